@@ -1,0 +1,1 @@
+//! Turnhall's gRPC contracts and the code generated from them

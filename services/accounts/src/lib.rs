@@ -1,0 +1,1 @@
+//! Turnhall's accounts service: players, sessions and ratings

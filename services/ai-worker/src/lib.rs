@@ -1,0 +1,1 @@
+//! Turnhall's AI worker: bot moves and hints

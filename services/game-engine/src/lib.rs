@@ -1,0 +1,1 @@
+//! Turnhall's game engine: the referee and the keeper of every game's log

@@ -1,0 +1,1 @@
+//! Turnhall's gateway: gRPC, gRPC-Web, REST and WebSocket on one port

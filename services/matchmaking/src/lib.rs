@@ -1,0 +1,1 @@
+//! Turnhall's matchmaking service: tickets and pools

@@ -1,0 +1,1 @@
+//! Turnhall's game rules, game state machine and ratings

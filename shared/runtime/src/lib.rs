@@ -1,0 +1,1 @@
+//! What every Turnhall service needs in order to run

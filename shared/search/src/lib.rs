@@ -1,0 +1,1 @@
+//! Turnhall's game-tree search

@@ -1,0 +1,1 @@
+//! Turnhall's storage mechanisms

@@ -1,0 +1,1 @@
+//! Turnhall's end-to-end and fault tests
