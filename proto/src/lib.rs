@@ -1,1 +1,21 @@
-//! Turnhall's gRPC contracts and the code generated from them
+//! Turnhall's gRPC contracts and the code generated from them.
+//!
+//! This crate is internal to Turnhall. Clients get the [`v1`] types from `turnhall-sdk`.
+
+// The generated oneofs hold whole messages.
+#![allow(clippy::large_enum_variant)]
+
+/// The public API.
+pub mod v1 {
+    tonic::include_proto!("turnhall.v1");
+}
+
+/// What the services say to each other. The gateway never routes it.
+pub mod internal {
+    pub mod v1 {
+        tonic::include_proto!("turnhall.internal.v1");
+    }
+}
+
+/// The public API as an encoded `FileDescriptorSet`, with its comments and imports.
+pub const PUBLIC_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/public_descriptors.bin"));

@@ -1,1 +1,27 @@
-//! What every Turnhall service needs in order to run
+//! What every Turnhall service needs in order to run: time, errors, identity, calls to other services and shutdown.
+//!
+//! This crate is internal to Turnhall.
+
+pub mod auth;
+mod clock;
+pub mod error;
+pub mod health;
+pub mod ids;
+mod lifecycle;
+pub mod listener;
+pub mod paging;
+pub mod rpc;
+pub mod telemetry;
+pub mod wire;
+
+pub use clock::Clock;
+pub use error::Reason;
+pub use lifecycle::Lifecycle;
+
+/// What every service is handed when it starts.
+#[derive(Clone)]
+pub struct Context {
+    pub clock: Clock,
+    pub lifecycle: Lifecycle,
+    pub peers: rpc::Peers,
+}

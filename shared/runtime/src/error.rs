@@ -1,0 +1,145 @@
+//! The one error model: a gRPC status whose `ErrorInfo` holds a stable [`Reason`].
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+const DOMAIN: &str = "turnhall";
+const RETRY_DELAY: Duration = Duration::from_millis(250);
+const LONGEST_QUOTE: usize = 40;
+
+macro_rules! reasons {
+    ($($variant:ident $name:literal $code:ident,)*) => {
+        /// Why a call was refused. Clients match on the names, so a name never changes.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Reason {
+            $($variant,)*
+        }
+
+        impl Reason {
+            pub const ALL: &[Reason] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            pub fn code(self) -> Code {
+                match self {
+                    $(Self::$variant => Code::$code,)*
+                }
+            }
+        }
+    };
+}
+
+reasons! {
+    MalformedRequest "MALFORMED_REQUEST" InvalidArgument,
+    InvalidField "INVALID_FIELD" InvalidArgument,
+    MessageTooLarge "MESSAGE_TOO_LARGE" ResourceExhausted,
+    UnknownMethod "UNKNOWN_METHOD" Unimplemented,
+
+    TokenMissing "TOKEN_MISSING" Unauthenticated,
+    TokenInvalid "TOKEN_INVALID" Unauthenticated,
+    TokenExpired "TOKEN_EXPIRED" Unauthenticated,
+    SessionRevoked "SESSION_REVOKED" Unauthenticated,
+    PlayerNotFound "PLAYER_NOT_FOUND" NotFound,
+
+    UnknownGameType "UNKNOWN_GAME_TYPE" InvalidArgument,
+    UnknownBotLevel "UNKNOWN_BOT_LEVEL" InvalidArgument,
+    InvalidPosition "INVALID_POSITION" InvalidArgument,
+    InvalidSeats "INVALID_SEATS" InvalidArgument,
+    InvalidTimeControl "INVALID_TIME_CONTROL" InvalidArgument,
+    CannotBeRated "CANNOT_BE_RATED" InvalidArgument,
+
+    GameNotFound "GAME_NOT_FOUND" NotFound,
+    NotSeated "NOT_SEATED" PermissionDenied,
+    MalformedMove "MALFORMED_MOVE" InvalidArgument,
+    IllegalMove "ILLEGAL_MOVE" InvalidArgument,
+    NotYourTurn "NOT_YOUR_TURN" FailedPrecondition,
+    StaleMove "STALE_MOVE" Aborted,
+    GameOver "GAME_OVER" FailedPrecondition,
+
+    TicketNotFound "TICKET_NOT_FOUND" NotFound,
+    AlreadyQueued "ALREADY_QUEUED" AlreadyExists,
+
+    Overloaded "OVERLOADED" Unavailable,
+    SlowReader "SLOW_READER" Unavailable,
+    ShuttingDown "SHUTTING_DOWN" Unavailable,
+    Unavailable "UNAVAILABLE" Unavailable,
+    DeadlineExceeded "DEADLINE_EXCEEDED" DeadlineExceeded,
+    Internal "INTERNAL" Internal,
+}
+
+impl Reason {
+    /// An error with a message that a person can act on.
+    pub fn because(self, message: impl ToString) -> Status {
+        self.with_facts(message, [])
+    }
+
+    /// An error with facts that a program can act on, too.
+    pub fn with_facts<const N: usize>(self, message: impl ToString, facts: [(&str, String); N]) -> Status {
+        let metadata: HashMap<_, _> = facts.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+        let mut details = ErrorDetails::with_error_info(self.name(), DOMAIN, metadata);
+        if self.code() == Code::Unavailable {
+            details.set_retry_info(Some(RETRY_DELAY));
+        }
+        Status::with_error_details(self.code(), message.to_string(), details)
+    }
+
+    /// The reason that a status carries, if this release knows it.
+    pub fn of(status: &Status) -> Option<Reason> {
+        let info = status.get_details_error_info()?;
+        Self::ALL.iter().copied().find(|reason| reason.name() == info.reason)
+    }
+}
+
+/// Refuses one field of a request, named as in JSON. `problem` completes a sentence that begins with the name.
+pub fn invalid_field(field: &str, problem: impl std::fmt::Display) -> Status {
+    Reason::InvalidField.with_facts(format!("`{field}` {problem}."), [("field", field.to_owned())])
+}
+
+/// Logs a fault of the server's own, and tells the caller no more than that there was one.
+pub fn internal(cause: impl std::fmt::Display) -> Status {
+    tracing::error!("{cause}");
+    Reason::Internal.because("The server failed on this request. Its log has the cause.")
+}
+
+pub fn shutting_down() -> Status {
+    Reason::ShuttingDown.because("This server is shutting down. Call again; a stream resumes from its cursor.")
+}
+
+pub fn deadline_exceeded() -> Status {
+    Reason::DeadlineExceeded
+        .because("The call ran out of time. A write may have happened: repeat it with the same `requestId`.")
+}
+
+/// Gives a reason to a status that came from the transport and so has none.
+pub fn explained(status: Status) -> Status {
+    if !status.details().is_empty() {
+        return status;
+    }
+    match status.code() {
+        Code::DeadlineExceeded => deadline_exceeded(),
+        Code::OutOfRange => {
+            Reason::MessageTooLarge.because("The message is too large. Send or ask for less at a time.")
+        }
+        Code::Unimplemented => {
+            Reason::UnknownMethod.because("The service does not have this method. It may need an upgrade.")
+        }
+        _ => {
+            tracing::debug!("a service call broke off: {status}");
+            Reason::Unavailable.because("A service could not be reached. Try again.")
+        }
+    }
+}
+
+/// Quotes a user's text for a message: short, and with control characters escaped.
+pub fn quoted(text: &str) -> String {
+    let start: String = text.chars().take(LONGEST_QUOTE).collect();
+    let more = if start.len() < text.len() { "…" } else { "" };
+    format!("{start:?}{more}")
+}

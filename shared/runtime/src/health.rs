@@ -1,0 +1,36 @@
+//! `/healthz`, `/readyz` and the gRPC health service, which every role answers.
+
+use axum::Router;
+use axum::routing::get;
+use http::StatusCode;
+use tonic_health::ServingStatus;
+
+use crate::Lifecycle;
+
+/// `services` are the full names that the gRPC health service reports on, besides the server as a whole.
+pub fn routes(lifecycle: &Lifecycle, services: Vec<String>) -> Router {
+    let (reporter, grpc_health) = tonic_health::server::health_reporter();
+    let mut obstacles = lifecycle.watch_obstacles();
+    lifecycle.spawn_helper(async move {
+        loop {
+            let ready = obstacles.borrow_and_update().is_empty();
+            let status = if ready { ServingStatus::Serving } else { ServingStatus::NotServing };
+            for name in services.iter().map(String::as_str).chain([""]) {
+                reporter.set_service_status(name, status).await;
+            }
+            if obstacles.changed().await.is_err() {
+                return;
+            }
+        }
+    });
+
+    let lifecycle = lifecycle.clone();
+    let readiness = async move || match lifecycle.obstacles().join("\n") {
+        obstacles if obstacles.is_empty() => (StatusCode::OK, "ready\n".to_owned()),
+        obstacles => (StatusCode::SERVICE_UNAVAILABLE, obstacles + "\n"),
+    };
+    Router::new()
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(readiness))
+        .route_service("/grpc.health.v1.Health/{method}", grpc_health)
+}

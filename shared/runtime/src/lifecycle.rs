@@ -1,0 +1,107 @@
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::{Stream, StreamExt};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tonic::Status;
+
+use crate::error::shutting_down;
+
+/// A server's life: whether it is ready, its background tasks, and how they end.
+///
+/// Shutdown has two steps. While *stopping*, streams end and work in flight finishes; then helpers are dropped.
+#[derive(Clone, Default)]
+pub struct Lifecycle {
+    stopping: CancellationToken,
+    stopped: CancellationToken,
+    work: TaskTracker,
+    helpers: TaskTracker,
+    obstacles: Arc<watch::Sender<BTreeMap<String, String>>>,
+}
+
+impl Lifecycle {
+    /// Runs work that shutdown waits for. It must watch [`Self::stopping`], or be short.
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.work.spawn(self.stopped.clone().run_until_cancelled_owned(work));
+    }
+
+    /// Runs a helper that serves the work in flight, and is dropped after it.
+    pub fn spawn_helper(&self, helper: impl Future<Output = ()> + Send + 'static) {
+        self.helpers.spawn(self.stopped.clone().run_until_cancelled_owned(helper));
+    }
+
+    /// Runs a chore now and then again after each pause, as a helper. A run of failures is logged once.
+    pub fn repeat<F, E>(&self, name: &'static str, pause: Duration, mut chore: impl FnMut() -> F + Send + 'static)
+    where
+        F: Future<Output = Result<(), E>> + Send,
+        E: Display,
+    {
+        self.spawn_helper(async move {
+            let mut trouble = crate::telemetry::Trouble::new(name);
+            loop {
+                trouble.note(chore().await);
+                tokio::time::sleep(pause).await;
+            }
+        });
+    }
+
+    /// Resolves once shutdown has begun.
+    pub async fn stopping(&self) {
+        self.stopping.cancelled().await;
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.stopping.is_cancelled()
+    }
+
+    /// Ends a reply stream with a resumable error when shutdown begins.
+    pub fn until_stopping<T: Send + 'static>(
+        &self,
+        stream: impl Stream<Item = Result<T, Status>> + Send + 'static,
+    ) -> Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>> {
+        let mut stream = Box::pin(stream.take_until(self.stopping.clone().cancelled_owned()));
+        let mut farewell = Some(self.stopping.clone());
+        Box::pin(futures_util::stream::poll_fn(move |context| {
+            stream.poll_next_unpin(context).map(|item| {
+                item.or_else(|| farewell.take().filter(CancellationToken::is_cancelled).map(|_| Err(shutting_down())))
+            })
+        }))
+    }
+
+    /// Says why `subject` keeps this server from being ready, or that it no longer does.
+    pub fn set_obstacle(&self, subject: &str, obstacle: Option<String>) {
+        self.obstacles.send_if_modified(|obstacles| match obstacle {
+            Some(obstacle) => obstacles.insert(subject.to_owned(), obstacle).is_none(),
+            None => obstacles.remove(subject).is_some(),
+        });
+    }
+
+    /// What keeps this server from being ready. Empty when it is.
+    pub fn obstacles(&self) -> Vec<String> {
+        self.obstacles.borrow().values().cloned().collect()
+    }
+
+    /// Wakes its holder whenever an obstacle comes or goes.
+    pub(crate) fn watch_obstacles(&self) -> watch::Receiver<BTreeMap<String, String>> {
+        self.obstacles.subscribe()
+    }
+
+    /// Stops being ready, lets work in flight finish for at most `grace`, and then drops what is left.
+    pub async fn shut_down(&self, grace: Duration) {
+        self.set_obstacle("shutdown", Some("shutting down".to_owned()));
+        self.stopping.cancel();
+        self.work.close();
+        if tokio::time::timeout(grace, self.work.wait()).await.is_err() {
+            tracing::warn!("{} connections or tasks outlasted the grace period, and were dropped", self.work.len());
+        }
+        self.stopped.cancel();
+        self.helpers.close();
+        self.work.wait().await;
+        self.helpers.wait().await;
+    }
+}

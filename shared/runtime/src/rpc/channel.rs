@@ -1,0 +1,86 @@
+use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll};
+
+use futures_util::future::BoxFuture;
+use tonic::Status;
+use tonic::body::Body;
+use tonic::service::Routes;
+use tower::{Layer, ServiceExt};
+
+use crate::Reason;
+
+pub type Request = http::Request<Body>;
+pub type Response = http::Response<Body>;
+type Reply = BoxFuture<'static, Result<Response, Status>>;
+
+/// Something that answers gRPC requests. Generated clients take one, and it is cheap to clone.
+#[derive(Clone)]
+pub struct Channel(Arc<dyn Fn(Request) -> Reply + Send + Sync>);
+
+impl Channel {
+    pub fn new<F>(answer: impl Fn(Request) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<Response, Status>> + Send + 'static,
+    {
+        Self(Arc::new(move |request| Box::pin(answer(request))))
+    }
+
+    pub fn send(&self, request: Request) -> Reply {
+        (self.0)(request)
+    }
+}
+
+impl From<Routes> for Channel {
+    fn from(routes: Routes) -> Self {
+        let routes = routes.prepare();
+        Self::new(move |request| {
+            let reply = routes.clone().oneshot(request);
+            async { reply.await.map_err(|never| match never {}) }
+        })
+    }
+}
+
+impl tower::Service<Request> for Channel {
+    type Response = Response;
+    type Error = Status;
+    type Future = Reply;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Status>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, request: Request) -> Reply {
+        self.send(request)
+    }
+}
+
+/// A tower layer made from a function that takes a request and the rest of the stack.
+pub fn around<F>(step: impl Fn(Request, Channel) -> F + Send + Sync + 'static) -> impl Layer<Channel, Service = Channel>
+where
+    F: Future<Output = Result<Response, Status>> + Send + 'static,
+{
+    let step = Arc::new(step);
+    tower::layer::layer_fn(move |next: Channel| {
+        let step = step.clone();
+        Channel::new(move |request| step(request, next.clone()))
+    })
+}
+
+/// A place for a service that has yet to start, so that services in one process can be handed each other.
+#[derive(Clone, Default)]
+pub struct Socket(Arc<OnceLock<Channel>>);
+
+impl Socket {
+    /// Answers `UNAVAILABLE` until the service is plugged in.
+    pub fn channel(&self) -> Channel {
+        let service = self.0.clone();
+        Channel(Arc::new(move |request| match service.get() {
+            Some(service) => service.send(request),
+            None => Box::pin(async { Err(Reason::Unavailable.because("The service is still starting. Try again.")) }),
+        }))
+    }
+
+    pub fn plug_in(&self, service: Channel) {
+        self.0.get_or_init(|| service);
+    }
+}

@@ -1,0 +1,41 @@
+//! Calls between services: one kind of channel, whether the other end is in this process or across a socket.
+
+mod channel;
+pub mod deadline;
+mod peers;
+pub mod trace;
+
+use std::panic::AssertUnwindSafe;
+
+pub use channel::{Channel, Request, Response, Socket, around};
+use futures_util::FutureExt;
+pub use peers::{Peers, Service};
+use tower::ServiceBuilder;
+
+use crate::auth::{ServiceToken, Verifier, authenticate};
+use crate::error;
+
+/// The reply of a server-streaming RPC.
+pub type Replies<T> = std::pin::Pin<Box<dyn futures_util::Stream<Item = Result<T, tonic::Status>> + Send>>;
+
+/// What every call passes through on its way in, outermost first.
+pub fn inbound(handler: Channel, verifier: Verifier, service_token: Option<ServiceToken>) -> Channel {
+    ServiceBuilder::new()
+        // First, so that whatever the others log belongs to the call.
+        .layer(around(trace::accept))
+        // Plugged-in rules are other people's code, and a fault in them must cost only one call.
+        .layer(around(contain_panic))
+        .layer(around(deadline::enforce))
+        .layer(authenticate(verifier, service_token))
+        .service(handler)
+}
+
+/// What every call to a service passes through on its way out.
+pub fn outbound(service: Channel) -> Channel {
+    ServiceBuilder::new().layer(around(trace::forward)).layer(around(deadline::forward)).service(service)
+}
+
+async fn contain_panic(request: Request, next: Channel) -> Result<Response, tonic::Status> {
+    let call = AssertUnwindSafe(async move { next.send(request).await });
+    call.catch_unwind().await.unwrap_or_else(|_| Err(error::internal("a call panicked")))
+}
