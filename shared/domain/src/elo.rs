@@ -1,0 +1,36 @@
+//! Elo ratings.
+
+use skillratings::elo::{EloRating, expected_score};
+
+/// A player's first games move the rating faster, so that it finds its level.
+const PROVISIONAL_GAMES: u32 = 30;
+const PROVISIONAL_K: f64 = 40.0;
+const ESTABLISHED_K: f64 = 20.0;
+
+/// One player's rating in one pool.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rating {
+    /// The rating, unrounded.
+    pub value: f64,
+    /// The rated games that it rests on.
+    pub games: u32,
+}
+
+impl Default for Rating {
+    fn default() -> Self {
+        Self { value: 1500.0, games: 0 }
+    }
+}
+
+/// A player's rating after scoring 1, 0.5 or 0. Pass both ratings as they were before the game.
+///
+/// ```
+/// use turnhall_domain::elo::{Rating, after_game};
+///
+/// assert_eq!(after_game(Rating::default(), Rating::default(), 1.0), Rating { value: 1520.0, games: 1 });
+/// ```
+pub fn after_game(own: Rating, opponent: Rating, score: f64) -> Rating {
+    let k = if own.games < PROVISIONAL_GAMES { PROVISIONAL_K } else { ESTABLISHED_K };
+    let (expected, _) = expected_score(&EloRating { rating: own.value }, &EloRating { rating: opponent.value });
+    Rating { value: own.value + k * (score - expected), games: own.games.saturating_add(1) }
+}

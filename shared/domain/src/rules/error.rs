@@ -1,0 +1,61 @@
+//! Refusals. Each message is a sentence for the person who sent the input.
+
+use thiserror::Error;
+
+/// Why a move was refused.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+pub enum MoveError {
+    /// The text is not a move in this game's notation.
+    #[error("{0}")]
+    Malformed(String),
+    /// The text is well formed, but names no single move that can be played here.
+    #[error("{0}")]
+    Illegal(String),
+}
+
+/// Why a position was refused.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("{0}")]
+pub struct PositionError(pub String);
+
+impl PositionError {
+    /// An error whose message names the cause.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+/// A name that is no game type. The message says which names would work.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("{0}")]
+pub struct UnknownGameType(pub String);
+
+/// Why a game could not be registered. Each case holds the game's name.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum RegisterError {
+    /// Another game has the name, or it starts with `mnk-`.
+    #[error("the game type name {} is taken; choose another", quote(.0))]
+    NameTaken(String),
+    /// The name is not kebab-case, or is too long.
+    #[error("the game type name {} must be kebab-case, such as connect-four, and at most 64 characters", quote(.0))]
+    InvalidName(String),
+    /// There are fewer than two sides, or two with one name.
+    #[error("the game type {} needs at least two sides, each with its own name", quote(.0))]
+    InvalidSides(String),
+}
+
+/// The start of some input, escaped and in quotes, so that it is safe in a message or a log line.
+pub(crate) fn quote(input: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut shown = String::new();
+    for character in input.chars() {
+        let escaped = character.escape_debug();
+        if shown.chars().count() + escaped.len() > LONGEST {
+            shown.push('…');
+            break;
+        }
+        shown.extend(escaped);
+    }
+    format!("\"{shown}\"")
+}

@@ -1,0 +1,74 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{GameType, RegisterError, Rules, UnknownGameType, quote};
+use crate::chess::Chess;
+use crate::grid::{self, Grid};
+
+const LONGEST_NAME: usize = 64;
+
+/// The games that a server offers. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Registry {
+    listed: Arc<Vec<GameType>>,
+}
+
+impl Registry {
+    /// Chess and every m,n,k grid.
+    pub fn standard() -> Self {
+        let listed = vec![GameType::new(Grid::TIC_TAC_TOE), GameType::new(Grid::GOMOKU), GameType::new(Chess)];
+        Self { listed: Arc::new(listed) }
+    }
+
+    /// Adds a game under its [`Rules::name`]. Clones made earlier do not get it.
+    pub fn register(&mut self, rules: impl Rules) -> Result<(), RegisterError> {
+        let game_type = GameType::new(rules);
+        let (name, sides) = (game_type.name(), game_type.sides());
+        if name.len() > LONGEST_NAME || !is_kebab_case(name) {
+            return Err(RegisterError::InvalidName(name.into()));
+        }
+        if name.starts_with(grid::NAME_PREFIX) || self.find(name).is_some() {
+            return Err(RegisterError::NameTaken(name.into()));
+        }
+        if sides.len() < 2 || sides.iter().collect::<HashSet<_>>().len() < sides.len() {
+            return Err(RegisterError::InvalidSides(name.into()));
+        }
+        Arc::make_mut(&mut self.listed).push(game_type);
+        Ok(())
+    }
+
+    /// Finds a game by any of its names: `mnk-3x3-3` gives the type named `tic-tac-toe`.
+    pub fn resolve(&self, name: &str) -> Result<GameType, UnknownGameType> {
+        if let Some(game_type) = self.find(name) {
+            return Ok(game_type.clone());
+        }
+        let advice = match name.strip_prefix(grid::NAME_PREFIX).map(Grid::from_dimensions) {
+            Some(Ok(grid)) => return Ok(GameType::new(grid)),
+            Some(Err(advice)) => advice,
+            None => {
+                let names: Vec<_> = self.listed.iter().map(GameType::name).collect();
+                format!("use {}, or a grid such as mnk-7x6-4", names.join(", "))
+            }
+        };
+        Err(UnknownGameType(format!("there is no game type {}; {advice}", quote(name))))
+    }
+
+    /// Tic-tac-toe, gomoku and chess, then the registered games in order. The other grids are too many to list.
+    pub fn list(&self) -> Vec<GameType> {
+        self.listed.to_vec()
+    }
+
+    fn find(&self, name: &str) -> Option<&GameType> {
+        self.listed.iter().find(|game_type| game_type.name() == name)
+    }
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::standard()
+    }
+}
+
+fn is_kebab_case(name: &str) -> bool {
+    name.split('-').all(|word| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')))
+}
