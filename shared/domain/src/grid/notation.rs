@@ -97,12 +97,12 @@ fn check_counts(state: &GridState) -> Result<(), String> {
     let grid = state.grid();
     let marks_of = |seat| (0..grid.cells()).filter(|&cell| state.owner(cell) == Some(seat)).count();
     let rounds = marks_of(state.turn);
-    for seat in 0..grid.players() {
+    for (seat, mark) in MARKS[..grid.players()].iter().enumerate() {
         let (found, turns) = (marks_of(seat), rounds + usize::from(seat < state.turn));
         if found > turns || (found < turns && state.is_playing(seat)) {
             return Err(format!(
-                "the marks do not fit the side to move: if {} has {rounds} and moves next, {} has {turns}, not {found}",
-                MARKS[state.turn], MARKS[seat]
+                "the marks do not fit the side to move: if {} has {rounds} and moves next, {mark} has {turns}, not {found}",
+                MARKS[state.turn]
             ));
         }
     }
