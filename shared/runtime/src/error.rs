@@ -41,6 +41,7 @@ reasons! {
     InvalidField "INVALID_FIELD" InvalidArgument,
     MessageTooLarge "MESSAGE_TOO_LARGE" ResourceExhausted,
     UnknownMethod "UNKNOWN_METHOD" Unimplemented,
+    WrongHttpMethod "WRONG_HTTP_METHOD" Unimplemented,
 
     TokenMissing "TOKEN_MISSING" Unauthenticated,
     TokenInvalid "TOKEN_INVALID" Unauthenticated,
@@ -87,7 +88,7 @@ impl Reason {
         if self.code() == Code::Unavailable {
             details.set_retry_info(Some(RETRY_DELAY));
         }
-        Status::with_error_details(self.code(), message.to_string(), details)
+        Status::with_error_details(self.code(), as_sentence(message.to_string()), details)
     }
 
     /// The reason that a status carries, if this release knows it.
@@ -95,6 +96,17 @@ impl Reason {
         let info = status.get_details_error_info()?;
         Self::ALL.iter().copied().find(|reason| reason.name() == info.reason)
     }
+}
+
+/// The domain's errors are phrases, as Rust's are; a client shows a sentence.
+fn as_sentence(mut message: String) -> String {
+    if let Some(first) = message.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    if !message.ends_with(['.', '?']) {
+        message.push('.');
+    }
+    message
 }
 
 /// Refuses one field of a request, named as in JSON. `problem` completes a sentence that begins with the name.

@@ -1,0 +1,144 @@
+//! The public API as data: the contracts joined with the routing table.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use http::Uri;
+use prost_reflect::{DescriptorPool, MethodDescriptor};
+use tonic::Status;
+use turnhall_runtime::Reason;
+use turnhall_runtime::error::quoted;
+use turnhall_runtime::rpc::Service;
+
+use crate::routing::{DEFAULT_REQUEST_LIMIT, ROUTES, Route};
+
+pub const PACKAGE: &str = "turnhall.v1";
+
+/// A mistake in the contracts or the routing table.
+#[derive(Debug, thiserror::Error)]
+#[error("the gateway cannot serve the API: {0}")]
+pub struct ApiError(String);
+
+impl ApiError {
+    pub(crate) fn new(cause: impl ToString) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+pub struct Api {
+    pool: DescriptorPool,
+    /// By `package.Service/Method`. Internal RPCs are not among them, which is what keeps them out of reach.
+    rpcs: BTreeMap<String, Arc<Rpc>>,
+}
+
+pub struct Rpc {
+    pub descriptor: MethodDescriptor,
+    pub uri: Uri,
+    pub service: Service,
+    /// Absent for a stream.
+    pub route: Option<&'static Route>,
+}
+
+impl Api {
+    pub fn load() -> Result<Self, ApiError> {
+        Self::with_routes(ROUTES)
+    }
+
+    fn with_routes(routes: &'static [Route]) -> Result<Self, ApiError> {
+        let pool = DescriptorPool::decode(turnhall_proto::PUBLIC_DESCRIPTORS).map_err(ApiError::new)?;
+        let mut rpcs = BTreeMap::new();
+        for service in pool.services() {
+            for descriptor in service.methods() {
+                let name = format!("{}/{}", service.full_name(), descriptor.name());
+                let rpc = Rpc::new(&name, descriptor, routes).map_err(|fault| ApiError(format!("{name} {fault}")))?;
+                rpcs.insert(name, Arc::new(rpc));
+            }
+        }
+        match routes.iter().find(|route| !rpcs.contains_key(&full_name(route))) {
+            Some(stray) => Err(ApiError(format!("{} has a row, but is no RPC", stray.rpc))),
+            None => Ok(Self { pool, rpcs }),
+        }
+    }
+
+    pub fn find(&self, name: &str) -> Result<&Arc<Rpc>, Status> {
+        self.rpcs.get(name).ok_or_else(|| {
+            let name = quoted(name.rsplit('.').next().unwrap_or(name));
+            Reason::UnknownMethod
+                .because(format!("There is no method {name}. Name one as in `{PACKAGE}.GameService/MakeMove`."))
+        })
+    }
+
+    pub fn routed(&self) -> impl Iterator<Item = (&'static Route, &Arc<Rpc>)> {
+        self.rpcs.values().filter_map(|rpc| Some((rpc.route?, rpc)))
+    }
+
+    pub fn service_names(&self) -> Vec<String> {
+        self.pool.services().map(|service| service.full_name().to_owned()).collect()
+    }
+}
+
+impl Rpc {
+    fn new(name: &str, descriptor: MethodDescriptor, routes: &'static [Route]) -> Result<Self, String> {
+        let rows: Vec<_> = routes.iter().filter(|route| full_name(route) == name).collect();
+        let needed = usize::from(!descriptor.is_server_streaming());
+        if rows.len() != needed {
+            return Err(format!("has {} rows in the routing table, and needs {needed}", rows.len()));
+        }
+        if descriptor.is_client_streaming() {
+            return Err("streams its requests, which only gRPC could carry".into());
+        }
+        let mut path_fields = rows.iter().flat_map(|route| route.path_fields());
+        if let Some(field) = path_fields.find(|field| descriptor.input().get_field_by_name(field).is_none()) {
+            return Err(format!("has no field `{field}` for its path"));
+        }
+        Ok(Self {
+            uri: format!("/{name}").parse().map_err(|_| "is not a path")?,
+            service: Service::answering(descriptor.parent_service().full_name())
+                .ok_or("has no service to answer it")?,
+            route: rows.first().copied(),
+            descriptor,
+        })
+    }
+
+    pub fn streams(&self) -> bool {
+        self.descriptor.is_server_streaming()
+    }
+
+    pub fn request_limit(&self) -> usize {
+        self.route.map_or(DEFAULT_REQUEST_LIMIT, |route| route.request_limit)
+    }
+
+    pub fn starts_session(&self) -> bool {
+        self.route.is_some_and(|route| route.starts_session)
+    }
+}
+
+fn full_name(route: &Route) -> String {
+    format!("{PACKAGE}.{}", route.rpc)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::body::HARD_CAP;
+
+    fn fault_after(change: impl FnOnce(&mut Vec<Route>)) -> String {
+        let mut routes: Vec<_> = ROUTES.iter().map(|route| Route { verb: route.verb.clone(), ..*route }).collect();
+        change(&mut routes);
+        Api::with_routes(routes.leak()).err().expect("a fault").0
+    }
+
+    #[test]
+    fn the_table_and_the_contracts_agree() {
+        assert_eq!(Api::load().unwrap().routed().count(), ROUTES.len());
+        assert!(ROUTES.iter().all(|route| route.request_limit < HARD_CAP));
+    }
+
+    #[test]
+    fn a_missing_row_a_stray_row_and_a_stray_field_are_each_found() {
+        assert!(fault_after(|routes| drop(routes.remove(0))).contains("CreateGuest has 0 rows"));
+        assert!(fault_after(|routes| routes[0].path = "/v1/{colour}").contains("no field `colour`"));
+        let stray = Route { verb: http::Method::GET, rpc: "GameService/Cheat", ..ROUTES[0] };
+        assert!(fault_after(|routes| routes.push(stray)).contains("GameService/Cheat has a row"));
+    }
+}

@@ -1,0 +1,111 @@
+//! A status as REST and the WebSocket show it.
+
+use std::sync::LazyLock;
+
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use http::{HeaderValue, StatusCode};
+use prost_reflect::{DescriptorPool, MessageDescriptor};
+use serde_json::{Value, json};
+use tonic::{Code, Status};
+use tonic_types::StatusExt;
+use turnhall_runtime::Reason;
+
+/// `google.rpc.Status`, in a pool that knows the types of its details.
+static RPC_STATUS: LazyLock<Option<MessageDescriptor>> = LazyLock::new(|| {
+    let mut pool = DescriptorPool::global();
+    pool.decode_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET).ok()?;
+    pool.get_message_by_name("google.rpc.Status")
+});
+
+pub fn response(status: &Status) -> Response {
+    let body = json!({ "error": describe(status) }).to_string();
+    let mut response = (http_status(status), [(CONTENT_TYPE, crate::json::MEDIA_TYPE)], body).into_response();
+    if let Some(delay) = status.get_details_retry_info().and_then(|info| info.retry_delay) {
+        let whole_seconds = delay.as_secs().saturating_add((delay.subsec_nanos() > 0).into());
+        response.headers_mut().insert(RETRY_AFTER, whole_seconds.into());
+    }
+    if status.code() == Code::Unauthenticated {
+        response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+    }
+    response
+}
+
+pub fn describe(status: &Status) -> Value {
+    json!({
+        "code": http_status(status).as_u16(),
+        "status": standard(status.code()).0,
+        // As text, since a newer service may give a reason that this release does not know.
+        "reason": status.get_details_error_info().map(|info| info.reason).unwrap_or_default(),
+        "message": status.message(),
+        "details": details(status).unwrap_or_else(|| json!([])),
+    })
+}
+
+fn details(status: &Status) -> Option<Value> {
+    let text = crate::json::encode(RPC_STATUS.clone()?, Bytes::copy_from_slice(status.details())).ok()?;
+    serde_json::from_str::<Value>(&text).ok()?.get_mut("details").map(Value::take)
+}
+
+fn http_status(status: &Status) -> StatusCode {
+    match Reason::of(status) {
+        Some(Reason::MessageTooLarge) => StatusCode::PAYLOAD_TOO_LARGE,
+        Some(Reason::UnknownMethod) => StatusCode::NOT_FOUND,
+        Some(Reason::WrongHttpMethod) => StatusCode::METHOD_NOT_ALLOWED,
+        _ => standard(status.code()).1,
+    }
+}
+
+/// A code's name and HTTP status, as in `google.rpc.Code`.
+fn standard(code: Code) -> (&'static str, StatusCode) {
+    match code {
+        Code::Ok => ("OK", StatusCode::OK),
+        Code::Cancelled => ("CANCELLED", StatusCode::from_u16(499).unwrap_or(StatusCode::BAD_REQUEST)),
+        Code::Unknown => ("UNKNOWN", StatusCode::INTERNAL_SERVER_ERROR),
+        Code::InvalidArgument => ("INVALID_ARGUMENT", StatusCode::BAD_REQUEST),
+        Code::DeadlineExceeded => ("DEADLINE_EXCEEDED", StatusCode::GATEWAY_TIMEOUT),
+        Code::NotFound => ("NOT_FOUND", StatusCode::NOT_FOUND),
+        Code::AlreadyExists => ("ALREADY_EXISTS", StatusCode::CONFLICT),
+        Code::PermissionDenied => ("PERMISSION_DENIED", StatusCode::FORBIDDEN),
+        Code::ResourceExhausted => ("RESOURCE_EXHAUSTED", StatusCode::TOO_MANY_REQUESTS),
+        Code::FailedPrecondition => ("FAILED_PRECONDITION", StatusCode::BAD_REQUEST),
+        Code::Aborted => ("ABORTED", StatusCode::CONFLICT),
+        Code::OutOfRange => ("OUT_OF_RANGE", StatusCode::BAD_REQUEST),
+        Code::Unimplemented => ("UNIMPLEMENTED", StatusCode::NOT_IMPLEMENTED),
+        Code::Internal => ("INTERNAL", StatusCode::INTERNAL_SERVER_ERROR),
+        Code::Unavailable => ("UNAVAILABLE", StatusCode::SERVICE_UNAVAILABLE),
+        Code::DataLoss => ("DATA_LOSS", StatusCode::INTERNAL_SERVER_ERROR),
+        Code::Unauthenticated => ("UNAUTHENTICATED", StatusCode::UNAUTHORIZED),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_that_a_retry_helps_says_when() {
+        let status = Reason::Overloaded.with_facts("Busy.", [("queue", "search".into())]);
+        let info = json!({
+            "@type": "type.googleapis.com/google.rpc.ErrorInfo",
+            "reason": "OVERLOADED", "domain": "turnhall", "metadata": {"queue": "search"},
+        });
+        let retry = json!({"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "0.250s"});
+        assert_eq!(describe(&status)["details"], json!([retry, info]));
+        let response = response(&status);
+        assert_eq!((response.status().as_u16(), response.headers()[RETRY_AFTER].to_str().unwrap()), (503, "1"));
+    }
+
+    #[test]
+    fn the_docs_list_every_reason_with_its_code_and_http_status() {
+        let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/errors.md")).unwrap();
+        let rows: Vec<_> = page.lines().filter(|line| line.starts_with("| `")).collect();
+        for reason in Reason::ALL {
+            let http = http_status(&reason.because("")).as_u16();
+            let row = format!("| `{}` | {} | {http} | ", reason.name(), standard(reason.code()).0);
+            assert!(rows.iter().any(|line| line.starts_with(&row)), "docs/errors.md needs the row: {row}");
+        }
+        assert_eq!(rows.len(), Reason::ALL.len(), "docs/errors.md lists a reason that does not exist");
+    }
+}

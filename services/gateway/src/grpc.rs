@@ -1,0 +1,67 @@
+//! gRPC, and gRPC-Web as a translation of it.
+
+use std::convert::Infallible;
+
+use bytes::Bytes;
+use futures_util::{StreamExt, stream};
+use http::HeaderMap;
+use http::header::CONTENT_TYPE;
+use http_body::Frame;
+use http_body_util::StreamBody;
+use tonic::Status;
+use tonic::body::Body;
+use tonic::metadata::GRPC_CONTENT_TYPE;
+use tonic_web::GrpcWebLayer;
+use tower::{Layer, ServiceExt, service_fn};
+use turnhall_runtime::rpc::{Replies, Request, Response};
+
+use crate::body;
+use crate::dispatch::{Call, Dispatcher, Encoding};
+use crate::framing::{self, PREFIX_LENGTH};
+
+pub fn is_grpc(headers: &HeaderMap) -> bool {
+    headers.get(CONTENT_TYPE).is_some_and(|media_type| media_type.as_bytes().starts_with(GRPC_CONTENT_TYPE.as_bytes()))
+}
+
+pub async fn serve(dispatcher: Dispatcher, request: axum::extract::Request) -> Response {
+    let grpc = service_fn(move |request| answer(dispatcher.clone(), request));
+    let Ok(response) = GrpcWebLayer::new().layer(grpc).oneshot(request).await;
+    response
+}
+
+async fn answer(dispatcher: Dispatcher, request: Request) -> Result<Response, Infallible> {
+    Ok(open(&dispatcher, request).await.map_or_else(Status::into_http, respond))
+}
+
+async fn open(dispatcher: &Dispatcher, request: Request) -> Result<Replies<Bytes>, Status> {
+    let (head, body) = request.into_parts();
+    let rpc = dispatcher.api().find(head.uri.path().strip_prefix('/').unwrap_or_default())?;
+    let body = body::read(body, PREFIX_LENGTH + rpc.request_limit()).await?;
+    let message = framing::unframe(body, rpc.request_limit())?;
+    let call = Call { rpc: rpc.clone(), message, encoding: Encoding::Protobuf };
+    if rpc.streams() {
+        return dispatcher.stream(call, &head.headers).await;
+    }
+    Ok(stream::iter([Ok(dispatcher.unary(call, &head.headers).await?)]).boxed())
+}
+
+fn respond(replies: Replies<Bytes>) -> Response {
+    let frames = stream::unfold(Some(replies), async |replies| {
+        let mut replies = replies?;
+        Some(match replies.next().await {
+            Some(Ok(message)) => (Ok(Frame::data(framing::frame(&message))), Some(replies)),
+            Some(Err(status)) => (trailers(&status), None),
+            None => (trailers(&Status::ok("")), None),
+        })
+    });
+    // gRPC-Web's translation may poll a body again after its end.
+    let mut response = Response::new(Body::new(StreamBody::new(frames.fuse())));
+    response.headers_mut().insert(CONTENT_TYPE, GRPC_CONTENT_TYPE);
+    response
+}
+
+fn trailers(status: &Status) -> Result<Frame<Bytes>, Status> {
+    let mut trailers = HeaderMap::new();
+    status.add_header(&mut trailers)?;
+    Ok(Frame::trailers(trailers))
+}

@@ -1,0 +1,69 @@
+//! The routing table: where each unary RPC is found over REST, and whatever else sets an RPC apart.
+//!
+//! A streaming RPC needs no row.
+
+use http::Method;
+
+/// In bytes as sent, whether JSON or protobuf.
+pub const DEFAULT_REQUEST_LIMIT: usize = 64 * 1024;
+
+pub const ROUTES: &[Route] = &[
+    post("/v1/guests", "AccountService/CreateGuest").starting_a_session(),
+    post("/v1/sessions/refresh", "AccountService/RefreshSession").starting_a_session(),
+    get("/v1/players/{player_id}", "AccountService/GetPlayer"),
+    //
+    post("/v1/tickets", "MatchmakingService/JoinQueue"),
+    get("/v1/tickets/{ticket_id}", "MatchmakingService/GetTicket"),
+    delete("/v1/tickets/{ticket_id}", "MatchmakingService/LeaveQueue"),
+    //
+    get("/v1/game-types", "GameService/ListGameTypes"),
+    post("/v1/games", "GameService/CreateGame"),
+    get("/v1/games", "GameService/ListGames"),
+    get("/v1/games/{game_id}", "GameService/GetGame"),
+    post("/v1/games/{game_id}/moves", "GameService/MakeMove"),
+    post("/v1/games/{game_id}/resign", "GameService/Resign"),
+    //
+    post("/v1/ai/suggest-move", "AiService/SuggestMove"),
+];
+
+pub struct Route {
+    pub verb: Method,
+    /// Each `{name}` is a field of the request.
+    pub path: &'static str,
+    /// `Service/Method`, within the public package.
+    pub rpc: &'static str,
+    pub request_limit: usize,
+    /// A WebSocket's token is left off such a call, so that a client whose token has expired can get another.
+    pub starts_session: bool,
+}
+
+const fn get(path: &'static str, rpc: &'static str) -> Route {
+    Route::new(Method::GET, path, rpc, DEFAULT_REQUEST_LIMIT)
+}
+
+const fn post(path: &'static str, rpc: &'static str) -> Route {
+    Route::new(Method::POST, path, rpc, DEFAULT_REQUEST_LIMIT)
+}
+
+const fn delete(path: &'static str, rpc: &'static str) -> Route {
+    Route::new(Method::DELETE, path, rpc, DEFAULT_REQUEST_LIMIT)
+}
+
+impl Route {
+    const fn new(verb: Method, path: &'static str, rpc: &'static str, request_limit: usize) -> Self {
+        Self { verb, path, rpc, request_limit, starts_session: false }
+    }
+
+    const fn starting_a_session(mut self) -> Self {
+        self.starts_session = true;
+        self
+    }
+
+    pub fn path_fields(&self) -> impl Iterator<Item = &'static str> {
+        self.path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'))
+    }
+
+    pub fn has_body(&self) -> bool {
+        !matches!(self.verb, Method::GET | Method::DELETE)
+    }
+}

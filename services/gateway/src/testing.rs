@@ -1,0 +1,33 @@
+//! A dispatcher whose services are one function.
+
+use std::convert::Infallible;
+
+use futures_util::{StreamExt, stream};
+use http_body::Frame;
+use http_body_util::StreamBody;
+use turnhall_runtime::auth::Verifier;
+use turnhall_runtime::rpc::{Channel, Peers, Request, Response};
+use turnhall_runtime::{Clock, Context, Lifecycle};
+
+use crate::api::Api;
+use crate::dispatch::Dispatcher;
+use crate::framing::frame;
+
+pub fn dispatcher(answer: impl Fn(Request) -> Response + Send + Sync + 'static) -> Dispatcher {
+    let services = Channel::new(move |request| std::future::ready(Ok(answer(request))));
+    let peers = Peers::new(None, |_| services.clone());
+    let context = Context { clock: Clock::manual(), lifecycle: Lifecycle::default(), peers };
+    Dispatcher::new(Api::load().unwrap(), &context, Verifier::new(&[], context.clock.clone()))
+}
+
+/// A response that sends these messages and succeeds.
+pub fn reply(messages: impl IntoIterator<Item = Vec<u8>, IntoIter: Send + 'static>) -> Response {
+    let trailers = http::HeaderMap::from_iter([(tonic::Status::GRPC_STATUS, 0.into())]);
+    let frames = messages.into_iter().map(|message| Frame::data(frame(&message))).chain([Frame::trailers(trailers)]);
+    Response::new(tonic::body::Body::new(StreamBody::new(stream::iter(frames).map(Ok::<_, Infallible>))))
+}
+
+/// A response that stays open and sends nothing.
+pub fn silence() -> Response {
+    Response::new(tonic::body::Body::new(StreamBody::new(stream::pending::<Result<Frame<bytes::Bytes>, Infallible>>())))
+}

@@ -1,0 +1,118 @@
+//! The calls of one connection, each in a task of its own, and the token that they carry.
+
+use std::collections::HashMap;
+
+use axum::extract::ws::Message;
+use bytes::Bytes;
+use futures_util::StreamExt;
+use http::header::AUTHORIZATION;
+use http::{HeaderMap, HeaderValue};
+use tokio::sync::mpsc;
+use tokio::task::{AbortHandle, JoinSet};
+use tonic::Status;
+use turnhall_runtime::{Reason, error};
+
+use super::frames::{self, Command, Frame};
+use crate::dispatch::{Call, Dispatcher, Encoding};
+use crate::json;
+
+pub const MOST_CALLS: usize = 256;
+const UNREADABLE_TOKEN: HeaderValue = HeaderValue::from_static("Bearer unreadable");
+
+/// Dropping it cancels every call.
+pub struct Calls {
+    dispatcher: Dispatcher,
+    outgoing: mpsc::Sender<Message>,
+    /// Kept even when it was refused, so that later calls are refused too and do not run as nobody.
+    authorization: Option<HeaderValue>,
+    open: HashMap<String, AbortHandle>,
+    tasks: JoinSet<Result<Option<String>, Status>>,
+}
+
+impl Calls {
+    pub fn new(dispatcher: Dispatcher, authorization: Option<HeaderValue>, outgoing: mpsc::Sender<Message>) -> Self {
+        Self { dispatcher, outgoing, authorization, open: HashMap::new(), tasks: JoinSet::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    /// Acts on a client's frame, and returns the answer if there is one at once.
+    pub fn accept(&mut self, text: &Bytes) -> Option<Message> {
+        let Frame { id, command, names_token } = Frame::read(text);
+        if names_token {
+            self.authorization = Some(UNREADABLE_TOKEN);
+        }
+        // Whatever answers this frame ends its id, so nothing may go on running under it.
+        let was_open = self.open.remove(&id).inspect(AbortHandle::abort).is_some();
+        let outcome = match command {
+            Ok(Command::Cancel) => return None,
+            Ok(_) if was_open => Err(Reason::MalformedRequest
+                .because("This `id` belonged to an open call, which is now cancelled. Give each call its own.")),
+            Ok(Command::Token(token)) => self.sign_in(token.trim()),
+            Ok(Command::Call { method, body }) => Err(self.start(&id, &method, body).err()?),
+            Err(status) => Err(status),
+        };
+        Some(frames::end(&id, outcome.map(|()| None)))
+    }
+
+    /// The last frame of the next call to end. Its id is free again before the client can learn so.
+    pub async fn next_end(&mut self) -> Option<Message> {
+        loop {
+            let (task, outcome) = match self.tasks.join_next_with_id().await? {
+                Ok(ended) => ended,
+                Err(failure) if failure.is_cancelled() => continue,
+                Err(failure) => (failure.id(), Err(error::internal(failure))),
+            };
+            if let Some((id, _)) = self.open.extract_if(|_, handle| handle.id() == task).next() {
+                return Some(frames::end(&id, outcome));
+            }
+        }
+    }
+
+    fn sign_in(&mut self, token: &str) -> Result<(), Status> {
+        self.authorization = Some(format!("Bearer {token}").parse().unwrap_or(UNREADABLE_TOKEN));
+        self.dispatcher.check_token(token)
+    }
+
+    fn start(&mut self, id: &str, method: &str, message: Bytes) -> Result<(), Status> {
+        if self.dispatcher.lifecycle().is_stopping() {
+            return Err(error::shutting_down());
+        }
+        if self.open.len() >= MOST_CALLS {
+            let message = format!("This connection has {MOST_CALLS} calls open. Wait for one to end, or cancel one.");
+            return Err(Reason::Overloaded.because(message));
+        }
+        let rpc = self.dispatcher.api().find(method)?.clone();
+        let authorization = self.authorization.clone().filter(|_| !rpc.starts_session());
+        let headers = authorization.into_iter().map(|value| (AUTHORIZATION, value)).collect();
+        let call = Call { rpc, message, encoding: Encoding::Json(Vec::new()) };
+        let task = run(self.dispatcher.clone(), call, headers, id.to_owned(), self.outgoing.clone());
+        self.open.insert(id.to_owned(), self.tasks.spawn(task));
+        Ok(())
+    }
+}
+
+/// Returns a unary call's reply. A stream waits for room in the queue, which leaves its service to judge it too slow.
+async fn run(
+    dispatcher: Dispatcher,
+    call: Call,
+    headers: HeaderMap,
+    id: String,
+    outgoing: mpsc::Sender<Message>,
+) -> Result<Option<String>, Status> {
+    let reply_type = call.rpc.descriptor.output();
+    // Boxed, so that a long-lived stream does not keep the space that opening it took.
+    if !call.rpc.streams() {
+        return json::encode(reply_type, Box::pin(dispatcher.unary(call, &headers)).await?).map(Some);
+    }
+    let mut replies = Box::pin(dispatcher.stream(call, &headers)).await?;
+    while let Some(reply) = replies.next().await {
+        let frame = frames::item(&id, &json::encode(reply_type.clone(), reply?)?);
+        if outgoing.send(frame).await.is_err() {
+            break;
+        }
+    }
+    Ok(None)
+}

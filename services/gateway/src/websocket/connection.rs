@@ -1,0 +1,106 @@
+//! One socket's life: reading, writing, pings and closing.
+
+use std::error::Error;
+use std::time::Duration;
+
+use axum::extract::ws::{CloseFrame, Message, close_code};
+use bytes::Bytes;
+use futures_util::{Sink, SinkExt, Stream, StreamExt};
+use http::HeaderValue;
+use tokio::sync::mpsc;
+use tokio::time::{Instant, interval_at, timeout};
+use tokio_tungstenite::tungstenite;
+
+use super::calls::Calls;
+use crate::dispatch::Dispatcher;
+
+pub const QUEUED_FRAMES: usize = 32;
+pub const PING_INTERVAL: Duration = Duration::from_secs(15);
+/// Two pings have gone unanswered by then.
+pub const LONGEST_SILENCE: Duration = Duration::from_secs(40);
+pub const LONGEST_WRITE: Duration = Duration::from_secs(20);
+const LONGEST_GOODBYE: Duration = Duration::from_secs(1);
+
+pub async fn serve(
+    dispatcher: Dispatcher,
+    authorization: Option<HeaderValue>,
+    mut sink: impl Sink<Message> + Unpin,
+    mut source: impl Stream<Item = Result<Message, axum::Error>> + Unpin,
+) {
+    let (outgoing, queue) = mpsc::channel(QUEUED_FRAMES);
+    let (farewell, delivered) =
+        tokio::join!(read(dispatcher, authorization, &mut source, outgoing), write(queue, &mut sink));
+    let goodbye = async {
+        match farewell {
+            Some(farewell) => sink.send(Message::Close(Some(farewell))).await.ok()?,
+            None => sink.close().await.ok()?,
+        }
+        // Hanging up on unread data would reset the connection, and could lose the last frames.
+        while source.next().await?.is_ok() {}
+        Some(())
+    };
+    if delivered.is_some() {
+        let _ = timeout(LONGEST_GOODBYE, goodbye).await;
+    }
+}
+
+/// Runs the client's calls. Returns why the server closes the connection, unless it was the client that went.
+async fn read(
+    dispatcher: Dispatcher,
+    authorization: Option<HeaderValue>,
+    source: &mut (impl Stream<Item = Result<Message, axum::Error>> + Unpin),
+    outgoing: mpsc::Sender<Message>,
+) -> Option<CloseFrame> {
+    let lifecycle = dispatcher.lifecycle().clone();
+    let mut calls = Calls::new(dispatcher, authorization, outgoing.clone());
+    let mut last_heard = Instant::now();
+    let mut pings = interval_at(last_heard + PING_INTERVAL, PING_INTERVAL);
+    loop {
+        let answer = tokio::select! {
+            () = outgoing.closed() => return None,
+            () = lifecycle.stopping(), if calls.is_empty() => {
+                return Some(close(close_code::AWAY, "The server is shutting down. Connect again."));
+            }
+            Some(end) = calls.next_end() => Some(end),
+            _ = pings.tick() => match last_heard.elapsed() {
+                silence if silence < LONGEST_SILENCE => Some(Message::Ping(Bytes::new())),
+                _ => return Some(close(close_code::POLICY, "Pings went unanswered.")),
+            },
+            received = source.next() => {
+                last_heard = Instant::now();
+                match received? {
+                    Ok(Message::Text(text)) => calls.accept(&text.into()),
+                    Ok(Message::Binary(bytes)) => calls.accept(&bytes),
+                    Ok(Message::Ping(_) | Message::Pong(_)) => None,
+                    Ok(Message::Close(_)) => return None,
+                    Err(error) => return Some(unreadable(&error)),
+                }
+            }
+        };
+        if let Some(answer) = answer {
+            outgoing.send(answer).await.ok()?;
+        }
+    }
+}
+
+/// Writes until the queue ends. Gives up on a client that has stopped reading.
+async fn write(mut queue: mpsc::Receiver<Message>, sink: &mut (impl Sink<Message> + Unpin)) -> Option<()> {
+    while let Some(frame) = queue.recv().await {
+        timeout(LONGEST_WRITE, sink.feed(frame)).await.ok()?.ok()?;
+        if queue.is_empty() {
+            timeout(LONGEST_WRITE, sink.flush()).await.ok()?.ok()?;
+        }
+    }
+    Some(())
+}
+
+fn unreadable(error: &axum::Error) -> CloseFrame {
+    match error.source().and_then(|source| source.downcast_ref()) {
+        Some(tungstenite::Error::Capacity(_)) => close(close_code::SIZE, "The frame is too large."),
+        _ => close(close_code::PROTOCOL, "The frame breaks the WebSocket protocol."),
+    }
+}
+
+fn close(code: u16, reason: &'static str) -> CloseFrame {
+    CloseFrame { code, reason: reason.into() }
+}

@@ -1,0 +1,84 @@
+//! The JSON frames in each direction.
+
+use std::collections::BTreeMap;
+
+use axum::extract::ws::Message;
+use bytes::Bytes;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use tonic::Status;
+use turnhall_runtime::Reason;
+
+use crate::{error, json};
+
+const LONGEST_ID: usize = 64;
+const SHAPES: &str = "A frame has an `id`, and one of: `token`; `method` with an optional `body`; `\"cancel\": true`.";
+
+/// What a client's frame holds.
+pub struct Frame {
+    /// Empty if it could not be read.
+    pub id: String,
+    pub command: Result<Command, Status>,
+    /// Whether it tried to set a token, however badly.
+    pub names_token: bool,
+}
+
+pub enum Command {
+    Token(String),
+    Call { method: String, body: Bytes },
+    Cancel,
+}
+
+type Fields<'a> = BTreeMap<String, &'a RawValue>;
+
+impl Frame {
+    pub fn read(text: &Bytes) -> Self {
+        let fields: Fields = match serde_json::from_slice(text) {
+            Ok(fields) => fields,
+            Err(error) => return Self { id: String::new(), command: Err(json::broken(&error)), names_token: false },
+        };
+        let names_token = fields.contains_key("token");
+        match value::<String>(&fields, "id").filter(|id| (1..=LONGEST_ID).contains(&id.len())) {
+            Some(id) => {
+                let command = command(&fields, text).ok_or_else(|| Reason::MalformedRequest.because(SHAPES));
+                Self { id, command, names_token }
+            }
+            None => {
+                let message = format!("A frame needs an `id`: a string of 1 to {LONGEST_ID} bytes.");
+                Self { id: String::new(), command: Err(Reason::MalformedRequest.because(message)), names_token }
+            }
+        }
+    }
+}
+
+fn command(fields: &Fields, text: &Bytes) -> Option<Command> {
+    let call = |body| Some(Command::Call { method: value(fields, "method")?, body });
+    // In alphabetical order.
+    match fields.keys().take(4).map(String::as_str).collect::<Vec<_>>()[..] {
+        ["id", "token"] => value(fields, "token").map(Command::Token),
+        ["id", "method"] => call(Bytes::new()),
+        ["body", "id", "method"] => call(text.slice_ref(fields.get("body")?.get().as_bytes())),
+        ["cancel", "id"] => value::<bool>(fields, "cancel")?.then_some(Command::Cancel),
+        _ => None,
+    }
+}
+
+fn value<T: DeserializeOwned>(fields: &Fields, name: &str) -> Option<T> {
+    serde_json::from_str(fields.get(name)?.get()).ok()
+}
+
+/// One message of a stream. `body` is JSON already.
+pub fn item(id: &str, body: &str) -> Message {
+    Message::text(format!(r#"{{"id":{},"body":{body}}}"#, Value::from(id)))
+}
+
+/// A call's last frame, with the reply if the call is unary.
+pub fn end(id: &str, outcome: Result<Option<String>, Status>) -> Message {
+    let id = Value::from(id);
+    Message::text(match outcome {
+        Ok(None) => format!(r#"{{"id":{id},"end":true}}"#),
+        Ok(Some(body)) => format!(r#"{{"id":{id},"body":{body},"end":true}}"#),
+        Err(status) => format!(r#"{{"id":{id},"error":{},"end":true}}"#, error::describe(&status)),
+    })
+}
