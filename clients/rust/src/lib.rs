@@ -1,1 +1,41 @@
-//! The Rust client for a Turnhall server
+//! The Rust client for a Turnhall server.
+//!
+//! A [`Client`] refreshes its tokens, repeats calls safely, fails over between servers and resumes streams by itself.
+//!
+//! ```no_run
+//! use turnhall_sdk::{Client, v1};
+//!
+//! # async fn play() -> turnhall_sdk::Result<()> {
+//! let client = Client::connect("127.0.0.1:8080").await?;
+//! let me = client.sign_in_as_guest().await?;
+//! let game = client.quick_match(v1::JoinQueueRequest { game_type: "chess".into(), ..Default::default() }).await?;
+//! if game.seats[0].player_id == me.id {
+//!     let game_id = game.id.clone();
+//!     client.call(v1::MakeMoveRequest { game_id, move_number: 1, r#move: "e4".into(), ..Default::default() }).await?;
+//! }
+//! let mut updates = client.watch_game(&game.id).await?;
+//! while let Some(message) = updates.message().await? {
+//!     println!("{:?}", message.update);
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+#![warn(missing_docs)]
+
+mod backoff;
+mod client;
+mod credentials;
+mod error;
+mod quick_match;
+mod rpcs;
+mod servers;
+mod watch;
+
+pub use client::Client;
+pub use error::{Error, Result};
+pub use prost_types::{Duration, Timestamp};
+pub use rpcs::{Request, WatchRequest};
+pub use tonic::Code;
+pub use turnhall_proto::v1;
+pub use watch::Watch;

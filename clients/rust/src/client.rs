@@ -1,0 +1,131 @@
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::Stream;
+use tonic::Code;
+
+use crate::backoff::Backoff;
+use crate::credentials::Credentials;
+use crate::servers::Servers;
+use crate::{Error, Request, Result, v1};
+
+const DEFAULT_RETRY_LIMIT: Duration = Duration::from_secs(30);
+/// In a row. If new tokens keep arriving expired, the servers' clocks disagree and more would not help.
+const MOST_REFRESHES: u32 = 3;
+
+/// A connection to a Turnhall server, and at most one player's session. Clones are cheap, and share both.
+#[derive(Clone)]
+pub struct Client {
+    pub(crate) servers: Arc<Servers>,
+    credentials: Arc<Credentials>,
+    retry_limit: Duration,
+}
+
+impl Client {
+    /// Connects to `HOST:PORT` or `http://HOST:PORT`, with nobody signed in.
+    pub async fn connect(address: impl ToString) -> Result<Self> {
+        Self::connect_any([address]).await
+    }
+
+    /// Connects to the first of a deployment's gateways that answers, and moves on whenever the one in use fails.
+    pub async fn connect_any(addresses: impl IntoIterator<Item = impl ToString>) -> Result<Self> {
+        let addresses = addresses.into_iter().map(|address| address.to_string()).collect();
+        let servers = Arc::new(Servers::connect(addresses).await?);
+        Ok(Self { servers, credentials: Arc::new(Credentials::new(None)), retry_limit: DEFAULT_RETRY_LIMIT })
+    }
+
+    /// A client like this one that keeps trying a call, or to resume a stream, for `limit`. The default is 30 s.
+    ///
+    /// A try that is under way when the limit passes may take 12 s more.
+    pub fn with_retry_limit(&self, limit: Duration) -> Self {
+        Self { retry_limit: limit, ..self.clone() }
+    }
+
+    /// A client on the same connection with a session of its own: a stored one, or `None` for nobody yet.
+    pub fn with_session(&self, session: impl Into<Option<v1::Session>>) -> Self {
+        Self { credentials: Arc::new(Credentials::new(session.into())), ..self.clone() }
+    }
+
+    /// Creates a guest, and signs this client and its clones in as them.
+    pub async fn sign_in_as_guest(&self) -> Result<v1::Player> {
+        let reply = self.call(v1::CreateGuestRequest::default()).await?;
+        self.credentials.session.send_replace(reply.session);
+        Ok(reply.player.unwrap_or_default())
+    }
+
+    /// The tokens now held.
+    pub fn session(&self) -> Option<v1::Session> {
+        self.credentials.session.borrow().clone()
+    }
+
+    /// The session after each later sign-in or refresh. Store it each time, since an old refresh token stops working.
+    pub fn session_changes(&self) -> impl Stream<Item = v1::Session> + Send + Unpin + use<> {
+        Box::pin(futures_util::stream::unfold(self.credentials.session.subscribe(), |mut changes| async {
+            changes.changed().await.ok()?;
+            let session = changes.borrow_and_update().clone()?;
+            Some((session, changes))
+        }))
+    }
+
+    /// Calls the unary RPC that takes this request.
+    ///
+    /// An expired token is refreshed, and an outage is waited out within the [retry limit](Self::with_retry_limit).
+    /// A write without a `request_id` is given one, so it happens once however often it is sent.
+    pub async fn call<R: Request>(&self, mut request: R) -> Result<R::Response> {
+        if let Some(id) = request.request_id().filter(|id| id.is_empty()) {
+            *id = format!("{:032x}", fastrand::u128(..));
+        }
+        let send = |request| self.servers.unary(R::PATH, request);
+        self.persist(&mut self.backoff(), request, R::SENDS_TOKEN, send).await
+    }
+
+    pub(crate) fn backoff(&self) -> Backoff {
+        Backoff::new(self.retry_limit)
+    }
+
+    /// Sends a request until it is answered or refused, or the backoff gives up.
+    pub(crate) async fn persist<Q: Clone, T, F: Future<Output = Result<T>>>(
+        &self,
+        backoff: &mut Backoff,
+        message: Q,
+        with_token: bool,
+        send: impl Fn(tonic::Request<Q>) -> F,
+    ) -> Result<T> {
+        let mut refreshes_left = MOST_REFRESHES;
+        loop {
+            let token = self.credentials.access_token().filter(|_| with_token);
+            let error = match send(authorized(message.clone(), token.as_deref())?).await {
+                Ok(reply) => return Ok(reply),
+                Err(error) => error,
+            };
+            match token {
+                Some(expired) if error.reason() == "TOKEN_EXPIRED" && refreshes_left > 0 => {
+                    match self.credentials.refresh(&self.servers, &expired).await {
+                        Ok(()) => refreshes_left -= 1,
+                        Err(error) => backoff.after(error).await?,
+                    }
+                }
+                _ => {
+                    backoff.after(error).await?;
+                    refreshes_left = MOST_REFRESHES;
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Client").field("retry_limit", &self.retry_limit).finish_non_exhaustive()
+    }
+}
+
+fn authorized<Q>(message: Q, token: Option<&str>) -> Result<tonic::Request<Q>> {
+    let mut request = tonic::Request::new(message);
+    if let Some(token) = token {
+        let invalid = |_| Error::new(Code::Unauthenticated, "TOKEN_INVALID", "The session is damaged. Sign in again.");
+        request.metadata_mut().insert("authorization", format!("Bearer {token}").parse().map_err(invalid)?);
+    }
+    Ok(request)
+}

@@ -1,0 +1,115 @@
+//! The table of RPCs: a row for each, which is all that the client knows of it.
+
+use crate::v1::*;
+use crate::watch::Cursor;
+
+/// The request of a unary RPC, for [`Client::call`](crate::Client::call).
+pub trait Request: sealed::Unary {
+    /// What the RPC answers.
+    type Response: prost::Message + Default + 'static;
+}
+
+/// The request of a streaming RPC, for [`Client::watch`](crate::Client::watch).
+pub trait WatchRequest: sealed::Streaming + Cursor<Self::Response> {
+    /// What the stream holds.
+    type Response: prost::Message + Default + 'static;
+}
+
+pub mod sealed {
+    pub trait Unary: prost::Message + Clone + 'static {
+        const PATH: &'static str;
+        const SENDS_TOKEN: bool = true;
+
+        fn request_id(&mut self) -> Option<&mut String> {
+            None
+        }
+    }
+
+    pub trait Streaming: prost::Message + Clone + 'static {
+        const PATH: &'static str;
+    }
+}
+
+/// A row's kind is `read`; `write`, which is given a request id; `session`, which is sent without a token; or `stream`,
+/// whose request also needs a [`Cursor`].
+macro_rules! rpcs {
+    ($($kind:ident $name:literal $request:ident -> $response:ident;)*) => {
+        $(rpcs!(@$kind $request $response concat!("/turnhall.v1.", $name));)*
+
+        #[cfg(test)]
+        const ROWS: &[[&str; 3]] = &[$([stringify!($kind), $name, stringify!($request)],)*];
+    };
+    (@stream $request:ident $response:ident $path:expr) => {
+        impl WatchRequest for $request {
+            type Response = $response;
+        }
+        impl sealed::Streaming for $request {
+            const PATH: &'static str = $path;
+        }
+    };
+    (@read $request:ident $response:ident $path:expr $(, $extra:item)?) => {
+        impl Request for $request {
+            type Response = $response;
+        }
+        impl sealed::Unary for $request {
+            const PATH: &'static str = $path;
+            $($extra)?
+        }
+    };
+    (@write $request:ident $response:ident $path:expr) => {
+        rpcs!(@read $request $response $path, fn request_id(&mut self) -> Option<&mut String> {
+            Some(&mut self.request_id)
+        });
+    };
+    (@session $request:ident $response:ident $path:expr) => {
+        rpcs!(@read $request $response $path, const SENDS_TOKEN: bool = false;);
+    };
+}
+
+rpcs! {
+    session "AccountService/CreateGuest" CreateGuestRequest -> CreateGuestResponse;
+    session "AccountService/RefreshSession" RefreshSessionRequest -> RefreshSessionResponse;
+    read "AccountService/GetPlayer" GetPlayerRequest -> GetPlayerResponse;
+
+    write "MatchmakingService/JoinQueue" JoinQueueRequest -> JoinQueueResponse;
+    read "MatchmakingService/GetTicket" GetTicketRequest -> GetTicketResponse;
+    write "MatchmakingService/LeaveQueue" LeaveQueueRequest -> LeaveQueueResponse;
+    stream "MatchmakingService/WatchTicket" WatchTicketRequest -> WatchTicketResponse;
+
+    read "GameService/ListGameTypes" ListGameTypesRequest -> ListGameTypesResponse;
+    write "GameService/CreateGame" CreateGameRequest -> CreateGameResponse;
+    read "GameService/GetGame" GetGameRequest -> GetGameResponse;
+    read "GameService/ListGames" ListGamesRequest -> ListGamesResponse;
+    write "GameService/MakeMove" MakeMoveRequest -> MakeMoveResponse;
+    write "GameService/Resign" ResignRequest -> ResignResponse;
+    stream "GameService/WatchGame" WatchGameRequest -> WatchGameResponse;
+
+    read "AiService/SuggestMove" SuggestMoveRequest -> SuggestMoveResponse;
+}
+
+#[cfg(test)]
+mod tests {
+    use prost::Message;
+
+    use super::ROWS;
+
+    #[test]
+    fn every_rpc_has_a_row_of_the_right_kind() {
+        let files = prost_types::FileDescriptorSet::decode(turnhall_proto::PUBLIC_DESCRIPTORS).unwrap().file;
+        let messages: Vec<_> = files.iter().flat_map(|file| &file.message_type).collect();
+        for service in files.iter().flat_map(|file| &file.service) {
+            for method in &service.method {
+                let name = format!("{}/{}", service.name(), method.name());
+                let [kind, _, request] = ROWS.iter().find(|row| row[1] == name).expect(&name);
+                assert_eq!(method.input_type(), format!(".turnhall.v1.{request}"));
+                let fields = &messages.iter().find(|message| message.name() == *request).unwrap().field;
+                let kinds: &[&str] = match fields.iter().any(|field| field.name() == "request_id") {
+                    _ if method.server_streaming() => &["stream"],
+                    true => &["write", "session"],
+                    false => &["read"],
+                };
+                assert!(kinds.contains(kind), "{name} must be one of {kinds:?}");
+            }
+        }
+    }
+}
