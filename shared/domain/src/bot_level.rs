@@ -6,7 +6,8 @@ use std::str::FromStr;
 use crate::rules::quote;
 
 /// How well a bot plays. Every level plays every game type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum BotLevel {
     /// Plays at random.
     Easy,

@@ -1,8 +1,11 @@
-//! Turnhall's game rules, game state machine and ratings
+//! Turnhall's game rules, game state machine and ratings: no I/O, no async, no protobuf and no clock.
+//!
+//! This crate is internal to Turnhall, apart from [`rules`], which the `turnhall` crate exports.
 
 pub mod bot_level;
 pub mod chess;
 pub mod elo;
+pub mod game;
 pub mod grid;
 pub mod rules;
 pub mod time;

@@ -2,16 +2,26 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
+use crate::time::as_millis;
+
 const SHORTEST: Duration = Duration::from_secs(1);
 const LONGEST: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// A game's clock rule, in whole milliseconds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum TimeControl {
     /// Each player starts with `initial`, and gains `increment` with each move.
-    Fischer { initial: Duration, increment: Duration },
+    Fischer {
+        #[serde(with = "as_millis")]
+        initial: Duration,
+        #[serde(with = "as_millis")]
+        increment: Duration,
+    },
     /// Each move has this long, and nothing carries over.
-    PerMove(Duration),
+    PerMove(#[serde(with = "as_millis")] Duration),
 }
 
 /// Why some times do not make a [`TimeControl`].

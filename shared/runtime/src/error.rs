@@ -69,6 +69,7 @@ reasons! {
 
     Overloaded "OVERLOADED" Unavailable,
     SlowReader "SLOW_READER" Unavailable,
+    StartingUp "STARTING_UP" Unavailable,
     ShuttingDown "SHUTTING_DOWN" Unavailable,
     Unavailable "UNAVAILABLE" Unavailable,
     DeadlineExceeded "DEADLINE_EXCEEDED" DeadlineExceeded,

@@ -25,6 +25,17 @@ pub struct Lifecycle {
 }
 
 impl Lifecycle {
+    /// A server that is not ready until it has [started](Self::started).
+    pub fn starting() -> Self {
+        let lifecycle = Self::default();
+        lifecycle.obstacles.send_modify(|obstacles| _ = obstacles.insert("start".to_owned(), "starting".to_owned()));
+        lifecycle
+    }
+
+    pub fn started(&self) {
+        self.set_obstacle("start", None);
+    }
+
     /// Runs work that shutdown waits for. It must watch [`Self::stopping`], or be short.
     pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
         self.work.spawn(self.stopped.clone().run_until_cancelled_owned(work));
@@ -36,15 +47,21 @@ impl Lifecycle {
     }
 
     /// Runs a chore now and then again after each pause, as a helper. A run of failures is logged once.
-    pub fn repeat<F, E>(&self, name: &'static str, pause: Duration, mut chore: impl FnMut() -> F + Send + 'static)
-    where
+    pub fn repeat<S, F, E>(
+        &self,
+        name: &'static str,
+        pause: Duration,
+        state: S,
+        chore: impl Fn(S) -> F + Send + 'static,
+    ) where
+        S: Clone + Send + 'static,
         F: Future<Output = Result<(), E>> + Send,
         E: Display,
     {
         self.spawn_helper(async move {
             let mut trouble = crate::telemetry::Trouble::new(name);
             loop {
-                trouble.note(chore().await);
+                trouble.note(chore(state.clone()).await);
                 tokio::time::sleep(pause).await;
             }
         });
@@ -76,7 +93,12 @@ impl Lifecycle {
     /// Says why `subject` keeps this server from being ready, or that it no longer does.
     pub fn set_obstacle(&self, subject: &str, obstacle: Option<String>) {
         self.obstacles.send_if_modified(|obstacles| match obstacle {
-            Some(obstacle) => obstacles.insert(subject.to_owned(), obstacle).is_none(),
+            Some(obstacle) if obstacles.get(subject) == Some(&obstacle) => false,
+            Some(obstacle) => {
+                tracing::info!("not ready: {obstacle}");
+                obstacles.insert(subject.to_owned(), obstacle);
+                true
+            }
             None => obstacles.remove(subject).is_some(),
         });
     }
@@ -89,6 +111,12 @@ impl Lifecycle {
     /// Wakes its holder whenever an obstacle comes or goes.
     pub(crate) fn watch_obstacles(&self) -> watch::Receiver<BTreeMap<String, String>> {
         self.obstacles.subscribe()
+    }
+
+    /// Drops every task, without waiting.
+    pub fn abort(&self) {
+        self.stopping.cancel();
+        self.stopped.cancel();
     }
 
     /// Stops being ready, lets work in flight finish for at most `grace`, and then drops what is left.

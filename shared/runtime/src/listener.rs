@@ -13,15 +13,29 @@ use crate::Lifecycle;
 
 const KEEPALIVE: Duration = Duration::from_secs(20);
 const HEADER_TIMEOUT: Duration = Duration::from_secs(60);
-const MOST_STREAMS: u32 = 4096;
+const MOST_PUBLIC_STREAMS: u32 = 4096;
 /// Accepting fails when descriptors run out, and trying again at once would spin.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
+/// Who calls a port.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    Public,
+    /// One connection carries the calls of all of a gateway's clients, so HTTP/2's limits on a client do not fit.
+    Services,
+}
+
 /// Starts serving. At shutdown the port closes, and each connection is closed once its calls have been answered.
-pub fn serve(listener: TcpListener, router: Router, lifecycle: &Lifecycle) {
+pub fn serve(listener: TcpListener, router: Router, audience: Audience, lifecycle: &Lifecycle) {
     let mut http = Builder::new(TokioExecutor::new());
     http.http1().timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
-    http.http2().timer(TokioTimer::new()).keep_alive_interval(KEEPALIVE).max_concurrent_streams(MOST_STREAMS);
+    http.http2().timer(TokioTimer::new()).keep_alive_interval(KEEPALIVE);
+    match audience {
+        Audience::Public => _ = http.http2().max_concurrent_streams(MOST_PUBLIC_STREAMS),
+        Audience::Services => {
+            _ = http.http2().max_concurrent_streams(None).max_pending_accept_reset_streams(usize::MAX)
+        }
+    }
 
     let life = lifecycle.clone();
     lifecycle.spawn(async move {

@@ -101,7 +101,8 @@ pub trait Rules: Send + Sync + 'static {
     /// The name that people read: `Connect Four`.
     fn title(&self) -> String;
 
-    /// Stored with each game. Raise it when a change to the rules would replay old games differently.
+    /// Stored with each game. Raise it when a change to the rules would replay old games differently, and keep the
+    /// earlier version registered: a game is only ever replayed by the rules that it began under.
     fn version(&self) -> u32 {
         1
     }

@@ -1,5 +1,5 @@
 /// How a game ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Outcome {
     /// In seat order: 1 for a win, 0.5 for a draw, 0 for a loss.
     pub scores: Vec<f64>,

@@ -11,29 +11,39 @@ const LONGEST_NAME: usize = 64;
 #[derive(Clone, Debug)]
 pub struct Registry {
     listed: Arc<Vec<GameType>>,
+    /// Earlier versions of listed games, which only replay the games that began under them.
+    superseded: Arc<Vec<GameType>>,
 }
 
 impl Registry {
     /// Chess and every m,n,k grid.
     pub fn standard() -> Self {
         let listed = vec![GameType::new(Grid::TIC_TAC_TOE), GameType::new(Grid::GOMOKU), GameType::new(Chess)];
-        Self { listed: Arc::new(listed) }
+        Self { listed: Arc::new(listed), superseded: Arc::default() }
     }
 
     /// Adds a game under its [`Rules::name`]. Clones made earlier do not get it.
+    ///
+    /// Register the [versions](Rules::version) of one game oldest first: new games use the last.
     pub fn register(&mut self, rules: impl Rules) -> Result<(), RegisterError> {
         let game_type = GameType::new(rules);
         let (name, sides) = (game_type.name(), game_type.sides());
         if name.len() > LONGEST_NAME || !is_kebab_case(name) {
             return Err(RegisterError::InvalidName(name.into()));
         }
-        if name.starts_with(grid::NAME_PREFIX) || self.find(name).is_some() {
+        let supersedes = |earlier: &GameType| earlier.rules_version() < game_type.rules_version();
+        let built_in = name.starts_with(grid::NAME_PREFIX) || Self::standard().find(name).is_some();
+        if built_in || !self.find(name).is_none_or(supersedes) {
             return Err(RegisterError::NameTaken(name.into()));
         }
         if sides.len() < 2 || sides.iter().collect::<HashSet<_>>().len() < sides.len() {
             return Err(RegisterError::InvalidSides(name.into()));
         }
-        Arc::make_mut(&mut self.listed).push(game_type);
+        let listed = Arc::make_mut(&mut self.listed);
+        match listed.iter_mut().find(|earlier| earlier.name() == name) {
+            Some(earlier) => Arc::make_mut(&mut self.superseded).push(std::mem::replace(earlier, game_type)),
+            None => listed.push(game_type),
+        }
         Ok(())
     }
 
@@ -51,6 +61,12 @@ impl Registry {
             }
         };
         Err(UnknownGameType(format!("there is no game type {}; {advice}", quote(name))))
+    }
+
+    /// Finds the rules that a stored game names.
+    pub(crate) fn resolve_version(&self, name: &str, version: u32) -> Option<GameType> {
+        let mut versions = self.resolve(name).into_iter().chain(self.superseded.iter().cloned());
+        versions.find(|game_type| game_type.name() == name && game_type.rules_version() == version)
     }
 
     /// Tic-tac-toe, gomoku and chess, then the registered games in order. The other grids are too many to list.

@@ -6,9 +6,7 @@ use tower::Layer;
 
 use super::{Identity, ServiceToken, Verifier, tokens};
 use crate::Reason;
-use crate::rpc::{Channel, Request, around};
-
-const INTERNAL_PATHS: &str = "/turnhall.internal.";
+use crate::rpc::{Channel, Request, around, is_internal};
 
 /// The player behind a public call, if it carried a token.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +47,7 @@ impl From<Identity> for Caller {
 pub fn authenticate(verifier: Verifier, service_token: Option<ServiceToken>) -> impl Layer<Channel, Service = Channel> {
     around(move |mut request: Request, next: Channel| {
         let caller = bearer(&request).and_then(|token| {
-            if !request.uri().path().starts_with(INTERNAL_PATHS) {
+            if !is_internal(request.uri().path()) {
                 return token.map(|token| verifier.verify(token)).transpose().map(Caller);
             }
             match (token, &service_token) {

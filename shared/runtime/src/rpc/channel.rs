@@ -71,12 +71,12 @@ where
 pub struct Socket(Arc<OnceLock<Channel>>);
 
 impl Socket {
-    /// Answers `UNAVAILABLE` until the service is plugged in.
+    /// Answers `STARTING_UP` until the service is plugged in.
     pub fn channel(&self) -> Channel {
         let service = self.0.clone();
         Channel(Arc::new(move |request| match service.get() {
             Some(service) => service.send(request),
-            None => Box::pin(async { Err(Reason::Unavailable.because("The service is still starting. Try again.")) }),
+            None => Box::pin(async { Err(Reason::StartingUp.because("The service is still starting. Try again.")) }),
         }))
     }
 

@@ -3,6 +3,8 @@
 mod channel;
 pub mod deadline;
 mod peers;
+mod private_port;
+mod replicas;
 pub mod trace;
 
 use std::panic::AssertUnwindSafe;
@@ -10,10 +12,15 @@ use std::panic::AssertUnwindSafe;
 pub use channel::{Channel, Request, Response, Socket, around};
 use futures_util::FutureExt;
 pub use peers::{Peers, Service};
+pub use private_port::private_routes;
+pub use replicas::{AFFINITY, Replicas};
 use tower::ServiceBuilder;
 
 use crate::auth::{ServiceToken, Verifier, authenticate};
 use crate::error;
+
+/// What an RPC handler returns.
+pub type Reply<T> = Result<tonic::Response<T>, tonic::Status>;
 
 /// The reply of a server-streaming RPC.
 pub type Replies<T> = std::pin::Pin<Box<dyn futures_util::Stream<Item = Result<T, tonic::Status>> + Send>>;
@@ -33,6 +40,10 @@ pub fn inbound(handler: Channel, verifier: Verifier, service_token: Option<Servi
 /// What every call to a service passes through on its way out.
 pub fn outbound(service: Channel) -> Channel {
     ServiceBuilder::new().layer(around(trace::forward)).layer(around(deadline::forward)).service(service)
+}
+
+pub(crate) fn is_internal(path: &str) -> bool {
+    path.starts_with("/turnhall.internal.")
 }
 
 async fn contain_panic(request: Request, next: Channel) -> Result<Response, tonic::Status> {

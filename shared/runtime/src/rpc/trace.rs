@@ -18,7 +18,11 @@ const TRACEPARENT: &str = "traceparent";
 pub async fn accept(request: Request, next: Channel) -> Result<Response, Status> {
     let traceparent = request.headers().get(TRACEPARENT).and_then(|value| value.to_str().ok());
     let span = resume(request.uri().path().trim_start_matches('/'), traceparent.unwrap_or_default());
-    async move { next.send(request).await }.instrument(span).await
+    let call = async move {
+        tracing::debug!("called");
+        next.send(request).await
+    };
+    call.instrument(span).await
 }
 
 /// Makes an outgoing call a child of the current span.

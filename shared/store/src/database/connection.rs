@@ -1,0 +1,113 @@
+use std::time::Duration;
+
+use sqlx::any::AnyRow;
+use sqlx::pool::PoolConnection;
+use sqlx::{Any, AnyConnection, AnyPool, FromRow};
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::timeout;
+
+use super::Sql;
+use crate::StoreError;
+
+/// A database that is silent for this long is treated as gone, and the connection is dropped.
+const STATEMENT_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// What a row can be read as: a tuple of `i64`, `f64`, `String` and `Vec<u8>`.
+pub trait Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin {}
+impl<T: for<'r> FromRow<'r, AnyRow> + Send + Unpin> Row for T {}
+
+/// A connection that is safe to drop at any `await`: it goes back to its pool clean, or not at all.
+pub(super) struct Connection {
+    pooled: Option<PoolConnection<Any>>,
+    in_statement: bool,
+    in_transaction: bool,
+}
+
+impl Connection {
+    pub async fn from(pool: &AnyPool) -> Result<Self, StoreError> {
+        let pooled = pool.acquire().await.map_err(|error| StoreError::Unreachable(error.to_string()))?;
+        Ok(Self { pooled: Some(pooled), in_statement: false, in_transaction: false })
+    }
+
+    pub async fn fetch<T: Row>(&mut self, sql: Sql) -> Result<Vec<T>, StoreError> {
+        let (text, arguments) = sql.into_parts()?;
+        let outcome = timeout(STATEMENT_TIMEOUT, sqlx::query_as_with(text, arguments).fetch_all(self.start()?)).await;
+        self.finish(outcome.ok())
+    }
+
+    pub async fn execute(&mut self, sql: Sql) -> Result<u64, StoreError> {
+        let (text, arguments) = sql.into_parts()?;
+        let outcome = timeout(STATEMENT_TIMEOUT, sqlx::query_with(text, arguments).execute(self.start()?)).await;
+        Ok(self.finish(outcome.ok())?.rows_affected())
+    }
+
+    fn start(&mut self) -> Result<&mut AnyConnection, StoreError> {
+        self.in_statement = true;
+        self.pooled.as_deref_mut().ok_or_else(|| StoreError::Interrupted("the connection was lost".to_owned()))
+    }
+
+    fn finish<T>(&mut self, outcome: Option<Result<T, sqlx::Error>>) -> Result<T, StoreError> {
+        self.in_statement = false;
+        let outcome = match outcome {
+            Some(outcome) => outcome.map_err(StoreError::from),
+            None => Err(StoreError::Interrupted("a statement timed out".to_owned())),
+        };
+        if matches!(outcome, Err(StoreError::Interrupted(_))) {
+            drop(self.pooled.take().map(PoolConnection::detach));
+        }
+        outcome
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let Some(mut pooled) = self.pooled.take_if(|_| self.in_statement || self.in_transaction) else { return };
+        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return drop(pooled.detach()) };
+        let tidy = if self.in_transaction { "ROLLBACK" } else { "SELECT 1" };
+        runtime.spawn(async move {
+            if !matches!(timeout(STATEMENT_TIMEOUT, sqlx::query(tidy).execute(&mut *pooled)).await, Ok(Ok(_))) {
+                drop(pooled.detach());
+            }
+        });
+    }
+}
+
+/// A write transaction, rolled back unless it is committed. It must not span a call to anything but the database.
+pub struct Transaction {
+    connection: Connection,
+    _turn: Option<OwnedSemaphorePermit>,
+}
+
+impl Transaction {
+    pub(super) async fn begin(
+        pool: &AnyPool,
+        begin: &'static str,
+        turn: Option<OwnedSemaphorePermit>,
+    ) -> Result<Self, StoreError> {
+        let mut connection = Connection::from(pool).await?;
+        // Set first, so that a caller who gives up during BEGIN still causes a rollback.
+        connection.in_transaction = true;
+        connection.execute(crate::sql!(begin)).await?;
+        Ok(Self { connection, _turn: turn })
+    }
+
+    pub async fn fetch<T: Row>(&mut self, sql: Sql) -> Result<Vec<T>, StoreError> {
+        self.connection.fetch(sql).await
+    }
+
+    pub async fn fetch_optional<T: Row>(&mut self, sql: Sql) -> Result<Option<T>, StoreError> {
+        Ok(self.fetch(sql).await?.into_iter().next())
+    }
+
+    /// Returns the number of rows changed.
+    pub async fn execute(&mut self, sql: Sql) -> Result<u64, StoreError> {
+        self.connection.execute(sql).await
+    }
+
+    /// Returns once the transaction is on disk.
+    pub async fn commit(mut self) -> Result<(), StoreError> {
+        self.connection.execute(crate::sql!("COMMIT")).await?;
+        self.connection.in_transaction = false;
+        Ok(())
+    }
+}

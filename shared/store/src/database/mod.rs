@@ -1,0 +1,209 @@
+//! The SQL database, which holds the truth: SQLite or PostgreSQL, behind one set of statements.
+
+mod connection;
+mod migrations;
+mod sql;
+
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub use connection::Transaction;
+use connection::{Connection, Row};
+pub use migrations::Migrations;
+pub use sql::{Sql, Value};
+use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
+use sqlx::{AnyPool, ConnectOptions};
+use tokio::sync::Semaphore;
+use turnhall_domain::time::Moment;
+use turnhall_runtime::Clock;
+
+use crate::StoreError;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+const MOST_WAITING_WRITES: usize = 4096;
+const PURGE_STEP: u32 = 1000;
+const SQLITE_READERS: u32 = 4;
+/// A clock this close to the database's is left alone, so that it does not jitter.
+const CLOCK_TOLERANCE: Duration = Duration::from_millis(25);
+
+/// Only `FULL` survives a power cut.
+const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000";
+const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON";
+/// The timeout frees the locks of a replica that has frozen. A stricter `synchronous_commit` is kept.
+const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '2s'; SET client_min_messages = warning; \
+    SELECT CAST(set_config('synchronous_commit', 'on', false) AS TEXT) WHERE current_setting('synchronous_commit') = 'off'";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Dialect {
+    Sqlite,
+    Postgres,
+}
+
+/// A handle on the database. Connections are made when they are needed, and again after a failure.
+#[derive(Clone)]
+pub struct Database {
+    dialect: Dialect,
+    readers: AnyPool,
+    writers: AnyPool,
+    /// Ordinary writes queue here, which leaves a connection to the urgent ones.
+    ordinary_turns: Arc<Semaphore>,
+    waiting_room: Arc<Semaphore>,
+}
+
+impl Database {
+    /// Opens or creates a SQLite database.
+    pub async fn sqlite(file: &Path) -> Result<Self, StoreError> {
+        let unusable = |cause: String| StoreError::Refused(format!("{} cannot be opened: {cause}", file.display()));
+        let absolute = std::path::absolute(file).map_err(|error| unusable(error.to_string()))?;
+        let url = url::Url::from_file_path(absolute).map_err(|()| unusable("not a usable path".to_owned()))?;
+        let options = options(&format!("sqlite://{}?mode=rwc", url.path()))?;
+        // One writer at a time is all that SQLite has, so a wait for it is a queue and not a fault.
+        let writers = pool(1, SQLITE_WRITER_SETUP).acquire_timeout(CONNECT_TIMEOUT * 5).test_before_acquire(false);
+        let readers = pool(SQLITE_READERS, SQLITE_READER_SETUP).test_before_acquire(false);
+        // The pool would retry a failing setup until its timeout, and hide the cause.
+        let mut first = options.connect().await.map_err(|error| unusable(error.to_string()))?;
+        sqlx::raw_sql(SQLITE_WRITER_SETUP).execute(&mut first).await.map_err(|error| unusable(error.to_string()))?;
+        sqlx::Connection::close(first).await?;
+        Ok(Self::new(
+            Dialect::Sqlite,
+            readers.connect_lazy_with(options.clone()),
+            writers.connect_lazy_with(options),
+            1,
+        ))
+    }
+
+    /// Prepares to use PostgreSQL through at most `connections` connections. It need not be up yet.
+    pub fn postgres(url: &str, connections: u32) -> Result<Self, StoreError> {
+        // The parser's own error could quote the URL, password and all.
+        let malformed = || StoreError::Refused("not a PostgreSQL URL".to_owned());
+        url.split_once("://")
+            .filter(|(scheme, _)| matches!(*scheme, "postgres" | "postgresql"))
+            .ok_or_else(malformed)?;
+        sqlx::postgres::PgConnectOptions::from_str(url).map_err(|_| malformed())?;
+        let pool = pool(connections, POSTGRES_SETUP).connect_lazy_with(options(url)?);
+        Ok(Self::new(Dialect::Postgres, pool.clone(), pool, (connections as usize / 2).max(1)))
+    }
+
+    fn new(dialect: Dialect, readers: AnyPool, writers: AnyPool, ordinary_turns: usize) -> Self {
+        let [ordinary_turns, waiting_room] = [ordinary_turns, MOST_WAITING_WRITES].map(|n| Arc::new(Semaphore::new(n)));
+        Self { dialect, readers, writers, ordinary_turns, waiting_room }
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self.dialect {
+            Dialect::Sqlite => "SQLite",
+            Dialect::Postgres => "PostgreSQL",
+        }
+    }
+
+    /// Whether other processes may be using the database too.
+    pub fn is_shared(&self) -> bool {
+        self.dialect == Dialect::Postgres
+    }
+
+    pub async fn migrate(&self, migrations: &Migrations) -> Result<(), StoreError> {
+        migrations.run(&self.writers).await
+    }
+
+    /// Reads what is committed.
+    pub async fn fetch<T: Row>(&self, sql: Sql) -> Result<Vec<T>, StoreError> {
+        Connection::from(&self.readers).await?.fetch(sql).await
+    }
+
+    pub async fn fetch_optional<T: Row>(&self, sql: Sql) -> Result<Option<T>, StoreError> {
+        Ok(self.fetch(sql).await?.into_iter().next())
+    }
+
+    /// Commits one statement, and returns the number of rows changed.
+    pub async fn execute(&self, sql: Sql) -> Result<u64, StoreError> {
+        let mut transaction = self.begin().await?;
+        let changed = transaction.execute(sql).await?;
+        transaction.commit().await?;
+        Ok(changed)
+    }
+
+    /// Deletes the rows that meet `condition`, a few at a time so that other writes get their turn.
+    pub async fn purge(&self, table: &'static str, key: &'static str, condition: Sql) -> Result<(), StoreError> {
+        let delete =
+            condition.after(&["DELETE FROM", table, "WHERE (", key, ") IN (SELECT", key, "FROM", table, "WHERE"]);
+        let delete = delete.then("LIMIT").value(PURGE_STEP).then(")");
+        while self.execute(delete.clone()).await? == u64::from(PURGE_STEP) {}
+        Ok(())
+    }
+
+    pub async fn begin(&self) -> Result<Transaction, StoreError> {
+        let place = self.waiting_room.try_acquire().map_err(|_| StoreError::Overloaded)?;
+        // Bounded, or with the database down each write would wait for all those ahead of it to time out.
+        let turn = tokio::time::timeout(
+            self.writers.options().get_acquire_timeout(),
+            self.ordinary_turns.clone().acquire_owned(),
+        );
+        let turn = turn.await.map_err(|_| StoreError::Unreachable("no connection came free".to_owned()))?;
+        drop(place);
+        Transaction::begin(&self.writers, self.begin_statement(), turn.ok()).await
+    }
+
+    /// Begins ahead of the ordinary writes that are waiting.
+    pub(crate) async fn begin_urgent(&self) -> Result<Transaction, StoreError> {
+        Transaction::begin(&self.writers, self.begin_statement(), None).await
+    }
+
+    fn begin_statement(&self) -> &'static str {
+        match self.dialect {
+            Dialect::Sqlite => "BEGIN IMMEDIATE",
+            Dialect::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
+        }
+    }
+
+    /// Checks that the database answers, and keeps `clock` in step with it so that all replicas agree on the time.
+    pub async fn probe(&self, clock: &Clock) -> Result<(), StoreError> {
+        let statement = match self.dialect {
+            Dialect::Sqlite => "SELECT CAST(unixepoch('subsec') * 1000 AS BIGINT)",
+            Dialect::Postgres => "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)",
+        };
+        let mut connection = Connection::from(&self.readers).await?;
+        let asked = Instant::now();
+        for (time,) in connection.fetch::<(i64,)>(crate::sql!(statement)).await? {
+            let uncertainty = asked.elapsed() / 2;
+            let (theirs, ours) = (Moment(time) + uncertainty, clock.now());
+            if theirs.since(ours).max(ours.since(theirs)) > CLOCK_TOLERANCE + uncertainty {
+                clock.follow(theirs);
+            }
+        }
+        Ok(())
+    }
+
+    /// Says why the database cannot be reached, which the pool reports only as a timeout.
+    pub async fn diagnose(&self) -> Option<String> {
+        match tokio::time::timeout(CONNECT_TIMEOUT, self.writers.connect_options().connect()).await {
+            Ok(outcome) => outcome.err().map(|error| error.to_string()),
+            Err(_) => Some("it does not answer".to_owned()),
+        }
+    }
+
+    /// Closes the connections. SQLite folds its log into the main file as the last one goes.
+    pub async fn close(&self) {
+        let _ = tokio::time::timeout(CONNECT_TIMEOUT, async {
+            self.readers.close().await;
+            self.writers.close().await;
+        })
+        .await;
+    }
+}
+
+fn options(url: &str) -> Result<AnyConnectOptions, StoreError> {
+    sqlx::any::install_default_drivers();
+    Ok(AnyConnectOptions::from_str(url)?.disable_statement_logging())
+}
+
+fn pool(connections: u32, setup: &'static str) -> AnyPoolOptions {
+    AnyPoolOptions::new()
+        .max_connections(connections)
+        .acquire_timeout(CONNECT_TIMEOUT)
+        .acquire_slow_threshold(Duration::MAX)
+        .after_connect(move |connection, _| {
+            Box::pin(async move { sqlx::raw_sql(setup).execute(connection).await.map(drop) })
+        })
+}

@@ -1,0 +1,126 @@
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use sqlx::any::AnyArguments;
+use sqlx::{Arguments, AssertSqlSafe};
+use turnhall_domain::time::Moment;
+
+/// A statement with its parameters: `sql!("SELECT name FROM players WHERE id = $1", id)`.
+#[macro_export]
+macro_rules! sql {
+    ($text:expr $(, $value:expr)* $(,)?) => {
+        $crate::Sql::new($text, vec![$($crate::Value::from($value)),*])
+    };
+}
+
+/// A row for [`Sql::rows`].
+#[macro_export]
+macro_rules! row {
+    ($($value:expr),* $(,)?) => {
+        [$($crate::Value::from($value)),*]
+    };
+}
+
+/// A parameter, of one of the types that SQLite and PostgreSQL treat alike.
+#[derive(Clone, Debug)]
+pub enum Value {
+    Integer(i64),
+    Real(f64),
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+macro_rules! values_from {
+    ($($source:ty => $variant:ident,)*) => {$(
+        impl From<$source> for Value {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+values_from! {
+    i64 => Integer,
+    i32 => Integer,
+    u32 => Integer,
+    bool => Integer,
+    f64 => Real,
+    String => Text,
+    &String => Text,
+    &str => Text,
+    Vec<u8> => Bytes,
+    &[u8] => Bytes,
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::Integer(count.try_into().unwrap_or(i64::MAX))
+    }
+}
+
+impl From<Moment> for Value {
+    fn from(moment: Moment) -> Self {
+        Self::Integer(moment.0)
+    }
+}
+
+/// A statement that runs on both databases. Its text can only be made of constants, so users' text stays a parameter.
+#[derive(Clone, Debug)]
+pub struct Sql {
+    text: Cow<'static, str>,
+    values: Vec<Value>,
+}
+
+impl Sql {
+    pub fn new(text: &'static str, values: Vec<Value>) -> Self {
+        Self { text: text.into(), values }
+    }
+
+    /// Appends text, after a space.
+    pub fn then(mut self, text: &'static str) -> Self {
+        self.text.to_mut().extend([" ", text]);
+        self
+    }
+
+    /// Puts words before the text.
+    pub fn after(self, words: &[&'static str]) -> Self {
+        Self { text: format!("{} {}", words.join(" "), self.text).into(), ..self }
+    }
+
+    /// Appends a parameter.
+    pub fn value(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        // Writing to a string cannot fail.
+        let _ = write!(self.text.to_mut(), " ${}", self.values.len());
+        self
+    }
+
+    /// Appends `(a, b, c)`. An empty list matches nothing.
+    pub fn list(self, values: impl IntoIterator<Item = impl Into<Value>>) -> Self {
+        let mut values = values.into_iter();
+        let Some(first) = values.next() else { return self.then("(NULL)") };
+        values.fold(self.then("(").value(first), |sql, value| sql.then(",").value(value)).then(")")
+    }
+
+    /// Appends `VALUES (a, b), (c, d)`. There must be a row.
+    pub fn rows<const COLUMNS: usize>(self, rows: impl IntoIterator<Item = [Value; COLUMNS]>) -> Self {
+        rows.into_iter()
+            .enumerate()
+            .fold(self, |sql, (index, row)| sql.then(if index == 0 { "VALUES" } else { "," }).list(row))
+    }
+
+    pub(super) fn into_parts(self) -> Result<(AssertSqlSafe<Cow<'static, str>>, AnyArguments), sqlx::Error> {
+        let mut arguments = AnyArguments::default();
+        for value in self.values {
+            match value {
+                Value::Integer(value) => arguments.add(value),
+                Value::Real(value) => arguments.add(value),
+                Value::Text(value) => arguments.add(value),
+                Value::Bytes(value) => arguments.add(value),
+            }
+            .map_err(sqlx::Error::Encode)?;
+        }
+        Ok((AssertSqlSafe(self.text), arguments))
+    }
+}

@@ -1,0 +1,56 @@
+use tonic::Status;
+use turnhall_runtime::{Reason, error};
+
+/// Why a store did not do what was asked.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum StoreError {
+    /// Nothing was sent, so nothing has changed.
+    #[error("the store cannot be reached: {0}")]
+    Unreachable(String),
+    /// The work broke off. If it was a commit, it may or may not have happened.
+    #[error("the store did not finish: {0}")]
+    Interrupted(String),
+    /// The store refused the statement, and would again.
+    #[error("the store refused a statement: {0}")]
+    Refused(String),
+    #[error("too many writes are waiting")]
+    Overloaded,
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        use sqlx::Error::{ColumnDecode, ColumnIndexOutOfBounds, ColumnNotFound, Database, Decode, Encode};
+        let lasting = match &error {
+            Database(error) => error.code().is_some_and(|code| is_lasting(&code)),
+            ColumnDecode { .. } | ColumnIndexOutOfBounds { .. } | ColumnNotFound(_) | Decode(_) | Encode(_) => true,
+            _ => false,
+        };
+        if lasting { Self::Refused(error.to_string()) } else { Self::Interrupted(error.to_string()) }
+    }
+}
+
+/// Whether an error code blames the statement or its data, rather than the state of the server.
+fn is_lasting(code: &str) -> bool {
+    const SQLSTATE_LENGTH: usize = 5;
+    const SQLITE_ERROR_TOOBIG_CONSTRAINT_MISMATCH: [u32; 4] = [1, 18, 19, 20];
+    if code.len() == SQLSTATE_LENGTH {
+        // Cardinality, data, integrity, syntax or access, and program limits.
+        return ["21", "22", "23", "42", "54"].iter().any(|class| code.starts_with(class));
+    }
+    code.parse::<u32>().is_ok_and(|code| SQLITE_ERROR_TOOBIG_CONSTRAINT_MISMATCH.contains(&(code & 0xff)))
+}
+
+impl From<StoreError> for Status {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Refused(_) => error::internal(error),
+            StoreError::Overloaded => Reason::Overloaded.because("The server has too many writes waiting. Try again."),
+            StoreError::Unreachable(_) | StoreError::Interrupted(_) => {
+                tracing::debug!("{error}");
+                Reason::Unavailable.because(
+                    "The database is not answering. Try again; a write is safe to repeat with the same `requestId`.",
+                )
+            }
+        }
+    }
+}

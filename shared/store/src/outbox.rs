@@ -1,0 +1,124 @@
+//! Messages that are committed with the change that causes them, and then delivered at least once.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tonic::Status;
+use turnhall_runtime::telemetry::Trouble;
+use turnhall_runtime::{Clock, Lifecycle, ids};
+
+use crate::{Database, StoreError, Transaction, row, sql};
+
+const LARGEST_BATCH: usize = 256;
+const POLL: Duration = Duration::from_millis(500);
+/// A replica delivers its own rows at once, and anyone's once they are this old: their writer may have died.
+const ADOPTION_AGE: Duration = Duration::from_secs(2);
+/// How long a message that its destination did not take stands aside for the others.
+const SETBACK: Duration = Duration::from_secs(5);
+
+/// A row of the outbox.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    /// Unique for the destination.
+    pub id: String,
+    pub payload: Vec<u8>,
+}
+
+/// The messages of one service for one destination. The table's columns are
+/// `destination TEXT, id TEXT, payload BYTEA, writer TEXT, due_time BIGINT`, with the first two as its key.
+#[derive(Clone)]
+pub struct Outbox {
+    database: Database,
+    clock: Clock,
+    table: &'static str,
+    destination: &'static str,
+    writer: Arc<str>,
+    wake: Arc<Notify>,
+}
+
+impl Outbox {
+    pub fn new(database: Database, clock: Clock, table: &'static str, destination: &'static str) -> Self {
+        // With no other replica, the rows from before a restart are this one's too.
+        let writer = if database.is_shared() { ids::new_id() } else { String::new() };
+        Self { database, clock, table, destination, writer: writer.into(), wake: Arc::default() }
+    }
+
+    pub async fn put(&self, transaction: &mut Transaction, messages: Vec<Message>) -> Result<(), StoreError> {
+        if !messages.is_empty() {
+            let now = self.clock.now();
+            let rows = messages
+                .into_iter()
+                .map(|message| row![self.destination, message.id, message.payload, &*self.writer, now]);
+            let insert =
+                sql!("INSERT INTO").then(self.table).then("(destination, id, payload, writer, due_time)").rows(rows);
+            transaction.execute(insert).await?;
+        }
+        Ok(())
+    }
+
+    /// Call after the commit, so that delivery does not wait for the next poll.
+    pub fn wake(&self) {
+        self.wake.notify_one();
+    }
+
+    /// Delivers messages for as long as the server runs. See [`Self::deliver_due`].
+    pub fn relay<F>(
+        &self,
+        lifecycle: &Lifecycle,
+        subject: &'static str,
+        deliver: impl Fn(Vec<Message>) -> F + Send + Sync + 'static,
+    ) where
+        F: Future<Output = Result<Vec<String>, Status>> + Send,
+    {
+        let outbox = self.clone();
+        lifecycle.spawn_helper(async move {
+            let mut trouble = Trouble::new(subject);
+            loop {
+                match trouble.note(outbox.deliver_due(&deliver).await.map_err(|status| status.message().to_owned())) {
+                    Some(LARGEST_BATCH) => {}
+                    Some(_) => drop(tokio::time::timeout(POLL, outbox.wake.notified()).await),
+                    None => tokio::time::sleep(POLL).await,
+                }
+            }
+        });
+    }
+
+    /// Offers one batch, oldest first, to `deliver`, which returns the ids that were taken. Those are deleted.
+    /// Returns the size of the batch.
+    pub async fn deliver_due<F>(&self, deliver: impl Fn(Vec<Message>) -> F) -> Result<usize, Status>
+    where
+        F: Future<Output = Result<Vec<String>, Status>>,
+    {
+        let now = self.clock.now();
+        let due = sql!("SELECT id, payload FROM").then(self.table).then("WHERE destination =").value(self.destination);
+        let due = due.then("AND due_time <=").value(now).then("AND (writer =").value(&*self.writer);
+        let due = due
+            .then("OR due_time <=")
+            .value(now - ADOPTION_AGE)
+            .then(") ORDER BY due_time, id LIMIT")
+            .value(LARGEST_BATCH);
+        let rows: Vec<(String, Vec<u8>)> = self.database.fetch(due).await?;
+        if rows.is_empty() {
+            return Ok(0);
+        }
+
+        let mut left: Vec<String> = rows.iter().map(|(id, _)| id.clone()).collect();
+        let offered = left.len();
+        let taken = deliver(rows.into_iter().map(|(id, payload)| Message { id, payload }).collect()).await?;
+        left.retain(|id| !taken.contains(id));
+
+        let these = |statement: crate::Sql, ids| {
+            statement.then("WHERE destination =").value(self.destination).then("AND id IN").list(ids)
+        };
+        let mut transaction = self.database.begin().await?;
+        transaction.execute(these(sql!("DELETE FROM").then(self.table), taken)).await?;
+        if !left.is_empty() {
+            tracing::warn!("{} did not take {left:?}, which will be offered again", self.destination);
+            let postpone = sql!("UPDATE").then(self.table).then("SET due_time =").value(now + SETBACK);
+            transaction.execute(these(postpone, left)).await?;
+        }
+        transaction.commit().await?;
+        Ok(offered)
+    }
+}
