@@ -1,1 +1,122 @@
-//! Turnhall's game engine: the referee and the keeper of every game's log
+//! Turnhall's game engine: the referee, and the keeper of every game's log.
+//!
+//! This crate is internal to Turnhall.
+
+mod append;
+mod bots;
+mod convert;
+mod create;
+mod internal_service;
+mod listing;
+mod live_game;
+mod log;
+mod previews;
+mod referee;
+mod results;
+mod service;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod watch;
+mod watched;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use quick_cache::sync::Cache;
+use tonic::service::Routes;
+use turnhall_domain::rules::Registry;
+use turnhall_proto::internal::v1::internal_game_service_server::InternalGameServiceServer;
+use turnhall_proto::v1::game_service_server::GameServiceServer;
+use turnhall_runtime::{Context, ids};
+use turnhall_store::group_commit::GroupCommit;
+use turnhall_store::live::{Bus, Live};
+use turnhall_store::outbox::Outbox;
+use turnhall_store::{Database, Migrations, Requests, StoreError, sql};
+
+use crate::append::Appender;
+use crate::bots::Bots;
+use crate::live_game::LiveGame;
+use crate::previews::Previews;
+use crate::watched::Watched;
+
+pub const MIGRATIONS: Migrations =
+    Migrations { table: "game_migrations", steps: &[include_str!("../migrations/001_games.sql")] };
+
+const REQUESTS: Requests = Requests { table: "game_requests" };
+/// Games kept folded in memory, besides those that are being watched.
+const CACHED_GAMES: usize = 50_000;
+const SWEEP_PAUSE: Duration = Duration::from_millis(100);
+const WATCHED_CHECK_PAUSE: Duration = Duration::from_secs(1);
+const PREVIEW_PAUSE: Duration = Duration::from_millis(100);
+const TIDY_PAUSE: Duration = Duration::from_secs(600);
+
+/// What the engine works with.
+pub struct Parts {
+    pub database: Database,
+    pub registry: Registry,
+    pub live: Live,
+    pub bot_think_time: Duration,
+}
+
+/// Starts one replica on a migrated database.
+pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError> {
+    let engine = Engine::new(context, parts).await?;
+    let lifecycle = &engine.context.lifecycle;
+    lifecycle.repeat("the sweep for deadlines", SWEEP_PAUSE, engine.clone(), Engine::sweep);
+    lifecycle.repeat("the check of watched games", WATCHED_CHECK_PAUSE, engine.clone(), Engine::check_watched);
+    lifecycle.repeat("forgetting old game requests", TIDY_PAUSE, engine.clone(), async |engine: Arc<Engine>| {
+        REQUESTS.forget_old(&engine.database, engine.context.clock.now()).await
+    });
+    lifecycle.repeat("writing previews", PREVIEW_PAUSE, engine.previews.clone(), Previews::flush);
+    results::relay(&engine.results, &engine.context);
+
+    let internal = InternalGameServiceServer::new(internal_service::Service(engine.clone()));
+    Ok(Routes::new(GameServiceServer::new(service::Service(engine))).add_service(internal))
+}
+
+/// One replica. It owns no game: any replica can serve any of them.
+struct Engine {
+    context: Context,
+    database: Database,
+    registry: Registry,
+    epoch: Arc<str>,
+    cache: Cache<String, Arc<LiveGame>>,
+    watched: Watched,
+    appends: GroupCommit<Appender>,
+    bots: Bots,
+    bus: Bus,
+    previews: Arc<Previews>,
+    results: Outbox,
+}
+
+impl Engine {
+    async fn new(context: Context, parts: Parts) -> Result<Arc<Self>, StoreError> {
+        let Parts { database, registry, live, bot_think_time } = parts;
+        database
+            .execute(sql!("INSERT INTO game_engine (id, epoch) VALUES (1, $1) ON CONFLICT DO NOTHING", ids::new_id()))
+            .await?;
+        let (epoch,): (String,) =
+            database.fetch_optional(sql!("SELECT epoch FROM game_engine")).await?.unwrap_or_default();
+        let (epoch, bus): (Arc<str>, _) = (epoch.into(), live.bus().clone());
+
+        let previews = Previews::new(live.redis().cloned(), epoch.clone());
+        let bots = Bots::new(live.bot_queue(), bot_think_time, context.clock.clone());
+        let results = Outbox::new(database.clone(), context.clock.clone(), "game_outbox", "accounts");
+        let appender =
+            Appender { bots: bots.clone(), bus: bus.clone(), previews: previews.clone(), results: results.clone() };
+        Ok(Arc::new(Self {
+            appends: GroupCommit::start(database.clone(), appender, &context.lifecycle),
+            epoch,
+            previews,
+            cache: Cache::new(CACHED_GAMES),
+            watched: Watched::default(),
+            context,
+            database,
+            registry,
+            bots,
+            bus,
+            results,
+        }))
+    }
+}

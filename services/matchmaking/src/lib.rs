@@ -1,1 +1,82 @@
-//! Turnhall's matchmaking service: tickets and pools
+//! Turnhall's matchmaking service: tickets and pools.
+//!
+//! This crate is internal to Turnhall.
+
+mod claim;
+mod convert;
+mod index;
+mod matchmaker;
+mod pairing;
+mod pool;
+mod queue;
+mod service;
+#[cfg(test)]
+mod tests;
+mod ticket;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use pairing::Window;
+use tonic::service::Routes;
+use turnhall_domain::rules::Registry;
+use turnhall_proto::v1::matchmaking_service_server::MatchmakingServiceServer;
+use turnhall_runtime::Context;
+use turnhall_store::live::Live;
+use turnhall_store::outbox::Outbox;
+use turnhall_store::{Database, Migrations, Requests};
+
+use crate::index::{MemoryIndex, PoolIndex, RedisIndex};
+use crate::matchmaker::Agenda;
+
+pub const MIGRATIONS: Migrations =
+    Migrations { table: "matchmaking_migrations", steps: &[include_str!("../migrations/001_tickets.sql")] };
+
+const REQUESTS: Requests = Requests { table: "ticket_requests" };
+/// How often every pool is served, for the windows that have widened, and tickets are expired.
+const REVIEW_PAUSE: Duration = Duration::from_millis(500);
+const TIDY_PAUSE: Duration = Duration::from_secs(600);
+
+/// What matchmaking works with.
+pub struct Parts {
+    pub database: Database,
+    pub registry: Registry,
+    pub live: Live,
+    pub window: Window,
+    /// How long a ticket waits without being read or watched.
+    pub ticket_ttl: Duration,
+}
+
+/// Starts one replica on a migrated database.
+pub fn start(context: Context, parts: Parts) -> Routes {
+    let matchmaking = Matchmaking::new(context, parts);
+    let lifecycle = &matchmaking.context.lifecycle;
+    lifecycle.spawn_helper(matchmaking.clone().serve_agenda());
+    lifecycle.repeat("the review of the pools", REVIEW_PAUSE, matchmaking.clone(), Matchmaking::review);
+    lifecycle.repeat("forgetting old tickets", TIDY_PAUSE, matchmaking.clone(), Matchmaking::forget_old_tickets);
+    let relay = matchmaking.clone();
+    matchmaking
+        .pairings
+        .relay(lifecycle, "starting matched games", move |pairings| relay.clone().start_games(pairings));
+    Routes::new(MatchmakingServiceServer::new(service::Service(matchmaking)))
+}
+
+struct Matchmaking {
+    context: Context,
+    parts: Parts,
+    index: Box<dyn PoolIndex>,
+    agenda: Agenda,
+    /// Games that have been decided on, until the engine has them.
+    pairings: Outbox,
+}
+
+impl Matchmaking {
+    fn new(context: Context, parts: Parts) -> Arc<Self> {
+        let pairings = Outbox::new(parts.database.clone(), context.clock.clone(), "matchmaking_outbox", "game-engine");
+        let index: Box<dyn PoolIndex> = match parts.live.redis() {
+            Some(redis) => Box::new(RedisIndex::new(redis.clone())),
+            None => Box::new(MemoryIndex::default()),
+        };
+        Arc::new(Self { index, agenda: Agenda::default(), context, parts, pairings })
+    }
+}

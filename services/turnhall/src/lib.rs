@@ -1,1 +1,31 @@
-//! A self-hosted backend for turn-based board games
+//! A self-hosted backend for turn-based board games, as a library.
+//!
+//! The `turnhall` program is [`Server::builder`] and one call. Build your own to add a game through [`rules::Rules`],
+//! or to run a server inside a test:
+//!
+//! ```
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! let server = turnhall::Server::builder().listen("127.0.0.1:0".parse()?).data_dir(folder.path()).start().await?;
+//! println!("serving on {}", server.address());
+//! server.shut_down().await;
+//! # Ok(()) }
+//! ```
+
+#![warn(missing_docs)]
+
+mod builder;
+mod command_line;
+mod data_dir;
+mod error;
+mod keys;
+mod server;
+mod services;
+mod settings;
+mod stores;
+
+pub use builder::ServerBuilder;
+pub use error::StartError;
+pub use server::Server;
+pub use turnhall_domain::rules;
+pub use turnhall_runtime::Clock;

@@ -1,0 +1,99 @@
+//! Sessions: short-lived access tokens, and refresh tokens that rotate.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use sha2::{Digest, Sha256};
+use tonic::Status;
+use turnhall_domain::time::Moment;
+use turnhall_proto::v1::Session;
+use turnhall_runtime::auth::{Identity, random_text};
+use turnhall_runtime::error::internal;
+use turnhall_runtime::{Reason, ids, wire};
+use turnhall_store::{StoreError, Transaction, sql};
+
+use crate::Accounts;
+
+/// A guest has no other way back in, so this is long.
+const REFRESH_TOKEN_TTL: Duration = Duration::from_secs(180 * 24 * 60 * 60);
+
+/// A stored refresh token, to be handed out once its transaction has committed.
+pub struct Grant {
+    pub player_id: String,
+    session_id: String,
+    refresh_token: String,
+}
+
+impl Accounts {
+    pub async fn open_session(&self, transaction: &mut Transaction, player_id: &str) -> Result<Grant, Status> {
+        let (id, now) = (ids::new_id(), self.clock.now());
+        let insert = "INSERT INTO sessions (id, player_id, create_time, expire_time) VALUES ($1, $2, $3, $4)";
+        transaction.execute(sql!(insert, &id, player_id, now, now + REFRESH_TOKEN_TTL)).await?;
+        grant(transaction, player_id.to_owned(), id, &[], now).await
+    }
+
+    /// A token may be used again until shortly after its successor is: a reply can be lost, and two tabs can refresh
+    /// together. Later than that, two parties have the token, and one of them is a thief.
+    pub async fn rotate(&self, refresh_token: &str) -> Result<Grant, Status> {
+        let (hash, now) = (hash(refresh_token), self.clock.now());
+        let read = "SELECT session_id, player_id, predecessor, revoke_time, retire_time \
+                    FROM refresh_tokens JOIN sessions ON id = session_id WHERE hash = $1 AND refresh_tokens.expire_time > $2";
+        let row = self.parts.database.fetch_optional(sql!(read, &*hash, now)).await?;
+        let (session_id, player_id, predecessor, revoked, retired): (
+            String,
+            String,
+            Vec<u8>,
+            Option<i64>,
+            Option<i64>,
+        ) = row.ok_or_else(|| {
+            Reason::TokenInvalid.because("This refresh token is unknown or has expired. Sign in again.")
+        })?;
+        if revoked.is_some() || retired.is_some_and(|time| Moment(time) <= now) {
+            let revoke =
+                sql!("UPDATE sessions SET revoke_time = $1 WHERE id = $2 AND revoke_time IS NULL", now, session_id);
+            self.parts.database.execute(revoke).await?;
+            return Err(Reason::SessionRevoked.because("This session has been revoked. Sign in again."));
+        }
+
+        let mut transaction = self.parts.database.begin().await?;
+        transaction
+            .execute(sql!("UPDATE sessions SET expire_time = $1 WHERE id = $2", now + REFRESH_TOKEN_TTL, &session_id))
+            .await?;
+        let retire = "UPDATE refresh_tokens SET retire_time = $1 WHERE hash = $2 AND retire_time IS NULL";
+        transaction.execute(sql!(retire, now + self.parts.refresh_grace, predecessor)).await?;
+        let grant = grant(&mut transaction, player_id, session_id, &hash, now).await?;
+        transaction.commit().await?;
+        Ok(grant)
+    }
+
+    pub fn sign(&self, Grant { player_id, session_id, refresh_token }: Grant) -> Result<Session, Status> {
+        // A JWT counts in seconds.
+        let expire_time = Moment((self.clock.now() + self.parts.access_token_ttl).0.saturating_add(999) / 1000 * 1000);
+        let access_token = self.parts.signer.sign(Identity { player_id, session_id, expire_time })?;
+        Ok(Session { access_token, refresh_token, expire_time: Some(wire::timestamp(expire_time)) })
+    }
+
+    pub async fn forget_expired_sessions(self: Arc<Self>) -> Result<(), StoreError> {
+        let expired = sql!("expire_time <= $1", self.clock.now());
+        self.parts.database.purge("refresh_tokens", "hash", expired.clone()).await?;
+        self.parts.database.purge("sessions", "id", expired).await
+    }
+}
+
+async fn grant(
+    transaction: &mut Transaction,
+    player_id: String,
+    session_id: String,
+    predecessor: &[u8],
+    now: Moment,
+) -> Result<Grant, Status> {
+    let refresh_token = random_text().map_err(internal)?;
+    let insert = "INSERT INTO refresh_tokens (hash, session_id, predecessor, expire_time) VALUES ($1, $2, $3, $4)";
+    transaction.execute(sql!(insert, hash(&refresh_token), &session_id, predecessor, now + REFRESH_TOKEN_TTL)).await?;
+    Ok(Grant { player_id, session_id, refresh_token })
+}
+
+/// A token is 256 random bits, so it needs no slow hash.
+fn hash(refresh_token: &str) -> Vec<u8> {
+    Sha256::digest(refresh_token).to_vec()
+}

@@ -1,0 +1,45 @@
+//! Between the search's types and the API's.
+
+use std::time::Duration;
+
+use tonic::Status;
+use turnhall_domain::rules::{Position, Registry};
+use turnhall_proto::v1::SuggestMoveResponse;
+use turnhall_runtime::error::invalid_field;
+use turnhall_runtime::wire;
+use turnhall_search::Answer;
+
+const SHORTEST_SEARCH: Duration = Duration::from_millis(10);
+pub const LONGEST_SEARCH: Duration = Duration::from_secs(2);
+
+/// The position after `moves`, with the history that its rules need.
+pub fn read_position(
+    registry: &Registry,
+    game_type: &str,
+    start_position: &str,
+    moves: &[String],
+) -> Result<Position, Status> {
+    let mut position = wire::read_position(&wire::read_game_type(registry, game_type)?, start_position)?;
+    for (number, text) in (1..).zip(moves) {
+        position.play(text).map_err(|error| wire::move_reason(&error).because(format!("Move {number}: {error}")))?;
+    }
+    Ok(position)
+}
+
+pub fn check_time_limit(limit: Duration) -> Result<Duration, Status> {
+    match (SHORTEST_SEARCH..=LONGEST_SEARCH).contains(&limit) {
+        true => Ok(limit),
+        false => Err(invalid_field("timeLimit", "must be from 0.01s to 2s")),
+    }
+}
+
+pub fn suggestion(answer: Answer) -> SuggestMoveResponse {
+    SuggestMoveResponse {
+        r#move: answer.best_move,
+        evaluation: answer.evaluation,
+        win_in: answer.win_in.unwrap_or(0),
+        best_line: answer.line,
+        depth: wire::count(answer.depth),
+        nodes: wire::count(answer.nodes),
+    }
+}

@@ -1,0 +1,69 @@
+//! One replica's copy of one game, and the feed of its events.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::broadcast;
+use turnhall_domain::game::{Event, Game, LogError, Step};
+
+/// How many events a watcher may be behind before its stream is closed.
+pub const MOST_EVENTS_BEHIND: usize = 64;
+
+/// A committed event and the game after it, as watchers get them.
+pub type Feed = broadcast::Receiver<Arc<turnhall_proto::v1::GameEvent>>;
+
+/// Only committed events are applied, one after another, so a feed has no gap and no repeat however they arrive.
+pub struct LiveGame {
+    pub id: String,
+    /// Taken while a command is decided and appended, so that this replica's commands do not race each other.
+    pub turn: tokio::sync::Mutex<()>,
+    state: Mutex<State>,
+}
+
+struct State {
+    game: Arc<Game>,
+    watchers: Option<broadcast::Sender<Arc<turnhall_proto::v1::GameEvent>>>,
+}
+
+impl LiveGame {
+    pub fn new(id: String, game: Game) -> Arc<Self> {
+        Arc::new(Self {
+            id,
+            turn: Default::default(),
+            state: Mutex::new(State { game: Arc::new(game), watchers: None }),
+        })
+    }
+
+    pub fn game(&self) -> Arc<Game> {
+        self.state.lock().game.clone()
+    }
+
+    /// The game now, and every event after it.
+    pub fn follow(&self) -> (Arc<Game>, Feed) {
+        let mut state = self.state.lock();
+        let feed = state.watchers.get_or_insert_with(|| broadcast::Sender::new(MOST_EVENTS_BEHIND)).subscribe();
+        (state.game.clone(), feed)
+    }
+
+    /// Applies the event with this sequence, if it is the next one.
+    pub fn apply(&self, sequence: u32, event: &Event) -> Result<(), LogError> {
+        let game = self.game();
+        if sequence == game.sequence() + 1 {
+            self.advance(Step { game: Game::clone(&game).after(event)?, event: event.clone() });
+        }
+        Ok(())
+    }
+
+    /// Takes a committed step, if it is the next one.
+    pub fn advance(&self, Step { event, game }: Step) {
+        let mut state = self.state.lock();
+        if game.sequence() != state.game.sequence() + 1 {
+            return;
+        }
+        state.watchers.take_if(|watchers| watchers.receiver_count() == 0);
+        if let Some(watchers) = &state.watchers {
+            let _ = watchers.send(Arc::new(crate::convert::event(&event, &game)));
+        }
+        state.game = Arc::new(game);
+    }
+}

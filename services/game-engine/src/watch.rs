@@ -1,0 +1,79 @@
+//! One watcher's stream: a snapshot or the events that it missed, and then each event as it is committed.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::broadcast::error::RecvError;
+use tonic::Status;
+use turnhall_domain::game::Game;
+use turnhall_proto::v1::watch_game_response::Update;
+use turnhall_proto::v1::{GameEvent, Heartbeat, WatchGameRequest, WatchGameResponse, game_event};
+use turnhall_runtime::error::invalid_field;
+use turnhall_runtime::rpc::Replies;
+use turnhall_runtime::{Reason, wire};
+
+use crate::{Engine, convert};
+
+const HEARTBEAT_PAUSE: Duration = Duration::from_secs(10);
+
+impl Engine {
+    pub async fn watch(self: &Arc<Self>, request: WatchGameRequest) -> Result<Replies<WatchGameResponse>, Status> {
+        let cursor = request.after_sequence.map(u32::try_from).transpose();
+        let cursor = cursor.map_err(|_| invalid_field("afterSequence", "must not be negative"))?;
+        let watcher = self.add_watcher(&request.game_id).await?;
+        self.refresh(&watcher.live).await?;
+        let (game, mut feed) = watcher.live.follow();
+
+        // A cursor from another epoch, or past the end of the log, is from before a restore.
+        let same_epoch = request.epoch.is_empty() || *request.epoch == *self.epoch;
+        let opening = match cursor.filter(|&cursor| same_epoch && cursor <= game.sequence()) {
+            Some(cursor) => {
+                self.missed_events(&request.game_id, cursor, &game).await?.into_iter().map(Update::Event).collect()
+            }
+            None => {
+                vec![Update::Game(convert::game(&request.game_id, &self.epoch, &game, request.include_legal_moves))]
+            }
+        };
+        drop(game);
+
+        let clock = self.context.clock.clone();
+        Ok(self.context.lifecycle.until_stopping(async_stream::try_stream! {
+            let _watcher = watcher;
+            for update in opening {
+                yield WatchGameResponse { update: Some(update) };
+            }
+            loop {
+                let update = match tokio::time::timeout(HEARTBEAT_PAUSE, feed.recv()).await {
+                    Ok(Ok(event)) => Update::Event(GameEvent::clone(&event)),
+                    Ok(Err(RecvError::Lagged(_) | RecvError::Closed)) => Err(slow_reader())?,
+                    Err(_) => Update::Heartbeat(Heartbeat { time: Some(wire::timestamp(clock.now())) }),
+                };
+                yield WatchGameResponse { update: Some(update) };
+            }
+        }))
+    }
+
+    /// The events after `cursor`, up to where `now` stands.
+    async fn missed_events(&self, id: &str, cursor: u32, now: &Game) -> Result<Vec<GameEvent>, Status> {
+        let mut missed = Vec::new();
+        if cursor < now.sequence() {
+            let wanted = cursor + 1..=now.sequence();
+            self.replay(id, |event, game| {
+                if game.sequence() == 1 && cursor == 0 {
+                    let kind = Some(game_event::Kind::Created(convert::game(id, &self.epoch, game, false)));
+                    missed.push(GameEvent { kind, ..convert::event(event, game) });
+                } else if wanted.contains(&game.sequence()) {
+                    missed.push(convert::event(event, game));
+                }
+            })
+            .await?;
+        }
+        Ok(missed)
+    }
+}
+
+fn slow_reader() -> Status {
+    Reason::SlowReader.because(
+        "This stream fell too far behind. Watch again with `afterSequence` set to the last event that you have.",
+    )
+}

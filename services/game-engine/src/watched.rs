@@ -1,0 +1,105 @@
+//! Keeps the games that have watchers here up to date with what other replicas append.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use tonic::Status;
+use turnhall_domain::game::Event;
+use turnhall_store::live::{Bus, Subscription};
+use turnhall_store::sql;
+
+use crate::Engine;
+use crate::live_game::LiveGame;
+
+const GAMES_PER_READ: usize = 1000;
+
+/// The watched games, which stay in memory whatever the cache does.
+#[derive(Default)]
+pub struct Watched(Mutex<HashMap<String, Entry>>);
+
+struct Entry {
+    live: Arc<LiveGame>,
+    watchers: usize,
+    _hints: Subscription,
+}
+
+/// Keeps a game watched until it is dropped.
+pub struct Watcher {
+    engine: Arc<Engine>,
+    pub live: Arc<LiveGame>,
+}
+
+impl Watched {
+    pub fn get(&self, id: &str) -> Option<Arc<LiveGame>> {
+        self.0.lock().get(id).map(|entry| entry.live.clone())
+    }
+}
+
+impl Engine {
+    pub async fn add_watcher(self: &Arc<Self>, id: &str) -> Result<Watcher, Status> {
+        let live = self.live_game(id).await?;
+        let mut games = self.watched.0.lock();
+        let entry = games.entry(id.to_owned()).or_insert_with(|| {
+            let (engine, hinted) = (Arc::downgrade(self), live.clone());
+            let hints = self.bus.subscribe(topic(id), move |hint| take_hint(&engine, &hinted, hint));
+            Entry { live, watchers: 0, _hints: hints }
+        });
+        entry.watchers += 1;
+        Ok(Watcher { engine: self.clone(), live: entry.live.clone() })
+    }
+
+    /// Finds the events whose hints were lost.
+    pub async fn check_watched(self: Arc<Self>) -> Result<(), Status> {
+        let ids: Vec<String> = self.watched.0.lock().keys().cloned().collect();
+        let mut outcome = Ok(());
+        for ids in ids.chunks(GAMES_PER_READ) {
+            let rows: Vec<(String, i64)> =
+                self.database.fetch(sql!("SELECT id, sequence FROM games WHERE id IN").list(ids)).await?;
+            for (id, sequence) in rows {
+                if let Some(live) = self.watched.get(&id).filter(|live| i64::from(live.game().sequence()) < sequence) {
+                    // One game that cannot be read must not hold up the rest.
+                    outcome = outcome.and(self.refresh(&live).await);
+                }
+            }
+        }
+        outcome
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let mut games = self.engine.watched.0.lock();
+        if let Some(entry) = games.get_mut(&self.live.id) {
+            entry.watchers -= 1;
+            if entry.watchers == 0 {
+                games.remove(&self.live.id);
+            }
+        }
+    }
+}
+
+/// Tells every replica of a committed event.
+pub fn announce(bus: &Bus, id: &str, sequence: u32, stored_event: &str) {
+    bus.publish(&topic(id), format!("{sequence} {stored_event}").as_bytes());
+}
+
+fn topic(id: &str) -> String {
+    format!("events:{id}")
+}
+
+fn take_hint(engine: &Weak<Engine>, live: &Arc<LiveGame>, hint: &[u8]) {
+    let Some((sequence, stored_event)) = str::from_utf8(hint).ok().and_then(|hint| hint.split_once(' ')) else {
+        return;
+    };
+    let Ok(sequence) = sequence.parse::<u32>() else { return };
+    if sequence <= live.game().sequence() {
+        return;
+    }
+    let applied = Event::decode(stored_event).and_then(|event| live.apply(sequence, &event));
+    if let Some(engine) = engine.upgrade().filter(|_| applied.is_ok() && live.game().sequence() < sequence) {
+        // A gap. If this read fails, the next check fills it.
+        let live = live.clone();
+        engine.context.lifecycle.clone().spawn_helper(async move { drop(engine.refresh(&live).await) });
+    }
+}

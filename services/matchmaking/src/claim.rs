@@ -1,0 +1,73 @@
+//! From two tickets to a game: one transaction fixes the pairing and the game's id, and the outbox does the rest.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use prost::Message as _;
+use tonic::Status;
+use turnhall_proto::internal::v1::{ArrangedGame, StartGamesRequest};
+use turnhall_runtime::ids;
+use turnhall_store::outbox::Message;
+use turnhall_store::{StoreError, sql};
+
+use crate::index::Entry;
+use crate::pool::Pool;
+use crate::{Matchmaking, convert, ticket};
+
+impl Matchmaking {
+    /// Commits each pair whose tickets both still wait, and leaves the others untouched. Returns how many it committed.
+    pub async fn claim(&self, pool: &Pool, pairs: &[[Entry; 2]]) -> Result<usize, StoreError> {
+        if pairs.is_empty() {
+            return Ok(0);
+        }
+        let mut transaction = self.parts.database.begin().await?;
+        // The update changes nothing, but locks the rows against a player who leaves and against other matchmakers.
+        let lock = sql!(
+            "UPDATE tickets SET game_id = '' WHERE state = 'waiting' AND end_time > $1 AND id IN",
+            self.context.clock.now()
+        );
+        let lock = lock.list(pairs.iter().flatten().map(|entry| &entry.id)).then("RETURNING id, player_id");
+        let mut waiting: HashMap<String, String> = transaction.fetch(lock).await?.into_iter().collect();
+
+        let mut update = sql!("UPDATE tickets SET state = 'paired', game_id = CASE id");
+        let (mut claimed, mut games) = (Vec::new(), Vec::new());
+        for pair in pairs {
+            let [Some(first), Some(second)] = pair.each_ref().map(|entry| waiting.remove(&entry.id)) else { continue };
+            let mut players = [first, second];
+            fastrand::shuffle(&mut players);
+            let game = convert::arranged_game(ids::new_id(), pool, players);
+            for entry in pair {
+                update = update.then("WHEN").value(&entry.id).then("THEN").value(&game.game_id);
+                claimed.push(&entry.id);
+            }
+            games.push(Message { payload: game.encode_to_vec(), id: game.game_id });
+        }
+        let count = games.len();
+        if count > 0 {
+            transaction.execute(update.then("END WHERE id IN").list(claimed)).await?;
+            self.pairings.put(&mut transaction, games).await?;
+            transaction.commit().await?;
+            self.pairings.wake();
+        }
+        Ok(count)
+    }
+
+    /// Has the engine start the games, and only then shows them to their players. Returns those that started.
+    pub async fn start_games(self: Arc<Self>, pairings: Vec<Message>) -> Result<Vec<String>, Status> {
+        let games = pairings.iter().filter_map(|pairing| ArrangedGame::decode(&*pairing.payload).ok()).collect();
+        let started =
+            self.context.peers.game_engine().start_games(StartGamesRequest { games }).await?.into_inner().game_ids;
+
+        let mut transaction = self.parts.database.begin().await?;
+        let update = sql!(
+            "UPDATE tickets SET state = 'matched', end_time = $1 WHERE state = 'paired' AND game_id IN",
+            self.context.clock.now()
+        );
+        let matched: Vec<(String,)> = transaction.fetch(update.list(&started).then("RETURNING id")).await?;
+        transaction.commit().await?;
+        for (id,) in matched {
+            self.parts.live.bus().publish(&ticket::topic(&id), &[]);
+        }
+        Ok(started)
+    }
+}

@@ -1,0 +1,42 @@
+//! Between matchmaking's types and the API's.
+
+use turnhall_domain::time::Moment;
+use turnhall_proto::internal::v1::ArrangedGame;
+use turnhall_proto::v1::{self, TicketState};
+use turnhall_runtime::wire;
+
+use crate::Window;
+use crate::pool::Pool;
+use crate::ticket::{State, Ticket};
+
+pub fn ticket(ticket: Ticket, window: &Window, now: Moment) -> v1::Ticket {
+    let state = match ticket.state {
+        State::Waiting | State::Paired => TicketState::Waiting,
+        State::Matched => TicketState::Matched,
+        State::Cancelled => TicketState::Cancelled,
+        State::Expired => TicketState::Expired,
+    };
+    let waited = if ticket.is_final() { ticket.end_time } else { now }.since(ticket.create_time);
+    v1::Ticket {
+        state: state.into(),
+        expire_time: (!ticket.is_final()).then(|| wire::timestamp(ticket.end_time)),
+        game_id: if ticket.state == State::Matched { ticket.game_id } else { String::new() },
+        id: ticket.id,
+        game_type: ticket.pool.game_type,
+        time_control: ticket.pool.time_control.map(wire::time_control),
+        rated: ticket.pool.rated,
+        rating: wire::count(ticket.rating),
+        rating_window: wire::count(window.after(waited)),
+        create_time: Some(wire::timestamp(ticket.create_time)),
+    }
+}
+
+pub fn arranged_game(game_id: String, pool: &Pool, players: [String; 2]) -> ArrangedGame {
+    ArrangedGame {
+        game_id,
+        game_type: pool.game_type.clone(),
+        seats: players.map(|player_id| v1::Seat { player_id, ..Default::default() }).into(),
+        time_control: pool.time_control.map(wire::time_control),
+        rated: pool.rated,
+    }
+}

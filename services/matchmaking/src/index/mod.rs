@@ -1,0 +1,35 @@
+//! The waiting tickets of each pool, sorted by rating. Only an index: the rows decide, and it is refilled from them.
+
+mod memory;
+mod redis;
+
+use async_trait::async_trait;
+pub use memory::MemoryIndex;
+use turnhall_store::StoreError;
+
+pub use self::redis::RedisIndex;
+use crate::pool::Pool;
+
+/// A waiting ticket. Entries sort by rating and then by age.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    pub rating: i64,
+    pub id: String,
+}
+
+/// Every operation costs O(log n) for each entry that it is given.
+#[async_trait]
+pub trait PoolIndex: Send + Sync {
+    /// Takes a pool for a round, unless another matchmaker has it. This only saves work, so it lapses by itself.
+    /// Returns the newest id that has been added, or empty text if that is not known.
+    async fn take(&self, pool: &Pool) -> Result<Option<String>, StoreError>;
+
+    async fn release(&self, pool: &Pool) -> Result<(), StoreError>;
+
+    async fn add(&self, pool: &Pool, entries: &[Entry]) -> Result<(), StoreError>;
+
+    async fn remove(&self, pool: &Pool, entries: &[Entry]) -> Result<(), StoreError>;
+
+    /// A few entries that include, within `window`, the oldest other ticket at the nearest rating on each side.
+    async fn neighbours(&self, pool: &Pool, seeker: &Entry, window: u32) -> Result<Vec<Entry>, StoreError>;
+}

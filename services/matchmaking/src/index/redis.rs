@@ -1,0 +1,79 @@
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use redis::Script;
+use turnhall_runtime::ids;
+use turnhall_store::StoreError;
+use turnhall_store::live::Redis;
+
+use super::{Entry, PoolIndex};
+use crate::pool::Pool;
+
+/// A pool that nobody has served for this long has no tickets, whatever entries are left in it.
+const POOL_LIFETIME: Duration = Duration::from_secs(60);
+const LEASE: Duration = Duration::from_secs(2);
+
+static TAKE: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("../../lua/take.lua")));
+static RELEASE: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("../../lua/release.lua")));
+static ADD: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("../../lua/add.lua")));
+static NEIGHBOURS: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("../../lua/neighbours.lua")));
+
+/// A sorted set for each pool, scored by rating, which all matchmakers share.
+pub struct RedisIndex {
+    redis: Redis,
+    matchmaker: String,
+}
+
+impl RedisIndex {
+    pub fn new(redis: Redis) -> Self {
+        Self { redis, matchmaker: ids::new_id() }
+    }
+}
+
+#[async_trait]
+impl PoolIndex for RedisIndex {
+    async fn take(&self, pool: &Pool) -> Result<Option<String>, StoreError> {
+        let mut take = TAKE.key(&[entries_key(pool), newest_key(pool), lease_key(pool)]);
+        Ok(take.arg(&self.matchmaker).arg(LEASE.as_millis() as u64).invoke_async(&mut self.redis.connection()?).await?)
+    }
+
+    async fn release(&self, pool: &Pool) -> Result<(), StoreError> {
+        Ok(RELEASE.key(lease_key(pool)).arg(&self.matchmaker).invoke_async(&mut self.redis.connection()?).await?)
+    }
+
+    async fn add(&self, pool: &Pool, entries: &[Entry]) -> Result<(), StoreError> {
+        let Some(newest) = entries.iter().map(|entry| &entry.id).max() else { return Ok(()) };
+        let scored: Vec<_> = entries.iter().map(|entry| (entry.rating, &entry.id)).collect();
+        let mut add = ADD.key(&[entries_key(pool), newest_key(pool)]);
+        Ok(add.arg(POOL_LIFETIME.as_secs()).arg(newest).arg(scored).invoke_async(&mut self.redis.connection()?).await?)
+    }
+
+    async fn remove(&self, pool: &Pool, entries: &[Entry]) -> Result<(), StoreError> {
+        if !entries.is_empty() {
+            let ids: Vec<_> = entries.iter().map(|entry| &entry.id).collect();
+            redis::Cmd::zrem(entries_key(pool), ids).exec_async(&mut self.redis.connection()?).await?;
+        }
+        Ok(())
+    }
+
+    async fn neighbours(&self, pool: &Pool, seeker: &Entry, window: u32) -> Result<Vec<Entry>, StoreError> {
+        let (own, window) = (seeker.rating, i64::from(window));
+        let mut search = NEIGHBOURS.key(entries_key(pool));
+        let found: Vec<(String, i64)> =
+            search.arg(&[own, own - window, own + window]).invoke_async(&mut self.redis.connection()?).await?;
+        Ok(found.into_iter().map(|(id, rating)| Entry { rating, id }).collect())
+    }
+}
+
+fn entries_key(pool: &Pool) -> String {
+    format!("pool:{pool}")
+}
+
+fn newest_key(pool: &Pool) -> String {
+    format!("pool-newest:{pool}")
+}
+
+fn lease_key(pool: &Pool) -> String {
+    format!("pool-lease:{pool}")
+}

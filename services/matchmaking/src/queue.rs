@@ -1,0 +1,174 @@
+//! A ticket's life, as its player sees it: joining, waiting and leaving.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tonic::Status;
+use turnhall_runtime::error::quoted;
+use turnhall_runtime::{Reason, ids};
+use turnhall_store::live::Subscription;
+use turnhall_store::{Requests, Sql, StoreError, row, sql};
+
+use crate::pool::Pool;
+use crate::ticket::{self, COLUMNS, State, Ticket};
+use crate::{Matchmaking, REQUESTS};
+
+const READABLE_FOR: Duration = Duration::from_secs(60 * 60);
+const LONGEST_POLL: Duration = Duration::from_secs(1);
+/// How long leaving waits for the game of a pairing that came first.
+const PAIRED_PATIENCE: Duration = Duration::from_secs(3);
+
+/// Wakes a reader when its ticket may have changed.
+pub struct Changes {
+    wake: Arc<Notify>,
+    poll: Duration,
+    _subscription: Subscription,
+}
+
+impl Changes {
+    pub async fn next(&self) {
+        let _ = tokio::time::timeout(self.poll, self.wake.notified()).await;
+    }
+}
+
+impl Matchmaking {
+    pub async fn join(
+        &self,
+        player_id: &str,
+        pool: Pool,
+        rating: i32,
+        request_id: Option<String>,
+    ) -> Result<Ticket, Status> {
+        let now = self.context.clock.now();
+        self.expire(sql!("player_id = $1 AND state IN ('waiting', 'paired')", player_id)).await?;
+
+        let mut transaction = self.parts.database.begin().await?;
+        let insert = sql!("INSERT INTO tickets (id, player_id, pool, rating, state, game_id, create_time, end_time)")
+            .rows([row![ids::new_id(), player_id, pool.to_string(), rating, "waiting", "", now, now + self.parts.ticket_ttl]])
+            .then("ON CONFLICT (player_id) WHERE state IN ('waiting', 'paired') DO UPDATE SET end_time = excluded.end_time RETURNING");
+        let ticket = Ticket::from_row(transaction.fetch_optional(insert.then(COLUMNS)).await?.unwrap_or_default())?;
+        if let Some(request_id) = request_id {
+            let made = REQUESTS.claim(&mut transaction, player_id, &request_id, &ticket.id, now).await?;
+            if made != ticket.id {
+                drop(transaction);
+                return self.keep_alive(player_id, &made).await;
+            }
+        }
+        if ticket.pool != pool {
+            let message = format!(
+                "You are already waiting for {}, with other settings. Leave that queue first.",
+                ticket.pool.game_type
+            );
+            return Err(Reason::AlreadyQueued.with_facts(message, [("ticketId", ticket.id)]));
+        }
+        transaction.commit().await?;
+        self.agenda.add([pool]);
+        Ok(ticket)
+    }
+
+    /// Reads a ticket for its player, which keeps it alive.
+    pub async fn read(&self, player_id: &str, id: &str) -> Result<Ticket, Status> {
+        let ticket = self.keep_alive(player_id, id).await?;
+        let forgotten = ticket.is_final() && ticket.end_time + READABLE_FOR < self.context.clock.now();
+        if forgotten { Err(not_found(id)) } else { Ok(ticket) }
+    }
+
+    pub async fn leave(&self, player_id: &str, id: &str) -> Result<Ticket, Status> {
+        let changes = self.changes(id);
+        self.load(player_id, id).await?;
+        self.end_waiting(sql!(
+            "UPDATE tickets SET state = 'cancelled', end_time = $1 WHERE id = $2",
+            self.context.clock.now(),
+            id
+        ))
+        .await?;
+        let settled = tokio::time::timeout(PAIRED_PATIENCE, async {
+            loop {
+                match self.load(player_id, id).await? {
+                    ticket if ticket.is_final() => return Ok(ticket),
+                    _ => changes.next().await,
+                }
+            }
+        });
+        let too_late = || {
+            Reason::Unavailable.because("You have been paired, and the game is being created. Try again to get its id.")
+        };
+        settled.await.map_err(|_| too_late())?
+    }
+
+    pub fn changes(&self, id: &str) -> Changes {
+        let wake = Arc::new(Notify::new());
+        let waker = wake.clone();
+        let subscription = self.parts.live.bus().subscribe(ticket::topic(id), move |_| waker.notify_one());
+        Changes { wake, poll: LONGEST_POLL.min(self.parts.ticket_ttl / 4), _subscription: subscription }
+    }
+
+    /// Expires the waiting tickets that meet `condition` and whose time is up.
+    pub async fn expire(&self, condition: Sql) -> Result<(), StoreError> {
+        const MOST_AT_ONCE: usize = 1000;
+        let now = self.context.clock.now();
+        let lapsed =
+            condition.after(&["SELECT id FROM tickets WHERE"]).then("AND state = 'waiting' AND end_time <=").value(now);
+        let lapsed: Vec<(String,)> = self.parts.database.fetch(lapsed.then("LIMIT").value(MOST_AT_ONCE)).await?;
+        if lapsed.is_empty() {
+            return Ok(());
+        }
+        let update = sql!("UPDATE tickets SET state = 'expired' WHERE end_time <= $1 AND id IN", now);
+        self.end_waiting(update.list(lapsed.into_iter().map(|(id,)| id))).await
+    }
+
+    pub async fn forget_old_tickets(self: Arc<Self>) -> Result<(), StoreError> {
+        let now = self.context.clock.now();
+        REQUESTS.forget_old(&self.parts.database, now).await?;
+        // A ticket outlives the requests that name it.
+        let old = sql!(
+            "state IN ('matched', 'cancelled', 'expired') AND end_time < $1",
+            now - Requests::MEMORY - READABLE_FOR
+        );
+        self.parts.database.purge("tickets", "id", old).await
+    }
+
+    async fn keep_alive(&self, player_id: &str, id: &str) -> Result<Ticket, Status> {
+        let ticket = self.load(player_id, id).await?;
+        let (now, ttl) = (self.context.clock.now(), self.parts.ticket_ttl);
+        // A little slack spares a write for each read.
+        if ticket.state != State::Waiting || ticket.end_time.since(now) > ttl - ttl / 10 {
+            return Ok(ticket);
+        }
+        let extend = "UPDATE tickets SET end_time = $1 WHERE id = $2 AND state = 'waiting' AND end_time > $3";
+        if self.parts.database.execute(sql!(extend, now + ttl, id, now)).await? == 0 {
+            self.expire(sql!("id = $1", id)).await?;
+        }
+        self.load(player_id, id).await
+    }
+
+    async fn load(&self, player_id: &str, id: &str) -> Result<Ticket, Status> {
+        let read = sql!("SELECT")
+            .then(COLUMNS)
+            .then("FROM tickets WHERE id =")
+            .value(id)
+            .then("AND player_id =")
+            .value(player_id);
+        let row = if ids::is_id(id) { self.parts.database.fetch_optional(read).await? } else { None };
+        Ok(Ticket::from_row(row.ok_or_else(|| not_found(id))?)?)
+    }
+
+    /// Runs an update on those of its tickets that still wait, and tells whoever needs to know.
+    async fn end_waiting(&self, update: Sql) -> Result<(), StoreError> {
+        let mut transaction = self.parts.database.begin().await?;
+        let rows = transaction.fetch(update.then("AND state = 'waiting' RETURNING").then(COLUMNS)).await?;
+        transaction.commit().await?;
+        for row in rows {
+            let ticket = Ticket::from_row(row)?;
+            self.parts.live.bus().publish(&ticket::topic(&ticket.id), &[]);
+            self.agenda.add_departure(&ticket);
+        }
+        Ok(())
+    }
+}
+
+fn not_found(id: &str) -> Status {
+    Reason::TicketNotFound
+        .because(format!("You have no ticket {}. One that has ended is kept for an hour.", quoted(id)))
+}

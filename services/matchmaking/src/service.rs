@@ -1,0 +1,80 @@
+//! The public RPCs.
+
+use std::sync::Arc;
+
+use tonic::{Request, Response};
+use turnhall_proto::internal::v1::GetRatingRequest;
+use turnhall_proto::v1::matchmaking_service_server::MatchmakingService;
+use turnhall_proto::v1::*;
+use turnhall_runtime::auth::Caller;
+use turnhall_runtime::error::{explained, invalid_field};
+use turnhall_runtime::rpc::{Replies, Reply};
+use turnhall_runtime::{ids, wire};
+
+use crate::pool::Pool;
+use crate::{Matchmaking, convert};
+
+pub struct Service(pub Arc<Matchmaking>);
+
+impl Matchmaking {
+    fn shown(&self, ticket: crate::ticket::Ticket) -> Ticket {
+        convert::ticket(ticket, &self.parts.window, self.context.clock.now())
+    }
+}
+
+#[tonic::async_trait]
+impl MatchmakingService for Service {
+    async fn join_queue(&self, request: Request<JoinQueueRequest>) -> Reply<JoinQueueResponse> {
+        let (caller, request) = Caller::of(request);
+        let player_id = caller.signed_in()?;
+        let game_type = wire::read_game_type(&self.0.parts.registry, &request.game_type)?;
+        if game_type.sides().len() != 2 {
+            return Err(invalid_field("gameType", "must be for two players; CreateGame seats more"));
+        }
+        let time_control = wire::read_time_control(request.time_control)?;
+        let pool = Pool { game_type: game_type.name().to_owned(), time_control, rated: request.rated };
+        let request_id = ids::request_id(request.request_id)?;
+
+        let rating = GetRatingRequest { player_id: player_id.to_owned(), rating_pool: wire::rating_pool(&game_type) };
+        let rating = self.0.context.peers.accounts().get_rating(rating).await.map_err(explained)?.into_inner().rating;
+        let ticket = self.0.join(player_id, pool, rating, request_id).await?;
+        Ok(Response::new(JoinQueueResponse { ticket: Some(self.0.shown(ticket)) }))
+    }
+
+    async fn get_ticket(&self, request: Request<GetTicketRequest>) -> Reply<GetTicketResponse> {
+        let (caller, request) = Caller::of(request);
+        let ticket = self.0.read(caller.signed_in()?, &request.ticket_id).await?;
+        Ok(Response::new(GetTicketResponse { ticket: Some(self.0.shown(ticket)) }))
+    }
+
+    async fn leave_queue(&self, request: Request<LeaveQueueRequest>) -> Reply<LeaveQueueResponse> {
+        let (caller, request) = Caller::of(request);
+        let ticket = self.0.leave(caller.signed_in()?, &request.ticket_id).await?;
+        Ok(Response::new(LeaveQueueResponse { ticket: Some(self.0.shown(ticket)) }))
+    }
+
+    type WatchTicketStream = Replies<WatchTicketResponse>;
+
+    async fn watch_ticket(&self, request: Request<WatchTicketRequest>) -> Reply<Self::WatchTicketStream> {
+        let (caller, WatchTicketRequest { ticket_id }) = Caller::of(request);
+        let (matchmaking, player_id) = (self.0.clone(), caller.signed_in()?.to_owned());
+        let changes = matchmaking.changes(&ticket_id);
+        let mut ticket = matchmaking.read(&player_id, &ticket_id).await?;
+        Ok(Response::new(self.0.context.lifecycle.until_stopping(async_stream::try_stream! {
+            let mut sent = None;
+            loop {
+                let ended = ticket.is_final();
+                let shown = Some(matchmaking.shown(ticket));
+                if shown != sent {
+                    sent.clone_from(&shown);
+                    yield WatchTicketResponse { ticket: shown };
+                }
+                if ended {
+                    break;
+                }
+                changes.next().await;
+                ticket = matchmaking.read(&player_id, &ticket_id).await?;
+            }
+        })))
+    }
+}

@@ -1,0 +1,106 @@
+//! The `turnhall` program.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::settings::{Role, Settings};
+use crate::{Server, ServerBuilder, StartError};
+
+/// A backend for turn-based board games. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "turnhall", version, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server: everything in one process, or some roles of a cluster
+    Serve(Box<Settings>),
+}
+
+pub fn run(builder: ServerBuilder) -> ExitCode {
+    match try_run(builder) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
+    let command = builder.set_defaults(CommandLine::command())?;
+    let command = command.mut_subcommand("serve", |serve| builder.set_defaults(serve.clone()).unwrap_or(serve));
+    let parsed = CommandLine::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let runtime = tokio::runtime::Runtime::new().map_err(StartError::new)?;
+    let outcome = match parsed.command.unwrap_or(Command::Serve(Box::new(parsed.settings))) {
+        Command::Serve(settings) => runtime.block_on(serve(builder, *settings)).map(|()| ExitCode::SUCCESS),
+    };
+    // A name lookup that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn serve(builder: ServerBuilder, settings: Settings) -> Result<(), StartError> {
+    turnhall_runtime::telemetry::init();
+    let stop = stop_signal().map_err(StartError::new)?;
+    let welcomes = settings.has(Role::Gateway);
+    let server = builder.launch(settings).await?;
+    let serving = async {
+        server.become_ready().await?;
+        if welcomes {
+            welcome(&server);
+        }
+        std::future::pending().await
+    };
+    let outcome = tokio::select! {
+        () = stop => Ok(()),
+        failure = serving => failure,
+    };
+    server.shut_down().await;
+    outcome
+}
+
+fn welcome(server: &Server) {
+    let mut address = server.address();
+    if address.ip().is_unspecified() {
+        address.set_ip([127, 0, 0, 1].into());
+    }
+    // Nobody may be reading, which is no reason to stop serving.
+    let _ = write!(
+        std::io::stdout(),
+        "Turnhall is serving gRPC, gRPC-Web, REST and WebSocket on http://{address}
+
+Try:
+  curl -X POST http://{address}/v1/guests
+  curl http://{address}/v1/ai/suggest-move -d '{{\"gameType\": \"chess\", \"moves\": [\"e4\"]}}'
+  grpcurl -plaintext {address} list
+
+The README plays a whole game. Stop the server with Ctrl-C.
+"
+    );
+}
+
+/// Listens from the moment of the call, so that a signal during the start is not lost.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,162 @@
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+
+use tokio::net::TcpListener;
+use turnhall_domain::rules::Registry;
+use turnhall_runtime::auth::Verifier;
+use turnhall_runtime::listener::{self, Audience};
+use turnhall_runtime::rpc::{self, Channel, Peers, Replicas, Service, Socket};
+use turnhall_runtime::{Clock, Context, Lifecycle};
+
+use crate::data_dir::DataDir;
+use crate::keys::Keys;
+use crate::services::{self, Supplies};
+use crate::settings::{Role, Settings};
+use crate::stores::Stores;
+use crate::{ServerBuilder, StartError};
+
+/// A running server. Dropping it stops it at once, which loses no move; [`Self::shut_down`] is the polite way.
+pub struct Server {
+    address: SocketAddr,
+    supplies: Supplies,
+    verifier: Verifier,
+    /// The services of this process.
+    hosted: BTreeMap<Service, Socket>,
+    /// The services of other processes that this one calls.
+    remote: BTreeMap<Service, Replicas>,
+    _data_dir: Option<DataDir>,
+    _stop_on_drop: StopOnDrop,
+}
+
+impl Server {
+    /// Describes a server with the built-in games and the default settings.
+    pub fn builder() -> ServerBuilder {
+        ServerBuilder::new()
+    }
+
+    /// The address that it serves on.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Stops being ready, ends streams resumably, lets calls in flight finish for a bounded time, and stops.
+    pub async fn shut_down(self) {
+        let Supplies { context, settings, stores, .. } = &self.supplies;
+        context.lifecycle.shut_down(settings.shutdown_grace).await;
+        if let Some(database) = &stores.database {
+            database.close().await;
+        }
+    }
+
+    /// Checks the settings and opens the port, which answers the health checks while the stores are awaited.
+    pub(crate) async fn launch(settings: Settings, registry: Registry, clock: Clock) -> Result<Self, StartError> {
+        let lifecycle = Lifecycle::starting();
+        let stop_on_drop = StopOnDrop(lifecycle.clone());
+        let data_dir = settings.is_alone().then(|| DataDir::open(&settings.data_dir)).transpose()?;
+        let stores = Stores::open(&settings, data_dir.as_ref(), &lifecycle).await?;
+        let keys = Keys::resolve(&settings, data_dir.as_ref())?;
+
+        let hosted = Service::ALL.into_iter().filter(|&service| settings.has(Role::Service(service)));
+        let hosted: BTreeMap<_, _> = hosted.map(|service| (service, Socket::default())).collect();
+        let remote = find_remote_services(&settings, &lifecycle)?;
+        let local = |service| hosted.get(&service).map(Socket::channel);
+        let peers = Peers::new(keys.service_token.as_ref(), |service| {
+            local(service)
+                .or_else(|| remote.get(&service).map(Replicas::channel))
+                .unwrap_or_else(|| Socket::default().channel())
+        });
+        let context = Context { clock, lifecycle, peers };
+        let verifier = Verifier::new(&keys.public_keys, context.clock.clone());
+
+        let (port, address) = bind("listen", settings.listen).await?;
+        let private_routes = || {
+            rpc::private_routes(
+                hosted.iter().map(|(service, socket)| (*service, socket.channel())).collect(),
+                &context.lifecycle,
+            )
+        };
+        if let Some(internal) = settings.cluster.internal_listen {
+            listener::serve(
+                bind("internal-listen", internal).await?.0,
+                private_routes(),
+                Audience::Services,
+                &context.lifecycle,
+            );
+        }
+        if settings.has(Role::Gateway) {
+            let routes = turnhall_gateway::routes(&context, verifier.clone()).map_err(StartError::new)?;
+            listener::serve(port, routes, Audience::Public, &context.lifecycle);
+        } else {
+            listener::serve(port, private_routes(), Audience::Services, &context.lifecycle);
+        }
+
+        let supplies = Supplies { settings, context, registry, keys, stores };
+        Ok(Self { address, supplies, verifier, hosted, remote, _data_dir: data_dir, _stop_on_drop: stop_on_drop })
+    }
+
+    /// Waits for the stores, and starts the services.
+    pub(crate) async fn become_ready(&self) -> Result<(), StartError> {
+        let Supplies { settings, context, stores, keys, .. } = &self.supplies;
+        let start_services = async {
+            let schemas: Vec<_> = self.hosted.keys().copied().filter_map(services::migrations).collect();
+            stores.prepare_database(&schemas, context).await?;
+            for (&service, socket) in &self.hosted {
+                let routes = Channel::from(self.supplies.start(service).await?);
+                socket.plug_in(rpc::inbound(routes, self.verifier.clone(), keys.service_token.clone()));
+            }
+            Ok(())
+        };
+        let await_redis = async { Ok::<_, StartError>(stores.await_redis(settings, &context.lifecycle).await) };
+        tokio::try_join!(start_services, await_redis)?;
+
+        // A gateway can do nothing without an engine. No service waits for another, so they can start in any order.
+        if let Some(engines) = self.remote.get(&Service::GameEngine).filter(|_| self.hosted.is_empty()) {
+            context
+                .lifecycle
+                .set_obstacle("game-engine", Some("waiting for a game-engine (--game-engine-url)".to_owned()));
+            engines.first_ready().await;
+            context.lifecycle.set_obstacle("game-engine", None);
+        }
+        context.lifecycle.started();
+        if !settings.is_alone() {
+            let roles: Vec<_> = settings.roles().map(Role::name).collect();
+            tracing::info!("ready as {} on {}", roles.join(", "), self.address);
+        }
+        Ok(())
+    }
+}
+
+fn find_remote_services(settings: &Settings, lifecycle: &Lifecycle) -> Result<BTreeMap<Service, Replicas>, StartError> {
+    let mut remote = BTreeMap::new();
+    for role in settings.roles() {
+        for &service in role.peers() {
+            if settings.has(Role::Service(service)) || remote.contains_key(&service) {
+                continue;
+            }
+            let flag = format!("{}-url", service.name());
+            let urls = settings
+                .url_of(service)
+                .ok_or_else(|| StartError::flag(&flag, format!("is needed by the role {}", role.name())))?;
+            remote.insert(
+                service,
+                Replicas::discover(service, urls, lifecycle).map_err(|problem| StartError::flag(&flag, problem))?,
+            );
+        }
+    }
+    Ok(remote)
+}
+
+async fn bind(flag: &str, address: SocketAddr) -> Result<(TcpListener, SocketAddr), StartError> {
+    let bound = TcpListener::bind(address).await.and_then(|port| Ok((port.local_addr()?, port)));
+    let failure =
+        |error| StartError::new(format!("cannot listen on {address}: {error}; choose another address with --{flag}"));
+    bound.map(|(address, port)| (port, address)).map_err(failure)
+}
+
+struct StopOnDrop(Lifecycle);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}

@@ -1,0 +1,93 @@
+//! Hands each service its parts. The only place that knows them all.
+
+use std::num::NonZeroUsize;
+
+use tonic::service::Routes;
+use turnhall_domain::rules::Registry;
+use turnhall_runtime::Context;
+use turnhall_runtime::auth::Signer;
+use turnhall_runtime::rpc::Service;
+use turnhall_store::Migrations;
+
+use crate::StartError;
+use crate::keys::Keys;
+use crate::settings::Settings;
+use crate::stores::Stores;
+
+pub fn migrations(service: Service) -> Option<&'static Migrations> {
+    match service {
+        Service::Accounts => Some(&turnhall_accounts::MIGRATIONS),
+        Service::Matchmaking => Some(&turnhall_matchmaking::MIGRATIONS),
+        Service::GameEngine => Some(&turnhall_game_engine::MIGRATIONS),
+        Service::AiWorker => None,
+    }
+}
+
+/// Everything that the services of one process draw on.
+pub struct Supplies {
+    pub settings: Settings,
+    pub context: Context,
+    pub registry: Registry,
+    pub keys: Keys,
+    pub stores: Stores,
+}
+
+impl Supplies {
+    pub async fn start(&self, service: Service) -> Result<Routes, StartError> {
+        let Self { settings: Settings { keys, play, .. }, stores, .. } = self;
+        let (context, registry, live) = (self.context.clone(), self.registry.clone(), stores.live.clone());
+        let database = || stores.database.clone().ok_or_else(|| StartError::flag("database-url", "is missing"));
+        Ok(match service {
+            Service::Accounts => {
+                let signer = Signer::new(
+                    self.keys.signing_key.as_ref().ok_or_else(|| StartError::flag("secret", "is missing"))?,
+                );
+                if !self.settings.is_alone() {
+                    tracing::info!("the token public key is {}", signer.public_key());
+                }
+                let (access_token_ttl, refresh_grace) = (keys.access_token_ttl, keys.refresh_grace);
+                turnhall_accounts::start(
+                    context,
+                    turnhall_accounts::Parts { database: database()?, signer, access_token_ttl, refresh_grace },
+                )
+            }
+            Service::Matchmaking => {
+                let window = turnhall_matchmaking::Window {
+                    initial: play.match_window,
+                    step: play.match_window_step,
+                    interval: play.match_window_interval,
+                };
+                let parts = turnhall_matchmaking::Parts {
+                    database: database()?,
+                    registry,
+                    live,
+                    window,
+                    ticket_ttl: play.ticket_ttl,
+                };
+                turnhall_matchmaking::start(context, parts)
+            }
+            Service::GameEngine => {
+                let parts = turnhall_game_engine::Parts {
+                    database: database()?,
+                    registry,
+                    live,
+                    bot_think_time: play.bot_think_time,
+                };
+                turnhall_game_engine::start(context, parts).await.map_err(StartError::new)?
+            }
+            Service::AiWorker => {
+                // This count respects a container's CPU limit.
+                let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+                let threads = play.ai_threads.unwrap_or_else(cores);
+                let parts = turnhall_ai_worker::Parts {
+                    registry,
+                    bot_queue: live.bot_queue(),
+                    threads,
+                    think_time: play.bot_think_time,
+                };
+                turnhall_ai_worker::start(context, parts)
+                    .map_err(|error| StartError::flag("ai-threads", format!("cannot be met: {error}")))?
+            }
+        })
+    }
+}

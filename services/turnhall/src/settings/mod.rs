@@ -1,0 +1,155 @@
+//! The flags of `turnhall serve`. Each is also a `TURNHALL_*` variable.
+//!
+//! Whatever may hold a secret is taken as plain text and checked later, because clap quotes a value that it refuses.
+
+mod role;
+
+use std::net::SocketAddr;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+pub use role::Role;
+use turnhall_runtime::rpc::Service;
+
+#[derive(Args, Clone)]
+pub struct Settings {
+    /// The address to serve on
+    #[arg(long, env = "TURNHALL_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
+    pub listen: SocketAddr,
+    /// The folder for the database and the secret of a server that runs alone
+    #[arg(long, env = "TURNHALL_DATA_DIR", default_value = "turnhall-data", value_name = "FOLDER")]
+    pub data_dir: PathBuf,
+    /// How long calls in flight get to finish at shutdown
+    #[arg(long, env = "TURNHALL_SHUTDOWN_GRACE", default_value = "10s", value_parser = time(0, 600), value_name = "TIME")]
+    pub shutdown_grace: Duration,
+
+    #[command(flatten, next_help_heading = "Cluster")]
+    pub cluster: Cluster,
+    #[command(flatten, next_help_heading = "Keys and sessions")]
+    pub keys: Keys,
+    #[command(flatten, next_help_heading = "Play")]
+    pub play: Play,
+}
+
+#[derive(Args, Clone)]
+pub struct Cluster {
+    /// The services to run in this process, separated by commas [default: all]
+    #[arg(long, env = "TURNHALL_ROLES", value_delimiter = ',')]
+    pub roles: Vec<Role>,
+    /// PostgreSQL, as postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, env = "TURNHALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    pub database_url: Option<String>,
+    /// The most connections that this process makes to PostgreSQL
+    #[arg(long, env = "TURNHALL_DATABASE_CONNECTIONS", default_value = "8", value_name = "COUNT")]
+    pub database_connections: NonZeroU32,
+    /// Redis, as redis://HOST, rediss://HOST or redis+sentinel://HOST,HOST/MASTER
+    #[arg(long, env = "TURNHALL_REDIS_URL", hide_env_values = true, value_name = "URL")]
+    pub redis_url: Option<String>,
+    /// Where accounts runs: URLs separated by commas, each of which may have many addresses
+    #[arg(long, env = "TURNHALL_ACCOUNTS_URL", value_name = "URLS")]
+    pub accounts_url: Option<String>,
+    /// Where matchmaking runs
+    #[arg(long, env = "TURNHALL_MATCHMAKING_URL", value_name = "URLS")]
+    pub matchmaking_url: Option<String>,
+    /// Where the game engine runs
+    #[arg(long, env = "TURNHALL_GAME_ENGINE_URL", value_name = "URLS")]
+    pub game_engine_url: Option<String>,
+    /// Where the AI workers run
+    #[arg(long, env = "TURNHALL_AI_WORKER_URL", value_name = "URLS")]
+    pub ai_worker_url: Option<String>,
+    /// A private address on which other processes can call the services that share this one with the gateway
+    #[arg(long, env = "TURNHALL_INTERNAL_LISTEN", value_name = "ADDRESS")]
+    pub internal_listen: Option<SocketAddr>,
+}
+
+#[derive(Args, Clone)]
+pub struct Keys {
+    /// At least 32 characters, from which each key that is not given derives [default: kept in the data folder]
+    #[arg(long, env = "TURNHALL_SECRET", hide_env_values = true, value_name = "TEXT")]
+    pub secret: Option<String>,
+    /// Signs players' tokens. Only accounts needs it
+    #[arg(long, env = "TURNHALL_TOKEN_SIGNING_KEY", hide_env_values = true, value_name = "TEXT")]
+    pub token_signing_key: Option<String>,
+    /// Check players' tokens, separated by commas. Accounts logs its own at start
+    #[arg(
+        long,
+        env = "TURNHALL_TOKEN_PUBLIC_KEYS",
+        hide_env_values = true,
+        value_name = "KEYS",
+        allow_hyphen_values = true
+    )]
+    pub token_public_keys: Option<String>,
+    /// Lets services call each other. The gateway does not need it
+    #[arg(long, env = "TURNHALL_SERVICE_KEY", hide_env_values = true, value_name = "TEXT")]
+    pub service_key: Option<String>,
+    /// How long an access token lasts
+    #[arg(long, env = "TURNHALL_ACCESS_TOKEN_TTL", default_value = "15m", value_parser = time(1, DAY), value_name = "TIME")]
+    pub access_token_ttl: Duration,
+    /// How long a refresh token stays good after its successor's first use
+    #[arg(long, env = "TURNHALL_REFRESH_GRACE", default_value = "30s", value_parser = time(0, DAY), value_name = "TIME")]
+    pub refresh_grace: Duration,
+}
+
+#[derive(Args, Clone)]
+pub struct Play {
+    /// How long a ticket waits without being read or watched
+    #[arg(long, env = "TURNHALL_TICKET_TTL", default_value = "30s", value_parser = time(0, DAY), value_name = "TIME")]
+    pub ticket_ttl: Duration,
+    /// How far from its rating a new ticket looks
+    #[arg(long, env = "TURNHALL_MATCH_WINDOW", default_value = "100", value_name = "POINTS")]
+    pub match_window: u32,
+    /// How much that window widens at a time
+    #[arg(long, env = "TURNHALL_MATCH_WINDOW_STEP", default_value = "100", value_name = "POINTS")]
+    pub match_window_step: u32,
+    /// How often it widens
+    #[arg(long, env = "TURNHALL_MATCH_WINDOW_INTERVAL", default_value = "5s", value_parser = time(0, DAY), value_name = "TIME")]
+    pub match_window_interval: Duration,
+    /// How long a bot may take over a move, waiting in the queue included
+    #[arg(long, env = "TURNHALL_BOT_THINK_TIME", default_value = "800ms", value_parser = time(0, 2), value_name = "TIME")]
+    pub bot_think_time: Duration,
+    /// Search threads in each AI worker [default: one for each core]
+    #[arg(long, env = "TURNHALL_AI_THREADS", value_name = "COUNT")]
+    pub ai_threads: Option<NonZeroUsize>,
+}
+
+const DAY: u64 = 24 * 60 * 60;
+
+/// Reads a time such as `30s` or `800ms`, within limits given in seconds. No time may be under a millisecond.
+fn time(shortest: u64, longest: u64) -> impl Fn(&str) -> Result<Duration, String> + Clone {
+    let limits = Duration::from_secs(shortest).max(Duration::from_millis(1))..=Duration::from_secs(longest);
+    move |text| match humantime::parse_duration(text).map_err(|error| error.to_string())? {
+        time if limits.contains(&time) => Ok(time),
+        _ => {
+            let [from, to] = [limits.start(), limits.end()].map(|limit| humantime::format_duration(*limit));
+            Err(format!("it must be from {from} to {to}"))
+        }
+    }
+}
+
+impl Settings {
+    pub fn has(&self, role: Role) -> bool {
+        self.cluster.roles.is_empty() || self.cluster.roles.contains(&role)
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = Role> {
+        Role::all().filter(|&role| self.has(role))
+    }
+
+    /// Whether this process is the whole server, on SQLite.
+    pub fn is_alone(&self) -> bool {
+        self.cluster.database_url.is_none()
+            && self.cluster.redis_url.is_none()
+            && Role::all().all(|role| self.has(role))
+    }
+
+    pub fn url_of(&self, service: Service) -> Option<&str> {
+        match service {
+            Service::Accounts => self.cluster.accounts_url.as_deref(),
+            Service::Matchmaking => self.cluster.matchmaking_url.as_deref(),
+            Service::GameEngine => self.cluster.game_engine_url.as_deref(),
+            Service::AiWorker => self.cluster.ai_worker_url.as_deref(),
+        }
+    }
+}
