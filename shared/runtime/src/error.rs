@@ -101,7 +101,9 @@ impl Reason {
 
 /// The domain's errors are phrases, as Rust's are; a client shows a sentence.
 fn as_sentence(mut message: String) -> String {
-    if let Some(first) = message.get_mut(..1) {
+    // A cell such as `b2` is notation, and keeps its case.
+    let starts_with_a_cell = message.split(' ').next().is_some_and(|word| word.contains(|c: char| c.is_ascii_digit()));
+    if let Some(first) = message.get_mut(..1).filter(|_| !starts_with_a_cell) {
         first.make_ascii_uppercase();
     }
     if !message.ends_with(['.', '?']) {
