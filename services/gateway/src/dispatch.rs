@@ -14,7 +14,7 @@ use tonic::body::Body;
 use tonic::metadata::GRPC_CONTENT_TYPE;
 use tower::ServiceBuilder;
 use turnhall_runtime::auth::Verifier;
-use turnhall_runtime::rpc::{self, Channel, Peers, Replies, around};
+use turnhall_runtime::rpc::{self, AFFINITY, Channel, Peers, Replies, around};
 use turnhall_runtime::{Context, Lifecycle, Reason, error, ids};
 
 use crate::api::{Api, Rpc};
@@ -24,8 +24,6 @@ use crate::{json, protobuf};
 /// No other header of a client's reaches a service.
 const FORWARDED: [HeaderName; 3] =
     [AUTHORIZATION, HeaderName::from_static("grpc-timeout"), HeaderName::from_static("traceparent")];
-/// Lets calls for one game prefer one replica.
-const AFFINITY: &str = "turnhall-affinity";
 
 /// A request as its transport received it.
 #[derive(Clone)]
