@@ -1,0 +1,28 @@
+//! Servers to test, players to test them with, and each transport spoken by hand.
+
+pub mod contract;
+mod deployment;
+mod grpc;
+mod in_process;
+pub mod openapi;
+mod player;
+mod socket;
+mod wire;
+
+pub use deployment::{Deployment, server_command};
+pub use in_process::InProcess;
+pub use player::{Player, Table, next_event, next_snapshot, pool, reason, result, seats};
+pub use socket::Socket;
+pub use turnhall_testkit::eventually;
+pub use wire::{Refusal, Transport, Wire};
+
+/// Waits for something that is bound to happen, and fails rather than hang if it does not.
+pub async fn soon<T>(what: &str, future: impl Future<Output = T>) -> T {
+    let patience = std::time::Duration::from_secs(60);
+    tokio::time::timeout(patience, future).await.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
+}
+
+/// A client that no proxy setting can send elsewhere.
+pub fn http() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().build().unwrap()
+}

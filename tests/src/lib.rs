@@ -1,1 +1,0 @@
-//! Turnhall's end-to-end and fault tests
