@@ -1,13 +1,23 @@
-//! Throwaway PostgreSQL and Redis servers for Turnhall's tests, on loopback. Each is stopped when it is dropped.
+//! Throwaway PostgreSQL and Redis servers for Turnhall's tests, on loopback, and ways to make them fail.
+//! Each server stops when it is dropped, or when the test's process dies.
 //!
 //! This crate is internal to Turnhall.
 
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+mod certificates;
 mod port;
 mod postgres;
+mod process;
+mod proxy;
+mod redis;
+mod sentinels;
 mod wait;
 
+pub use certificates::Certificates;
 pub use port::Port;
 pub use postgres::Postgres;
+pub use proxy::Proxy;
+pub use redis::{Redis, RedisOptions};
+pub use sentinels::Sentinels;
 pub use wait::eventually;

@@ -1,37 +1,73 @@
+use std::net::SocketAddr;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
+use std::sync::Mutex;
 
 use tempfile::TempDir;
 
-use crate::Port;
+use crate::process::{Process, output_of, run};
+use crate::{Certificates, Port};
 
 /// The user `nobody`, who runs the server when the tests run as root, which PostgreSQL refuses.
 const NOBODY: u32 = 65534;
 
 /// A PostgreSQL server with an empty database.
 pub struct Postgres {
+    process: Mutex<Option<Process>>,
     folder: TempDir,
     port: Port,
+    certificates: Option<Certificates>,
 }
 
 impl Postgres {
     pub fn start() -> Self {
-        let server = Self { folder: TempDir::with_prefix("turnhall-postgres-").unwrap(), port: Port::reserve() };
-        if rustix::process::geteuid().is_root() {
-            std::os::unix::fs::chown(server.folder(), Some(NOBODY), Some(NOBODY)).unwrap();
-        }
-        server.run("initdb", &["--auth=trust", "--username=turnhall", "--encoding=UTF8", "--no-locale", "--no-sync"]);
-        server.configure(&format!(
-            "port = {}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\nmax_connections = 200\nshared_buffers = 32MB",
-            server.port.number()
-        ));
+        let server = Self::create();
         server.resume();
         server
     }
 
+    /// A server that takes only TLS connections. Its [`Self::url`] verifies the certificate.
+    pub fn start_with_tls() -> Self {
+        let mut server = Self::create();
+        let certificates = Certificates::create(server.folder());
+        hand_over(&certificates.key);
+        server.configure(&format!(
+            "ssl = on\nssl_cert_file = '{}'\nssl_key_file = '{}'",
+            certificates.certificate.display(),
+            certificates.key.display()
+        ));
+        std::fs::write(server.folder().join("data/pg_hba.conf"), "hostssl all all 127.0.0.1/32 trust\n").unwrap();
+        server.certificates = Some(certificates);
+        server.resume();
+        server
+    }
+
+    fn create() -> Self {
+        let folder = TempDir::with_prefix("turnhall-postgres-").unwrap();
+        let server = Self { process: Mutex::default(), folder, port: Port::reserve(), certificates: None };
+        hand_over(server.folder());
+        let options = ["--auth=trust", "--username=turnhall", "--encoding=UTF8", "--no-locale", "--no-sync"];
+        run(server.as_owner(Command::new(locate("initdb")).args(options)));
+        server.configure(&format!(
+            "port = {}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\nmax_connections = 200\nshared_buffers = 32MB",
+            server.port.number()
+        ));
+        server
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.port.address()
+    }
+
     pub fn url(&self) -> String {
-        format!("postgres://turnhall@{}/postgres", self.port.address())
+        self.url_through(self.address())
+    }
+
+    /// The URL by way of a [`crate::Proxy`].
+    pub fn url_through(&self, address: SocketAddr) -> String {
+        let verify = |tls: &Certificates| format!("?sslmode=verify-full&sslrootcert={}", tls.authority.display());
+        format!("postgres://turnhall@{address}/postgres{}", self.certificates.as_ref().map(verify).unwrap_or_default())
     }
 
     /// The server's own folder. The cluster is in `data` under it.
@@ -47,35 +83,31 @@ impl Postgres {
 
     /// Stops the server without a checkpoint, as a crash would.
     pub fn crash(&self) {
-        self.run("pg_ctl", &["stop", "--mode=immediate"]);
+        *self.process.lock().unwrap() = None;
     }
 
     /// Starts the server on its data and port, and waits until it takes connections.
     pub fn resume(&self) {
-        self.run("pg_ctl", &["start", "--log=log"]);
+        let mut probe = Command::new(locate("pg_isready"));
+        probe.args(["--dbname", &self.url()]);
+        let mut server = Process::command(&locate("postgres"), "QUIT");
+        let ready = || output_of(&mut probe).status.success();
+        let process = Process::start(self.as_owner(&mut server), &self.folder().join("log"), ready);
+        *self.process.lock().unwrap() = Some(process);
     }
 
-    fn run(&self, program: &str, arguments: &[&str]) {
-        let output = self.try_run(program, arguments).unwrap_or_else(|error| {
-            panic!("cannot run {program} ({error}): install PostgreSQL, or run the tests with tests/run")
-        });
-        let log = std::fs::read_to_string(self.folder().join("log")).unwrap_or_default();
-        assert!(output.status.success(), "{program} failed: {}{log}", String::from_utf8_lossy(&output.stderr));
-    }
-
-    fn try_run(&self, program: &str, arguments: &[&str]) -> std::io::Result<Output> {
-        let mut command = Command::new(locate(program));
-        command.args(arguments).env("PGDATA", self.folder().join("data")).current_dir(self.folder());
+    fn as_owner<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         if rustix::process::geteuid().is_root() {
             command.uid(NOBODY).gid(NOBODY);
         }
-        command.output()
+        command.env("PGDATA", self.folder().join("data")).current_dir(self.folder())
     }
 }
 
-impl Drop for Postgres {
-    fn drop(&mut self) {
-        let _ = self.try_run("pg_ctl", &["stop", "--mode=immediate"]);
+/// Gives a file to the user who runs the server.
+fn hand_over(path: &Path) {
+    if rustix::process::geteuid().is_root() {
+        std::os::unix::fs::chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
     }
 }
 

@@ -2,6 +2,7 @@ use std::time::{Duration, Instant};
 
 /// Far longer than anything should take: it tells a hang from a slow machine, and measures nothing.
 const PATIENCE: Duration = Duration::from_secs(60);
+const PAUSE: Duration = Duration::from_millis(20);
 
 /// Waits until `probe` gives a value. Panics, naming `what` was awaited, if it never does.
 pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
@@ -11,6 +12,15 @@ pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>
             return value;
         }
         assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
-        tokio::time::sleep(Duration::from_millis(20)).await;
+        tokio::time::sleep(PAUSE).await;
+    }
+}
+
+/// Blocks the thread until a server is as the test needs it.
+pub(crate) fn block_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(PAUSE);
     }
 }
