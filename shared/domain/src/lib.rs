@@ -7,6 +7,7 @@ pub mod chess;
 pub mod elo;
 pub mod game;
 pub mod grid;
+pub mod record;
 pub mod rules;
 pub mod time;
 pub mod time_control;

@@ -5,6 +5,7 @@ mod material;
 mod notation;
 mod state;
 
+pub(crate) use notation::is_move_notation;
 use owlchess::movegen::legal;
 use owlchess::{Board, Color, Move, MoveKind, Piece};
 pub use state::ChessState;

@@ -51,6 +51,29 @@ pub(super) fn parse_move(board: &Board, text: &str) -> Result<Move, MoveError> {
     }
 }
 
+/// Whether the text is written like a move, whatever the position.
+pub(crate) fn is_move_notation(text: &str) -> bool {
+    !readings(text).is_empty()
+}
+
+/// The plain form of a character from typeset notation, or nothing for one that adds no meaning.
+fn to_plain(character: char) -> Option<char> {
+    Some(match character {
+        '♔' | '♚' => 'K',
+        '♕' | '♛' => 'Q',
+        '♖' | '♜' => 'R',
+        '♗' | '♝' => 'B',
+        '♘' | '♞' => 'N',
+        '♙' | '♟' => 'P',
+        '‑' | '–' | '—' | '−' => '-',
+        '×' => 'x',
+        // A promotion is also written e8(Q) and e8/Q.
+        '(' | '/' => '=',
+        ')' => return None,
+        _ => character,
+    })
+}
+
 fn has_lower_case(text: &str) -> bool {
     text.contains(|character: char| character.is_ascii_lowercase())
 }
@@ -60,6 +83,7 @@ fn readings(text: &str) -> Vec<Pattern> {
     if text.len() > LONGEST_MOVE {
         return Vec::new();
     }
+    let text = &text.chars().filter_map(to_plain).collect::<String>();
     let lower: String = text.split_whitespace().collect::<String>().to_ascii_lowercase();
     let annotations = ['+', '#', '!', '?'];
     let bare = lower.trim_end_matches(annotations).trim_end_matches("e.p.").trim_end_matches(annotations);

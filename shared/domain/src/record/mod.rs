@@ -1,0 +1,148 @@
+//! Saved games: PGN for chess, and a move list in the same syntax for every other game type.
+//!
+//! ```
+//! use turnhall_domain::{record, rules::Registry};
+//!
+//! let games = record::read(b"1. f3 e5 2. g4 Qh4#", &Registry::standard())?;
+//! let game = games[0].clone()?;
+//! assert_eq!(game.moves(), ["f2f3", "e7e5", "g2g4", "d8h4"]);
+//! assert!(record::write(&game).contains("[Result \"0-1\"]"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod encoding;
+mod error;
+mod header;
+mod lexer;
+mod main_line;
+mod result;
+mod split;
+mod tag;
+mod times;
+mod write;
+
+use std::time::Duration;
+
+pub use error::{BadFile, BadGame, Problem};
+pub use write::write;
+
+use crate::rules::{GameType, Outcome, Position, Registry};
+use crate::time::Moment;
+use crate::time_control::TimeControl;
+
+/// The most bytes in a file.
+pub const LARGEST_FILE: usize = 32 << 20;
+/// The most games in a file.
+pub const MOST_GAMES: usize = 100_000;
+/// The most moves in a game, counting every side's. The 75-move rule ends chess before 17,700.
+pub const MOST_MOVES: usize = 20_000;
+/// The most variations inside one another.
+pub const DEEPEST_NESTING: usize = 1_000;
+/// The most tags that a game keeps, besides those that become fields of its [`Record`].
+pub const MOST_TAGS: usize = 100;
+/// The most characters that a name or a tag's value keeps.
+pub const LONGEST_VALUE: usize = 255;
+
+/// One game, as a file holds it.
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// The position before the first entry.
+    pub start: Position,
+    /// What happened, in order.
+    pub entries: Vec<Entry>,
+    /// A name for each seat, empty if unknown.
+    pub names: Vec<String>,
+    /// `None` while unfinished. An aborted game has no scores.
+    pub result: Option<Outcome>,
+    /// The clock rule, if it is one that Turnhall has.
+    pub time_control: Option<TimeControl>,
+    /// When the game began. It is written in place of any date in `tags`, and never read.
+    pub date: Option<Moment>,
+    /// The file's other tags, such as `Event`, `Site`, `Date` and `Round`.
+    pub tags: Vec<(String, String)>,
+}
+
+/// One step of a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A move by the side whose turn it was.
+    Move {
+        /// The canonical spelling.
+        text: String,
+        /// The mover's time left after it.
+        clock: Option<Duration>,
+    },
+    /// A seat left a game that the others played on.
+    Withdrawal {
+        /// An index into the game type's sides.
+        seat: usize,
+    },
+}
+
+impl Record {
+    /// An unfinished game with no moves and no names.
+    pub fn new(start: Position) -> Self {
+        let names = vec![String::new(); start.game_type().sides().len()];
+        Self { start, entries: Vec::new(), names, result: None, time_control: None, date: None, tags: Vec::new() }
+    }
+
+    /// The final position. Entries that the rules refuse, which no record from [`read`] has, change nothing.
+    pub fn position(&self) -> Position {
+        let mut position = self.start.clone();
+        for entry in &self.entries {
+            match entry {
+                Entry::Move { text, .. } => drop(position.play(text)),
+                Entry::Withdrawal { seat } => drop(position.withdraw(*seat)),
+            }
+        }
+        position
+    }
+
+    /// The moves, in their canonical spelling.
+    pub fn moves(&self) -> Vec<String> {
+        let text_of = |entry: &Entry| match entry {
+            Entry::Move { text, .. } => Some(text.clone()),
+            Entry::Withdrawal { .. } => None,
+        };
+        self.entries.iter().filter_map(text_of).collect()
+    }
+}
+
+/// Reads every game of a file, in either format and any usual encoding. A bad game does not spoil the others.
+pub fn read(bytes: &[u8], registry: &Registry) -> Result<Vec<Result<Record, BadGame>>, BadFile> {
+    if bytes.len() > LARGEST_FILE {
+        return Err(BadFile::TooLarge);
+    }
+    let text = encoding::decode(bytes)?;
+    // Splitting is far cheaper than refereeing, so too many games are refused before any is played through.
+    let games: Vec<_> = split::games(&text).take(MOST_GAMES + 1).collect();
+    match games.len() {
+        0 => return Err(BadFile::NoGames),
+        1..=MOST_GAMES => {}
+        _ => return Err(BadFile::TooManyGames),
+    }
+    let numbered = games.into_iter().zip(1..);
+    Ok(numbered.map(|(game, number)| read_game(game, registry).map_err(|bad| BadGame { number, ..bad })).collect())
+}
+
+fn read_game(game: split::GameText, registry: &Registry) -> Result<Record, BadGame> {
+    let mut record = header::read(&game.tags, registry)?;
+    let line = main_line::read(game.movetext, record.start.clone())?;
+    record.result = result::judge(&line.position, &game.tags, line.closing_scores);
+    record.entries = line.entries;
+    Ok(record)
+}
+
+/// The media type of what [`write()`] gives for this game type.
+pub fn media_type(game_type: &GameType) -> &'static str {
+    if is_chess(game_type) { "application/x-chess-pgn" } else { "text/plain; charset=utf-8" }
+}
+
+/// The file name extension, without its dot, of what [`write()`] gives for this game type.
+pub fn extension(game_type: &GameType) -> &'static str {
+    if is_chess(game_type) { "pgn" } else { "txt" }
+}
+
+fn is_chess(game_type: &GameType) -> bool {
+    game_type.name() == "chess"
+}
