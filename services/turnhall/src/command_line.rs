@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use turnhall_terminal::TerminalCommand;
 
 use crate::settings::{Role, Settings};
 use crate::{Server, ServerBuilder, StartError};
@@ -22,6 +23,8 @@ struct CommandLine {
 enum Command {
     /// Run the server: everything in one process, or some roles of a cluster
     Serve(Box<Settings>),
+    #[command(flatten)]
+    Terminal(TerminalCommand),
 }
 
 pub fn run(builder: ServerBuilder) -> ExitCode {
@@ -38,13 +41,18 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
     let command = builder.set_defaults(CommandLine::command())?;
     let command = command.mut_subcommand("serve", |serve| builder.set_defaults(serve.clone()).unwrap_or(serve));
     let parsed = CommandLine::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    match parsed.command.unwrap_or(Command::Serve(Box::new(parsed.settings))) {
+        Command::Serve(settings) => block_on(serve(builder, *settings)),
+        Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
+    }
+}
+
+fn block_on(task: impl Future<Output = Result<(), StartError>>) -> Result<ExitCode, StartError> {
     let runtime = tokio::runtime::Runtime::new().map_err(StartError::new)?;
-    let outcome = match parsed.command.unwrap_or(Command::Serve(Box::new(parsed.settings))) {
-        Command::Serve(settings) => runtime.block_on(serve(builder, *settings)).map(|()| ExitCode::SUCCESS),
-    };
+    let outcome = runtime.block_on(task);
     // A name lookup that hangs must not hold up the exit.
     runtime.shutdown_background();
-    outcome
+    outcome.map(|()| ExitCode::SUCCESS)
 }
 
 async fn serve(builder: ServerBuilder, settings: Settings) -> Result<(), StartError> {

@@ -24,7 +24,7 @@ mod write;
 use std::time::Duration;
 
 pub use error::{BadFile, BadGame, Problem};
-pub use write::write;
+pub use write::{numbered_moves, write};
 
 use crate::rules::{GameType, Outcome, Position, Registry};
 use crate::time::Moment;

@@ -15,7 +15,7 @@ pub fn write(record: &Record) -> String {
         text += &format!("[{name} {}]\n", tag::quoted(&value));
     }
     let mut width = 0;
-    for word in movetext(record) {
+    for word in movetext(record, true).into_iter().chain([closing_result(record)]) {
         let length = word.chars().count();
         let fits = width > 0 && width + 1 + length <= WIDEST_LINE;
         text.push(if fits { ' ' } else { '\n' });
@@ -89,8 +89,13 @@ fn tags(record: &Record) -> Vec<(String, String)> {
     tags.0
 }
 
-/// The words after the tags. A line may break between any two.
-fn movetext(record: &Record) -> Vec<String> {
+/// The entries as a file has them, without clocks: `1. e4`, `e5`, `2. Nf3`.
+pub fn numbered_moves(record: &Record) -> Vec<String> {
+    movetext(record, false)
+}
+
+/// The entries as words. A line may break between any two.
+fn movetext(record: &Record, with_clocks: bool) -> Vec<String> {
     let mut position = record.start.clone();
     let chess = position.state::<ChessState>().map(|state| usize::from(state.board().raw().move_number));
     let mut round = chess.unwrap_or(1);
@@ -98,7 +103,7 @@ fn movetext(record: &Record) -> Vec<String> {
     let mut words = Vec::new();
     for entry in &record.entries {
         let (text, clock) = match entry {
-            Entry::Move { text, clock } => (text, *clock),
+            Entry::Move { text, clock } => (text, clock.filter(|_| with_clocks)),
             Entry::Withdrawal { seat } => {
                 position.withdraw(*seat);
                 words.push(format!("{WITHDRAWAL_PREFIX}{}", seat.saturating_add(1)));
@@ -118,11 +123,14 @@ fn movetext(record: &Record) -> Vec<String> {
         words.extend(clock.map(times::format_clock));
         (previous_mover, was_interrupted) = (Some(mover), clock.is_some() && chess.is_some());
     }
-    // Scores such as 0-0 would be read as a move, so only their tag has them.
+    words
+}
+
+/// Scores such as `0-0` would be read as a move, so only their tag has them.
+fn closing_result(record: &Record) -> String {
     let scores = result::format_scores(record.result.as_ref());
     let is_readable = matches!(Lexer::new(&scores).next(), Some((Token::Result(_), _)));
-    words.push(if is_readable { scores } else { "*".into() });
-    words
+    if is_readable { scores } else { "*".into() }
 }
 
 /// Whether a move cannot be mistaken for anything else without quotes.

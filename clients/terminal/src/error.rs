@@ -1,0 +1,17 @@
+use std::fmt::Display;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// What was asked cannot be done. A game in progress says so and goes on.
+    #[error("{0}")]
+    Refused(String),
+    /// Standard input or output failed.
+    #[error(transparent)]
+    Stream(#[from] std::io::Error),
+}
+
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+pub fn refused(cause: impl Display) -> Error {
+    Error::Refused(cause.to_string())
+}

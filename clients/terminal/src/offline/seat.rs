@@ -1,0 +1,55 @@
+//! Who plays a side.
+
+use std::str::FromStr;
+
+use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::rules::Position;
+
+use crate::error::{Result, refused};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seat {
+    Person,
+    Bot(BotLevel),
+}
+
+impl Seat {
+    /// The name in a saved game, from which loading it seats the same players.
+    pub fn name(self) -> String {
+        match self {
+            Self::Person => "player".into(),
+            Self::Bot(level) => format!("{level} bot"),
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        BotLevel::ALL.map(Self::Bot).into_iter().chain([Self::Person]).find(|seat| seat.name() == name)
+    }
+
+    /// A person on the side to move, and bots on the others.
+    pub fn defaults(position: &Position) -> Vec<Self> {
+        let seat = |index| if index == position.turn() { Self::Person } else { Self::Bot(BotLevel::Medium) };
+        (0..position.game_type().sides().len()).map(seat).collect()
+    }
+
+    pub fn check_count(seats: &[Self], position: &Position) -> Result {
+        let sides = position.game_type().sides();
+        if seats.len() == sides.len() {
+            return Ok(());
+        }
+        let example = format!("me{}", ",hard".repeat(sides.len() - 1));
+        Err(refused(format!("name a seat for each of {}, such as {example}", sides.join(", "))))
+    }
+}
+
+impl FromStr for Seat {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        match text.trim().to_lowercase().as_str() {
+            "me" | "human" | "person" | "player" => Ok(Self::Person),
+            "bot" => Ok(Self::Bot(BotLevel::Medium)),
+            level => level.parse().map(Self::Bot).map_err(|_| "a seat is me, easy, medium or hard".into()),
+        }
+    }
+}
