@@ -11,8 +11,7 @@ pub struct Keys {
     /// Kept only where accounts runs.
     pub signing_key: Option<Secret>,
     pub public_keys: Vec<PublicKey>,
-    /// Absent where only the gateway runs.
-    pub service_token: Option<ServiceToken>,
+    pub service_token: ServiceToken,
 }
 
 impl Keys {
@@ -38,10 +37,7 @@ impl Keys {
             let instead = if has_accounts { "token-signing-key" } else { "token-public-keys" };
             public_keys.push(Signer::new(signing_key.as_ref().ok_or_else(|| missing(instead))?).public_key());
         }
-        let service_token = match settings.roles().any(|role| role != Role::Gateway) {
-            true => Some(ServiceToken::new(&service_key.ok_or_else(|| missing("service-key"))?)),
-            false => None,
-        };
+        let service_token = ServiceToken::new(&service_key.ok_or_else(|| missing("service-key"))?);
         Ok(Self { signing_key: signing_key.filter(|_| has_accounts), public_keys, service_token })
     }
 }

@@ -1,22 +1,18 @@
-use std::fs::File;
 use std::net::SocketAddr;
-use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rustix::process::{Pid, Signal, kill_process};
-use tempfile::TempDir;
+use rustix::process::Signal;
 use turnhall_sdk::Client;
-use turnhall_testkit::{Port, eventually};
+use turnhall_testkit::{Postgres, Redis};
 
-use super::{Player, Transport, Wire, http};
+use super::{Player, Process, Transport, Wire};
 
-const LOG_LINES_SHOWN: usize = 100;
-
-/// A running Turnhall with data of its own. Dropping it kills it, and shows its log if the test is failing.
+/// A running Turnhall with data of its own: one process, or with `TURNHALL_TEST_MODE=cluster` two for each role.
 pub struct Deployment {
-    process: Option<Child>,
-    flags: Vec<String>,
-    port: Port,
-    folder: TempDir,
+    /// Gateways first, so that they are the first to be killed.
+    pub processes: Vec<Process>,
+    pub(super) stores: Option<(Postgres, Redis)>,
+    pub(super) connections: AtomicUsize,
 }
 
 impl Deployment {
@@ -24,27 +20,40 @@ impl Deployment {
         Self::with_flags("").await
     }
 
-    /// `flags` are added to `serve`, and are separated by spaces.
+    /// `flags` are added to every `serve`, and are separated by spaces.
     pub async fn with_flags(flags: &str) -> Self {
-        let flags = flags.split_whitespace().map(str::to_owned).collect();
-        let mut deployment = Self { process: None, flags, port: Port::reserve(), folder: TempDir::new().unwrap() };
-        deployment.restart().await;
-        deployment
+        match std::env::var("TURNHALL_TEST_MODE").unwrap_or_default().as_str() {
+            "cluster" => Self::cluster(flags).await,
+            "" | "embedded" => {
+                let mut alone = Self { processes: vec![Process::new("", flags)], stores: None, connections: 0.into() };
+                alone.restart().await;
+                alone
+            }
+            other => panic!("TURNHALL_TEST_MODE is `embedded` or `cluster`, and not {other:?}"),
+        }
     }
 
-    /// A gateway's address, which a restart keeps.
+    /// The first gateway's address, which a restart keeps.
     pub fn address(&self) -> SocketAddr {
-        self.port.address()
+        self.processes[0].address()
     }
 
     /// Every gateway's address.
     pub fn addresses(&self) -> Vec<SocketAddr> {
-        vec![self.address()]
+        self.processes.iter().filter(|process| matches!(process.role, "" | "gateway")).map(Process::address).collect()
+    }
+
+    /// Each new connection prefers the next gateway.
+    fn addresses_in_turn(&self) -> Vec<SocketAddr> {
+        let mut addresses = self.addresses();
+        let turn = self.connections.fetch_add(1, Relaxed) % addresses.len();
+        addresses.rotate_left(turn);
+        addresses
     }
 
     /// A new connection, with nobody signed in.
     pub async fn client(&self) -> Client {
-        Client::connect_any(self.addresses()).await.unwrap()
+        Client::connect_any(self.addresses_in_turn()).await.unwrap()
     }
 
     pub async fn guest(&self) -> Player {
@@ -56,57 +65,33 @@ impl Deployment {
     }
 
     pub fn wire(&self, transport: Transport) -> Wire {
-        Wire::new(transport, self.address())
+        Wire::new(transport, self.addresses_in_turn()[0])
     }
 
-    /// `kill -9`.
+    /// `kill -9`, for every Turnhall process. A cluster's stores go on.
     pub fn kill(&mut self) {
-        if let Some(mut process) = self.process.take() {
-            let _ = process.kill();
-            let _ = process.wait();
+        self.processes.iter().for_each(|process| process.signal(Signal::KILL));
+        self.processes.iter_mut().for_each(Process::kill);
+    }
+
+    /// Sends SIGTERM to every process, and waits for clean exits.
+    pub async fn terminate(&mut self) {
+        self.processes.iter().for_each(|process| process.signal(Signal::TERM));
+        for process in &mut self.processes {
+            process.await_clean_exit().await;
         }
     }
 
-    /// Sends SIGTERM, and waits for a clean exit.
-    pub async fn terminate(&mut self) {
-        let process = self.process.as_mut().expect("a running server");
-        kill_process(Pid::from_child(process), Signal::TERM).unwrap();
-        let status = eventually("the server to exit", async || process.try_wait().unwrap()).await;
-        assert!(status.success(), "the server ended with {status}");
-        self.process = None;
-    }
-
-    /// Kills whatever still runs, starts again on the same port and data, and waits until it is ready.
+    /// Kills whatever still runs, starts again on the same ports and data, and waits until all is ready.
     pub async fn restart(&mut self) {
         self.kill();
-        let log = File::options().create(true).append(true).open(self.folder.path().join("log")).unwrap();
-        let mut command = server_command(self.address(), &self.folder.path().join("data"));
-        command.args(&self.flags).stdout(log.try_clone().unwrap()).stderr(log);
-        let readiness = format!("http://{}/readyz", self.address());
-        let process = self.process.insert(command.spawn().unwrap());
-        eventually("the server to be ready", async || {
-            assert_eq!(process.try_wait().unwrap(), None, "the server exited");
-            http().get(&readiness).send().await.ok()?.error_for_status().ok()
-        })
-        .await;
+        self.processes.iter_mut().for_each(Process::spawn);
+        self.await_ready().await;
     }
-}
 
-impl Drop for Deployment {
-    fn drop(&mut self) {
-        self.kill();
-        if std::thread::panicking() {
-            let log = std::fs::read_to_string(self.folder.path().join("log")).unwrap_or_default();
-            let lines: Vec<_> = log.lines().collect();
-            eprintln!("The server's log:\n{}", lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..].join("\n"));
+    pub async fn await_ready(&mut self) {
+        for process in &mut self.processes {
+            process.await_ready().await;
         }
     }
-}
-
-/// `serve`, untouched by any `TURNHALL_*` setting of whoever runs the tests.
-pub fn server_command(address: SocketAddr, data_dir: &std::path::Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_test-server"));
-    command.env_clear().envs(std::env::vars_os().filter(|(name, _)| !name.to_string_lossy().starts_with("TURNHALL_")));
-    command.args(["serve", "--listen", &address.to_string(), "--data-dir"]).arg(data_dir).stdin(Stdio::null());
-    command
 }

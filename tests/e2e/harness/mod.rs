@@ -1,17 +1,20 @@
 //! Servers to test, players to test them with, and each transport spoken by hand.
 
+pub mod cluster;
 pub mod contract;
 mod deployment;
 mod grpc;
 mod in_process;
 pub mod openapi;
 mod player;
+mod process;
 mod socket;
 mod wire;
 
-pub use deployment::{Deployment, server_command};
+pub use deployment::Deployment;
 pub use in_process::InProcess;
 pub use player::{Player, Table, next_event, next_snapshot, pool, reason, result, seats};
+pub use process::Process;
 pub use socket::Socket;
 pub use turnhall_testkit::eventually;
 pub use wire::{Refusal, Transport, Wire};

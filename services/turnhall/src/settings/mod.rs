@@ -81,7 +81,7 @@ pub struct Keys {
         allow_hyphen_values = true
     )]
     pub token_public_keys: Option<String>,
-    /// Lets services call each other. The gateway does not need it
+    /// Lets a cluster's processes call each other. Every role needs it
     #[arg(long, env = "TURNHALL_SERVICE_KEY", hide_env_values = true, value_name = "TEXT")]
     pub service_key: Option<String>,
     /// How long an access token lasts
