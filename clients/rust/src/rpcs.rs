@@ -83,6 +83,19 @@ rpcs! {
     write "GameService/MakeMove" MakeMoveRequest -> MakeMoveResponse;
     write "GameService/Resign" ResignRequest -> ResignResponse;
     stream "GameService/WatchGame" WatchGameRequest -> WatchGameResponse;
+    write "GameService/JoinGame" JoinGameRequest -> JoinGameResponse;
+    write "GameService/LeaveGame" LeaveGameRequest -> LeaveGameResponse;
+    write "GameService/MakeOffer" MakeOfferRequest -> MakeOfferResponse;
+    write "GameService/AnswerOffer" AnswerOfferRequest -> AnswerOfferResponse;
+    write "GameService/ClaimDraw" ClaimDrawRequest -> ClaimDrawResponse;
+    write "GameService/Undo" UndoRequest -> UndoResponse;
+    write "GameService/Redo" RedoRequest -> RedoResponse;
+    write "GameService/SendChatMessage" SendChatMessageRequest -> SendChatMessageResponse;
+    read "GameService/ListChatMessages" ListChatMessagesRequest -> ListChatMessagesResponse;
+    read "GameService/ExportGame" ExportGameRequest -> ExportGameResponse;
+    write "GameService/ImportGames" ImportGamesRequest -> ImportGamesResponse;
+    stream "GameService/WatchLobby" WatchLobbyRequest -> WatchLobbyResponse;
+    stream "GameService/WatchChat" WatchChatRequest -> WatchChatResponse;
 
     read "AiService/SuggestMove" SuggestMoveRequest -> SuggestMoveResponse;
 }

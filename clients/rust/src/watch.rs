@@ -148,6 +148,26 @@ impl Cursor<v1::WatchTicketResponse> for v1::WatchTicketRequest {
     }
 }
 
+impl Cursor<v1::WatchLobbyResponse> for v1::WatchLobbyRequest {
+    fn pass(&mut self, message: &v1::WatchLobbyResponse) -> Step {
+        match message.update {
+            Some(v1::watch_lobby_response::Update::Heartbeat(_)) => Step::Heartbeat,
+            _ => Step::More,
+        }
+    }
+}
+
+impl Cursor<v1::WatchChatResponse> for v1::WatchChatRequest {
+    fn pass(&mut self, message: &v1::WatchChatResponse) -> Step {
+        match &message.update {
+            Some(v1::watch_chat_response::Update::Message(message)) => self.after_sequence = message.sequence,
+            Some(v1::watch_chat_response::Update::Heartbeat(_)) => return Step::Heartbeat,
+            None => {}
+        }
+        Step::More
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -163,7 +183,7 @@ mod tests {
             (Update::Heartbeat(Default::default()), Step::Heartbeat, 2, "first"),
             (Update::Game(snapshot(1, "restored")), Step::More, 1, "restored"),
         ] {
-            assert_eq!(request.pass(&v1::WatchGameResponse { update: Some(update) }), step);
+            assert_eq!(request.pass(&v1::WatchGameResponse { update: Some(update), server_time: None }), step);
             assert_eq!((request.after_sequence, request.epoch.as_str()), (Some(sequence), epoch));
         }
     }

@@ -1,5 +1,7 @@
 //! Creating and reading players.
 
+use std::collections::HashMap;
+
 use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::{Player, Session};
@@ -21,6 +23,17 @@ impl Accounts {
         transaction.commit().await?;
         let player = Player { id, name, guest: true, ratings: Vec::new(), create_time: Some(wire::timestamp(now)) };
         Ok((player, self.sign(grant)?))
+    }
+
+    /// The names of those of the players who exist, by id.
+    pub async fn names(&self, ids: &[String]) -> Result<HashMap<String, String>, Status> {
+        Ok(self
+            .parts
+            .database
+            .fetch(sql!("SELECT id, name FROM players WHERE id IN").list(ids))
+            .await?
+            .into_iter()
+            .collect())
     }
 
     pub async fn player(&self, id: &str) -> Result<Player, Status> {

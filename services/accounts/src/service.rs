@@ -36,6 +36,10 @@ impl InternalAccountService for Accounts {
         Ok(Response::new(GetRatingResponse { rating: self.rating_in(&request.player_id, &request.rating_pool).await? }))
     }
 
+    async fn get_names(&self, request: Request<GetNamesRequest>) -> Reply<GetNamesResponse> {
+        Ok(Response::new(GetNamesResponse { names: self.names(&request.get_ref().player_ids).await? }))
+    }
+
     async fn record_results(&self, request: Request<RecordResultsRequest>) -> Reply<RecordResultsResponse> {
         self.record(&request.get_ref().results).await?;
         Ok(Response::new(RecordResultsResponse {}))

@@ -6,11 +6,15 @@ CREATE TABLE game_events (
     PRIMARY KEY (game_id, sequence)
 );
 
--- What follows from each log, written with its events. Times are milliseconds since 1970.
+-- What follows from each log, written with its events. Times are milliseconds since 1970, and flags are 0 or 1.
 CREATE TABLE games (
     id TEXT NOT NULL PRIMARY KEY,
     game_type TEXT NOT NULL,
+    creator TEXT NOT NULL,
+    rated BIGINT NOT NULL,
+    private BIGINT NOT NULL,
     state TEXT NOT NULL,
+    in_lobby BIGINT NOT NULL,
     sequence BIGINT NOT NULL,
     -- Never later than the game's next deadline.
     check_at BIGINT NOT NULL
@@ -18,12 +22,26 @@ CREATE TABLE games (
 CREATE INDEX games_by_state ON games (state, id);
 CREATE INDEX games_by_type ON games (game_type, id);
 CREATE INDEX games_by_check_at ON games (check_at);
+CREATE INDEX games_in_lobby ON games (id) WHERE in_lobby = 1;
+CREATE INDEX rooms_by_creator ON games (creator) WHERE state = 'waiting';
 
+-- Those who are seated or invited.
 CREATE TABLE game_players (
     player_id TEXT NOT NULL,
     game_id TEXT NOT NULL,
     PRIMARY KEY (player_id, game_id)
 );
+
+CREATE TABLE chat_messages (
+    game_id TEXT NOT NULL,
+    sequence BIGINT NOT NULL,
+    player_id TEXT NOT NULL,
+    channel TEXT NOT NULL,
+    text TEXT NOT NULL,
+    create_time BIGINT NOT NULL,
+    PRIMARY KEY (game_id, sequence)
+);
+CREATE INDEX chat_messages_by_player ON chat_messages (player_id, game_id);
 
 CREATE TABLE game_requests (
     player_id TEXT NOT NULL,
@@ -47,5 +65,13 @@ CREATE INDEX game_outbox_by_due_time ON game_outbox (destination, due_time, id);
 -- One row.
 CREATE TABLE game_engine (
     id BIGINT NOT NULL PRIMARY KEY,
-    epoch TEXT NOT NULL
+    epoch TEXT NOT NULL,
+    -- When a gateway last reached an engine.
+    pulse_time BIGINT NOT NULL
+);
+
+-- The gaps in the pulse.
+CREATE TABLE outages (
+    start_time BIGINT NOT NULL,
+    end_time BIGINT NOT NULL PRIMARY KEY
 );

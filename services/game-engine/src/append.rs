@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use turnhall_domain::game::{EventKind, Step};
-use turnhall_domain::time::Moment;
+use turnhall_domain::game::{Effect, EventKind, Game, Refusal, Step};
 use turnhall_runtime::rpc::trace;
 use turnhall_store::group_commit::BatchWriter;
 use turnhall_store::live::Bus;
@@ -14,23 +13,57 @@ use turnhall_store::{StoreError, Transaction, row, sql};
 use crate::bots::Bots;
 use crate::live_game::LiveGame;
 use crate::previews::Previews;
-use crate::{REQUESTS, listing, results, watched};
+use crate::{REQUESTS, listing, lobby, results, sweep, watched};
 
 /// A decided step on its way to the log.
 pub struct Append {
     live: Arc<LiveGame>,
     step: Step,
     stored: String,
-    /// The player and request id of a CreateGame. A later command's request is part of its event.
+    /// The player and request id that create the game. A later command's request is part of its event.
     creation_request: Option<(String, String)>,
+    /// The player whom this step leaves without a seat.
+    leaver: Option<String>,
+    changes_lobby: bool,
+    /// Created in the same transaction, so that whoever learns its id can read it.
+    rematch: Option<Box<Append>>,
     /// Only where a bot is to answer.
     traceparent: Option<String>,
 }
 
 impl Append {
-    pub fn new(live: Arc<LiveGame>, step: Step, creation_request: Option<(String, String)>) -> Self {
-        let traceparent = step.game.bot_to_move().and_then(|_| trace::current());
-        Self { stored: step.event.encode(), live, step, creation_request, traceparent }
+    pub fn first(id: String, step: Step, creation_request: Option<(String, String)>) -> Self {
+        Self { creation_request, ..Self::new(LiveGame::new(id, step.game.clone()), step) }
+    }
+
+    pub fn next(live: Arc<LiveGame>, before: &Game, step: Step) -> Result<Self, Refusal> {
+        let rematch = match step.event.effect() {
+            Some(Effect::Rematch { game_id }) => {
+                Some(Box::new(Self::first(game_id.clone(), step.game.rematch(step.event.time)?, None)))
+            }
+            _ => None,
+        };
+        let leaver =
+            before.members().find(|&member| step.game.members().all(|other| other != member)).map(str::to_owned);
+        let append = Self::new(live, step);
+        Ok(Self { rematch, leaver, changes_lobby: append.changes_lobby || before.is_in_lobby(), ..append })
+    }
+
+    fn new(live: Arc<LiveGame>, step: Step) -> Self {
+        Self {
+            stored: step.event.encode(),
+            creation_request: None,
+            leaver: None,
+            changes_lobby: step.game.is_in_lobby(),
+            rematch: None,
+            traceparent: step.game.bot_to_move().and_then(|_| trace::current()),
+            live,
+            step,
+        }
+    }
+
+    pub fn live(&self) -> Arc<LiveGame> {
+        self.live.clone()
     }
 }
 
@@ -66,7 +99,10 @@ impl BatchWriter for Appender {
         let contenders = appends.iter().zip(&earlier_games).filter(|(_, earlier)| earlier.is_none());
         let inserted = insert_events(transaction, contenders.map(|(append, _)| append).collect()).await?;
 
-        let winners: Vec<&Append> = appends.iter().filter(|append| inserted.contains(&append.live.id)).collect();
+        let mut winners: Vec<&Append> = appends.iter().filter(|append| inserted.contains(&append.live.id)).collect();
+        let rematches: Vec<&Append> = winners.iter().filter_map(|append| append.rematch.as_deref()).collect();
+        insert_events(transaction, rematches.clone()).await?;
+        winners.extend(rematches);
         self.write_consequences(transaction, &winners).await?;
 
         let mut verdicts = Vec::new();
@@ -84,7 +120,7 @@ impl BatchWriter for Appender {
         if *verdict != Verdict::Won {
             return;
         }
-        let Append { live, step, stored, traceparent, .. } = append;
+        let Append { live, step, stored, traceparent, changes_lobby, rematch, .. } = append;
         let sequence = step.game.sequence();
         if results::is_due(&step) {
             self.results.wake();
@@ -92,7 +128,16 @@ impl BatchWriter for Appender {
         self.bots.ask(&live.id, &step.game, traceparent);
         live.advance(step);
         self.previews.put(&live.id, live.game());
-        watched::announce(&self.bus, &live.id, sequence, &stored);
+        // Nobody can be watching a game that did not exist.
+        if sequence > 1 {
+            watched::announce(&self.bus, &live.id, sequence, &stored);
+        }
+        if changes_lobby {
+            lobby::announce(&self.bus);
+        }
+        if let Some(rematch) = rematch {
+            self.committed(*rematch, verdict);
+        }
     }
 }
 
@@ -102,36 +147,58 @@ impl Appender {
             return Ok(());
         }
         let games = winners.iter().map(|Append { live, step: Step { game, .. }, .. }| {
-            let check_at = self.bots.overdue_at(game).unwrap_or(Moment::NEVER);
-            row![&live.id, game.game_type().name(), listing::state_name(game.phase()), game.sequence(), check_at]
+            let (setup, state) = (game.setup(), listing::state_name(game.phase()));
+            let (creator, private) = (setup.creator.as_deref().unwrap_or_default(), setup.invite_code.is_some());
+            let check_at = sweep::first_check(game, &self.bots);
+            row![
+                &live.id,
+                &setup.game_type,
+                creator,
+                setup.rated,
+                private,
+                state,
+                game.is_in_lobby(),
+                game.sequence(),
+                check_at
+            ]
         });
-        // An append only brings `check_at` forward, unless nothing can be due any more.
-        let upsert = sql!("INSERT INTO games (id, game_type, state, sequence, check_at)").rows(games).then(
-            "ON CONFLICT (id) DO UPDATE SET state = excluded.state, sequence = excluded.sequence, check_at = CASE \
-             WHEN excluded.check_at < games.check_at OR excluded.state = 'finished' THEN excluded.check_at \
-             ELSE games.check_at END",
+        // An append only brings `check_at` forward, except in a finished game, whose deadlines it knows exactly.
+        let upsert = sql!("INSERT INTO games (id, game_type, creator, rated, private, state, in_lobby, sequence, check_at)").rows(games).then(
+            "ON CONFLICT (id) DO UPDATE SET state = excluded.state, in_lobby = excluded.in_lobby, sequence = excluded.sequence, \
+             check_at = CASE WHEN excluded.check_at < games.check_at OR excluded.state = 'finished' \
+             THEN excluded.check_at ELSE games.check_at END",
         );
         transaction.execute(upsert).await?;
-
-        let seated: Vec<_> = winners
-            .iter()
-            .filter(|append| matches!(append.step.event.kind, EventKind::Created(_)))
-            .flat_map(|append| {
-                let players = append.step.game.seats().iter().filter_map(|seat| seat.occupant.player());
-                players.map(|player| row![player, &append.live.id])
-            })
-            .collect();
-        if !seated.is_empty() {
-            transaction
-                .execute(
-                    sql!("INSERT INTO game_players (player_id, game_id)").rows(seated).then("ON CONFLICT DO NOTHING"),
-                )
-                .await?;
-        }
+        write_members(transaction, winners).await?;
 
         let results = winners.iter().filter_map(|append| results::message(&append.live.id, &append.step));
         self.results.put(transaction, results.collect()).await
     }
+}
+
+async fn write_members(transaction: &mut Transaction, winners: &[&Append]) -> Result<(), StoreError> {
+    let seating = winners
+        .iter()
+        .filter(|append| matches!(append.step.event.kind, EventKind::Created(_) | EventKind::Joined { .. }));
+    let members: Vec<_> =
+        seating.flat_map(|append| append.step.game.members().map(|member| row![member, &append.live.id])).collect();
+    if !members.is_empty() {
+        transaction
+            .execute(sql!("INSERT INTO game_players (player_id, game_id)").rows(members).then("ON CONFLICT DO NOTHING"))
+            .await?;
+    }
+    for append in winners {
+        if let Some(leaver) = &append.leaver {
+            transaction
+                .execute(sql!(
+                    "DELETE FROM game_players WHERE player_id = $1 AND game_id = $2",
+                    leaver,
+                    &append.live.id
+                ))
+                .await?;
+        }
+    }
+    Ok(())
 }
 
 async fn earlier_game(transaction: &mut Transaction, append: &Append) -> Result<Option<String>, StoreError> {

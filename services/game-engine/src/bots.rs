@@ -33,6 +33,7 @@ impl Bots {
             true => (game.position().text(), Vec::new()),
             false => (game.setup().start_position.clone().unwrap_or_default(), crate::convert::move_texts(game)),
         };
+        let think_time = game.thinking_budget().map_or(self.think_time, |budget| budget.min(self.think_time));
         let job = BotJob {
             game_id: id.to_owned(),
             sequence: wire::count(game.sequence()),
@@ -40,7 +41,7 @@ impl Bots {
             start_position,
             moves,
             level: level.name().to_owned(),
-            deadline: Some(wire::timestamp(self.clock.now() + self.think_time)),
+            deadline: Some(wire::timestamp(self.clock.now() + think_time)),
             traceparent: traceparent.unwrap_or_default(),
         };
         self.queue.push(job.encode_to_vec());

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use futures_util::future::join_all;
 use tonic::{Request, Response, Status};
-use turnhall_domain::game::Setup;
+use turnhall_domain::game::{Game, Setup};
 use turnhall_proto::internal::v1::internal_game_service_server::InternalGameService;
 use turnhall_proto::internal::v1::*;
 use turnhall_runtime::rpc::Reply;
 use turnhall_runtime::wire;
 
+use crate::referee::Via;
 use crate::{Engine, convert};
 
 pub struct Service(pub Arc<Engine>);
@@ -18,8 +19,9 @@ impl Service {
     async fn start_game(&self, arranged: ArrangedGame) -> Result<String, Status> {
         let game_type = wire::read_game_type(&self.0.registry, &arranged.game_type)?;
         let seats = arranged.seats.iter().map(convert::read_arranged_seat).collect::<Result<_, _>>()?;
-        let time_control = wire::read_time_control(arranged.time_control)?;
-        let setup = Setup { time_control, rated: arranged.rated, ..Setup::new(&game_type.start(), seats) };
+        let setup = Setup::new(&game_type.start(), seats);
+        let timing = self.0.settings.timing(wire::read_time_control(arranged.time_control)?, &setup);
+        let setup = Setup { timing, rated: arranged.rated, ..setup };
         Ok(self.0.create(arranged.game_id, &game_type, setup, None).await?.0)
     }
 }
@@ -41,8 +43,17 @@ impl InternalGameService for Service {
     async fn make_bot_move(&self, request: Request<MakeBotMoveRequest>) -> Reply<MakeBotMoveResponse> {
         let request = request.into_inner();
         let sequence = request.sequence.try_into().unwrap_or(0);
-        let ruling =
-            self.0.referee(&request.game_id, |game, now| game.decide_bot_move(sequence, &request.r#move, now)).await?;
+        let decide = |game: &Game, now| {
+            // In what may be an outage, the bot's time cannot be charged. The sweep asks it again afterwards.
+            let in_doubt = game.clock_face().is_some() && self.0.pulse.is_in_gap(now);
+            if in_doubt { Ok(None) } else { game.decide_bot_move(sequence, &request.r#move, now) }
+        };
+        let ruling = self.0.referee(&self.0.live_game(&request.game_id).await?, Via::Service, decide).await?;
         Ok(Response::new(MakeBotMoveResponse { played: ruling.changed }))
+    }
+
+    async fn pulse(&self, _: Request<PulseRequest>) -> Reply<PulseResponse> {
+        self.0.pulse.beat(self.0.context.clock.now()).await?;
+        Ok(Response::new(PulseResponse {}))
     }
 }

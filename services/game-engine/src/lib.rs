@@ -4,15 +4,22 @@
 
 mod append;
 mod bots;
+mod chat;
+mod commands;
 mod convert;
 mod create;
 mod internal_service;
 mod listing;
 mod live_game;
+mod lobby;
 mod log;
+mod presence;
 mod previews;
+mod pulse;
+mod reading;
 mod referee;
 mod results;
+mod saved;
 mod service;
 mod sweep;
 #[cfg(test)]
@@ -24,8 +31,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quick_cache::sync::Cache;
+use tokio::sync::Semaphore;
 use tonic::service::Routes;
+use turnhall_domain::game::{Setup, Timing};
 use turnhall_domain::rules::Registry;
+use turnhall_domain::time_control::TimeControl;
 use turnhall_proto::internal::v1::internal_game_service_server::InternalGameServiceServer;
 use turnhall_proto::v1::game_service_server::GameServiceServer;
 use turnhall_runtime::{Context, ids};
@@ -36,19 +46,25 @@ use turnhall_store::{Database, Migrations, Requests, StoreError, sql};
 
 use crate::append::Appender;
 use crate::bots::Bots;
-use crate::live_game::LiveGame;
+use crate::chat::Chats;
+use crate::create::RoomTurns;
+use crate::live_game::{ByLength, LiveGame};
+use crate::lobby::Lobby;
+use crate::presence::Presence;
 use crate::previews::Previews;
+use crate::pulse::Pulse;
 use crate::watched::Watched;
 
 pub const MIGRATIONS: Migrations =
     Migrations { table: "game_migrations", steps: &[include_str!("../migrations/001_games.sql")] };
 
 const REQUESTS: Requests = Requests { table: "game_requests" };
-/// Games kept folded in memory, besides those that are being watched.
+/// Short games kept folded in memory, besides those that are being watched.
 const CACHED_GAMES: usize = 50_000;
 const SWEEP_PAUSE: Duration = Duration::from_millis(100);
 const WATCHED_CHECK_PAUSE: Duration = Duration::from_secs(1);
 const PREVIEW_PAUSE: Duration = Duration::from_millis(100);
+const PRESENCE_PAUSE: Duration = Duration::from_millis(100);
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
 
 /// What the engine works with.
@@ -56,7 +72,28 @@ pub struct Parts {
     pub database: Database,
     pub registry: Registry,
     pub live: Live,
+    pub settings: Settings,
+}
+
+/// What an operator may set.
+#[derive(Clone, Copy)]
+pub struct Settings {
     pub bot_think_time: Duration,
+    /// The part of each move that is not charged to the mover's clock.
+    pub lag_allowance: Duration,
+    /// How long a room waits with nobody joining or leaving.
+    pub room_ttl: Duration,
+}
+
+impl Settings {
+    /// The time limits of a new game whose creator asks for nothing but the clock.
+    fn timing(&self, control: Option<TimeControl>, setup: &Setup) -> Timing {
+        Timing {
+            lag_allowance: self.lag_allowance,
+            room: Some(self.room_ttl),
+            ..Timing::suited_to(control, setup.is_solo())
+        }
+    }
 }
 
 /// Starts one replica on a migrated database.
@@ -69,6 +106,9 @@ pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError>
         REQUESTS.forget_old(&engine.database, engine.context.clock.now()).await
     });
     lifecycle.repeat("writing previews", PREVIEW_PAUSE, engine.previews.clone(), Previews::flush);
+    lifecycle.repeat("presence", PRESENCE_PAUSE, engine.presence.clone(), Presence::flush);
+    lifecycle.repeat("the check of watched chats", WATCHED_CHECK_PAUSE, engine.clone(), Engine::check_chats);
+    lifecycle.spawn_helper(engine.clone().keep_lobby());
     results::relay(&engine.results, &engine.context);
 
     let internal = InternalGameServiceServer::new(internal_service::Service(engine.clone()));
@@ -81,35 +121,55 @@ struct Engine {
     database: Database,
     registry: Registry,
     epoch: Arc<str>,
-    cache: Cache<String, Arc<LiveGame>>,
+    cache: Cache<String, Arc<LiveGame>, ByLength>,
     watched: Watched,
     appends: GroupCommit<Appender>,
     bots: Bots,
     bus: Bus,
     previews: Arc<Previews>,
     results: Outbox,
+    settings: Settings,
+    pulse: Arc<Pulse>,
+    presence: Arc<Presence>,
+    lobby: Lobby,
+    chats: Chats,
+    room_turns: RoomTurns,
+    import_turns: Arc<Semaphore>,
 }
 
 impl Engine {
     async fn new(context: Context, parts: Parts) -> Result<Arc<Self>, StoreError> {
-        let Parts { database, registry, live, bot_think_time } = parts;
+        let Parts { database, registry, live, settings } = parts;
         database
-            .execute(sql!("INSERT INTO game_engine (id, epoch) VALUES (1, $1) ON CONFLICT DO NOTHING", ids::new_id()))
+            .execute(sql!(
+                "INSERT INTO game_engine (id, epoch, pulse_time) VALUES (1, $1, $2) ON CONFLICT DO NOTHING",
+                ids::new_id(),
+                context.clock.now()
+            ))
             .await?;
         let (epoch,): (String,) =
             database.fetch_optional(sql!("SELECT epoch FROM game_engine")).await?.unwrap_or_default();
         let (epoch, bus): (Arc<str>, _) = (epoch.into(), live.bus().clone());
 
         let previews = Previews::new(live.redis().cloned(), epoch.clone());
-        let bots = Bots::new(live.bot_queue(), bot_think_time, context.clock.clone());
+        let bots = Bots::new(live.bot_queue(), settings.bot_think_time, context.clock.clone());
         let results = Outbox::new(database.clone(), context.clock.clone(), "game_outbox", "accounts");
         let appender =
             Appender { bots: bots.clone(), bus: bus.clone(), previews: previews.clone(), results: results.clone() };
+        let pulse = Arc::new(Pulse::new(database.clone(), context.clock.clone()));
+        pulse.refresh().await?;
         Ok(Arc::new(Self {
+            presence: Presence::new(&live, context.clock.clone(), pulse.clone()),
+            pulse,
+            settings,
+            lobby: Lobby::default(),
+            chats: Chats::default(),
+            room_turns: RoomTurns::default(),
+            import_turns: Arc::new(Semaphore::new(saved::CONCURRENT_IMPORTS)),
             appends: GroupCommit::start(database.clone(), appender, &context.lifecycle),
             epoch,
             previews,
-            cache: Cache::new(CACHED_GAMES),
+            cache: Cache::with_weighter(CACHED_GAMES, CACHED_GAMES as u64, ByLength),
             watched: Watched::default(),
             context,
             database,

@@ -1,17 +1,20 @@
 //! Lists of games, paged by key.
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use prost::Message;
 use tonic::Status;
 use turnhall_domain::game::Phase;
 use turnhall_proto::v1::{self, ListGamesRequest, ListGamesResponse};
 use turnhall_runtime::auth::Caller;
-use turnhall_runtime::paging::Page;
+use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::{ids, wire};
 use turnhall_store::sql;
 
 use crate::{Engine, convert};
 
 const CONCURRENT_READS: usize = 4;
+/// A page of long games ends early at this many bytes, to stay under the 4 MiB that gRPC clients take by default.
+const FULL_PAGE: usize = 2 << 20;
 
 /// A phase as the `state` column has it.
 pub fn state_name(phase: Phase) -> &'static str {
@@ -35,6 +38,20 @@ impl Engine {
             ),
             _ => return Ok(ListGamesResponse::default()),
         };
+        if caller.player_id() != Some(caller.resolve(&request.player_id)?) {
+            query = query.then("AND private = 0");
+        }
+        match caller.resolve(&request.opponent_id)? {
+            "" => {}
+            other if ids::is_id(other) => {
+                let shared = "AND EXISTS (SELECT 1 FROM game_players AS other WHERE other.game_id = games.id AND other.player_id =";
+                query = query.then(shared).value(other).then(")");
+            }
+            _ => return Ok(ListGamesResponse::default()),
+        }
+        if let Some(rated) = request.rated {
+            query = query.then("AND rated =").value(rated);
+        }
         if let Some(phase) = convert::read_state_filter(request.state)? {
             query = query.then("AND state =").value(state_name(phase));
         }
@@ -47,11 +64,20 @@ impl Engine {
         }
         let mut rows: Vec<(String, i64)> =
             self.database.fetch(query.then("ORDER BY").then(key).then("DESC LIMIT").value(page.limit())).await?;
-        let next_page_token = page.close(&mut rows, |(id, _)| id.clone());
+        let more = rows.len() > page.size;
+        rows.truncate(page.size);
 
-        let mut previews = self.previews.get(rows.iter().map(|(id, _)| id)).await;
-        let games = stream::iter(rows).map(|(id, sequence)| self.listed_game(previews.remove(&id), id, sequence));
-        Ok(ListGamesResponse { games: games.buffered(CONCURRENT_READS).try_collect().await?, next_page_token })
+        let (wanted, mut previews) = (rows.len(), self.previews.get(rows.iter().map(|(id, _)| id)).await);
+        let reads = stream::iter(rows).map(|(id, sequence)| self.listed_game(previews.remove(&id), id, sequence));
+        let (mut reads, mut games, mut bytes) = (reads.buffered(CONCURRENT_READS), Vec::new(), 0);
+        while bytes < FULL_PAGE
+            && let Some(game) = reads.try_next().await?
+        {
+            bytes += game.encoded_len();
+            games.push(game);
+        }
+        let last = games.last().filter(|_| more || games.len() < wanted);
+        Ok(ListGamesResponse { next_page_token: last.map(|game| paging::token(&game.id)).unwrap_or_default(), games })
     }
 
     /// The game at `sequence` or later: its preview if that will do, and otherwise from the log.
@@ -59,11 +85,8 @@ impl Engine {
         if let Some(preview) = preview.filter(|preview| i64::from(preview.sequence) >= sequence) {
             return Ok(preview);
         }
-        let live = self.live_game(&id).await?;
-        if i64::from(live.game().sequence()) < sequence {
-            self.refresh(&live).await?;
-        }
-        self.previews.put(&id, live.game());
-        Ok(convert::game(&id, &self.epoch, &live.game(), false))
+        let game = self.game_at(&id, sequence).await?;
+        self.previews.put(&id, game.clone());
+        Ok(self.shown(&id, &game, convert::Detail::read(false)))
     }
 }

@@ -8,6 +8,7 @@ use turnhall_domain::game::{Event, Game, LogError, Step};
 
 /// How many events a watcher may be behind before its stream is closed.
 pub const MOST_EVENTS_BEHIND: usize = 64;
+const MOVES_OF_A_SHORT_GAME: u64 = 32;
 
 /// A committed event and the game after it, as watchers get them.
 pub type Feed = broadcast::Receiver<Arc<turnhall_proto::v1::GameEvent>>;
@@ -18,6 +19,8 @@ pub struct LiveGame {
     /// Taken while a command is decided and appended, so that this replica's commands do not race each other.
     pub turn: tokio::sync::Mutex<()>,
     state: Mutex<State>,
+    /// Fixed, as the cache requires.
+    weight: u64,
 }
 
 struct State {
@@ -27,7 +30,9 @@ struct State {
 
 impl LiveGame {
     pub fn new(id: String, game: Game) -> Arc<Self> {
+        let weight = 1 + game.plies().len() as u64 / MOVES_OF_A_SHORT_GAME;
         Arc::new(Self {
+            weight,
             id,
             turn: Default::default(),
             state: Mutex::new(State { game: Arc::new(game), watchers: None }),
@@ -65,5 +70,15 @@ impl LiveGame {
             let _ = watchers.send(Arc::new(crate::convert::event(&event, &game)));
         }
         state.game = Arc::new(game);
+    }
+}
+
+/// Weighs a game by its length as it enters the cache, so that long imported games cannot fill the memory.
+#[derive(Clone)]
+pub struct ByLength;
+
+impl quick_cache::Weighter<String, Arc<LiveGame>> for ByLength {
+    fn weight(&self, _: &String, live: &Arc<LiveGame>) -> u64 {
+        live.weight
     }
 }

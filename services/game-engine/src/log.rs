@@ -29,6 +29,15 @@ impl Engine {
         Ok(live.game())
     }
 
+    /// A game at `sequence` or later.
+    pub async fn game_at(&self, id: &str, sequence: i64) -> Result<Arc<Game>, Status> {
+        let live = self.live_game(id).await?;
+        if i64::from(live.game().sequence()) < sequence {
+            self.refresh(&live).await?;
+        }
+        Ok(live.game())
+    }
+
     /// Brings a copy up to date with the log.
     pub async fn refresh(&self, live: &LiveGame) -> Result<(), Status> {
         let known = live.game().sequence();

@@ -51,7 +51,7 @@ impl Previews {
             let mut put = PUT.arg(LIFETIME.as_secs());
             put.arg(&*self.epoch);
             for (id, game) in games {
-                let mut rest = convert::game(id, &self.epoch, game, false);
+                let mut rest = convert::game(id, &self.epoch, game, convert::Detail::read(false));
                 let board = (std::mem::take(&mut rest.position), std::mem::take(&mut rest.turn), rest.moves.len() + 1);
                 put.key(key(id)).arg(rest.sequence).arg(board).arg(rest.encode_to_vec());
             }

@@ -2,37 +2,20 @@
 
 use std::sync::Arc;
 
-use tonic::{Request, Response, Status};
+use tonic::{Request, Response};
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::game::{Action, Command, Setup};
+use turnhall_domain::game::Action;
 use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
-use turnhall_runtime::error::invalid_field;
+use turnhall_runtime::ids;
 use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::rpc::{Replies, Reply};
-use turnhall_runtime::{ids, wire};
 
-use crate::{Engine, convert};
+use crate::Engine;
+use crate::convert::{self, read_number};
 
 pub struct Service(pub Arc<Engine>);
-
-impl Service {
-    /// Referees a player's command, and returns the game after it.
-    async fn command(
-        &self,
-        caller: &Caller,
-        game_id: &str,
-        request_id: String,
-        action: Action,
-        include_legal_moves: bool,
-    ) -> Result<Option<Game>, Status> {
-        let command =
-            Command { player: caller.signed_in()?.to_owned(), request_id: ids::request_id(request_id)?, action };
-        let ruling = self.0.referee(game_id, |game, now| game.decide(&command, now)).await?;
-        Ok(Some(convert::game(game_id, &self.0.epoch, &ruling.game, include_legal_moves)))
-    }
-}
 
 #[tonic::async_trait]
 impl GameService for Service {
@@ -52,33 +35,12 @@ impl GameService for Service {
 
     async fn create_game(&self, request: Request<CreateGameRequest>) -> Reply<CreateGameResponse> {
         let (caller, request) = Caller::of(request);
-        let creator = caller.signed_in()?;
-        let game_type = wire::read_game_type(&self.0.registry, &request.game_type)?;
-        let start = wire::read_position(&game_type, &request.start_position)?;
-        let mut seats = request
-            .seats
-            .iter()
-            .map(|seat| convert::read_requested_seat(seat, creator))
-            .collect::<Result<Vec<_>, _>>()?;
-        if request.shuffle_seats {
-            fastrand::shuffle(&mut seats);
-        }
-        let setup = Setup {
-            time_control: wire::read_time_control(request.time_control)?,
-            rated: request.rated,
-            creator: Some(creator.to_owned()),
-            ..Setup::new(&start, seats)
-        };
-        let (id, game) = self.0.create(ids::new_id(), &game_type, setup, ids::request_id(request.request_id)?).await?;
-        let game = Some(convert::game(&id, &self.0.epoch, &game, request.include_legal_moves));
-        Ok(Response::new(CreateGameResponse { game }))
+        Ok(Response::new(CreateGameResponse { game: Some(self.0.create_for(&caller, request).await?) }))
     }
 
     async fn get_game(&self, request: Request<GetGameRequest>) -> Reply<GetGameResponse> {
-        let request = request.into_inner();
-        let game = self.0.current_game(&request.game_id).await?;
-        let game = Some(convert::game(&request.game_id, &self.0.epoch, &game, request.include_legal_moves));
-        Ok(Response::new(GetGameResponse { game }))
+        let (caller, request) = Caller::of(request);
+        self.0.read(&caller, request).await.map(Response::new)
     }
 
     async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {
@@ -88,28 +50,123 @@ impl GameService for Service {
 
     async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
         let (caller, request) = Caller::of(request);
-        let expected_sequence = request.expected_sequence.map(u32::try_from).transpose();
         let action = Action::Move {
             // A missing number is stale like any other, and so the answer names the right one.
             number: request.move_number.try_into().unwrap_or(0),
             text: request.r#move,
-            expected_sequence: expected_sequence
-                .map_err(|_| invalid_field("expectedSequence", "must not be negative"))?,
+            expected_sequence: request
+                .expected_sequence
+                .map(|number| read_number("expectedSequence", number))
+                .transpose()?,
         };
         let game =
-            self.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
-        Ok(Response::new(MakeMoveResponse { game }))
+            self.0.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(MakeMoveResponse { game: Some(game) }))
     }
 
     async fn resign(&self, request: Request<ResignRequest>) -> Reply<ResignResponse> {
         let (caller, request) = Caller::of(request);
-        let game = self.command(&caller, &request.game_id, request.request_id, Action::Resign, false).await?;
-        Ok(Response::new(ResignResponse { game }))
+        let action = Action::Resign;
+        let game = self.0.command(&caller, &request.game_id, request.request_id, action, false).await?;
+        Ok(Response::new(ResignResponse { game: Some(game) }))
     }
 
     type WatchGameStream = Replies<WatchGameResponse>;
 
     async fn watch_game(&self, request: Request<WatchGameRequest>) -> Reply<Self::WatchGameStream> {
-        self.0.watch(request.into_inner()).await.map(Response::new)
+        let (caller, request) = Caller::of(request);
+        self.0.watch(&caller, request).await.map(Response::new)
+    }
+
+    async fn join_game(&self, request: Request<JoinGameRequest>) -> Reply<JoinGameResponse> {
+        let (caller, request) = Caller::of(request);
+        let seat = request.seat.map(|seat| read_number("seat", seat)).transpose()?;
+        let action = Action::Join { seat, invite_code: request.invite_code };
+        let game =
+            self.0.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(JoinGameResponse { game: Some(game) }))
+    }
+
+    async fn leave_game(&self, request: Request<LeaveGameRequest>) -> Reply<LeaveGameResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Leave;
+        let game = self.0.command(&caller, &request.game_id, request.request_id, action, false).await?;
+        Ok(Response::new(LeaveGameResponse { game: Some(game) }))
+    }
+
+    type WatchLobbyStream = Replies<WatchLobbyResponse>;
+
+    async fn watch_lobby(&self, request: Request<WatchLobbyRequest>) -> Reply<Self::WatchLobbyStream> {
+        self.0.watch_lobby(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn make_offer(&self, request: Request<MakeOfferRequest>) -> Reply<MakeOfferResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Offer { kind: convert::read_offer_kind(&request.kind)?, rematch_id: ids::new_id() };
+        let game =
+            self.0.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(MakeOfferResponse { game: Some(game) }))
+    }
+
+    async fn answer_offer(&self, request: Request<AnswerOfferRequest>) -> Reply<AnswerOfferResponse> {
+        let (caller, request) = Caller::of(request);
+        // No offer has the id 0.
+        let offer = request.offer_id.parse().unwrap_or(0);
+        let action = Action::Answer { offer, accept: request.accept, rematch_id: ids::new_id() };
+        let game =
+            self.0.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(AnswerOfferResponse { game: Some(game) }))
+    }
+
+    async fn claim_draw(&self, request: Request<ClaimDrawRequest>) -> Reply<ClaimDrawResponse> {
+        let (caller, request) = Caller::of(request);
+        let number = Some(read_number("moveNumber", request.move_number)?).filter(|&number| number > 0);
+        let action = Action::ClaimDraw { with_move: (!request.r#move.is_empty()).then_some((number, request.r#move)) };
+        let game =
+            self.0.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(ClaimDrawResponse { game: Some(game) }))
+    }
+
+    async fn undo(&self, request: Request<UndoRequest>) -> Reply<UndoResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Undo { steps: read_number::<usize>("steps", request.steps)?.max(1) };
+        let game =
+            self.0.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(UndoResponse { game: Some(game) }))
+    }
+
+    async fn redo(&self, request: Request<RedoRequest>) -> Reply<RedoResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Redo { steps: read_number::<usize>("steps", request.steps)?.max(1) };
+        let game =
+            self.0.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(RedoResponse { game: Some(game) }))
+    }
+
+    async fn send_chat_message(&self, request: Request<SendChatMessageRequest>) -> Reply<SendChatMessageResponse> {
+        let (caller, request) = Caller::of(request);
+        Ok(Response::new(SendChatMessageResponse { message: Some(self.0.send_chat(&caller, request).await?) }))
+    }
+
+    async fn list_chat_messages(&self, request: Request<ListChatMessagesRequest>) -> Reply<ListChatMessagesResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.list_chat(&caller, request).await.map(Response::new)
+    }
+
+    type WatchChatStream = Replies<WatchChatResponse>;
+
+    async fn watch_chat(&self, request: Request<WatchChatRequest>) -> Reply<Self::WatchChatStream> {
+        let (caller, request) = Caller::of(request);
+        self.0.watch_chat(caller, request).await.map(Response::new)
+    }
+
+    async fn export_game(&self, request: Request<ExportGameRequest>) -> Reply<ExportGameResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.export(&caller, request).await.map(Response::new)
+    }
+
+    async fn import_games(&self, request: Request<ImportGamesRequest>) -> Reply<ImportGamesResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.import(&caller, request).await.map(Response::new)
     }
 }

@@ -10,11 +10,14 @@ use turnhall_domain::time::Moment;
 use turnhall_store::{StoreError, sql};
 
 use crate::Engine;
+use crate::bots::Bots;
+use crate::live_game::LiveGame;
+use crate::referee::Via;
 
 const BATCH: usize = 128;
 const CONCURRENT_GAMES: usize = 16;
-/// How long a game that this replica cannot read stands aside for the others.
-const SETBACK: Duration = Duration::from_secs(5);
+/// How long a game that cannot be judged just now stands aside for the others.
+const SETBACK: Duration = Duration::from_secs(2);
 
 /// A game that has been looked at, and when to look again.
 struct Visit {
@@ -25,10 +28,22 @@ struct Visit {
     overdue_bot: Option<Arc<Game>>,
 }
 
+/// The earliest that anything can be due after a game's last event, had every player gone at that moment.
+pub fn first_check(game: &Game, bots: &Bots) -> Moment {
+    let absence = game.first_absence(|_| game.last_event_time(), &Default::default()).map(|(_, deadline)| deadline);
+    earliest([game.next_deadline(), bots.overdue_at(game), absence])
+}
+
+fn earliest(moments: [Option<Moment>; 3]) -> Moment {
+    moments.into_iter().flatten().min().unwrap_or(Moment::NEVER)
+}
+
 impl Engine {
     pub async fn sweep(self: Arc<Self>) -> Result<(), StoreError> {
         loop {
-            let now = self.context.clock.now();
+            self.pulse.refresh().await?;
+            // What comes after the last pulse may yet turn out to be an outage.
+            let now = self.context.clock.now().min(self.pulse.uptime().known_until);
             let due =
                 sql!("SELECT id, sequence FROM games WHERE check_at <= $1 ORDER BY check_at LIMIT $2", now, BATCH);
             let due: Vec<(String, i64)> = self.database.fetch(due).await?;
@@ -42,22 +57,42 @@ impl Engine {
     }
 
     async fn visit(&self, id: String, listed_sequence: i64, now: Moment) -> Visit {
-        let game = match self.settle(&id).await {
-            Ok(game) => game,
+        let judged = async {
+            let live = self.live_game(&id).await?;
+            self.judge_absence(&live, self.settled(&live, Via::Service).await?).await
+        };
+        let (game, absence) = match judged.await {
+            Ok(judged) => judged,
             Err(status) => {
                 tracing::warn!("the sweep is leaving game {id} for later: {}", status.message());
                 return Visit { id, sequence: listed_sequence, next_check: now + SETBACK, overdue_bot: None };
             }
         };
-        let sequence = game.sequence().into();
-        match self.bots.overdue_at(&game).unwrap_or(Moment::NEVER) {
-            next_check if next_check > now => Visit { id, sequence, next_check, overdue_bot: None },
-            _ => Visit { id, sequence, next_check: self.bots.overdue_after_asking(now), overdue_bot: Some(game) },
-        }
+        let bot_is_overdue = self.bots.overdue_at(&game).is_some_and(|overdue| overdue <= now);
+        let bot = if bot_is_overdue { Some(self.bots.overdue_after_asking(now)) } else { self.bots.overdue_at(&game) };
+        let next_check = earliest([game.next_deadline(), bot, absence]);
+        Visit { id, sequence: game.sequence().into(), next_check, overdue_bot: bot_is_overdue.then_some(game) }
     }
 
-    async fn settle(&self, id: &str) -> Result<Arc<Game>, Status> {
-        self.current_game(id).await
+    /// Forfeits a player whose hold has ended. Returns the game, and the earliest that the next hold can end.
+    async fn judge_absence(
+        &self,
+        live: &Arc<LiveGame>,
+        mut game: Arc<Game>,
+    ) -> Result<(Arc<Game>, Option<Moment>), Status> {
+        let (now, uptime) = (self.context.clock.now(), self.pulse.uptime());
+        if game.first_absence(|_| now, &uptime).is_none() {
+            return Ok((game, None));
+        }
+        // While nobody can tell who is there, nobody forfeits.
+        let Ok(attendance) = self.presence.attendance(live).await else { return Ok((game, Some(now + SETBACK))) };
+        // Someone who is here may leave at once, however long their lease.
+        let last_seen = |player: &str| attendance.held_from(player, now);
+        if game.first_absence(last_seen, &uptime).is_some_and(|(_, deadline)| deadline <= now) {
+            game = self.referee(live, Via::Service, |game, _| game.absence(last_seen, &uptime, now)).await?.game;
+        }
+        let next = game.first_absence(last_seen, &uptime).map(|(_, deadline)| deadline);
+        Ok((game, next))
     }
 
     /// An append since the visit may have brought a deadline forward, and another replica may have been here first:

@@ -1,27 +1,30 @@
 //! One watcher's stream: a snapshot or the events that it missed, and then each event as it is committed.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use tokio::sync::broadcast::error::RecvError;
 use tonic::Status;
 use turnhall_domain::game::Game;
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::{GameEvent, Heartbeat, WatchGameRequest, WatchGameResponse, game_event};
+use turnhall_runtime::auth::Caller;
 use turnhall_runtime::error::invalid_field;
-use turnhall_runtime::rpc::Replies;
+use turnhall_runtime::rpc::{Replies, with_heartbeats};
 use turnhall_runtime::{Reason, wire};
 
+use crate::convert::Detail;
 use crate::{Engine, convert};
 
-const HEARTBEAT_PAUSE: Duration = Duration::from_secs(10);
-
 impl Engine {
-    pub async fn watch(self: &Arc<Self>, request: WatchGameRequest) -> Result<Replies<WatchGameResponse>, Status> {
+    pub async fn watch(
+        self: &Arc<Self>,
+        caller: &Caller,
+        request: WatchGameRequest,
+    ) -> Result<Replies<WatchGameResponse>, Status> {
         let cursor = request.after_sequence.map(u32::try_from).transpose();
         let cursor = cursor.map_err(|_| invalid_field("afterSequence", "must not be negative"))?;
         let watcher = self.add_watcher(&request.game_id).await?;
-        self.refresh(&watcher.live).await?;
+        self.admitted(&watcher.live, caller, &request.invite_code).await?;
+        let mut visit = self.presence.open_stream(&watcher.live, caller.player_id());
         let (game, mut feed) = watcher.live.follow();
 
         // A cursor from another epoch, or past the end of the log, is from before a restore.
@@ -30,27 +33,31 @@ impl Engine {
             Some(cursor) => {
                 self.missed_events(&request.game_id, cursor, &game).await?.into_iter().map(Update::Event).collect()
             }
-            None => {
-                vec![Update::Game(convert::game(&request.game_id, &self.epoch, &game, request.include_legal_moves))]
-            }
+            None => vec![Update::Game(self.shown(&request.game_id, &game, Detail::read(request.include_legal_moves)))],
         };
         drop(game);
 
-        let clock = self.context.clock.clone();
-        Ok(self.context.lifecycle.until_stopping(async_stream::try_stream! {
+        let updates = async_stream::try_stream! {
             let _watcher = watcher;
             for update in opening {
-                yield WatchGameResponse { update: Some(update) };
+                yield update;
             }
+            visit.shown.mark_changed();
             loop {
-                let update = match tokio::time::timeout(HEARTBEAT_PAUSE, feed.recv()).await {
-                    Ok(Ok(event)) => Update::Event(GameEvent::clone(&event)),
-                    Ok(Err(RecvError::Lagged(_) | RecvError::Closed)) => Err(slow_reader())?,
-                    Err(_) => Update::Heartbeat(Heartbeat { time: Some(wire::timestamp(clock.now())) }),
+                let update = tokio::select! {
+                    biased;
+                    event = feed.recv() => event.map(|event| Some(Update::Event(GameEvent::clone(&event)))).map_err(|_| slow_reader()),
+                    Ok(()) = visit.shown.changed() => Ok(visit.shown.borrow_and_update().clone().map(Update::Presence)),
                 };
-                yield WatchGameResponse { update: Some(update) };
+                if let Some(update) = update? {
+                    yield update;
+                }
             }
-        }))
+        };
+        let clock = self.context.clock.clone();
+        let stamped =
+            move |update| WatchGameResponse { update: Some(update), server_time: Some(wire::timestamp(clock.now())) };
+        Ok(self.context.lifecycle.until_stopping(with_heartbeats(updates, Update::Heartbeat(Heartbeat {}), stamped)))
     }
 
     /// The events after `cursor`, up to where `now` stands.
@@ -60,7 +67,7 @@ impl Engine {
             let wanted = cursor + 1..=now.sequence();
             self.replay(id, |event, game| {
                 if game.sequence() == 1 && cursor == 0 {
-                    let kind = Some(game_event::Kind::Created(convert::game(id, &self.epoch, game, false)));
+                    let kind = Some(game_event::Kind::Created(self.shown(id, game, Detail::read(false))));
                     missed.push(GameEvent { kind, ..convert::event(event, game) });
                 } else if wanted.contains(&game.sequence()) {
                     missed.push(convert::event(event, game));

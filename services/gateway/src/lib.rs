@@ -14,6 +14,7 @@ mod grpc;
 mod json;
 mod openapi;
 mod protobuf;
+mod pulse;
 mod reflection;
 mod rest;
 mod routing;
@@ -39,6 +40,7 @@ use turnhall_runtime::{Context, Reason, health};
 use crate::api::Api;
 pub use crate::api::ApiError;
 use crate::dispatch::Dispatcher;
+pub use crate::pulse::keep_pulse;
 
 const WELCOME: &str = "\
 This is Turnhall, a server for turn-based board games.

@@ -6,6 +6,7 @@ use http::Method;
 
 /// In bytes as sent, whether JSON or protobuf.
 pub const DEFAULT_REQUEST_LIMIT: usize = 64 * 1024;
+const FILE_LIMIT: usize = 4 * 1024 * 1024;
 
 pub const ROUTES: &[Route] = &[
     post("/v1/guests", "AccountService/CreateGuest").starting_a_session(),
@@ -22,6 +23,17 @@ pub const ROUTES: &[Route] = &[
     get("/v1/games/{game_id}", "GameService/GetGame"),
     post("/v1/games/{game_id}/moves", "GameService/MakeMove"),
     post("/v1/games/{game_id}/resign", "GameService/Resign"),
+    post("/v1/games/{game_id}/join", "GameService/JoinGame"),
+    post("/v1/games/{game_id}/leave", "GameService/LeaveGame"),
+    post("/v1/games/{game_id}/offers", "GameService/MakeOffer"),
+    post("/v1/games/{game_id}/offers/{offer_id}/answer", "GameService/AnswerOffer"),
+    post("/v1/games/{game_id}/claim-draw", "GameService/ClaimDraw"),
+    post("/v1/games/{game_id}/undo", "GameService/Undo"),
+    post("/v1/games/{game_id}/redo", "GameService/Redo"),
+    post("/v1/games/{game_id}/chat", "GameService/SendChatMessage"),
+    get("/v1/games/{game_id}/chat", "GameService/ListChatMessages"),
+    get("/v1/games/{game_id}/export", "GameService/ExportGame"),
+    Route::new(Method::POST, "/v1/games/import", "GameService/ImportGames", FILE_LIMIT),
     //
     post("/v1/ai/suggest-move", "AiService/SuggestMove"),
 ];

@@ -8,12 +8,16 @@ CREATE TABLE tickets (
     state TEXT NOT NULL,
     game_id TEXT NOT NULL,
     create_time BIGINT NOT NULL,
+    -- When a bot of this level plays instead, if one is to.
+    bot_time BIGINT,
+    bot_level TEXT,
     -- When the wait ends, or when it ended.
     end_time BIGINT NOT NULL
 );
 CREATE UNIQUE INDEX tickets_one_for_each_player ON tickets (player_id) WHERE state IN ('waiting', 'paired');
 CREATE INDEX tickets_by_pool ON tickets (state, pool, id);
 CREATE INDEX tickets_by_end_time ON tickets (state, end_time);
+CREATE INDEX tickets_by_bot_time ON tickets (bot_time) WHERE state = 'waiting';
 CREATE INDEX tickets_by_game ON tickets (game_id);
 
 CREATE TABLE ticket_requests (

@@ -33,9 +33,7 @@ impl Matchmaking {
         let (mut claimed, mut games) = (Vec::new(), Vec::new());
         for pair in pairs {
             let [Some(first), Some(second)] = pair.each_ref().map(|entry| waiting.remove(&entry.id)) else { continue };
-            let mut players = [first, second];
-            fastrand::shuffle(&mut players);
-            let game = convert::arranged_game(ids::new_id(), pool, players);
+            let game = convert::arranged_game(ids::new_id(), pool, [first, second].map(convert::seat_of));
             for entry in pair {
                 update = update.then("WHEN").value(&entry.id).then("THEN").value(&game.game_id);
                 claimed.push(&entry.id);

@@ -1,5 +1,7 @@
 //! Between matchmaking's types and the API's.
 
+use tonic::Status;
+use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::ArrangedGame;
 use turnhall_proto::v1::{self, TicketState};
@@ -7,6 +9,7 @@ use turnhall_runtime::wire;
 
 use crate::Window;
 use crate::pool::Pool;
+use crate::stand_in::StandIn;
 use crate::ticket::{State, Ticket};
 
 pub fn ticket(ticket: Ticket, window: &Window, now: Moment) -> v1::Ticket {
@@ -31,12 +34,23 @@ pub fn ticket(ticket: Ticket, window: &Window, now: Moment) -> v1::Ticket {
     }
 }
 
-pub fn arranged_game(game_id: String, pool: &Pool, players: [String; 2]) -> ArrangedGame {
+pub fn seat_of(player_id: String) -> v1::Seat {
+    v1::Seat { player_id, ..Default::default() }
+}
+
+/// Deals the seats at random. A game with a bot is never rated.
+pub fn arranged_game(game_id: String, pool: &Pool, mut seats: [v1::Seat; 2]) -> ArrangedGame {
+    fastrand::shuffle(&mut seats);
     ArrangedGame {
         game_id,
         game_type: pool.game_type.clone(),
-        seats: players.map(|player_id| v1::Seat { player_id, ..Default::default() }).into(),
         time_control: pool.time_control.map(wire::time_control),
-        rated: pool.rated,
+        rated: pool.rated && seats.iter().all(|seat| seat.bot.is_empty()),
+        seats: seats.into(),
     }
+}
+
+pub fn read_stand_in(request: &v1::JoinQueueRequest) -> Result<Option<StandIn>, Status> {
+    let level = if request.bot_level.is_empty() { BotLevel::Medium } else { wire::read_bot_level(&request.bot_level)? };
+    request.bot_after.map(|after| Ok(StandIn { after: wire::read_duration("botAfter", after)?, level })).transpose()
 }

@@ -10,6 +10,7 @@ mod pairing;
 mod pool;
 mod queue;
 mod service;
+mod stand_in;
 #[cfg(test)]
 mod tests;
 mod ticket;

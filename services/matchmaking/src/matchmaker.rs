@@ -67,6 +67,7 @@ impl Matchmaking {
     /// Expires tickets, and puts every pool with a ticket on the agenda, since windows widen with no new arrival.
     pub async fn review(self: Arc<Self>) -> Result<(), StoreError> {
         self.expire(sql!("1 = 1")).await?;
+        self.seat_stand_ins().await?;
         let pools: Vec<(String,)> =
             self.parts.database.fetch(sql!("SELECT DISTINCT pool FROM tickets WHERE state = 'waiting'")).await?;
         self.agenda.add(pools.iter().filter_map(|(pool,)| Pool::parse(pool)));

@@ -11,6 +11,7 @@ use turnhall_store::live::Subscription;
 use turnhall_store::{Requests, Sql, StoreError, row, sql};
 
 use crate::pool::Pool;
+use crate::stand_in::StandIn;
 use crate::ticket::{self, COLUMNS, State, Ticket};
 use crate::{Matchmaking, REQUESTS};
 
@@ -38,6 +39,7 @@ impl Matchmaking {
         player_id: &str,
         pool: Pool,
         rating: i32,
+        stand_in: Option<StandIn>,
         request_id: Option<String>,
     ) -> Result<Ticket, Status> {
         let now = self.context.clock.now();
@@ -61,6 +63,9 @@ impl Matchmaking {
                 ticket.pool.game_type
             );
             return Err(Reason::AlreadyQueued.with_facts(message, [("ticketId", ticket.id)]));
+        }
+        if let Some(stand_in) = stand_in {
+            transaction.execute(Self::ask_for_stand_in(&ticket, stand_in)).await?;
         }
         transaction.commit().await?;
         self.agenda.add([pool]);

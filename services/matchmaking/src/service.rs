@@ -33,11 +33,12 @@ impl MatchmakingService for Service {
         }
         let time_control = wire::read_time_control(request.time_control)?;
         let pool = Pool { game_type: game_type.name().to_owned(), time_control, rated: request.rated };
+        let stand_in = convert::read_stand_in(&request)?;
         let request_id = ids::request_id(request.request_id)?;
 
         let rating = GetRatingRequest { player_id: player_id.to_owned(), rating_pool: wire::rating_pool(&game_type) };
         let rating = self.0.context.peers.accounts().get_rating(rating).await.map_err(explained)?.into_inner().rating;
-        let ticket = self.0.join(player_id, pool, rating, request_id).await?;
+        let ticket = self.0.join(player_id, pool, rating, stand_in, request_id).await?;
         Ok(Response::new(JoinQueueResponse { ticket: Some(self.0.shown(ticket)) }))
     }
 

@@ -120,6 +120,9 @@ impl Server {
             engines.first_ready().await;
             context.lifecycle.set_obstacle("game-engine", None);
         }
+        if settings.has(Role::Gateway) {
+            turnhall_gateway::keep_pulse(context).await;
+        }
         context.lifecycle.started();
         if !settings.is_alone() {
             let roles: Vec<_> = settings.roles().map(Role::name).collect();

@@ -67,12 +67,12 @@ impl Supplies {
                 turnhall_matchmaking::start(context, parts)
             }
             Service::GameEngine => {
-                let parts = turnhall_game_engine::Parts {
-                    database: database()?,
-                    registry,
-                    live,
+                let settings = turnhall_game_engine::Settings {
                     bot_think_time: play.bot_think_time,
+                    lag_allowance: play.lag_allowance,
+                    room_ttl: play.room_ttl,
                 };
+                let parts = turnhall_game_engine::Parts { database: database()?, registry, live, settings };
                 turnhall_game_engine::start(context, parts).await.map_err(StartError::new)?
             }
             Service::AiWorker => {

@@ -33,6 +33,11 @@ impl Clock {
         Moment(self.offset.load(Relaxed)) + self.started.map_or(Duration::ZERO, |started| started.elapsed())
     }
 
+    #[doc(hidden)]
+    pub fn is_manual(&self) -> bool {
+        self.started.is_none()
+    }
+
     /// Sets a system clock by the database's. A manual clock is left alone.
     #[doc(hidden)]
     pub fn follow(&self, database_time: Moment) {

@@ -63,6 +63,26 @@ reasons! {
     NotYourTurn "NOT_YOUR_TURN" FailedPrecondition,
     StaleMove "STALE_MOVE" Aborted,
     GameOver "GAME_OVER" FailedPrecondition,
+    GameNotStarted "GAME_NOT_STARTED" FailedPrecondition,
+    GamePaused "GAME_PAUSED" FailedPrecondition,
+    GameTooLong "GAME_TOO_LONG" FailedPrecondition,
+
+    GamePrivate "GAME_PRIVATE" PermissionDenied,
+    GameFull "GAME_FULL" FailedPrecondition,
+    SeatTaken "SEAT_TAKEN" FailedPrecondition,
+    TooManyRooms "TOO_MANY_ROOMS" FailedPrecondition,
+
+    OfferNotFound "OFFER_NOT_FOUND" NotFound,
+    OfferNotAllowed "OFFER_NOT_ALLOWED" FailedPrecondition,
+    TooManyOffers "TOO_MANY_OFFERS" FailedPrecondition,
+    NoDrawToClaim "NO_DRAW_TO_CLAIM" FailedPrecondition,
+    UndoNotAllowed "UNDO_NOT_ALLOWED" FailedPrecondition,
+    NothingToUndo "NOTHING_TO_UNDO" FailedPrecondition,
+    NothingToRedo "NOTHING_TO_REDO" FailedPrecondition,
+    ChatFull "CHAT_FULL" FailedPrecondition,
+
+    UnreadableFile "UNREADABLE_FILE" InvalidArgument,
+    UnsupportedVariant "UNSUPPORTED_VARIANT" InvalidArgument,
 
     TicketNotFound "TICKET_NOT_FOUND" NotFound,
     AlreadyQueued "ALREADY_QUEUED" AlreadyExists,

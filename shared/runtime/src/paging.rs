@@ -40,8 +40,13 @@ impl Page {
     pub fn close<T>(&self, items: &mut Vec<T>, key: impl Fn(&T) -> String) -> String {
         let more = items.len() > self.size;
         items.truncate(self.size);
-        items.last().filter(|_| more).map(|last| BASE64_URL_SAFE_NO_PAD.encode(key(last))).unwrap_or_default()
+        items.last().filter(|_| more).map(|last| token(&key(last))).unwrap_or_default()
     }
+}
+
+/// The token of the page after the item with this key.
+pub fn token(key: &str) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(key)
 }
 
 pub fn bad_token() -> Status {

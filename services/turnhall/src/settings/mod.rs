@@ -106,6 +106,12 @@ pub struct Play {
     /// How often it widens
     #[arg(long, env = "TURNHALL_MATCH_WINDOW_INTERVAL", default_value = "5s", value_parser = time(0, DAY), value_name = "TIME")]
     pub match_window_interval: Duration,
+    /// How long a room waits with nobody joining or leaving
+    #[arg(long, env = "TURNHALL_ROOM_TTL", default_value = "1h", value_parser = time(0, 30 * DAY), value_name = "TIME")]
+    pub room_ttl: Duration,
+    /// The part of each move that is put down to the network, and not charged to the clock
+    #[arg(long, env = "TURNHALL_LAG_ALLOWANCE", default_value = "100ms", value_parser = time_or_none(2), value_name = "TIME")]
+    pub lag_allowance: Duration,
     /// How long a bot may take over a move, waiting in the queue included
     #[arg(long, env = "TURNHALL_BOT_THINK_TIME", default_value = "800ms", value_parser = time(0, 2), value_name = "TIME")]
     pub bot_think_time: Duration,
@@ -125,6 +131,13 @@ fn time(shortest: u64, longest: u64) -> impl Fn(&str) -> Result<Duration, String
             let [from, to] = [limits.start(), limits.end()].map(|limit| humantime::format_duration(*limit));
             Err(format!("it must be from {from} to {to}"))
         }
+    }
+}
+
+/// Like [`time`], but zero is allowed.
+fn time_or_none(longest: u64) -> impl Fn(&str) -> Result<Duration, String> + Clone {
+    move |text| {
+        if humantime::parse_duration(text) == Ok(Duration::ZERO) { Ok(Duration::ZERO) } else { time(0, longest)(text) }
     }
 }
 

@@ -1,5 +1,8 @@
-use super::{Event, Game, Refusal, Step, fold};
+use super::{Event, Game, OfferKind, Refusal, Step, fold};
 use crate::time::Moment;
+
+/// Past this many events that are not moves, a game takes only what brings it to an end.
+const MOST_INTERLUDES: u32 = 2000;
 
 /// Something that a player asks of a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -9,18 +12,54 @@ pub struct Command {
     pub action: Action,
 }
 
+/// `rematch_id` is the id for a new game, should the action bring about a rematch.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    Move { number: usize, text: String, expected_sequence: Option<u32> },
+    Join {
+        seat: Option<usize>,
+        invite_code: String,
+    },
+    Leave,
+    Move {
+        number: usize,
+        text: String,
+        expected_sequence: Option<u32>,
+    },
     Resign,
+    /// Optionally with the move that brings the draw about: its number, unless it is simply the next, and its text.
+    ClaimDraw {
+        with_move: Option<(Option<usize>, String)>,
+    },
+    Offer {
+        kind: OfferKind,
+        rematch_id: String,
+    },
+    Answer {
+        offer: u32,
+        accept: bool,
+        rematch_id: String,
+    },
+    Undo {
+        steps: usize,
+    },
+    Redo {
+        steps: usize,
+    },
 }
 
 impl Command {
     /// What tells this request from every other in the game: who asked, for what, and its id. It is stored.
     fn request_key(&self) -> Option<String> {
         let action = match self.action {
+            Action::Join { .. } => "join",
+            Action::Leave => "leave",
             Action::Move { .. } => "move",
             Action::Resign => "resign",
+            Action::ClaimDraw { .. } => "claim",
+            Action::Offer { .. } => "offer",
+            Action::Answer { .. } => "answer",
+            Action::Undo { .. } => "undo",
+            Action::Redo { .. } => "redo",
         };
         self.request_id.as_ref().map(|id| format!("{} {action} {id}", self.player))
     }
@@ -33,33 +72,52 @@ impl Game {
         if request.as_deref().is_some_and(|key| self.requests.contains(&fold::digest(key))) {
             return Ok(None);
         }
-        let now = self.not_before_last_event(now);
+        let (player, now) = (command.player.as_str(), self.not_before_last_event(now));
         let event = match &command.action {
+            Action::Join { seat, invite_code } => self.join(player, *seat, invite_code, now)?,
+            Action::Leave => Some(self.leave(player, now)?),
+            Action::Move { number, text, .. } if self.has_move(player, *number, text) => None,
             Action::Move { number, text, expected_sequence } => {
-                if self.has_move(&command.player, *number, text) {
-                    return Ok(None);
-                }
-                self.player_move(&command.player, *number, text, *expected_sequence, now)?
+                self.check_turn(player, *number, *expected_sequence)?;
+                Some(self.move_event(text, now)?.0)
             }
-            Action::Resign => self.resignation(&command.player, now)?,
+            Action::Resign => Some(self.resignation(player, now)?),
+            Action::ClaimDraw { with_move } => Some(self.claim(player, with_move.as_ref(), now)?),
+            Action::Offer { kind, rematch_id } => self.offer(player, *kind, rematch_id, now)?,
+            Action::Answer { offer, accept, rematch_id } => self.answer(player, *offer, *accept, rematch_id, now)?,
+            Action::Undo { steps } => Some(self.undo(player, *steps, now)?),
+            Action::Redo { steps } => Some(self.redo(player, *steps, now)?),
         };
+        let Some(event) = event else { return Ok(None) };
+        let prolongs = matches!(
+            command.action,
+            Action::Join { .. } | Action::Offer { .. } | Action::Undo { .. } | Action::Redo { .. }
+        );
+        if prolongs && self.interludes >= MOST_INTERLUDES {
+            return Err(Refusal::TooManyInterludes);
+        }
+        if self.next_deadline().is_some_and(|deadline| deadline <= now) {
+            return Err(Refusal::Overdue);
+        }
         self.step(Event { request, ..event }).map(Some)
     }
 
     /// Decides a bot's answer to the game as it was at `sequence`. A late or repeated answer is `None`.
     pub fn decide_bot_move(&self, sequence: u32, text: &str, now: Moment) -> Result<Option<Step>, Refusal> {
-        if sequence != self.sequence || self.bot_to_move().is_none() {
+        let now = self.not_before_last_event(now);
+        let out_of_time = self.phase_deadline().is_some_and(|deadline| deadline <= now);
+        if sequence != self.sequence || self.bot_to_move().is_none() || out_of_time {
             return Ok(None);
         }
-        self.step(self.move_event(text, self.not_before_last_event(now))?).map(Some)
+        self.step(self.move_event(text, now)?.0).map(Some)
     }
 
     /// Replicas' clocks differ a little, and a log's times must not run backwards.
-    fn not_before_last_event(&self, now: Moment) -> Moment {
+    pub fn not_before_last_event(&self, now: Moment) -> Moment {
         now.max(self.last_event_time)
     }
 
-    fn step(&self, event: Event) -> Result<Step, Refusal> {
+    pub(super) fn step(&self, event: Event) -> Result<Step, Refusal> {
         Ok(Step { game: self.clone().after(&event)?, event })
     }
 }

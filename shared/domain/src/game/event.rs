@@ -3,11 +3,13 @@
 //! These types *are* the format: an event is their JSON, and every later release must read it. Add kinds and optional
 //! fields; never rename or remove one. Events hold player ids, not names, and outcomes as facts.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
-use super::Setup;
+use super::{OfferKind, Setup};
 use crate::rules::Outcome;
-use crate::time::Moment;
+use crate::time::{Moment, as_millis, as_optional_millis};
 
 const FORMAT: u32 = 1;
 
@@ -33,12 +35,77 @@ pub struct Event {
 pub enum EventKind {
     /// The first event of every log, and no other.
     Created(Box<Setup>),
+    Joined {
+        seat: usize,
+        player: String,
+    },
+    /// A seat of a room is open again.
+    Left {
+        seat: usize,
+    },
     Moved {
         #[serde(rename = "move")]
         text: String,
+        /// The mover's time afterwards.
+        #[serde(default, skip_serializing_if = "Option::is_none", with = "as_optional_millis")]
+        clock: Option<Duration>,
     },
     /// A seat lost by something other than a move. Without a result, the others play on.
-    Forfeited { seat: usize, reason: String },
+    Forfeited {
+        seat: usize,
+        reason: String,
+    },
+    /// The offer's id is this event's sequence. It has an effect at once if nobody need be asked.
+    Offered {
+        kind: OfferKind,
+        seat: usize,
+        expire_time: Moment,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        effect: Option<Effect>,
+    },
+    /// The last acceptance has the offer's effect.
+    Answered {
+        offer: u32,
+        seat: usize,
+        accepted: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        effect: Option<Effect>,
+    },
+    Lapsed {
+        offer: u32,
+    },
+    Undone {
+        plies: usize,
+    },
+    Redone {
+        plies: usize,
+    },
+    /// A pause ran out.
+    Resumed,
+    /// The mover is not charged for this much of the time up to `until`, and no clock runs before then.
+    Credited {
+        #[serde(with = "as_millis")]
+        credit: Duration,
+        until: Moment,
+    },
+    /// Nothing happened but the result: a claim, an abort or an expiry.
+    Ended,
+}
+
+/// What an offer did once everyone had agreed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    /// The event carries the result.
+    Drawn,
+    TakenBack {
+        plies: usize,
+    },
+    Paused,
+    Resumed,
+    Rematch {
+        game_id: String,
+    },
 }
 
 /// Why a log cannot be folded.
@@ -55,6 +122,21 @@ pub enum LogError {
 impl Event {
     pub(super) fn new(time: Moment, kind: EventKind) -> Self {
         Self { format: FORMAT, time, kind, request: None, result: None }
+    }
+
+    /// Ends a game with no scores.
+    pub(super) fn abort(time: Moment, reason: &str) -> Self {
+        Self {
+            result: Some(Outcome { scores: Vec::new(), reason: reason.to_owned() }),
+            ..Self::new(time, EventKind::Ended)
+        }
+    }
+
+    pub fn effect(&self) -> Option<&Effect> {
+        match &self.kind {
+            EventKind::Offered { effect, .. } | EventKind::Answered { effect, .. } => effect.as_ref(),
+            _ => None,
+        }
     }
 
     pub fn encode(&self) -> String {

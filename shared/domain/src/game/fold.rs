@@ -2,9 +2,13 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Ending, Event, EventKind, Game, LogError, Ply, Seat, Setup};
-use crate::rules::{GameType, Registry};
+use super::clock::Timer;
+use super::history::History;
+use super::saved::ImportedEntry;
+use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, Setup};
+use crate::rules::{GameType, Outcome, Registry};
 use crate::time::Moment;
 
 impl Game {
@@ -16,57 +20,119 @@ impl Game {
         let game_type = registry.resolve_version(&setup.game_type, setup.rules_version);
         let game_type =
             game_type.ok_or_else(|| LogError::UnknownRules(setup.game_type.clone(), setup.rules_version))?;
-        Self::begin(Setup::clone(setup), &game_type, event.time)
+        Self::begin(Setup::clone(setup), &game_type, event.time, event.result.as_ref())
     }
 
-    pub(super) fn begin(setup: Setup, game_type: &GameType, time: Moment) -> Result<Game, LogError> {
+    pub(super) fn begin(
+        setup: Setup,
+        game_type: &GameType,
+        time: Moment,
+        result: Option<&Outcome>,
+    ) -> Result<Game, LogError> {
         let position = match &setup.start_position {
             Some(text) => game_type.position(text).map_err(|error| LogError::Misfit(1, error.to_string()))?,
             None => game_type.start(),
         };
-        Ok(Game {
+        let setup = Arc::new(setup);
+        let mut game = Game {
             seats: Arc::new(
                 setup.seats.iter().map(|occupant| Seat { occupant: occupant.clone(), out: false }).collect(),
             ),
-            setup: Arc::new(setup),
-            start: Arc::new(position.clone()),
+            setup: setup.clone(),
+            history: History::new(position.clone()),
             position,
-            plies: Vec::new(),
+            timer: Timer { spent: Duration::ZERO, since: time },
+            offers: Default::default(),
             sequence: 1,
             create_time: time,
             last_event_time: time,
-            ending: None,
+            phase_time: time,
+            paused: false,
+            ending: result.map(|outcome| Ending { outcome: outcome.clone(), time }),
+            rematch_id: None,
+            interludes: 0,
             requests: Vec::new(),
-        })
+        };
+        for entry in setup.imported.iter().flat_map(|imported| &imported.entries) {
+            match entry {
+                ImportedEntry::Move(text, clock) => game.history.play(&mut game.position, text, None, *clock),
+                ImportedEntry::Withdrawal(seat) => game.withdraw(*seat),
+            }
+            .map_err(|cause| LogError::Misfit(1, cause))?;
+        }
+        Ok(game)
     }
 
     /// The game after the next event of its log.
     pub fn after(mut self, event: &Event) -> Result<Game, LogError> {
         self.sequence += 1;
+        let (phase, now) = (self.phase(), event.time);
         self.apply(event).map_err(|cause| LogError::Misfit(self.sequence, cause))?;
-        self.last_event_time = event.time;
-        self.requests.extend(event.request.as_deref().map(digest));
         if let Some(outcome) = &event.result {
-            self.ending = Some(Ending { outcome: outcome.clone(), time: event.time });
+            self.ending = Some(Ending { outcome: outcome.clone(), time: now });
         }
+        if self.phase() != phase {
+            self.phase_time = now;
+            if phase == Phase::Active { self.timer.settle(now) } else { self.timer.skip_to(now) }
+        }
+        self.track_offers(event);
+        self.last_event_time = now;
+        self.interludes += u32::from(!matches!(event.kind, EventKind::Moved { .. }));
+        self.requests.extend(event.request.as_deref().map(digest));
         Ok(self)
     }
 
     fn apply(&mut self, event: &Event) -> Result<(), String> {
+        let (mover, moves) = (self.position.turn(), self.plies().len());
         match &event.kind {
             EventKind::Created(_) => return Err("the game exists already".to_owned()),
-            EventKind::Moved { text } => {
-                let seat = self.position.turn();
-                let played = self.position.play(text).map_err(|error| error.to_string())?;
-                self.plies.push(Arc::new(Ply { seat, text: played.text, details: played.details, time: event.time }));
+            EventKind::Joined { seat, player } => self.seat_mut(*seat)?.occupant = Occupant::Player(player.clone()),
+            EventKind::Left { seat } => self.seat_mut(*seat)?.occupant = Occupant::Open,
+            EventKind::Moved { text, clock } => {
+                self.history.play(&mut self.position, text, Some(event.time), *clock)?
             }
-            EventKind::Forfeited { seat, .. } if event.result.is_none() => {
-                self.position.withdraw(*seat);
-                Arc::make_mut(&mut self.seats).get_mut(*seat).ok_or("there is no such seat")?.out = true;
+            EventKind::Forfeited { seat, .. } if event.result.is_none() => self.withdraw(*seat)?,
+            EventKind::Undone { plies } => {
+                self.position = self.history.undo(*plies).ok_or("those moves cannot be undone")?
             }
-            EventKind::Forfeited { .. } => {}
+            EventKind::Redone { plies } => {
+                self.position = self.history.redo(*plies).ok_or("those moves cannot be redone")?
+            }
+            EventKind::Resumed => self.paused = false,
+            EventKind::Credited { credit, until } => {
+                self.timer.settle(*until);
+                self.timer.spent = self.timer.spent.saturating_sub(*credit);
+            }
+            EventKind::Forfeited { .. }
+            | EventKind::Offered { .. }
+            | EventKind::Answered { .. }
+            | EventKind::Lapsed { .. }
+            | EventKind::Ended => {}
+        }
+        match event.effect() {
+            Some(Effect::TakenBack { plies }) => {
+                self.position = self.history.undo(*plies).ok_or("those moves cannot be taken back")?;
+                self.history.forget_undone();
+            }
+            Some(Effect::Paused) => self.paused = true,
+            Some(Effect::Resumed) => self.paused = false,
+            Some(Effect::Rematch { game_id }) => self.rematch_id = Some(game_id.clone()),
+            Some(Effect::Drawn) | None => {}
+        }
+        if (self.position.turn(), self.plies().len()) != (mover, moves) {
+            self.timer.restart(event.time);
         }
         Ok(())
+    }
+
+    fn withdraw(&mut self, seat: usize) -> Result<(), String> {
+        self.seat_mut(seat)?.out = true;
+        self.history.withdraw(&mut self.position, seat);
+        Ok(())
+    }
+
+    fn seat_mut(&mut self, seat: usize) -> Result<&mut Seat, &'static str> {
+        Arc::make_mut(&mut self.seats).get_mut(seat).ok_or("there is no such seat")
     }
 }
 

@@ -1,39 +1,61 @@
 //! A game as a pure fold of its log.
 //!
-//! A [`Command`] is *decided* against a [`Game`], which gives a [`Step`]: one [`Event`] and the game after it. The
-//! engine commits the event, and anyone who folds the log gets the same game.
+//! A [`Command`], or the passing of time, is *decided* against a [`Game`], which gives a [`Step`]: one [`Event`] and
+//! the game after it. The engine commits the event, and anyone who folds the log gets the same game.
 
+mod absence;
+mod clock;
 mod command;
+mod deadlines;
 mod event;
 mod fold;
 mod forfeit;
+mod history;
 mod moves;
+mod offers;
 mod refusal;
+mod room;
+mod saved;
 mod setup;
+mod timing;
+mod undo;
 
 use std::sync::Arc;
 
+pub use clock::ClockFace;
 pub use command::{Action, Command};
-pub use event::{Event, EventKind, LogError};
+pub use deadlines::{Outage, Uptime};
+pub use event::{Effect, Event, EventKind, LogError};
+pub use history::Ply;
+pub use offers::{Offer, OfferKind};
 pub use refusal::Refusal;
+pub use saved::Imported;
 pub use setup::{Occupant, Setup};
+pub use timing::Timing;
 
 use crate::bot_level::BotLevel;
-use crate::rules::{GameType, MoveDetails, Outcome, Position};
+use crate::rules::{GameType, Outcome, Position};
 use crate::time::Moment;
 
 /// A game after some event. Clones share its history.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Game {
     setup: Arc<Setup>,
-    start: Arc<Position>,
     position: Position,
     seats: Arc<Vec<Seat>>,
-    plies: Vec<Arc<Ply>>,
+    history: history::History,
+    timer: clock::Timer,
+    offers: offers::Offers,
     sequence: u32,
     create_time: Moment,
     last_event_time: Moment,
+    /// When the game began, was paused or was resumed, whichever was last.
+    phase_time: Moment,
+    paused: bool,
     ending: Option<Ending>,
+    rematch_id: Option<String>,
+    /// Counts the events that are not moves, which the rules of no game put a bound on.
+    interludes: u32,
     /// A digest of each request that has made an event.
     requests: Vec<u64>,
 }
@@ -62,15 +84,6 @@ pub struct Seat {
     pub out: bool,
 }
 
-/// A move that stands.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ply {
-    pub seat: usize,
-    pub text: String,
-    pub details: MoveDetails,
-    pub time: Moment,
-}
-
 /// How and when a game ended.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ending {
@@ -95,8 +108,9 @@ impl Game {
         &self.seats
     }
 
+    /// The moves that stand.
     pub fn plies(&self) -> &[Arc<Ply>] {
-        &self.plies
+        self.history.plies()
     }
 
     /// The number of the last event, from 1.
@@ -117,7 +131,12 @@ impl Game {
     }
 
     pub fn phase(&self) -> Phase {
-        if self.ending.is_some() { Phase::Finished } else { Phase::Active }
+        match self.ending {
+            Some(_) => Phase::Finished,
+            None if !self.is_full() => Phase::Waiting,
+            None if self.paused => Phase::Paused,
+            None => Phase::Active,
+        }
     }
 
     /// The level of the bot that the game is waiting for, if it is waiting for one.
@@ -128,17 +147,38 @@ impl Game {
         }
     }
 
+    /// Whether a player sits in any seat, even one that is out.
+    pub fn has_player(&self, player: &str) -> bool {
+        self.seats.iter().any(|seat| seat.occupant.player() == Some(player))
+    }
+
     /// The seat that a player acts for: the one to move if it is theirs, or else their first that is still in play.
     fn seat_of(&self, player: &str) -> Result<usize, Refusal> {
         let in_play = |&seat: &usize| self.is_seated(player, seat) && !self.seats[seat].out;
-        std::iter::once(self.position.turn()).chain(0..self.seats.len()).find(in_play).ok_or(Refusal::NotSeated)
+        self.seats_from_mover().find(in_play).ok_or(Refusal::NotSeated)
+    }
+
+    /// The seat to move, and then every seat.
+    fn seats_from_mover(&self) -> impl Iterator<Item = usize> + use<> {
+        std::iter::once(self.position.turn()).chain(0..self.seats.len())
     }
 
     fn is_seated(&self, player: &str, seat: usize) -> bool {
         self.seats.get(seat).is_some_and(|seat| seat.occupant.player() == Some(player))
     }
 
-    fn check_unfinished(&self) -> Result<(), Refusal> {
-        self.ending.as_ref().map_or(Ok(()), |ending| Err(Refusal::GameOver(ending.outcome.reason.clone())))
+    fn is_full(&self) -> bool {
+        self.seats.iter().all(|seat| matches!(seat.occupant, Occupant::Player(_) | Occupant::Bot(_)))
+    }
+
+    /// Refuses a command that the game's phase does not allow, by naming the phase.
+    fn require(&self, allowed: &[Phase]) -> Result<(), Refusal> {
+        match (self.phase(), &self.ending) {
+            (phase, _) if allowed.contains(&phase) => Ok(()),
+            (_, Some(ending)) => Err(Refusal::GameOver(ending.outcome.reason.clone())),
+            (Phase::Waiting, _) => Err(Refusal::NotStarted),
+            (Phase::Paused, _) => Err(Refusal::Paused),
+            _ => Err(Refusal::UnderWay),
+        }
     }
 }

@@ -6,6 +6,8 @@ use crate::rules::MoveError;
 pub enum Refusal {
     #[error("this game type has {needed} seats, and {given} were given")]
     SeatCount { needed: usize, given: usize },
+    #[error("a player can be invited to only one seat")]
+    InvitedTwice,
     #[error("only a game between two different people from the standard start can be rated")]
     CannotBeRated,
     #[error("the game is already over in that position ({0}); start from one that has play left")]
@@ -15,6 +17,12 @@ pub enum Refusal {
     NotSeated,
     #[error("the game is over ({0})")]
     GameOver(String),
+    #[error("the game has not started: wait for its seats to be taken")]
+    NotStarted,
+    #[error("the game is paused: offer to resume it first")]
+    Paused,
+    #[error("that cannot be done while the game is being played")]
+    UnderWay,
     #[error("it is not your turn: wait for {0} to move")]
     NotYourTurn(String),
     #[error("the game is at move {move_number} and sequence {sequence}; read it again before you move")]
@@ -22,6 +30,33 @@ pub enum Refusal {
     #[error(transparent)]
     Move(#[from] MoveError),
 
+    #[error("this game has no free seat; you can watch it")]
+    Full,
+    #[error("that seat is not free; choose another, or leave the choice out")]
+    SeatTaken,
+    #[error("this game is private: send its `inviteCode`, or ask to be invited")]
+    Private,
+
+    #[error("there is no such offer for you to answer; it may have lapsed")]
+    NoSuchOffer,
+    #[error("that cannot be offered now: {0}")]
+    CannotOffer(&'static str),
+    #[error("{0}")]
+    Pestering(&'static str),
+    #[error("the rules allow no claim of a draw here; you can offer one")]
+    NoDrawToClaim,
+    #[error("undo and redo are for practice boards and games against bots; offer a takeback instead")]
+    UndoNotAllowed,
+    #[error("there are only {0} of your moves to undo")]
+    NothingToUndo(usize),
+    #[error("there are only {0} of your moves to redo")]
+    NothingToRedo(usize),
+    #[error("this game has had too many events besides its moves; it can only be played out or resigned")]
+    TooManyInterludes,
+
+    /// The caller should have applied what was [due](super::Game::due) first.
+    #[error("a deadline has passed and has yet to be judged; try again")]
+    Overdue,
     /// The rules contradicted themselves.
     #[error(transparent)]
     Broken(#[from] LogError),

@@ -1,10 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Event, EventKind, Game, Refusal, Step};
+use super::{Event, EventKind, Game, Imported, Refusal, Step, Timing};
 use crate::bot_level::BotLevel;
 use crate::rules::{GameType, Position};
 use crate::time::Moment;
-use crate::time_control::TimeControl;
 
 /// What is fixed when a game is created. Part of the [stored format](super::Event).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,12 +14,16 @@ pub struct Setup {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_position: Option<String>,
     pub seats: Vec<Occupant>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub time_control: Option<TimeControl>,
+    pub timing: Timing,
     pub rated: bool,
     /// Absent when a service arranged the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub creator: Option<String>,
+    /// Only a private game has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invite_code: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub imported: Option<Imported>,
 }
 
 /// Who a seat belongs to.
@@ -29,20 +32,25 @@ pub struct Setup {
 pub enum Occupant {
     Player(String),
     Bot(BotLevel),
+    /// Kept for a player who has yet to join.
+    Invited(String),
+    Open,
 }
 
 impl Occupant {
     /// The person who sits in the seat.
     pub fn player(&self) -> Option<&str> {
-        match self {
-            Self::Player(id) => Some(id),
-            Self::Bot(_) => None,
-        }
+        if let Self::Player(id) = self { Some(id) } else { None }
+    }
+
+    /// The person who sits in the seat, or is invited to.
+    pub fn member(&self) -> Option<&str> {
+        if let Self::Player(id) | Self::Invited(id) = self { Some(id) } else { None }
     }
 }
 
 impl Setup {
-    /// An untimed, unrated game from `start`.
+    /// A public, unrated game from `start`, with no deadline of any kind.
     pub fn new(start: &Position, seats: Vec<Occupant>) -> Self {
         let game_type = start.game_type();
         Self {
@@ -50,9 +58,11 @@ impl Setup {
             rules_version: game_type.rules_version(),
             start_position: Some(start.text()).filter(|text| *text != game_type.start().text()),
             seats,
-            time_control: None,
+            timing: Timing::default(),
             rated: false,
             creator: None,
+            invite_code: None,
+            imported: None,
         }
     }
 
@@ -61,19 +71,31 @@ impl Setup {
         if self.seats.len() != game_type.sides().len() {
             return Err(Refusal::SeatCount { needed: game_type.sides().len(), given: self.seats.len() });
         }
+        let invited_once = |seat: &Occupant| {
+            !matches!(seat, Occupant::Invited(_)) || self.seats.iter().filter(|other| *other == seat).count() == 1
+        };
+        if !self.seats.iter().all(invited_once) {
+            return Err(Refusal::InvitedTwice);
+        }
         if self.rated && !self.can_be_rated() {
             return Err(Refusal::CannotBeRated);
         }
-        let game = Game::begin(self.clone(), game_type, now)?;
-        if let Some(outcome) = game.position.outcome() {
+        let result = self.imported.as_ref().and_then(|imported| imported.result.clone());
+        let game = Game::begin(self.clone(), game_type, now, result.as_ref())?;
+        if let Some(outcome) = game.position.outcome().filter(|_| result.is_none()) {
             return Err(Refusal::FinishedPosition(outcome.reason));
         }
-        Ok(Step { event: Event::new(now, EventKind::Created(Box::new(self))), game })
+        Ok(Step { event: Event { result, ..Event::new(now, EventKind::Created(Box::new(self))) }, game })
+    }
+
+    /// Whether at most one person will ever play: a practice board, or a game against bots.
+    pub fn is_solo(&self) -> bool {
+        let first = self.seats.iter().find(|seat| seat.player().is_some());
+        self.seats.iter().all(|seat| matches!(seat, Occupant::Bot(_)) || Some(seat) == first)
     }
 
     fn can_be_rated(&self) -> bool {
-        let two_people =
-            matches!(&self.seats[..], [Occupant::Player(first), Occupant::Player(second)] if first != second);
-        two_people && self.start_position.is_none()
+        let people = self.seats.len() == 2 && !self.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_)));
+        people && !self.is_solo() && self.start_position.is_none() && self.imported.is_none()
     }
 }

@@ -86,6 +86,13 @@ impl Position {
     }
 }
 
+/// Positions are equal when they have the same game type and [text](Position::text).
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.game_type.name() == other.game_type.name() && self.text() == other.text()
+    }
+}
+
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Position").field(&self.game_type.name()).field(&self.text()).finish()

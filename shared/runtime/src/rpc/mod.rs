@@ -2,6 +2,7 @@
 
 mod channel;
 pub mod deadline;
+mod heartbeats;
 mod peers;
 mod private_port;
 mod replicas;
@@ -11,6 +12,7 @@ use std::panic::AssertUnwindSafe;
 
 pub use channel::{Channel, Request, Response, Socket, around};
 use futures_util::FutureExt;
+pub use heartbeats::with_heartbeats;
 pub use peers::{Peers, Service};
 pub use private_port::private_routes;
 pub use replicas::{AFFINITY, Replicas};

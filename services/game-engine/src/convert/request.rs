@@ -1,0 +1,72 @@
+use std::time::Duration;
+
+use tonic::Status;
+use turnhall_domain::game::{Occupant, OfferKind, Phase};
+use turnhall_proto::v1;
+use turnhall_runtime::auth::random_text;
+use turnhall_runtime::error::{internal, invalid_field};
+use turnhall_runtime::{Reason, wire};
+
+use super::game::state;
+
+const TIMEOUTS: std::ops::RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(30 * 24 * 60 * 60);
+/// 96 random bits.
+const INVITE_CODE_LENGTH: usize = 16;
+
+pub fn read_state_filter(number: i32) -> Result<Option<Phase>, Status> {
+    let mut phases = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished].into_iter();
+    match phases.find(|&phase| i32::from(state(phase)) == number) {
+        None if number != 0 => Err(invalid_field("state", "must be a GameState")),
+        phase => Ok(phase),
+    }
+}
+
+/// A seat that a player asks for. Naming someone else only invites them.
+pub fn read_requested_seat(seat: &v1::SeatRequest, caller: &str) -> Result<Occupant, Status> {
+    match (seat.player_id.as_str(), seat.bot.as_str()) {
+        ("", "") => Ok(Occupant::Open),
+        (player, "") if player == "me" || player == caller => Ok(Occupant::Player(caller.to_owned())),
+        (player, "") => Ok(Occupant::Invited(player.to_owned())),
+        ("", level) => wire::read_bot_level(level).map(Occupant::Bot),
+        _ => Err(Reason::InvalidSeats.because("A seat has a `playerId` or a `bot`, not both.")),
+    }
+}
+
+/// A seat that another service has arranged.
+pub fn read_arranged_seat(seat: &v1::Seat) -> Result<Occupant, Status> {
+    match seat.player_id.as_str() {
+        "" => wire::read_bot_level(&seat.bot).map(Occupant::Bot),
+        player => Ok(Occupant::Player(player.to_owned())),
+    }
+}
+
+/// A timeout that is left out takes `default`, and one of zero is off.
+pub fn read_timeout(
+    field: &str,
+    asked: Option<prost_types::Duration>,
+    default: Option<Duration>,
+) -> Result<Option<Duration>, Status> {
+    match asked.map(|asked| wire::read_duration(field, asked)).transpose()? {
+        None => Ok(default),
+        Some(Duration::ZERO) => Ok(None),
+        Some(timeout) if TIMEOUTS.contains(&timeout) => Ok(Some(timeout)),
+        Some(_) => Err(invalid_field(field, "must be from 1s to 30 days, or 0s for none")),
+    }
+}
+
+pub fn read_offer_kind(name: &str) -> Result<OfferKind, Status> {
+    let unknown =
+        || invalid_field("kind", format!("must be one of {}", OfferKind::ALL.map(OfferKind::name).join(", ")));
+    OfferKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(unknown)
+}
+
+/// A count or an index.
+pub fn read_number<T: TryFrom<i32>>(field: &str, number: i32) -> Result<T, Status> {
+    number.try_into().map_err(|_| invalid_field(field, "must not be negative"))
+}
+
+/// The code of a new game, if it is to be private.
+pub fn invite_code(private: bool) -> Result<Option<String>, Status> {
+    let code = private.then(random_text).transpose().map_err(internal)?;
+    Ok(code.map(|code| code.chars().take(INVITE_CODE_LENGTH).collect()))
+}

@@ -1,0 +1,48 @@
+use std::time::Duration;
+
+use turnhall_domain::game::{Game, Occupant, Uptime};
+use turnhall_domain::time::Moment;
+use turnhall_proto::v1;
+use turnhall_runtime::wire;
+
+use super::leases::Record;
+
+/// By this long after leases were lost, every replica has written its own again.
+pub const RECOVERY: Duration = Duration::from_secs(3);
+
+/// Who is at one game, as far as anyone can tell.
+pub struct Attendance {
+    pub(super) record: Record,
+    /// Before this, the store was away and leases could not be renewed.
+    pub(super) trusted_from: Moment,
+}
+
+impl Attendance {
+    /// The moment from which a player's seat is being held: `now` for one who is here.
+    pub fn held_from(&self, player: &str, now: Moment) -> Moment {
+        let seen = self.leased_until(player).map_or(self.record.since + RECOVERY, |until| until.min(now));
+        seen.max(self.trusted_from)
+    }
+
+    pub fn shown(&self, game: &Game, uptime: &Uptime, now: Moment) -> v1::Presence {
+        let seat = |(index, occupant): (usize, &Occupant)| match occupant.player() {
+            Some(player) if self.leased_until(player).is_none_or(|until| until <= now) => {
+                let forfeit_time = game.absence_deadline(index, self.held_from(player, now), uptime);
+                v1::SeatPresence { present: false, forfeit_time: forfeit_time.map(wire::timestamp) }
+            }
+            _ => v1::SeatPresence {
+                present: matches!(occupant, Occupant::Player(_) | Occupant::Bot(_)),
+                forfeit_time: None,
+            },
+        };
+        let spectators = self.record.leases.iter().filter(|lease| lease.player.is_empty() && lease.until > now);
+        v1::Presence {
+            seats: game.seats().iter().map(|seat| &seat.occupant).enumerate().map(seat).collect(),
+            spectators: wire::count(spectators.map(|lease| u64::from(lease.streams)).sum::<u64>()),
+        }
+    }
+
+    fn leased_until(&self, player: &str) -> Option<Moment> {
+        self.record.leases.iter().filter(|lease| lease.player == player).map(|lease| lease.until).max()
+    }
+}

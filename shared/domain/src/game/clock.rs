@@ -1,0 +1,117 @@
+//! The players' clocks. Each seat's time is stored with its last move, so only the current turn needs timing.
+
+use std::time::Duration;
+
+use super::{Game, Phase};
+use crate::time::Moment;
+use crate::time_control::TimeControl;
+
+/// Times the current turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Timer {
+    /// What the turn had cost by `since`.
+    pub spent: Duration,
+    /// In the future while players are given time to reconnect.
+    pub since: Moment,
+}
+
+impl Timer {
+    pub fn restart(&mut self, now: Moment) {
+        *self = Self { spent: Duration::ZERO, since: self.since.max(now) };
+    }
+
+    /// Charges the time up to `now`.
+    pub fn settle(&mut self, now: Moment) {
+        *self = Self { spent: self.spent_by(now), since: self.since.max(now) };
+    }
+
+    /// Moves on to `now` without charging.
+    pub fn skip_to(&mut self, now: Moment) {
+        self.since = self.since.max(now);
+    }
+
+    fn spent_by(self, now: Moment) -> Duration {
+        self.spent + now.since(self.since)
+    }
+}
+
+/// The clocks as a player sees them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClockFace {
+    /// For each seat.
+    pub remaining: Vec<Duration>,
+    /// From when the mover's time counts down, if it does.
+    pub running_since: Option<Moment>,
+}
+
+impl Game {
+    pub fn clock_face(&self) -> Option<ClockFace> {
+        let charged =
+            |seat| if seat == self.position.turn() && self.is_on_clock() { self.timer.spent } else { Duration::ZERO };
+        let remaining = (0..self.seats.len()).map(|seat| Some(self.time_of(seat)?.saturating_sub(charged(seat))));
+        let running = self.phase() == Phase::Active && self.is_on_clock();
+        Some(ClockFace {
+            remaining: remaining.collect::<Option<_>>()?,
+            running_since: running.then_some(self.timer.since),
+        })
+    }
+
+    /// How long the mover can afford to think, if there is a clock.
+    pub fn thinking_budget(&self) -> Option<Duration> {
+        let left = self.time_of(self.position.turn())?.saturating_sub(self.timer.spent);
+        Some(match self.setup.timing.control? {
+            TimeControl::Fischer { increment, .. } => (left / 25 + increment / 2).min(left / 2),
+            TimeControl::PerMove(_) => left / 2,
+        })
+    }
+
+    /// The first moment at which the mover is too late.
+    pub(super) fn turn_deadline(&self) -> Option<Moment> {
+        let allowed = match self.first_move_timeout() {
+            Some(timeout) => timeout,
+            None => self.time_of(self.position.turn())? + self.setup.timing.lag_allowance,
+        };
+        (self.phase() == Phase::Active).then(|| self.timer.since + allowed - self.timer.spent)
+    }
+
+    /// The mover's time after a move that is made `now`, before the deadline.
+    pub(super) fn clock_after_move(&self, now: Moment) -> Option<Duration> {
+        let before = self.time_of(self.position.turn())?;
+        if !self.is_on_clock() {
+            return Some(before);
+        }
+        let [_, increment, _] = self.setup.timing.control?.parts();
+        Some(
+            before.saturating_sub(self.timer.spent_by(now).saturating_sub(self.setup.timing.lag_allowance)) + increment,
+        )
+    }
+
+    /// Whether this turn is charged to the mover's clock.
+    pub(super) fn is_on_clock(&self) -> bool {
+        self.setup.timing.control.is_some() && self.first_move_timeout().is_none()
+    }
+
+    /// The limit on this turn, if it is the mover's first and there is one.
+    pub(super) fn first_move_timeout(&self) -> Option<Duration> {
+        self.setup.timing.first_move.filter(|_| !self.has_moved(self.position.turn()))
+    }
+
+    /// Whether some seat has yet to make its first move.
+    pub(super) fn is_opening(&self) -> bool {
+        self.seats.iter().enumerate().any(|(index, seat)| !seat.out && !self.has_moved(index))
+    }
+
+    fn has_moved(&self, seat: usize) -> bool {
+        self.plies().iter().any(|ply| ply.seat == seat)
+    }
+
+    /// A seat's time at the start of its turn.
+    fn time_of(&self, seat: usize) -> Option<Duration> {
+        Some(match self.setup.timing.control? {
+            TimeControl::PerMove(time) => time,
+            TimeControl::Fischer { initial, .. } => {
+                self.plies().iter().rfind(|ply| ply.seat == seat).and_then(|ply| ply.clock).unwrap_or(initial)
+            }
+        })
+    }
+}
