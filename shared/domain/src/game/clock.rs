@@ -38,7 +38,7 @@ impl Timer {
 /// The clocks as a player sees them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClockFace {
-    /// For each seat.
+    /// For each seat. One that is out has none.
     pub remaining: Vec<Duration>,
     /// From when the mover's time counts down, if it does.
     pub running_since: Option<Moment>,
@@ -46,8 +46,11 @@ pub struct ClockFace {
 
 impl Game {
     pub fn clock_face(&self) -> Option<ClockFace> {
-        let charged =
-            |seat| if seat == self.position.turn() && self.is_on_clock() { self.timer.spent } else { Duration::ZERO };
+        let charged = |seat: usize| match seat == self.position.turn() && self.is_on_clock() {
+            _ if self.seats[seat].out => Duration::MAX,
+            true => self.timer.spent,
+            false => Duration::ZERO,
+        };
         let remaining = (0..self.seats.len()).map(|seat| Some(self.time_of(seat)?.saturating_sub(charged(seat))));
         let running = self.phase() == Phase::Active && self.is_on_clock();
         Some(ClockFace {
