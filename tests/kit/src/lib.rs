@@ -12,6 +12,8 @@ mod process;
 mod proxy;
 mod redis;
 mod sentinels;
+mod service;
+mod stores;
 mod wait;
 
 pub use certificates::Certificates;
@@ -20,4 +22,6 @@ pub use postgres::Postgres;
 pub use proxy::Proxy;
 pub use redis::{Redis, RedisOptions};
 pub use sentinels::Sentinels;
-pub use wait::eventually;
+pub use service::{answering, context, from_player, refusal};
+pub use stores::{Stores, live_on};
+pub use wait::{eventually, until};

@@ -18,7 +18,14 @@ struct Faults {
     /// Tells the connections that are open.
     breaks: watch::Sender<Break>,
     refusing: Mutex<bool>,
-    doomed_request: Mutex<Option<&'static [u8]>>,
+    marker: Mutex<Option<&'static [u8]>>,
+}
+
+impl Faults {
+    fn take_marker_in(&self, bytes: &[u8]) -> bool {
+        let is_held = |marker: &mut &[u8]| bytes.windows(marker.len()).any(|window| window == *marker);
+        self.marker.lock().unwrap().take_if(is_held).is_some()
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -60,14 +67,21 @@ impl Proxy {
         *self.faults.refusing.lock().unwrap() = false;
     }
 
-    /// Forwards the next request that holds `marker`, and closes its connection in place of the reply.
+    /// Waits for `marker` to pass either way, and closes that connection in place of the next reply, or of the
+    /// reply that holds it. The request is forwarded.
     pub fn drop_reply_to(&self, marker: &'static [u8]) {
-        *self.faults.doomed_request.lock().unwrap() = Some(marker);
+        *self.faults.marker.lock().unwrap() = Some(marker);
     }
 
-    /// Whether the request that [`Self::drop_reply_to`] names has yet to come.
+    /// Lets PostgreSQL commit the next transaction, and closes the connection before its client hears of that.
+    pub fn drop_reply_to_commit(&self) {
+        // The whole CommandComplete message.
+        self.drop_reply_to(b"C\0\0\0\x0bCOMMIT\0");
+    }
+
+    /// Whether the marker of [`Self::drop_reply_to`] has yet to pass.
     pub fn is_armed(&self) -> bool {
-        self.faults.doomed_request.lock().unwrap().is_some()
+        self.faults.marker.lock().unwrap().is_some()
     }
 }
 
@@ -107,13 +121,12 @@ async fn forward(client: &mut TcpStream, server: &mut TcpStream, faults: &Faults
                 if bytes.is_empty() {
                     return Ok(());
                 }
-                let is_held = |marker: &mut &[u8]| bytes.windows(marker.len()).any(|window| window == *marker);
-                doomed |= faults.doomed_request.lock().unwrap().take_if(is_held).is_some();
+                doomed |= faults.take_marker_in(bytes);
                 server.write_all(bytes).await?;
             }
             read = server.read(&mut reply) => {
                 let bytes = &reply[..read?];
-                if bytes.is_empty() || doomed {
+                if bytes.is_empty() || doomed || faults.take_marker_in(bytes) {
                     return Ok(());
                 }
                 client.write_all(bytes).await?;

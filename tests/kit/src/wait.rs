@@ -24,3 +24,8 @@ pub(crate) fn block_until(what: &str, mut condition: impl FnMut() -> bool) {
         std::thread::sleep(PAUSE);
     }
 }
+
+/// Waits until `condition` holds. See [`eventually`].
+pub async fn until(what: &str, mut condition: impl AsyncFnMut() -> bool) {
+    eventually(what, async || condition().await.then_some(())).await;
+}

@@ -7,7 +7,7 @@ use std::net::TcpStream;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use turnhall_testkit::{Certificates, Postgres, Redis, RedisOptions, Sentinels, eventually};
+use turnhall_testkit::{Certificates, Postgres, Redis, RedisOptions, Sentinels, until};
 
 #[test]
 fn a_replica_takes_over_with_tls_and_a_password() {
@@ -41,7 +41,7 @@ async fn servers_die_with_a_test_that_is_killed() {
     for connection in connections {
         connection.set_nonblocking(true).unwrap();
         let is_open = || connection.peek(&mut [0]).is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock);
-        eventually("the server to go", async || (!is_open()).then_some(())).await;
+        until("the server to go", async || !is_open()).await;
     }
     std::fs::remove_dir_all(&lines[2]).unwrap();
 }
