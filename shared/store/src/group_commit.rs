@@ -3,6 +3,7 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use futures_util::FutureExt;
 use tokio::sync::{mpsc, oneshot};
 use turnhall_runtime::Lifecycle;
 
@@ -114,7 +115,8 @@ impl<W: BatchWriter> Committer<W> {
 
     async fn commit(&self, items: &[W::Item]) -> Result<Vec<W::Verdict>, StoreError> {
         let mut transaction = self.database.begin_urgent().await?;
-        let verdicts = self.writer.write(&mut transaction, items).await?;
+        let written = AssertUnwindSafe(self.writer.write(&mut transaction, items)).catch_unwind().await;
+        let verdicts = written.map_err(|_| StoreError::Refused("a write panicked".to_owned()))??;
         transaction.commit().await?;
         Ok(verdicts)
     }

@@ -21,12 +21,14 @@ pub(super) struct Connection {
     pooled: Option<PoolConnection<Any>>,
     in_statement: bool,
     in_transaction: bool,
+    /// Whether a statement has failed or been given up.
+    spoiled: bool,
 }
 
 impl Connection {
     pub async fn from(pool: &AnyPool) -> Result<Self, StoreError> {
         let pooled = pool.acquire().await.map_err(|error| StoreError::Unreachable(error.to_string()))?;
-        Ok(Self { pooled: Some(pooled), in_statement: false, in_transaction: false })
+        Ok(Self { pooled: Some(pooled), in_statement: false, in_transaction: false, spoiled: false })
     }
 
     pub async fn fetch<T: Row>(&mut self, sql: Sql) -> Result<Vec<T>, StoreError> {
@@ -42,6 +44,7 @@ impl Connection {
     }
 
     fn start(&mut self) -> Result<&mut AnyConnection, StoreError> {
+        self.spoiled |= self.in_statement;
         self.in_statement = true;
         self.pooled.as_deref_mut().ok_or_else(|| StoreError::Interrupted("the connection was lost".to_owned()))
     }
@@ -52,6 +55,7 @@ impl Connection {
             Some(outcome) => outcome.map_err(StoreError::from),
             None => Err(StoreError::Interrupted("a statement timed out".to_owned())),
         };
+        self.spoiled |= outcome.is_err();
         if matches!(outcome, Err(StoreError::Interrupted(_))) {
             drop(self.pooled.take().map(PoolConnection::detach));
         }
@@ -61,13 +65,17 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        let Some(mut pooled) = self.pooled.take_if(|_| self.in_statement || self.in_transaction) else { return };
+        let Some(mut pooled) = self.pooled.take() else { return };
         let Ok(runtime) = tokio::runtime::Handle::try_current() else { return drop(pooled.detach()) };
-        let tidy = if self.in_transaction { "ROLLBACK" } else { "SELECT 1" };
+        let tidy = if self.in_transaction { Some("ROLLBACK") } else { self.in_statement.then_some("SELECT 1") };
         runtime.spawn(async move {
-            if !matches!(timeout(STATEMENT_TIMEOUT, sqlx::query(tidy).execute(&mut *pooled)).await, Ok(Ok(_))) {
-                drop(pooled.detach());
+            if let Some(tidy) = tidy
+                && !matches!(timeout(STATEMENT_TIMEOUT, sqlx::query(tidy).execute(&mut *pooled)).await, Ok(Ok(_)))
+            {
+                return drop(pooled.detach());
             }
+            // The pool pings what it takes back, with no timeout, so a silent connection would keep its place for ever.
+            let _ = timeout(STATEMENT_TIMEOUT, pooled.return_to_pool()).await;
         });
     }
 }
@@ -106,6 +114,10 @@ impl Transaction {
 
     /// Returns once the transaction is on disk.
     pub async fn commit(mut self) -> Result<(), StoreError> {
+        // PostgreSQL would roll back and call that a success, and SQLite would commit the other statements.
+        if self.connection.spoiled || self.connection.in_statement {
+            return Err(StoreError::Refused("a statement of the transaction did not succeed".to_owned()));
+        }
         self.connection.execute(crate::sql!("COMMIT")).await?;
         self.connection.in_transaction = false;
         Ok(())

@@ -32,7 +32,7 @@ impl Address {
         let (authority, path) = rest.split_once('/')?;
         let (credentials, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
         let (master_name, db) = path.split_once('/').unwrap_or((path, "0"));
-        if master_name.is_empty() || master_name.contains('?') {
+        if master_name.is_empty() || path.contains('?') {
             return None;
         }
 
