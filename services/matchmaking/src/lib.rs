@@ -50,14 +50,7 @@ pub struct Parts {
 /// Starts one replica on a migrated database.
 pub fn start(context: Context, parts: Parts) -> Routes {
     let matchmaking = Matchmaking::new(context, parts);
-    let lifecycle = &matchmaking.context.lifecycle;
-    lifecycle.spawn_helper(matchmaking.clone().serve_agenda());
-    lifecycle.repeat("the review of the pools", REVIEW_PAUSE, matchmaking.clone(), Matchmaking::review);
-    lifecycle.repeat("forgetting old tickets", TIDY_PAUSE, matchmaking.clone(), Matchmaking::forget_old_tickets);
-    let relay = matchmaking.clone();
-    matchmaking
-        .pairings
-        .relay(lifecycle, "starting matched games", move |pairings| relay.clone().start_games(pairings));
+    matchmaking.start_chores();
     Routes::new(MatchmakingServiceServer::new(service::Service(matchmaking)))
 }
 
@@ -78,5 +71,14 @@ impl Matchmaking {
             None => Box::new(MemoryIndex::default()),
         };
         Arc::new(Self { index, agenda: Agenda::default(), context, parts, pairings })
+    }
+
+    fn start_chores(self: &Arc<Self>) {
+        let lifecycle = &self.context.lifecycle;
+        lifecycle.spawn_helper(self.clone().serve_agenda());
+        lifecycle.repeat("the review of the pools", REVIEW_PAUSE, self.clone(), Self::review);
+        lifecycle.repeat("forgetting old tickets", TIDY_PAUSE, self.clone(), Self::forget_old_tickets);
+        let relay = self.clone();
+        self.pairings.relay(lifecycle, "starting matched games", move |pairings| relay.clone().start_games(pairings));
     }
 }

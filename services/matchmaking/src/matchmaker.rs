@@ -35,6 +35,10 @@ impl Agenda {
         }
     }
 
+    pub fn take(&self) -> HashMap<Pool, Vec<Entry>> {
+        std::mem::take(&mut self.pools.lock())
+    }
+
     pub fn add_departure(&self, ticket: &Ticket) {
         self.pools.lock().entry(ticket.pool.clone()).or_default().push(ticket.entry());
         self.wake.notify_one();
@@ -46,7 +50,7 @@ impl Matchmaking {
         let (mut database, mut index) = (Trouble::new("pairing"), Trouble::new("the pools' index"));
         loop {
             self.agenda.wake.notified().await;
-            let pools = std::mem::take(&mut *self.agenda.pools.lock());
+            let pools = self.agenda.take();
             let mut taken = Vec::new();
             for (pool, departures) in pools {
                 match index.note(self.serve(&pool, &departures).await) {

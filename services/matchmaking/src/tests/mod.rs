@@ -1,0 +1,5 @@
+mod index;
+mod rig;
+mod rounds;
+mod scenarios;
+mod tickets;

@@ -1,0 +1,91 @@
+//! A ticket's life, as its player sees it.
+
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use turnhall_proto::v1::matchmaking_service_server::MatchmakingService;
+use turnhall_proto::v1::{TicketState, WatchTicketRequest};
+use turnhall_runtime::Reason;
+use turnhall_store::{Requests, sql};
+use turnhall_testkit::{Stores, from_player, on_both_back_ends, refusal};
+
+use super::rig::{Rig, TICKET_TTL, WINDOW, chess, pool};
+use crate::service::Service;
+use crate::ticket::State;
+
+on_both_back_ends!(
+    reading_keeps_a_ticket_alive_and_does_not_revive_it,
+    a_repeated_join_gives_its_first_ticket_even_after_that_ended,
+    a_ticket_is_its_players_alone_and_for_one_pool,
+    an_ended_ticket_is_kept_for_a_while_and_then_forgotten,
+    a_watcher_sees_the_window_widen_and_the_game_only_once_it_exists,
+);
+
+async fn reading_keeps_a_ticket_alive_and_does_not_revive_it(stores: Stores) {
+    let rig = Rig::new(&stores).await;
+    let (read, unread) = (rig.join("ann", 1500).await, rig.join("bob", 1500).await);
+    let almost = TICKET_TTL - Duration::from_millis(1);
+    for (silence, state) in [(almost, State::Waiting), (almost, State::Waiting), (TICKET_TTL, State::Expired)] {
+        rig.clock.advance(silence);
+        assert_eq!(rig.state("ann", &read).await, state);
+    }
+    assert_ne!(rig.join("bob", 1500).await.id, unread.id);
+}
+
+async fn a_repeated_join_gives_its_first_ticket_even_after_that_ended(stores: Stores) {
+    let rig = Rig::new(&stores).await;
+    let join = async |replica| rig.replica(replica).join("ann", chess(), 1500, Some("request".into())).await.unwrap();
+    let (first, second) = tokio::join!(join(0), join(1));
+    assert_eq!(first, second);
+    let left = rig.one.leave("ann", &first.id).await.unwrap();
+    assert_eq!(left.state, State::Cancelled);
+    assert_eq!([join(1).await, rig.other.leave("ann", &first.id).await.unwrap()], [left.clone(), left]);
+    rig.join("bob", 1500).await;
+    assert!(rig.pairs().await.is_empty());
+}
+
+async fn a_ticket_is_its_players_alone_and_for_one_pool(stores: Stores) {
+    let rig = Rig::new(&stores).await;
+    let ticket = rig.join("ann", 1500).await;
+    for (player, id) in [("bob", &*ticket.id), ("ann", "other"), ("ann", "nul\0")] {
+        assert_eq!(refusal(rig.one.read(player, id).await), Reason::TicketNotFound);
+        assert_eq!(refusal(rig.one.leave(player, id).await), Reason::TicketNotFound);
+    }
+    rig.clock.advance(Duration::from_secs(1));
+    assert_eq!(refusal(rig.other.join("ann", pool("gomoku"), 1500, None).await), Reason::AlreadyQueued);
+    assert_eq!(rig.one.read("ann", &ticket.id).await.unwrap(), ticket);
+}
+
+async fn an_ended_ticket_is_kept_for_a_while_and_then_forgotten(stores: Stores) {
+    let rig = Rig::new(&stores).await;
+    let ticket = rig.one.join("ann", chess(), 1500, Some("request".into())).await.unwrap();
+    rig.one.leave("ann", &ticket.id).await.unwrap();
+    rig.clock.advance(Duration::from_secs(3600));
+    rig.one.clone().forget_old_tickets().await.unwrap();
+    assert_eq!(rig.state("ann", &ticket).await, State::Cancelled);
+
+    rig.clock.advance(Requests::MEMORY + Duration::from_millis(1));
+    assert_eq!(refusal(rig.one.read("ann", &ticket.id).await), Reason::TicketNotFound);
+    rig.one.clone().forget_old_tickets().await.unwrap();
+    let left = sql!("SELECT id FROM tickets UNION SELECT made_id FROM ticket_requests");
+    assert_eq!(rig.one.parts.database.fetch::<(String,)>(left).await.unwrap(), []);
+}
+
+async fn a_watcher_sees_the_window_widen_and_the_game_only_once_it_exists(stores: Stores) {
+    let rig = Rig::new(&stores).await;
+    let request = from_player("ann", WatchTicketRequest { ticket_id: rig.join("ann", 1500).await.id });
+    let stream = Service(rig.other.clone()).watch_ticket(request).await.unwrap().into_inner();
+    let mut updates = stream.map(|update| update.unwrap().ticket.unwrap());
+    assert_eq!(updates.next().await.unwrap().rating_window, 100);
+
+    rig.join("bob", 1500).await;
+    rig.one.serve(&chess(), &[]).await.unwrap();
+    rig.clock.advance(WINDOW.interval);
+    let paired = updates.next().await.unwrap();
+    assert_eq!((paired.state(), paired.rating_window, &*paired.game_id), (TicketState::Waiting, 200, ""));
+
+    rig.deliver().await.unwrap();
+    let matched = updates.next().await.unwrap();
+    assert_eq!((matched.state(), rig.engine.game(&matched.game_id).seats.len()), (TicketState::Matched, 2));
+    assert_eq!(updates.next().await, None);
+}
