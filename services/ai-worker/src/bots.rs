@@ -1,8 +1,10 @@
 //! Takes bots' turns from the queue, and plays them like any other player.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Instant;
 
+use futures_util::FutureExt;
 use prost::Message;
 use tonic::Status;
 use tracing::Instrument;
@@ -37,12 +39,14 @@ impl Worker {
 
     async fn work(self: Arc<Self>, job: Job, thread: FreeThread) {
         let Ok(turn) = BotJob::decode(&*job.payload) else { return self.parts.bot_queue.finish(job).await };
+        // A job that a plug-in's panic left unfinished would go from worker to worker for ever.
+        let play = AssertUnwindSafe(self.play(&turn, thread)).catch_unwind();
         let outcome = tokio::select! {
             biased;
             () = self.context.lifecycle.stopping() => return self.parts.bot_queue.hand_back(job).await,
-            outcome = self.play(&turn, thread).instrument(trace::resume("bot-turn", &turn.traceparent)) => outcome,
+            outcome = play.instrument(trace::resume("bot-turn", &turn.traceparent)) => outcome,
         };
-        if let Err(status) = outcome {
+        if let Err(status) = outcome.unwrap_or_else(|_| Err(internal("the rules panicked"))) {
             tracing::warn!(
                 "a bot did not move in game {}, and will be asked again: {}",
                 turn.game_id,
