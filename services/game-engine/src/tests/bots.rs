@@ -1,0 +1,72 @@
+//! Whatever a bot does, its game goes on.
+
+use std::time::Duration;
+
+use turnhall_runtime::Reason;
+use turnhall_testkit::{Stores, on_both_back_ends, refusal};
+
+use super::rig::{Replica, THINK_TIME};
+
+const OVERDUE: Duration = THINK_TIME.saturating_add(Duration::from_secs(2));
+const MOMENT: Duration = Duration::from_millis(1);
+
+on_both_back_ends!(
+    a_bot_that_answers_rubbish_or_never_is_asked_again_by_one_replica,
+    a_late_or_repeated_answer_is_ignored,
+    a_sweep_asks_every_overdue_bot_of_a_backlog,
+);
+
+async fn sweep_together([one, other]: &[Replica; 2]) -> Vec<i32> {
+    tokio::join!(one.sweep(), other.sweep());
+    one.jobs().await.iter().chain(&other.jobs().await).map(|job| job.sequence).collect()
+}
+
+async fn a_bot_that_answers_rubbish_or_never_is_asked_again_by_one_replica(stores: Stores) {
+    let replicas = Replica::linked(&stores).await;
+    let [one, other] = &replicas;
+    let id = one.start_bot_game("").await;
+    let job = one.jobs().await.remove(0);
+    assert_eq!(refusal(other.answer(&job, "rubbish").await), Reason::MalformedMove);
+    for _ in 0..3 {
+        one.clock.advance(OVERDUE - MOMENT);
+        assert!(sweep_together(&replicas).await.is_empty());
+        one.clock.advance(MOMENT);
+        assert_eq!(sweep_together(&replicas).await, [1]);
+    }
+
+    assert!(other.answer(&job, "b2").await.unwrap());
+    one.clock.advance(OVERDUE);
+    assert!(sweep_together(&replicas).await.is_empty());
+    one.make_move(&id, "ann", 2, "a1").await.unwrap();
+    assert_eq!(one.jobs().await.remove(0).moves, ["b2", "a1"]);
+    one.clock.advance(OVERDUE);
+    assert_eq!(sweep_together(&replicas).await, [3]);
+}
+
+async fn a_late_or_repeated_answer_is_ignored(stores: Stores) {
+    let replicas = Replica::unlinked(&stores).await;
+    let [one, stale] = &replicas;
+    let id = one.start_bot_game("").await;
+    stale.game(&id).await;
+    let first = one.jobs().await.remove(0);
+    assert!(one.answer(&first, "b2").await.unwrap());
+    one.make_move(&id, "ann", 2, "a1").await.unwrap();
+    for replica in &replicas {
+        assert!(!replica.answer(&first, "c3").await.unwrap());
+    }
+
+    let second = one.jobs().await.remove(0);
+    one.resign(&id, "ann").await.unwrap();
+    assert!(!stale.answer(&second, "c3").await.unwrap());
+    assert_eq!(stale.game(&id).await.moves, ["b2", "a1"]);
+    one.clock.advance(OVERDUE);
+    assert!(sweep_together(&replicas).await.is_empty());
+}
+
+async fn a_sweep_asks_every_overdue_bot_of_a_backlog(stores: Stores) {
+    let [dead, heir] = Replica::unlinked(&stores).await;
+    futures_util::future::join_all((0..300).map(|_| dead.start_bot_game(""))).await;
+    heir.clock.advance(OVERDUE);
+    heir.sweep().await;
+    assert_eq!(heir.jobs().await.len(), 300);
+}

@@ -1,0 +1,5 @@
+mod appends;
+mod bots;
+mod previews;
+mod rig;
+mod watching;

@@ -1,0 +1,196 @@
+//! Replicas with no background chores. The tests reach the engine's insides only through this file.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use prost::Message;
+use tonic::{Request, Status};
+use turnhall_domain::rules::Registry;
+use turnhall_proto::internal::v1::internal_game_service_server::InternalGameService;
+use turnhall_proto::internal::v1::*;
+use turnhall_proto::v1::game_service_server::GameService;
+use turnhall_proto::v1::watch_game_response::Update;
+use turnhall_proto::v1::*;
+use turnhall_runtime::rpc::{Replies, Socket};
+use turnhall_runtime::{Clock, ids};
+use turnhall_store::live::Live;
+use turnhall_store::{Database, sql};
+use turnhall_testkit::{Stores, context, from_player};
+
+pub use crate::live_game::MOST_EVENTS_BEHIND;
+use crate::{Engine, MIGRATIONS, Parts, internal_service, service};
+
+pub const THINK_TIME: Duration = Duration::from_secs(1);
+
+pub struct Replica {
+    engine: Arc<Engine>,
+    pub clock: Clock,
+    pub database: Database,
+    pub live: Live,
+}
+
+impl Replica {
+    pub async fn new(database: Database, live: Live, clock: &Clock) -> Self {
+        let parts = Parts {
+            database: database.clone(),
+            registry: Registry::standard(),
+            live: live.clone(),
+            bot_think_time: THINK_TIME,
+        };
+        let engine = Engine::new(context(clock, Socket::default().channel()), parts).await.unwrap();
+        Self { engine, clock: clock.clone(), database, live }
+    }
+
+    /// Replicas that share the database and the live state.
+    pub async fn linked<const N: usize>(stores: &Stores) -> [Self; N] {
+        Self::several(stores, async || stores.live(&Default::default()).await).await
+    }
+
+    /// Replicas that share only the database, so that every hint is lost.
+    pub async fn unlinked<const N: usize>(stores: &Stores) -> [Self; N] {
+        Self::several(stores, async || Live::in_process()).await
+    }
+
+    async fn several<const N: usize>(stores: &Stores, live: impl AsyncFn() -> Live) -> [Self; N] {
+        let (clock, mut replicas) = (Clock::manual(), Vec::new());
+        for _ in 0..N {
+            replicas.push(Self::new(stores.migrated(&MIGRATIONS).await, live().await, &clock).await);
+        }
+        replicas.try_into().ok().unwrap()
+    }
+
+    pub fn public(&self) -> impl GameService<WatchGameStream = Replies<WatchGameResponse>> {
+        service::Service(self.engine.clone())
+    }
+
+    pub fn internal(&self) -> impl InternalGameService {
+        internal_service::Service(self.engine.clone())
+    }
+
+    /// Starts a rated game between ann, who moves first, and bob.
+    pub async fn start_game(&self, game_type: &str) -> String {
+        self.start_game_as(&ids::new_id(), game_type).await
+    }
+
+    pub async fn start_game_as(&self, id: &str, game_type: &str) -> String {
+        let seats = ["ann", "bob"].map(|player| Seat { player_id: player.into(), ..Default::default() }).into();
+        let game =
+            ArrangedGame { game_id: id.into(), game_type: game_type.into(), seats, rated: true, ..Default::default() };
+        let started = self.internal().start_games(Request::new(StartGamesRequest { games: vec![game] })).await;
+        started.unwrap().into_inner().game_ids.remove(0)
+    }
+
+    /// Has ann start tic-tac-toe against a bot that moves first.
+    pub async fn start_bot_game(&self, request_id: &str) -> String {
+        let bot = SeatRequest { bot: "easy".into(), ..Default::default() };
+        let seats = vec![bot, SeatRequest { player_id: "me".into(), ..Default::default() }];
+        let (game_type, request_id) = ("tic-tac-toe".into(), request_id.into());
+        let request = CreateGameRequest { game_type, seats, request_id, ..Default::default() };
+        self.public().create_game(from_player("ann", request)).await.unwrap().into_inner().game.unwrap().id
+    }
+
+    pub async fn make_move(&self, id: &str, player: &str, move_number: i32, text: &str) -> Result<Game, Status> {
+        let request = MakeMoveRequest { game_id: id.into(), move_number, r#move: text.into(), ..Default::default() };
+        Ok(self.public().make_move(from_player(player, request)).await?.into_inner().game.unwrap())
+    }
+
+    /// Plays moves for ann and bob in turn, starting at move `first`.
+    pub async fn play(&self, id: &str, first: i32, moves: &str) {
+        for (number, text) in (first..).zip(moves.split(' ')) {
+            self.make_move(id, if number % 2 == 1 { "ann" } else { "bob" }, number, text).await.unwrap();
+        }
+    }
+
+    pub async fn resign(&self, id: &str, player: &str) -> Result<Game, Status> {
+        let request = ResignRequest { game_id: id.into(), ..Default::default() };
+        Ok(self.public().resign(from_player(player, request)).await?.into_inner().game.unwrap())
+    }
+
+    pub async fn game(&self, id: &str) -> Game {
+        let request = GetGameRequest { game_id: id.into(), ..Default::default() };
+        self.public().get_game(Request::new(request)).await.unwrap().into_inner().game.unwrap()
+    }
+
+    pub async fn list(&self) -> Result<Vec<Game>, Status> {
+        Ok(self.public().list_games(Request::new(ListGamesRequest::default())).await?.into_inner().games)
+    }
+
+    pub async fn watch(&self, id: &str, after_sequence: Option<i32>, epoch: &str) -> Watcher {
+        let request =
+            WatchGameRequest { game_id: id.into(), after_sequence, epoch: epoch.into(), ..Default::default() };
+        Watcher(self.public().watch_game(Request::new(request)).await.unwrap().into_inner())
+    }
+
+    /// Takes the bot jobs that are waiting.
+    pub async fn jobs(&self) -> Vec<BotJob> {
+        let (queue, mut jobs) = (self.live.bot_queue(), Vec::new());
+        // The queue keeps order, so an empty job marks its end.
+        queue.push(Vec::new());
+        loop {
+            let job = queue.pull().await;
+            let decoded = BotJob::decode(&*job.payload).unwrap();
+            queue.finish(job).await;
+            if decoded == BotJob::default() {
+                return jobs;
+            }
+            jobs.push(decoded);
+        }
+    }
+
+    /// Answers a job, and returns whether the move was played.
+    pub async fn answer(&self, job: &BotJob, text: &str) -> Result<bool, Status> {
+        let request = MakeBotMoveRequest { game_id: job.game_id.clone(), sequence: job.sequence, r#move: text.into() };
+        Ok(self.internal().make_bot_move(Request::new(request)).await?.into_inner().played)
+    }
+
+    /// The results that wait to be told to accounts.
+    pub async fn results(&self) -> Vec<RatedResult> {
+        let read = sql!("SELECT payload FROM game_outbox WHERE destination = 'accounts' ORDER BY id");
+        let rows: Vec<(Vec<u8>,)> = self.database.fetch(read).await.unwrap();
+        rows.iter().map(|(payload,)| RatedResult::decode(&**payload).unwrap()).collect()
+    }
+
+    pub async fn sweep(&self) {
+        self.engine.clone().sweep().await.unwrap();
+    }
+
+    pub async fn check_watched(&self) {
+        self.engine.clone().check_watched().await.unwrap();
+    }
+
+    pub async fn write_previews(&self) {
+        self.engine.previews.clone().flush().await.unwrap();
+    }
+
+    pub async fn shut_down(&self) {
+        self.engine.context.lifecycle.shut_down(Duration::MAX).await;
+    }
+}
+
+/// Where a game's events are announced.
+pub fn topic(id: &str) -> String {
+    format!("events:{id}")
+}
+
+pub struct Watcher(Replies<WatchGameResponse>);
+
+impl Watcher {
+    /// The next update that is not a heartbeat.
+    pub async fn next(&mut self) -> Result<Update, Status> {
+        loop {
+            match self.0.next().await.unwrap()?.update.unwrap() {
+                Update::Heartbeat(_) => {}
+                update => return Ok(update),
+            }
+        }
+    }
+
+    /// Checks that the next updates are the events with these sequences.
+    pub async fn check_events(&mut self, sequences: impl IntoIterator<Item = i32>) {
+        for sequence in sequences {
+            let update = self.next().await.unwrap();
+            assert!(matches!(&update, Update::Event(event) if event.sequence == sequence), "{sequence}: {update:?}");
+        }
+    }
+}

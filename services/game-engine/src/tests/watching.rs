@@ -1,0 +1,111 @@
+//! A watcher gets every event once and in order, whatever becomes of the hints.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use turnhall_proto::v1::watch_game_response::Update;
+use turnhall_runtime::Reason;
+use turnhall_testkit::{Stores, on_both_back_ends, refusal, until};
+
+use super::rig::{MOST_EVENTS_BEHIND, Replica, topic};
+
+on_both_back_ends!(
+    an_event_whose_hint_was_lost_is_found_by_the_check,
+    hints_that_are_out_of_order_repeated_or_garbled_give_each_event_once,
+    a_spectator_that_stops_reading_slows_nobody_and_can_resume,
+    a_cursor_gives_what_was_missed_unless_it_is_from_before_a_restore,
+    a_stream_ends_resumably_at_shutdown,
+);
+
+#[tokio::test]
+async fn events_reach_another_replica_through_redis_with_no_check() {
+    let stores = Stores::cluster();
+    let [one, other] = Replica::linked(&stores).await;
+    let id = one.start_game("chess").await;
+    let mut watcher = other.watch(&id, Some(1), "").await;
+    until("the subscription", async || stores.redis().command(&["PUBSUB", "CHANNELS"]) == topic(&id)).await;
+    one.play(&id, 1, "e4 e5").await;
+    watcher.check_events(2..=3).await;
+
+    drop(watcher);
+    until("the subscription to end", async || stores.redis().command(&["PUBSUB", "CHANNELS"]).is_empty()).await;
+}
+
+async fn an_event_whose_hint_was_lost_is_found_by_the_check(stores: Stores) {
+    let [one, other] = Replica::unlinked(&stores).await;
+    let id = one.start_game("tic-tac-toe").await;
+    let (mut tab, mut closed) = (other.watch(&id, Some(1), "").await, other.watch(&id, Some(1), "").await);
+    // The move on the watchers' own replica follows one that it has not heard of.
+    one.play(&id, 1, "a1").await;
+    other.play(&id, 2, "b1").await;
+    closed.check_events(2..=3).await;
+    drop(closed);
+
+    one.play(&id, 3, "a2 b2 a3").await;
+    other.check_watched().await;
+    tab.check_events(2..=6).await;
+}
+
+async fn hints_that_are_out_of_order_repeated_or_garbled_give_each_event_once(stores: Stores) {
+    let [one, other] = Replica::unlinked(&stores).await;
+    let id = one.start_game("chess").await;
+    let mut watcher = other.watch(&id, Some(1), "").await;
+    let hints = Arc::new(Mutex::new(Vec::new()));
+    let keep = hints.clone();
+    let _subscription = one.live.bus().subscribe(topic(&id), move |hint| keep.lock().push(hint.to_vec()));
+    one.play(&id, 1, "e4 e5 Nf3 Nc6").await;
+
+    let hints = hints.lock().clone();
+    for hint in [&b""[..], b"2 {", b"\xff", &hints[0], &hints[0], &hints[3], &hints[1]] {
+        other.live.bus().publish(&topic(&id), hint);
+    }
+    watcher.check_events(2..=5).await;
+    other.live.bus().publish(&topic(&id), &hints[2]);
+    other.play(&id, 5, "Bb5").await;
+    watcher.check_events([6]).await;
+}
+
+async fn a_spectator_that_stops_reading_slows_nobody_and_can_resume(stores: Stores) {
+    let [replica] = Replica::unlinked(&stores).await;
+    let id = replica.start_game("mnk-25x25-25").await;
+    let (mut stalled, mut attentive) = (replica.watch(&id, Some(1), "").await, replica.watch(&id, Some(1), "").await);
+    let cells = (1..=25).flat_map(|row| ('a'..='y').map(move |column| format!("{column}{row}")));
+    let last = MOST_EVENTS_BEHIND as i32 + 1;
+    for (number, cell) in (1..=last).zip(cells) {
+        replica.play(&id, number, &cell).await;
+        attentive.check_events([number + 1]).await;
+    }
+    assert_eq!(refusal(stalled.next().await), Reason::SlowReader);
+    replica.watch(&id, Some(1), "").await.check_events(2..=last + 1).await;
+}
+
+async fn a_cursor_gives_what_was_missed_unless_it_is_from_before_a_restore(stores: Stores) {
+    let [one, stale] = Replica::unlinked(&stores).await;
+    let id = stale.start_game("chess").await;
+    one.play(&id, 1, "e4 e5").await;
+    let game = one.game(&id).await;
+
+    let mut watchers = Vec::new();
+    for (cursor, epoch) in [(3, &*game.epoch), (2, ""), (0, &game.epoch)] {
+        watchers.push((stale.watch(&id, Some(cursor), epoch).await, cursor));
+    }
+    for (cursor, epoch) in [(None, ""), (Some(4), &*game.epoch), (Some(1), "another")] {
+        let mut watcher = stale.watch(&id, cursor, epoch).await;
+        assert_eq!(watcher.next().await.unwrap(), Update::Game(game.clone()));
+        watchers.push((watcher, 3));
+    }
+    stale.play(&id, 3, "Nf3").await;
+    for (mut watcher, seen) in watchers {
+        watcher.check_events(seen + 1..=4).await;
+    }
+}
+
+async fn a_stream_ends_resumably_at_shutdown(stores: Stores) {
+    let [leaving, staying] = Replica::unlinked(&stores).await;
+    let id = leaving.start_game("chess").await;
+    let mut watcher = leaving.watch(&id, Some(1), "").await;
+    leaving.shut_down().await;
+    staying.play(&id, 1, "e4").await;
+    assert_eq!(refusal(watcher.next().await), Reason::ShuttingDown);
+    staying.watch(&id, Some(1), "").await.check_events([2]).await;
+}
