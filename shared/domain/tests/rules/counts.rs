@@ -38,7 +38,7 @@ fn check_perft_suite(largest_count: u64) {
         let (fen, counts) = line.split_once(";D").unwrap();
         let position = game("chess").position(fen).unwrap_or_else(|error| panic!("{fen}: {error}"));
         for (depth, count) in counts.split(";D").map(|field| field.trim().split_once(' ').unwrap()) {
-            let count = count.parse().unwrap();
+            let count: u64 = count.parse().unwrap();
             if count <= largest_count {
                 assert_eq!(perft(&position, depth.parse().unwrap()), count, "{fen} at depth {depth}");
                 checked += 1;
