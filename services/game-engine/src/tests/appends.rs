@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use turnhall_proto::v1::Game;
 use turnhall_runtime::Reason;
 use turnhall_store::Database;
 use turnhall_store::live::Live;
@@ -28,6 +29,7 @@ async fn of_two_moves_for_one_number_one_wins_and_the_other_is_told_the_number(s
             outcomes => panic!("{outcomes:?}"),
         };
         assert!(Reason::of(&lost) == Some(Reason::StaleMove) && lost.message().contains("move 2"), "{lost}");
+        let won = Game { history: won.last_move.iter().cloned().collect(), ..won };
         assert_eq!([one.game(&id).await, other.game(&id).await], [won.clone(), won]);
     };
     join_all((0..50).map(race)).await;

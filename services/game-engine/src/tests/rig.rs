@@ -13,13 +13,13 @@ use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::*;
 use turnhall_runtime::rpc::{Replies, Socket};
-use turnhall_runtime::{Clock, ids};
+use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::live::Live;
 use turnhall_store::{Database, sql};
 use turnhall_testkit::{Stores, context, from_player};
 
 pub use crate::live_game::MOST_EVENTS_BEHIND;
-use crate::{Engine, MIGRATIONS, Parts, internal_service, service};
+use crate::{Engine, MIGRATIONS, Parts, Settings, internal_service, service};
 
 pub const THINK_TIME: Duration = Duration::from_secs(1);
 
@@ -36,10 +36,16 @@ impl Replica {
             database: database.clone(),
             registry: Registry::standard(),
             live: live.clone(),
-            bot_think_time: THINK_TIME,
+            settings: Settings {
+                bot_think_time: THINK_TIME,
+                lag_allowance: Duration::ZERO,
+                room_ttl: Duration::from_secs(3600),
+            },
         };
         let engine = Engine::new(context(clock, Socket::default().channel()), parts).await.unwrap();
-        Self { engine, clock: clock.clone(), database, live }
+        let replica = Self { engine, clock: clock.clone(), database, live };
+        replica.pulse().await;
+        replica
     }
 
     /// Replicas that share the database and the live state.
@@ -60,7 +66,7 @@ impl Replica {
         replicas.try_into().ok().unwrap()
     }
 
-    pub fn public(&self) -> impl GameService<WatchGameStream = Replies<WatchGameResponse>> {
+    pub fn public(&self) -> service::Service {
         service::Service(self.engine.clone())
     }
 
@@ -79,6 +85,29 @@ impl Replica {
             ArrangedGame { game_id: id.into(), game_type: game_type.into(), seats, rated: true, ..Default::default() };
         let started = self.internal().start_games(Request::new(StartGamesRequest { games: vec![game] })).await;
         started.unwrap().into_inner().game_ids.remove(0)
+    }
+
+    /// Starts rated gomoku between ann and bob, with a clock and a seat hold in seconds, of which 0 is none.
+    pub async fn start_timed(&self, clock: u64, hold: u64) -> String {
+        let seconds = |seconds| Some(wire::duration(Duration::from_secs(seconds)));
+        let request = CreateGameRequest {
+            game_type: "gomoku".into(),
+            rated: true,
+            time_control: Some(TimeControl { initial: seconds(clock), increment: seconds(clock / 2), per_move: None }),
+            first_move_timeout: seconds(0),
+            away_timeout: seconds(hold),
+            ..Default::default()
+        };
+        let game_id =
+            self.public().create_game(from_player("ann", request)).await.unwrap().into_inner().game.unwrap().id;
+        let join = JoinGameRequest { game_id: game_id.clone(), ..Default::default() };
+        self.public().join_game(from_player("bob", join)).await.unwrap();
+        game_id
+    }
+
+    pub async fn watch_as(&self, id: &str, player: &str) -> Watcher {
+        let request = WatchGameRequest { game_id: id.into(), ..Default::default() };
+        Watcher(self.public().watch_game(from_player(player, request)).await.unwrap().into_inner())
     }
 
     /// Has ann start tic-tac-toe against a bot that moves first.
@@ -151,12 +180,38 @@ impl Replica {
         rows.iter().map(|(payload,)| RatedResult::decode(&**payload).unwrap()).collect()
     }
 
+    /// On a manual clock, only a replica's first pulse can end an outage.
+    pub async fn pulse(&self) {
+        self.internal().pulse(Request::new(PulseRequest {})).await.unwrap();
+    }
+
+    /// A sweep with a gateway in reach.
     pub async fn sweep(&self) {
+        self.pulse().await;
+        self.sweep_without_pulse().await;
+    }
+
+    pub async fn sweep_without_pulse(&self) {
         self.engine.clone().sweep().await.unwrap();
     }
 
     pub async fn check_watched(&self) {
         self.engine.clone().check_watched().await.unwrap();
+    }
+
+    pub async fn check_chats(&self) {
+        self.engine.clone().check_chats().await.unwrap();
+    }
+
+    /// Returns whether the store of leases answered.
+    pub async fn flush_presence(&self) -> bool {
+        self.engine.presence.clone().flush().await.is_ok()
+    }
+
+    /// Whether a game has ended according to SQL, without the read that would enforce its deadlines.
+    pub async fn has_ended(&self, id: &str) -> bool {
+        let read = sql!("SELECT state FROM games WHERE id = $1", id);
+        self.database.fetch_optional(read).await.unwrap() == Some(("finished".to_owned(),))
     }
 
     pub async fn write_previews(&self) {
@@ -176,11 +231,11 @@ pub fn topic(id: &str) -> String {
 pub struct Watcher(Replies<WatchGameResponse>);
 
 impl Watcher {
-    /// The next update that is not a heartbeat.
+    /// The next update that is a snapshot or an event.
     pub async fn next(&mut self) -> Result<Update, Status> {
         loop {
             match self.0.next().await.unwrap()?.update.unwrap() {
-                Update::Heartbeat(_) => {}
+                Update::Heartbeat(_) | Update::Presence(_) => {}
                 update => return Ok(update),
             }
         }

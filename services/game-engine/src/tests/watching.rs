@@ -23,11 +23,12 @@ async fn events_reach_another_replica_through_redis_with_no_check() {
     let [one, other] = Replica::linked(&stores).await;
     let id = one.start_game("chess").await;
     let mut watcher = other.watch(&id, Some(1), "").await;
-    until("the subscription", async || stores.redis().command(&["PUBSUB", "CHANNELS"]) == topic(&id)).await;
+    until("the subscription", async || stores.redis().command(&["PUBSUB", "CHANNELS"]).contains(&topic(&id))).await;
     one.play(&id, 1, "e4 e5").await;
     watcher.check_events(2..=3).await;
 
     drop(watcher);
+    other.flush_presence().await;
     until("the subscription to end", async || stores.redis().command(&["PUBSUB", "CHANNELS"]).is_empty()).await;
 }
 

@@ -101,7 +101,7 @@ impl Rig {
     }
 
     pub async fn join(&self, player: &str, rating: i32) -> Ticket {
-        self.one.join(player, chess(), rating, None).await.unwrap()
+        self.one.join(player, chess(), rating, None, None).await.unwrap()
     }
 
     pub async fn state(&self, player: &str, ticket: &Ticket) -> State {

@@ -79,7 +79,7 @@ async fn only_tickets_of_one_pool_meet(stores: Stores) {
     for (side, (number, pool)) in ["a", "b"].into_iter().flat_map(|side| std::iter::repeat(side).zip((0..).zip(&pools)))
     {
         let player = format!("{side}{number}");
-        tickets.push((rig.one.join(&player, pool.clone(), 1500, None).await.unwrap(), player));
+        tickets.push((rig.one.join(&player, pool.clone(), 1500, None, None).await.unwrap(), player));
     }
     rig.run();
     for (ticket, player) in tickets {

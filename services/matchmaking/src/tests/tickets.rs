@@ -34,7 +34,8 @@ async fn reading_keeps_a_ticket_alive_and_does_not_revive_it(stores: Stores) {
 
 async fn a_repeated_join_gives_its_first_ticket_even_after_that_ended(stores: Stores) {
     let rig = Rig::new(&stores).await;
-    let join = async |replica| rig.replica(replica).join("ann", chess(), 1500, Some("request".into())).await.unwrap();
+    let join =
+        async |replica| rig.replica(replica).join("ann", chess(), 1500, None, Some("request".into())).await.unwrap();
     let (first, second) = tokio::join!(join(0), join(1));
     assert_eq!(first, second);
     let left = rig.one.leave("ann", &first.id).await.unwrap();
@@ -52,13 +53,13 @@ async fn a_ticket_is_its_players_alone_and_for_one_pool(stores: Stores) {
         assert_eq!(refusal(rig.one.leave(player, id).await), Reason::TicketNotFound);
     }
     rig.clock.advance(Duration::from_secs(1));
-    assert_eq!(refusal(rig.other.join("ann", pool("gomoku"), 1500, None).await), Reason::AlreadyQueued);
+    assert_eq!(refusal(rig.other.join("ann", pool("gomoku"), 1500, None, None).await), Reason::AlreadyQueued);
     assert_eq!(rig.one.read("ann", &ticket.id).await.unwrap(), ticket);
 }
 
 async fn an_ended_ticket_is_kept_for_a_while_and_then_forgotten(stores: Stores) {
     let rig = Rig::new(&stores).await;
-    let ticket = rig.one.join("ann", chess(), 1500, Some("request".into())).await.unwrap();
+    let ticket = rig.one.join("ann", chess(), 1500, None, Some("request".into())).await.unwrap();
     rig.one.leave("ann", &ticket.id).await.unwrap();
     rig.clock.advance(Duration::from_secs(3600));
     rig.one.clone().forget_old_tickets().await.unwrap();

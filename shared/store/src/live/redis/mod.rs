@@ -114,7 +114,8 @@ async fn check(address: &mut Address, current: Option<Link>) -> Result<Option<Li
         Some(link) => (link, false),
         None => (Link { shared: connect(&client, TIMEOUT).await?, client }, true),
     };
-    redis::cmd("PING").exec_async(&mut link.shared).await?;
+    // A write that changes nothing, since a master that has been demoted still answers a PING.
+    redis::Cmd::del("probe").exec_async(&mut link.shared).await?;
     Ok(is_new.then_some(link))
 }
 

@@ -1,0 +1,91 @@
+use turnhall_domain::game::*;
+use turnhall_domain::record::MOST_MOVES;
+use turnhall_domain::rules::{MoveError, Outcome, PositionError, Registry, Rules};
+
+use crate::table::Table;
+
+/// Three sides add to a count in turn. Each version of the rules counts in steps of its own number.
+struct Count(u32);
+
+impl Rules for Count {
+    type State = u32;
+    type Move = ();
+
+    fn name(&self) -> String {
+        "count".into()
+    }
+    fn title(&self) -> String {
+        self.name()
+    }
+    fn version(&self) -> u32 {
+        self.0
+    }
+    fn sides(&self) -> Vec<String> {
+        ["a", "b", "c"].map(str::to_owned).into()
+    }
+    fn start(&self) -> u32 {
+        0
+    }
+    fn parse_position(&self, text: &str) -> Result<u32, PositionError> {
+        text.parse().map_err(|_| PositionError::new("write the count"))
+    }
+    fn format_position(&self, count: &u32) -> String {
+        count.to_string()
+    }
+    fn turn(&self, count: &u32) -> usize {
+        (count / self.0 % 3) as usize
+    }
+    fn legal_moves(&self, _: &u32) -> Vec<()> {
+        vec![()]
+    }
+    fn parse_move(&self, _: &u32, _: &str) -> Result<(), MoveError> {
+        Ok(())
+    }
+    fn format_move(&self, (): &()) -> String {
+        "add".into()
+    }
+    fn play(&self, count: &mut u32, (): &()) {
+        *count += self.0;
+    }
+    fn outcome(&self, _: &u32) -> Option<Outcome> {
+        None
+    }
+}
+
+fn registry_of(versions: &[u32]) -> Registry {
+    let mut registry = Registry::standard();
+    versions.iter().for_each(|&version| registry.register(Count(version)).unwrap());
+    registry
+}
+
+fn table_on(versions: &[u32]) -> Table {
+    let game_type = registry_of(versions).resolve("count").unwrap();
+    let seats = ["ada", "bob", "cy"].map(|player| Occupant::Player(player.into())).into();
+    Table::of(&game_type, Setup::new(&game_type.start(), seats))
+}
+
+#[test]
+fn a_game_is_replayed_only_by_the_rules_that_it_began_under() {
+    for (began_on, count) in [(&[1][..], "2"), (&[1, 10], "20")] {
+        let mut table = table_on(began_on);
+        table.play("add add");
+        assert_eq!(table.fold_with(&registry_of(&[1, 10])).unwrap().position().text(), count);
+        assert!(matches!(table.fold_with(&registry_of(&[5])), Err(LogError::UnknownRules(..))));
+    }
+}
+
+#[test]
+fn the_others_draw_if_the_rules_cannot_go_on_without_a_seat() {
+    let mut table = table_on(&[1]);
+    table.act("bob", Action::Resign).unwrap();
+    assert_eq!(table.result(), "[0.5, 0.0, 0.5] resignation");
+}
+
+#[test]
+fn a_game_with_no_end_of_its_own_is_drawn_at_the_move_limit() {
+    let mut table = table_on(&[1]);
+    let added = Event::decode(r#"{"v":1,"at":1,"is":{"moved":{"move":"add"}}}"#).unwrap();
+    table.game = (2..MOST_MOVES).fold(table.game, |game, _| game.after(&added).unwrap());
+    assert_eq!(table.play("add").result(), "");
+    assert_eq!(table.play("add").result(), "[0.5, 0.5, 0.5] move-limit");
+}
