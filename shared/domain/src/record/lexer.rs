@@ -139,11 +139,10 @@ fn quoted(text: &str) -> (Token<'_>, &str) {
 }
 
 fn move_number(text: &str) -> Option<(Token<'_>, &str)> {
-    let (digits, after) = text.split_at(text.find(|digit: char| !digit.is_ascii_digit())?);
+    let (digits, after) = text.split_at(text.find(|digit: char| !digit.is_ascii_digit()).filter(|&end| end > 0)?);
     let rest = after.trim_start_matches(['.', '…', ' ']);
     let dots = after[..after.len() - rest.len()].trim();
-    let is_number = !digits.is_empty() && !dots.is_empty();
-    is_number.then_some((Token::MoveNumber { digits, resumes: dots != "." }, rest))
+    (!dots.is_empty()).then_some((Token::MoveNumber { digits, resumes: dots != "." }, rest))
 }
 
 /// A result may have spaces around its dashes, as in `1 - 0`.
@@ -161,10 +160,21 @@ fn scores(text: &str) -> Option<(Token<'_>, &str)> {
 }
 
 fn word(text: &str) -> (Token<'_>, &str) {
-    let mut end = text.find(ends_word).unwrap_or(text.len());
-    // In `e8(N)` the brackets hold a promotion, not a variation.
-    if let [b'(', b'Q' | b'R' | b'B' | b'N' | b'q' | b'r' | b'b' | b'n', b')', ..] = text.as_bytes()[end..] {
-        end += 3;
+    let (word, rest) = text.split_at(text.find(ends_word).unwrap_or(text.len()));
+    let rest = strip_promotion(word, rest).unwrap_or(rest);
+    (Token::Word(&text[..text.len() - rest.len()]), rest)
+}
+
+/// The piece in `e8(N)` or `e8 = N` belongs to the move, which without it would be read as making a queen.
+fn strip_promotion<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
+    if !word.starts_with(|file| ('a'..='h').contains(&file)) || !word.ends_with(['1', '8', '=']) {
+        return None;
     }
-    (Token::Word(&text[..end]), &text[end..])
+    let piece = rest.trim_start_matches([' ', '=']);
+    let rest = match piece.strip_prefix('(') {
+        Some(inside) => inside.strip_prefix(['Q', 'R', 'B', 'N', 'q', 'r', 'b', 'n'])?.strip_prefix(')')?,
+        None => piece.strip_prefix(['Q', 'R', 'B', 'N'])?,
+    };
+    let rest = rest.trim_start_matches(['+', '#', '!', '?']);
+    rest.chars().next().is_none_or(ends_word).then_some(rest)
 }

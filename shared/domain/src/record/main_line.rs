@@ -57,7 +57,7 @@ impl MainLine {
             outcome => return outcome,
         };
         let bare = word.trim_start_matches(['.', '…']).trim_end_matches(is_annotation);
-        if bare.is_empty() || is_digits(bare) && bare == word || ["e.p", "ep"].contains(&&*bare.to_lowercase()) {
+        if bare.is_empty() {
             return Ok(());
         }
         if bare != word {
@@ -66,19 +66,15 @@ impl MainLine {
                 outcome => return outcome,
             }
         }
-        // A space may have split the move, as in `N f3` or `h 8`.
         let mut ahead = movetext.clone();
-        match ahead.next() {
-            Some((Token::Word(rest), next_line))
-                if next_line == line && self.play(&format!("{word} {rest}"), line).is_ok() =>
-            {
-                *movetext = ahead;
-                Ok(())
-            }
-            // The mark of a novelty.
-            _ if word == "N" => Ok(()),
-            _ => Err(refusal),
+        if rejoin(word, &mut ahead).is_some_and(|whole| self.play(whole.trim_end_matches(is_annotation), line).is_ok())
+        {
+            *movetext = ahead;
+            return Ok(());
         }
+        // A move number without its dot, the mark of a novelty, or a note that a capture was en passant.
+        let is_note = is_digits(word) || word == "N" || ["e.p", "ep"].contains(&&*bare.to_lowercase());
+        if is_note { Ok(()) } else { Err(refusal) }
     }
 
     fn play(&mut self, text: &str, line: usize) -> Result<(), BadGame> {
@@ -104,6 +100,21 @@ impl MainLine {
         self.entries.push(entry);
         Ok(())
     }
+}
+
+/// Takes the rest of a move that spaces have split, such as `h 8`, `N x e5` or `O - O - O`.
+fn rejoin(first: &str, movetext: &mut Lexer) -> Option<String> {
+    const MOST_PARTS: usize = 5;
+    let is_link = |word: &str| matches!(word, "-" | "x" | "X");
+    let mut whole = first.to_owned();
+    for _ in 1..MOST_PARTS {
+        let (Token::Word(part), _) = movetext.next()? else { return None };
+        whole = format!("{whole} {part}");
+        if !is_link(part) && !matches!(movetext.clone().next(), Some((Token::Word(next), _)) if is_link(next)) {
+            return Some(whole);
+        }
+    }
+    None
 }
 
 fn withdrawn_seat(word: &str) -> Option<usize> {

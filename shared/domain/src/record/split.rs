@@ -50,6 +50,9 @@ fn opens_moves(first: &Token, line: usize, mut ahead: Lexer) -> bool {
     if !is_number && !is_move(first) {
         return false;
     }
+    if is_number && ahead.peek_character() == Some(')') {
+        ahead.next();
+    }
     // Not lexing a comment here keeps a file of unclosed ones from being scanned over and over.
     if matches!(ahead.peek_character(), None | Some('{')) || (!is_number && ahead.line() > line) {
         return !is_number;
