@@ -112,7 +112,8 @@ fn square(piece: char, is_light: bool, is_last_move: bool, look: Look) -> String
     let ink = if piece.is_ascii_uppercase() && !figurines { 231 } else { 16 };
     let style = Ansi256Color(ink).on(Ansi256Color(background)).bold();
     let figurine = "KQRBNPkqrbnp".chars().zip('♔'..='♟').find(|&(letter, _)| figurines && letter == piece);
-    let shown = if piece == EMPTY { ' ' } else { figurine.map_or(piece, |(_, figurine)| figurine) };
+    // The dot keeps the board readable where the shades are lost, as when it is copied.
+    let shown = if piece == EMPTY && figurines { '·' } else { figurine.map_or(piece, |(_, figurine)| figurine) };
     format!("{style} {shown} {style:#}")
 }
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 use turnhall_domain::rules::{GameType, Registry};
 
 use crate::error::{Result, refused};
+use crate::input;
 use crate::offline::{self, Seat};
 use crate::screen::Screen;
-use crate::{input, wording};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -71,7 +71,7 @@ impl Options {
                 .map_or_else(|| resolve(&answer, registry), |found| Ok(found.clone()))
             {
                 Ok(game_type) => return Ok(Some(game_type)),
-                Err(error) => screen.line(wording::sentence(&error.to_string()))?,
+                Err(error) => screen.refusal(&error.to_string())?,
             }
         }
         Ok(None)

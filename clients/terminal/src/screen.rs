@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Stdout, Write};
 use anstream::{AutoStream, ColorChoice};
 
 use crate::board::{Board, Look};
+use crate::wording;
 
 pub struct Screen {
     stream: AutoStream<Stdout>,
@@ -28,6 +29,12 @@ impl Screen {
 
     pub fn line(&mut self, text: impl Display) -> io::Result<()> {
         writeln!(self.stream, "{text}")
+    }
+
+    /// Says why something was refused. A script gets one line; a person gets lines that break between words.
+    pub fn refusal(&mut self, cause: &str) -> io::Result<()> {
+        let sentence = wording::sentence(cause);
+        self.line(if self.is_live() { wording::wrapped(sentence.split(' ').map(str::to_owned)) } else { sentence })
     }
 
     pub fn board(&mut self, board: &Board) -> io::Result<()> {

@@ -8,7 +8,7 @@ use crate::command::Command;
 use crate::error::{Result, refused};
 use crate::{play, wording};
 
-const HELP: &str = "  undo, redo          Take back your last move and the bots' replies, or restore them
+const HELP: &str = "  undo, redo          Take back your move and the bots' replies, or restore them
   hint                Ask the hard bot for a move
   moves, history      List the legal moves, or the moves so far
   board, flip         Show the board again, or from the other side
@@ -23,6 +23,7 @@ const HELP: &str = "  undo, redo          Take back your last move and the bots'
 impl Session<'_> {
     pub(super) fn obey(&mut self, command: Command) -> Result {
         use Command::{ClaimDraw, Hint, LegalMoves, Move, Resign};
+        let mover = self.table.mover();
         let Table { game, seats, .. } = &mut self.table;
         let is_person = |seat: usize| seats[seat] == Seat::Person;
         match command {
@@ -41,12 +42,18 @@ impl Session<'_> {
             Command::Nothing | Command::Quit => return Ok(()),
 
             // The rest are answered by drawing the board.
-            Command::Undo => game.undo(is_person)?,
-            Command::Redo => game.redo(is_person)?,
+            Command::Undo => {
+                game.undo(is_person)?;
+                self.say("Undone.".into())?;
+            }
+            Command::Redo => {
+                game.redo(is_person)?;
+                self.say("Redone.".into())?;
+            }
             ClaimDraw(with_move) => game.claim_draw(with_move.as_deref())?,
             Resign => {
                 game.resign(game.position().turn());
-                self.say("Resigned.".into())?;
+                self.say(format!("{mover} resigns."))?;
             }
             Command::Board => {}
             Command::Flip => self.table.is_flipped ^= true,

@@ -15,9 +15,9 @@ use turnhall_domain::rules::Registry;
 
 use crate::command::Command;
 use crate::error::{Error, Result, refused};
+use crate::input;
 use crate::play::Options;
 use crate::screen::Screen;
-use crate::{input, wording};
 
 /// Lets a person follow a game between bots that answer at once.
 const WATCHING_PACE: Duration = Duration::from_millis(400);
@@ -63,7 +63,7 @@ impl Session<'_> {
                 command => command.and_then(|command| self.obey(command)),
             };
             match outcome {
-                Err(Error::Refused(cause)) => self.screen.line(wording::sentence(&cause))?,
+                Err(Error::Refused(cause)) => self.screen.refusal(&cause)?,
                 other => other?,
             }
         }
