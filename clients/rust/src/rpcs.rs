@@ -70,6 +70,16 @@ rpcs! {
     session "AccountService/CreateGuest" CreateGuestRequest -> CreateGuestResponse;
     session "AccountService/RefreshSession" RefreshSessionRequest -> RefreshSessionResponse;
     read "AccountService/GetPlayer" GetPlayerRequest -> GetPlayerResponse;
+    write "AccountService/Register" RegisterRequest -> RegisterResponse;
+    session "AccountService/Login" LoginRequest -> LoginResponse;
+    write "AccountService/Logout" LogoutRequest -> LogoutResponse;
+    write "AccountService/UpdatePlayer" UpdatePlayerRequest -> UpdatePlayerResponse;
+    write "AccountService/DeletePlayer" DeletePlayerRequest -> DeletePlayerResponse;
+    read "AccountService/ListRatingChanges" ListRatingChangesRequest -> ListRatingChangesResponse;
+    read "AccountService/GetLeaderboard" GetLeaderboardRequest -> GetLeaderboardResponse;
+    read "AccountService/ListNotifications" ListNotificationsRequest -> ListNotificationsResponse;
+    write "AccountService/MarkNotificationsRead" MarkNotificationsReadRequest -> MarkNotificationsReadResponse;
+    stream "AccountService/WatchNotifications" WatchNotificationsRequest -> WatchNotificationsResponse;
 
     write "MatchmakingService/JoinQueue" JoinQueueRequest -> JoinQueueResponse;
     read "MatchmakingService/GetTicket" GetTicketRequest -> GetTicketResponse;
@@ -98,6 +108,13 @@ rpcs! {
     stream "GameService/WatchChat" WatchChatRequest -> WatchChatResponse;
 
     read "AiService/SuggestMove" SuggestMoveRequest -> SuggestMoveResponse;
+
+    write "PlayerAdminService/CreateExternalSession" CreateExternalSessionRequest -> CreateExternalSessionResponse;
+    read "PlayerAdminService/FindPlayers" FindPlayersRequest -> FindPlayersResponse;
+    write "PlayerAdminService/BanPlayer" BanPlayerRequest -> BanPlayerResponse;
+    write "PlayerAdminService/UnbanPlayer" UnbanPlayerRequest -> UnbanPlayerResponse;
+    write "PlayerAdminService/ResetPassword" ResetPasswordRequest -> ResetPasswordResponse;
+    write "GameAdminService/AbortGame" AbortGameRequest -> AbortGameResponse;
 }
 
 #[cfg(test)]

@@ -168,6 +168,18 @@ impl Cursor<v1::WatchChatResponse> for v1::WatchChatRequest {
     }
 }
 
+impl Cursor<v1::WatchNotificationsResponse> for v1::WatchNotificationsRequest {
+    fn pass(&mut self, message: &v1::WatchNotificationsResponse) -> Step {
+        use v1::watch_notifications_response::Update;
+        match &message.update {
+            Some(Update::Notification(notification)) => self.after_sequence = Some(notification.sequence),
+            Some(Update::Heartbeat(_)) => return Step::Heartbeat,
+            None => {}
+        }
+        Step::More
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,67 +1,96 @@
-//! Ratings, and the results that change them.
+//! A player's ratings and their history.
 
-use std::collections::{BTreeMap, HashSet};
-
+use tonic::Status;
 use turnhall_domain::elo::{self, Rating};
-use turnhall_proto::internal::v1::RatedResult;
-use turnhall_proto::v1;
-use turnhall_runtime::wire;
-use turnhall_store::{StoreError, Transaction, Value, row, sql};
+use turnhall_domain::time::Moment;
+use turnhall_proto::v1::{self, ListRatingChangesRequest, ListRatingChangesResponse, RatingChange};
+use turnhall_runtime::error::invalid_field;
+use turnhall_runtime::paging::{self, Page};
+use turnhall_runtime::{ids, wire};
+use turnhall_store::{StoreError, sql};
 
-use crate::Accounts;
+use crate::{Accounts, players};
+
+/// What a [`Row`] holds.
+pub const COLUMNS: &str = "player_id, rating_pool, rating, ranked, wins, losses, draws, streak, best_streak";
+pub type Row = (String, String, f64, i64, i64, i64, i64, i64, i64);
 
 /// A player and a rating pool.
-type Key = (String, String);
+pub type Key = (String, String);
 
 /// A row of `ratings`.
 #[derive(Clone, Copy)]
-struct Standing {
-    rating: f64,
-    wins: i64,
-    losses: i64,
-    draws: i64,
+pub struct Standing {
+    pub rating: f64,
+    pub ranked: bool,
+    pub wins: i64,
+    pub losses: i64,
+    pub draws: i64,
+    pub streak: i64,
+    pub best_streak: i64,
+}
+
+impl Default for Standing {
+    fn default() -> Self {
+        Self { rating: Rating::default().value, ranked: false, wins: 0, losses: 0, draws: 0, streak: 0, best_streak: 0 }
+    }
 }
 
 impl Standing {
-    fn games(self) -> i64 {
+    pub fn from_row((player, pool, rating, ranked, wins, losses, draws, streak, best_streak): Row) -> (Key, Self) {
+        ((player, pool), Self { rating, ranked: ranked != 0, wins, losses, draws, streak, best_streak })
+    }
+
+    pub fn games(self) -> i64 {
         self.wins + self.losses + self.draws
+    }
+
+    pub fn is_provisional(self) -> bool {
+        self.elo().is_provisional()
+    }
+
+    pub fn after(self, opponent: Standing, score: f64) -> Standing {
+        let (won, lost) = (score > 0.5, score < 0.5);
+        let streak = match (won, lost) {
+            (true, _) => self.streak.max(0) + 1,
+            (_, true) => self.streak.min(0) - 1,
+            _ => 0,
+        };
+        Standing {
+            rating: elo::after_game(self.elo(), opponent.elo(), score).value,
+            wins: self.wins + i64::from(won),
+            losses: self.losses + i64::from(lost),
+            draws: self.draws + i64::from(!won && !lost),
+            streak,
+            best_streak: self.best_streak.max(streak),
+            ..self
+        }
     }
 
     fn elo(self) -> Rating {
         Rating { value: self.rating, games: self.games().try_into().unwrap_or(u32::MAX) }
     }
-
-    fn after(self, opponent: Standing, score: f64) -> Standing {
-        Standing {
-            rating: elo::after_game(self.elo(), opponent.elo(), score).value,
-            wins: self.wins + i64::from(score > 0.5),
-            losses: self.losses + i64::from(score < 0.5),
-            draws: self.draws + i64::from(score == 0.5),
-        }
-    }
-}
-
-impl Default for Standing {
-    fn default() -> Self {
-        Self { rating: Rating::default().value, wins: 0, losses: 0, draws: 0 }
-    }
 }
 
 impl Accounts {
     pub async fn ratings_of(&self, player_id: &str) -> Result<Vec<v1::Rating>, StoreError> {
-        let read = sql!(
-            "SELECT rating_pool, rating, wins, losses, draws FROM ratings WHERE player_id = $1 ORDER BY rating_pool",
-            player_id
-        );
-        let shown = |(rating_pool, rating, wins, losses, draws): (String, f64, i64, i64, i64)| v1::Rating {
+        let read = sql!("SELECT")
+            .then(COLUMNS)
+            .then("FROM ratings WHERE player_id =")
+            .value(player_id)
+            .then("ORDER BY rating_pool");
+        let shown = |((_, rating_pool), standing): (Key, Standing)| v1::Rating {
             rating_pool,
-            rating: rounded(rating),
-            games: wire::count(wins + losses + draws),
-            wins: wire::count(wins),
-            losses: wire::count(losses),
-            draws: wire::count(draws),
+            rating: rounded(standing.rating),
+            games: wire::count(standing.games()),
+            wins: wire::count(standing.wins),
+            losses: wire::count(standing.losses),
+            draws: wire::count(standing.draws),
+            provisional: standing.is_provisional(),
+            streak: wire::count(standing.streak),
+            best_streak: wire::count(standing.best_streak),
         };
-        Ok(self.parts.database.fetch(read).await?.into_iter().map(shown).collect())
+        Ok(self.parts.database.fetch(read).await?.into_iter().map(Standing::from_row).map(shown).collect())
     }
 
     pub async fn rating_in(&self, player_id: &str, rating_pool: &str) -> Result<i32, StoreError> {
@@ -69,75 +98,45 @@ impl Accounts {
         Ok(rounded(self.parts.database.fetch_optional(read).await?.map_or(Rating::default().value, |(rating,)| rating)))
     }
 
-    /// Applies the results in order, skipping those that have been applied.
-    pub async fn record(&self, results: &[RatedResult]) -> Result<(), StoreError> {
-        let keys = results.iter().flat_map(|result| result.player_ids.iter().map(|player| key(player, result)));
-        let newcomers: BTreeMap<Key, Standing> = keys.map(|key| (key, Standing::default())).collect();
-        if newcomers.is_empty() {
-            return Ok(());
+    pub async fn history(
+        &self,
+        player_id: &str,
+        request: &ListRatingChangesRequest,
+    ) -> Result<ListRatingChangesResponse, Status> {
+        let page = Page::new(request.page_size, &request.page_token)?;
+        let before = page.after.as_deref().map_or(Ok(i64::MAX), str::parse).map_err(|_| paging::bad_token())?;
+        if !ids::is_id(player_id) || self.account(player_id).await?.is_none() {
+            return Err(players::not_found(player_id));
         }
-        let mut transaction = self.parts.database.begin().await?;
-        let mut standings = lock(&mut transaction, &newcomers).await?;
-        // Read with the locks held, so that a replica with the same result has either finished or not begun.
-        let applied = sql!("SELECT game_id FROM rating_changes WHERE game_id IN")
-            .list(results.iter().map(|result| &result.game_id));
-        let mut applied: HashSet<String> = transaction.fetch(applied).await?.into_iter().map(|(id,)| id).collect();
-
-        let fresh = results.iter().filter(|result| applied.insert(result.game_id.clone()));
-        let changes: Vec<_> = fresh.flat_map(|result| apply(&mut standings, result)).collect();
-        if changes.is_empty() {
-            return Ok(());
+        let read = "SELECT number, game_id, rating_pool, score, rating_before, rating_after, end_time FROM rating_changes \
+                    WHERE player_id = $1 AND number < $2";
+        let mut read = sql!(read, player_id, before);
+        if !request.rating_pool.is_empty() {
+            read = read.then("AND rating_pool =").value(check_pool(&request.rating_pool)?);
         }
-        let columns = "(game_id, player_id, rating_pool, number, score, rating_before, rating_after, end_time)";
-        transaction.execute(sql!("INSERT INTO rating_changes").then(columns).rows(changes)).await?;
-        let overwrite =
-            "rating = excluded.rating, wins = excluded.wins, losses = excluded.losses, draws = excluded.draws";
-        transaction.execute(upsert(&standings).then(overwrite)).await?;
-        transaction.commit().await
+        let mut rows: Vec<(i64, String, String, f64, f64, f64, i64)> =
+            self.parts.database.fetch(read.then("ORDER BY number DESC LIMIT").value(page.limit())).await?;
+        let next_page_token = page.close(&mut rows, |row| row.0.to_string());
+        let change = |(_, game_id, rating_pool, score, before, after, end_time)| RatingChange {
+            game_id,
+            rating_pool,
+            score,
+            rating_before: rounded(before),
+            rating_after: rounded(after),
+            end_time: Some(wire::timestamp(Moment(end_time))),
+        };
+        Ok(ListRatingChangesResponse { rating_changes: rows.into_iter().map(change).collect(), next_page_token })
     }
 }
 
-/// Locks the rows in key order, which rules out a deadlock, creating those that are missing.
-async fn lock(
-    transaction: &mut Transaction,
-    newcomers: &BTreeMap<Key, Standing>,
-) -> Result<BTreeMap<Key, Standing>, StoreError> {
-    let touch = upsert(newcomers).then(
-        "wins = ratings.wins RETURNING player_id, rating_pool, CAST(rating AS DOUBLE PRECISION), wins, losses, draws",
-    );
-    let entry =
-        |(player, pool, rating, wins, losses, draws)| ((player, pool), Standing { rating, wins, losses, draws });
-    Ok(transaction.fetch(touch).await?.into_iter().map(entry).collect())
+/// A pool is opaque here, so one that nobody has played in is simply empty.
+pub fn check_pool(rating_pool: &str) -> Result<&str, Status> {
+    match ids::is_id(rating_pool) {
+        true => Ok(rating_pool),
+        false => Err(invalid_field("ratingPool", "must be a game's `ratingPool`, such as chess")),
+    }
 }
 
-fn upsert(standings: &BTreeMap<Key, Standing>) -> turnhall_store::Sql {
-    let rows =
-        standings.iter().map(|((player, pool), now)| row![player, pool, now.rating, now.wins, now.losses, now.draws]);
-    sql!("INSERT INTO ratings (player_id, rating_pool, rating, wins, losses, draws)")
-        .rows(rows)
-        .then("ON CONFLICT (player_id, rating_pool) DO UPDATE SET")
-}
-
-/// Changes both players' standings, and returns their rows of `rating_changes`.
-fn apply(standings: &mut BTreeMap<Key, Standing>, result: &RatedResult) -> Vec<[Value; 8]> {
-    let ([first, second], &[first_score, second_score]) = (&result.player_ids[..], &result.scores[..]) else {
-        return Vec::new();
-    };
-    let [of_first, of_second] =
-        [first, second].map(|player| standings.get(&key(player, result)).copied().unwrap_or_default());
-    let end_time = wire::moment(result.end_time.unwrap_or_default());
-    let change = |(player, before, opponent, score): (&String, Standing, Standing, f64)| {
-        let after = before.after(opponent, score);
-        standings.insert(key(player, result), after);
-        row![&result.game_id, player, &result.rating_pool, after.games(), score, before.rating, after.rating, end_time]
-    };
-    [(first, of_first, of_second, first_score), (second, of_second, of_first, second_score)].map(change).into()
-}
-
-fn key(player_id: &str, result: &RatedResult) -> Key {
-    (player_id.to_owned(), result.rating_pool.clone())
-}
-
-fn rounded(rating: f64) -> i32 {
+pub fn rounded(rating: f64) -> i32 {
     rating.round() as i32
 }

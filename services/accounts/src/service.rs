@@ -1,31 +1,111 @@
 //! The public and internal RPCs.
 
+use std::sync::Arc;
+
+use futures_util::TryStreamExt;
 use tonic::{Request, Response};
 use turnhall_proto::internal::v1::internal_account_service_server::InternalAccountService;
 use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::account_service_server::AccountService;
+use turnhall_proto::v1::watch_notifications_response::Update;
 use turnhall_proto::v1::*;
+use turnhall_runtime::Lifecycle;
 use turnhall_runtime::auth::Caller;
-use turnhall_runtime::rpc::Reply;
+use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
 
 use crate::Accounts;
 
+pub struct Service(pub Arc<Accounts>, pub Lifecycle);
+
 #[tonic::async_trait]
-impl AccountService for Accounts {
+impl AccountService for Service {
     async fn create_guest(&self, _: Request<CreateGuestRequest>) -> Reply<CreateGuestResponse> {
-        let (player, session) = self.new_guest().await?;
+        let (player, session) = self.0.new_guest().await?;
         Ok(Response::new(CreateGuestResponse { player: Some(player), session: Some(session) }))
     }
 
+    async fn register(&self, request: Request<RegisterRequest>) -> Reply<RegisterResponse> {
+        let (caller, request) = Caller::of(request);
+        let (player, session) = self.0.register(&caller, request).await?;
+        Ok(Response::new(RegisterResponse { player: Some(player), session: Some(session) }))
+    }
+
+    async fn login(&self, request: Request<LoginRequest>) -> Reply<LoginResponse> {
+        let (player, session) = self.0.login(request.into_inner()).await?;
+        Ok(Response::new(LoginResponse { player: Some(player), session: Some(session) }))
+    }
+
     async fn refresh_session(&self, request: Request<RefreshSessionRequest>) -> Reply<RefreshSessionResponse> {
-        let grant = self.rotate(&request.get_ref().refresh_token).await?;
-        let player = self.player(&grant.player_id).await?;
-        Ok(Response::new(RefreshSessionResponse { player: Some(player), session: Some(self.sign(grant)?) }))
+        let (player, session) = self.0.refresh(&request.get_ref().refresh_token).await?;
+        Ok(Response::new(RefreshSessionResponse { player: Some(player), session: Some(session) }))
+    }
+
+    async fn logout(&self, request: Request<LogoutRequest>) -> Reply<LogoutResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.logout(&caller, request.all_devices).await?;
+        Ok(Response::new(LogoutResponse {}))
     }
 
     async fn get_player(&self, request: Request<GetPlayerRequest>) -> Reply<GetPlayerResponse> {
         let (caller, request) = Caller::of(request);
-        Ok(Response::new(GetPlayerResponse { player: Some(self.player(caller.resolve(&request.player_id)?).await?) }))
+        let player = self.0.player(caller.resolve(&request.player_id)?, caller.player_id()).await?;
+        Ok(Response::new(GetPlayerResponse { player: Some(player) }))
+    }
+
+    async fn update_player(&self, request: Request<UpdatePlayerRequest>) -> Reply<UpdatePlayerResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.update(&caller, request).await?;
+        Ok(Response::new(UpdatePlayerResponse {
+            player: Some(self.0.player(caller.signed_in()?, caller.player_id()).await?),
+        }))
+    }
+
+    async fn delete_player(&self, request: Request<DeletePlayerRequest>) -> Reply<DeletePlayerResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.delete_own(&caller, &request.player_id).await?;
+        Ok(Response::new(DeletePlayerResponse {}))
+    }
+
+    async fn list_rating_changes(
+        &self,
+        request: Request<ListRatingChangesRequest>,
+    ) -> Reply<ListRatingChangesResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.history(caller.resolve(&request.player_id)?, &request).await.map(Response::new)
+    }
+
+    async fn get_leaderboard(&self, request: Request<GetLeaderboardRequest>) -> Reply<GetLeaderboardResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.leaderboard(caller.player_id(), &request).await.map(Response::new)
+    }
+
+    async fn list_notifications(&self, request: Request<ListNotificationsRequest>) -> Reply<ListNotificationsResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.list_notifications(caller.signed_in()?, &request).await.map(Response::new)
+    }
+
+    async fn mark_notifications_read(
+        &self,
+        request: Request<MarkNotificationsReadRequest>,
+    ) -> Reply<MarkNotificationsReadResponse> {
+        let (caller, request) = Caller::of(request);
+        let unread_count = self.0.mark_read(caller.signed_in()?, request).await?;
+        Ok(Response::new(MarkNotificationsReadResponse { unread_count }))
+    }
+
+    type WatchNotificationsStream = Replies<WatchNotificationsResponse>;
+
+    async fn watch_notifications(
+        &self,
+        request: Request<WatchNotificationsRequest>,
+    ) -> Reply<Self::WatchNotificationsStream> {
+        let (caller, request) = Caller::of(request);
+        let notifications =
+            self.0.clone().follow_notifications(caller.signed_in()?.to_owned(), request.after_sequence).await?;
+        let reply = |update| WatchNotificationsResponse { update: Some(update) };
+        let replies =
+            with_heartbeats(notifications.map_ok(Update::Notification), Update::Heartbeat(Heartbeat {}), reply);
+        Ok(Response::new(self.1.until_stopping(replies)))
     }
 }
 
@@ -38,6 +118,15 @@ impl InternalAccountService for Accounts {
 
     async fn get_names(&self, request: Request<GetNamesRequest>) -> Reply<GetNamesResponse> {
         Ok(Response::new(GetNamesResponse { names: self.names(&request.get_ref().player_ids).await? }))
+    }
+
+    async fn notify(&self, request: Request<NotifyRequest>) -> Reply<NotifyResponse> {
+        self.store_notices(&request.get_ref().notices).await?;
+        Ok(Response::new(NotifyResponse {}))
+    }
+
+    async fn list_revocations(&self, request: Request<ListRevocationsRequest>) -> Reply<ListRevocationsResponse> {
+        Ok(Response::new(self.revocations(&request.get_ref().cursor).await?))
     }
 
     async fn record_results(&self, request: Request<RecordResultsRequest>) -> Reply<RecordResultsResponse> {

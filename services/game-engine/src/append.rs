@@ -7,13 +7,13 @@ use turnhall_domain::game::{Effect, EventKind, Game, Refusal, Step};
 use turnhall_runtime::rpc::trace;
 use turnhall_store::group_commit::BatchWriter;
 use turnhall_store::live::Bus;
-use turnhall_store::outbox::Outbox;
+use turnhall_store::outbox::{Message, Outbox};
 use turnhall_store::{StoreError, Transaction, row, sql};
 
 use crate::bots::Bots;
 use crate::live_game::LiveGame;
 use crate::previews::Previews;
-use crate::{REQUESTS, listing, lobby, results, sweep, watched};
+use crate::{REQUESTS, listing, lobby, notices, results, sweep, watched};
 
 /// A decided step on its way to the log.
 pub struct Append {
@@ -25,6 +25,7 @@ pub struct Append {
     /// The player whom this step leaves without a seat.
     leaver: Option<String>,
     changes_lobby: bool,
+    notices: Vec<Message>,
     /// Created in the same transaction, so that whoever learns its id can read it.
     rematch: Option<Box<Append>>,
     /// Only where a bot is to answer.
@@ -33,28 +34,28 @@ pub struct Append {
 
 impl Append {
     pub fn first(id: String, step: Step, creation_request: Option<(String, String)>) -> Self {
-        Self { creation_request, ..Self::new(LiveGame::new(id, step.game.clone()), step) }
+        Self { creation_request, ..Self::new(LiveGame::new(id, step.game.clone()), None, step) }
     }
 
     pub fn next(live: Arc<LiveGame>, before: &Game, step: Step) -> Result<Self, Refusal> {
         let rematch = match step.event.effect() {
             Some(Effect::Rematch { game_id }) => {
-                Some(Box::new(Self::first(game_id.clone(), step.game.rematch(step.event.time)?, None)))
+                Some(Box::new(Self::first(game_id.clone(), step.game.rematch(&live.id, step.event.time)?, None)))
             }
             _ => None,
         };
-        let leaver =
-            before.members().find(|&member| step.game.members().all(|other| other != member)).map(str::to_owned);
-        let append = Self::new(live, step);
-        Ok(Self { rematch, leaver, changes_lobby: append.changes_lobby || before.is_in_lobby(), ..append })
+        Ok(Self { rematch, ..Self::new(live, Some(before), step) })
     }
 
-    fn new(live: Arc<LiveGame>, step: Step) -> Self {
+    fn new(live: Arc<LiveGame>, before: Option<&Game>, step: Step) -> Self {
+        let leaver =
+            before.and_then(|before| before.members().find(|&member| step.game.members().all(|other| other != member)));
         Self {
             stored: step.event.encode(),
             creation_request: None,
-            leaver: None,
-            changes_lobby: step.game.is_in_lobby(),
+            leaver: leaver.map(str::to_owned),
+            changes_lobby: step.game.is_in_lobby() || before.is_some_and(Game::is_in_lobby),
+            notices: notices::of_step(&live.id, before, &step),
             rematch: None,
             traceparent: step.game.bot_to_move().and_then(|_| trace::current()),
             live,
@@ -81,6 +82,7 @@ pub struct Appender {
     pub bus: Bus,
     pub previews: Arc<Previews>,
     pub results: Outbox,
+    pub notices: Outbox,
 }
 
 impl BatchWriter for Appender {
@@ -120,10 +122,13 @@ impl BatchWriter for Appender {
         if *verdict != Verdict::Won {
             return;
         }
-        let Append { live, step, stored, traceparent, changes_lobby, rematch, .. } = append;
+        let Append { live, step, stored, traceparent, changes_lobby, notices, rematch, .. } = append;
         let sequence = step.game.sequence();
         if results::is_due(&step) {
             self.results.wake();
+        }
+        if !notices.is_empty() {
+            self.notices.wake();
         }
         self.bots.ask(&live.id, &step.game, traceparent);
         live.advance(step);
@@ -171,6 +176,7 @@ impl Appender {
         transaction.execute(upsert).await?;
         write_members(transaction, winners).await?;
 
+        self.notices.put(transaction, winners.iter().flat_map(|append| append.notices.clone()).collect()).await?;
         let results = winners.iter().filter_map(|append| results::message(&append.live.id, &append.step));
         self.results.put(transaction, results.collect()).await
     }

@@ -52,6 +52,13 @@ impl InternalGameService for Service {
         Ok(Response::new(MakeBotMoveResponse { played: ruling.changed }))
     }
 
+    async fn remove_from_games(&self, request: Request<RemoveFromGamesRequest>) -> Reply<RemoveFromGamesResponse> {
+        for removal in request.into_inner().removals {
+            self.0.remove_player(removal).await?;
+        }
+        Ok(Response::new(RemoveFromGamesResponse {}))
+    }
+
     async fn pulse(&self, _: Request<PulseRequest>) -> Reply<PulseResponse> {
         self.0.pulse.beat(self.0.context.clock.now()).await?;
         Ok(Response::new(PulseResponse {}))

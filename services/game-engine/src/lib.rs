@@ -13,6 +13,8 @@ mod listing;
 mod live_game;
 mod lobby;
 mod log;
+mod moderation;
+mod notices;
 mod presence;
 mod previews;
 mod pulse;
@@ -37,16 +39,16 @@ use turnhall_domain::game::{Setup, Timing};
 use turnhall_domain::rules::Registry;
 use turnhall_domain::time_control::TimeControl;
 use turnhall_proto::internal::v1::internal_game_service_server::InternalGameServiceServer;
+use turnhall_proto::v1::game_admin_service_server::GameAdminServiceServer;
 use turnhall_proto::v1::game_service_server::GameServiceServer;
 use turnhall_runtime::{Context, ids};
 use turnhall_store::group_commit::GroupCommit;
-use turnhall_store::live::{Bus, Live};
+use turnhall_store::live::{Bus, Live, Tails};
 use turnhall_store::outbox::Outbox;
 use turnhall_store::{Database, Migrations, Requests, StoreError, sql};
 
 use crate::append::Appender;
 use crate::bots::Bots;
-use crate::chat::Chats;
 use crate::create::RoomTurns;
 use crate::live_game::{ByLength, LiveGame};
 use crate::lobby::Lobby;
@@ -110,9 +112,11 @@ pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError>
     lifecycle.repeat("the check of watched chats", WATCHED_CHECK_PAUSE, engine.clone(), Engine::check_chats);
     lifecycle.spawn_helper(engine.clone().keep_lobby());
     results::relay(&engine.results, &engine.context);
+    notices::relay(&engine.notices, &engine.context);
 
     let internal = InternalGameServiceServer::new(internal_service::Service(engine.clone()));
-    Ok(Routes::new(GameServiceServer::new(service::Service(engine))).add_service(internal))
+    let admin = GameAdminServiceServer::new(moderation::AdminService(engine.clone()));
+    Ok(Routes::new(GameServiceServer::new(service::Service(engine))).add_service(admin).add_service(internal))
 }
 
 /// One replica. It owns no game: any replica can serve any of them.
@@ -128,11 +132,13 @@ struct Engine {
     bus: Bus,
     previews: Arc<Previews>,
     results: Outbox,
+    notices: Outbox,
     settings: Settings,
     pulse: Arc<Pulse>,
     presence: Arc<Presence>,
     lobby: Lobby,
-    chats: Chats,
+    /// The newest message of each chat that is watched here.
+    chats: Tails,
     room_turns: RoomTurns,
     import_turns: Arc<Semaphore>,
 }
@@ -153,9 +159,15 @@ impl Engine {
 
         let previews = Previews::new(live.redis().cloned(), epoch.clone());
         let bots = Bots::new(live.bot_queue(), settings.bot_think_time, context.clock.clone());
-        let results = Outbox::new(database.clone(), context.clock.clone(), "game_outbox", "accounts");
-        let appender =
-            Appender { bots: bots.clone(), bus: bus.clone(), previews: previews.clone(), results: results.clone() };
+        let [results, notices] = ["ratings", "notifications"]
+            .map(|to| Outbox::new(database.clone(), context.clock.clone(), "game_outbox", to));
+        let appender = Appender {
+            bots: bots.clone(),
+            bus: bus.clone(),
+            previews: previews.clone(),
+            results: results.clone(),
+            notices: notices.clone(),
+        };
         let pulse = Arc::new(Pulse::new(database.clone(), context.clock.clone()));
         pulse.refresh().await?;
         Ok(Arc::new(Self {
@@ -163,7 +175,7 @@ impl Engine {
             pulse,
             settings,
             lobby: Lobby::default(),
-            chats: Chats::default(),
+            chats: Tails::new(bus.clone(), "chat"),
             room_turns: RoomTurns::default(),
             import_turns: Arc::new(Semaphore::new(saved::CONCURRENT_IMPORTS)),
             appends: GroupCommit::start(database.clone(), appender, &context.lifecycle),
@@ -177,6 +189,7 @@ impl Engine {
             bots,
             bus,
             results,
+            notices,
         }))
     }
 }

@@ -48,8 +48,7 @@ impl Pulse {
         let _turn = self.beating.lock().await;
         if self.uptime().known_until < moment {
             let mut transaction = self.database.begin().await?;
-            // The update changes nothing, but locks the row.
-            let last = transaction.fetch_optional(sql!("UPDATE game_engine SET id = id RETURNING pulse_time")).await?;
+            let last = transaction.fetch_locking(sql!("SELECT pulse_time FROM game_engine")).await?.pop();
             let last = Moment(last.map_or(0, |(time,)| time));
             let now = self.clock.now().max(moment).max(last);
             // A manual clock moves in jumps, which stand for time in which the server was up.

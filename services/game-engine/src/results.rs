@@ -25,11 +25,8 @@ pub fn message(id: &str, step: &Step) -> Option<Message> {
 
 pub fn relay(outbox: &Outbox, context: &Context) {
     let accounts = context.peers.accounts();
-    outbox.relay(&context.lifecycle, "telling accounts of results", move |messages| {
-        let results: Vec<_> =
-            messages.iter().filter_map(|message| RatedResult::decode(&*message.payload).ok()).collect();
-        let ids = results.iter().map(|result| result.game_id.clone()).collect();
+    outbox.relay_all(&context.lifecycle, "telling accounts of results", move |results| {
         let mut accounts = accounts.clone();
-        async move { accounts.record_results(RecordResultsRequest { results }).await.map(|_| ids) }
+        async move { accounts.record_results(RecordResultsRequest { results }).await }
     });
 }

@@ -12,7 +12,7 @@ use turnhall_store::sql;
 use crate::Engine;
 use crate::live_game::LiveGame;
 
-pub const GAMES_PER_READ: usize = 1000;
+const GAMES_PER_READ: usize = 1000;
 
 /// The watched games, which stay in memory whatever the cache does.
 #[derive(Default)]

@@ -11,7 +11,16 @@ const FILE_LIMIT: usize = 4 * 1024 * 1024;
 pub const ROUTES: &[Route] = &[
     post("/v1/guests", "AccountService/CreateGuest").starting_a_session(),
     post("/v1/sessions/refresh", "AccountService/RefreshSession").starting_a_session(),
+    post("/v1/players", "AccountService/Register"),
+    post("/v1/sessions", "AccountService/Login").starting_a_session(),
+    post("/v1/sessions/logout", "AccountService/Logout"),
     get("/v1/players/{player_id}", "AccountService/GetPlayer"),
+    patch("/v1/players/{player_id}", "AccountService/UpdatePlayer"),
+    delete("/v1/players/{player_id}", "AccountService/DeletePlayer"),
+    get("/v1/players/{player_id}/rating-changes", "AccountService/ListRatingChanges"),
+    get("/v1/leaderboards/{rating_pool}", "AccountService/GetLeaderboard"),
+    get("/v1/notifications", "AccountService/ListNotifications"),
+    post("/v1/notifications/read", "AccountService/MarkNotificationsRead"),
     //
     post("/v1/tickets", "MatchmakingService/JoinQueue"),
     get("/v1/tickets/{ticket_id}", "MatchmakingService/GetTicket"),
@@ -36,6 +45,13 @@ pub const ROUTES: &[Route] = &[
     Route::new(Method::POST, "/v1/games/import", "GameService/ImportGames", FILE_LIMIT),
     //
     post("/v1/ai/suggest-move", "AiService/SuggestMove"),
+    //
+    post("/v1/admin/sessions", "PlayerAdminService/CreateExternalSession"),
+    get("/v1/admin/players", "PlayerAdminService/FindPlayers"),
+    post("/v1/admin/players/{player_id}/ban", "PlayerAdminService/BanPlayer"),
+    post("/v1/admin/players/{player_id}/unban", "PlayerAdminService/UnbanPlayer"),
+    post("/v1/admin/players/{player_id}/reset-password", "PlayerAdminService/ResetPassword"),
+    post("/v1/admin/games/{game_id}/abort", "GameAdminService/AbortGame"),
 ];
 
 pub struct Route {
@@ -55,6 +71,10 @@ const fn get(path: &'static str, rpc: &'static str) -> Route {
 
 const fn post(path: &'static str, rpc: &'static str) -> Route {
     Route::new(Method::POST, path, rpc, DEFAULT_REQUEST_LIMIT)
+}
+
+const fn patch(path: &'static str, rpc: &'static str) -> Route {
+    Route::new(Method::PATCH, path, rpc, DEFAULT_REQUEST_LIMIT)
 }
 
 const fn delete(path: &'static str, rpc: &'static str) -> Route {

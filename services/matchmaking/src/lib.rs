@@ -21,6 +21,7 @@ use std::time::Duration;
 pub use pairing::Window;
 use tonic::service::Routes;
 use turnhall_domain::rules::Registry;
+use turnhall_proto::internal::v1::internal_matchmaking_service_server::InternalMatchmakingServiceServer;
 use turnhall_proto::v1::matchmaking_service_server::MatchmakingServiceServer;
 use turnhall_runtime::Context;
 use turnhall_store::live::Live;
@@ -52,7 +53,8 @@ pub struct Parts {
 pub fn start(context: Context, parts: Parts) -> Routes {
     let matchmaking = Matchmaking::new(context, parts);
     matchmaking.start_chores();
-    Routes::new(MatchmakingServiceServer::new(service::Service(matchmaking)))
+    let internal = InternalMatchmakingServiceServer::from_arc(matchmaking.clone());
+    Routes::new(MatchmakingServiceServer::new(service::Service(matchmaking))).add_service(internal)
 }
 
 struct Matchmaking {

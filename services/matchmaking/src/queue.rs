@@ -102,6 +102,12 @@ impl Matchmaking {
         settled.await.map_err(|_| too_late())?
     }
 
+    pub async fn cancel_tickets_of(&self, player_ids: impl Iterator<Item = String>) -> Result<(), StoreError> {
+        let cancel =
+            sql!("UPDATE tickets SET state = 'cancelled', end_time = $1 WHERE player_id IN", self.context.clock.now());
+        self.end_waiting(cancel.list(player_ids)).await
+    }
+
     pub fn changes(&self, id: &str) -> Changes {
         let wake = Arc::new(Notify::new());
         let waker = wake.clone();

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use tonic::{Request, Response};
-use turnhall_proto::internal::v1::GetRatingRequest;
+use turnhall_proto::internal::v1::internal_matchmaking_service_server::InternalMatchmakingService;
+use turnhall_proto::internal::v1::{GetRatingRequest, RemoveFromQueuesRequest, RemoveFromQueuesResponse};
 use turnhall_proto::v1::matchmaking_service_server::MatchmakingService;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
@@ -77,5 +78,13 @@ impl MatchmakingService for Service {
                 ticket = matchmaking.read(&player_id, &ticket_id).await?;
             }
         })))
+    }
+}
+
+#[tonic::async_trait]
+impl InternalMatchmakingService for Matchmaking {
+    async fn remove_from_queues(&self, request: Request<RemoveFromQueuesRequest>) -> Reply<RemoveFromQueuesResponse> {
+        self.cancel_tickets_of(request.into_inner().removals.into_iter().map(|removal| removal.player_id)).await?;
+        Ok(Response::new(RemoveFromQueuesResponse {}))
     }
 }

@@ -1,6 +1,6 @@
 //! Works out the keys that this process needs: each from its own flag, or else from the secret.
 
-use turnhall_runtime::auth::{PublicKey, Secret, ServiceToken, Signer};
+use turnhall_runtime::auth::{PrivateKeys, PublicKey, Secret, ServiceToken, Signer};
 use turnhall_runtime::rpc::Service;
 
 use crate::StartError;
@@ -11,7 +11,7 @@ pub struct Keys {
     /// Kept only where accounts runs.
     pub signing_key: Option<Secret>,
     pub public_keys: Vec<PublicKey>,
-    pub service_token: ServiceToken,
+    pub private: PrivateKeys,
 }
 
 impl Keys {
@@ -38,7 +38,8 @@ impl Keys {
             public_keys.push(Signer::new(signing_key.as_ref().ok_or_else(|| missing(instead))?).public_key());
         }
         let service_token = ServiceToken::new(&service_key.ok_or_else(|| missing("service-key"))?);
-        Ok(Self { signing_key: signing_key.filter(|_| has_accounts), public_keys, service_token })
+        let private = PrivateKeys { service_token, admin_key: key("admin-key", &flags.admin_key)? };
+        Ok(Self { signing_key: signing_key.filter(|_| has_accounts), public_keys, private })
     }
 }
 

@@ -60,7 +60,7 @@ impl Server {
         let hosted: BTreeMap<_, _> = hosted.map(|service| (service, Socket::default())).collect();
         let remote = find_remote_services(&settings, &lifecycle)?;
         let local = |service| hosted.get(&service).map(Socket::channel);
-        let peers = Peers::new(Some(&keys.service_token), |service| {
+        let peers = Peers::new(Some(&keys.private.service_token), |service| {
             local(service)
                 .or_else(|| remote.get(&service).map(Replicas::channel))
                 .unwrap_or_else(|| Socket::default().channel())
@@ -102,7 +102,7 @@ impl Server {
             stores.prepare_database(&schemas, context).await?;
             for (&service, socket) in &self.hosted {
                 let routes = Channel::from(self.supplies.start(service).await?);
-                socket.plug_in(rpc::inbound(routes, self.verifier.clone(), Some(keys.service_token.clone())));
+                socket.plug_in(rpc::inbound(routes, self.verifier.clone(), Some(keys.private.clone())));
             }
             Ok(())
         };

@@ -48,7 +48,14 @@ impl Supplies {
                 let (access_token_ttl, refresh_grace) = (keys.access_token_ttl, keys.refresh_grace);
                 turnhall_accounts::start(
                     context,
-                    turnhall_accounts::Parts { database: database()?, signer, access_token_ttl, refresh_grace },
+                    turnhall_accounts::Parts {
+                        database: database()?,
+                        bus: live.bus().clone(),
+                        signer,
+                        access_token_ttl,
+                        refresh_grace,
+                        guest_ttl: keys.guest_ttl,
+                    },
                 )
             }
             Service::Matchmaking => {

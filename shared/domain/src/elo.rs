@@ -16,6 +16,13 @@ pub struct Rating {
     pub games: u32,
 }
 
+impl Rating {
+    /// Whether it rests on so few games that it still moves fast.
+    pub fn is_provisional(self) -> bool {
+        self.games < PROVISIONAL_GAMES
+    }
+}
+
 impl Default for Rating {
     fn default() -> Self {
         Self { value: 1500.0, games: 0 }
@@ -30,7 +37,7 @@ impl Default for Rating {
 /// assert_eq!(after_game(Rating::default(), Rating::default(), 1.0), Rating { value: 1520.0, games: 1 });
 /// ```
 pub fn after_game(own: Rating, opponent: Rating, score: f64) -> Rating {
-    let k = if own.games < PROVISIONAL_GAMES { PROVISIONAL_K } else { ESTABLISHED_K };
+    let k = if own.is_provisional() { PROVISIONAL_K } else { ESTABLISHED_K };
     let (expected, _) = expected_score(&EloRating { rating: own.value }, &EloRating { rating: opponent.value });
     Rating { value: own.value + k * (score - expected), games: own.games.saturating_add(1) }
 }

@@ -47,7 +47,19 @@ reasons! {
     TokenInvalid "TOKEN_INVALID" Unauthenticated,
     TokenExpired "TOKEN_EXPIRED" Unauthenticated,
     SessionRevoked "SESSION_REVOKED" Unauthenticated,
+    AdminKeyRequired "ADMIN_KEY_REQUIRED" PermissionDenied,
+    RateLimited "RATE_LIMITED" ResourceExhausted,
+
     PlayerNotFound "PLAYER_NOT_FOUND" NotFound,
+    InvalidName "INVALID_NAME" InvalidArgument,
+    NameTaken "NAME_TAKEN" AlreadyExists,
+    EmailTaken "EMAIL_TAKEN" AlreadyExists,
+    AlreadyRegistered "ALREADY_REGISTERED" FailedPrecondition,
+    NotRegistered "NOT_REGISTERED" FailedPrecondition,
+    WrongCredentials "WRONG_CREDENTIALS" Unauthenticated,
+    WrongPassword "WRONG_PASSWORD" PermissionDenied,
+    NotYourAccount "NOT_YOUR_ACCOUNT" PermissionDenied,
+    PlayerBanned "PLAYER_BANNED" PermissionDenied,
 
     UnknownGameType "UNKNOWN_GAME_TYPE" InvalidArgument,
     UnknownBotLevel "UNKNOWN_BOT_LEVEL" InvalidArgument,
@@ -141,6 +153,10 @@ pub fn invalid_field(field: &str, problem: impl std::fmt::Display) -> Status {
 pub fn internal(cause: impl std::fmt::Display) -> Status {
     tracing::error!("{cause}");
     Reason::Internal.because("The server failed on this request. Its log has the cause.")
+}
+
+pub fn session_revoked() -> Status {
+    Reason::SessionRevoked.because("This session has been revoked. Sign in again.")
 }
 
 pub fn shutting_down() -> Status {

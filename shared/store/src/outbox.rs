@@ -45,11 +45,21 @@ impl Outbox {
     }
 
     pub async fn put(&self, transaction: &mut Transaction, messages: Vec<Message>) -> Result<(), StoreError> {
+        self.put_off(transaction, messages, Duration::ZERO).await
+    }
+
+    /// Puts messages that are not delivered until `delay` has passed.
+    pub async fn put_off(
+        &self,
+        transaction: &mut Transaction,
+        messages: Vec<Message>,
+        delay: Duration,
+    ) -> Result<(), StoreError> {
         if !messages.is_empty() {
-            let now = self.clock.now();
+            let due = self.clock.now() + delay;
             let rows = messages
                 .into_iter()
-                .map(|message| row![self.destination, message.id, message.payload, &*self.writer, now]);
+                .map(|message| row![self.destination, message.id, message.payload, &*self.writer, due]);
             let insert =
                 sql!("INSERT INTO").then(self.table).then("(destination, id, payload, writer, due_time)").rows(rows);
             transaction.execute(insert).await?;
@@ -81,6 +91,24 @@ impl Outbox {
                     None => tokio::time::sleep(POLL).await,
                 }
             }
+        });
+    }
+
+    /// Like [`Self::relay`], for protobuf payloads and a destination that takes all of a batch or none of it.
+    pub fn relay_all<M, F, T>(
+        &self,
+        lifecycle: &Lifecycle,
+        subject: &'static str,
+        deliver: impl Fn(Vec<M>) -> F + Send + Sync + 'static,
+    ) where
+        M: prost::Message + Default,
+        F: Future<Output = Result<T, Status>> + Send,
+    {
+        self.relay(lifecycle, subject, move |messages| {
+            let decode = |Message { id, payload }| Some((id, M::decode(&*payload).ok()?));
+            let (ids, decoded) = messages.into_iter().filter_map(decode).unzip();
+            let delivery = deliver(decoded);
+            async move { delivery.await.map(|_| ids) }
         });
     }
 

@@ -12,12 +12,14 @@ use turnhall_runtime::error::{internal, invalid_field};
 use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::{Reason, ids, wire};
 use turnhall_store::{StoreError, Transaction, sql};
-pub use watch::Chats;
 
 use crate::{Engine, REQUESTS};
 
 const PLAYERS: &str = "players";
 const SPECTATORS: &str = "spectators";
+/// What is left of a deleted player's message: its number, which must not be given out again.
+const ERASED: &str = "erased";
+const EVERY_CHANNEL: &[&str] = &[PLAYERS, SPECTATORS, ERASED];
 const LONGEST_MESSAGE: usize = 500;
 /// For each person in each game.
 const MOST_MESSAGES: i64 = 1000;
@@ -47,7 +49,7 @@ impl Engine {
             let made = REQUESTS.claim(&mut transaction, player_id, &key, &message.sequence.to_string(), now).await?;
             if let Some(earlier) = made.parse::<i32>().ok().filter(|&made| made != message.sequence) {
                 drop(transaction);
-                let earlier = self.messages_after(game_id, earlier - 1, true, 1).await?.pop();
+                let earlier = self.messages_after(game_id, earlier - 1, EVERY_CHANNEL, 1).await?.pop();
                 return earlier.ok_or_else(|| internal("a request names a chat message that is gone"));
             }
         }
@@ -58,7 +60,7 @@ impl Engine {
                 .because(format!("You have sent {MOST_MESSAGES} messages in this game, which is the limit.")));
         }
         transaction.commit().await?;
-        self.bus.publish(&watch::topic(game_id), &message.encode_to_vec());
+        self.chats.announce(game_id, message.sequence.into(), &message.encode_to_vec());
         Ok(message)
     }
 
@@ -72,20 +74,26 @@ impl Engine {
             page.after.as_deref().map_or(Ok(request.after_sequence), str::parse).map_err(|_| paging::bad_token())?;
         let game = self.admitted(&self.live_game(&request.game_id).await?, caller, &request.invite_code).await?;
         let mut messages =
-            self.messages_after(&request.game_id, after, hears_spectators(&game, caller), page.limit()).await?;
+            self.messages_after(&request.game_id, after, channels_for(&game, caller), page.limit()).await?;
         let next_page_token = page.close(&mut messages, |message| message.sequence.to_string());
         Ok(ListChatMessagesResponse { messages, next_page_token })
+    }
+
+    pub async fn erase_chat_of(&self, player_id: &str) -> Result<(), StoreError> {
+        let erase =
+            "UPDATE chat_messages SET player_id = '', text = '', create_time = 0, channel = $1 WHERE player_id = $2";
+        self.database.execute(sql!(erase, ERASED, player_id)).await.map(drop)
     }
 
     async fn messages_after(
         &self,
         game_id: &str,
         after: i32,
-        with_spectators: bool,
+        channels: &[&str],
         limit: usize,
     ) -> Result<Vec<ChatMessage>, StoreError> {
         let read = "SELECT sequence, player_id, channel, text, create_time FROM chat_messages WHERE game_id = $1 AND sequence > $2";
-        let read = sql!(read, game_id, after).then(if with_spectators { "" } else { "AND channel = 'players'" });
+        let read = sql!(read, game_id, after).then("AND channel IN").list(channels.iter().copied());
         let message = |(sequence, player_id, channel, text, time): (i64, _, _, _, _)| ChatMessage {
             sequence: wire::count(sequence),
             player_id,
@@ -104,8 +112,9 @@ impl Engine {
 }
 
 /// Spectators may well say what the best move is.
-fn hears_spectators(game: &Game, caller: &Caller) -> bool {
-    game.ending().is_some() || !caller.player_id().is_some_and(|player| game.has_player(player))
+fn channels_for(game: &Game, caller: &Caller) -> &'static [&'static str] {
+    let is_playing = game.ending().is_none() && caller.player_id().is_some_and(|player| game.has_player(player));
+    if is_playing { &[PLAYERS] } else { &[PLAYERS, SPECTATORS] }
 }
 
 fn checked(text: &str) -> Result<&str, Status> {

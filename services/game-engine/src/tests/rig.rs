@@ -175,7 +175,7 @@ impl Replica {
 
     /// The results that wait to be told to accounts.
     pub async fn results(&self) -> Vec<RatedResult> {
-        let read = sql!("SELECT payload FROM game_outbox WHERE destination = 'accounts' ORDER BY id");
+        let read = sql!("SELECT payload FROM game_outbox WHERE destination = 'ratings' ORDER BY id");
         let rows: Vec<(Vec<u8>,)> = self.database.fetch(read).await.unwrap();
         rows.iter().map(|(payload,)| RatedResult::decode(&**payload).unwrap()).collect()
     }

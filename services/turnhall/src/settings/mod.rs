@@ -84,6 +84,12 @@ pub struct Keys {
     /// Lets a cluster's processes call each other. Every role needs it
     #[arg(long, env = "TURNHALL_SERVICE_KEY", hide_env_values = true, value_name = "TEXT")]
     pub service_key: Option<String>,
+    /// Lets `turnhall admin` and a game's own backend in. Only accounts and the game engine need it
+    #[arg(long, env = "TURNHALL_ADMIN_KEY", hide_env_values = true, value_name = "TEXT")]
+    pub admin_key: Option<String>,
+    /// How long a guest who does not come back is kept
+    #[arg(long, env = "TURNHALL_GUEST_TTL", default_value = "90d", value_parser = time(1, 3650 * DAY), value_name = "TIME")]
+    pub guest_ttl: Duration,
     /// How long an access token lasts
     #[arg(long, env = "TURNHALL_ACCESS_TOKEN_TTL", default_value = "15m", value_parser = time(1, DAY), value_name = "TIME")]
     pub access_token_ttl: Duration,

@@ -35,7 +35,7 @@ impl Role {
     pub fn peers(self) -> &'static [Service] {
         match self {
             Self::Gateway => &Service::ALL,
-            Self::Service(Service::Accounts) => &[],
+            Self::Service(Service::Accounts) => &[Service::Matchmaking, Service::GameEngine],
             Self::Service(Service::Matchmaking) => &[Service::Accounts, Service::GameEngine],
             Self::Service(Service::GameEngine) => &[Service::Accounts],
             Self::Service(Service::AiWorker) => &[Service::GameEngine],

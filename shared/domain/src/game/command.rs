@@ -1,4 +1,4 @@
-use super::{Event, Game, OfferKind, Refusal, Step, fold};
+use super::{Event, Game, OfferKind, Phase, Refusal, Step, fold};
 use crate::time::Moment;
 
 /// Past this many events that are not moves, a game takes only what brings it to an end.
@@ -26,6 +26,8 @@ pub enum Action {
         expected_sequence: Option<u32>,
     },
     Resign,
+    /// An admin's, so it needs no seat.
+    Abort,
     /// Optionally with the move that brings the draw about: its number, unless it is simply the next, and its text.
     ClaimDraw {
         with_move: Option<(Option<usize>, String)>,
@@ -55,6 +57,7 @@ impl Command {
             Action::Leave => "leave",
             Action::Move { .. } => "move",
             Action::Resign => "resign",
+            Action::Abort => "abort",
             Action::ClaimDraw { .. } => "claim",
             Action::Offer { .. } => "offer",
             Action::Answer { .. } => "answer",
@@ -80,6 +83,10 @@ impl Game {
             Action::Move { number, text, expected_sequence } => {
                 self.check_turn(player, *number, *expected_sequence)?;
                 Some(self.move_event(text, now)?.0)
+            }
+            Action::Abort => {
+                self.require(&[Phase::Waiting, Phase::Active, Phase::Paused])?;
+                Some(Event::abort(now, "aborted-by-admin"))
             }
             Action::Resign => Some(self.resignation(player, now)?),
             Action::ClaimDraw { with_move } => Some(self.claim(player, with_move.as_ref(), now)?),

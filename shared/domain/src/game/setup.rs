@@ -22,6 +22,9 @@ pub struct Setup {
     /// Only a private game has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub invite_code: Option<String>,
+    /// The game that this is the rematch of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rematch_of: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub imported: Option<Imported>,
 }
@@ -62,6 +65,7 @@ impl Setup {
             rated: false,
             creator: None,
             invite_code: None,
+            rematch_of: None,
             imported: None,
         }
     }

@@ -48,6 +48,11 @@ impl Timing {
         }
     }
 
+    /// Whether players are expected to go away between their moves.
+    pub fn is_slow(&self) -> bool {
+        self.control.map_or(self.away.is_none(), |control| length(control) >= CORRESPONDENCE)
+    }
+
     pub(super) fn offer_lifetime(&self) -> Duration {
         pace(self.control).max(MINUTE)
     }

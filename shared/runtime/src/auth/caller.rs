@@ -4,9 +4,9 @@ use http::header::AUTHORIZATION;
 use tonic::Status;
 use tower::Layer;
 
-use super::{Identity, ServiceToken, Verifier, tokens};
+use super::{Identity, Secret, ServiceToken, Verifier, tokens};
 use crate::Reason;
-use crate::rpc::{Channel, Request, around, is_internal};
+use crate::rpc::{Channel, Request, around, is_admin, is_internal};
 
 /// The player behind a public call, if it carried a token.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +25,12 @@ impl Caller {
 
     /// The caller's id, for a call that needs a token.
     pub fn signed_in(&self) -> Result<&str, Status> {
-        self.player_id().ok_or_else(|| {
+        Ok(&self.identity()?.player_id)
+    }
+
+    /// Like [`Self::signed_in`], with the session too.
+    pub fn identity(&self) -> Result<&Identity, Status> {
+        self.0.as_deref().ok_or_else(|| {
             Reason::TokenMissing.because("This call needs a token. Sign in, and send `authorization: Bearer TOKEN`.")
         })
     }
@@ -42,24 +47,45 @@ impl From<Identity> for Caller {
     }
 }
 
-/// Refuses a bad token, and adds the [`Caller`] to the request.
-/// Internal RPCs need `service_token`, so without one they cannot be called at all.
-pub fn authenticate(verifier: Verifier, service_token: Option<ServiceToken>) -> impl Layer<Channel, Service = Channel> {
+/// What a service needs in order to check callers who are not players.
+#[derive(Clone)]
+pub struct PrivateKeys {
+    pub service_token: ServiceToken,
+    /// Without one, nobody is an admin.
+    pub admin_key: Option<Secret>,
+}
+
+/// Refuses a token that is bad or of the wrong kind, and adds the [`Caller`] to the request.
+///
+/// The gateway has no `keys`: it refuses internal RPCs outright, and leaves admin ones for their service to check.
+pub fn authenticate(verifier: Verifier, keys: Option<PrivateKeys>) -> impl Layer<Channel, Service = Channel> {
     around(move |mut request: Request, next: Channel| {
-        let caller = bearer(&request).and_then(|token| {
-            if !is_internal(request.uri().path()) {
-                return token.map(|token| verifier.verify(token)).transpose().map(Caller);
-            }
-            match (token, &service_token) {
-                (Some(token), Some(expected)) if expected.matches(token) => Ok(Caller(None)),
-                _ => Err(Reason::TokenInvalid.because("Internal calls need the service token. Check `--service-key`.")),
-            }
+        let caller = bearer(&request).and_then(|token| match (request.uri().path(), &keys) {
+            (path, keys) if is_internal(path) => check_service(token, keys.as_ref()).map(|()| Caller(None)),
+            (path, None) if is_admin(path) => Ok(Caller(None)),
+            (path, Some(keys)) if is_admin(path) => check_admin(token, keys).map(|()| Caller(None)),
+            _ => token.map(|token| verifier.verify(token)).transpose().map(Caller),
         });
         async move {
             request.extensions_mut().insert(caller?);
             next.send(request).await
         }
     })
+}
+
+fn check_service(token: Option<&str>, keys: Option<&PrivateKeys>) -> Result<(), Status> {
+    match token.zip(keys).is_some_and(|(token, keys)| keys.service_token.matches(token)) {
+        true => Ok(()),
+        false => Err(Reason::TokenInvalid.because("Internal calls need the service token. Check `--service-key`.")),
+    }
+}
+
+fn check_admin(token: Option<&str>, keys: &PrivateKeys) -> Result<(), Status> {
+    match token.zip(keys.admin_key.as_ref()).is_some_and(|(token, key)| key.matches(token)) {
+        true => Ok(()),
+        false => Err(Reason::AdminKeyRequired
+            .because("This call needs the server's `--admin-key`, sent as `authorization: Bearer KEY`.")),
+    }
 }
 
 fn bearer(request: &Request) -> Result<Option<&str>, Status> {

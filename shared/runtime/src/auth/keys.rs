@@ -33,6 +33,16 @@ impl Secret {
         Secret(hex(&self.mac(purpose)))
     }
 
+    /// For the one use in which a key is sent: as an admin's bearer token.
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+
+    /// Takes the same time however much of `text` is right.
+    pub(super) fn matches(&self, text: &str) -> bool {
+        Sha256::digest(&self.0).as_slice().ct_eq(Sha256::digest(text).as_slice()).into()
+    }
+
     pub(super) fn mac(&self, message: &str) -> [u8; 32] {
         // HMAC pads or hashes a key of any length, so there is no error to handle.
         let Ok(mac) = Hmac::<Sha256>::new_from_slice(self.0.as_bytes()) else { unreachable!() };
@@ -75,19 +85,19 @@ impl FromStr for PublicKey {
 
 /// What a service shows in order to call an internal RPC.
 #[derive(Clone)]
-pub struct ServiceToken(String);
+pub struct ServiceToken(Secret);
 
 impl ServiceToken {
     pub fn new(service_key: &Secret) -> Self {
-        Self(service_key.derive("service-token").0)
+        Self(service_key.derive("service-token"))
     }
 
     pub(crate) fn header(&self) -> String {
-        format!("Bearer {}", self.0)
+        format!("Bearer {}", self.0.0)
     }
 
     pub(super) fn matches(&self, token: &str) -> bool {
-        self.0.as_bytes().ct_eq(token.as_bytes()).into()
+        self.0.matches(token)
     }
 }
 

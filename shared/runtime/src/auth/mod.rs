@@ -4,6 +4,6 @@ mod caller;
 mod keys;
 mod tokens;
 
-pub use caller::{Caller, authenticate};
+pub use caller::{Caller, PrivateKeys, authenticate};
 pub use keys::{PublicKey, Secret, ServiceToken, random_text};
 pub use tokens::{Identity, Signer, Verifier};

@@ -18,7 +18,7 @@ pub use private_port::private_routes;
 pub use replicas::{AFFINITY, Replicas};
 use tower::ServiceBuilder;
 
-use crate::auth::{ServiceToken, Verifier, authenticate};
+use crate::auth::{PrivateKeys, Verifier, authenticate};
 use crate::error;
 
 /// What an RPC handler returns.
@@ -28,14 +28,14 @@ pub type Reply<T> = Result<tonic::Response<T>, tonic::Status>;
 pub type Replies<T> = std::pin::Pin<Box<dyn futures_util::Stream<Item = Result<T, tonic::Status>> + Send>>;
 
 /// What every call passes through on its way in, outermost first.
-pub fn inbound(handler: Channel, verifier: Verifier, service_token: Option<ServiceToken>) -> Channel {
+pub fn inbound(handler: Channel, verifier: Verifier, keys: Option<PrivateKeys>) -> Channel {
     ServiceBuilder::new()
         // First, so that whatever the others log belongs to the call.
         .layer(around(trace::accept))
         // Plugged-in rules are other people's code, and a fault in them must cost only one call.
         .layer(around(contain_panic))
         .layer(around(deadline::enforce))
-        .layer(authenticate(verifier, service_token))
+        .layer(authenticate(verifier, keys))
         .service(handler)
 }
 
@@ -46,6 +46,11 @@ pub fn outbound(service: Channel) -> Channel {
 
 pub(crate) fn is_internal(path: &str) -> bool {
     path.starts_with("/turnhall.internal.")
+}
+
+/// Whether a gRPC path is of an RPC that takes the admin key.
+pub fn is_admin(path: &str) -> bool {
+    path.split('/').nth(1).is_some_and(|service| service.ends_with("AdminService"))
 }
 
 async fn contain_panic(request: Request, next: Channel) -> Result<Response, tonic::Status> {

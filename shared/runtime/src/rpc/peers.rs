@@ -2,6 +2,7 @@ use http::HeaderValue;
 use http::header::AUTHORIZATION;
 use turnhall_proto::internal::v1::internal_account_service_client::InternalAccountServiceClient;
 use turnhall_proto::internal::v1::internal_game_service_client::InternalGameServiceClient;
+use turnhall_proto::internal::v1::internal_matchmaking_service_client::InternalMatchmakingServiceClient;
 
 use super::{Channel, outbound};
 use crate::auth::ServiceToken;
@@ -30,11 +31,13 @@ impl Service {
 
     /// The service that answers a gRPC service, public or internal, given by its full name.
     pub fn answering(grpc_service: &str) -> Option<Service> {
-        match grpc_service {
-            "turnhall.v1.AccountService" | "turnhall.internal.v1.InternalAccountService" => Some(Self::Accounts),
-            "turnhall.v1.MatchmakingService" => Some(Self::Matchmaking),
-            "turnhall.v1.GameService" | "turnhall.internal.v1.InternalGameService" => Some(Self::GameEngine),
-            "turnhall.v1.AiService" => Some(Self::AiWorker),
+        match grpc_service.strip_prefix("turnhall.")? {
+            "v1.AccountService" | "v1.PlayerAdminService" | "internal.v1.InternalAccountService" => {
+                Some(Self::Accounts)
+            }
+            "v1.MatchmakingService" | "internal.v1.InternalMatchmakingService" => Some(Self::Matchmaking),
+            "v1.GameService" | "v1.GameAdminService" | "internal.v1.InternalGameService" => Some(Self::GameEngine),
+            "v1.AiService" => Some(Self::AiWorker),
             _ => None,
         }
     }
@@ -65,6 +68,10 @@ impl Peers {
 
     pub fn game_engine(&self) -> InternalGameServiceClient<Channel> {
         InternalGameServiceClient::new(self.internal(Service::GameEngine))
+    }
+
+    pub fn matchmaking(&self) -> InternalMatchmakingServiceClient<Channel> {
+        InternalMatchmakingServiceClient::new(self.internal(Service::Matchmaking))
     }
 
     fn internal(&self, service: Service) -> Channel {

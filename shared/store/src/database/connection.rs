@@ -6,7 +6,7 @@ use sqlx::{Any, AnyConnection, AnyPool, FromRow};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
-use super::Sql;
+use super::{Dialect, Sql};
 use crate::StoreError;
 
 /// A database that is silent for this long is treated as gone, and the connection is dropped.
@@ -83,20 +83,25 @@ impl Drop for Connection {
 /// A write transaction, rolled back unless it is committed. It must not span a call to anything but the database.
 pub struct Transaction {
     connection: Connection,
+    dialect: Dialect,
     _turn: Option<OwnedSemaphorePermit>,
 }
 
 impl Transaction {
     pub(super) async fn begin(
         pool: &AnyPool,
-        begin: &'static str,
+        dialect: Dialect,
         turn: Option<OwnedSemaphorePermit>,
     ) -> Result<Self, StoreError> {
         let mut connection = Connection::from(pool).await?;
         // Set first, so that a caller who gives up during BEGIN still causes a rollback.
         connection.in_transaction = true;
+        let begin = match dialect {
+            Dialect::Sqlite => "BEGIN IMMEDIATE",
+            Dialect::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
+        };
         connection.execute(crate::sql!(begin)).await?;
-        Ok(Self { connection, _turn: turn })
+        Ok(Self { connection, dialect, _turn: turn })
     }
 
     pub async fn fetch<T: Row>(&mut self, sql: Sql) -> Result<Vec<T>, StoreError> {
@@ -105,6 +110,11 @@ impl Transaction {
 
     pub async fn fetch_optional<T: Row>(&mut self, sql: Sql) -> Result<Option<T>, StoreError> {
         Ok(self.fetch(sql).await?.into_iter().next())
+    }
+
+    /// Reads rows, and keeps other writers from them until the transaction ends. SQLite has no other writer.
+    pub async fn fetch_locking<T: Row>(&mut self, select: Sql) -> Result<Vec<T>, StoreError> {
+        self.fetch(if self.dialect == Dialect::Postgres { select.then("FOR UPDATE") } else { select }).await
     }
 
     /// Returns the number of rows changed.

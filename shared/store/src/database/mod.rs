@@ -142,19 +142,12 @@ impl Database {
         );
         let turn = turn.await.map_err(|_| StoreError::Unreachable("no connection came free".to_owned()))?;
         drop(place);
-        Transaction::begin(&self.writers, self.begin_statement(), turn.ok()).await
+        Transaction::begin(&self.writers, self.dialect, turn.ok()).await
     }
 
     /// Begins ahead of the ordinary writes that are waiting.
     pub(crate) async fn begin_urgent(&self) -> Result<Transaction, StoreError> {
-        Transaction::begin(&self.writers, self.begin_statement(), None).await
-    }
-
-    fn begin_statement(&self) -> &'static str {
-        match self.dialect {
-            Dialect::Sqlite => "BEGIN IMMEDIATE",
-            Dialect::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
-        }
+        Transaction::begin(&self.writers, self.dialect, None).await
     }
 
     /// Checks that the database answers, and keeps `clock` in step with it so that all replicas agree on the time.

@@ -2,11 +2,13 @@
 
 mod bus;
 mod redis;
+mod tails;
 mod work_queue;
 
 use std::sync::Arc;
 
 pub use bus::{Bus, Subscription};
+pub use tails::{Tail, Tails};
 use turnhall_runtime::Lifecycle;
 pub use work_queue::{Job, WorkQueue};
 

@@ -1,0 +1,96 @@
+//! What no two players may share: a name, an email, an external id.
+
+use email_address::{EmailAddress, Options};
+use tonic::Status;
+use turnhall_runtime::Reason;
+use turnhall_runtime::error::{invalid_field, quoted};
+use turnhall_store::{StoreError, Transaction, sql};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::Accounts;
+use crate::names::{self, Name};
+
+const LONGEST_EMAIL: usize = 254;
+
+/// A row of `player_keys`, less its player.
+pub struct Key {
+    kind: &'static str,
+    text: String,
+}
+
+impl Key {
+    pub fn name(name: &str) -> Self {
+        Self { kind: "name", text: names::reading(name) }
+    }
+
+    pub fn email(email: &str) -> Self {
+        Self { kind: "email", text: email.trim().to_lowercase().nfc().collect() }
+    }
+
+    pub fn external(id: &str) -> Self {
+        Self { kind: "external", text: id.to_owned() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.text.as_bytes()
+    }
+
+    /// Gives the key to a player unless it has an owner. Returns the owner either way.
+    pub async fn claim(&self, transaction: &mut Transaction, player_id: &str) -> Result<String, StoreError> {
+        // The update changes nothing, but makes an earlier row come back.
+        let claim = "INSERT INTO player_keys (kind, key, player_id) VALUES ($1, $2, $3) \
+                     ON CONFLICT (kind, key) DO UPDATE SET kind = excluded.kind RETURNING player_id";
+        Ok(transaction
+            .fetch_optional(sql!(claim, self.kind, self.bytes(), player_id))
+            .await?
+            .map(|(owner,)| owner)
+            .unwrap_or_default())
+    }
+}
+
+impl Accounts {
+    pub async fn owner_of(&self, key: &Key) -> Result<Option<String>, StoreError> {
+        let read = sql!("SELECT player_id FROM player_keys WHERE kind = $1 AND key = $2", key.kind, key.bytes());
+        Ok(self.parts.database.fetch_optional(read).await?.map(|(owner,)| owner))
+    }
+}
+
+/// After a refusal the player holds no name's keys, so the transaction must be dropped unless they had none before.
+pub async fn set_name(transaction: &mut Transaction, player_id: &str, name: &Name) -> Result<(), Status> {
+    let release = sql!("DELETE FROM player_keys WHERE player_id = $1 AND kind IN ('name', 'look')", player_id);
+    transaction.execute(release.clone()).await?;
+    for key in [Key::name(name.as_str()), Key { kind: "look", text: names::look(name.as_str()) }] {
+        if key.claim(transaction, player_id).await? != player_id {
+            transaction.execute(release).await?;
+            return Err(Reason::NameTaken.because(format!(
+                "The name {}, or one that looks like it, is taken. Choose another.",
+                quoted(name.as_str())
+            )));
+        }
+    }
+    transaction.execute(sql!("UPDATE players SET name = $1 WHERE id = $2", name.as_str(), player_id)).await?;
+    Ok(())
+}
+
+/// `email` has been [checked](check_email). An empty one removes the player's.
+pub async fn set_email(transaction: &mut Transaction, player_id: &str, email: &str) -> Result<(), Status> {
+    transaction.execute(sql!("DELETE FROM player_keys WHERE player_id = $1 AND kind = 'email'", player_id)).await?;
+    if !email.is_empty() && Key::email(email).claim(transaction, player_id).await? != player_id {
+        return Err(Reason::EmailTaken.because("Another account has that email. Sign in to it, or use another."));
+    }
+    transaction.execute(sql!("UPDATE players SET email = $1 WHERE id = $2", email, player_id)).await?;
+    Ok(())
+}
+
+pub fn check_email(text: &str) -> Result<&str, Status> {
+    let email = text.trim();
+    let plain = Options::default().without_display_text().without_domain_literal();
+    let well_formed = email.len() <= LONGEST_EMAIL
+        && !email.contains(char::is_control)
+        && EmailAddress::parse_with_options(email, plain).is_ok();
+    if email.is_empty() || well_formed {
+        Ok(email)
+    } else {
+        Err(invalid_field("email", "must be an address such as ada@example.org"))
+    }
+}

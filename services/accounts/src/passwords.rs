@@ -1,0 +1,106 @@
+//! Password hashing, on so few threads that a burst of sign-ins cannot stall games.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use argon2::{Argon2, PasswordHasher, PasswordVerifier};
+use tokio::sync::Semaphore;
+use tonic::Status;
+use turnhall_runtime::Reason;
+use turnhall_runtime::error::{internal, invalid_field};
+use unicode_normalization::UnicodeNormalization;
+
+const LENGTHS: RangeInclusive<usize> = 8..=256;
+/// Each hash holds 19 MiB while it runs.
+const MOST_THREADS: usize = 8;
+const WAITING_FOR_EACH_THREAD: usize = 128;
+
+/// Argon2id with the library's defaults, which are OWASP's: 19 MiB, two passes, one lane. Each hash names its own.
+pub struct Passwords {
+    threads: Arc<Semaphore>,
+    waiting_room: Semaphore,
+}
+
+impl Default for Passwords {
+    fn default() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Self::with_threads((cores / 2).clamp(1, MOST_THREADS))
+    }
+}
+
+impl Passwords {
+    fn with_threads(threads: usize) -> Self {
+        Self {
+            threads: Arc::new(Semaphore::new(threads)),
+            waiting_room: Semaphore::new(threads * WAITING_FOR_EACH_THREAD),
+        }
+    }
+
+    /// Hashes a new password.
+    pub async fn hash(&self, password: &str) -> Result<String, Status> {
+        if !LENGTHS.contains(&password.chars().count()) {
+            return Err(invalid_field(
+                "password",
+                format!("must have {} to {} characters", LENGTHS.start(), LENGTHS.end()),
+            ));
+        }
+        let password = normalised(password);
+        self.run(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string()))
+            .await?
+            .map_err(internal)
+    }
+
+    /// With an empty `hash` it does the same work and says no, so its time does not tell whether an account exists.
+    pub async fn verify(&self, password: &str, hash: &str) -> Result<bool, Status> {
+        let (password, hash) = (normalised(password), hash.to_owned());
+        self.run(move || match hash.as_str() {
+            "" => Argon2::default().hash_password(password.as_bytes()).is_ok_and(|_| false),
+            hash => Argon2::default().verify_password(password.as_bytes(), hash).is_ok(),
+        })
+        .await
+    }
+
+    async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, Status> {
+        let place = self
+            .waiting_room
+            .try_acquire()
+            .map_err(|_| Reason::Overloaded.because("Too many are signing in at once. Try again."))?;
+        let thread = self.threads.clone().acquire_owned().await.map_err(internal)?;
+        drop(place);
+        // The permit goes with the work, which carries on if its caller gives up.
+        tokio::task::spawn_blocking(move || (work(), thread).0).await.map_err(internal)
+    }
+}
+
+/// Keyboards differ in how they encode the same letter.
+fn normalised(password: &str) -> String {
+    password.nfkc().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_password_is_salted_and_matches_in_any_unicode_form() {
+        let passwords = Passwords::default();
+        let hash = passwords.hash("crème brûlée").await.unwrap();
+        assert!(
+            hash.starts_with("$argon2id$v=19$m=19456,t=2,p=1$")
+                && hash != passwords.hash("crème brûlée").await.unwrap()
+        );
+        assert!(passwords.verify("cre\u{300}me bru\u{302}le\u{301}e", &hash).await.unwrap());
+        assert!(!passwords.verify("creme brulee", &hash).await.unwrap() && !passwords.verify("", "").await.unwrap());
+    }
+
+    #[tokio::test]
+    async fn past_the_waiting_room_a_sign_in_is_refused_at_once() {
+        let passwords = Passwords::with_threads(1);
+        let _busy = passwords.threads.acquire().await;
+        let mut waiting: Vec<_> = (0..WAITING_FOR_EACH_THREAD).map(|_| Box::pin(passwords.run(|| ()))).collect();
+        assert!(waiting.iter_mut().all(|sign_in| sign_in.now_or_never().is_none()));
+        assert_eq!(Reason::of(&passwords.run(|| ()).now_or_never().unwrap().unwrap_err()), Some(Reason::Overloaded));
+    }
+}

@@ -1,0 +1,111 @@
+//! Applies results to ratings, each game once.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use turnhall_proto::internal::v1::RatedResult;
+use turnhall_runtime::wire;
+use turnhall_store::{Sql, StoreError, Transaction, Value, row, sql};
+
+use crate::Accounts;
+use crate::leaderboard::Census;
+use crate::players::{ACTIVE, Account};
+use crate::ratings::{COLUMNS, Key, Standing, rounded};
+
+/// Every rating of the players of some results, as those are applied one after another.
+struct Ledger {
+    standings: BTreeMap<Key, Standing>,
+    /// Each player's rated games in all pools.
+    games: HashMap<String, i64>,
+    states: HashMap<String, String>,
+    census: Census,
+}
+
+impl Accounts {
+    /// Applies the results in order, skipping those that have been applied.
+    pub async fn record(&self, results: &[RatedResult]) -> Result<(), StoreError> {
+        let players = || results.iter().flat_map(|result| &result.player_ids);
+        let mut transaction = self.parts.database.begin().await?;
+        let states = Account::lock_all(&mut transaction, players()).await?;
+        // Read with the locks held, so that a replica with the same result has either finished or not begun.
+        let applied = sql!("SELECT game_id FROM rating_changes WHERE game_id IN")
+            .list(results.iter().map(|result| &result.game_id));
+        let mut applied: HashSet<String> = transaction.fetch(applied).await?.into_iter().map(|(id,)| id).collect();
+        let fresh: Vec<_> = results.iter().filter(|result| applied.insert(result.game_id.clone())).collect();
+
+        let mut ledger = Ledger::read(&mut transaction, states).await?;
+        let changes: Vec<_> = fresh.iter().flat_map(|result| ledger.apply(result)).collect();
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let columns = "(game_id, player_id, rating_pool, number, score, rating_before, rating_after, end_time)";
+        transaction.execute(sql!("INSERT INTO rating_changes").then(columns).rows(changes)).await?;
+        let changed: HashSet<Key> =
+            fresh.iter().flat_map(|result| result.player_ids.iter().map(|player| key(player, result))).collect();
+        transaction.execute(upsert(ledger.standings.iter().filter(|(key, _)| changed.contains(key)))).await?;
+        ledger.census.write(&mut transaction).await?;
+        transaction.commit().await
+    }
+}
+
+impl Ledger {
+    async fn read(transaction: &mut Transaction, states: HashMap<String, String>) -> Result<Self, StoreError> {
+        let read = sql!("SELECT").then(COLUMNS).then("FROM ratings WHERE player_id IN").list(states.keys());
+        let standings: BTreeMap<_, _> = transaction.fetch(read).await?.into_iter().map(Standing::from_row).collect();
+        let mut games = HashMap::new();
+        for ((player, _), standing) in &standings {
+            *games.entry(player.clone()).or_default() += standing.games();
+        }
+        Ok(Self { standings, games, states, census: Census::default() })
+    }
+
+    /// Changes both players' standings, and returns their rows of `rating_changes`.
+    fn apply(&mut self, result: &RatedResult) -> Vec<[Value; 8]> {
+        let ([first, second], &[first_score, second_score]) = (&result.player_ids[..], &result.scores[..]) else {
+            return Vec::new();
+        };
+        if !self.states.contains_key(first) || !self.states.contains_key(second) {
+            return Vec::new();
+        }
+        let [of_first, of_second] =
+            [first, second].map(|player| self.standings.get(&key(player, result)).copied().unwrap_or_default());
+        let end_time = wire::moment(result.end_time.unwrap_or_default());
+        let change = |(player, before, opponent, score): (&String, Standing, Standing, f64)| {
+            let after = Standing {
+                ranked: self.states.get(player).is_some_and(|state| state == ACTIVE),
+                ..before.after(opponent, score)
+            };
+            self.census.add(&result.rating_pool, rounded(before.rating).into(), -i64::from(before.ranked));
+            self.census.add(&result.rating_pool, rounded(after.rating).into(), i64::from(after.ranked));
+            self.standings.insert(key(player, result), after);
+            let number = self.games.entry(player.clone()).and_modify(|games| *games += 1).or_insert(1);
+            row![&result.game_id, player, &result.rating_pool, *number, score, before.rating, after.rating, end_time]
+        };
+        [(first, of_first, of_second, first_score), (second, of_second, of_first, second_score)].map(change).into()
+    }
+}
+
+fn upsert<'a>(standings: impl Iterator<Item = (&'a Key, &'a Standing)>) -> Sql {
+    let rows = standings.map(|((player, pool), now)| {
+        row![
+            player,
+            pool,
+            now.rating,
+            now.ranked,
+            now.wins,
+            now.losses,
+            now.draws,
+            now.streak,
+            now.best_streak,
+            rounded(now.rating)
+        ]
+    });
+    sql!("INSERT INTO ratings (").then(COLUMNS).then(", rounded)").rows(rows).then(
+        "ON CONFLICT (player_id, rating_pool) DO UPDATE SET rating = excluded.rating, rounded = excluded.rounded, \
+         ranked = excluded.ranked, wins = excluded.wins, losses = excluded.losses, draws = excluded.draws, \
+         streak = excluded.streak, best_streak = excluded.best_streak",
+    )
+}
+
+fn key(player_id: &str, result: &RatedResult) -> Key {
+    (player_id.to_owned(), result.rating_pool.clone())
+}
