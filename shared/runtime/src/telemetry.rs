@@ -6,18 +6,20 @@ use std::io::IsTerminal;
 use opentelemetry::trace::TracerProvider;
 use opentelemetry_sdk::trace::SdkTracerProvider;
 use tracing::Level;
-use tracing_subscriber::filter::{EnvFilter, Targets};
+use tracing_subscriber::filter::{EnvFilter, FilterExt, LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 /// Logs to standard error, filtered by `RUST_LOG`, and gives every call a trace context.
 /// Does nothing if the program has a subscriber already.
 pub fn init() {
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,turnhall=info"));
+    // sqlx warns of a URL parameter that it does not know, or a bad line of `.pgpass`, by quoting it, password and all.
+    let discreet = Targets::new().with_default(Level::TRACE).with_target("sqlx_postgres::options", LevelFilter::OFF);
     let logs = tracing_subscriber::fmt::layer()
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal())
         .with_target(false)
-        .with_filter(filter);
+        .with_filter(filter.and(discreet));
     let traces = tracing_opentelemetry::layer()
         .with_tracer(SdkTracerProvider::builder().build().tracer("turnhall"))
         .with_location(false)

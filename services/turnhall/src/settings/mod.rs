@@ -1,6 +1,7 @@
 //! The flags of `turnhall serve`. Each is also a `TURNHALL_*` variable.
 //!
 //! Whatever may hold a secret is taken as plain text and checked later, because clap quotes a value that it refuses.
+//! It would refuse a key that begins with a hyphen, too. Any URL may hold a password.
 
 mod role;
 
@@ -48,16 +49,16 @@ pub struct Cluster {
     #[arg(long, env = "TURNHALL_REDIS_URL", hide_env_values = true, value_name = "URL")]
     pub redis_url: Option<String>,
     /// Where accounts runs: URLs separated by commas, each of which may have many addresses
-    #[arg(long, env = "TURNHALL_ACCOUNTS_URL", value_name = "URLS")]
+    #[arg(long, env = "TURNHALL_ACCOUNTS_URL", hide_env_values = true, value_name = "URLS")]
     pub accounts_url: Option<String>,
     /// Where matchmaking runs
-    #[arg(long, env = "TURNHALL_MATCHMAKING_URL", value_name = "URLS")]
+    #[arg(long, env = "TURNHALL_MATCHMAKING_URL", hide_env_values = true, value_name = "URLS")]
     pub matchmaking_url: Option<String>,
     /// Where the game engine runs
-    #[arg(long, env = "TURNHALL_GAME_ENGINE_URL", value_name = "URLS")]
+    #[arg(long, env = "TURNHALL_GAME_ENGINE_URL", hide_env_values = true, value_name = "URLS")]
     pub game_engine_url: Option<String>,
     /// Where the AI workers run
-    #[arg(long, env = "TURNHALL_AI_WORKER_URL", value_name = "URLS")]
+    #[arg(long, env = "TURNHALL_AI_WORKER_URL", hide_env_values = true, value_name = "URLS")]
     pub ai_worker_url: Option<String>,
     /// A private address on which other processes can call the services that share this one with the gateway
     #[arg(long, env = "TURNHALL_INTERNAL_LISTEN", value_name = "ADDRESS")]
@@ -67,10 +68,16 @@ pub struct Cluster {
 #[derive(Args, Clone)]
 pub struct Keys {
     /// At least 32 characters, from which each key that is not given derives [default: kept in the data folder]
-    #[arg(long, env = "TURNHALL_SECRET", hide_env_values = true, value_name = "TEXT")]
+    #[arg(long, env = "TURNHALL_SECRET", hide_env_values = true, allow_hyphen_values = true, value_name = "TEXT")]
     pub secret: Option<String>,
     /// Signs players' tokens. Only accounts needs it
-    #[arg(long, env = "TURNHALL_TOKEN_SIGNING_KEY", hide_env_values = true, value_name = "TEXT")]
+    #[arg(
+        long,
+        env = "TURNHALL_TOKEN_SIGNING_KEY",
+        hide_env_values = true,
+        allow_hyphen_values = true,
+        value_name = "TEXT"
+    )]
     pub token_signing_key: Option<String>,
     /// Check players' tokens, separated by commas. Accounts logs its own at start
     #[arg(
@@ -82,7 +89,7 @@ pub struct Keys {
     )]
     pub token_public_keys: Option<String>,
     /// Lets a cluster's processes call each other. Every role needs it
-    #[arg(long, env = "TURNHALL_SERVICE_KEY", hide_env_values = true, value_name = "TEXT")]
+    #[arg(long, env = "TURNHALL_SERVICE_KEY", hide_env_values = true, allow_hyphen_values = true, value_name = "TEXT")]
     pub service_key: Option<String>,
     /// How long an access token lasts
     #[arg(long, env = "TURNHALL_ACCESS_TOKEN_TTL", default_value = "15m", value_parser = time(1, DAY), value_name = "TIME")]
