@@ -10,6 +10,7 @@ use tonic_health::pb::health_client::HealthClient;
 use tower::ServiceExt;
 
 use crate::Reason;
+use crate::error::deadline_exceeded;
 use crate::rpc::{Request, Response};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
@@ -64,6 +65,10 @@ impl Replica {
         let failure = match self.connection.clone().oneshot(request).await {
             Ok(response) if !is_starting(&response) => return Ok(response),
             Ok(_) => Failure::NotBegun,
+            // The channel keeps a timer of its own. A caller in a hurry says nothing about the replica's health.
+            Err(error) if causes(&error).any(<dyn Error>::is::<tonic::TimeoutExpired>) => {
+                return Ok(deadline_exceeded().into_http());
+            }
             Err(error) if was_never_sent(&error) => Failure::NotBegun,
             Err(error) => Failure::BrokeOff(Status::from_error(error.into())),
         };
@@ -76,8 +81,12 @@ fn is_starting(response: &Response) -> bool {
     Status::from_header_map(response.headers()).is_some_and(|status| Reason::of(&status) == Some(Reason::StartingUp))
 }
 
+fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |&error| error.source())
+}
+
 fn was_never_sent(error: &(dyn Error + 'static)) -> bool {
-    std::iter::successors(Some(error), |&error| error.source()).any(|cause| {
+    causes(error).any(|cause| {
         cause.is::<tonic::ConnectError>()
             || cause.downcast_ref::<hyper::Error>().is_some_and(hyper::Error::is_canceled)
             // HTTP/2's word that a server which is shutting down has not looked at the call.
