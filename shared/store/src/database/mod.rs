@@ -15,7 +15,7 @@ pub use migrations::Migrations;
 pub use sql::{Sql, Value};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{AnyPool, ConnectOptions};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 use turnhall_domain::time::Moment;
 use turnhall_runtime::Clock;
 
@@ -50,6 +50,8 @@ pub struct Database {
     /// Ordinary writes queue here, which leaves a connection to the urgent ones.
     ordinary_turns: Arc<Semaphore>,
     waiting_room: Arc<Semaphore>,
+    /// From a diagnosis that finds the database gone until a probe finds it back.
+    outage: watch::Sender<bool>,
 }
 
 impl Database {
@@ -88,7 +90,7 @@ impl Database {
 
     fn new(dialect: Dialect, readers: AnyPool, writers: AnyPool, ordinary_turns: usize) -> Self {
         let [ordinary_turns, waiting_room] = [ordinary_turns, MOST_WAITING_WRITES].map(|n| Arc::new(Semaphore::new(n)));
-        Self { dialect, readers, writers, ordinary_turns, waiting_room }
+        Self { dialect, readers, writers, ordinary_turns, waiting_room, outage: watch::Sender::default() }
     }
 
     pub fn name(&self) -> &'static str {
@@ -109,7 +111,7 @@ impl Database {
 
     /// Reads what is committed.
     pub async fn fetch<T: Row>(&self, sql: Sql) -> Result<Vec<T>, StoreError> {
-        Connection::from(&self.readers).await?.fetch(sql).await
+        self.unless_down(Connection::from(&self.readers)).await?.fetch(sql).await
     }
 
     pub async fn fetch_optional<T: Row>(&self, sql: Sql) -> Result<Option<T>, StoreError> {
@@ -142,12 +144,23 @@ impl Database {
         );
         let turn = turn.await.map_err(|_| StoreError::Unreachable("no connection came free".to_owned()))?;
         drop(place);
-        Transaction::begin(&self.writers, self.begin_statement(), turn.ok()).await
+        self.unless_down(Transaction::begin(&self.writers, self.begin_statement(), turn.ok())).await
     }
 
     /// Begins ahead of the ordinary writes that are waiting.
     pub(crate) async fn begin_urgent(&self) -> Result<Transaction, StoreError> {
-        Transaction::begin(&self.writers, self.begin_statement(), None).await
+        self.unless_down(Transaction::begin(&self.writers, self.begin_statement(), None)).await
+    }
+
+    /// Gives up once the database is known to be gone. Otherwise calls that take turns, as those of one game do, would
+    /// each wait out a timeout, and the later ones miss their deadlines.
+    async fn unless_down<T>(&self, opening: impl Future<Output = Result<T, StoreError>>) -> Result<T, StoreError> {
+        let mut outage = self.outage.subscribe();
+        tokio::select! {
+            biased;
+            _ = outage.wait_for(|&down| down) => Err(StoreError::Unreachable("it is down".to_owned())),
+            opened = opening => opened,
+        }
     }
 
     fn begin_statement(&self) -> &'static str {
@@ -164,6 +177,7 @@ impl Database {
             Dialect::Postgres => "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)",
         };
         let mut connection = Connection::from(&self.readers).await?;
+        self.outage.send_if_modified(std::mem::take);
         let asked = Instant::now();
         for (time,) in connection.fetch::<(i64,)>(crate::sql!(statement)).await? {
             let uncertainty = asked.elapsed() / 2;
@@ -176,11 +190,14 @@ impl Database {
     }
 
     /// Says why the database cannot be reached, which the pool reports only as a timeout.
+    /// If it cannot, every use fails at once until a [probe](Self::probe) gets through.
     pub async fn diagnose(&self) -> Option<String> {
-        match tokio::time::timeout(CONNECT_TIMEOUT, self.writers.connect_options().connect()).await {
+        let cause = match tokio::time::timeout(CONNECT_TIMEOUT, self.writers.connect_options().connect()).await {
             Ok(outcome) => outcome.err().map(|error| error.to_string()),
             Err(_) => Some("it does not answer".to_owned()),
-        }
+        };
+        self.outage.send_replace(cause.is_some());
+        cause
     }
 
     /// Closes the connections. SQLite folds its log into the main file as the last one goes.
