@@ -6,20 +6,14 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use turnhall_sdk::v1::watch_game_response::Update;
-use turnhall_sdk::{Client, Watch, v1};
+use turnhall_sdk::{Watch, v1};
 
-use crate::harness::{Deployment, Player, Table, eventually, next_snapshot, result};
+use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, move_text, moves};
+use crate::harness::{Deployment, Player, Table, eventually, result, watch};
 
-/// Each player fills a row, and the first gets there first.
-const GAME_TYPE: &str = "mnk-10x3-10";
-const LAST_MOVE: usize = 19;
 const RUNNING_GAMES: usize = 100;
 /// These end around the moment of the kill, so that results are on their way to the ratings.
 const ENDING_GAMES: usize = 20;
-
-fn move_text(number: usize) -> String {
-    format!("{}{}", char::from(b'a' + (number as u8 - 1) / 2), 2 - number % 2)
-}
 
 #[tokio::test]
 async fn kill_nine_amid_a_hundred_games_loses_nothing() {
@@ -54,8 +48,7 @@ async fn kill_nine_amid_a_hundred_games_loses_nothing() {
         let kept = table.players[0].game(&table.id).await.moves;
         assert!(kept.len() >= acknowledged.max(streamed), "{acknowledged} acknowledged, {streamed} streamed: {kept:?}");
         assert_eq!(kept, (1..=kept.len()).map(move_text).collect::<Vec<_>>());
-        let rest: Vec<_> = (kept.len() + 1..=LAST_MOVE).map(move_text).collect();
-        assert_eq!(result(&table.play(&rest.join(" ")).await), (&[1.0, 0.0][..], "line"));
+        assert_eq!(result(&table.play(&moves(kept.len() + 1..=LAST_MOVE)).await), (&[1.0, 0.0][..], "line"));
     }))
     .await;
     eventually("the bot's move", async || bots_opponent.game(&bots_game.id).await.moves.pop()).await;
@@ -88,12 +81,6 @@ async fn play(table: &Table, played: usize, last: usize) -> usize {
         }
     }
     last
-}
-
-async fn watch(spectator: &Client, game_id: &str) -> Watch<v1::WatchGameResponse> {
-    let mut stream = spectator.watch_game(game_id).await.unwrap();
-    next_snapshot(&mut stream).await;
-    stream
 }
 
 /// The number of the last move that a stream carries before it breaks.

@@ -84,9 +84,14 @@ impl Deployment {
 
     /// Kills whatever still runs, starts again on the same ports and data, and waits until all is ready.
     pub async fn restart(&mut self) {
+        self.spawn();
+        self.await_ready().await;
+    }
+
+    /// Like [`Self::restart`], without the wait.
+    pub fn spawn(&mut self) {
         self.kill();
         self.processes.iter_mut().for_each(Process::spawn);
-        self.await_ready().await;
     }
 
     pub async fn await_ready(&mut self) {

@@ -5,6 +5,7 @@ pub mod contract;
 mod deployment;
 mod grpc;
 mod in_process;
+pub mod long_game;
 pub mod openapi;
 mod player;
 mod process;
@@ -12,11 +13,12 @@ mod socket;
 mod wire;
 
 pub use deployment::Deployment;
+pub use grpc::GrpcReplies;
 pub use in_process::InProcess;
-pub use player::{Player, Table, next_event, next_snapshot, pool, reason, result, seats};
-pub use process::Process;
+pub use player::{Player, Table, next_event, next_snapshot, pool, reason, result, seats, watch};
+pub use process::{Process, SERVER, server_command, turnhall_free, variable_of};
 pub use socket::Socket;
-pub use turnhall_testkit::eventually;
+pub use turnhall_testkit::{eventually, until};
 pub use wire::{Refusal, Transport, Wire};
 
 /// Waits for something that is bound to happen, and fails rather than hang if it does not.

@@ -95,6 +95,11 @@ impl Player {
         self.client.call(GetTicketRequest { ticket_id: ticket_id.into() }).await.unwrap().ticket.unwrap()
     }
 
+    /// Waits for a ticket to be matched, and returns its game's id.
+    pub async fn await_match(&self, ticket_id: &str) -> String {
+        eventually("a match", async || Some(self.ticket(ticket_id).await.game_id).filter(|id| !id.is_empty())).await
+    }
+
     pub async fn leave(&self, ticket_id: &str) -> Ticket {
         let request = LeaveQueueRequest { ticket_id: ticket_id.into(), ..Default::default() };
         self.client.call(request).await.unwrap().ticket.unwrap()
@@ -114,7 +119,10 @@ pub struct Table {
 
 impl Table {
     pub async fn matched(deployment: &Deployment, game_type: &str) -> Self {
-        let mut players = [deployment.guest().await, deployment.guest().await];
+        Self::between([deployment.guest().await, deployment.guest().await], game_type).await
+    }
+
+    pub async fn between(mut players: [Player; 2], game_type: &str) -> Self {
         let (game, same) = tokio::join!(players[0].quick_match(game_type), players[1].quick_match(game_type));
         assert_eq!(game.id, same.id);
         players.sort_by_key(|player| player.id != game.seats[0].player_id);
@@ -156,6 +164,13 @@ pub fn result(game: &Game) -> (&[f64], &str) {
 #[track_caller]
 pub fn reason<T: Debug>(outcome: Result<T>) -> String {
     outcome.unwrap_err().reason().to_owned()
+}
+
+/// A stream that is past its snapshot.
+pub async fn watch(client: &Client, game_id: &str) -> Watch<WatchGameResponse> {
+    let mut stream = client.watch_game(game_id).await.unwrap();
+    next_snapshot(&mut stream).await;
+    stream
 }
 
 pub async fn next_snapshot(watch: &mut Watch<WatchGameResponse>) -> Game {

@@ -5,7 +5,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
-use turnhall_testkit::{Port, eventually};
+use turnhall_testkit::{Port, eventually, until};
 
 use super::http;
 
@@ -33,7 +33,7 @@ impl Process {
 
     /// Sets a flag, named without its dashes, from the next start on.
     pub fn set(&mut self, flag: &str, value: impl ToString) {
-        self.set_variable(&format!("TURNHALL_{}", flag.to_uppercase().replace('-', "_")), value);
+        self.set_variable(&variable_of(flag), value);
     }
 
     pub fn set_variable(&mut self, name: &str, value: impl ToString) {
@@ -72,8 +72,17 @@ impl Process {
         self.await_readiness("to be ready", |status, _| status == 200).await;
     }
 
-    /// Waits until the status and text of `/readyz` meet a condition.
-    pub async fn await_readiness(&mut self, what: &str, wanted: impl Fn(u16, &str) -> bool) {
+    /// Waits until `/readyz` gives this as a reason for not being ready.
+    pub async fn await_obstacle(&mut self, obstacle: &str) {
+        self.await_readiness(&format!("to say {obstacle:?}"), |status, text| status == 503 && text.contains(obstacle))
+            .await;
+    }
+
+    pub async fn await_log(&self, text: &str) {
+        until(&format!("{} to log {text:?}", self.name()), async || self.log().contains(text)).await;
+    }
+
+    async fn await_readiness(&mut self, what: &str, wanted: impl Fn(u16, &str) -> bool) {
         let request = http().get(format!("{}/readyz", self.url()));
         eventually(&format!("{} {what}", self.name()), async || {
             assert_eq!(self.exit_status(), None, "{} exited", self.name());
@@ -135,6 +144,10 @@ impl Drop for Process {
             );
         }
     }
+}
+
+pub fn variable_of(flag: &str) -> String {
+    format!("TURNHALL_{}", flag.to_uppercase().replace('-', "_"))
 }
 
 pub const SERVER: &str = env!("CARGO_BIN_EXE_test-server");

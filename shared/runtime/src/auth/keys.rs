@@ -82,7 +82,8 @@ impl ServiceToken {
         Self(service_key.derive("service-token").0)
     }
 
-    pub(crate) fn header(&self) -> String {
+    /// The value of `authorization`.
+    pub fn header(&self) -> String {
         format!("Bearer {}", self.0)
     }
 

@@ -18,11 +18,7 @@ const TRACEPARENT: &str = "traceparent";
 pub async fn accept(request: Request, next: Channel) -> Result<Response, Status> {
     let traceparent = request.headers().get(TRACEPARENT).and_then(|value| value.to_str().ok());
     let span = resume(request.uri().path().trim_start_matches('/'), traceparent.unwrap_or_default());
-    let call = async move {
-        tracing::debug!("called");
-        next.send(request).await
-    };
-    call.instrument(span).await
+    async move { next.send(request).await }.instrument(span).await
 }
 
 /// Makes an outgoing call a child of the current span.
@@ -40,7 +36,7 @@ pub fn current() -> Option<String> {
     carrier.remove(TRACEPARENT)
 }
 
-/// A span that continues the trace that `traceparent` names, or else starts one.
+/// A span that continues the trace that `traceparent` names, or else starts one. The debug log gets a line for it.
 pub fn resume(name: &str, traceparent: &str) -> Span {
     let span = tracing::info_span!(parent: None, "call", otel.name = name, trace_id = field::Empty);
     let carrier = HashMap::from([(TRACEPARENT.to_owned(), traceparent.to_owned())]);
@@ -49,6 +45,7 @@ pub fn resume(name: &str, traceparent: &str) -> Span {
     if span.set_parent(parent).is_ok() {
         span.record("trace_id", field::display(span.context().span().span_context().trace_id()));
     }
+    span.in_scope(|| tracing::debug!("called"));
     span
 }
 

@@ -1,0 +1,168 @@
+//! Redis can be stopped, wiped and replaced.
+
+use rustix::process::Signal;
+use turnhall_sdk::v1::TicketState;
+use turnhall_testkit::{Proxy, Redis, Sentinels};
+
+use super::{bots_move, bots_turn, expect_moves, watch};
+use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, moves};
+use crate::harness::{Deployment, Player, Table, eventually, result, until};
+
+#[tokio::test]
+async fn games_between_people_go_on_while_redis_is_frozen_or_stopped() {
+    let mut cluster = Deployment::plan(2, "");
+    cluster.split_engines();
+    cluster.restart().await;
+    let table = Table::matched(&cluster, GAME_TYPE).await;
+    let mut stream = watch(&table.players[0].client, &table.id).await;
+
+    cluster.redis().pause();
+    table.play(&moves(1..=8)).await;
+    expect_moves(&mut stream, 1..=8).await;
+    cluster.redis().stop();
+    let game = table.play(&moves(9..=LAST_MOVE)).await;
+    expect_moves(&mut stream, 9..=LAST_MOVE).await;
+    assert_eq!(table.players[1].games().await, [game]);
+    assert_eq!(table.players[0].first_rating().await.rating, 1520);
+
+    let newcomers = Table::matched(&cluster, "tic-tac-toe").await;
+    assert_eq!(result(&newcomers.play("a1 a2 b1 b2 c1").await).1, "line");
+    let waiting = bots_turn(&table.players[0], "easy").await;
+    cluster.redis().resume();
+    bots_move(&table.players[0], &waiting).await;
+}
+
+#[tokio::test]
+async fn after_flushall_waiting_tickets_are_matched_and_waiting_bots_move() {
+    let cluster = Deployment::cluster("--ticket-ttl 10m").await;
+    let (redis, players) = (cluster.redis(), cluster.guests(2).await);
+    let first = players[0].join("gomoku").await.unwrap();
+    let pool =
+        eventually("the pool", async || redis.command(&["KEYS", "pool:*"]).lines().next().map(str::to_owned)).await;
+    // The pool's lease keeps the tickets waiting, and frozen workers the bot.
+    let lease = pool.replacen("pool", "pool-lease", 1);
+    until("the lease", async || redis.command(&["SET", &lease, "the test", "NX"]) == "OK").await;
+    let second = players[1].join("gomoku").await.unwrap();
+    cluster.replicas("ai-worker").for_each(|worker| worker.signal(Signal::STOP));
+    until("the workers' reads to end", async || redis.command(&["INFO"]).contains("\nblocked_clients:0")).await;
+    let game = bots_turn(&players[0], "easy").await;
+    until("the bot's job", async || redis.command(&["XLEN", "bot-jobs"]) != "0").await;
+    assert_eq!(players[1].ticket(&second.id).await.state(), TicketState::Waiting);
+
+    redis.command(&["FLUSHALL"]);
+    cluster.replicas("ai-worker").for_each(|worker| worker.signal(Signal::CONT));
+    assert_eq!(players[0].await_match(&first.id).await, players[1].await_match(&second.id).await);
+    bots_move(&players[0], &game).await;
+}
+
+#[tokio::test]
+async fn a_list_shows_a_games_preview_unless_that_is_behind_the_log_or_gone() {
+    let mut cluster = Deployment::plan(1, "");
+    cluster.restart().await;
+    let (redis, player) = (cluster.redis(), cluster.guest().await);
+    let game = player.play(player.practice("tic-tac-toe", "").await, "b2").await;
+    let key = format!("game:{}", game.id);
+    let written =
+        async || until("the preview", async || redis.command(&["HGET", &key, "position"]) == game.position).await;
+
+    written().await;
+    let listed = async || player.games().await.remove(0).position;
+    until("the preview to be listed", async || {
+        redis.command(&["HSET", &key, "position", "planted"]);
+        listed().await == "planted"
+    })
+    .await;
+    redis.command(&["DEL", &key]);
+    assert_eq!(listed().await, game.position);
+
+    written().await;
+    // An engine never replaces a preview that claims to be newer, so this one stays behind.
+    redis.command(&["HSET", &key, "sequence", "99"]);
+    let game = player.play(game.clone(), "a1").await;
+    assert_eq!(listed().await, game.position);
+}
+
+#[tokio::test]
+async fn a_watcher_gets_the_last_move_when_its_subscription_drops_or_goes_silent() {
+    let mut cluster = Deployment::plan(2, "");
+    let proxy = Proxy::to(cluster.redis().address()).await;
+    let url = cluster.redis().url_through(proxy.address());
+    cluster.replica("game-engine", 1).set("redis-url", url);
+    cluster.split_engines();
+    cluster.restart().await;
+    let (player, spectator) = (Player::sign_in(cluster.client_of(0).await).await, cluster.client_of(1).await);
+
+    for fault in [Proxy::stop, Proxy::go_silent] {
+        let game = player.play(player.practice(GAME_TYPE, "").await, &moves(1..=LAST_MOVE - 1)).await;
+        let mut stream = watch(&spectator, &game.id).await;
+        await_subscription(cluster.redis(), &game.id).await;
+        fault(&proxy);
+        player.play(game, &moves(LAST_MOVE..=LAST_MOVE)).await;
+        expect_moves(&mut stream, LAST_MOVE..=LAST_MOVE).await;
+        proxy.resume();
+    }
+    let game = player.practice(GAME_TYPE, "").await;
+    let _stream = watch(&spectator, &game.id).await;
+    await_subscription(cluster.redis(), &game.id).await;
+}
+
+#[tokio::test]
+async fn pub_sub_alone_carries_events_to_a_watcher_on_another_engine() {
+    let mut cluster = Deployment::plan(2, "");
+    let proxy = Proxy::to(cluster.postgres().address()).await;
+    let url = cluster.postgres().url_through(proxy.address());
+    cluster.replica("game-engine", 1).set("database-url", url);
+    cluster.split_engines();
+    cluster.restart().await;
+    let player = Player::sign_in(cluster.client_of(0).await).await;
+    let game = player.practice(GAME_TYPE, "").await;
+    let mut stream = watch(&cluster.client_of(1).await, &game.id).await;
+    await_subscription(cluster.redis(), &game.id).await;
+
+    proxy.stop();
+    player.play(game, &moves(1..=LAST_MOVE)).await;
+    expect_moves(&mut stream, 1..=LAST_MOVE).await;
+}
+
+#[tokio::test]
+async fn work_resumes_after_script_flush_and_failovers_with_the_old_master_alive_and_dead() {
+    let sentinels = Sentinels::start();
+    let mut cluster = Deployment::plan(2, "");
+    cluster.set("redis-url", &sentinels.url());
+    cluster.restart().await;
+    assert_it_works_on(&cluster, sentinels.master()).await;
+
+    sentinels.master().command(&["SCRIPT", "FLUSH"]);
+    assert_it_works_on(&cluster, sentinels.master()).await;
+    sentinels.fail_over();
+    assert_it_works_on(&cluster, sentinels.master()).await;
+    sentinels.kill_master();
+    assert_it_works_on(&cluster, sentinels.master()).await;
+}
+
+/// Most things work with no Redis at all, so this also looks for each kind of live state in `master`.
+async fn assert_it_works_on(cluster: &Deployment, master: &Redis) {
+    let player = cluster.guest().await;
+    let game = player.practice("chess", "").await;
+    let _stream = watch(&player.client, &game.id).await;
+    await_subscription(master, &game.id).await;
+    until("a preview", async || {
+        // Listing writes the previews that it misses.
+        player.games().await;
+        master.command(&["EXISTS", &format!("game:{}", game.id)]) == "1"
+    })
+    .await;
+    let ticket = player.join("chess").await.unwrap();
+    until("the ticket to be indexed", async || {
+        let pools = master.command(&["KEYS", "pool:*"]);
+        pools.lines().any(|pool| !master.command(&["ZSCORE", pool, &ticket.id]).is_empty())
+    })
+    .await;
+    player.leave(&ticket.id).await;
+    cluster.assert_it_works().await;
+}
+
+async fn await_subscription(redis: &Redis, game_id: &str) {
+    let topic = format!("events:{game_id}");
+    until("a subscription", async || redis.command(&["PUBSUB", "CHANNELS", &topic]) == topic).await;
+}
