@@ -92,7 +92,8 @@ impl ServiceToken {
         Self(service_key.derive("service-token"))
     }
 
-    pub(crate) fn header(&self) -> String {
+    /// The value of `authorization`.
+    pub fn header(&self) -> String {
         format!("Bearer {}", self.0.0)
     }
 
