@@ -1,0 +1,6 @@
+mod leaderboard;
+mod notifications;
+mod ratings;
+mod removal;
+mod rig;
+mod sessions;

@@ -1,0 +1,50 @@
+use turnhall_proto::v1::RegisterRequest;
+use turnhall_runtime::Reason;
+use turnhall_store::sql;
+use turnhall_testkit::{Stores, on_both_back_ends, refusal};
+
+use super::rig::{GUEST_TTL, MOMENT, replicas, result};
+
+fn ada() -> RegisterRequest {
+    let [name, password, email] = ["Ada Lovelace", "analytical engine", "ada@example.org"].map(str::to_owned);
+    RegisterRequest { name, password, email, ..Default::default() }
+}
+
+on_both_back_ends!(
+    deletion_leaves_nothing_personal_and_a_late_result_still_counts_for_the_opponent,
+    only_guests_who_have_not_come_back_expire,
+);
+
+async fn deletion_leaves_nothing_personal_and_a_late_result_still_counts_for_the_opponent(stores: Stores) {
+    let [accounts, _] = replicas(&stores).await;
+    accounts.enrol(["bob"]).await;
+    let (player, session) = accounts.register(&Default::default(), ada()).await.unwrap();
+    accounts.record(&[result(1, [&player.id, "bob"], 1.0)]).await.unwrap();
+    accounts.delete_own(&accounts.caller(&session), "me").await.unwrap();
+
+    let left = "SELECT name || email || password_hash, create_time + sign_in_time + (SELECT COUNT(*) FROM player_keys) \
+                FROM players WHERE id = $1";
+    let left: Vec<(String, i64)> = accounts.parts.database.fetch(sql!(left, &player.id)).await.unwrap();
+    assert_eq!(left, [("Deleted player".to_owned(), 0)]);
+    assert_eq!(refusal(accounts.refreshed(&session).await), Reason::SessionRevoked);
+
+    accounts.record(&[result(2, [&player.id, "bob"], 0.0)]).await.unwrap();
+    assert_eq!(accounts.standing("bob").await, [1502, 1, 1, 0], "a win over a 1520, and not over a newcomer");
+}
+
+async fn only_guests_who_have_not_come_back_expire(stores: Stores) {
+    let [one, other] = replicas(&stores).await;
+    one.enrol((0..45).map(|number| format!("unused{number}"))).await;
+    let (registered, _) = one.register(&Default::default(), ada()).await.unwrap();
+    let (returning, session) = one.new_guest().await.unwrap();
+    one.clock.advance(GUEST_TTL);
+    one.refreshed(&session).await.unwrap();
+    one.expire_guests().await.unwrap();
+    one.player("unused0", None).await.unwrap();
+
+    one.clock.advance(MOMENT);
+    tokio::try_join!(one.expire_guests(), other.expire_guests()).unwrap();
+    let kept: Vec<(String,)> =
+        one.parts.database.fetch(sql!("SELECT id FROM players WHERE state = 'active' ORDER BY id")).await.unwrap();
+    assert_eq!(kept, [(registered.id,), (returning.id,)]);
+}

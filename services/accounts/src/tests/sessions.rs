@@ -1,0 +1,105 @@
+use std::time::Duration;
+
+use turnhall_proto::v1::Session;
+use turnhall_runtime::Reason;
+use turnhall_runtime::auth::Verifier;
+use turnhall_store::{row, sql};
+use turnhall_testkit::{Stores, on_both_back_ends, refusal};
+
+use super::rig::{ACCESS_TTL, DAY, GRACE, MOMENT, replicas};
+
+on_both_back_ends!(
+    a_guest_can_be_read_on_any_replica_and_has_a_token_that_expires,
+    two_tabs_refresh_together_and_both_keep_working,
+    a_token_reused_after_the_grace_revokes_its_session_alone,
+    a_session_that_is_not_refreshed_expires_and_is_forgotten,
+    a_revocation_is_listed_while_its_tokens_last_and_to_a_gateway_that_was_away,
+    revocations_of_one_instant_are_paged_with_none_missed,
+);
+
+async fn a_guest_can_be_read_on_any_replica_and_has_a_token_that_expires(stores: Stores) {
+    let [one, other] = replicas(&stores).await;
+    let (guest, session) = one.new_guest().await.unwrap();
+    assert_eq!(other.player(&guest.id, None).await.unwrap(), guest);
+    for id in ["nobody", "", "nul\0"] {
+        assert_eq!(refusal(other.player(id, None).await), Reason::PlayerNotFound);
+    }
+
+    let verifier = Verifier::new(&[other.parts.signer.public_key()], one.clock.clone());
+    one.clock.advance(ACCESS_TTL - MOMENT);
+    assert_eq!(verifier.verify(&session.access_token).unwrap().player_id, guest.id);
+    one.clock.advance(Duration::from_secs(1));
+    assert_eq!(refusal(verifier.verify(&session.access_token)), Reason::TokenExpired);
+}
+
+async fn two_tabs_refresh_together_and_both_keep_working(stores: Stores) {
+    let [one, other] = replicas(&stores).await;
+    let (_, first) = one.new_guest().await.unwrap();
+    let mut tabs = (first.clone(), first);
+    for _ in 0..3 {
+        tabs = tokio::try_join!(one.refreshed(&tabs.0), other.refreshed(&tabs.1)).unwrap();
+        assert_ne!(tabs.0.refresh_token, tabs.1.refresh_token);
+        one.clock.advance(DAY);
+    }
+}
+
+async fn a_token_reused_after_the_grace_revokes_its_session_alone(stores: Stores) {
+    let [one, other] = replicas(&stores).await;
+    let ((_, first), (_, bystander)) = (one.new_guest().await.unwrap(), one.new_guest().await.unwrap());
+    // A reply that is lost starts no grace.
+    one.refreshed(&first).await.unwrap();
+    one.clock.advance(DAY);
+    let second = one.refreshed(&first).await.unwrap();
+    let third = one.refreshed(&second).await.unwrap();
+
+    one.clock.advance(GRACE - MOMENT);
+    other.refreshed(&first).await.unwrap();
+    one.clock.advance(MOMENT);
+    for session in [&first, &third] {
+        assert_eq!(refusal(other.refreshed(session).await), Reason::SessionRevoked);
+    }
+    one.refreshed(&bystander).await.unwrap();
+}
+
+async fn a_session_that_is_not_refreshed_expires_and_is_forgotten(stores: Stores) {
+    let [accounts, _] = replicas(&stores).await;
+    let ((_, idle), (_, active)) = (accounts.new_guest().await.unwrap(), accounts.new_guest().await.unwrap());
+    accounts.clock.advance(DAY * 179);
+    let active = accounts.refreshed(&active).await.unwrap();
+    accounts.clock.advance(DAY);
+    for session in [idle, Session::default()] {
+        assert_eq!(refusal(accounts.refreshed(&session).await), Reason::TokenInvalid);
+    }
+
+    accounts.forget_expired_sessions().await.unwrap();
+    let left = sql!("SELECT (SELECT count(*) FROM sessions), (SELECT count(*) FROM refresh_tokens)");
+    assert_eq!(accounts.parts.database.fetch::<(i64, i64)>(left).await.unwrap(), [(1, 1)]);
+    accounts.refreshed(&active).await.unwrap();
+}
+
+async fn a_revocation_is_listed_while_its_tokens_last_and_to_a_gateway_that_was_away(stores: Stores) {
+    let [one, other] = replicas(&stores).await;
+    let away = other.revocations("").await.unwrap().cursor;
+    let caller = one.caller(&one.new_guest().await.unwrap().1);
+    one.logout(&caller, false).await.unwrap();
+    assert_eq!(refusal(one.logout(&caller, true).await), Reason::SessionRevoked);
+
+    let listed = async |cursor: &str| other.revocations(cursor).await.unwrap().revocations.len();
+    one.clock.advance(ACCESS_TTL);
+    let up_to_date = other.revocations("").await.unwrap().cursor;
+    assert_eq!([listed("").await, listed(&up_to_date).await], [1, 0]);
+    one.clock.advance(DAY);
+    assert_eq!([listed("").await, listed(&away).await], [0, 1]);
+}
+
+async fn revocations_of_one_instant_are_paged_with_none_missed(stores: Stores) {
+    let [accounts, _] = replicas(&stores).await;
+    for batch in 0..51 {
+        let rows = (0..100).map(|session| row![format!("{batch}-{session}"), "ann", 0, 0, accounts.clock.now()]);
+        let insert = sql!("INSERT INTO sessions (id, player_id, create_time, expire_time, revoke_time)").rows(rows);
+        accounts.parts.database.execute(insert).await.unwrap();
+    }
+    let first = accounts.revocations("").await.unwrap();
+    let second = accounts.revocations(&first.cursor).await.unwrap();
+    assert_eq!([first, second].map(|page| (page.revocations.len(), page.more)), [(5000, true), (100, false)]);
+}
