@@ -1,0 +1,24 @@
+//! Why an event cannot be run as asked.
+
+use crate::FORMATS;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("there is no format {:?}; choose one of {}", .0, format_names())]
+    UnknownFormat(String),
+    /// Holds the fewest allowed.
+    #[error("a tournament needs at least {0} entrants")]
+    TooFewEntrants(usize),
+    /// Holds the most allowed.
+    #[error("this format takes at most {0} entrants")]
+    TooManyEntrants(usize),
+    /// Holds the most that the field allows.
+    #[error("too many rounds for this field, which allows at most {0}; play fewer rounds or wait for more entrants")]
+    TooManyRounds(usize),
+    #[error("{0}")]
+    InvalidRules(String),
+}
+
+fn format_names() -> String {
+    FORMATS.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ")
+}

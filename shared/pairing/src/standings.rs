@@ -1,0 +1,69 @@
+//! The ranking of an event, finished or not.
+
+use crate::card::{Card, cards};
+use crate::tie_break::Crosstable;
+use crate::{Tournament, format};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standing {
+    pub entrant: usize,
+    /// From 1. Full ties share a rank.
+    pub rank: usize,
+    pub points: f64,
+    /// In the order of the rules' tie-breaks, or of the format's default ones.
+    pub tie_breaks: Vec<f64>,
+    /// These three count games and forfeits, but not byes.
+    pub wins: usize,
+    pub draws: usize,
+    pub losses: usize,
+}
+
+/// Every entrant once, best first, and by seed within a shared rank.
+pub fn standings(tournament: &Tournament) -> Vec<Standing> {
+    let format = format(&tournament.rules.format).ok();
+    let pairs_by_score = format.is_some_and(|format| format.pairs_by_score());
+    let tie_breaks = match (tournament.rules.tie_breaks.as_slice(), format) {
+        ([], Some(format)) => format.default_tie_breaks(),
+        (chosen, _) => chosen,
+    };
+    let cards = cards(tournament, pairs_by_score);
+    let crosstable = Crosstable::new(&cards, tournament.rounds.len(), pairs_by_score);
+    let mut standings: Vec<_> = cards.iter().enumerate().map(unranked).collect();
+
+    let merit = format.and_then(|format| format.progress(tournament));
+    let merit = merit.unwrap_or_else(|| cards.iter().map(|card| card.points).collect());
+    let mut groups = separate(0..cards.len(), merit);
+    for &tie_break in tie_breaks {
+        for tied in std::mem::take(&mut groups) {
+            let values = crosstable.values(tie_break, &tied);
+            for (&entrant, &value) in tied.iter().zip(&values) {
+                standings[entrant].tie_breaks.push(value);
+            }
+            groups.extend(separate(tied, values));
+        }
+    }
+
+    let mut rank = 1;
+    for tied in groups {
+        tied.iter().for_each(|&entrant| standings[entrant].rank = rank);
+        rank += tied.len();
+    }
+    standings.sort_by_key(|standing| standing.rank);
+    standings
+}
+
+fn unranked((entrant, card): (usize, &Card)) -> Standing {
+    let results = || card.lines.iter().filter(|line| line.has_result());
+    let wins = results().filter(|line| line.points > line.conceded).count();
+    let draws = results().filter(|line| line.points == line.conceded && line.points > 0.0).count();
+    let losses = results().count() - wins - draws;
+    Standing { entrant, rank: 0, points: card.points, tie_breaks: Vec::new(), wins, draws, losses }
+}
+
+/// Groups entrants by their values, highest first.
+fn separate(entrants: impl IntoIterator<Item = usize>, values: Vec<f64>) -> Vec<Vec<usize>> {
+    let mut valued: Vec<_> = entrants.into_iter().zip(values).collect();
+    valued.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let groups = valued.chunk_by(|one, other| one.1 == other.1);
+    groups.map(|group| group.iter().map(|&(entrant, _)| entrant).collect()).collect()
+}
