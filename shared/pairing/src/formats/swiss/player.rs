@@ -16,7 +16,7 @@ pub struct Player {
 /// How badly a choice of sides suits the players. The fields are in order of weight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Strain {
-    /// Players who get one side a third time running, or three times more than the other.
+    /// Players who get one side a third time running, or whose counts of sides come to differ by more than 2.
     pub broken_limits: usize,
     /// 2 for each player taken further from an even count of sides, and 1 for each who repeats a side.
     pub discomfort: usize,
