@@ -80,14 +80,23 @@ struct Accounts {
     inboxes: Tails,
     to_engine: Outbox,
     to_matchmaking: Outbox,
+    to_tournament: Outbox,
 }
 
 impl Accounts {
     fn new(clock: Clock, parts: Parts) -> Arc<Self> {
-        let [to_engine, to_matchmaking] = ["game-engine", "matchmaking"]
+        let [to_engine, to_matchmaking, to_tournament] = ["game-engine", "matchmaking", "tournament"]
             .map(|to| Outbox::new(parts.database.clone(), clock.clone(), "account_outbox", to));
         let inboxes = Tails::new(parts.bus.clone(), "notifications");
-        Arc::new(Self { clock, parts, passwords: Passwords::default(), inboxes, to_engine, to_matchmaking })
+        Arc::new(Self {
+            clock,
+            parts,
+            passwords: Passwords::default(),
+            inboxes,
+            to_engine,
+            to_matchmaking,
+            to_tournament,
+        })
     }
 
     async fn tidy(self: Arc<Self>) -> Result<(), Status> {

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use prost::Message as _;
 use tonic::Status;
-use turnhall_proto::internal::v1::{Removal, RemoveFromGamesRequest, RemoveFromQueuesRequest};
+use turnhall_proto::internal::v1::{
+    Removal, RemoveFromGamesRequest, RemoveFromQueuesRequest, RemoveFromTournamentsRequest,
+};
 use turnhall_runtime::{Context, ids};
 use turnhall_store::outbox::Message;
 use turnhall_store::{StoreError, Transaction, sql};
@@ -49,6 +51,7 @@ impl Accounts {
     async fn shut_out(&self, transaction: &mut Transaction, removal: Removal) -> Result<(), StoreError> {
         self.revoke(transaction, &removal.player_id, Sessions::All).await?;
         self.to_engine.put(transaction, vec![message(&removal)]).await?;
+        self.to_tournament.put(transaction, vec![message(&removal)]).await?;
         self.to_matchmaking.put(transaction, vec![message(&removal)]).await
     }
 }
@@ -58,6 +61,7 @@ impl Accounts {
         transaction.commit().await?;
         self.to_engine.wake();
         self.to_matchmaking.wake();
+        self.to_tournament.wake();
         Ok(())
     }
 
@@ -91,6 +95,11 @@ impl Accounts {
         self.to_matchmaking.relay_all(lifecycle, "telling matchmaking of removed players", move |removals| {
             let mut matchmaking = matchmaking.clone();
             async move { matchmaking.remove_from_queues(RemoveFromQueuesRequest { removals }).await }
+        });
+        let tournament = peers.tournament();
+        self.to_tournament.relay_all(lifecycle, "telling tournaments of removed players", move |removals| {
+            let mut tournament = tournament.clone();
+            async move { tournament.remove_from_tournaments(RemoveFromTournamentsRequest { removals }).await }
         });
     }
 }

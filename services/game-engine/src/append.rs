@@ -13,7 +13,7 @@ use turnhall_store::{StoreError, Transaction, row, sql};
 use crate::bots::Bots;
 use crate::live_game::LiveGame;
 use crate::previews::Previews;
-use crate::{REQUESTS, listing, lobby, notices, results, sweep, watched};
+use crate::{REQUESTS, listing, lobby, notices, results, sweep, tournaments, watched};
 
 /// A decided step on its way to the log.
 pub struct Append {
@@ -83,6 +83,7 @@ pub struct Appender {
     pub previews: Arc<Previews>,
     pub results: Outbox,
     pub notices: Outbox,
+    pub reports: Outbox,
 }
 
 impl BatchWriter for Appender {
@@ -127,6 +128,9 @@ impl BatchWriter for Appender {
         if results::is_due(&step) {
             self.results.wake();
         }
+        if tournaments::report(&live.id, &step).is_some() {
+            self.reports.wake();
+        }
         if !notices.is_empty() {
             self.notices.wake();
         }
@@ -164,11 +168,12 @@ impl Appender {
                 state,
                 game.is_in_lobby(),
                 game.sequence(),
-                check_at
+                check_at,
+                setup.tournament_id.as_deref().unwrap_or_default()
             ]
         });
         // An append only brings `check_at` forward, except in a finished game, whose deadlines it knows exactly.
-        let upsert = sql!("INSERT INTO games (id, game_type, creator, rated, private, state, in_lobby, sequence, check_at)").rows(games).then(
+        let upsert = sql!("INSERT INTO games (id, game_type, creator, rated, private, state, in_lobby, sequence, check_at, tournament_id)").rows(games).then(
             "ON CONFLICT (id) DO UPDATE SET state = excluded.state, in_lobby = excluded.in_lobby, sequence = excluded.sequence, \
              check_at = CASE WHEN excluded.check_at < games.check_at OR excluded.state = 'finished' \
              THEN excluded.check_at ELSE games.check_at END",
@@ -177,6 +182,8 @@ impl Appender {
         write_members(transaction, winners).await?;
 
         self.notices.put(transaction, winners.iter().flat_map(|append| append.notices.clone()).collect()).await?;
+        let reports = winners.iter().filter_map(|append| tournaments::report(&append.live.id, &append.step));
+        self.reports.put(transaction, reports.collect()).await?;
         let results = winners.iter().filter_map(|append| results::message(&append.live.id, &append.step));
         self.results.put(transaction, results.collect()).await
     }

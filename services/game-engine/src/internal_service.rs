@@ -11,7 +11,7 @@ use turnhall_runtime::rpc::Reply;
 use turnhall_runtime::wire;
 
 use crate::referee::Via;
-use crate::{Engine, convert};
+use crate::{Engine, convert, tournaments};
 
 pub struct Service(pub Arc<Engine>);
 
@@ -21,8 +21,14 @@ impl Service {
         let seats = arranged.seats.iter().map(convert::read_arranged_seat).collect::<Result<_, _>>()?;
         let setup = Setup::new(&game_type.start(), seats);
         let timing = self.0.settings.timing(wire::read_time_control(arranged.time_control)?, &setup);
-        let setup = Setup { timing, rated: arranged.rated, ..setup };
+        let setup = tournaments::adapt(Setup { timing, rated: arranged.rated, ..setup }, &arranged)?;
         Ok(self.0.create(arranged.game_id, &game_type, setup, None).await?.0)
+    }
+
+    async fn call_off(&self, CallOff { game, forfeiting_seat }: CallOff) -> Result<(), Status> {
+        let live = self.0.live_game(&self.start_game(game.unwrap_or_default()).await?).await?;
+        let seat = forfeiting_seat.map(|seat| convert::read_number("forfeitingSeat", seat)).transpose()?;
+        self.0.referee(&live, Via::Service, |game, now| game.call_off(seat, now)).await.map(drop)
     }
 }
 
@@ -57,6 +63,16 @@ impl InternalGameService for Service {
             self.0.remove_player(removal).await?;
         }
         Ok(Response::new(RemoveFromGamesResponse {}))
+    }
+
+    async fn call_off_games(&self, request: Request<CallOffGamesRequest>) -> Reply<CallOffGamesResponse> {
+        let ended = join_all(request.into_inner().call_offs.into_iter().map(|call_off| self.call_off(call_off))).await;
+        ended.into_iter().collect::<Result<(), _>>()?;
+        Ok(Response::new(CallOffGamesResponse {}))
+    }
+
+    async fn export_games(&self, request: Request<ExportGamesRequest>) -> Reply<ExportGamesResponse> {
+        self.0.export_event(request.into_inner()).await.map(Response::new)
     }
 
     async fn pulse(&self, _: Request<PulseRequest>) -> Reply<PulseResponse> {

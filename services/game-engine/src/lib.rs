@@ -26,6 +26,7 @@ mod service;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 mod watch;
 mod watched;
 
@@ -57,8 +58,10 @@ use crate::previews::Previews;
 use crate::pulse::Pulse;
 use crate::watched::Watched;
 
-pub const MIGRATIONS: Migrations =
-    Migrations { table: "game_migrations", steps: &[include_str!("../migrations/001_games.sql")] };
+pub const MIGRATIONS: Migrations = Migrations {
+    table: "game_migrations",
+    steps: &[include_str!("../migrations/001_games.sql"), include_str!("../migrations/002_tournaments.sql")],
+};
 
 const REQUESTS: Requests = Requests { table: "game_requests" };
 /// Short games kept folded in memory, besides those that are being watched.
@@ -113,6 +116,7 @@ pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError>
     lifecycle.spawn_helper(engine.clone().keep_lobby());
     results::relay(&engine.results, &engine.context);
     notices::relay(&engine.notices, &engine.context);
+    tournaments::relay(&engine.reports, &engine.context);
 
     let internal = InternalGameServiceServer::new(internal_service::Service(engine.clone()));
     let admin = GameAdminServiceServer::new(moderation::AdminService(engine.clone()));
@@ -133,6 +137,7 @@ struct Engine {
     previews: Arc<Previews>,
     results: Outbox,
     notices: Outbox,
+    reports: Outbox,
     settings: Settings,
     pulse: Arc<Pulse>,
     presence: Arc<Presence>,
@@ -159,7 +164,7 @@ impl Engine {
 
         let previews = Previews::new(live.redis().cloned(), epoch.clone());
         let bots = Bots::new(live.bot_queue(), settings.bot_think_time, context.clock.clone());
-        let [results, notices] = ["ratings", "notifications"]
+        let [results, notices, reports] = ["ratings", "notifications", "tournament"]
             .map(|to| Outbox::new(database.clone(), context.clock.clone(), "game_outbox", to));
         let appender = Appender {
             bots: bots.clone(),
@@ -167,6 +172,7 @@ impl Engine {
             previews: previews.clone(),
             results: results.clone(),
             notices: notices.clone(),
+            reports: reports.clone(),
         };
         let pulse = Arc::new(Pulse::new(database.clone(), context.clock.clone()));
         pulse.refresh().await?;
@@ -190,6 +196,7 @@ impl Engine {
             bus,
             results,
             notices,
+            reports,
         }))
     }
 }

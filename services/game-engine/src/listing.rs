@@ -49,6 +49,11 @@ impl Engine {
             }
             _ => return Ok(ListGamesResponse::default()),
         }
+        match request.tournament_id.as_str() {
+            "" => {}
+            id if ids::is_id(id) => query = query.then("AND tournament_id =").value(id),
+            _ => return Ok(ListGamesResponse::default()),
+        }
         if let Some(rated) = request.rated {
             query = query.then("AND rated =").value(rated);
         }

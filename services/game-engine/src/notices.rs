@@ -17,7 +17,7 @@ pub fn of_step(id: &str, before: Option<&Game>, Step { event, game }: &Step) -> 
             "invitation",
             occupants().filter(|seat| matches!(seat, Occupant::Invited(_))).filter_map(Occupant::member).collect(),
         ));
-        if setup.creator.is_none() && setup.rematch_of.is_none() {
+        if setup.creator.is_none() && setup.rematch_of.is_none() && setup.tournament_id.is_none() {
             notices.push(("match-found", game.members().collect()));
         }
     }
@@ -35,6 +35,7 @@ pub fn of_step(id: &str, before: Option<&Game>, Step { event, game }: &Step) -> 
             kind: kind.to_owned(),
             game_id: id.to_owned(),
             from_player_id: setup.creator.clone().filter(|_| kind == "invitation").unwrap_or_default(),
+            tournament_id: setup.tournament_id.clone().unwrap_or_default(),
             create_time: Some(wire::timestamp(event.time)),
             ..Default::default()
         };

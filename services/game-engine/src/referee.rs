@@ -40,7 +40,7 @@ impl Engine {
         for _ in 0..MOST_ATTEMPTS {
             let game = live.game();
             if let Some(step) = self.due(&game, via, now).await? {
-                self.append(live, &game, step).await?;
+                self.append(live, &game, self.heed_attendance(live, &game, step).await?).await?;
                 continue;
             }
             let refusal = match decide(&game, now) {

@@ -1,14 +1,15 @@
 //! Tells accounts of rated results, through the outbox.
 
 use prost::Message as _;
-use turnhall_domain::game::Step;
+use turnhall_domain::game::{NO_SHOW, Step};
 use turnhall_proto::internal::v1::{RatedResult, RecordResultsRequest};
 use turnhall_runtime::{Context, wire};
 use turnhall_store::outbox::{Message, Outbox};
 
-/// Whether a step ends a rated game with scores.
+/// Whether a step ends a rated game that was played, with scores.
 pub fn is_due(step: &Step) -> bool {
-    step.game.setup().rated && step.event.result.as_ref().is_some_and(|outcome| !outcome.scores.is_empty())
+    step.game.setup().rated
+        && step.event.result.as_ref().is_some_and(|outcome| !outcome.scores.is_empty() && outcome.reason != NO_SHOW)
 }
 
 pub fn message(id: &str, step: &Step) -> Option<Message> {

@@ -44,6 +44,17 @@ pub const ROUTES: &[Route] = &[
     get("/v1/games/{game_id}/export", "GameService/ExportGame"),
     Route::new(Method::POST, "/v1/games/import", "GameService/ImportGames", FILE_LIMIT),
     //
+    post("/v1/tournaments", "TournamentService/CreateTournament"),
+    get("/v1/tournaments", "TournamentService/ListTournaments"),
+    get("/v1/tournaments/{tournament_id}", "TournamentService/GetTournament"),
+    post("/v1/tournaments/{tournament_id}/join", "TournamentService/JoinTournament"),
+    post("/v1/tournaments/{tournament_id}/withdraw", "TournamentService/WithdrawTournament"),
+    post("/v1/tournaments/{tournament_id}/start", "TournamentService/StartTournament"),
+    post("/v1/tournaments/{tournament_id}/cancel", "TournamentService/CancelTournament"),
+    get("/v1/tournaments/{tournament_id}/standings", "TournamentService/ListStandings"),
+    get("/v1/tournaments/{tournament_id}/boards", "TournamentService/ListBoards"),
+    get("/v1/tournaments/{tournament_id}/export", "TournamentService/ExportTournament"),
+    //
     post("/v1/ai/suggest-move", "AiService/SuggestMove"),
     //
     post("/v1/admin/sessions", "PlayerAdminService/CreateExternalSession"),

@@ -47,6 +47,7 @@ pub fn arranged_game(game_id: String, pool: &Pool, mut seats: [v1::Seat; 2]) -> 
         time_control: pool.time_control.map(wire::time_control),
         rated: pool.rated && seats.iter().all(|seat| seat.bot.is_empty()),
         seats: seats.into(),
+        ..Default::default()
     }
 }
 

@@ -19,6 +19,7 @@ pub fn migrations(service: Service) -> Option<&'static Migrations> {
         Service::Accounts => Some(&turnhall_accounts::MIGRATIONS),
         Service::Matchmaking => Some(&turnhall_matchmaking::MIGRATIONS),
         Service::GameEngine => Some(&turnhall_game_engine::MIGRATIONS),
+        Service::Tournament => Some(&turnhall_tournament::MIGRATIONS),
         Service::AiWorker => None,
     }
 }
@@ -81,6 +82,10 @@ impl Supplies {
                 };
                 let parts = turnhall_game_engine::Parts { database: database()?, registry, live, settings };
                 turnhall_game_engine::start(context, parts).await.map_err(StartError::new)?
+            }
+            Service::Tournament => {
+                let parts = turnhall_tournament::Parts { database: database()?, registry, bus: live.bus().clone() };
+                turnhall_tournament::start(context, parts)
             }
             Service::AiWorker => {
                 // This count respects a container's CPU limit.

@@ -99,6 +99,17 @@ reasons! {
     TicketNotFound "TICKET_NOT_FOUND" NotFound,
     AlreadyQueued "ALREADY_QUEUED" AlreadyExists,
 
+    TournamentNotFound "TOURNAMENT_NOT_FOUND" NotFound,
+    TournamentPrivate "TOURNAMENT_PRIVATE" PermissionDenied,
+    NotOrganiser "NOT_ORGANISER" PermissionDenied,
+    NotEntered "NOT_ENTERED" FailedPrecondition,
+    TournamentFull "TOURNAMENT_FULL" FailedPrecondition,
+    EntriesClosed "ENTRIES_CLOSED" FailedPrecondition,
+    TournamentOver "TOURNAMENT_OVER" FailedPrecondition,
+    TooFewEntrants "TOO_FEW_ENTRANTS" FailedPrecondition,
+    TooManyRounds "TOO_MANY_ROUNDS" FailedPrecondition,
+    TooManyTournaments "TOO_MANY_TOURNAMENTS" FailedPrecondition,
+
     Overloaded "OVERLOADED" Unavailable,
     SlowReader "SLOW_READER" Unavailable,
     StartingUp "STARTING_UP" Unavailable,

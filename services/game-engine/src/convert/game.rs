@@ -66,6 +66,7 @@ pub fn game(id: &str, epoch: &str, game: &Game, detail: Detail) -> v1::Game {
         private: setup.invite_code.is_some(),
         invite_code: setup.invite_code.clone().unwrap_or_default(),
         imported: setup.imported.is_some(),
+        tournament_id: setup.tournament_id.clone().unwrap_or_default(),
     }
 }
 

@@ -3,15 +3,13 @@ use std::time::Duration;
 use tonic::Status;
 use turnhall_domain::game::{Occupant, OfferKind, Phase};
 use turnhall_proto::v1;
-use turnhall_runtime::auth::random_text;
-use turnhall_runtime::error::{internal, invalid_field};
+pub use turnhall_runtime::auth::invite_code;
+use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::{Reason, wire};
 
 use super::game::state;
 
 const TIMEOUTS: std::ops::RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(30 * 24 * 60 * 60);
-/// 96 random bits.
-const INVITE_CODE_LENGTH: usize = 16;
 
 pub fn read_state_filter(number: i32) -> Result<Option<Phase>, Status> {
     let mut phases = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished].into_iter();
@@ -63,10 +61,4 @@ pub fn read_offer_kind(name: &str) -> Result<OfferKind, Status> {
 /// A count or an index.
 pub fn read_number<T: TryFrom<i32>>(field: &str, number: i32) -> Result<T, Status> {
     number.try_into().map_err(|_| invalid_field(field, "must not be negative"))
-}
-
-/// The code of a new game, if it is to be private.
-pub fn invite_code(private: bool) -> Result<Option<String>, Status> {
-    let code = private.then(random_text).transpose().map_err(internal)?;
-    Ok(code.map(|code| code.chars().take(INVITE_CODE_LENGTH).collect()))
 }

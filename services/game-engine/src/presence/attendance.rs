@@ -24,6 +24,11 @@ impl Attendance {
         seen.max(self.trusted_from)
     }
 
+    /// Whether the player has surely not been here. Just after leases were lost, nobody can tell.
+    pub fn never_came(&self, player: &str, now: Moment) -> bool {
+        self.leased_until(player).is_none() && self.held_from(player, now) <= now
+    }
+
     pub fn shown(&self, game: &Game, uptime: &Uptime, now: Moment) -> v1::Presence {
         let seat = |(index, occupant): (usize, &Occupant)| match occupant.player() {
             Some(player) if self.leased_until(player).is_none_or(|until| until <= now) => {

@@ -60,6 +60,9 @@ pub struct Cluster {
     /// Where the AI workers run
     #[arg(long, env = "TURNHALL_AI_WORKER_URL", hide_env_values = true, value_name = "URLS")]
     pub ai_worker_url: Option<String>,
+    /// Where the tournament service runs
+    #[arg(long, env = "TURNHALL_TOURNAMENT_URL", hide_env_values = true, value_name = "URLS")]
+    pub tournament_url: Option<String>,
     /// A private address on which other processes can call the services that share this one with the gateway
     #[arg(long, env = "TURNHALL_INTERNAL_LISTEN", value_name = "ADDRESS")]
     pub internal_listen: Option<SocketAddr>,
@@ -176,6 +179,7 @@ impl Settings {
             Service::Matchmaking => self.cluster.matchmaking_url.as_deref(),
             Service::GameEngine => self.cluster.game_engine_url.as_deref(),
             Service::AiWorker => self.cluster.ai_worker_url.as_deref(),
+            Service::Tournament => self.cluster.tournament_url.as_deref(),
         }
     }
 }

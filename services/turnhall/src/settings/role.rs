@@ -24,7 +24,10 @@ impl Role {
     }
 
     pub fn needs_database(self) -> bool {
-        matches!(self, Self::Service(Service::Accounts | Service::Matchmaking | Service::GameEngine))
+        matches!(
+            self,
+            Self::Service(Service::Accounts | Service::Matchmaking | Service::GameEngine | Service::Tournament)
+        )
     }
 
     pub fn needs_redis(self) -> bool {
@@ -35,9 +38,9 @@ impl Role {
     pub fn peers(self) -> &'static [Service] {
         match self {
             Self::Gateway => &Service::ALL,
-            Self::Service(Service::Accounts) => &[Service::Matchmaking, Service::GameEngine],
-            Self::Service(Service::Matchmaking) => &[Service::Accounts, Service::GameEngine],
-            Self::Service(Service::GameEngine) => &[Service::Accounts],
+            Self::Service(Service::Accounts) => &[Service::Matchmaking, Service::GameEngine, Service::Tournament],
+            Self::Service(Service::Matchmaking | Service::Tournament) => &[Service::Accounts, Service::GameEngine],
+            Self::Service(Service::GameEngine) => &[Service::Accounts, Service::Tournament],
             Self::Service(Service::AiWorker) => &[Service::GameEngine],
         }
     }

@@ -1,6 +1,6 @@
 //! Players who have gone. Who is present is not in the log, so the caller says; only the forfeit is an event.
 
-use super::{Event, Game, Phase, Refusal, Step, Uptime};
+use super::{Event, Game, NO_SHOW, Phase, Refusal, Step, Uptime};
 use crate::time::Moment;
 
 impl Game {
@@ -30,8 +30,18 @@ impl Game {
     ) -> Result<Option<Step>, Refusal> {
         let now = self.not_before_last_event(now);
         let ended =
-            self.first_absence(last_seen, uptime).filter(|&(_, deadline)| deadline <= now.min(uptime.known_until));
+            self.first_absence(&last_seen, uptime).filter(|&(_, deadline)| deadline <= now.min(uptime.known_until));
+        let is_gone = |seat: usize| {
+            let player = self.seats[seat].occupant.player();
+            player
+                .and_then(|player| self.absence_deadline(seat, last_seen(player), uptime))
+                .is_some_and(|end| end <= now)
+        };
         let event = |(seat, _)| match self.setup.timing.first_move.is_some() && self.is_opening() {
+            true if self.is_in_tournament() => match self.plies().is_empty() && (0..self.seats.len()).all(is_gone) {
+                true => Event::abort(now, NO_SHOW),
+                false => self.walkover(seat, now),
+            },
             true => Event::abort(now, "no-first-move"),
             false => self.forfeit_by_default(seat, "abandonment", now),
         };

@@ -104,7 +104,7 @@ impl Game {
         self.seats.iter().enumerate().any(|(index, seat)| !seat.out && !self.has_moved(index))
     }
 
-    fn has_moved(&self, seat: usize) -> bool {
+    pub(super) fn has_moved(&self, seat: usize) -> bool {
         self.plies().iter().any(|ply| ply.seat == seat)
     }
 

@@ -77,6 +77,7 @@ impl Game {
             Phase::Waiting => Event::abort(now, "expired"),
             Phase::Paused => Event::new(now, EventKind::Resumed),
             _ if self.is_on_clock() => self.forfeit_by_default(self.position.turn(), "timeout", now),
+            _ if self.is_in_tournament() => self.walkover(self.position.turn(), now),
             _ => Event::abort(now, "no-first-move"),
         }
     }

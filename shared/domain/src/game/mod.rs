@@ -18,6 +18,7 @@ mod room;
 mod saved;
 mod setup;
 mod timing;
+mod tournament;
 mod undo;
 
 use std::sync::Arc;
@@ -32,6 +33,7 @@ pub use refusal::Refusal;
 pub use saved::Imported;
 pub use setup::{Occupant, Setup};
 pub use timing::Timing;
+pub use tournament::NO_SHOW;
 
 use crate::bot_level::BotLevel;
 use crate::rules::{GameType, Outcome, Position};

@@ -59,6 +59,7 @@ impl Game {
             // The seat was meant for one person, so it is not thrown open to strangers.
             _ if invited.is_some() => Event::abort(now, "declined"),
             Phase::Waiting => Event::new(now, EventKind::Left { seat }),
+            _ if self.is_in_tournament() => self.walkover(seat, now),
             _ if self.is_opening() => Event::abort(now, "aborted"),
             _ => self.forfeit(seat, "abandonment", now),
         })

@@ -27,6 +27,9 @@ pub struct Setup {
     pub rematch_of: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub imported: Option<Imported>,
+    /// The tournament that arranged the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament_id: Option<String>,
 }
 
 /// Who a seat belongs to.
@@ -67,6 +70,7 @@ impl Setup {
             invite_code: None,
             rematch_of: None,
             imported: None,
+            tournament_id: None,
         }
     }
 

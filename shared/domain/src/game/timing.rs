@@ -20,7 +20,7 @@ pub struct Timing {
     /// The part of each move that is put down to the network, and not charged.
     #[serde(with = "as_millis")]
     pub lag_allowance: Duration,
-    /// Times each seat's first move in place of its clock. Missing it aborts the game.
+    /// Times each seat's first move in place of its clock. Missing it aborts the game, or in a tournament loses it.
     #[serde(skip_serializing_if = "Option::is_none", with = "as_optional_millis")]
     pub first_move: Option<Duration>,
     /// How long a player who has gone keeps the seat.

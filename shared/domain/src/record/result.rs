@@ -46,6 +46,7 @@ pub(super) fn termination(result: Option<&Outcome>) -> &'static str {
     match result {
         None => "unterminated",
         Some(result) if result.scores.is_empty() || result.reason.starts_with("abandon") => ABANDONED,
+        Some(result) if result.reason == crate::game::NO_SHOW => ABANDONED,
         Some(result) if result.reason.starts_with("time") => "time forfeit",
         Some(_) => "normal",
     }

@@ -1,9 +1,11 @@
 //! Who is calling: keys, tokens and the layer that checks them.
 
 mod caller;
+mod invite;
 mod keys;
 mod tokens;
 
 pub use caller::{Caller, PrivateKeys, authenticate};
+pub use invite::invite_code;
 pub use keys::{PublicKey, Secret, ServiceToken, random_text};
 pub use tokens::{Identity, Signer, Verifier};

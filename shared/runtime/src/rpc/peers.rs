@@ -3,6 +3,7 @@ use http::header::AUTHORIZATION;
 use turnhall_proto::internal::v1::internal_account_service_client::InternalAccountServiceClient;
 use turnhall_proto::internal::v1::internal_game_service_client::InternalGameServiceClient;
 use turnhall_proto::internal::v1::internal_matchmaking_service_client::InternalMatchmakingServiceClient;
+use turnhall_proto::internal::v1::internal_tournament_service_client::InternalTournamentServiceClient;
 
 use super::{Channel, outbound};
 use crate::auth::ServiceToken;
@@ -14,10 +15,12 @@ pub enum Service {
     Matchmaking,
     GameEngine,
     AiWorker,
+    Tournament,
 }
 
 impl Service {
-    pub const ALL: [Service; 4] = [Self::Accounts, Self::Matchmaking, Self::GameEngine, Self::AiWorker];
+    pub const ALL: [Service; 5] =
+        [Self::Accounts, Self::Matchmaking, Self::GameEngine, Self::AiWorker, Self::Tournament];
 
     /// The name of its role.
     pub fn name(self) -> &'static str {
@@ -26,6 +29,7 @@ impl Service {
             Self::Matchmaking => "matchmaking",
             Self::GameEngine => "game-engine",
             Self::AiWorker => "ai-worker",
+            Self::Tournament => "tournament",
         }
     }
 
@@ -38,6 +42,7 @@ impl Service {
             "v1.MatchmakingService" | "internal.v1.InternalMatchmakingService" => Some(Self::Matchmaking),
             "v1.GameService" | "v1.GameAdminService" | "internal.v1.InternalGameService" => Some(Self::GameEngine),
             "v1.AiService" => Some(Self::AiWorker),
+            "v1.TournamentService" | "internal.v1.InternalTournamentService" => Some(Self::Tournament),
             _ => None,
         }
     }
@@ -72,6 +77,10 @@ impl Peers {
 
     pub fn matchmaking(&self) -> InternalMatchmakingServiceClient<Channel> {
         InternalMatchmakingServiceClient::new(self.internal(Service::Matchmaking))
+    }
+
+    pub fn tournament(&self) -> InternalTournamentServiceClient<Channel> {
+        InternalTournamentServiceClient::new(self.internal(Service::Tournament))
     }
 
     fn internal(&self, service: Service) -> Channel {

@@ -82,6 +82,11 @@ impl Tails {
 }
 
 impl Tail {
+    /// The number of the newest item that this replica has heard of.
+    pub fn newest(&self) -> i64 {
+        self.newest.borrow().0
+    }
+
     /// Waits for the list to go past `cursor`. Returns the very next item if it is at hand; if not, read the table.
     pub async fn next_after(&mut self, cursor: i64) -> Option<Vec<u8>> {
         let newest = self.newest.wait_for(|(number, _)| *number > cursor).await.ok()?;

@@ -1,0 +1,149 @@
+//! Takes each tournament's next step. It is decided with no lock held, and commits only if nothing has changed since.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tonic::Status;
+use turnhall_domain::time::Moment;
+use turnhall_pairing::{Board, Round};
+use turnhall_proto::v1::TournamentState;
+use turnhall_runtime::error::internal;
+use turnhall_store::{StoreError, row, sql};
+
+use crate::change::Change;
+use crate::event::Event;
+use crate::games::Pairing;
+use crate::outcome::Outcome;
+use crate::step::{self, Step};
+use crate::{Director, ROWS_AT_ONCE};
+
+/// Several, so that one large pairing holds up no other tournament.
+const MOST_IN_HAND: usize = 8;
+/// How long a tournament that cannot be advanced just now stands aside for the others.
+const SETBACK: Duration = Duration::from_secs(2);
+
+impl Director {
+    pub async fn sweep(self: Arc<Self>) -> Result<(), StoreError> {
+        let due = "SELECT id FROM tournaments WHERE check_at <= $1 ORDER BY check_at LIMIT $2";
+        for (id,) in self.database.fetch::<(String,)>(sql!(due, self.context.clock.now(), MOST_IN_HAND)).await? {
+            let mut in_hand = self.in_hand.lock();
+            if in_hand.len() < MOST_IN_HAND && in_hand.insert(id.clone()) {
+                self.context.lifecycle.spawn_helper(self.clone().visit(id));
+            }
+        }
+        Ok(())
+    }
+
+    async fn visit(self: Arc<Self>, id: String) {
+        if let Err(status) = self.advance(&id).await {
+            tracing::warn!("the sweep is leaving tournament {id} for later: {}", status.message());
+            let now = self.context.clock.now();
+            let postpone =
+                sql!("UPDATE tournaments SET check_at = $1 WHERE id = $2 AND check_at <= $3", now + SETBACK, &id, now);
+            // If this fails too, the next sweep finds the tournament still due.
+            let _ = self.database.execute(postpone).await;
+        }
+        self.in_hand.lock().remove(&id);
+    }
+
+    /// Takes every step that is due, or stops at one that another change overtook, which leaves the tournament due.
+    pub async fn advance(&self, id: &str) -> Result<(), Status> {
+        let mut header = self.header(id).await?;
+        while header.check_at <= self.context.clock.now() {
+            let (event, now) = (self.event(header).await?, self.context.clock.now());
+            let decided = event.clone();
+            let step = tokio::task::spawn_blocking(move || step::next(&decided, now)).await.map_err(internal)?;
+            let Some(change) = self.prepare(&event, step).await? else { break };
+            header = change.commit().await?;
+        }
+        Ok(())
+    }
+
+    /// Writes a step, short of the commit.
+    pub async fn prepare(&self, event: &Event, step: Step) -> Result<Option<Change<'_>>, Status> {
+        let (id, version) = (&event.header.id, event.header.version);
+        if let Step::Wait(until) = step {
+            let postpone =
+                sql!("UPDATE tournaments SET check_at = $1 WHERE id = $2 AND version = $3", until, id, version);
+            self.database.execute(postpone).await?;
+            return Ok(None);
+        }
+        let mut change = self.change(id).await?;
+        if change.header.version != version {
+            return Ok(None);
+        }
+        match step {
+            Step::Wait(_) => {}
+            Step::Start => change.start_on_time().await?,
+            Step::Replay(boards) => change.replay(event, &boards).await?,
+            Step::Close { absent, next_round_time } => change.close_round(event, &absent, next_round_time).await?,
+            Step::Pair(round) => change.open_round(event, &round).await?,
+            Step::Finish(reason) => change.end(TournamentState::Finished, reason).await?,
+        }
+        Ok(Some(change))
+    }
+}
+
+impl Change<'_> {
+    async fn open_round(&mut self, event: &Event, round: &Round) -> Result<(), Status> {
+        self.header.round += 1;
+        self.header.next_round_time = None;
+        let (mut rows, mut pairings) = (Vec::new(), Vec::new());
+        for (number, board) in (1_usize..).zip(&round.boards) {
+            let [first, second] = board.seats.map(|seed| event.entrant(seed).map_or("", |entrant| &entrant.id));
+            let ruling = board.games.last().map(|forfeit| Outcome::forfeit(forfeit.scores.map(|score| score > 0.0)));
+            pairings.extend(pairing(event, number, 1, board).filter(|_| ruling.is_none()));
+            let ruling = ruling.map_or("", Outcome::name);
+            rows.push(row![&self.header.id, self.header.round, number, first, second, ruling, round.has_rematch]);
+        }
+        let boards = "tournament_boards (tournament_id, round, number, first_id, second_id, ruling, in_rematch_round)";
+        self.insert(boards, rows).await?;
+        // The games' results wake the tournament. A round without games is over already.
+        self.header.check_at = if pairings.is_empty() { self.now } else { Moment::NEVER };
+        self.arrange(pairings).await?;
+
+        let playing = || event.entrants.iter().filter(|it| it.withdrawal.is_empty()).map(|it| it.player_id.clone());
+        let seated = round.boards.iter().flat_map(|board| board.seats).filter_map(|seed| event.entrant(seed));
+        let seated = seated.filter(|entrant| entrant.withdrawal.is_empty()).map(|entrant| entrant.player_id.clone());
+        self.tell("tournament-round", seated.collect()).await?;
+        if round.has_rematch {
+            self.tell("tournament-rematches", playing().collect()).await?;
+        }
+        Ok(())
+    }
+
+    async fn replay(&mut self, event: &Event, numbers: &[usize]) -> Result<(), Status> {
+        let mut pairings = Vec::new();
+        let boards = event.boards(self.header.round).filter(|(number, _, _)| numbers.binary_search(number).is_ok());
+        for (number, board, played) in boards {
+            let present = board.seats.map(|seed| event.entrant(seed).is_some_and(|it| it.withdrawal.is_empty()));
+            if present == [true; 2] {
+                pairings.extend(pairing(event, number, played.games.len() + 1, board));
+                continue;
+            }
+            let rule =
+                "UPDATE tournament_boards SET ruling = $1 WHERE tournament_id = $2 AND round = $3 AND number = $4";
+            let ruling = Outcome::forfeit(present).name();
+            self.transaction.execute(sql!(rule, ruling, &self.header.id, self.header.round, number)).await?;
+        }
+        self.arrange(pairings).await
+    }
+
+    async fn close_round(&mut self, event: &Event, absent: &[usize], next_round_time: Moment) -> Result<(), Status> {
+        for seeds in absent.chunks(ROWS_AT_ONCE) {
+            let withdraw = "UPDATE tournament_entrants SET withdrawal = 'absent' WHERE tournament_id = $1 AND id IN";
+            let ids = seeds.iter().filter_map(|&seed| Some(&event.entrant(Some(seed))?.id));
+            self.transaction.execute(sql!(withdraw, &self.header.id).list(ids)).await?;
+        }
+        (self.header.next_round_time, self.header.check_at) = (Some(next_round_time), next_round_time);
+        Ok(())
+    }
+}
+
+/// A board's next game. Each result that counts swaps the sides.
+fn pairing(event: &Event, board_number: usize, number: usize, board: &Board) -> Option<Pairing> {
+    let [first, second] = board.seats.map(|seed| event.entrant(seed).cloned());
+    let mut entrants = [first?, second?];
+    entrants.rotate_left(board.games.len() % 2);
+    Some(Pairing { board: board_number, number, entrants })
+}

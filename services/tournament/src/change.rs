@@ -1,0 +1,81 @@
+//! The one way in which a tournament changes: a transaction that holds its row's lock, and ends in a new version.
+
+use tonic::Status;
+use turnhall_domain::time::Moment;
+use turnhall_runtime::ids;
+use turnhall_store::outbox::{Message, Outbox};
+use turnhall_store::{StoreError, Transaction, Value, sql};
+
+use crate::header::{self, Header};
+use crate::{Director, REQUESTS, ROWS_AT_ONCE};
+
+/// Dropping it changes nothing.
+pub struct Change<'a> {
+    pub director: &'a Director,
+    pub transaction: Transaction,
+    /// Written back by the commit.
+    pub header: Header,
+    pub now: Moment,
+    to_wake: Vec<&'a Outbox>,
+}
+
+impl Director {
+    pub async fn change(&self, id: &str) -> Result<Change<'_>, Status> {
+        if !ids::is_id(id) {
+            return Err(header::not_found(id));
+        }
+        let mut transaction = self.database.begin().await?;
+        let row = transaction.fetch_locking(Header::select().then("id =").value(id)).await?.pop();
+        Ok(Change::new(self, transaction, Header::from_row(row.ok_or_else(|| header::not_found(id))?)?))
+    }
+}
+
+impl<'a> Change<'a> {
+    pub fn new(director: &'a Director, transaction: Transaction, header: Header) -> Self {
+        Self { director, transaction, header, now: director.context.clock.now(), to_wake: Vec::new() }
+    }
+
+    /// Records that a request makes `made_id`. If it is a repeat, returns what it made the first time.
+    pub async fn repeat_of(
+        &mut self,
+        player_id: &str,
+        action: &str,
+        request_id: Option<&str>,
+        made_id: &str,
+    ) -> Result<Option<String>, StoreError> {
+        let Some(request_id) = request_id else { return Ok(None) };
+        let key = format!("{action}\t{request_id}");
+        let made = REQUESTS.claim(&mut self.transaction, player_id, &key, made_id, self.now).await?;
+        Ok(Some(made).filter(|made| made != made_id))
+    }
+
+    /// `into` names a table and its columns.
+    pub async fn insert<const N: usize>(
+        &mut self,
+        into: &'static str,
+        rows: Vec<[Value; N]>,
+    ) -> Result<(), StoreError> {
+        for rows in rows.chunks(ROWS_AT_ONCE) {
+            self.transaction.execute(sql!("INSERT INTO").then(into).rows(rows.iter().cloned())).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn send(&mut self, outbox: &'a Outbox, messages: Vec<Message>) -> Result<(), StoreError> {
+        for messages in messages.chunks(ROWS_AT_ONCE) {
+            outbox.put(&mut self.transaction, messages.to_vec()).await?;
+            self.to_wake.push(outbox);
+        }
+        Ok(())
+    }
+
+    pub async fn commit(mut self) -> Result<Header, StoreError> {
+        self.header.version += 1;
+        self.transaction.execute(self.header.upsert()).await?;
+        self.transaction.commit().await?;
+        self.to_wake.into_iter().for_each(Outbox::wake);
+        self.director.events.remove(&(self.header.id.clone(), self.header.version - 1));
+        self.director.versions.announce(&self.header.id, self.header.version, &[]);
+        Ok(self.header)
+    }
+}

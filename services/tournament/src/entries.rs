@@ -1,0 +1,135 @@
+//! Joining and leaving.
+
+use tonic::Status;
+use turnhall_proto::internal::v1::GetRatingRequest;
+use turnhall_proto::v1::{JoinTournamentRequest, TournamentState, WithdrawTournamentRequest};
+use turnhall_runtime::error::explained;
+use turnhall_runtime::{Reason, ids, wire};
+use turnhall_store::{StoreError, row, sql};
+
+use crate::Director;
+use crate::change::Change;
+use crate::header::{self, Header};
+use crate::settings::size;
+
+/// An entrant's id, player id and withdrawal.
+type Entry = (String, String, String);
+
+impl Director {
+    /// Returns the entrant's id too.
+    pub async fn join(&self, caller: &str, request: JoinTournamentRequest) -> Result<(Header, String), Status> {
+        let JoinTournamentRequest { tournament_id: id, invite_code, bot, request_id } = request;
+        let request_id = ids::request_id(request_id)?;
+        // A bot has no rating, and so is seeded below every person.
+        let (player_id, bot, rating) = match bot.as_str() {
+            "" => (caller, "", self.rating_of(caller, &self.header(&id).await?).await?),
+            level => ("", wire::read_bot_level(level)?.name(), 0),
+        };
+
+        let mut change = self.change(&id).await?;
+        let entered = match bot {
+            "" => change.entry("player_id =", player_id).await?,
+            _ => change.header.require_organiser(caller, "add a bot").map(|()| None)?,
+        };
+        let entrant_id = ids::new_id();
+        if let Some(made) = change.repeat_of(caller, &format!("join {id}"), request_id.as_deref(), &entrant_id).await? {
+            return Ok((change.header, made));
+        }
+        match entered {
+            Some((entrant_id, _, withdrawal)) if withdrawal.is_empty() => return Ok((change.header, entrant_id)),
+            Some(_) => {
+                return Err(Reason::EntriesClosed.because("You have left this tournament, and cannot enter it again."));
+            }
+            None if !change.header.lets_in(Some(caller), &invite_code) => return Err(header::private()),
+            None => require_room(&change.header)?,
+        }
+        let columns = "tournament_entrants (tournament_id, id, player_id, bot, rating, rounds_missed, withdrawal)";
+        change.insert(columns, vec![row![&id, &entrant_id, player_id, bot, rating, change.header.round, ""]]).await?;
+        change.header.entrant_count += 1;
+        Ok((change.commit().await?, entrant_id))
+    }
+
+    pub async fn withdraw(&self, caller: &str, request: WithdrawTournamentRequest) -> Result<Header, Status> {
+        let WithdrawTournamentRequest { tournament_id: id, entrant_id, request_id } = request;
+        let request_id = ids::request_id(request_id)?;
+        let mut change = self.change(&id).await?;
+        if change.repeat_of(caller, &format!("withdraw {id}"), request_id.as_deref(), &ids::new_id()).await?.is_some() {
+            return Ok(change.header);
+        }
+        let entry = match entrant_id.as_str() {
+            "" => change.entry("player_id =", caller).await?,
+            named if ids::is_id(named) => change.entry("id =", named).await?,
+            _ => None,
+        };
+        let not_entered = || Reason::NotEntered.because("There is no such entrant in this tournament.");
+        let (entrant_id, player_id, withdrawal) = entry.ok_or_else(not_entered)?;
+        if player_id != caller {
+            change.header.require_organiser(caller, "remove another entrant")?;
+        }
+        if !withdrawal.is_empty() {
+            return Ok(change.header);
+        }
+        change.header.require_not_over()?;
+        change.withdraw(&entrant_id, if player_id == caller { "withdrew" } else { "removed" }).await?;
+        Ok(change.commit().await?)
+    }
+
+    /// Withdraws a banned or deleted player from everything that is not over.
+    pub async fn remove_entrant(&self, player_id: &str) -> Result<(), Status> {
+        let entered = "SELECT tournament_id FROM tournament_entrants JOIN tournaments ON tournaments.id = tournament_id \
+            WHERE player_id = $1 AND withdrawal = '' AND state IN ('open', 'running')";
+        for (id,) in self.database.fetch::<(String,)>(sql!(entered, player_id)).await? {
+            let mut change = self.change(&id).await?;
+            if let Some((entrant_id, _, withdrawal)) = change.entry("player_id =", player_id).await?
+                && withdrawal.is_empty()
+                && !change.header.is_over()
+            {
+                change.withdraw(&entrant_id, "account-closed").await?;
+                change.commit().await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn rating_of(&self, player_id: &str, header: &Header) -> Result<i32, Status> {
+        let rating_pool = wire::rating_pool(&wire::read_game_type(&self.registry, &header.settings.game_type)?);
+        let request = GetRatingRequest { player_id: player_id.to_owned(), rating_pool };
+        Ok(self.context.peers.accounts().get_rating(request).await.map_err(explained)?.into_inner().rating)
+    }
+}
+
+impl Change<'_> {
+    async fn entry(&mut self, column_is: &'static str, value: &str) -> Result<Option<Entry>, StoreError> {
+        let select = "SELECT id, player_id, withdrawal FROM tournament_entrants WHERE tournament_id = $1 AND";
+        self.transaction.fetch_optional(sql!(select, &self.header.id).then(column_is).value(value)).await
+    }
+
+    /// Before the start an entrant leaves no trace. After it they keep their place in the standings.
+    async fn withdraw(&mut self, entrant_id: &str, why: &str) -> Result<(), Status> {
+        let statement = if self.header.state == TournamentState::Open {
+            self.header.entrant_count = self.header.entrant_count.saturating_sub(1);
+            sql!("DELETE FROM tournament_entrants")
+        } else {
+            self.call_off(Some(entrant_id)).await?;
+            sql!("UPDATE tournament_entrants SET withdrawal = $1", why)
+        };
+        let statement =
+            statement.then("WHERE tournament_id =").value(&self.header.id).then("AND id =").value(entrant_id);
+        self.transaction.execute(statement).await?;
+        Ok(())
+    }
+}
+
+fn require_room(header: &Header) -> Result<(), Status> {
+    header.require_not_over()?;
+    let settings = &header.settings;
+    if header.state == TournamentState::Running && !(settings.late_entry && header.round < size(settings.rounds)) {
+        return Err(Reason::EntriesClosed.because("The tournament has started, and takes no more entries."));
+    }
+    if header.entrant_count >= size(settings.max_entrants) {
+        return Err(
+            Reason::TournamentFull.because(format!("The tournament has its {} entrants.", settings.max_entrants))
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! A whole tournament as one version of its rows has it.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use quick_cache::Weighter;
+use tonic::Status;
+use turnhall_pairing::{self as pairing, Format, Standing};
+use turnhall_runtime::error::internal;
+use turnhall_store::sql;
+
+use crate::header::Header;
+use crate::outcome::Outcome;
+use crate::{Director, settings};
+
+type EntrantRow = (String, String, String, i64, i64, String);
+type BoardRow = (i64, String, String, String, i64);
+type GameRow = (String, i64, i64, String, String);
+
+pub struct Event {
+    pub header: Header,
+    pub format: &'static dyn Format,
+    /// By seed, as in `play`.
+    pub entrants: Vec<Entrant>,
+    /// What pairing and ranking need.
+    pub play: pairing::Tournament,
+    /// What else is known of each board in `play`, at the same indexes.
+    pub matches: Vec<Vec<Match>>,
+    pub standings: Vec<Standing>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub id: String,
+    pub player_id: String,
+    pub bot: String,
+    pub withdrawal: String,
+}
+
+#[derive(Default)]
+pub struct Match {
+    pub games: Vec<Game>,
+    ruling: Option<Outcome>,
+}
+
+pub struct Game {
+    pub id: String,
+    /// Whether the engine is known to have it.
+    pub exists: bool,
+    /// In the order of the board's seats, whoever moved first.
+    pub outcome: Option<Outcome>,
+}
+
+impl Match {
+    /// The results that count. The first abort does not: that game is played again.
+    fn results(&self) -> impl Iterator<Item = pairing::Played> {
+        let forgiven = self.games.iter().position(|game| game.outcome == Some(Outcome::Aborted));
+        let counted = self.games.iter().enumerate().filter(move |(index, _)| Some(*index) != forgiven);
+        counted.filter_map(|(_, game)| game.outcome).chain(self.ruling).map(Outcome::played)
+    }
+
+    pub fn is_being_played(&self) -> bool {
+        self.games.iter().any(|game| game.outcome.is_none())
+    }
+}
+
+#[derive(Clone)]
+pub struct BySize;
+
+impl Weighter<(String, i64), Arc<Event>> for BySize {
+    fn weight(&self, _: &(String, i64), event: &Arc<Event>) -> u64 {
+        // What the header and the cache's own entry cost, in rows.
+        const OVERHEAD: usize = 500;
+        (OVERHEAD + event.entrants.len() + event.matches.iter().map(Vec::len).sum::<usize>()) as u64
+    }
+}
+
+impl Director {
+    /// The rows may be newer than `header`. If they are, its version is stale, and nothing decided on it can commit.
+    pub async fn event(&self, header: Header) -> Result<Arc<Event>, Status> {
+        self.events.get_or_insert_async(&(header.id.clone(), header.version), self.load(header)).await
+    }
+
+    pub async fn load(&self, header: Header) -> Result<Arc<Event>, Status> {
+        let of_it = |select| sql!(select).then("WHERE tournament_id =").value(&header.id);
+        // In this order, so that each board's games and entrants are found.
+        let boards = of_it("SELECT round, first_id, second_id, ruling, in_rematch_round FROM tournament_boards");
+        let boards = self.database.fetch(boards.then("ORDER BY round, number")).await?;
+        let games = of_it("SELECT id, round, board, first_id, state FROM tournament_games");
+        let games = self.database.fetch(games.then("ORDER BY round, board, number")).await?;
+        let entrants = of_it("SELECT id, player_id, bot, rating, rounds_missed, withdrawal FROM tournament_entrants");
+        let entrants = self.database.fetch(entrants).await?;
+        let assemble = move || Event::assemble(header, entrants, boards, games).map(Arc::new);
+        tokio::task::spawn_blocking(assemble).await.map_err(internal)?
+    }
+}
+
+impl Event {
+    fn assemble(
+        header: Header,
+        mut entrant_rows: Vec<EntrantRow>,
+        boards: Vec<BoardRow>,
+        games: Vec<GameRow>,
+    ) -> Result<Self, Status> {
+        let mut play = pairing::Tournament { rules: settings::rules_of(&header.settings)?, ..Default::default() };
+        entrant_rows.sort_by_cached_key(|(id, _, _, rating, missed, _)| (*missed, Reverse(*rating), id.clone()));
+        let mut entrants = Vec::new();
+        for (id, player_id, bot, rating, missed, withdrawal) in entrant_rows {
+            let (rating, first_round) = (rating.try_into().unwrap_or(0), missed.try_into().unwrap_or(0));
+            play.entrants.push(pairing::Entrant { rating, first_round, withdrawn: !withdrawal.is_empty() });
+            entrants.push(Entrant { id, player_id, bot, withdrawal });
+        }
+        let seeds: HashMap<&str, usize> =
+            entrants.iter().enumerate().map(|(seed, it)| (it.id.as_str(), seed)).collect();
+        let seed = |id: &str| seeds.get(id).copied();
+
+        let mut games = games.into_iter().peekable();
+        let mut matches = Vec::new();
+        for rows in boards.chunk_by(|one, next| one.0 == next.0) {
+            let (mut round, mut of_round) = (pairing::Round::default(), Vec::new());
+            for (number, (round_number, first, second, ruling, in_rematch_round)) in (1..).zip(rows) {
+                let mut played = Match { games: Vec::new(), ruling: Outcome::parse(ruling) };
+                while let Some((id, _, _, mover, state)) =
+                    games.next_if(|game| (game.1, game.2) == (*round_number, number))
+                {
+                    let outcome = Outcome::parse(&state).map(|it| if mover == *first { it } else { it.swapped() });
+                    played.games.push(Game { id, exists: state != "arranged", outcome });
+                }
+                round
+                    .boards
+                    .push(pairing::Board { seats: [seed(first), seed(second)], games: played.results().collect() });
+                round.has_rematch = *in_rematch_round != 0;
+                of_round.push(played);
+            }
+            play.rounds.push(round);
+            matches.push(of_round);
+        }
+        let (format, standings) = (settings::format_of(&header.settings)?, pairing::standings(&play));
+        Ok(Self { header, format, entrants, play, matches, standings })
+    }
+
+    /// The boards of a round, each with its number. Both count from 1.
+    pub fn boards(&self, round: usize) -> impl Iterator<Item = (usize, &pairing::Board, &Match)> {
+        let found = round.checked_sub(1).and_then(|index| self.play.rounds.get(index).zip(self.matches.get(index)));
+        let boards = found.into_iter().flat_map(|(round, matches)| round.boards.iter().zip(matches));
+        (1..).zip(boards).map(|(number, (board, played))| (number, board, played))
+    }
+
+    pub fn entrant(&self, seed: Option<usize>) -> Option<&Entrant> {
+        self.entrants.get(seed?)
+    }
+}

@@ -1,0 +1,157 @@
+//! Between a tournament and the engine: games are arranged, started, called off and reported.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use prost::Message as _;
+use tonic::{Code, Status};
+use turnhall_proto::internal::v1::*;
+use turnhall_proto::v1::Seat;
+use turnhall_runtime::ids;
+use turnhall_store::outbox::Message;
+use turnhall_store::{row, sql};
+
+use crate::Director;
+use crate::change::Change;
+use crate::event::Entrant;
+use crate::outcome::Outcome;
+
+const UNFINISHED: &str = "AND state IN ('arranged', 'playing')";
+
+/// A game of the current round that is to be played.
+pub struct Pairing {
+    pub board: usize,
+    /// From 1, on each board.
+    pub number: usize,
+    /// In seat order.
+    pub entrants: [Entrant; 2],
+}
+
+impl Change<'_> {
+    /// Fixes each game's id. The outbox does the rest.
+    pub async fn arrange(&mut self, pairings: Vec<Pairing>) -> Result<(), Status> {
+        let (mut rows, mut messages) = (Vec::new(), Vec::new());
+        for Pairing { board, number, entrants } in pairings {
+            let (id, [first, second]) = (ids::new_id(), &entrants);
+            rows.push(row![&id, &self.header.id, self.header.round, board, number, &first.id, &second.id, "arranged"]);
+            let game = self.arranged(&id, entrants.map(|entrant| (entrant.player_id, entrant.bot)));
+            messages.push(Message { id, payload: game.encode_to_vec() });
+        }
+        self.insert("tournament_games (id, tournament_id, round, board, number, first_id, second_id, state)", rows)
+            .await?;
+        Ok(self.send(&self.director.pairings, messages).await?)
+    }
+
+    /// Has one entrant forfeit the game that they are in, or with none has every game aborted.
+    pub async fn call_off(&mut self, entrant_id: Option<&str>) -> Result<(), Status> {
+        let mut select = sql!(
+            "SELECT game.id, one.id, one.player_id, one.bot, other.player_id, other.bot FROM tournament_games AS game \
+             JOIN tournament_entrants AS one ON one.tournament_id = $1 AND one.id = first_id \
+             JOIN tournament_entrants AS other ON other.tournament_id = $1 AND other.id = second_id \
+             WHERE game.tournament_id = $1 AND round = $2",
+            &self.header.id,
+            self.header.round
+        );
+        if let Some(id) = entrant_id {
+            select = select.then("AND").value(id).then("IN (first_id, second_id)");
+        }
+        let games: Vec<(String, String, String, String, String, String)> =
+            self.transaction.fetch(select.then(UNFINISHED)).await?;
+        let call_off = |(id, first_id, player, bot, other_player, other_bot): (String, String, _, _, _, _)| {
+            let game = Some(self.arranged(&id, [(player, bot), (other_player, other_bot)]));
+            let forfeiting_seat = entrant_id.map(|entrant_id| i32::from(entrant_id != first_id));
+            Message { id: ids::new_id(), payload: CallOff { game, forfeiting_seat }.encode_to_vec() }
+        };
+        let messages = games.into_iter().map(call_off).collect();
+        Ok(self.send(&self.director.call_offs, messages).await?)
+    }
+
+    /// Each seat is a player's id or a bot's level. A game with a bot is never rated.
+    fn arranged(&self, id: &str, seats: [(String, String); 2]) -> ArrangedGame {
+        let settings = &self.header.settings;
+        ArrangedGame {
+            game_id: id.to_owned(),
+            game_type: settings.game_type.clone(),
+            rated: settings.rated && seats.iter().all(|(_, bot)| bot.is_empty()),
+            seats: seats.map(|(player_id, bot)| Seat { player_id, bot, ..Default::default() }).into(),
+            time_control: settings.time_control,
+            tournament_id: self.header.id.clone(),
+            first_move_timeout: settings.first_move_timeout,
+            invite_code: self.header.invite_code.clone(),
+        }
+    }
+
+    async fn record(&mut self, reports: &[GameReport]) -> Result<bool, Status> {
+        let (mut changed, mut may_need_replay) = (false, false);
+        for report in reports {
+            let outcome = Outcome::reported(report);
+            let update = "UPDATE tournament_games SET state = $1 WHERE id = $2 AND tournament_id = $3";
+            let update = sql!(update, outcome.name(), &report.game_id, &self.header.id).then(UNFINISHED);
+            changed |= self.transaction.execute(update).await? > 0;
+            may_need_replay |= matches!(outcome, Outcome::Drawn | Outcome::Aborted);
+        }
+        // Most results change nothing until their round's last, and that spares reading the whole event for each.
+        let waiting = "SELECT id FROM tournament_games WHERE tournament_id = $1 AND round = $2";
+        let waiting = sql!(waiting, &self.header.id, self.header.round).then(UNFINISHED).then("LIMIT 1");
+        if may_need_replay || self.transaction.fetch_optional::<(String,)>(waiting).await?.is_none() {
+            self.header.check_at = self.now;
+        }
+        Ok(changed)
+    }
+}
+
+impl Director {
+    pub fn relay_games(self: &Arc<Self>) {
+        let (lifecycle, director, engine) = (&self.context.lifecycle, self.clone(), self.context.peers.game_engine());
+        self.pairings.relay(lifecycle, "starting tournament games", move |games| director.clone().start_games(games));
+        self.call_offs.relay_all(lifecycle, "calling off tournament games", move |call_offs| {
+            let mut engine = engine.clone();
+            async move { engine.call_off_games(CallOffGamesRequest { call_offs }).await }
+        });
+    }
+
+    /// Has the engine start the games, and only then shows them to their players. Returns those that started.
+    pub async fn start_games(self: Arc<Self>, pairings: Vec<Message>) -> Result<Vec<String>, Status> {
+        let mut games: Vec<_> =
+            pairings.iter().filter_map(|pairing| ArrangedGame::decode(&*pairing.payload).ok()).collect();
+        let request = StartGamesRequest { games: games.clone() };
+        let started = self.context.peers.game_engine().start_games(request).await?.into_inner().game_ids;
+        games.retain(|game| started.contains(&game.game_id));
+
+        for (id, mut games) in by_tournament(games, |game| &game.tournament_id) {
+            let mut change = self.change(&id).await?;
+            let show = sql!("UPDATE tournament_games SET state = 'playing' WHERE state = 'arranged' AND id IN");
+            let show = show.list(games.iter().map(|game| &game.game_id)).then("RETURNING id");
+            let shown: Vec<(String,)> = change.transaction.fetch(show).await?;
+            games.retain(|game| shown.iter().any(|(id,)| *id == game.game_id));
+            if !games.is_empty() {
+                change.tell_of_games(games).await?;
+                change.commit().await?;
+            }
+        }
+        Ok(started)
+    }
+
+    /// Records the results that are new.
+    pub async fn record(&self, reports: Vec<GameReport>) -> Result<(), Status> {
+        for (id, reports) in by_tournament(reports, |report| &report.tournament_id) {
+            let mut change = match self.change(&id).await {
+                // Nothing can come of it, and it must not hold up the others.
+                Err(status) if status.code() == Code::NotFound => continue,
+                change => change?,
+            };
+            if change.record(&reports).await? {
+                change.commit().await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn by_tournament<T>(items: Vec<T>, id_of: impl Fn(&T) -> &String) -> BTreeMap<String, Vec<T>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for item in items {
+        groups.entry(id_of(&item).clone()).or_default().push(item);
+    }
+    groups
+}

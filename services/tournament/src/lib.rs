@@ -1,0 +1,113 @@
+//! Turnhall's tournament service: entrants, rounds and standings. Who meets whom is `turnhall-pairing`'s business.
+//!
+//! This crate is internal to Turnhall.
+
+mod advance;
+mod change;
+mod convert;
+mod entries;
+mod event;
+mod export;
+mod games;
+mod header;
+mod notices;
+mod organising;
+mod outcome;
+mod reading;
+mod service;
+mod settings;
+mod step;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use quick_cache::sync::Cache;
+use tonic::service::Routes;
+use turnhall_domain::rules::Registry;
+use turnhall_proto::internal::v1::internal_tournament_service_server::InternalTournamentServiceServer;
+use turnhall_proto::v1::tournament_service_server::TournamentServiceServer;
+use turnhall_runtime::Context;
+use turnhall_store::live::{Bus, Tails};
+use turnhall_store::outbox::Outbox;
+use turnhall_store::{Database, Migrations, Requests};
+
+use crate::event::{BySize, Event};
+
+pub const MIGRATIONS: Migrations =
+    Migrations { table: "tournament_migrations", steps: &[include_str!("../migrations/001_tournaments.sql")] };
+
+const REQUESTS: Requests = Requests { table: "tournament_requests" };
+/// Keeps a statement under both databases' limits on parameters.
+const ROWS_AT_ONCE: usize = 1000;
+/// Entrants and boards kept in memory, over all tournaments.
+const CACHED_ROWS: u64 = 500_000;
+/// Few, so that the cache has few shards, each with room for the largest event.
+const CACHED_EVENTS: usize = 64;
+const SWEEP_PAUSE: Duration = Duration::from_millis(100);
+const WATCHED_CHECK_PAUSE: Duration = Duration::from_secs(1);
+const TIDY_PAUSE: Duration = Duration::from_secs(600);
+
+/// What the tournament service works with.
+pub struct Parts {
+    pub database: Database,
+    pub registry: Registry,
+    pub bus: Bus,
+}
+
+/// Starts one replica on a migrated database.
+pub fn start(context: Context, parts: Parts) -> Routes {
+    let director = Director::new(context, parts);
+    let lifecycle = &director.context.lifecycle;
+    lifecycle.repeat("the sweep of tournaments", SWEEP_PAUSE, director.clone(), Director::sweep);
+    lifecycle.repeat(
+        "the check of watched tournaments",
+        WATCHED_CHECK_PAUSE,
+        director.clone(),
+        Director::check_watched,
+    );
+    lifecycle.repeat("forgetting old tournament requests", TIDY_PAUSE, director.clone(), async |it: Arc<Director>| {
+        REQUESTS.forget_old(&it.database, it.context.clock.now()).await
+    });
+    director.relay_games();
+    director.relay_notices();
+    let internal = InternalTournamentServiceServer::from_arc(director.clone());
+    Routes::new(TournamentServiceServer::new(service::Service(director))).add_service(internal)
+}
+
+/// One replica. It owns no tournament: any replica can take the next step of any.
+struct Director {
+    context: Context,
+    database: Database,
+    registry: Registry,
+    /// By id and version, so that all readers of a change share one read.
+    events: Cache<(String, i64), Arc<Event>, BySize>,
+    /// The newest version of each tournament that is watched here.
+    versions: Tails,
+    /// The tournaments that this replica is advancing now.
+    in_hand: Mutex<HashSet<String>>,
+    pairings: Outbox,
+    call_offs: Outbox,
+    notices: Outbox,
+}
+
+impl Director {
+    fn new(context: Context, Parts { database, registry, bus }: Parts) -> Arc<Self> {
+        let [pairings, call_offs, notices] = ["games", "call-offs", "notifications"]
+            .map(|to| Outbox::new(database.clone(), context.clock.clone(), "tournament_outbox", to));
+        Arc::new(Self {
+            events: Cache::with_weighter(CACHED_EVENTS, CACHED_ROWS, BySize),
+            versions: Tails::new(bus, "tournament"),
+            in_hand: Mutex::default(),
+            context,
+            database,
+            registry,
+            pairings,
+            call_offs,
+            notices,
+        })
+    }
+}

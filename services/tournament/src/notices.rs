@@ -1,0 +1,60 @@
+//! Tells entrants, through the outbox and accounts, of rounds, games and the end.
+
+use prost::Message as _;
+use turnhall_proto::internal::v1::{ArrangedGame, Notice, NotifyRequest};
+use turnhall_proto::v1::Notification;
+use turnhall_runtime::{ids, wire};
+use turnhall_store::StoreError;
+use turnhall_store::outbox::Message;
+
+use crate::Director;
+use crate::change::Change;
+
+/// Accounts stores a whole batch of notices in one statement.
+const PLAYERS_PER_NOTICE: usize = 16;
+
+impl Change<'_> {
+    /// A bot's empty id is skipped.
+    pub async fn tell(&mut self, kind: &str, players: Vec<String>) -> Result<(), StoreError> {
+        self.send(&self.director.notices, self.notices(kind, "", players)).await
+    }
+
+    pub async fn tell_of_games(&mut self, games: Vec<ArrangedGame>) -> Result<(), StoreError> {
+        let notices = |game: ArrangedGame| {
+            self.notices(
+                "tournament-pairing",
+                &game.game_id,
+                game.seats.into_iter().map(|seat| seat.player_id).collect(),
+            )
+        };
+        let notices = games.into_iter().flat_map(notices).collect();
+        self.send(&self.director.notices, notices).await
+    }
+
+    fn notices(&self, kind: &str, game_id: &str, mut players: Vec<String>) -> Vec<Message> {
+        let notification = Notification {
+            kind: kind.to_owned(),
+            game_id: game_id.to_owned(),
+            tournament_id: self.header.id.clone(),
+            create_time: Some(wire::timestamp(self.now)),
+            ..Default::default()
+        };
+        let message = |players: &[String]| {
+            let notice =
+                Notice { id: ids::new_id(), player_ids: players.into(), notification: Some(notification.clone()) };
+            Message { payload: notice.encode_to_vec(), id: notice.id }
+        };
+        players.retain(|id| !id.is_empty());
+        players.chunks(PLAYERS_PER_NOTICE).map(message).collect()
+    }
+}
+
+impl Director {
+    pub fn relay_notices(&self) {
+        let accounts = self.context.peers.accounts();
+        self.notices.relay_all(&self.context.lifecycle, "telling accounts of tournament notices", move |notices| {
+            let mut accounts = accounts.clone();
+            async move { accounts.notify(NotifyRequest { notices }).await }
+        });
+    }
+}

@@ -1,0 +1,139 @@
+//! What an organiser does: creating, starting and cancelling.
+
+use tonic::Status;
+use turnhall_domain::time::Moment;
+use turnhall_pairing::{Entrant, Refusal, Tournament};
+use turnhall_proto::v1::TournamentState;
+use turnhall_runtime::auth::invite_code;
+use turnhall_runtime::{Reason, ids, wire};
+use turnhall_store::sql;
+
+use crate::Director;
+use crate::change::Change;
+use crate::header::Header;
+use crate::settings::{self, Settings};
+
+/// Open or running, for each organiser.
+const MOST_UNFINISHED: i64 = 10;
+
+impl Director {
+    pub async fn create(&self, organiser_id: &str, asked: Settings) -> Result<Header, Status> {
+        let (now, request_id) = (self.context.clock.now(), ids::request_id(asked.request_id.clone())?);
+        let settings = settings::read(asked, &self.registry, now)?;
+        let header = Header {
+            id: ids::new_id(),
+            organiser_id: organiser_id.to_owned(),
+            invite_code: invite_code(settings.private)?.unwrap_or_default(),
+            state: TournamentState::Open,
+            end_reason: String::new(),
+            entrant_count: 0,
+            round: 0,
+            create_time: now,
+            next_round_time: None,
+            end_time: None,
+            version: 0,
+            check_at: settings.start_time.map_or(Moment::NEVER, wire::moment),
+            settings,
+        };
+        let id = header.id.clone();
+        let mut change = Change::new(self, self.database.begin().await?, header);
+        let lock = "INSERT INTO tournament_organisers (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET id = excluded.id";
+        change.transaction.execute(sql!(lock, organiser_id)).await?;
+        if let Some(made) = change.repeat_of(organiser_id, "create", request_id.as_deref(), &id).await? {
+            drop(change);
+            return self.header(&made).await;
+        }
+        let count = "SELECT COUNT(*) FROM tournaments WHERE organiser_id = $1 AND state IN ('open', 'running')";
+        let (unfinished,): (i64,) =
+            change.transaction.fetch_optional(sql!(count, organiser_id)).await?.unwrap_or_default();
+        if unfinished >= MOST_UNFINISHED {
+            return Err(Reason::TooManyTournaments.because(format!(
+                "You have {MOST_UNFINISHED} tournaments open or running. Finish or cancel one first."
+            )));
+        }
+        Ok(change.commit().await?)
+    }
+
+    pub async fn start(&self, player_id: &str, id: &str, request_id: Option<&str>) -> Result<Header, Status> {
+        let mut change = self.change(id).await?;
+        change.header.require_organiser(player_id, "start the tournament")?;
+        if change.repeat_of(player_id, &format!("start {id}"), request_id, &ids::new_id()).await?.is_some() {
+            return Ok(change.header);
+        }
+        change.header.require_not_over()?;
+        if change.header.state == TournamentState::Running {
+            return Ok(change.header);
+        }
+        change.start()?.map_err(settings::refusal)?;
+        Ok(change.commit().await?)
+    }
+
+    /// Cancelling twice changes nothing, so a request's id need not be kept.
+    pub async fn cancel(&self, player_id: &str, id: &str) -> Result<Header, Status> {
+        let mut change = self.change(id).await?;
+        change.header.require_organiser(player_id, "cancel the tournament")?;
+        if change.header.state == TournamentState::Cancelled {
+            return Ok(change.header);
+        }
+        change.header.require_not_over()?;
+        change.end(TournamentState::Cancelled, "cancelled").await?;
+        Ok(change.commit().await?)
+    }
+
+    /// Nobody else could start or cancel what they leave open. What is running needs no organiser.
+    pub async fn remove_organiser(&self, player_id: &str) -> Result<(), Status> {
+        let open = sql!("SELECT id FROM tournaments WHERE organiser_id = $1 AND state = 'open'", player_id);
+        for (id,) in self.database.fetch::<(String,)>(open).await? {
+            let mut change = self.change(&id).await?;
+            if change.header.state == TournamentState::Open {
+                change.end(TournamentState::Cancelled, "organiser-removed").await?;
+                change.commit().await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Change<'_> {
+    /// The inner error is the format's objection to this field.
+    fn start(&mut self) -> Result<Result<(), Refusal>, Status> {
+        let header = &mut self.header;
+        let (format, mut rules) = (settings::format_of(&header.settings)?, settings::rules_of(&header.settings)?);
+        if rules.rounds == 0 {
+            // Enough for one player alone to win every game.
+            rules.rounds = header.entrant_count.max(2).next_power_of_two().ilog2() as usize;
+        }
+        if let Err(refusal) = format.check(&rules, header.entrant_count) {
+            return Ok(Err(refusal));
+        }
+        let field = Tournament { rules, entrants: vec![Entrant::default(); header.entrant_count], rounds: Vec::new() };
+        header.settings.rounds = wire::count(format.round_count(&field));
+        header.settings.start_time = Some(wire::timestamp(self.now));
+        (header.state, header.next_round_time, header.check_at) = (TournamentState::Running, Some(self.now), self.now);
+        Ok(Ok(()))
+    }
+
+    /// With nobody there to hear a refusal, a Swiss is cut to what its field allows.
+    pub async fn start_on_time(&mut self) -> Result<(), Status> {
+        let mut started = self.start()?;
+        if let Err(Refusal::TooManyRounds(most)) = started {
+            self.header.settings.rounds = wire::count(most);
+            started = self.start()?;
+        }
+        match started {
+            Ok(()) => Ok(()),
+            Err(_) => self.end(TournamentState::Cancelled, "too-few-entrants").await,
+        }
+    }
+
+    pub async fn end(&mut self, state: TournamentState, reason: &str) -> Result<(), Status> {
+        let header = &mut self.header;
+        (header.state, header.end_reason, header.end_time) = (state, reason.to_owned(), Some(self.now));
+        (header.next_round_time, header.check_at) = (None, Moment::NEVER);
+        self.call_off(None).await?;
+        let players = sql!("SELECT player_id FROM tournament_entrants WHERE tournament_id = $1", &self.header.id);
+        let players = self.transaction.fetch(players).await?.into_iter().map(|(id,)| id).collect();
+        let kind = if state == TournamentState::Finished { "tournament-finished" } else { "tournament-cancelled" };
+        Ok(self.tell(kind, players).await?)
+    }
+}

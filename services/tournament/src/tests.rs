@@ -1,0 +1,228 @@
+//! Two replicas on one database, on a clock that is moved by hand. Nothing runs in the background.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tonic::Status;
+use turnhall_domain::rules::Registry;
+use turnhall_proto::internal::v1::*;
+use turnhall_proto::v1::*;
+use turnhall_runtime::{Clock, wire};
+use turnhall_store::sql;
+use turnhall_testkit::{Stores, answering, context, on_both_back_ends};
+
+use crate::settings::Settings;
+use crate::{Director, MIGRATIONS, Parts, step};
+
+on_both_back_ends!(
+    a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board,
+    a_pairing_that_a_withdrawal_overtook_is_dropped,
+    a_result_that_is_delivered_twice_counts_once,
+    the_start_and_the_break_are_kept_to_the_instant,
+    whoever_keeps_missing_rounds_is_withdrawn,
+    a_withdrawal_before_a_replay_forfeits_it,
+);
+
+const BOSS: &str = "boss";
+const MINUTE: Duration = Duration::from_secs(60);
+const INSTANT: Duration = Duration::from_millis(1);
+
+/// An engine that only keeps the games that it is asked to start.
+#[derive(Default)]
+struct Engine {
+    games: Mutex<BTreeMap<String, ArrangedGame>>,
+    losing_replies: AtomicBool,
+}
+
+impl Engine {
+    fn start_games(&self, request: StartGamesRequest) -> Result<StartGamesResponse, Status> {
+        let game_ids = request.games.iter().map(|game| game.game_id.clone()).collect();
+        self.games.lock().extend(request.games.into_iter().map(|game| (game.game_id.clone(), game)));
+        if self.losing_replies.load(Relaxed) {
+            Err(Status::unavailable("lost"))
+        } else {
+            Ok(StartGamesResponse { game_ids })
+        }
+    }
+}
+
+struct Rig {
+    clock: Clock,
+    engine: Arc<Engine>,
+    one: Arc<Director>,
+    other: Arc<Director>,
+    id: String,
+}
+
+impl Rig {
+    /// An open tournament of bots, whose entries need no other service.
+    async fn new(stores: &Stores, clock: Clock, format: &str, entrants: usize, settings: Settings) -> Self {
+        let engine = Arc::<Engine>::default();
+        let replica = async || {
+            let engine = engine.clone();
+            let context =
+                context(&clock, answering("StartGames", move |it| std::future::ready(engine.start_games(it))));
+            let (database, live) = (stores.migrated(&MIGRATIONS).await, stores.live(&context.lifecycle).await);
+            Director::new(context, Parts { database, registry: Registry::standard(), bus: live.bus().clone() })
+        };
+        let (one, other) = (replica().await, replica().await);
+        let settings = Settings { name: "Cup".into(), game_type: "chess".into(), format: format.into(), ..settings };
+        let id = one.create(BOSS, settings).await.unwrap().id;
+        for _ in 0..entrants {
+            let request = JoinTournamentRequest { tournament_id: id.clone(), bot: "easy".into(), ..Default::default() };
+            other.join(BOSS, request).await.unwrap();
+        }
+        Self { clock, engine, one, other, id }
+    }
+
+    async fn started(stores: &Stores, format: &str, entrants: usize) -> Self {
+        let rig = Self::new(stores, Clock::manual(), format, entrants, Settings::default()).await;
+        rig.one.start(BOSS, &rig.id, None).await.unwrap();
+        rig
+    }
+
+    /// Has both replicas do all that is due at once, and returns the tournament.
+    async fn settle(&self) -> Tournament {
+        tokio::try_join!(self.one.advance(&self.id), self.other.advance(&self.id)).unwrap();
+        for replica in [&self.one, &self.other] {
+            replica.advance(&self.id).await.unwrap();
+            deliver(replica).await.unwrap();
+        }
+        self.one.shown(self.one.header(&self.id).await.unwrap()).await.unwrap().unwrap()
+    }
+
+    async fn report(&self, board: &Board, scores: &[f64], no_show: bool) {
+        let (tournament_id, game_id) = (self.id.clone(), board.game_ids.last().unwrap().clone());
+        let report = || {
+            vec![GameReport {
+                tournament_id: tournament_id.clone(),
+                game_id: game_id.clone(),
+                scores: scores.into(),
+                no_show,
+            }]
+        };
+        tokio::try_join!(self.one.record(report()), self.other.record(report())).unwrap();
+    }
+
+    async fn withdraw(&self, entrant_id: &str) {
+        let (tournament_id, entrant_id) = (self.id.clone(), entrant_id.to_owned());
+        self.other
+            .withdraw(BOSS, WithdrawTournamentRequest { tournament_id, entrant_id, ..Default::default() })
+            .await
+            .unwrap();
+    }
+}
+
+async fn deliver(replica: &Arc<Director>) -> Result<usize, Status> {
+    replica.pairings.deliver_due(|games| replica.clone().start_games(games)).await
+}
+
+async fn a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board(stores: Stores) {
+    let rig = Rig::started(&stores, "swiss", 8).await;
+    // First it dies with the round written and not committed.
+    let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
+    drop(rig.one.prepare(&event, step::next(&event, rig.clock.now())).await.unwrap().unwrap());
+    assert_eq!(rig.other.header(&rig.id).await.unwrap().round, 0);
+
+    // Then it dies once the engine has the games, before it hears so.
+    rig.one.advance(&rig.id).await.unwrap();
+    rig.engine.losing_replies.store(true, Relaxed);
+    deliver(&rig.one).await.unwrap_err();
+    rig.engine.losing_replies.store(false, Relaxed);
+    rig.clock.advance(MINUTE);
+    rig.other.advance(&rig.id).await.unwrap();
+    assert_eq!(deliver(&rig.other).await.unwrap(), 4);
+
+    // What it had decided at first can no longer commit.
+    assert!(rig.one.prepare(&event, step::next(&event, rig.clock.now())).await.unwrap().is_none());
+    let mut shown: Vec<_> = rig.settle().await.boards.into_iter().map(|board| board.game_ids).collect();
+    shown.sort();
+    assert_eq!(shown.len(), 4);
+    assert_eq!(shown, rig.engine.games.lock().keys().map(|id| vec![id.clone()]).collect::<Vec<_>>());
+}
+
+async fn a_pairing_that_a_withdrawal_overtook_is_dropped(stores: Stores) {
+    let rig = Rig::started(&stores, "swiss", 5).await;
+    let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
+    let (step, leaver) = (step::next(&event, rig.clock.now()), &event.entrants[0].id);
+    rig.withdraw(leaver).await;
+    assert!(rig.one.prepare(&event, step).await.unwrap().is_none());
+    let paired: Vec<_> = rig.settle().await.boards.into_iter().flat_map(|board| board.entrants).collect();
+    assert!(paired.len() == 4 && paired.iter().all(|entrant| entrant.entrant_id != *leaver));
+}
+
+async fn a_result_that_is_delivered_twice_counts_once(stores: Stores) {
+    let rig = Rig::started(&stores, "round-robin", 4).await;
+    let first = rig.settle().await;
+    for board in &first.boards {
+        rig.report(board, &[1.0, 0.0], false).await;
+    }
+    let second = rig.settle().await;
+    assert_eq!((second.round, second.standings.iter().map(|it| it.points).sum::<f64>()), (2, 2.0));
+    rig.report(&first.boards[0], &[0.0, 1.0], false).await;
+    assert_eq!(rig.settle().await, second);
+    assert_eq!(rig.engine.games.lock().len(), 4);
+}
+
+async fn the_start_and_the_break_are_kept_to_the_instant(stores: Stores) {
+    let clock = Clock::manual();
+    let (start_time, round_break) = (Some(wire::timestamp(clock.now() + MINUTE)), Some(wire::duration(MINUTE)));
+    let settings = Settings { start_time, round_break, rounds: 9, ..Default::default() };
+    let rig = Rig::new(&stores, clock, "swiss", 4, settings).await;
+    rig.clock.advance(MINUTE - INSTANT);
+    assert_eq!(rig.settle().await.state(), TournamentState::Open);
+    rig.clock.advance(INSTANT);
+    let mut tournament = rig.settle().await;
+    assert_eq!((tournament.round, tournament.rounds), (1, 3), "cut to what four players allow");
+
+    for round in 1..=3 {
+        for board in &tournament.boards {
+            rig.report(board, &[0.5, 0.5], false).await;
+        }
+        let closed = rig.settle().await;
+        if round == 3 {
+            assert_eq!((closed.state(), &*closed.end_reason), (TournamentState::Finished, "completed"));
+            break;
+        }
+        assert_eq!(closed.next_round_time, Some(wire::timestamp(rig.clock.now() + MINUTE)));
+        rig.clock.advance(MINUTE - INSTANT);
+        assert_eq!(rig.settle().await.round, round);
+        rig.clock.advance(INSTANT);
+        tournament = rig.settle().await;
+        assert_eq!(tournament.round, round + 1);
+    }
+}
+
+async fn whoever_keeps_missing_rounds_is_withdrawn(stores: Stores) {
+    let rig = Rig::started(&stores, "round-robin", 6).await;
+    let mut tournament = rig.settle().await;
+    let truant = tournament.standings[0].entrant_id.clone();
+    // One missed round is forgiven by the next game; two in a row are not.
+    for (comes, withdrawal) in [(false, ""), (true, ""), (false, ""), (false, "absent")] {
+        for board in &tournament.boards {
+            match board.entrants.iter().position(|entrant| entrant.entrant_id == truant).filter(|_| !comes) {
+                Some(seat) => rig.report(board, &[[0.0, 1.0], [1.0, 0.0]][seat], true).await,
+                None => rig.report(board, &[1.0, 0.0], false).await,
+            }
+        }
+        tournament = rig.settle().await;
+        assert_eq!(tournament.standings.iter().find(|it| it.entrant_id == truant).unwrap().withdrawal, withdrawal);
+    }
+    let board = tournament.boards.iter().find(|board| board.entrants.iter().any(|it| it.entrant_id == truant)).unwrap();
+    assert_eq!((&*board.result, board.game_ids.len()), ("forfeit", 0));
+}
+
+async fn a_withdrawal_before_a_replay_forfeits_it(stores: Stores) {
+    let rig = Rig::started(&stores, "knockout", 2).await;
+    let board = rig.settle().await.boards.remove(0);
+    rig.report(&board, &[0.5, 0.5], false).await;
+    rig.withdraw(&board.entrants[0].entrant_id).await;
+    let ended = rig.settle().await;
+    assert_eq!((ended.state(), &*ended.boards[0].result), (TournamentState::Finished, "forfeit"));
+    assert_eq!(ended.standings[0].entrant_id, board.entrants[1].entrant_id);
+    let games: Vec<(String,)> = rig.one.database.fetch(sql!("SELECT id FROM tournament_games")).await.unwrap();
+    assert_eq!(games.len(), 1);
+}
