@@ -14,6 +14,8 @@ pub enum Command {
     Redo,
     Hint,
     Resign,
+    /// Claims a draw if the rules allow it, and otherwise offers one where there is someone to ask.
+    Draw,
     /// Claims a draw, now or with the move that brings it about.
     ClaimDraw(Option<String>),
     Save {
@@ -29,6 +31,17 @@ pub enum Command {
     New(Option<String>),
     /// Says who plays each side.
     Seats(Vec<String>),
+    /// Makes the offer of that kind.
+    Offer(String),
+    /// Answers the offer of that kind, or else the newest.
+    Answer {
+        accept: bool,
+        kind: Option<String>,
+    },
+    /// Leaves, but only a game that can still be called off without a loss.
+    Abort,
+    Leave,
+    Say(String),
     Board,
     Flip,
     LegalMoves,
@@ -37,6 +50,11 @@ pub enum Command {
     Quit,
 }
 
+/// The help for the commands that are the same wherever the game is played.
+pub const COMMON_HELP: &str = "  moves, history      List the legal moves, or the moves so far
+  board, flip         Show the board again, or from the other side
+  save [FILE]         Save the game; \"save! FILE\" replaces a file";
+
 impl Command {
     pub fn parse(line: &str) -> Result<Self> {
         let (word, rest) = split_word(line);
@@ -44,6 +62,11 @@ impl Command {
         let word = word.to_lowercase();
         let bare = match word.as_str() {
             "move" => return argument.map(Self::Move).ok_or_else(|| refused("write the move after \"move\"")),
+            "say" => return argument.map(Self::Say).ok_or_else(|| refused("write your message after \"say\"")),
+            "accept" | "decline" => {
+                return Ok(Self::Answer { accept: word == "accept", kind: argument.map(|kind| kind.to_lowercase()) });
+            }
+            "draw" if rest.is_empty() => Self::Draw,
             "draw" | "claim" => {
                 let (next, after) = split_word(rest);
                 let with_move = if next.eq_ignore_ascii_case("draw") { after } else { rest };
@@ -63,6 +86,9 @@ impl Command {
             "redo" => Self::Redo,
             "hint" => Self::Hint,
             "resign" => Self::Resign,
+            "takeback" | "pause" | "resume" | "rematch" => Self::Offer(word.clone()),
+            "abort" => Self::Abort,
+            "leave" => Self::Leave,
             "board" => Self::Board,
             "flip" => Self::Flip,
             "moves" => Self::LegalMoves,

@@ -10,6 +10,12 @@ pub enum Error {
     Stream(#[from] std::io::Error),
 }
 
+impl From<turnhall_sdk::Error> for Error {
+    fn from(error: turnhall_sdk::Error) -> Self {
+        refused(error.message())
+    }
+}
+
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
 pub fn refused(cause: impl Display) -> Error {

@@ -24,7 +24,26 @@ pub fn read_from(source: impl Read, name: &Path, registry: &Registry) -> Result<
     record::read(&bytes, registry).map_err(|error| cannot("read", name, error))
 }
 
-pub fn write(path: &Path, text: &str, replace: bool) -> Result {
+/// Where one game was last saved, and so may be saved again without asking.
+#[derive(Default)]
+pub struct SaveSlot(Option<PathBuf>);
+
+impl SaveSlot {
+    /// Writes the game, and gives the sentence that says where. `game_type` names a file that has no name yet.
+    pub fn save(
+        &mut self,
+        text: &str,
+        game_type: Option<&GameType>,
+        path: Option<PathBuf>,
+        replace: bool,
+    ) -> Result<String> {
+        let path = path.or_else(|| self.0.clone()).unwrap_or_else(|| free_name(game_type));
+        write(&path, text, replace || self.0.as_ref() == Some(&path))?;
+        Ok(format!("Saved as {:?}.", self.0.insert(path)))
+    }
+}
+
+fn write(path: &Path, text: &str, replace: bool) -> Result {
     let file = if replace { File::create(path) } else { File::create_new(path) };
     file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| match error.kind() {
         io::ErrorKind::AlreadyExists => {
@@ -35,11 +54,12 @@ pub fn write(path: &Path, text: &str, replace: bool) -> Result {
 }
 
 /// A name in the current folder that no file has: `chess-1.pgn`, then `chess-2.pgn`.
-pub fn free_name(game_type: &GameType) -> PathBuf {
-    let name = |number| PathBuf::from(format!("{}-{number}.{}", game_type.name(), record::extension(game_type)));
+fn free_name(game_type: Option<&GameType>) -> PathBuf {
+    let (stem, extension) = game_type.map_or(("game", "txt"), |known| (known.name(), record::extension(known)));
+    let name = |number| PathBuf::from(format!("{stem}-{number}.{extension}"));
     (1..u32::MAX).map(name).find(|path| !path.exists()).unwrap_or_else(|| name(0))
 }
 
-fn cannot(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
+pub fn cannot(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
     refused(format!("cannot {verb} {path:?}: {cause}"))
 }

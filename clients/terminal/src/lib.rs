@@ -6,8 +6,10 @@ mod board;
 mod command;
 mod error;
 mod files;
+mod footer;
 mod input;
 mod offline;
+mod online;
 mod perft;
 mod play;
 mod replay;
@@ -25,8 +27,8 @@ use crate::screen::Screen;
 /// The subcommands that this crate adds to the `turnhall` program.
 #[derive(clap::Subcommand)]
 pub enum TerminalCommand {
-    /// Play in the terminal, against bots or other people
-    Play(play::Options),
+    /// Play in the terminal, against bots or other people, offline or on a server
+    Play(Box<play::Options>),
     /// Show the games of a PGN file or a move list
     Replay(replay::Options),
     /// Count the move sequences of some length, to check a move generator
@@ -47,7 +49,7 @@ impl TerminalCommand {
             // The reader has seen enough, as `head` has.
             Err(Error::Stream(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
             Err(error) => {
-                let _ = writeln!(std::io::stderr(), "error: {error}");
+                let _ = writeln!(std::io::stderr(), "error: {}", wording::printable(&error.to_string()));
                 ExitCode::FAILURE
             }
         }

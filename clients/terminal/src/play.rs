@@ -6,9 +6,8 @@ use std::time::Duration;
 use turnhall_domain::rules::{GameType, Registry};
 
 use crate::error::{Result, refused};
-use crate::input;
-use crate::offline::{self, Seat};
 use crate::screen::Screen;
+use crate::{input, offline, online};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -18,9 +17,9 @@ pub struct Options {
     /// The same as GAME_TYPE
     #[arg(long)]
     game_type: Option<String>,
-    /// Who plays each side, in order: me, easy, medium or hard [default: me, then medium bots]
+    /// Who plays each side, in order: me, easy, medium or hard; on a server also open [default: me, then medium bots]
     #[arg(long, value_delimiter = ',', value_name = "SEAT,SEAT")]
-    pub(crate) seats: Vec<Seat>,
+    pub(crate) seats: Vec<String>,
     /// Start from this position, such as a FEN
     #[arg(long)]
     pub(crate) position: Option<String>,
@@ -33,17 +32,27 @@ pub struct Options {
     /// Make the bots choose between equal moves in the same way each time
     #[arg(long)]
     pub(crate) seed: Option<u64>,
+    #[command(flatten)]
+    pub(crate) online: online::Flags,
 }
 
 pub fn run(options: &Options, registry: &Registry, screen: &mut Screen) -> Result {
-    offline::run(options, registry, screen)
+    match &options.online.server {
+        Some(address) => online::run(address, options, registry, screen),
+        None => offline::run(options, registry, screen),
+    }
 }
 
 impl Options {
+    /// The game type that the flags name, spelled as a server knows it.
+    pub(crate) fn named_game(&self) -> Option<String> {
+        self.game.as_deref().or(self.game_type.as_deref()).map(short_name)
+    }
+
     /// The game that the flags name or imply, or else the one that the person picks. `None` if they leave.
     pub(crate) fn choose_game(&self, registry: &Registry, screen: &mut Screen) -> Result<Option<GameType>> {
-        if let Some(name) = self.game.as_ref().or(self.game_type.as_ref()) {
-            return resolve(name, registry).map(Some);
+        if let Some(name) = self.named_game() {
+            return resolve(&name, registry).map(Some);
         }
         let listed = registry.list();
         if let Some(position) = &self.position {
@@ -80,5 +89,9 @@ impl Options {
 
 /// Finds a game type by a name as a person types it: `Tic tac toe`.
 pub fn resolve(name: &str, registry: &Registry) -> Result<GameType> {
-    registry.resolve(&name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")).map_err(refused)
+    registry.resolve(&short_name(name)).map_err(refused)
+}
+
+fn short_name(typed: &str) -> String {
+    typed.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")
 }

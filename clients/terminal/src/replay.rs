@@ -31,7 +31,7 @@ pub fn run(options: &Options, registry: &Registry, screen: &mut Screen) -> Resul
     let mut code = ExitCode::SUCCESS;
     for (game, number) in games.into_iter().zip(1..) {
         match game {
-            Ok(record) if options.json => screen.line(to_json(&record))?,
+            Ok(record) if options.json => screen.verbatim(to_json(&record))?,
             Ok(record) => show(record, number, screen)?,
             Err(bad_game) => {
                 let _ = writeln!(io::stderr(), "error: {bad_game}");

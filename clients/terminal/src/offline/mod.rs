@@ -15,9 +15,9 @@ use turnhall_domain::rules::Registry;
 
 use crate::command::Command;
 use crate::error::{Error, Result, refused};
-use crate::input;
 use crate::play::Options;
 use crate::screen::Screen;
+use crate::{input, wording};
 
 /// Lets a person follow a game between bots that answer at once.
 const WATCHING_PACE: Duration = Duration::from_millis(400);
@@ -42,7 +42,7 @@ pub fn run(options: &Options, registry: &Registry, screen: &mut Screen) -> Resul
         }
     };
     if !options.seats.is_empty() {
-        table.seat(options.seats.clone())?;
+        table.seat(Seat::parse_all(&options.seats)?)?;
     }
     let random = options.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     Session { registry, screen, table, thinking_time: options.think, random, is_stale: true }.run()
@@ -52,6 +52,7 @@ impl Session<'_> {
     fn run(&mut self) -> Result {
         self.table.introduce(self.screen)?;
         self.screen.line(format_args!("{} \"help\" lists the commands.", self.table.how_to_move()))?;
+        let mut was_warned = false;
         loop {
             self.let_bots_move()?;
             if std::mem::take(&mut self.is_stale) {
@@ -59,8 +60,19 @@ impl Session<'_> {
             }
             let Some(line) = input::ask(self.screen, self.table.prompt())? else { return Ok(()) };
             let outcome = match Command::parse(&line) {
-                Ok(Command::Quit) => return Ok(()),
-                command => command.and_then(|command| self.obey(command)),
+                Ok(Command::Quit) if !self.table.has_unsaved_moves() || was_warned => return Ok(()),
+                // A script cannot think again, and a finished game is seldom missed.
+                Ok(Command::Quit) if !input::is_interactive(self.screen) || self.table.game.outcome().is_some() => {
+                    return Ok(self.screen.line("The game was not saved.")?);
+                }
+                Ok(Command::Quit) => {
+                    was_warned = true;
+                    Err(refused("the game is not saved; type \"save\", or \"quit\" again to leave it"))
+                }
+                command => {
+                    was_warned = false;
+                    command.and_then(|command| self.obey(command))
+                }
             };
             match outcome {
                 Err(Error::Refused(cause)) => self.screen.refusal(&cause)?,
@@ -96,6 +108,6 @@ impl Session<'_> {
         let mover = self.table.mover();
         let played = self.table.game.play(text)?;
         self.is_stale = true;
-        Ok(self.screen.line(format_args!("{mover} plays {}.", played.details.notation))?)
+        Ok(self.screen.line(wording::plays(&mover, &played.details.notation))?)
     }
 }

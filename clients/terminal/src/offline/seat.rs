@@ -22,6 +22,10 @@ impl Seat {
         }
     }
 
+    pub fn parse_all(names: &[String]) -> Result<Vec<Self>> {
+        names.iter().map(|name| name.parse().map_err(refused)).collect()
+    }
+
     pub fn from_name(name: &str) -> Option<Self> {
         BotLevel::ALL.map(Self::Bot).into_iter().chain([Self::Person]).find(|seat| seat.name() == name)
     }

@@ -118,3 +118,9 @@ fn flags_that_do_not_fit_are_explained() {
         assert!(run.code != Some(0) && run.stderr.contains(cause), "{}", run.stderr);
     }
 }
+
+#[test]
+fn quitting_mentions_a_game_that_is_not_saved() {
+    let mentions = |script| play("--seats me,me", script).stdout.contains("The game was not saved.");
+    assert_eq!(["quit", "a1;quit", "a1;save;quit", "a1;save;b1;quit"].map(mentions), [false, true, false, true]);
+}

@@ -1,0 +1,91 @@
+//! The calls behind the commands. Each runs while the game goes on being shown.
+
+use std::path::PathBuf;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use turnhall_domain::record;
+use turnhall_domain::rules::Position;
+use turnhall_sdk::v1;
+
+use super::session::Session;
+use crate::error::Result;
+use crate::wording;
+
+pub type Request = BoxFuture<'static, Result<Reply>>;
+
+pub enum Reply {
+    /// The game's stream will tell of it, by this sequence.
+    Event(i32),
+    /// The chat's stream will.
+    Said(i32),
+    Text(String),
+    Export {
+        text: String,
+        path: Option<PathBuf>,
+        replace: bool,
+    },
+}
+
+/// Starts a call that changes the game, and whose request and reply have the usual fields.
+macro_rules! change_game {
+    ($session:expr, $request:ident { $($field:ident $(: $value:expr)?),* }) => {{
+        let request = v1::$request { game_id: $session.link.id.clone(), $($field $(: $value)?,)* ..Default::default() };
+        $session.call(request, |reply| $crate::online::requests::Reply::Event(reply.game.unwrap_or_default().sequence))
+    }};
+}
+pub(super) use change_game;
+
+impl Session<'_, '_> {
+    pub(super) fn call<R>(&mut self, request: R, read: impl FnOnce(R::Response) -> Reply + Send + 'static)
+    where
+        R: turnhall_sdk::Request,
+    {
+        let client = self.connection.patient.clone();
+        self.request = Some(async move { Ok(read(client.call(request).await?)) }.boxed());
+    }
+
+    pub(super) fn ask_for_hint(&mut self) {
+        let (game, position) = (&self.view.game, self.position());
+        let mut request = v1::SuggestMoveRequest { game_type: game.game_type.clone(), ..Default::default() };
+        // The moves let the search see repetitions, but they do not say who has dropped out of a larger game.
+        (request.start_position, request.moves) = match game.seats.len() {
+            2 => (game.start_position.clone(), game.moves.clone()),
+            _ => (game.position.clone(), Vec::new()),
+        };
+        self.call(request, move |best| {
+            Reply::Text(wording::hint(&wording::notation(position.as_ref(), &best.r#move), best.win_in))
+        });
+    }
+
+    pub(super) fn ask_for_legal_moves(&mut self) {
+        let position = self.position();
+        self.call(v1::GetGameRequest { include_legal_moves: true, ..self.link.read_request() }, move |reply| {
+            Reply::Text(wording::legal_moves(position.as_ref(), reply.game.unwrap_or_default().legal_moves))
+        });
+    }
+
+    /// Only the export says when a player dropped out, which the numbering needs.
+    pub(super) fn ask_for_history(&mut self) {
+        let (registry, unnumbered) = (self.registry.clone(), self.view.game.moves.clone());
+        self.export(move |text| {
+            let record = record::read(text.as_bytes(), &registry).ok().and_then(|games| games.into_iter().next()?.ok());
+            Reply::Text(wording::history(record.as_ref().map_or(unnumbered, record::numbered_moves)))
+        });
+    }
+
+    pub(super) fn export(&mut self, read: impl FnOnce(String) -> Reply + Send + 'static) {
+        let request = v1::ExportGameRequest { game_id: self.link.id.clone(), invite_code: self.link.code.clone() };
+        self.call(request, |reply| read(reply.text));
+    }
+
+    pub(super) fn say(&mut self, text: String) {
+        let (game_id, invite_code) = (self.link.id.clone(), self.link.code.clone());
+        let request = v1::SendChatMessageRequest { game_id, invite_code, text, ..Default::default() };
+        self.call(request, |reply| Reply::Said(reply.message.unwrap_or_default().sequence));
+    }
+
+    fn position(&self) -> Option<Position> {
+        self.registry.resolve(&self.view.game.game_type).ok()?.position(&self.view.game.position).ok()
+    }
+}

@@ -1,0 +1,267 @@
+//! One game on a server: waiting for news, typing and replies all at once.
+
+use futures_util::future::{BoxFuture, OptionFuture};
+use futures_util::{FutureExt, StreamExt};
+use turnhall_domain::rules::Registry;
+use turnhall_sdk::v1::watch_game_response::Update;
+use turnhall_sdk::v1::{self, GameState};
+
+use super::connection::Connection;
+use super::console::Console;
+use super::feed::{self, News};
+use super::flags::GameLink;
+use super::players::{self, Players};
+use super::requests::{Reply, Request};
+use super::view::View;
+use super::{narration, status};
+use crate::error::{Error, Result, refused};
+use crate::files::SaveSlot;
+use crate::wording;
+
+/// Where the person goes after a game.
+pub enum Next {
+    Rematch(String),
+    /// Another game like this one.
+    Another(Box<View>),
+    Quit,
+}
+
+pub struct Session<'a, 'screen> {
+    pub(super) link: &'a GameLink,
+    pub(super) connection: &'a Connection,
+    pub(super) registry: &'a Registry,
+    pub(super) console: &'a mut Console<'screen>,
+    pub(super) view: View,
+    /// A person's move that waits for its turn.
+    pub(super) premove: Option<String>,
+    pub(super) request: Option<Request>,
+    pub(super) is_lost: bool,
+    slot: SaveSlot,
+    new_ratings: Option<BoxFuture<'static, Option<Players>>>,
+    /// The event that the last request caused. The next command waits for it, and so acts on the game as it is.
+    awaited_event: i32,
+    last_said: i32,
+    last_heard: i32,
+    rematch: Option<String>,
+}
+
+impl<'a, 'screen> Session<'a, 'screen> {
+    pub async fn play(
+        link: &'a GameLink,
+        connection: &'a Connection,
+        registry: &'a Registry,
+        console: &'a mut Console<'screen>,
+    ) -> Result<Next> {
+        let mut session = Self {
+            link,
+            connection,
+            registry,
+            console,
+            view: View::new(connection.me.id.clone()),
+            premove: None,
+            request: None,
+            is_lost: false,
+            slot: SaveSlot::default(),
+            new_ratings: None,
+            awaited_event: 0,
+            last_said: 0,
+            last_heard: 0,
+            rematch: None,
+        };
+        let outcome = session.run().await;
+        if matches!(outcome, Ok(Next::Quit) | Err(Error::Refused(_))) {
+            session.part().await?;
+        }
+        outcome
+    }
+
+    async fn run(&mut self) -> Result<Next> {
+        let mut news = feed::game(self.connection.patient.clone(), self.link.clone());
+        let mut chat = feed::chat(self.connection.patient.clone(), self.link.clone()).fuse();
+        loop {
+            if let Some(next) = self.take_commands()? {
+                return Ok(next);
+            }
+            let rows = status::rows(&self.view, self.is_lost, self.premove.as_deref());
+            self.console.show(rows, status::prompt(&self.view))?;
+            tokio::select! {
+                heard = self.console.listen() => heard?,
+                Some(news) = news.next() => self.hear(news?)?,
+                Some(said) = chat.next(), if self.view.is_known() => self.hear_chat(said)?,
+                Some(reply) = OptionFuture::from(self.request.as_mut()) => {
+                    self.request = None;
+                    let outcome = reply.and_then(|reply| self.take_reply(reply));
+                    self.excuse(outcome)?;
+                }
+                Some(after) = OptionFuture::from(self.new_ratings.as_mut()) => self.show_ratings(after)?,
+            }
+        }
+    }
+
+    /// Obeys what has been typed, as far as it can be obeyed now.
+    fn take_commands(&mut self) -> Result<Option<Next>> {
+        if self.console.is_interrupted || self.console.is_live && self.is_lost && self.console.has_quit_waiting() {
+            return Ok(Some(Next::Quit));
+        }
+        while self.is_settled() {
+            if let Some(game_id) = self.rematch.take() {
+                return Ok(Some(Next::Rematch(game_id)));
+            }
+            let Some(command) = self.next_command() else { break };
+            let outcome = command.and_then(|command| self.obey(command));
+            if let Some(next) = self.excuse(outcome)?.flatten() {
+                return Ok(Some(next));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the last command has had all of its effects on the screen.
+    fn is_settled(&self) -> bool {
+        self.view.is_known()
+            && self.request.is_none()
+            && self.new_ratings.is_none()
+            && self.view.game.sequence >= self.awaited_event
+            && self.last_heard >= self.last_said
+    }
+
+    /// Shows a refusal, after which the game goes on.
+    fn excuse<T>(&mut self, outcome: Result<T>) -> Result<Option<T>> {
+        match outcome {
+            Err(Error::Refused(cause)) => Ok(self.console.screen.refusal(&cause).map(|()| None)?),
+            other => other.map(Some),
+        }
+    }
+
+    fn take_reply(&mut self, reply: Reply) -> Result {
+        match reply {
+            Reply::Event(sequence) => self.awaited_event = sequence,
+            Reply::Said(sequence) => self.last_said = sequence,
+            Reply::Text(text) => self.console.screen.line(text)?,
+            Reply::Export { text, path, replace } => {
+                let game_type = self.registry.resolve(&self.view.game.game_type).ok();
+                let saved = self.slot.save(&text, game_type.as_ref(), path, replace)?;
+                self.tell([saved])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn hear(&mut self, news: News) -> Result {
+        match news {
+            News::Players(players) if !self.view.is(GameState::Finished) => self.view.players = players,
+            News::Players(_) => {}
+            News::Lost if std::mem::replace(&mut self.is_lost, true) => {}
+            News::Lost => self.tell(["The connection is lost. Reconnecting...".into()])?,
+            News::Update(update, now) => {
+                self.view.now = now;
+                match *update {
+                    Update::Game(game) => self.hear_snapshot(game)?,
+                    Update::Event(event) => self.hear_event(&event)?,
+                    Update::Presence(presence) => {
+                        let earlier = std::mem::replace(&mut self.view.presence, presence);
+                        // A person has these in the panel.
+                        if !self.console.is_live && !self.view.is(GameState::Finished) {
+                            self.tell(narration::comings_and_goings(&self.view, &earlier))?;
+                        }
+                    }
+                    Update::Heartbeat(_) => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn hear_snapshot(&mut self, game: v1::Game) -> Result {
+        let earlier = std::mem::replace(&mut self.view.game, game);
+        if std::mem::take(&mut self.is_lost) {
+            self.tell(["Connected again.".into()])?;
+        }
+        // A server that was restored from a backup may never reach the event again.
+        if earlier.epoch != self.view.game.epoch {
+            (self.awaited_event, self.last_said) = (0, 0);
+        }
+        if earlier.id.is_empty() {
+            self.introduce()?;
+        }
+        if let Some(played) = self.view.game.last_move.as_ref().filter(|_| earlier.moves != self.view.game.moves) {
+            self.tell([wording::plays(&self.view.label(played.seat), &played.notation)])?;
+        }
+        self.show_changes(&earlier)?;
+        let unheard = self.view.game.offers.iter().filter(|offer| !earlier.offers.contains(offer));
+        self.tell(Vec::from_iter(unheard.map(|offer| narration::offer(&self.view, offer))))
+    }
+
+    fn hear_event(&mut self, event: &v1::GameEvent) -> Result {
+        let earlier = self.view.game.clone();
+        self.view.apply(event);
+        // The panel shows a person the offers that stand.
+        let is_in_panel = self.console.is_live && event.offers.len() > earlier.offers.len();
+        self.tell(narration::event(&self.view, event, &earlier.offers).filter(|_| !is_in_panel))?;
+        self.show_changes(&earlier)
+    }
+
+    fn show_changes(&mut self, earlier: &v1::Game) -> Result {
+        let game = &self.view.game;
+        if !earlier.id.is_empty() && earlier.rematch_game_id != game.rematch_game_id {
+            self.rematch = Some(game.rematch_game_id.clone());
+        }
+        let has_changed = (earlier.state, earlier.turn, &earlier.position) != (game.state, game.turn, &game.position);
+        if !has_changed || self.view.is(GameState::Waiting) {
+            return Ok(());
+        }
+        // A premove was meant for a game that has gone on, not back.
+        if game.moves.len() < earlier.moves.len() || !self.view.is(GameState::Active) {
+            self.premove = None;
+        }
+        let is_scored = game.result.as_ref().is_some_and(|result| !result.scores.is_empty());
+        if game.rated && is_scored && !earlier.id.is_empty() {
+            let (client, pool) = (self.connection.client.clone(), game.rating_pool.clone());
+            self.new_ratings = Some(self.view.players.clone().after_game(client, players::ids(game), pool).boxed());
+        }
+        if earlier.state() == GameState::Waiting && self.view.is(GameState::Active) {
+            self.introduce()?;
+        }
+        self.show_board()?;
+        if self.new_ratings.is_none() { self.advise() } else { Ok(()) }
+    }
+
+    fn show_ratings(&mut self, after: Option<Players>) -> Result {
+        self.new_ratings = None;
+        let changes = after.as_ref().map(|after| narration::rating_changes(&self.view, after));
+        self.tell([changes.unwrap_or("The ratings have yet to be updated.".into())])?;
+        if let Some(after) = after {
+            self.view.players = after;
+        }
+        self.advise()
+    }
+
+    fn hear_chat(&mut self, said: turnhall_sdk::Result<(String, v1::ChatMessage)>) -> Result {
+        self.last_heard = said.as_ref().map_or(i32::MAX, |(_, message)| message.sequence);
+        match said {
+            Ok((name, message)) => self.tell([narration::chat(&self.view, &name, &message)]),
+            Err(error) => {
+                self.excuse::<()>(Err(refused(format!("the chat has stopped: {}", error.message())))).map(drop)
+            }
+        }
+    }
+
+    fn introduce(&mut self) -> Result {
+        self.tell(narration::introduction(&self.view, self.link, self.connection, self.registry))
+    }
+
+    fn advise(&mut self) -> Result {
+        let is_due = self.view.is(GameState::Finished) && self.view.is_player();
+        self.tell(is_due.then(|| "Type rematch, new, save or quit.".into()))
+    }
+
+    pub(super) fn show_board(&mut self) -> Result {
+        self.console.screen.board(&self.view.board())?;
+        self.tell(narration::clocks(&self.view).filter(|_| !self.console.is_live))?;
+        self.tell(narration::standing(&self.view))
+    }
+
+    pub(super) fn tell(&mut self, lines: impl IntoIterator<Item = String>) -> Result {
+        Ok(lines.into_iter().try_for_each(|line| self.console.screen.prose(&line))?)
+    }
+}
