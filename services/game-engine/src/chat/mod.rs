@@ -14,11 +14,13 @@ use turnhall_runtime::{Reason, ids, wire};
 use turnhall_store::{StoreError, Transaction, sql};
 pub use watch::Chats;
 
-use crate::{Engine, REQUESTS};
+use crate::{Engine, REQUESTS, convert};
 
 const PLAYERS: &str = "players";
 const SPECTATORS: &str = "spectators";
 const LONGEST_MESSAGE: usize = 500;
+/// These break a line without being control characters.
+const LINE_SEPARATORS: [char; 2] = ['\u{2028}', '\u{2029}'];
 /// For each person in each game.
 const MOST_MESSAGES: i64 = 1000;
 const MOST_ATTEMPTS: usize = 32;
@@ -67,6 +69,7 @@ impl Engine {
         caller: &Caller,
         request: ListChatMessagesRequest,
     ) -> Result<ListChatMessagesResponse, Status> {
+        convert::read_number::<u32>("afterSequence", request.after_sequence)?;
         let page = Page::new(request.page_size, &request.page_token)?;
         let after =
             page.after.as_deref().map_or(Ok(request.after_sequence), str::parse).map_err(|_| paging::bad_token())?;
@@ -114,7 +117,7 @@ fn checked(text: &str) -> Result<&str, Status> {
         text if text.chars().nth(LONGEST_MESSAGE).is_some() => {
             Err(invalid_field("text", format!("must be at most {LONGEST_MESSAGE} characters")))
         }
-        text if text.contains(char::is_control) => {
+        text if text.contains(char::is_control) || text.contains(LINE_SEPARATORS) => {
             Err(invalid_field("text", "must be one line, with no control characters"))
         }
         text => Ok(text),

@@ -16,8 +16,8 @@ use turnhall_store::live::Subscription;
 use turnhall_store::{StoreError, sql};
 
 use super::{PLAYERS, hears_spectators};
-use crate::Engine;
 use crate::watched::GAMES_PER_READ;
+use crate::{Engine, convert};
 
 const PAGE: usize = 100;
 
@@ -60,6 +60,7 @@ impl Engine {
         request: WatchChatRequest,
     ) -> Result<Replies<WatchChatResponse>, Status> {
         let WatchChatRequest { game_id, after_sequence: mut cursor, invite_code } = request;
+        convert::read_number::<u32>("afterSequence", cursor)?;
         let watcher = self.add_watcher(&game_id).await?;
         self.admitted(&watcher.live, &caller, &invite_code).await?;
         let (engine, chat) = (self.clone(), self.chat(&game_id));
