@@ -7,7 +7,6 @@ use turnhall_domain::game::Game;
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::{GameEvent, Heartbeat, WatchGameRequest, WatchGameResponse, game_event};
 use turnhall_runtime::auth::Caller;
-use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::rpc::{Replies, with_heartbeats};
 use turnhall_runtime::{Reason, wire};
 
@@ -20,8 +19,8 @@ impl Engine {
         caller: &Caller,
         request: WatchGameRequest,
     ) -> Result<Replies<WatchGameResponse>, Status> {
-        let cursor = request.after_sequence.map(u32::try_from).transpose();
-        let cursor = cursor.map_err(|_| invalid_field("afterSequence", "must not be negative"))?;
+        let cursor =
+            request.after_sequence.map(|after| convert::read_number::<u32>("afterSequence", after)).transpose()?;
         let watcher = self.add_watcher(&request.game_id).await?;
         self.admitted(&watcher.live, caller, &request.invite_code).await?;
         let mut visit = self.presence.open_stream(&watcher.live, caller.player_id());
@@ -50,6 +49,9 @@ impl Engine {
                     Ok(()) = visit.shown.changed() => Ok(visit.shown.borrow_and_update().clone().map(Update::Presence)),
                 };
                 if let Some(update) = update? {
+                    if matches!(&update, Update::Event(event) if bears_on_presence(event)) {
+                        visit.renew();
+                    }
                     yield update;
                 }
             }
@@ -77,6 +79,11 @@ impl Engine {
         }
         Ok(missed)
     }
+}
+
+/// Whether an event may turn a spectator into a player, or start or stop a seat's hold. An ordinary move does neither.
+fn bears_on_presence(event: &GameEvent) -> bool {
+    event.result.is_some() || !matches!(event.kind, Some(game_event::Kind::Move(_)))
 }
 
 fn slow_reader() -> Status {

@@ -199,6 +199,15 @@ impl Visitors {
     }
 }
 
+impl Visit {
+    /// Has the game's leases written and shown without waiting for their renewal, which a short hold may not outlast.
+    pub fn renew(&self) {
+        if let Some(visitors) = self.presence.games.lock().get_mut(&self.game_id) {
+            visitors.changed = true;
+        }
+    }
+}
+
 impl Drop for Visit {
     fn drop(&mut self) {
         if let Some(visitors) = self.presence.games.lock().get_mut(&self.game_id) {
