@@ -24,14 +24,37 @@ fn writes() -> Vec<(&'static str, Value, Repeat)> {
         ("CreateGame", practice, Repeat::Same("/game")),
         ("MakeMove", json!({"moveNumber": 1, "move": "e4", "expectedSequence": 1}), Repeat::Same("/game")),
         ("Resign", json!({}), Repeat::Same("/game")),
+        ("JoinGame", json!({}), Repeat::Same("/game")),
+        ("LeaveGame", json!({}), Repeat::Same("/game")),
+        ("MakeOffer", json!({"kind": "takeback"}), Repeat::Same("/game")),
+        ("AnswerOffer", json!({"offerId": "2", "accept": false}), Repeat::Same("/game")),
+        ("ClaimDraw", json!({}), Repeat::Same("/game")),
+        ("Undo", json!({}), Repeat::Same("/game")),
+        ("Redo", json!({}), Repeat::Same("/game")),
+        ("SendChatMessage", json!({"text": "hello"}), Repeat::Same("/message")),
+        ("ImportGames", json!({"text": "1. e4 *\n\n[Event \"?\"]\n1. d4 1-0"}), Repeat::Same("/games")),
     ]
+}
+
+/// A game in which the write, done a second time, would do more or be refused.
+async fn game_for(player: &Player, name: &str) -> String {
+    let me = json!({"playerId": "me"});
+    let (opponent, steps) = match name {
+        "JoinGame" => (json!({}), "0: leave"),
+        "LeaveGame" => (json!({}), ""),
+        "AnswerOffer" => (json!({"bot": "easy"}), "0: offer draw"),
+        "MakeOffer" | "ClaimDraw" | "Undo" => (me.clone(), "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8"),
+        "Redo" => (me.clone(), "e4 e5, 0: undo 2"),
+        _ => (me.clone(), ""),
+    };
+    player.script(&player.open(json!({"seats": [me, opponent]})).await.unwrap().id, steps).await.id
 }
 
 async fn prepare(player: &Player, name: &str, mut request: Value) -> Value {
     for field in contract::method(name).input().fields() {
         request[field.json_name()] = match field.name() {
             "request_id" => "the one request".to_owned(),
-            "game_id" => player.practice("chess", "").await.id,
+            "game_id" => game_for(player, name).await,
             "ticket_id" => player.join("gomoku").await.unwrap().id,
             "refresh_token" => player.client.session().unwrap().refresh_token,
             _ => continue,

@@ -1,28 +1,54 @@
-use std::net::SocketAddr;
+use std::time::Duration;
 
 use tempfile::TempDir;
 use turnhall::{Clock, Server};
 use turnhall_sdk::Client;
+use turnhall_testkit::Port;
 
 use super::Player;
+
+type Settings = &'static [(&'static str, &'static str)];
 
 /// A server inside the test, whose clock stands still until the test advances it.
 pub struct InProcess {
     pub server: Server,
     pub clock: Clock,
-    _data: TempDir,
+    home: (Port, TempDir, Settings),
 }
 
 impl InProcess {
-    pub async fn start(settings: &[(&str, &str)]) -> Self {
-        let (clock, data) = (Clock::manual(), TempDir::new().unwrap());
-        let any_port = SocketAddr::from(([127, 0, 0, 1], 0));
-        let builder = Server::builder().listen(any_port).data_dir(data.path()).clock(clock.clone());
+    pub async fn start(settings: Settings) -> Self {
+        Self::start_at((Port::reserve(), TempDir::new().unwrap(), settings), Clock::manual()).await
+    }
+
+    async fn start_at(home: (Port, TempDir, Settings), clock: Clock) -> Self {
+        let (port, data, settings) = &home;
+        let builder = Server::builder().listen(port.address()).data_dir(data.path()).clock(clock.clone());
         let builder = settings.iter().fold(builder, |builder, &(name, value)| builder.setting(name, value));
-        Self { server: builder.start().await.unwrap(), clock, _data: data }
+        Self { server: builder.start().await.unwrap(), clock, home }
+    }
+
+    /// Shuts down, and starts again on the same port and data this many milliseconds later.
+    pub async fn be_down_for(self, millis: i64) -> Self {
+        self.server.shut_down().await;
+        self.clock.advance(duration(millis));
+        Self::start_at(self.home, self.clock).await
+    }
+
+    /// Lets this many milliseconds pass with the server up.
+    pub fn pass(&self, millis: i64) {
+        self.clock.advance(duration(millis));
+    }
+
+    pub fn now(&self) -> i64 {
+        self.clock.now().0
     }
 
     pub async fn guest(&self) -> Player {
         Player::sign_in(Client::connect(self.server.address()).await.unwrap()).await
     }
+}
+
+fn duration(millis: i64) -> Duration {
+    Duration::from_millis(millis.try_into().unwrap())
 }

@@ -1,5 +1,6 @@
 //! Servers to test, players to test them with, and each transport spoken by hand.
 
+mod actions;
 pub mod cluster;
 pub mod contract;
 mod deployment;
@@ -9,14 +10,19 @@ pub mod openapi;
 mod player;
 mod process;
 mod socket;
+mod times;
+mod updates;
 mod wire;
 
+pub use actions::{room, script, seat, with_fields};
 pub use deployment::Deployment;
 pub use in_process::InProcess;
 pub use player::{Player, Table, next_event, next_snapshot, pool, reason, result, seats};
 pub use process::Process;
 pub use socket::Socket;
+pub use times::{await_moment, millis, moment, remaining};
 pub use turnhall_testkit::eventually;
+pub use updates::{GameStream, await_event, await_presence};
 pub use wire::{Refusal, Transport, Wire};
 
 /// Waits for something that is bound to happen, and fails rather than hang if it does not.

@@ -6,6 +6,7 @@ use turnhall_sdk::v1::watch_game_response::Update;
 use turnhall_sdk::v1::*;
 use turnhall_sdk::{Client, Result, Watch};
 
+use super::updates::next_update;
 use super::{Deployment, eventually, soon};
 
 #[derive(Clone)]
@@ -68,7 +69,7 @@ impl Player {
 
     /// With its legal moves.
     pub async fn game(&self, game_id: &str) -> Game {
-        let request = GetGameRequest { game_id: game_id.into(), include_legal_moves: true };
+        let request = GetGameRequest { game_id: game_id.into(), include_legal_moves: true, ..Default::default() };
         self.client.call(request).await.unwrap().game.unwrap()
     }
 
@@ -159,19 +160,17 @@ pub fn reason<T: Debug>(outcome: Result<T>) -> String {
 }
 
 pub async fn next_snapshot(watch: &mut Watch<WatchGameResponse>) -> Game {
-    match soon("a snapshot", watch.message()).await.unwrap().unwrap().update {
-        Some(Update::Game(game)) => game,
+    match next_update(watch).await {
+        Update::Game(game) => game,
         other => panic!("expected a snapshot, and got {other:?}"),
     }
 }
 
 /// The next event's sequence, and its move if it has one.
 pub async fn next_event(watch: &mut Watch<WatchGameResponse>) -> (i32, String) {
-    match soon("an event", watch.message()).await.unwrap().unwrap().update {
-        Some(Update::Event(GameEvent { sequence, kind: Some(game_event::Kind::Move(made)), .. })) => {
-            (sequence, made.r#move)
-        }
-        Some(Update::Event(event)) => (event.sequence, String::new()),
+    match next_update(watch).await {
+        Update::Event(GameEvent { sequence, kind: Some(game_event::Kind::Move(made)), .. }) => (sequence, made.r#move),
+        Update::Event(event) => (event.sequence, String::new()),
         other => panic!("expected an event, and got {other:?}"),
     }
 }

@@ -31,10 +31,16 @@ impl Socket {
         self.receive().await
     }
 
+    /// The next frame but for a stream's news of presence, which may come at any time.
     pub async fn receive(&mut self) -> Value {
-        match self.next().await {
-            Message::Text(text) => serde_json::from_str(&text).unwrap(),
-            other => panic!("expected a JSON frame, and got {other:?}"),
+        loop {
+            let frame: Value = match self.next().await {
+                Message::Text(text) => serde_json::from_str(&text).unwrap(),
+                other => panic!("expected a JSON frame, and got {other:?}"),
+            };
+            if frame["end"] == true || frame["body"].get("presence").is_none() {
+                return frame;
+            }
         }
     }
 

@@ -143,12 +143,13 @@ pub enum Replies {
 }
 
 impl Replies {
-    /// The next message that is no heartbeat, or `None` at a clean end.
+    /// The next message that is neither a heartbeat nor only presence, or `None` at a clean end.
     pub async fn next(&mut self) -> Result<Option<Value>, Refusal> {
         let next = async {
             loop {
                 match self.receive().await? {
                     Some(message) if message.get("heartbeat").is_some() => {}
+                    Some(message) if message.get("presence").is_some() && message.get("game").is_none() => {}
                     other => return Ok(other),
                 }
             }
