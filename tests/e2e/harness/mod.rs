@@ -6,6 +6,7 @@ pub mod contract;
 mod deployment;
 mod grpc;
 mod in_process;
+pub mod long_game;
 pub mod openapi;
 mod player;
 mod process;
@@ -16,12 +17,13 @@ mod wire;
 
 pub use actions::{room, script, seat, with_fields};
 pub use deployment::Deployment;
+pub use grpc::GrpcReplies;
 pub use in_process::InProcess;
-pub use player::{Player, Table, next_event, next_snapshot, pool, reason, result, seats};
-pub use process::Process;
+pub use player::{Player, Table, next_event, next_snapshot, pool, reason, result, seats, watch};
+pub use process::{Process, SERVER, server_command, turnhall_free, variable_of};
 pub use socket::Socket;
 pub use times::{await_moment, millis, moment, remaining};
-pub use turnhall_testkit::eventually;
+pub use turnhall_testkit::{eventually, until};
 pub use updates::{GameStream, await_event, await_presence};
 pub use wire::{Refusal, Transport, Wire};
 
