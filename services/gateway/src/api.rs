@@ -8,8 +8,9 @@ use prost_reflect::{DescriptorPool, MethodDescriptor};
 use tonic::Status;
 use turnhall_runtime::Reason;
 use turnhall_runtime::error::quoted;
-use turnhall_runtime::rpc::Service;
+use turnhall_runtime::rpc::{self, Service};
 
+use crate::rates::Class;
 use crate::routing::{DEFAULT_REQUEST_LIMIT, ROUTES, Route};
 
 pub const PACKAGE: &str = "turnhall.v1";
@@ -106,6 +107,14 @@ impl Rpc {
 
     pub fn request_limit(&self) -> usize {
         self.route.map_or(DEFAULT_REQUEST_LIMIT, |route| route.request_limit)
+    }
+
+    pub fn class(&self) -> Option<Class> {
+        self.route?.class
+    }
+
+    pub fn is_admin(&self) -> bool {
+        rpc::is_admin(self.uri.path())
     }
 
     pub fn starts_session(&self) -> bool {

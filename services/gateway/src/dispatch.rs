@@ -19,6 +19,9 @@ use turnhall_runtime::{Context, Lifecycle, Reason, error, ids};
 
 use crate::api::{Api, Rpc};
 use crate::framing::{self, LARGEST_REPLY, PREFIX_LENGTH};
+use crate::guard::{Guard, Lease};
+use crate::holder::Holder;
+use crate::settings::Settings;
 use crate::{json, protobuf};
 
 /// No other header of a client's reaches a service.
@@ -29,6 +32,7 @@ const FORWARDED: [HeaderName; 3] =
 #[derive(Clone)]
 pub struct Call {
     pub rpc: Arc<Rpc>,
+    pub address: Holder,
     pub message: Bytes,
     pub encoding: Encoding,
 }
@@ -49,16 +53,20 @@ struct Shared {
     stack: Channel,
     lifecycle: Lifecycle,
     verifier: Verifier,
+    guard: Arc<Guard>,
+    settings: Settings,
 }
 
 impl Dispatcher {
-    pub fn new(api: Api, context: &Context, verifier: Verifier) -> Self {
-        let peers = context.peers.clone();
+    pub fn new(api: Api, context: &Context, verifier: Verifier, guard: Guard, settings: Settings) -> Self {
+        let (peers, guard) = (context.peers.clone(), Arc::new(guard));
         let services = Channel::new(move |request| forward(peers.clone(), request));
-        let limited = ServiceBuilder::new().layer(around(limit_size)).service(services);
+        let screener = guard.clone();
+        let screen = around(move |request, next| screener.clone().screen(request, next));
+        let limited = ServiceBuilder::new().layer(screen).layer(around(limit_size)).service(services);
         // Without a service token the stack would refuse an internal RPC even if one were routed.
         let stack = rpc::inbound(limited, verifier.clone(), None);
-        Self(Arc::new(Shared { api, stack, lifecycle: context.lifecycle.clone(), verifier }))
+        Self(Arc::new(Shared { api, stack, lifecycle: context.lifecycle.clone(), verifier, guard, settings }))
     }
 
     pub fn api(&self) -> &Api {
@@ -69,20 +77,42 @@ impl Dispatcher {
         &self.0.lifecycle
     }
 
+    pub fn guard(&self) -> &Guard {
+        &self.0.guard
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
     /// Judges a token as a call that carried it would.
-    pub fn check_token(&self, token: &str) -> Result<(), Status> {
-        self.0.verifier.verify(token).map(drop)
+    pub fn check_token(&self, token: &str, address: &Holder) -> Result<(), Status> {
+        let identity = self.0.verifier.verify(token).map_err(|refusal| self.guard().note_refusal(address, refusal))?;
+        self.guard().check_session(&identity)
     }
 
     /// The encoded reply of a unary RPC. It is answered even while the server is stopping.
     pub async fn unary(&self, call: Call, headers: &HeaderMap) -> Result<Bytes, Status> {
-        let reply = framing::messages(self.send(call, headers).await?)?.next().await;
+        let reply = self.open(call, headers).await?.next().await;
         reply.unwrap_or_else(|| Err(error::internal("a service answered a call with no message")))
     }
 
     /// The encoded replies of a streaming RPC, which end at the first error.
     pub async fn stream(&self, call: Call, headers: &HeaderMap) -> Result<Replies<Bytes>, Status> {
-        Ok(self.0.lifecycle.until_stopping(framing::messages(self.send(call, headers).await?)?))
+        Ok(self.0.lifecycle.until_stopping(self.open(call, headers).await?))
+    }
+
+    async fn open(&self, call: Call, headers: &HeaderMap) -> Result<Replies<Bytes>, Status> {
+        let address = call.address.clone();
+        let replies = self.send(call, headers).await.and_then(|mut response| {
+            let lease = response.extensions_mut().remove::<Lease>();
+            let replies = framing::messages(response)?.boxed();
+            Ok(match lease {
+                Some(lease) => lease.bind(replies),
+                None => replies,
+            })
+        });
+        replies.map_err(|refusal| self.guard().note_refusal(&address, refusal))
     }
 
     async fn send(&self, call: Call, headers: &HeaderMap) -> Result<rpc::Response, Status> {
@@ -112,7 +142,7 @@ async fn limit_size(request: rpc::Request, next: Channel) -> Result<rpc::Respons
 async fn forward(peers: Peers, mut request: rpc::Request) -> Result<rpc::Response, Status> {
     // A service in this process gets no more than one across a socket would.
     let call = std::mem::take(request.extensions_mut()).remove::<Call>();
-    let Call { rpc, message, encoding } = call.ok_or_else(|| error::internal("a layer dropped the call"))?;
+    let Call { rpc, message, encoding, .. } = call.ok_or_else(|| error::internal("a layer dropped the call"))?;
     let message = match encoding {
         Encoding::Protobuf => protobuf::decode(rpc.descriptor.input(), message)?,
         Encoding::Json(parameters) => json::decode(rpc.descriptor.input(), &message, &parameters)?,
@@ -146,11 +176,11 @@ async fn gather(response: rpc::Response) -> Result<rpc::Response, Status> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{dispatcher, reply};
+    use crate::testing::{address, dispatcher, reply};
 
     fn get_game(dispatcher: &Dispatcher, json: &str) -> Call {
         let rpc = dispatcher.api().find("turnhall.v1.GameService/GetGame").unwrap().clone();
-        Call { rpc, message: json.to_owned().into(), encoding: Encoding::Json(Vec::new()) }
+        Call { rpc, address: address(), message: json.to_owned().into(), encoding: Encoding::Json(Vec::new()) }
     }
 
     #[tokio::test]

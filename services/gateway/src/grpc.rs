@@ -29,6 +29,13 @@ pub async fn serve(dispatcher: Dispatcher, request: axum::extract::Request) -> R
     response
 }
 
+/// Answers with an error, in whichever of the two the request is.
+pub async fn refuse(request: axum::extract::Request, status: Status) -> Response {
+    let grpc = service_fn(move |_: Request| std::future::ready(Ok::<Response, Infallible>(status.clone().into_http())));
+    let Ok(response) = GrpcWebLayer::new().layer(grpc).oneshot(request).await;
+    response
+}
+
 async fn answer(dispatcher: Dispatcher, request: Request) -> Result<Response, Infallible> {
     Ok(open(&dispatcher, request).await.map_or_else(Status::into_http, respond))
 }
@@ -36,9 +43,9 @@ async fn answer(dispatcher: Dispatcher, request: Request) -> Result<Response, In
 async fn open(dispatcher: &Dispatcher, request: Request) -> Result<Replies<Bytes>, Status> {
     let (head, body) = request.into_parts();
     let rpc = dispatcher.api().find(head.uri.path().strip_prefix('/').unwrap_or_default())?;
-    let body = body::read(body, PREFIX_LENGTH + rpc.request_limit()).await?;
+    let (address, body) = body::read(dispatcher, &head, body, PREFIX_LENGTH + rpc.request_limit()).await?;
     let message = framing::unframe(body, rpc.request_limit())?;
-    let call = Call { rpc: rpc.clone(), message, encoding: Encoding::Protobuf };
+    let call = Call { rpc: rpc.clone(), address, message, encoding: Encoding::Protobuf };
     if rpc.streams() {
         return dispatcher.stream(call, &head.headers).await;
     }

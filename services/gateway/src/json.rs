@@ -9,6 +9,8 @@ use turnhall_runtime::error::{internal, quoted};
 
 pub const MEDIA_TYPE: &str = "application/json";
 const LONGEST_CAUSE: usize = 160;
+/// How the names of fields end whose values no error may repeat.
+const SECRETS: [&str; 5] = ["password", "token", "key", "secret", "invite_code"];
 
 /// Turns an encoded reply into JSON, with default values written out.
 pub fn encode(descriptor: MessageDescriptor, reply: Bytes) -> Result<String, Status> {
@@ -35,7 +37,9 @@ pub fn decode(
 
 /// Refuses text that is not JSON at all.
 pub fn broken(error: &serde_json::Error) -> Status {
-    Reason::MalformedRequest.because(format!("The request is not a valid JSON object: {}.", cause(error)))
+    // The parser would quote a request that was encoded twice, password and all. Its errors of syntax quote nothing.
+    let cause = if error.is_data() { "it is JSON of another shape".to_owned() } else { cause(error) };
+    Reason::MalformedRequest.because(format!("The request is not a valid JSON object: {cause}."))
 }
 
 fn parse(descriptor: MessageDescriptor, text: &[u8]) -> serde_json::Result<DynamicMessage> {
@@ -88,8 +92,12 @@ fn read_field(field: &FieldDescriptor, value: Value) -> Result<prost_reflect::Va
     let name = field.json_name();
     match DynamicMessage::deserialize(field.parent_message().clone(), json!({ name: value })) {
         Ok(alone) => Ok(alone.get_field(field).into_owned()),
-        Err(error) => Err(Reason::MalformedRequest
-            .with_facts(format!("`{name}` cannot be read: {}.", cause(&error)), [("field", name.to_owned())])),
+        Err(error) => {
+            let is_secret = field.kind() == Kind::String && SECRETS.iter().any(|end| field.name().ends_with(end));
+            let cause = if is_secret { "it must be a string".to_owned() } else { cause(&error) };
+            let message = format!("`{name}` cannot be read: {cause}.");
+            Err(Reason::MalformedRequest.with_facts(message, [("field", name.to_owned())]))
+        }
     }
 }
 
@@ -132,6 +140,22 @@ mod tests {
         let hint = read("SuggestMove", " ", "moves=a1&moves=b2&timeLimit=2s").unwrap();
         let hint: v1::SuggestMoveRequest = hint.transcode_to().unwrap();
         assert_eq!((hint.moves.join(" "), hint.time_limit.unwrap().seconds), ("a1 b2".into(), 2));
+    }
+
+    #[test]
+    fn a_refusal_never_repeats_a_secret() {
+        for (request, text) in [
+            ("Login", r#"{"password": 86753090}"#),
+            ("Login", r#"{"password": ["86753090"]}"#),
+            ("Login", r#"{"password": 86753090abc}"#),
+            ("Login", r#""{\"password\": \"86753090\"}""#),
+            ("Login", "86753090"),
+            ("UpdatePlayer", r#"{"current_password": 86753090}"#),
+            ("RefreshSession", r#"{"refreshToken": 86753090.5}"#),
+        ] {
+            let status = read(request, text, "").unwrap_err();
+            assert!(!format!("{status:?}").contains("8675309"), "{status:?}");
+        }
     }
 
     #[test]

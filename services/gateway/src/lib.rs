@@ -8,39 +8,47 @@
 mod api;
 mod body;
 mod dispatch;
+mod edge;
 mod error;
 mod framing;
 mod grpc;
+mod guard;
+mod holder;
 mod json;
 mod openapi;
 mod protobuf;
 mod pulse;
+mod rates;
 mod reflection;
 mod rest;
 mod routing;
+mod settings;
 #[cfg(test)]
 mod testing;
 mod websocket;
-
-use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use bytes::Bytes;
-use http::header::{CONTENT_TYPE, RETRY_AFTER};
-use http::{HeaderName, Method};
-use tonic::Status;
-use tower_http::cors::{AllowHeaders, AllowMethods, Any, CorsLayer};
+use http::Method;
+use http::header::CONTENT_TYPE;
+use tokio::net::TcpListener;
 use turnhall_runtime::auth::Verifier;
 use turnhall_runtime::error::quoted;
 use turnhall_runtime::{Context, Reason, health};
+use turnhall_store::live::Redis;
 
 use crate::api::Api;
 pub use crate::api::ApiError;
 use crate::dispatch::Dispatcher;
+pub use crate::edge::{Origins, Proxies, Tls, TlsError};
+use crate::guard::Guard;
+pub use crate::guard::Revocations;
 pub use crate::pulse::keep_pulse;
+pub use crate::rates::RateLimits;
+pub use crate::settings::{Most, Settings};
 
 const WELCOME: &str = "\
 This is Turnhall, a server for turn-based board games.
@@ -52,22 +60,43 @@ This is Turnhall, a server for turn-based board games.
 
 This port also speaks gRPC, with reflection, and gRPC-Web.
 ";
-const PREFLIGHT_LIFETIME: Duration = Duration::from_secs(7200);
 
-/// Everything that the public port answers. Fails only if the routing table and the contracts disagree.
-pub fn routes(context: &Context, verifier: Verifier) -> Result<Router, ApiError> {
-    let api = Api::load()?;
-    let description = Bytes::from(openapi::document(&api).to_string());
-    let router = rest::routes(&api)?
+/// What the gateway is made from.
+pub struct Parts {
+    pub settings: Settings,
+    pub verifier: Verifier,
+    /// Empty until it is told to [follow](Revocations::follow) accounts.
+    pub revocations: Revocations,
+    /// Without it, this replica counts its rate limits alone.
+    pub redis: Option<Redis>,
+}
+
+/// Starts serving the public port. Fails only if the routing table and the contracts disagree.
+pub fn serve(port: TcpListener, context: &Context, parts: Parts) -> Result<(), ApiError> {
+    let Parts { mut settings, verifier, revocations, redis } = parts;
+    websocket::keep_frames_out_of_logs();
+    settings.connections.in_all = edge::room_for_connections(settings.connections.in_all);
+    let guard = Guard::new(&settings, context.clock.clone(), revocations, redis.is_some());
+    if let Some(redis) = redis {
+        rates::keep_reconciled(guard.counters.clone(), redis, &context.lifecycle);
+    }
+    let dispatcher = Dispatcher::new(Api::load()?, context, verifier, guard, settings);
+    edge::serve(port, routes(context, dispatcher.api())?.with_state(dispatcher.clone()), dispatcher);
+    Ok(())
+}
+
+/// Everything that the public port answers.
+fn routes(context: &Context, api: &Api) -> Result<Router<Dispatcher>, ApiError> {
+    let description = Bytes::from(openapi::document(api).to_string());
+    let router = rest::routes(api)?
         .route("/", get(WELCOME))
         .route("/openapi.json", get(([(CONTENT_TYPE, json::MEDIA_TYPE)], description)))
         .route("/v1/ws", get(websocket::upgrade))
         .merge(health::routes(&context.lifecycle, api.service_names()).with_state(()))
         .merge(reflection::routes()?)
         .method_not_allowed_fallback(wrong_http_method)
-        .fallback(grpc_or_not_found)
-        .layer(cors());
-    Ok(router.with_state(Dispatcher::new(api, context, verifier)))
+        .fallback(grpc_or_not_found);
+    Ok(router)
 }
 
 /// gRPC is known by its content type, so that an unknown RPC is refused in gRPC's own way.
@@ -83,17 +112,4 @@ async fn wrong_http_method(method: Method) -> Response {
     let method = quoted(method.as_str());
     let message = format!("This route does not take {method}. The `Allow` header lists what it takes.");
     error::response(&Reason::WrongHttpMethod.because(message))
-}
-
-/// Any origin may call: a token is not a cookie, so a page can only send one that it was given.
-fn cors() -> CorsLayer {
-    let exposed: [HeaderName; 4] =
-        [Status::GRPC_STATUS, Status::GRPC_MESSAGE, Status::GRPC_STATUS_DETAILS, RETRY_AFTER];
-    CorsLayer::new()
-        .allow_origin(Any)
-        .allow_methods(AllowMethods::mirror_request())
-        // A wildcard would not cover `authorization`.
-        .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers(exposed)
-        .max_age(PREFLIGHT_LIFETIME)
 }

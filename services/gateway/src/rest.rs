@@ -6,7 +6,7 @@ use axum::Router;
 use axum::extract::{FromRequestParts, RawPathParams, Request, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
-use http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use http::header::CONTENT_TYPE;
 use http::request::Parts;
 use tonic::Status;
 use turnhall_runtime::Reason;
@@ -28,11 +28,10 @@ pub fn routes(api: &Api) -> Result<Router<Dispatcher>, ApiError> {
 
 async fn answer(dispatcher: Dispatcher, rpc: Arc<Rpc>, request: Request) -> Result<Response, Status> {
     let (mut head, body) = request.into_parts();
-    let message = body::read(body, rpc.request_limit()).await?;
-    let call = Call { rpc: rpc.clone(), message, encoding: Encoding::Json(parameters(&mut head).await?) };
+    let (address, message) = body::read(&dispatcher, &head, body, rpc.request_limit()).await?;
+    let call = Call { rpc: rpc.clone(), address, message, encoding: Encoding::Json(parameters(&mut head).await?) };
     let reply = json::encode(rpc.descriptor.output(), dispatcher.unary(call, &head.headers).await?)?;
-    // Replies hold tokens, and games that a client polls.
-    Ok(([(CONTENT_TYPE, json::MEDIA_TYPE), (CACHE_CONTROL, "no-store")], reply).into_response())
+    Ok(([(CONTENT_TYPE, json::MEDIA_TYPE)], reply).into_response())
 }
 
 async fn parameters(head: &mut Parts) -> Result<Vec<(String, String)>, Status> {

@@ -4,18 +4,20 @@
 
 use http::Method;
 
+use crate::rates::Class;
+
 /// In bytes as sent, whether JSON or protobuf.
 pub const DEFAULT_REQUEST_LIMIT: usize = 64 * 1024;
 const FILE_LIMIT: usize = 4 * 1024 * 1024;
 
 pub const ROUTES: &[Route] = &[
-    post("/v1/guests", "AccountService/CreateGuest").starting_a_session(),
+    post("/v1/guests", "AccountService/CreateGuest").starting_a_session().limited_as(Class::Registration),
     post("/v1/sessions/refresh", "AccountService/RefreshSession").starting_a_session(),
-    post("/v1/players", "AccountService/Register"),
-    post("/v1/sessions", "AccountService/Login").starting_a_session(),
+    post("/v1/players", "AccountService/Register").limited_as(Class::Registration),
+    post("/v1/sessions", "AccountService/Login").starting_a_session().limited_as(Class::SignIn),
     post("/v1/sessions/logout", "AccountService/Logout"),
     get("/v1/players/{player_id}", "AccountService/GetPlayer"),
-    patch("/v1/players/{player_id}", "AccountService/UpdatePlayer"),
+    patch("/v1/players/{player_id}", "AccountService/UpdatePlayer").limited_as(Class::SignIn),
     delete("/v1/players/{player_id}", "AccountService/DeletePlayer"),
     get("/v1/players/{player_id}/rating-changes", "AccountService/ListRatingChanges"),
     get("/v1/leaderboards/{rating_pool}", "AccountService/GetLeaderboard"),
@@ -39,12 +41,12 @@ pub const ROUTES: &[Route] = &[
     post("/v1/games/{game_id}/claim-draw", "GameService/ClaimDraw"),
     post("/v1/games/{game_id}/undo", "GameService/Undo"),
     post("/v1/games/{game_id}/redo", "GameService/Redo"),
-    post("/v1/games/{game_id}/chat", "GameService/SendChatMessage"),
+    post("/v1/games/{game_id}/chat", "GameService/SendChatMessage").limited_as(Class::Chat),
     get("/v1/games/{game_id}/chat", "GameService/ListChatMessages"),
     get("/v1/games/{game_id}/export", "GameService/ExportGame"),
-    Route::new(Method::POST, "/v1/games/import", "GameService/ImportGames", FILE_LIMIT),
+    Route::new(Method::POST, "/v1/games/import", "GameService/ImportGames", FILE_LIMIT).limited_as(Class::Import),
     //
-    post("/v1/ai/suggest-move", "AiService/SuggestMove"),
+    post("/v1/ai/suggest-move", "AiService/SuggestMove").limited_as(Class::SuggestMove),
     //
     post("/v1/admin/sessions", "PlayerAdminService/CreateExternalSession"),
     get("/v1/admin/players", "PlayerAdminService/FindPlayers"),
@@ -63,6 +65,8 @@ pub struct Route {
     pub request_limit: usize,
     /// A WebSocket's token is left off such a call, so that a client whose token has expired can get another.
     pub starts_session: bool,
+    /// The rate limits that it has besides those of every call.
+    pub class: Option<Class>,
 }
 
 const fn get(path: &'static str, rpc: &'static str) -> Route {
@@ -83,11 +87,16 @@ const fn delete(path: &'static str, rpc: &'static str) -> Route {
 
 impl Route {
     const fn new(verb: Method, path: &'static str, rpc: &'static str, request_limit: usize) -> Self {
-        Self { verb, path, rpc, request_limit, starts_session: false }
+        Self { verb, path, rpc, request_limit, starts_session: false, class: None }
     }
 
     const fn starting_a_session(mut self) -> Self {
         self.starts_session = true;
+        self
+    }
+
+    const fn limited_as(mut self, class: Class) -> Self {
+        self.class = Some(class);
         self
     }
 

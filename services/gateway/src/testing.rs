@@ -1,6 +1,7 @@
 //! A dispatcher whose services are one function.
 
 use std::convert::Infallible;
+use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use http_body::Frame;
@@ -12,12 +13,30 @@ use turnhall_runtime::{Clock, Context, Lifecycle};
 use crate::api::Api;
 use crate::dispatch::Dispatcher;
 use crate::framing::frame;
+use crate::guard::Guard;
+use crate::holder::Holder;
+use crate::settings::{Most, Settings};
+
+pub fn address() -> Holder {
+    Holder::address([192, 0, 2, 1].into())
+}
 
 pub fn dispatcher(answer: impl Fn(Request) -> Response + Send + Sync + 'static) -> Dispatcher {
     let services = Channel::new(move |request| std::future::ready(Ok(answer(request))));
     let peers = Peers::new(None, |_| services.clone());
     let context = Context { clock: Clock::manual(), lifecycle: Lifecycle::default(), peers };
-    Dispatcher::new(Api::load().unwrap(), &context, Verifier::new(&[], context.clock.clone()))
+    let settings = Settings {
+        rate_limits: "default".parse().unwrap(),
+        trusted_proxies: Default::default(),
+        origins: "any".parse().unwrap(),
+        tls: None,
+        connections: Most::new(1000, 1000),
+        streams: Most::new(1000, 1000),
+        handshake_timeout: Duration::from_secs(10),
+        client_timeout: Duration::from_secs(60),
+    };
+    let guard = Guard::new(&settings, context.clock.clone(), Default::default(), false);
+    Dispatcher::new(Api::load().unwrap(), &context, Verifier::new(&[], context.clock.clone()), guard, settings)
 }
 
 /// A response that sends these messages and succeeds.

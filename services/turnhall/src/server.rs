@@ -3,6 +3,7 @@ use std::net::SocketAddr;
 
 use tokio::net::TcpListener;
 use turnhall_domain::rules::Registry;
+use turnhall_gateway::Revocations;
 use turnhall_runtime::auth::Verifier;
 use turnhall_runtime::listener::{self, Audience};
 use turnhall_runtime::rpc::{self, Channel, Peers, Replicas, Service, Socket};
@@ -20,6 +21,7 @@ pub struct Server {
     address: SocketAddr,
     supplies: Supplies,
     verifier: Verifier,
+    revocations: Revocations,
     /// The services of this process.
     hosted: BTreeMap<Service, Socket>,
     /// The services of other processes that this one calls.
@@ -39,6 +41,10 @@ impl Server {
         self.address
     }
 
+    pub(crate) fn has_tls(&self) -> bool {
+        self.supplies.settings.gateway.has_tls()
+    }
+
     /// Stops being ready, ends streams resumably, lets calls in flight finish for a bounded time, and stops.
     pub async fn shut_down(self) {
         let Supplies { context, settings, stores, .. } = &self.supplies;
@@ -52,6 +58,7 @@ impl Server {
     pub(crate) async fn launch(settings: Settings, registry: Registry, clock: Clock) -> Result<Self, StartError> {
         let lifecycle = Lifecycle::starting();
         let stop_on_drop = StopOnDrop(lifecycle.clone());
+        let gateway = settings.has(Role::Gateway).then(|| settings.gateway.load()).transpose()?;
         let data_dir = settings.is_alone().then(|| DataDir::open(&settings.data_dir)).transpose()?;
         let stores = Stores::open(&settings, data_dir.as_ref(), &lifecycle).await?;
         let keys = Keys::resolve(&settings, data_dir.as_ref())?;
@@ -83,15 +90,26 @@ impl Server {
                 &context.lifecycle,
             );
         }
-        if settings.has(Role::Gateway) {
-            let routes = turnhall_gateway::routes(&context, verifier.clone()).map_err(StartError::new)?;
-            listener::serve(port, routes, Audience::Public, &context.lifecycle);
+        let revocations = Revocations::default();
+        if let Some(settings) = gateway {
+            let (verifier, revocations, redis) = (verifier.clone(), revocations.clone(), stores.redis.clone());
+            let parts = turnhall_gateway::Parts { settings, verifier, revocations, redis };
+            turnhall_gateway::serve(port, &context, parts).map_err(StartError::new)?;
         } else {
             listener::serve(port, private_routes(), Audience::Services, &context.lifecycle);
         }
 
         let supplies = Supplies { settings, context, registry, keys, stores };
-        Ok(Self { address, supplies, verifier, hosted, remote, _data_dir: data_dir, _stop_on_drop: stop_on_drop })
+        Ok(Self {
+            address,
+            supplies,
+            verifier,
+            revocations,
+            hosted,
+            remote,
+            _data_dir: data_dir,
+            _stop_on_drop: stop_on_drop,
+        })
     }
 
     /// Waits for the stores, and starts the services.
@@ -121,6 +139,7 @@ impl Server {
             context.lifecycle.set_obstacle("game-engine", None);
         }
         if settings.has(Role::Gateway) {
+            self.revocations.follow(context).await;
             turnhall_gateway::keep_pulse(context).await;
         }
         context.lifecycle.started();

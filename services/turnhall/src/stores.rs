@@ -20,6 +20,8 @@ const REDIS_PATIENCE: Duration = Duration::from_secs(30);
 pub struct Stores {
     pub database: Option<Database>,
     pub live: Live,
+    /// For the gateway, which uses it if it is given and never waits for it.
+    pub redis: Option<Redis>,
 }
 
 impl Stores {
@@ -30,7 +32,7 @@ impl Stores {
     ) -> Result<Self, StartError> {
         if let Some(data_dir) = data_dir {
             let database = Database::sqlite(&data_dir.database()).await.map_err(StartError::new)?;
-            return Ok(Self { database: Some(database), live: Live::in_process() });
+            return Ok(Self { database: Some(database), live: Live::in_process(), redis: None });
         }
         let flags = &settings.cluster;
         let database = url_for(settings, Role::needs_database, "database-url", &flags.database_url)?
@@ -39,11 +41,15 @@ impl Stores {
             .map_err(|_| {
                 StartError::flag("database-url", "must look like postgres://USER:PASSWORD@HOST:5432/DATABASE")
             })?;
-        let redis = url_for(settings, Role::needs_redis, "redis-url", &flags.redis_url)?
+        let needed = url_for(settings, Role::needs_redis, "redis-url", &flags.redis_url)?;
+        let redis = needed
+            .or(flags.redis_url.as_deref().filter(|_| settings.has(Role::Gateway)))
             .map(|url| Redis::connect(url, lifecycle))
             .transpose()
             .map_err(|problem| StartError::flag("redis-url", problem))?;
-        Ok(Self { database, live: redis.map_or_else(Live::in_process, |redis| Live::on_redis(redis, lifecycle)) })
+        let shared = needed.and(redis.clone());
+        let live = shared.map_or_else(Live::in_process, |redis| Live::on_redis(redis, lifecycle));
+        Ok(Self { database, live, redis })
     }
 
     /// Waits for the database and migrates it. From then on, losing it makes this process unready.

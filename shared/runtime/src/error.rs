@@ -48,6 +48,7 @@ reasons! {
     TokenExpired "TOKEN_EXPIRED" Unauthenticated,
     SessionRevoked "SESSION_REVOKED" Unauthenticated,
     AdminKeyRequired "ADMIN_KEY_REQUIRED" PermissionDenied,
+    OriginNotAllowed "ORIGIN_NOT_ALLOWED" PermissionDenied,
     RateLimited "RATE_LIMITED" ResourceExhausted,
 
     PlayerNotFound "PLAYER_NOT_FOUND" NotFound,
@@ -116,10 +117,19 @@ impl Reason {
 
     /// An error with facts that a program can act on, too.
     pub fn with_facts<const N: usize>(self, message: impl ToString, facts: [(&str, String); N]) -> Status {
+        self.with_delay(message, facts, (self.code() == Code::Unavailable).then_some(RETRY_DELAY))
+    }
+
+    fn with_delay<const N: usize>(
+        self,
+        message: impl ToString,
+        facts: [(&str, String); N],
+        retry_delay: Option<Duration>,
+    ) -> Status {
         let metadata: HashMap<_, _> = facts.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
         let mut details = ErrorDetails::with_error_info(self.name(), DOMAIN, metadata);
-        if self.code() == Code::Unavailable {
-            details.set_retry_info(Some(RETRY_DELAY));
+        if retry_delay.is_some() {
+            details.set_retry_info(retry_delay);
         }
         Status::with_error_details(self.code(), as_sentence(message.to_string()), details)
     }
@@ -157,6 +167,12 @@ pub fn internal(cause: impl std::fmt::Display) -> Status {
 
 pub fn session_revoked() -> Status {
     Reason::SessionRevoked.because("This session has been revoked. Sign in again.")
+}
+
+/// Refuses a call that the rate limit named `limit` will allow after `wait`.
+pub fn rate_limited(cause: impl std::fmt::Display, limit: &str, wait: Duration) -> Status {
+    let message = format!("{cause} Try again in {} s.", wait.as_millis().div_ceil(1000));
+    Reason::RateLimited.with_delay(message, [("limit", limit.to_owned())], Some(wait))
 }
 
 pub fn shutting_down() -> Status {

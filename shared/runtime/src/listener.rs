@@ -1,18 +1,21 @@
 //! Serves HTTP/1.1 and HTTP/2 on one port until shutdown.
 
+use std::net::SocketAddr;
+use std::pin::pin;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::ConnectInfo;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use hyper_util::server::conn::auto::Builder;
-use tokio::net::TcpListener;
-use tower::ServiceExt;
+use hyper_util::server::graceful::GracefulConnection;
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream};
 
 use crate::Lifecycle;
 
 const KEEPALIVE: Duration = Duration::from_secs(20);
-const HEADER_TIMEOUT: Duration = Duration::from_secs(60);
+const PRIVATE_HEADER_TIMEOUT: Duration = Duration::from_secs(60);
+const LARGEST_PUBLIC_HEAD: usize = 64 * 1024;
 const MOST_PUBLIC_STREAMS: u32 = 4096;
 /// Accepting fails when descriptors run out, and trying again at once would spin.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
@@ -27,16 +30,39 @@ pub enum Audience {
 
 /// Starts serving. At shutdown the port closes, and each connection is closed once its calls have been answered.
 pub fn serve(listener: TcpListener, router: Router, audience: Audience, lifecycle: &Lifecycle) {
-    let mut http = Builder::new(TokioExecutor::new());
-    http.http1().timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
+    let (http, life) = (http(TokioExecutor::new(), audience), lifecycle.clone());
+    accept(listener, lifecycle, move |socket, _| {
+        let (service, life) = (TowerToHyperService::new(router.clone()), life.clone());
+        let connection = http.serve_connection_with_upgrades(TokioIo::new(socket), service).into_owned();
+        async move { drive(connection, life.stopping()).await }
+    });
+}
+
+/// How HTTP is spoken to an audience. `executor` runs each stream of HTTP/2.
+pub fn http<E>(executor: E, audience: Audience) -> Builder<E> {
+    let mut http = Builder::new(executor);
+    http.http1().timer(TokioTimer::new());
     http.http2().timer(TokioTimer::new()).keep_alive_interval(KEEPALIVE);
     match audience {
-        Audience::Public => _ = http.http2().max_concurrent_streams(MOST_PUBLIC_STREAMS),
+        Audience::Public => {
+            // The gateway times its clients itself, alike in both versions.
+            http.http1().header_read_timeout(None).max_buf_size(LARGEST_PUBLIC_HEAD);
+            http.http2().max_concurrent_streams(MOST_PUBLIC_STREAMS);
+        }
         Audience::Services => {
-            _ = http.http2().max_concurrent_streams(None).max_pending_accept_reset_streams(usize::MAX)
+            http.http1().header_read_timeout(PRIVATE_HEADER_TIMEOUT);
+            http.http2().max_concurrent_streams(None).max_pending_accept_reset_streams(usize::MAX);
         }
     }
+    http
+}
 
+/// Runs `serve` on each connection, as work that shutdown waits for. At shutdown the port closes.
+pub fn accept<F: Future<Output = ()> + Send + 'static>(
+    listener: TcpListener,
+    lifecycle: &Lifecycle,
+    serve: impl Fn(TcpStream, SocketAddr) -> F + Send + 'static,
+) {
     let life = lifecycle.clone();
     lifecycle.spawn(async move {
         loop {
@@ -53,21 +79,17 @@ pub fn serve(listener: TcpListener, router: Router, audience: Audience, lifecycl
             };
             // Failing to set it only makes the connection slower.
             let _ = socket.set_nodelay(true);
-            let router = router.clone();
-            let service = hyper::service::service_fn(move |mut request| {
-                request.extensions_mut().insert(ConnectInfo(peer));
-                router.clone().oneshot(request)
-            });
-            let connection = http.serve_connection_with_upgrades(TokioIo::new(socket), service).into_owned();
-            let connection_life = life.clone();
-            life.spawn(async move {
-                let mut connection = std::pin::pin!(connection);
-                tokio::select! {
-                    _ = connection.as_mut() => return,
-                    () = connection_life.stopping() => connection.as_mut().graceful_shutdown(),
-                }
-                let _ = connection.await;
-            });
+            life.spawn(serve(socket, peer));
         }
     });
+}
+
+/// Runs a connection to its end. After `time_to_close` it takes no more calls, and ends once it has answered the rest.
+pub async fn drive(connection: impl GracefulConnection, time_to_close: impl Future<Output = ()>) {
+    let mut connection = pin!(connection);
+    tokio::select! {
+        _ = connection.as_mut() => return,
+        () = time_to_close => connection.as_mut().graceful_shutdown(),
+    }
+    let _ = connection.await;
 }

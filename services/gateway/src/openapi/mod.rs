@@ -31,7 +31,10 @@ pub fn document(api: &Api) -> Value {
         "components": {
             "schemas": schemas.finish(),
             "responses": {"Error": error_response()},
-            "securitySchemes": {"accessToken": {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"}},
+            "securitySchemes": {
+                "accessToken": {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"},
+                "adminKey": {"type": "http", "scheme": "bearer", "description": "The server's `--admin-key`."},
+            },
         },
         // Each operation's description says when it needs no token.
         "security": [{"accessToken": []}, {}],
@@ -75,6 +78,8 @@ fn operation(route: &Route, rpc: &Rpc, schemas: &mut Schemas) -> Value {
     }
     if route.starts_session {
         operation["security"] = json!([]);
+    } else if rpc.is_admin() {
+        operation["security"] = json!([{"adminKey": []}]);
     }
     operation
 }

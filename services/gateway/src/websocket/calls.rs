@@ -14,6 +14,7 @@ use turnhall_runtime::{Reason, error};
 
 use super::frames::{self, Command, Frame};
 use crate::dispatch::{Call, Dispatcher, Encoding};
+use crate::holder::Holder;
 use crate::json;
 
 pub const MOST_CALLS: usize = 256;
@@ -22,6 +23,8 @@ const UNREADABLE_TOKEN: HeaderValue = HeaderValue::from_static("Bearer unreadabl
 /// Dropping it cancels every call.
 pub struct Calls {
     dispatcher: Dispatcher,
+    address: Holder,
+    has_heard_a_frame: bool,
     outgoing: mpsc::Sender<Message>,
     /// Kept even when it was refused, so that later calls are refused too and do not run as nobody.
     authorization: Option<HeaderValue>,
@@ -30,8 +33,18 @@ pub struct Calls {
 }
 
 impl Calls {
-    pub fn new(dispatcher: Dispatcher, authorization: Option<HeaderValue>, outgoing: mpsc::Sender<Message>) -> Self {
-        Self { dispatcher, outgoing, authorization, open: HashMap::new(), tasks: JoinSet::new() }
+    pub fn new(
+        dispatcher: Dispatcher,
+        address: Holder,
+        authorization: Option<HeaderValue>,
+        outgoing: mpsc::Sender<Message>,
+    ) -> Self {
+        let (open, tasks) = (HashMap::new(), JoinSet::new());
+        Self { dispatcher, address, has_heard_a_frame: false, outgoing, authorization, open, tasks }
+    }
+
+    pub fn has_heard_a_frame(&self) -> bool {
+        self.has_heard_a_frame
     }
 
     pub fn is_empty(&self) -> bool {
@@ -41,6 +54,8 @@ impl Calls {
     /// Acts on a client's frame, and returns the answer if there is one at once.
     pub fn accept(&mut self, text: &Bytes) -> Option<Message> {
         let Frame { id, command, names_token } = Frame::read(text);
+        self.has_heard_a_frame = true;
+        let admitted = self.dispatcher.guard().admit(&self.address);
         if names_token {
             self.authorization = Some(UNREADABLE_TOKEN);
         }
@@ -50,9 +65,9 @@ impl Calls {
             Ok(Command::Cancel) => return None,
             Ok(_) if was_open => Err(Reason::MalformedRequest
                 .because("This `id` belonged to an open call, which is now cancelled. Give each call its own.")),
-            Ok(Command::Token(token)) => self.sign_in(token.trim()),
-            Ok(Command::Call { method, body }) => Err(self.start(&id, &method, body).err()?),
-            Err(status) => Err(status),
+            Ok(Command::Token(token)) => self.sign_in(token.trim(), admitted),
+            Ok(Command::Call { method, body }) => Err(admitted.and_then(|()| self.start(&id, &method, body)).err()?),
+            Err(status) => admitted.and(Err(status)),
         };
         Some(frames::end(&id, outcome.map(|()| None)))
     }
@@ -71,9 +86,10 @@ impl Calls {
         }
     }
 
-    fn sign_in(&mut self, token: &str) -> Result<(), Status> {
+    /// A token is taken even when its frame is over the rate limit, so that no call runs as the player before.
+    fn sign_in(&mut self, token: &str, admitted: Result<(), Status>) -> Result<(), Status> {
         self.authorization = Some(format!("Bearer {token}").parse().unwrap_or(UNREADABLE_TOKEN));
-        self.dispatcher.check_token(token)
+        admitted.and_then(|()| self.dispatcher.check_token(token, &self.address))
     }
 
     fn start(&mut self, id: &str, method: &str, message: Bytes) -> Result<(), Status> {
@@ -87,7 +103,7 @@ impl Calls {
         let rpc = self.dispatcher.api().find(method)?.clone();
         let authorization = self.authorization.clone().filter(|_| !rpc.starts_session());
         let headers = authorization.into_iter().map(|value| (AUTHORIZATION, value)).collect();
-        let call = Call { rpc, message, encoding: Encoding::Json(Vec::new()) };
+        let call = Call { rpc, address: self.address.clone(), message, encoding: Encoding::Json(Vec::new()) };
         let task = run(self.dispatcher.clone(), call, headers, id.to_owned(), self.outgoing.clone());
         self.open.insert(id.to_owned(), self.tasks.spawn(task));
         Ok(())

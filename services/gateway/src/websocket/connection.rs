@@ -8,11 +8,12 @@ use bytes::Bytes;
 use futures_util::{Sink, SinkExt, Stream, StreamExt};
 use http::HeaderValue;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, interval_at, timeout};
+use tokio::time::{Instant, interval_at, sleep_until, timeout};
 use tokio_tungstenite::tungstenite;
 
 use super::calls::Calls;
 use crate::dispatch::Dispatcher;
+use crate::holder::Holder;
 
 pub const QUEUED_FRAMES: usize = 32;
 pub const PING_INTERVAL: Duration = Duration::from_secs(15);
@@ -23,13 +24,14 @@ const LONGEST_GOODBYE: Duration = Duration::from_secs(1);
 
 pub async fn serve(
     dispatcher: Dispatcher,
+    address: Holder,
     authorization: Option<HeaderValue>,
     mut sink: impl Sink<Message> + Unpin,
     mut source: impl Stream<Item = Result<Message, axum::Error>> + Unpin,
 ) {
     let (outgoing, queue) = mpsc::channel(QUEUED_FRAMES);
     let (farewell, delivered) =
-        tokio::join!(read(dispatcher, authorization, &mut source, outgoing), write(queue, &mut sink));
+        tokio::join!(read(dispatcher, address, authorization, &mut source, outgoing), write(queue, &mut sink));
     let goodbye = async {
         match farewell {
             Some(farewell) => sink.send(Message::Close(Some(farewell))).await.ok()?,
@@ -47,12 +49,14 @@ pub async fn serve(
 /// Runs the client's calls. Returns why the server closes the connection, unless it was the client that went.
 async fn read(
     dispatcher: Dispatcher,
+    address: Holder,
     authorization: Option<HeaderValue>,
     source: &mut (impl Stream<Item = Result<Message, axum::Error>> + Unpin),
     outgoing: mpsc::Sender<Message>,
 ) -> Option<CloseFrame> {
     let lifecycle = dispatcher.lifecycle().clone();
-    let mut calls = Calls::new(dispatcher, authorization, outgoing.clone());
+    let first_frame_by = Instant::now() + dispatcher.settings().client_timeout;
+    let mut calls = Calls::new(dispatcher, address, authorization, outgoing.clone());
     let mut last_heard = Instant::now();
     let mut pings = interval_at(last_heard + PING_INTERVAL, PING_INTERVAL);
     loop {
@@ -60,6 +64,10 @@ async fn read(
             () = outgoing.closed() => return None,
             () = lifecycle.stopping(), if calls.is_empty() => {
                 return Some(close(close_code::AWAY, "The server is shutting down. Connect again."));
+            }
+            // A browser answers pings by itself, even on a socket that its page never uses.
+            () = sleep_until(first_frame_by), if !calls.has_heard_a_frame() => {
+                return Some(close(close_code::POLICY, "No frame was sent."));
             }
             Some(end) = calls.next_end() => Some(end),
             _ = pings.tick() => match last_heard.elapsed() {

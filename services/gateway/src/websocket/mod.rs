@@ -6,9 +6,9 @@ mod frames;
 #[cfg(test)]
 mod tests;
 
-use axum::extract::State;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::extract::{Extension, State};
 use axum::response::Response;
 use futures_util::StreamExt;
 use http::HeaderMap;
@@ -17,16 +17,26 @@ use turnhall_runtime::Reason;
 
 use crate::body::HARD_CAP;
 use crate::dispatch::Dispatcher;
+use crate::edge::Client;
 use crate::error;
 
 /// The default of 128 KiB would cost over a gigabyte at 10,000 connections.
 const BUFFER_SIZE: usize = 2048;
 
+/// tungstenite writes out every frame at the `log` crate's trace level, and frames hold tokens and passwords.
+pub fn keep_frames_out_of_logs() {
+    log::set_max_level(log::max_level().min(log::LevelFilter::Debug));
+}
+
 pub async fn upgrade(
     State(dispatcher): State<Dispatcher>,
+    Extension(client): Extension<Client>,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {
+    if let Err(status) = dispatcher.settings().origins.check(&headers) {
+        return error::response(&status);
+    }
     let upgrade = match upgrade {
         Ok(upgrade) => upgrade,
         Err(rejection) => {
@@ -42,6 +52,9 @@ pub async fn upgrade(
         .max_message_size(HARD_CAP)
         .on_upgrade(async move |socket: WebSocket| {
             let (sink, source) = socket.split();
-            dispatcher.lifecycle().spawn(connection::serve(dispatcher.clone(), authorization, sink, source));
+            dispatcher.lifecycle().clone().spawn(async move {
+                connection::serve(dispatcher, client.address.clone(), authorization, sink, source).await;
+                drop(client);
+            });
         })
 }

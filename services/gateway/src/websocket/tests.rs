@@ -14,7 +14,7 @@ use tokio::time::Instant;
 use super::calls::MOST_CALLS;
 use super::connection::{self, LONGEST_SILENCE, LONGEST_WRITE, PING_INTERVAL, QUEUED_FRAMES};
 use crate::dispatch::Dispatcher;
-use crate::testing::{dispatcher, reply, silence};
+use crate::testing::{address, dispatcher, reply, silence};
 
 struct Peer {
     sent: mpsc::UnboundedSender<Message>,
@@ -28,7 +28,7 @@ impl Peer {
         let (sink, received) = mpsc::channel(1);
         let source = stream::poll_fn(move |context| source.poll_recv(context).map(|message| message.map(Ok)));
         let sink = sink::unfold(sink, async |sink, message| sink.send(message).await.map(|()| sink.clone()));
-        let server = tokio::spawn(connection::serve(dispatcher.clone(), None, Box::pin(sink), source));
+        let server = tokio::spawn(connection::serve(dispatcher.clone(), address(), None, Box::pin(sink), source));
         Self { sent, received, server }
     }
 
@@ -59,6 +59,7 @@ impl Peer {
 #[tokio::test(start_paused = true)]
 async fn a_peer_lives_as_long_as_it_answers_pings() {
     let mut peer = Peer::connect(&dispatcher(|_| silence()));
+    peer.send(json!({"id": "1", "cancel": true}));
     for _ in 0..10 {
         assert!(matches!(peer.received.recv().await, Some(Message::Ping(_))));
         peer.sent.send(Message::Pong(Default::default())).unwrap();
@@ -66,6 +67,16 @@ async fn a_peer_lives_as_long_as_it_answers_pings() {
     let last_pong = Instant::now();
     assert_eq!(peer.close_code().await, close_code::POLICY);
     assert!((LONGEST_SILENCE..LONGEST_SILENCE + PING_INTERVAL).contains(&last_pong.elapsed()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_peer_that_only_ever_answers_pings_is_closed() {
+    let (dispatcher, start) = (dispatcher(|_| silence()), Instant::now());
+    let mut peer = Peer::connect(&dispatcher);
+    while let Some(Message::Ping(_)) = peer.received.recv().await {
+        peer.sent.send(Message::Pong(Default::default())).unwrap();
+    }
+    assert_eq!(start.elapsed(), dispatcher.settings().client_timeout);
 }
 
 #[tokio::test(start_paused = true)]

@@ -3,6 +3,7 @@
 //! Whatever may hold a secret is taken as plain text and checked later, because clap quotes a value that it refuses.
 //! It would refuse a key that begins with a hyphen, too. Any URL may hold a password.
 
+mod gateway;
 mod role;
 
 use std::net::SocketAddr;
@@ -26,6 +27,8 @@ pub struct Settings {
     #[arg(long, env = "TURNHALL_SHUTDOWN_GRACE", default_value = "10s", value_parser = time(0, 600), value_name = "TIME")]
     pub shutdown_grace: Duration,
 
+    #[command(flatten, next_help_heading = "Gateway")]
+    pub gateway: gateway::Gateway,
     #[command(flatten, next_help_heading = "Cluster")]
     pub cluster: Cluster,
     #[command(flatten, next_help_heading = "Keys and sessions")]

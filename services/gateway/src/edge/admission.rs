@@ -1,0 +1,67 @@
+//! What every HTTP request passes before it is routed: who sent it, and whether they may.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Extension, Request, State};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use http_body_util::BodyExt;
+use tonic::Status;
+
+use crate::dispatch::Dispatcher;
+use crate::guard::Held;
+use crate::holder::Holder;
+use crate::{error, grpc};
+
+/// A busy server must not be taken for a dead one.
+const PROBES: [&str; 3] = ["/healthz", "/readyz", "/grpc.health.v1.Health/Check"];
+
+/// The connection that a request came on.
+#[derive(Clone)]
+pub struct Link {
+    pub peer: IpAddr,
+    /// Its place under the cap, or why it has none.
+    pub place: Result<Arc<Held>, Status>,
+}
+
+/// The sender of an admitted request.
+#[derive(Clone)]
+pub struct Client {
+    pub address: Holder,
+    /// For a WebSocket to keep, since it outlives the HTTP connection that it began as.
+    pub _place: Arc<Held>,
+}
+
+pub async fn admit(
+    State(dispatcher): State<Dispatcher>,
+    Extension(link): Extension<Link>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    if PROBES.contains(&request.uri().path()) {
+        return next.run(request).await;
+    }
+    match judge(&dispatcher, link, &mut request) {
+        Ok(None) => next.run(request).await,
+        Ok(Some(stream)) => next.run(request).await.map(|body| {
+            Body::new(body.map_frame(move |frame| {
+                let _held = &stream;
+                frame
+            }))
+        }),
+        Err(status) if grpc::is_grpc(request.headers()) => grpc::refuse(request, status).await.into_response(),
+        Err(status) => error::response(&status),
+    }
+}
+
+/// Returns a place among the open streams for one that the dispatcher will not see: reflection's, or a health watch.
+fn judge(dispatcher: &Dispatcher, link: Link, request: &mut Request) -> Result<Option<Held>, Status> {
+    let (guard, place) = (dispatcher.guard(), link.place?);
+    let address = Holder::address(dispatcher.settings().trusted_proxies.client(link.peer, request.headers()));
+    guard.admit(&address)?;
+    let stream = request.uri().path().starts_with("/grpc.").then(|| guard.streams.take([address.clone()]));
+    request.extensions_mut().insert(Client { address, _place: place });
+    stream.transpose()
+}

@@ -1,0 +1,99 @@
+//! One public connection, from being accepted to being closed.
+
+use std::convert::Infallible;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use hyper_util::rt::TokioIo;
+use hyper_util::server::conn::auto::Builder;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
+use tokio::time::{sleep, timeout};
+use tower::ServiceExt;
+use turnhall_runtime::listener::{self, Audience};
+
+use super::admission::Link;
+use super::patience::{Activity, UnlessUnread};
+use crate::dispatch::Dispatcher;
+use crate::guard::Cap;
+use crate::holder::Holder;
+use crate::settings::Most;
+
+/// Connections over a cap that are kept just long enough to be told so. Any more are closed unanswered.
+const MOST_BEING_REFUSED: Most = Most::new(128, 16);
+/// How long an idle peer gets to acknowledge the close.
+const LONGEST_GOODBYE: Duration = Duration::from_secs(2);
+
+pub struct Door {
+    router: Router,
+    dispatcher: Dispatcher,
+    http: Builder<UnlessUnread>,
+    being_refused: Arc<Cap>,
+}
+
+impl Door {
+    pub fn new(router: Router, dispatcher: Dispatcher) -> Self {
+        let http = listener::http(UnlessUnread(dispatcher.settings().client_timeout), Audience::Public);
+        Self { router, dispatcher, http, being_refused: Cap::new("refused connections", MOST_BEING_REFUSED) }
+    }
+
+    pub async fn serve(self: Arc<Self>, socket: TcpStream, peer: IpAddr) {
+        let settings = self.dispatcher.settings();
+        let holder = (!settings.trusted_proxies.contains(peer)).then(|| Holder::address(peer));
+        let link = Link { peer, place: self.dispatcher.guard().connections.take(holder.clone()).map(Arc::new) };
+        if link.place.is_ok() {
+            self.secure(socket, link).await;
+        } else if let Ok(_place) = self.being_refused.take(holder) {
+            let _ = timeout(settings.handshake_timeout, Box::pin(self.secure(socket, link))).await;
+        }
+    }
+
+    async fn secure(&self, socket: TcpStream, link: Link) {
+        let settings = self.dispatcher.settings();
+        let Some(tls) = &settings.tls else { return self.speak(socket, link).await };
+        // Boxed, so that a plain connection does not carry the space for it.
+        Box::pin(async {
+            let secured = tokio::select! {
+                () = self.dispatcher.lifecycle().stopping() => return,
+                secured = timeout(settings.handshake_timeout, tls.accept(socket)) => secured,
+            };
+            match secured.unwrap_or_else(|elapsed| Err(elapsed.into())) {
+                Ok(socket) => self.speak(socket, link).await,
+                Err(error) => tracing::debug!("a TLS handshake failed: {error}"),
+            }
+        })
+        .await;
+    }
+
+    async fn speak(&self, socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static, link: Link) {
+        let settings = self.dispatcher.settings();
+        let activity = Activity::new(settings.handshake_timeout, settings.client_timeout);
+        let (refused, router, calls) = (link.place.is_err(), self.router.clone(), activity.clone());
+        let service = hyper::service::service_fn(move |mut request: http::Request<_>| {
+            request.extensions_mut().insert(link.clone());
+            let (call, response) = (calls.begin(), router.clone().oneshot(request));
+            async move { Ok::<_, Infallible>(response.await?.map(|body| call.until_sent(body))) }
+        });
+        let time_to_close = async {
+            tokio::select! {
+                () = self.dispatcher.lifecycle().stopping() => {}
+                () = activity.idle() => {}
+                // So that the client's next try comes on a connection that may have a place.
+                () = activity.first_call(), if refused => {}
+            }
+        };
+        let ignored_goodbye = async {
+            activity.idle().await;
+            sleep(LONGEST_GOODBYE).await;
+            // A call may have crossed the goodbye.
+            activity.idle().await;
+        };
+        let connection = self.http.serve_connection_with_upgrades(TokioIo::new(socket), service).into_owned();
+        tokio::select! {
+            () = UnlessUnread(settings.client_timeout).run(listener::drive(connection, time_to_close)) => {}
+            () = ignored_goodbye => {}
+        }
+    }
+}

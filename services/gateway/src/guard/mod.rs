@@ -1,0 +1,124 @@
+//! Decides whether a call may go ahead, whichever transport it came by.
+
+mod caps;
+mod revocations;
+
+use std::sync::Arc;
+
+use futures_util::StreamExt;
+use tonic::Status;
+use turnhall_runtime::auth::{Caller, Identity};
+use turnhall_runtime::rpc::{self, Channel, Replies};
+use turnhall_runtime::{Clock, Reason, error};
+
+pub use self::caps::{Cap, Held};
+pub use self::revocations::Revocations;
+use self::revocations::Tie;
+use crate::dispatch::Call;
+use crate::holder::Holder;
+use crate::rates::{Counters, Rule};
+use crate::settings::{Most, Settings};
+
+const MIB: usize = 1024 * 1024;
+const MOST_UPLOADING: Most = Most::new(512 * MIB, 64 * MIB);
+
+pub struct Guard {
+    pub counters: Arc<Counters>,
+    pub connections: Arc<Cap>,
+    pub streams: Arc<Cap>,
+    pub uploads: Arc<Cap>,
+    revocations: Revocations,
+}
+
+/// What an open stream holds. It reaches the dispatcher among the extensions of the stream's response.
+#[derive(Clone)]
+pub struct Lease {
+    held: Arc<Held>,
+    tie: Option<Tie>,
+}
+
+impl Guard {
+    /// `shared` says whether the counters will be reconciled with other replicas'.
+    pub fn new(settings: &Settings, clock: Clock, revocations: Revocations, shared: bool) -> Self {
+        // With limits off one address may be everybody, as in a load test.
+        let lift = |most| if settings.rate_limits.is_off() { Most { per_address: usize::MAX, ..most } } else { most };
+        Self {
+            counters: Arc::new(Counters::new(settings.rate_limits.clone(), clock, shared)),
+            connections: Cap::new("connections", lift(settings.connections)),
+            streams: Cap::new("open streams", lift(settings.streams)),
+            uploads: Cap::new("bytes of unfinished requests", lift(MOST_UPLOADING)),
+            revocations,
+        }
+    }
+
+    /// Counts an HTTP request or a WebSocket frame, before any work is done for it.
+    pub fn admit(&self, address: &Holder) -> Result<(), Status> {
+        self.counters.take(&[(Rule::Address, address.clone())])
+    }
+
+    pub fn check_session(&self, identity: &Identity) -> Result<(), Status> {
+        self.revocations.check(&identity.session_id)
+    }
+
+    /// The layer that follows the check of the token.
+    pub async fn screen(self: Arc<Self>, request: rpc::Request, next: Channel) -> Result<rpc::Response, Status> {
+        let call = request.extensions().get().ok_or_else(|| error::internal("a layer dropped the call"))?;
+        let caller = request.extensions().get::<Caller>().filter(|caller| caller.player_id().is_some());
+        let lease = self.judge(call, caller.map(Caller::identity).transpose()?)?;
+        let mut response = next.send(request).await?;
+        if let Some(lease) = lease {
+            response.extensions_mut().insert(lease);
+        }
+        Ok(response)
+    }
+
+    fn judge(&self, Call { rpc, address, .. }: &Call, identity: Option<&Identity>) -> Result<Option<Lease>, Status> {
+        identity.map(|identity| self.check_session(identity)).transpose()?;
+        if rpc.is_admin() {
+            // Refused unseen, or the guessing could go on.
+            self.counters.check(&[(Rule::BadAdminKey, address.clone())])?;
+        }
+        let player = identity.map(|identity| Holder::Player(identity.player_id.as_str().into()));
+        let mut keys: Vec<_> = player.iter().map(|player| (Rule::Player, player.clone())).collect();
+        keys.extend(rpc.class().iter().flat_map(|class| class.counters(address, player.as_ref())));
+        self.counters.take(&keys)?;
+        if !rpc.streams() {
+            return Ok(None);
+        }
+        let held = Arc::new(self.streams.take(player.into_iter().chain([address.clone()]))?);
+        let tie = identity.map(|identity| self.revocations.tie(&identity.session_id)).transpose()?;
+        Ok(Some(Lease { held, tie }))
+    }
+
+    /// Counts a refusal against the address if it was for a bad token or key, and returns what the client is told.
+    ///
+    /// Good tokens from the same address go on working, and an expired or revoked one is no fault of the client's.
+    pub fn note_refusal(&self, address: &Holder, refusal: Status) -> Status {
+        match Reason::of(&refusal) {
+            Some(Reason::TokenInvalid) => {
+                self.counters.take(&[(Rule::BadToken, address.clone())]).err().unwrap_or(refusal)
+            }
+            Some(Reason::AdminKeyRequired) => {
+                self.counters.count(&[(Rule::BadAdminKey, address.clone())]);
+                refusal
+            }
+            _ => refusal,
+        }
+    }
+}
+
+impl Lease {
+    /// Makes the replies hold this lease, and end if their session is revoked.
+    pub fn bind<T: Send + 'static>(self, replies: Replies<T>) -> Replies<T> {
+        let Self { held, tie } = self;
+        let replies = replies
+            .inspect(move |_| {
+                let _held = &held;
+            })
+            .boxed();
+        match tie {
+            Some(tie) => tie.bind(replies),
+            None => replies,
+        }
+    }
+}

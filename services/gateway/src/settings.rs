@@ -1,0 +1,34 @@
+//! What an operator decides about the public port.
+
+use std::time::Duration;
+
+use crate::{Origins, Proxies, RateLimits, Tls};
+
+#[derive(Clone)]
+pub struct Settings {
+    pub rate_limits: RateLimits,
+    pub trusted_proxies: Proxies,
+    pub origins: Origins,
+    pub tls: Option<Tls>,
+    pub connections: Most,
+    pub streams: Most,
+    /// For a new connection's TLS handshake, and again for the head of its first request.
+    pub handshake_timeout: Duration,
+    /// For whatever else a client is waited for: its next request, a body, or its reading of a reply.
+    pub client_timeout: Duration,
+}
+
+/// How much of something may be held at once.
+#[derive(Clone, Copy)]
+pub struct Most {
+    pub in_all: usize,
+    pub per_address: usize,
+    pub per_player: usize,
+}
+
+impl Most {
+    /// For what is held before anyone is known as a player.
+    pub const fn new(in_all: usize, per_address: usize) -> Self {
+        Self { in_all, per_address, per_player: usize::MAX }
+    }
+}
