@@ -45,9 +45,7 @@ impl Deployment {
             if !matches!(process.role, "gateway" | "ai-worker") {
                 process.set("database-url", &database_url);
             }
-            if !matches!(process.role, "gateway" | "accounts") {
-                process.set("redis-url", &redis_url);
-            }
+            process.set("redis-url", &redis_url);
             services.iter().for_each(|(flag, urls)| process.set(flag, urls));
         }
     }

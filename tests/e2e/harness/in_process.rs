@@ -18,6 +18,7 @@ impl InProcess {
         let (clock, data) = (Clock::manual(), TempDir::new().unwrap());
         let any_port = SocketAddr::from(([127, 0, 0, 1], 0));
         let builder = Server::builder().listen(any_port).data_dir(data.path()).clock(clock.clone());
+        let builder = builder.setting("rate-limits", "off");
         let builder = settings.iter().fold(builder, |builder, &(name, value)| builder.setting(name, value));
         Self { server: builder.start().await.unwrap(), clock, _data: data }
     }

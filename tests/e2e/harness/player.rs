@@ -68,7 +68,7 @@ impl Player {
 
     /// With its legal moves.
     pub async fn game(&self, game_id: &str) -> Game {
-        let request = GetGameRequest { game_id: game_id.into(), include_legal_moves: true };
+        let request = GetGameRequest { game_id: game_id.into(), include_legal_moves: true, ..Default::default() };
         self.client.call(request).await.unwrap().game.unwrap()
     }
 

@@ -28,7 +28,9 @@ impl Process {
     pub fn new(role: &'static str, flags: &str) -> Self {
         let flags = flags.split_whitespace().map(str::to_owned).collect();
         let (port, folder) = (Port::reserve(), TempDir::new().unwrap());
-        Self { role, flags, variables: BTreeMap::new(), child: None, port, folder }
+        // One test may be hundreds of players, all on one address.
+        let variables = BTreeMap::from([(variable_of("rate-limits"), "off".to_owned())]);
+        Self { role, flags, variables, child: None, port, folder }
     }
 
     /// Sets a flag, named without its dashes, from the next start on.
