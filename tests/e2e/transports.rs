@@ -61,6 +61,7 @@ async fn guests_meet_play_and_are_rated(transport: Transport) {
         });
         let expected = json!({
             "ratingPool": "tic-tac-toe", "rating": rating, "games": 1, "wins": wins, "losses": 1 - wins, "draws": 0,
+            "provisional": true, "streak": wins * 2 - 1, "bestStreak": wins,
         });
         assert_eq!(counted.await, expected);
     }

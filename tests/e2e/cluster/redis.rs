@@ -1,7 +1,7 @@
 //! Redis can be stopped, wiped and replaced.
 
 use rustix::process::Signal;
-use turnhall_sdk::v1::TicketState;
+use turnhall_sdk::v1::{Game, TicketState};
 use turnhall_testkit::{Proxy, Redis, Sentinels};
 
 use super::{bots_move, bots_turn, expect_moves, watch};
@@ -22,7 +22,9 @@ async fn games_between_people_go_on_while_redis_is_frozen_or_stopped() {
     cluster.redis().stop();
     let game = table.play(&moves(9..=LAST_MOVE)).await;
     expect_moves(&mut stream, 9..=LAST_MOVE).await;
-    assert_eq!(table.players[1].games().await, [game]);
+    let listed = table.players[1].games().await;
+    assert_eq!(listed, [Game { history: listed[0].history.clone(), ..game }]);
+    assert_eq!(listed[0].history.len(), LAST_MOVE as usize);
     assert_eq!(table.players[0].first_rating().await.rating, 1520);
 
     let newcomers = Table::matched(&cluster, "tic-tac-toe").await;

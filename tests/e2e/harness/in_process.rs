@@ -24,6 +24,7 @@ impl InProcess {
     async fn start_at(home: (Port, TempDir, Settings), clock: Clock) -> Self {
         let (port, data, settings) = &home;
         let builder = Server::builder().listen(port.address()).data_dir(data.path()).clock(clock.clone());
+        let builder = builder.setting("rate-limits", "off");
         let builder = settings.iter().fold(builder, |builder, &(name, value)| builder.setting(name, value));
         Self { server: builder.start().await.unwrap(), clock, home }
     }

@@ -3,6 +3,7 @@
 //! Whatever may hold a secret is taken as plain text and checked later, because clap quotes a value that it refuses.
 //! It would refuse a key that begins with a hyphen, too. Any URL may hold a password.
 
+mod gateway;
 mod role;
 
 use std::net::SocketAddr;
@@ -26,6 +27,8 @@ pub struct Settings {
     #[arg(long, env = "TURNHALL_SHUTDOWN_GRACE", default_value = "10s", value_parser = time(0, 600), value_name = "TIME")]
     pub shutdown_grace: Duration,
 
+    #[command(flatten, next_help_heading = "Gateway")]
+    pub gateway: gateway::Gateway,
     #[command(flatten, next_help_heading = "Cluster")]
     pub cluster: Cluster,
     #[command(flatten, next_help_heading = "Keys and sessions")]
@@ -91,6 +94,12 @@ pub struct Keys {
     /// Lets a cluster's processes call each other. Every role needs it
     #[arg(long, env = "TURNHALL_SERVICE_KEY", hide_env_values = true, allow_hyphen_values = true, value_name = "TEXT")]
     pub service_key: Option<String>,
+    /// Lets `turnhall admin` and a game's own backend in. Only accounts and the game engine need it
+    #[arg(long, env = "TURNHALL_ADMIN_KEY", hide_env_values = true, value_name = "TEXT")]
+    pub admin_key: Option<String>,
+    /// How long a guest who does not come back is kept
+    #[arg(long, env = "TURNHALL_GUEST_TTL", default_value = "90d", value_parser = time(1, 3650 * DAY), value_name = "TIME")]
+    pub guest_ttl: Duration,
     /// How long an access token lasts
     #[arg(long, env = "TURNHALL_ACCESS_TOKEN_TTL", default_value = "15m", value_parser = time(1, DAY), value_name = "TIME")]
     pub access_token_ttl: Duration,

@@ -144,12 +144,12 @@ impl Database {
         );
         let turn = turn.await.map_err(|_| StoreError::Unreachable("no connection came free".to_owned()))?;
         drop(place);
-        self.unless_down(Transaction::begin(&self.writers, self.begin_statement(), turn.ok())).await
+        self.unless_down(Transaction::begin(&self.writers, self.dialect, turn.ok())).await
     }
 
     /// Begins ahead of the ordinary writes that are waiting.
     pub(crate) async fn begin_urgent(&self) -> Result<Transaction, StoreError> {
-        self.unless_down(Transaction::begin(&self.writers, self.begin_statement(), None)).await
+        self.unless_down(Transaction::begin(&self.writers, self.dialect, None)).await
     }
 
     /// Gives up once the database is known to be gone. Otherwise calls that take turns, as those of one game do, would
@@ -160,13 +160,6 @@ impl Database {
             biased;
             _ = outage.wait_for(|&down| down) => Err(StoreError::Unreachable("it is down".to_owned())),
             opened = opening => opened,
-        }
-    }
-
-    fn begin_statement(&self) -> &'static str {
-        match self.dialect {
-            Dialect::Sqlite => "BEGIN IMMEDIATE",
-            Dialect::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
         }
     }
 
