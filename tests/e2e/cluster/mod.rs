@@ -3,6 +3,7 @@
 //! A scenario with a bound in seconds returns how long it took, and only its slow test looks at that.
 
 mod bad_starts;
+mod clocks;
 mod engines;
 mod internal;
 mod local_cluster;

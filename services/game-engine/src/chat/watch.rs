@@ -11,7 +11,7 @@ use turnhall_runtime::rpc::{Replies, with_heartbeats};
 use turnhall_store::StoreError;
 
 use super::{EVERY_CHANNEL, SPECTATORS, channels_for};
-use crate::Engine;
+use crate::{Engine, convert};
 
 const PAGE: usize = 100;
 
@@ -21,10 +21,11 @@ impl Engine {
         caller: Caller,
         request: WatchChatRequest,
     ) -> Result<Replies<WatchChatResponse>, Status> {
-        let WatchChatRequest { game_id, after_sequence, invite_code } = request;
+        let WatchChatRequest { game_id, after_sequence: mut cursor, invite_code } = request;
+        convert::read_number::<u32>("afterSequence", cursor)?;
         let watcher = self.add_watcher(&game_id).await?;
         self.admitted(&watcher.live, &caller, &invite_code).await?;
-        let (engine, mut tail, mut cursor) = (self.clone(), self.chats.follow(&game_id), after_sequence.max(0));
+        let (engine, mut tail) = (self.clone(), self.chats.follow(&game_id));
 
         let updates = async_stream::try_stream! {
             // Hidden messages are read too, so that the cursor passes them.

@@ -99,9 +99,10 @@ impl Rules for Grid {
         })
     }
 
-    fn details(&self, _before: &GridState, cell: &usize, after: &GridState) -> MoveDetails {
+    fn details(&self, before: &GridState, cell: &usize, after: &GridState) -> MoveDetails {
         let winning_line = after.winning_line().iter().map(|cell| self.format_move(cell)).collect();
-        MoveDetails { notation: self.format_move(cell), winning_line, ..MoveDetails::default() }
+        let piece = MARKS[self.turn(before)].to_string();
+        MoveDetails { notation: self.format_move(cell), piece, winning_line, ..MoveDetails::default() }
     }
 
     fn can_win(&self, state: &GridState, seat: usize) -> bool {
