@@ -5,6 +5,7 @@ use turnhall_sdk::v1::{CreateGameRequest, MakeMoveRequest, ResignRequest};
 
 use crate::harness::openapi::OpenApi;
 use crate::harness::{Deployment, Player, Transport, contract, seats};
+use crate::tournaments::{Event, cup};
 
 /// What a repeat must give at this place in the reply.
 enum Repeat {
@@ -33,6 +34,11 @@ fn writes() -> Vec<(&'static str, Value, Repeat)> {
         ("Redo", json!({}), Repeat::Same("/game")),
         ("SendChatMessage", json!({"text": "hello"}), Repeat::Same("/message")),
         ("ImportGames", json!({"text": "1. e4 *\n\n[Event \"?\"]\n1. d4 1-0"}), Repeat::Same("/games")),
+        ("CreateTournament", cup(json!({})), Repeat::Same("/tournament")),
+        ("JoinTournament", json!({"bot": "easy"}), Repeat::Same("/tournament")),
+        ("WithdrawTournament", json!({}), Repeat::Same("/tournament")),
+        ("StartTournament", json!({}), Repeat::Same("/tournament/startTime")),
+        ("CancelTournament", json!({}), Repeat::Same("/tournament")),
     ]
 }
 
@@ -50,11 +56,24 @@ async fn game_for(player: &Player, name: &str) -> String {
     player.script(&player.open(json!({"seats": [me, opponent]})).await.unwrap().id, steps).await.id
 }
 
+/// Only bots play, so that the player's games do not change.
+async fn tournament_for(player: &Player, name: &str) -> String {
+    let event = Event::open(player, json!({})).await;
+    for _ in 0..2 {
+        event.add_bot("easy").await.unwrap();
+    }
+    if name == "WithdrawTournament" {
+        event.join(player).await.unwrap();
+    }
+    event.id
+}
+
 async fn prepare(player: &Player, name: &str, mut request: Value) -> Value {
     for field in contract::method(name).input().fields() {
         request[field.json_name()] = match field.name() {
             "request_id" => "the one request".to_owned(),
             "game_id" => game_for(player, name).await,
+            "tournament_id" => tournament_for(player, name).await,
             "ticket_id" => player.join("gomoku").await.unwrap().id,
             "refresh_token" => player.client.session().unwrap().refresh_token,
             _ => continue,

@@ -107,6 +107,18 @@ rpcs! {
     stream "GameService/WatchLobby" WatchLobbyRequest -> WatchLobbyResponse;
     stream "GameService/WatchChat" WatchChatRequest -> WatchChatResponse;
 
+    write "TournamentService/CreateTournament" CreateTournamentRequest -> CreateTournamentResponse;
+    read "TournamentService/GetTournament" GetTournamentRequest -> GetTournamentResponse;
+    read "TournamentService/ListTournaments" ListTournamentsRequest -> ListTournamentsResponse;
+    write "TournamentService/JoinTournament" JoinTournamentRequest -> JoinTournamentResponse;
+    write "TournamentService/WithdrawTournament" WithdrawTournamentRequest -> WithdrawTournamentResponse;
+    write "TournamentService/StartTournament" StartTournamentRequest -> StartTournamentResponse;
+    write "TournamentService/CancelTournament" CancelTournamentRequest -> CancelTournamentResponse;
+    stream "TournamentService/WatchTournament" WatchTournamentRequest -> WatchTournamentResponse;
+    read "TournamentService/ListStandings" ListStandingsRequest -> ListStandingsResponse;
+    read "TournamentService/ListBoards" ListBoardsRequest -> ListBoardsResponse;
+    read "TournamentService/ExportTournament" ExportTournamentRequest -> ExportTournamentResponse;
+
     read "AiService/SuggestMove" SuggestMoveRequest -> SuggestMoveResponse;
 
     write "PlayerAdminService/CreateExternalSession" CreateExternalSessionRequest -> CreateExternalSessionResponse;

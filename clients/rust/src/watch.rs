@@ -138,6 +138,16 @@ impl Cursor<v1::WatchGameResponse> for v1::WatchGameRequest {
     }
 }
 
+impl Cursor<v1::WatchTournamentResponse> for v1::WatchTournamentRequest {
+    fn pass(&mut self, message: &v1::WatchTournamentResponse) -> Step {
+        match &message.update {
+            Some(v1::watch_tournament_response::Update::Heartbeat(_)) => Step::Heartbeat,
+            Some(v1::watch_tournament_response::Update::Tournament(it)) if it.end_time.is_some() => Step::Last,
+            _ => Step::More,
+        }
+    }
+}
+
 impl Cursor<v1::WatchTicketResponse> for v1::WatchTicketRequest {
     fn pass(&mut self, message: &v1::WatchTicketResponse) -> Step {
         match &message.ticket {

@@ -10,7 +10,7 @@ use turnhall_runtime::auth::Caller;
 use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::{ids, wire};
-use turnhall_store::{StoreError, sql};
+use turnhall_store::StoreError;
 
 use crate::event::Event;
 use crate::header::{self, Header};

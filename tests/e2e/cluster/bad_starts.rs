@@ -23,6 +23,8 @@ const BAD_STARTS: &[(&str, &str, &str)] = &[
     ("game-engine", "redis-url", LEFT_OUT),
     ("ai-worker", "redis-url", LEFT_OUT),
     ("ai-worker", "game-engine-url", LEFT_OUT),
+    ("tournament", "database-url", LEFT_OUT),
+    ("game-engine", "tournament-url", LEFT_OUT),
     ("gateway", "matchmaking-url", LEFT_OUT),
     ("gateway", "secret", LEFT_OUT),
     ("accounts", "secret", LEFT_OUT),
@@ -44,7 +46,7 @@ const BAD_STARTS: &[(&str, &str, &str)] = &[
 /// Settings with which any role starts. `nowhere` is a port on which nothing listens.
 fn good_settings(nowhere: &Port) -> BTreeMap<&'static str, String> {
     let address = nowhere.address();
-    let services = ["accounts-url", "matchmaking-url", "game-engine-url", "ai-worker-url"];
+    let services = ["accounts-url", "matchmaking-url", "game-engine-url", "ai-worker-url", "tournament-url"];
     let mut settings = BTreeMap::from(services.map(|flag| (flag, format!("http://{address}"))));
     settings.insert("listen", "127.0.0.1:0".to_owned());
     settings.insert("database-url", format!("postgres://turnhall:{HIDDEN}@{address}/turnhall"));

@@ -88,6 +88,7 @@ async fn each_service_checks_a_players_token_for_itself() {
         ("accounts", "GetPlayer", json!({"playerId": "me"})),
         ("matchmaking", "JoinQueue", json!({"gameType": "chess"})),
         ("game-engine", "ListGames", json!({"playerId": "me"})),
+        ("tournament", "ListTournaments", json!({"playerId": "me"})),
         ("ai-worker", "SuggestMove", json!({"gameType": "chess", "level": "easy"})),
     ] {
         let address = cluster.replica(role, 0).address();

@@ -4,18 +4,19 @@ use std::time::{Duration, Instant};
 
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
-use turnhall_sdk::v1::{ListGameTypesRequest, SuggestMoveRequest};
+use turnhall_sdk::v1::{ListGameTypesRequest, ListTournamentsRequest, SuggestMoveRequest};
 
 use super::{assert_within, expect_moves, watch};
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, moves};
 use crate::harness::{Deployment, Player, Socket, until};
 
 /// A call that each service answers.
-const CALLS: [(&str, &str); 4] = [
+const CALLS: [(&str, &str); 5] = [
     ("accounts", "GetPlayer"),
     ("matchmaking", "GetTicket"),
     ("game-engine", "ListGameTypes"),
     ("ai-worker", "SuggestMove"),
+    ("tournament", "ListTournaments"),
 ];
 
 #[tokio::test]
@@ -47,6 +48,7 @@ async fn scale_and_restart() -> Duration {
             player.ratings().await;
             player.ticket(&ticket.id).await;
             player.client.call(ListGameTypesRequest::default()).await.unwrap();
+            player.client.call(ListTournamentsRequest::default()).await.unwrap();
             player.client.call(hint.clone()).await.unwrap();
         }
     };

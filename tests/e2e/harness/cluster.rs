@@ -5,7 +5,7 @@ use turnhall_testkit::{Postgres, Redis};
 
 use super::{Deployment, Process};
 
-pub const ROLES: [&str; 5] = ["gateway", "accounts", "matchmaking", "game-engine", "ai-worker"];
+pub const ROLES: [&str; 6] = ["gateway", "accounts", "matchmaking", "game-engine", "ai-worker", "tournament"];
 pub const SERVICE_KEY: &str = "the-service-key-of-a-test-cluster-01";
 pub const SIGNING_KEY: &str = "the-signing-key-of-a-test-cluster-01";
 
