@@ -67,7 +67,13 @@ impl InternalGameService for Service {
 
     async fn call_off_games(&self, request: Request<CallOffGamesRequest>) -> Reply<CallOffGamesResponse> {
         let ended = join_all(request.into_inner().call_offs.into_iter().map(|call_off| self.call_off(call_off))).await;
-        ended.into_iter().collect::<Result<(), _>>()?;
+        for status in ended.into_iter().filter_map(Result::err) {
+            // A game that can never start needs no end, and must not hold up the others.
+            if status.code() != tonic::Code::InvalidArgument {
+                return Err(status);
+            }
+            tracing::warn!("an arranged game cannot be called off: {}", status.message());
+        }
         Ok(Response::new(CallOffGamesResponse {}))
     }
 

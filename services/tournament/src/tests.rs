@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use prost::Message as _;
 use tonic::Status;
 use turnhall_domain::rules::Registry;
 use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::*;
 use turnhall_runtime::{Clock, wire};
-use turnhall_store::sql;
+use turnhall_store::{row, sql};
 use turnhall_testkit::{Stores, answering, context, on_both_back_ends};
 
 use crate::settings::Settings;
@@ -24,6 +25,8 @@ on_both_back_ends!(
     the_start_and_the_break_are_kept_to_the_instant,
     whoever_keeps_missing_rounds_is_withdrawn,
     a_withdrawal_before_a_replay_forfeits_it,
+    one_who_withdraws_in_the_break_is_not_paired_again,
+    a_swiss_round_that_needs_a_rematch_is_played_and_announced,
 );
 
 const BOSS: &str = "boss";
@@ -79,7 +82,11 @@ impl Rig {
     }
 
     async fn started(stores: &Stores, format: &str, entrants: usize) -> Self {
-        let rig = Self::new(stores, Clock::manual(), format, entrants, Settings::default()).await;
+        Self::started_with(stores, format, entrants, Settings::default()).await
+    }
+
+    async fn started_with(stores: &Stores, format: &str, entrants: usize, settings: Settings) -> Self {
+        let rig = Self::new(stores, Clock::manual(), format, entrants, settings).await;
         rig.one.start(BOSS, &rig.id, None).await.unwrap();
         rig
     }
@@ -225,4 +232,41 @@ async fn a_withdrawal_before_a_replay_forfeits_it(stores: Stores) {
     assert_eq!(ended.standings[0].entrant_id, board.entrants[1].entrant_id);
     let games: Vec<(String,)> = rig.one.database.fetch(sql!("SELECT id FROM tournament_games")).await.unwrap();
     assert_eq!(games.len(), 1);
+}
+
+async fn one_who_withdraws_in_the_break_is_not_paired_again(stores: Stores) {
+    let settings = Settings { round_break: Some(wire::duration(MINUTE)), ..Default::default() };
+    let rig = Rig::started_with(&stores, "swiss", 4, settings).await;
+    for board in &rig.settle().await.boards {
+        rig.report(board, &[1.0, 0.0], false).await;
+    }
+    let leader = rig.settle().await.standings.remove(0).entrant_id;
+    rig.withdraw(&leader).await;
+    rig.clock.advance(MINUTE);
+    let next = rig.settle().await;
+    let paired: Vec<_> = next.boards.iter().flat_map(|board| &board.entrants).collect();
+    assert!(next.round == 2 && paired.len() == 3 && paired.iter().all(|entrant| entrant.entrant_id != leader));
+}
+
+async fn a_swiss_round_that_needs_a_rematch_is_played_and_announced(stores: Stores) {
+    let rig = Rig::started_with(&stores, "swiss", 6, Settings { rounds: 4, ..Default::default() }).await;
+    let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
+    // Each of the first three has met each of the last three.
+    let board = |(round, seed): (usize, usize)| {
+        let [first, second] = [seed, 3 + (seed + round) % 3].map(|seed| &event.entrants[seed].id);
+        row![&rig.id, round + 1, seed + 1, first, second, "drawn", false]
+    };
+    let mut change = rig.one.change(&rig.id).await.unwrap();
+    change.insert("tournament_boards", (0..9).map(|index| board((index / 3, index % 3))).collect()).await.unwrap();
+    change.transaction.execute(sql!("UPDATE tournament_entrants SET player_id = id, bot = ''")).await.unwrap();
+    change.header.round = 3;
+    change.commit().await.unwrap();
+
+    let fourth = rig.settle().await;
+    assert_eq!((fourth.rematch_rounds, rig.engine.games.lock().len()), (vec![4], 3));
+    let waiting = sql!("SELECT payload FROM tournament_outbox WHERE destination = 'notifications'");
+    let rows: Vec<(Vec<u8>,)> = rig.one.database.fetch(waiting).await.unwrap();
+    let mut notices = rows.iter().map(|(payload,)| Notice::decode(&**payload).unwrap());
+    let announcement = notices.find(|it| it.notification.as_ref().unwrap().kind == "tournament-rematches");
+    assert_eq!(announcement.unwrap().player_ids.len(), 6);
 }

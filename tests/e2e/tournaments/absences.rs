@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use turnhall_sdk::v1::*;
 
 use super::{Event, standing};
-use crate::harness::{Deployment, Transport, reason, result, script, watch};
+use crate::harness::{Deployment, Transport, reason, result, script, watch, with_fields};
 
 const ADMIN_KEY: &str = "the-admin-key-of-a-tournament-test";
 /// Long enough for the server to know who has not come.
@@ -99,7 +99,7 @@ async fn an_aborted_game_is_replayed_once_and_then_lost_by_both() {
 async fn a_no_show_loses_to_one_who_came_and_no_rating_changes() {
     let deployment = Deployment::start().await;
     let settings = json!({"format": "round-robin", "doubleRoundRobin": true, "rated": true});
-    let settings = crate::harness::with_fields(settings, json!({"firstMoveTimeout": NO_SHOW_TIME}));
+    let settings = with_fields(settings, json!({"firstMoveTimeout": NO_SHOW_TIME}));
     let event = Event::started(&deployment, 2, settings).await;
     let (game_id, came) = (event.game(1).await, &event.players[1]);
     let _there = watch(&came.client, &game_id).await;

@@ -12,8 +12,14 @@ const ENTRANTS: usize = 64;
 
 /// `kill -9` for every process that runs the service. Returns their indexes.
 fn kill_service(deployment: &mut Deployment) -> Vec<usize> {
-    let running_it = deployment.processes.iter_mut().enumerate().filter(|(_, it)| matches!(it.role, "" | "tournament"));
-    running_it.map(|(index, process)| (process.kill(), index).1).collect()
+    let mut killed = Vec::new();
+    for (index, process) in deployment.processes.iter_mut().enumerate() {
+        if matches!(process.role, "" | "tournament") {
+            process.kill();
+            killed.push(index);
+        }
+    }
+    killed
 }
 
 async fn run(format: &str, rounds: i32, games: usize) {

@@ -5,4 +5,5 @@ mod deadlines;
 mod presence;
 mod previews;
 mod rig;
+mod tournaments;
 mod watching;

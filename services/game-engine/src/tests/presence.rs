@@ -16,7 +16,7 @@ on_both_back_ends!(
 );
 
 /// Lets seconds pass one by one, with each replica renewing its leases and sweeping.
-async fn pass(seconds: u64, id: &str, replicas: &[&Replica]) {
+pub async fn pass(seconds: u64, id: &str, replicas: &[&Replica]) {
     for _ in 0..seconds {
         replicas[0].clock.advance(Duration::from_secs(1));
         for replica in replicas {
