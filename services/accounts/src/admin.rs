@@ -61,15 +61,16 @@ impl PlayerAdminService for Accounts {
 
     async fn find_players(&self, request: tonic::Request<FindPlayersRequest>) -> Reply<FindPlayersResponse> {
         let FindPlayersRequest { query, page_size, page_token } = request.into_inner();
-        if query.trim().is_empty() {
-            return Err(invalid_field("query", "must be an id, an email, an external id or the start of a name"));
-        }
         let page = Page::new(page_size, &page_token)?;
         // An admin narrows a search rather than page far into it, so the token is simply a count.
         let skipped: u16 = page.after.as_deref().map_or(Ok(0), str::parse).map_err(|_| paging::bad_token())?;
         let (skipped, prefix) = (usize::from(skipped), Key::name(&query));
 
         let mut ids = self.exact_matches(&query).await?;
+        // A query with nothing to be seen in it would be the start of every name.
+        if prefix.bytes().is_empty() && ids.is_empty() {
+            return Err(invalid_field("query", "must be an id, an email, an external id or the start of a name"));
+        }
         let named =
             "SELECT player_id FROM player_keys WHERE kind = 'name' AND key >= $1 AND key < $2 ORDER BY key LIMIT $3";
         let named = sql!(

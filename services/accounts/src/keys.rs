@@ -55,18 +55,39 @@ impl Accounts {
     }
 }
 
-/// After a refusal the player holds no name's keys, so the transaction must be dropped unless they had none before.
-pub async fn set_name(transaction: &mut Transaction, player_id: &str, name: &Name) -> Result<(), Status> {
-    let release = sql!("DELETE FROM player_keys WHERE player_id = $1 AND kind IN ('name', 'look')", player_id);
-    transaction.execute(release.clone()).await?;
-    for key in [Key::name(name.as_str()), Key { kind: "look", text: names::look(name.as_str()) }] {
+/// Makes `keys` the player's only ones of these kinds, and returns false if one has another owner. The player may then
+/// have lost some of `keys`, so the transaction must be dropped unless they had none before.
+async fn replace(
+    transaction: &mut Transaction,
+    player_id: &str,
+    kinds: &[&str],
+    keys: &[Key],
+) -> Result<bool, StoreError> {
+    let release = |kind: &str| sql!("DELETE FROM player_keys WHERE player_id = $1 AND kind = $2", player_id, kind);
+    // The old keys go last, or two players who each want the other's would deadlock.
+    for (index, key) in keys.iter().enumerate() {
         if key.claim(transaction, player_id).await? != player_id {
-            transaction.execute(release).await?;
-            return Err(Reason::NameTaken.because(format!(
-                "The name {}, or one that looks like it, is taken. Choose another.",
-                quoted(name.as_str())
-            )));
+            for claimed in &keys[..index] {
+                transaction.execute(release(claimed.kind).then("AND key =").value(claimed.bytes())).await?;
+            }
+            return Ok(false);
         }
+    }
+    for &kind in kinds {
+        let kept = keys.iter().find(|key| key.kind == kind).map(Key::bytes).unwrap_or_default();
+        transaction.execute(release(kind).then("AND key <>").value(kept)).await?;
+    }
+    Ok(true)
+}
+
+/// After a refusal the transaction must be dropped, unless the player had no name's keys before.
+pub async fn set_name(transaction: &mut Transaction, player_id: &str, name: &Name) -> Result<(), Status> {
+    let keys = [Key::name(name.as_str()), Key { kind: "look", text: names::look(name.as_str()) }];
+    if !replace(transaction, player_id, &["name", "look"], &keys).await? {
+        return Err(Reason::NameTaken.because(format!(
+            "The name {}, or one that looks like it, is taken. Choose another.",
+            quoted(name.as_str())
+        )));
     }
     transaction.execute(sql!("UPDATE players SET name = $1 WHERE id = $2", name.as_str(), player_id)).await?;
     Ok(())
@@ -74,8 +95,8 @@ pub async fn set_name(transaction: &mut Transaction, player_id: &str, name: &Nam
 
 /// `email` has been [checked](check_email). An empty one removes the player's.
 pub async fn set_email(transaction: &mut Transaction, player_id: &str, email: &str) -> Result<(), Status> {
-    transaction.execute(sql!("DELETE FROM player_keys WHERE player_id = $1 AND kind = 'email'", player_id)).await?;
-    if !email.is_empty() && Key::email(email).claim(transaction, player_id).await? != player_id {
+    let key = (!email.is_empty()).then(|| Key::email(email));
+    if !replace(transaction, player_id, &["email"], key.as_slice()).await? {
         return Err(Reason::EmailTaken.because("Another account has that email. Sign in to it, or use another."));
     }
     transaction.execute(sql!("UPDATE players SET email = $1 WHERE id = $2", email, player_id)).await?;

@@ -63,11 +63,13 @@ impl Accounts {
         }
 
         let mut transaction = self.parts.database.begin().await?;
-        match Account::lock(&mut transaction, &id).await? {
-            // It was changed while it was being checked.
-            account if account.password_hash != hash => Err(wrong()),
-            account if account.state == BANNED => Err(banned()),
-            _ => self.sign_in(transaction, &id).await,
+        match Account::lock(&mut transaction, &id).await {
+            // It was deleted or changed while it was being checked.
+            Err(status) if Reason::of(&status) == Some(Reason::PlayerNotFound) => Err(wrong()),
+            Err(status) => Err(status),
+            Ok(account) if account.password_hash != hash => Err(wrong()),
+            Ok(account) if account.state == BANNED => Err(banned()),
+            Ok(_) => self.sign_in(transaction, &id).await,
         }
     }
 
