@@ -13,11 +13,13 @@ pub struct Backoff {
     started: Instant,
     limit: Duration,
     pause: Duration,
+    /// Whether an earlier try broke off, and so may have taken effect.
+    pub met_outage: bool,
 }
 
 impl Backoff {
     pub fn new(limit: Duration) -> Self {
-        Self { started: Instant::now(), limit, pause: FIRST_PAUSE }
+        Self { started: Instant::now(), limit, pause: FIRST_PAUSE, met_outage: false }
     }
 
     /// Waits for the next try. Hands the error back if trying again cannot help, or would begin past the limit.
@@ -29,6 +31,7 @@ impl Backoff {
         if !may_pass || self.started.elapsed().saturating_add(pause) > self.limit {
             return Err(error);
         }
+        self.met_outage |= error.is_outage();
         self.pause = LONGEST_PAUSE.min(self.pause * 2);
         tokio::time::sleep(pause).await;
         Ok(())

@@ -7,6 +7,7 @@ use tonic::Code;
 
 use crate::backoff::Backoff;
 use crate::credentials::Credentials;
+use crate::rpcs::sealed::Bearer;
 use crate::servers::Servers;
 use crate::{Error, Request, Result, v1};
 
@@ -18,12 +19,13 @@ const MOST_REFRESHES: u32 = 3;
 #[derive(Clone)]
 pub struct Client {
     pub(crate) servers: Arc<Servers>,
-    credentials: Arc<Credentials>,
+    pub(crate) credentials: Arc<Credentials>,
+    admin_key: Option<Arc<str>>,
     retry_limit: Duration,
 }
 
 impl Client {
-    /// Connects to `HOST:PORT` or `http://HOST:PORT`, with nobody signed in.
+    /// Connects to `HOST:PORT` or an `http` or `https` URL, with nobody signed in. TLS trusts the system's authorities.
     pub async fn connect(address: impl ToString) -> Result<Self> {
         Self::connect_any([address]).await
     }
@@ -32,7 +34,12 @@ impl Client {
     pub async fn connect_any(addresses: impl IntoIterator<Item = impl ToString>) -> Result<Self> {
         let addresses = addresses.into_iter().map(|address| address.to_string()).collect();
         let servers = Arc::new(Servers::connect(addresses).await?);
-        Ok(Self { servers, credentials: Arc::new(Credentials::new(None)), retry_limit: DEFAULT_RETRY_LIMIT })
+        Ok(Self {
+            servers,
+            credentials: Arc::new(Credentials::new(None)),
+            admin_key: None,
+            retry_limit: DEFAULT_RETRY_LIMIT,
+        })
     }
 
     /// A client like this one that keeps trying a call, or to resume a stream, for `limit`. The default is 30 s.
@@ -47,11 +54,9 @@ impl Client {
         Self { credentials: Arc::new(Credentials::new(session.into())), ..self.clone() }
     }
 
-    /// Creates a guest, and signs this client and its clones in as them.
-    pub async fn sign_in_as_guest(&self) -> Result<v1::Player> {
-        let reply = self.call(v1::CreateGuestRequest::default()).await?;
-        self.credentials.session.send_replace(reply.session);
-        Ok(reply.player.unwrap_or_default())
+    /// A client like this one that sends `key` with the admin services' RPCs, and with no others.
+    pub fn with_admin_key(&self, key: &str) -> Self {
+        Self { admin_key: Some(key.into()), ..self.clone() }
     }
 
     /// The tokens now held.
@@ -62,9 +67,13 @@ impl Client {
     /// The session after each later sign-in or refresh. Store it each time, since an old refresh token stops working.
     pub fn session_changes(&self) -> impl Stream<Item = v1::Session> + Send + Unpin + use<> {
         Box::pin(futures_util::stream::unfold(self.credentials.session.subscribe(), |mut changes| async {
-            changes.changed().await.ok()?;
-            let session = changes.borrow_and_update().clone()?;
-            Some((session, changes))
+            loop {
+                changes.changed().await.ok()?;
+                let session = changes.borrow_and_update().clone();
+                if let Some(session) = session {
+                    return Some((session, changes));
+                }
+            }
         }))
     }
 
@@ -72,12 +81,27 @@ impl Client {
     ///
     /// An expired token is refreshed, and an outage is waited out within the [retry limit](Self::with_retry_limit).
     /// A write without a `request_id` is given one, so it happens once however often it is sent.
-    pub async fn call<R: Request>(&self, mut request: R) -> Result<R::Response> {
+    /// After Logout or DeletePlayer nobody is signed in.
+    pub async fn call<R: Request>(&self, request: R) -> Result<R::Response> {
+        self.call_within(&mut self.backoff(), request).await
+    }
+
+    pub(crate) async fn call_within<R: Request>(&self, backoff: &mut Backoff, mut request: R) -> Result<R::Response> {
         if let Some(id) = request.request_id().filter(|id| id.is_empty()) {
             *id = format!("{:032x}", fastrand::u128(..));
         }
-        let send = |request| self.servers.unary(R::PATH, request);
-        self.persist(&mut self.backoff(), request, R::SENDS_TOKEN, send).await
+        let (sign_in, send) = (self.credentials.sign_ins(), |request| self.servers.unary(R::PATH, request));
+        let reply = match self.persist(backoff, request, R::BEARER, send).await {
+            // The try whose reply was lost revoked it. Without such a try, the call has done nothing.
+            Err(error) if R::ENDS_SESSION && backoff.met_outage && error.reason() == "SESSION_REVOKED" => {
+                Default::default()
+            }
+            reply => reply?,
+        };
+        if R::ENDS_SESSION {
+            self.credentials.end(sign_in);
+        }
+        Ok(reply)
     }
 
     pub(crate) fn backoff(&self) -> Backoff {
@@ -89,19 +113,29 @@ impl Client {
         &self,
         backoff: &mut Backoff,
         message: Q,
-        with_token: bool,
+        bearer: Bearer,
         send: impl Fn(tonic::Request<Q>) -> F,
     ) -> Result<T> {
         let mut refreshes_left = MOST_REFRESHES;
         loop {
-            let token = self.credentials.access_token().filter(|_| with_token);
+            let token = match bearer {
+                Bearer::Nothing => None,
+                Bearer::AccessToken => self.credentials.access_token(),
+                Bearer::AdminKey => self.admin_key.as_deref().map(str::to_owned),
+            };
             let error = match send(authorized(message.clone(), token.as_deref())?).await {
                 Ok(reply) => return Ok(reply),
                 Err(error) => error,
             };
+            let refresh_may_help = match error.reason() {
+                "TOKEN_EXPIRED" => refreshes_left > 0,
+                // Its key may have been retired, which a refresh token outlives.
+                "TOKEN_INVALID" => refreshes_left == MOST_REFRESHES,
+                _ => false,
+            };
             match token {
-                Some(expired) if error.reason() == "TOKEN_EXPIRED" && refreshes_left > 0 => {
-                    match self.credentials.refresh(&self.servers, &expired).await {
+                Some(refused) if refresh_may_help && bearer == Bearer::AccessToken => {
+                    match self.credentials.refresh(&self.servers, &refused).await {
                         Ok(()) => refreshes_left -= 1,
                         Err(error) => backoff.after(error).await?,
                     }
@@ -124,7 +158,9 @@ impl fmt::Debug for Client {
 fn authorized<Q>(message: Q, token: Option<&str>) -> Result<tonic::Request<Q>> {
     let mut request = tonic::Request::new(message);
     if let Some(token) = token {
-        let invalid = |_| Error::new(Code::Unauthenticated, "TOKEN_INVALID", "The session is damaged. Sign in again.");
+        let invalid = |_| {
+            Error::new(Code::Unauthenticated, "TOKEN_INVALID", "The token or key holds characters that cannot be sent.")
+        };
         request.metadata_mut().insert("authorization", format!("Bearer {token}").parse().map_err(invalid)?);
     }
     Ok(request)

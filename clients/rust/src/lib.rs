@@ -30,6 +30,7 @@ mod error;
 mod quick_match;
 mod rpcs;
 mod servers;
+mod sign_in;
 mod watch;
 
 pub use client::Client;

@@ -16,9 +16,18 @@ pub trait WatchRequest: sealed::Streaming + Cursor<Self::Response> {
 }
 
 pub mod sealed {
+    /// What a call carries as its bearer token.
+    #[derive(Clone, Copy, PartialEq)]
+    pub enum Bearer {
+        Nothing,
+        AccessToken,
+        AdminKey,
+    }
+
     pub trait Unary: prost::Message + Clone + 'static {
         const PATH: &'static str;
-        const SENDS_TOKEN: bool = true;
+        const BEARER: Bearer = Bearer::AccessToken;
+        const ENDS_SESSION: bool = false;
 
         fn request_id(&mut self) -> Option<&mut String> {
             None
@@ -30,8 +39,9 @@ pub mod sealed {
     }
 }
 
-/// A row's kind is `read`; `write`, which is given a request id; `session`, which is sent without a token; or `stream`,
-/// whose request also needs a [`Cursor`].
+/// A row's kind is `read`; `write`, which is given a request id; `session`, which is sent without a token; `last`,
+/// a write that ends the session; `admin_read` or `admin_write`, which carry the admin key; or `stream`, whose request
+/// also needs a [`Cursor`].
 macro_rules! rpcs {
     ($($kind:ident $name:literal $request:ident -> $response:ident;)*) => {
         $(rpcs!(@$kind $request $response concat!("/turnhall.v1.", $name));)*
@@ -47,22 +57,31 @@ macro_rules! rpcs {
             const PATH: &'static str = $path;
         }
     };
-    (@read $request:ident $response:ident $path:expr $(, $extra:item)?) => {
+    (@read $request:ident $response:ident $path:expr $(, $extra:item)*) => {
         impl Request for $request {
             type Response = $response;
         }
         impl sealed::Unary for $request {
             const PATH: &'static str = $path;
-            $($extra)?
+            $($extra)*
         }
     };
-    (@write $request:ident $response:ident $path:expr) => {
+    (@write $request:ident $response:ident $path:expr $(, $extra:item)?) => {
         rpcs!(@read $request $response $path, fn request_id(&mut self) -> Option<&mut String> {
             Some(&mut self.request_id)
-        });
+        } $(, $extra)?);
     };
     (@session $request:ident $response:ident $path:expr) => {
-        rpcs!(@read $request $response $path, const SENDS_TOKEN: bool = false;);
+        rpcs!(@read $request $response $path, const BEARER: sealed::Bearer = sealed::Bearer::Nothing;);
+    };
+    (@last $request:ident $response:ident $path:expr) => {
+        rpcs!(@write $request $response $path, const ENDS_SESSION: bool = true;);
+    };
+    (@admin_read $request:ident $response:ident $path:expr) => {
+        rpcs!(@read $request $response $path, const BEARER: sealed::Bearer = sealed::Bearer::AdminKey;);
+    };
+    (@admin_write $request:ident $response:ident $path:expr) => {
+        rpcs!(@write $request $response $path, const BEARER: sealed::Bearer = sealed::Bearer::AdminKey;);
     };
 }
 
@@ -72,9 +91,9 @@ rpcs! {
     read "AccountService/GetPlayer" GetPlayerRequest -> GetPlayerResponse;
     write "AccountService/Register" RegisterRequest -> RegisterResponse;
     session "AccountService/Login" LoginRequest -> LoginResponse;
-    write "AccountService/Logout" LogoutRequest -> LogoutResponse;
+    last "AccountService/Logout" LogoutRequest -> LogoutResponse;
     write "AccountService/UpdatePlayer" UpdatePlayerRequest -> UpdatePlayerResponse;
-    write "AccountService/DeletePlayer" DeletePlayerRequest -> DeletePlayerResponse;
+    last "AccountService/DeletePlayer" DeletePlayerRequest -> DeletePlayerResponse;
     read "AccountService/ListRatingChanges" ListRatingChangesRequest -> ListRatingChangesResponse;
     read "AccountService/GetLeaderboard" GetLeaderboardRequest -> GetLeaderboardResponse;
     read "AccountService/ListNotifications" ListNotificationsRequest -> ListNotificationsResponse;
@@ -109,12 +128,12 @@ rpcs! {
 
     read "AiService/SuggestMove" SuggestMoveRequest -> SuggestMoveResponse;
 
-    write "PlayerAdminService/CreateExternalSession" CreateExternalSessionRequest -> CreateExternalSessionResponse;
-    read "PlayerAdminService/FindPlayers" FindPlayersRequest -> FindPlayersResponse;
-    write "PlayerAdminService/BanPlayer" BanPlayerRequest -> BanPlayerResponse;
-    write "PlayerAdminService/UnbanPlayer" UnbanPlayerRequest -> UnbanPlayerResponse;
-    write "PlayerAdminService/ResetPassword" ResetPasswordRequest -> ResetPasswordResponse;
-    write "GameAdminService/AbortGame" AbortGameRequest -> AbortGameResponse;
+    admin_write "PlayerAdminService/CreateExternalSession" CreateExternalSessionRequest -> CreateExternalSessionResponse;
+    admin_read "PlayerAdminService/FindPlayers" FindPlayersRequest -> FindPlayersResponse;
+    admin_write "PlayerAdminService/BanPlayer" BanPlayerRequest -> BanPlayerResponse;
+    admin_write "PlayerAdminService/UnbanPlayer" UnbanPlayerRequest -> UnbanPlayerResponse;
+    admin_write "PlayerAdminService/ResetPassword" ResetPasswordRequest -> ResetPasswordResponse;
+    admin_write "GameAdminService/AbortGame" AbortGameRequest -> AbortGameResponse;
 }
 
 #[cfg(test)]
@@ -135,7 +154,9 @@ mod tests {
                 let fields = &messages.iter().find(|message| message.name() == *request).unwrap().field;
                 let kinds: &[&str] = match fields.iter().any(|field| field.name() == "request_id") {
                     _ if method.server_streaming() => &["stream"],
-                    true => &["write", "session"],
+                    true if name.contains("AdminService/") => &["admin_write"],
+                    false if name.contains("AdminService/") => &["admin_read"],
+                    true => &["write", "session", "last"],
                     false => &["read"],
                 };
                 assert!(kinds.contains(kind), "{name} must be one of {kinds:?}");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use prost::Message;
 use tonic::client::Grpc;
 use tonic::codegen::http::uri::PathAndQuery;
-use tonic::transport::{Channel, Endpoint};
+use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
 use tonic::{Code, Status, Streaming};
 use tonic_prost::ProstCodec;
 
@@ -82,9 +82,17 @@ impl Servers {
 
 fn endpoint(address: &str) -> Result<Endpoint> {
     let url = if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
-    let endpoint = Endpoint::from_shared(url).ok().filter(|endpoint| endpoint.uri().scheme_str() == Some("http"));
-    let endpoint = endpoint
-        .ok_or_else(|| bad_address(format!("{address:?} is not an address. Write HOST:PORT or http://HOST:PORT.")))?;
+    let endpoint = match Endpoint::from_shared(url) {
+        Ok(plain) if plain.uri().scheme_str() == Some("http") => plain,
+        Ok(secure) if secure.uri().scheme_str() == Some("https") => secure
+            .tls_config(ClientTlsConfig::new().with_native_roots())
+            .map_err(|error| bad_address(format!("{address:?} cannot be used with TLS: {}.", root_cause(&error))))?,
+        _ => {
+            return Err(bad_address(format!(
+                "{address:?} is not an address. Write HOST:PORT, or an http or https URL."
+            )));
+        }
+    };
     Ok(endpoint.connect_timeout(CONNECT_TIMEOUT).http2_keep_alive_interval(KEEPALIVE).keep_alive_timeout(KEEPALIVE))
 }
 

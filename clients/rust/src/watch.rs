@@ -11,6 +11,7 @@ use tokio::time::{Instant, timeout};
 use tonic::Streaming;
 
 use crate::backoff::Backoff;
+use crate::rpcs::sealed::Bearer;
 use crate::v1::game_event::Kind;
 use crate::v1::watch_game_response::Update;
 use crate::{Client, Error, Result, WatchRequest, v1};
@@ -73,7 +74,8 @@ impl Client {
     }
 
     async fn open<R: WatchRequest>(&self, backoff: &mut Backoff, request: &R) -> Result<Streaming<R::Response>> {
-        self.persist(backoff, request.clone(), true, |request| self.servers.stream(R::PATH, request)).await
+        self.persist(backoff, request.clone(), Bearer::AccessToken, |request| self.servers.stream(R::PATH, request))
+            .await
     }
 }
 
