@@ -76,14 +76,24 @@ impl ServerBuilder {
         Server::launch(settings, self.registry.map_err(StartError::new)?, self.clock).await
     }
 
-    /// Makes this builder's settings the defaults of a command that has the flags of `serve`.
-    pub(crate) fn set_defaults(&self, mut command: Command) -> Result<Command, StartError> {
-        for (name, value) in &self.settings {
-            let flag = command.get_arguments().find(|flag| flag.get_long() == Some(name));
-            let id = flag.ok_or_else(|| StartError::new(format!("there is no setting {name:?}")))?.get_id().clone();
-            // Hidden, since it may be a secret.
-            command = command.mut_arg(id, |flag| flag.default_value(value.clone()).hide_default_value(true));
-        }
-        Ok(command)
+    /// Fails unless each of this builder's settings is a flag of `serve`.
+    pub(crate) fn check_names(&self, serve: &Command) -> Result<(), StartError> {
+        let unknown = self.settings.iter().find(|(name, _)| id_of(serve, name).is_none());
+        unknown.map_or(Ok(()), |(name, _)| Err(StartError::new(format!("there is no setting {name:?}"))))
     }
+
+    /// Makes this builder's settings the defaults of those of a command's flags that share their names.
+    pub(crate) fn set_defaults(&self, mut command: Command) -> Command {
+        for (name, value) in &self.settings {
+            if let Some(id) = id_of(&command, name) {
+                // Hidden, since it may be a secret.
+                command = command.mut_arg(id, |flag| flag.default_value(value.clone()).hide_default_value(true));
+            }
+        }
+        command
+    }
+}
+
+fn id_of(command: &Command, name: &str) -> Option<clap::Id> {
+    command.get_arguments().find(|flag| flag.get_long() == Some(name)).map(|flag| flag.get_id().clone())
 }

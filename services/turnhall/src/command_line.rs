@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use turnhall_terminal::TerminalCommand;
 
+use crate::admin::Admin;
 use crate::settings::{Role, Settings};
 use crate::{Server, ServerBuilder, StartError};
 
@@ -23,6 +24,8 @@ struct CommandLine {
 enum Command {
     /// Run the server: everything in one process, or some roles of a cluster
     Serve(Box<Settings>),
+    /// Find, ban and unban players, reset a password, or abort a game
+    Admin(Admin),
     #[command(flatten)]
     Terminal(TerminalCommand),
 }
@@ -38,11 +41,14 @@ pub fn run(builder: ServerBuilder) -> ExitCode {
 }
 
 fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
-    let command = builder.set_defaults(CommandLine::command())?;
-    let command = command.mut_subcommand("serve", |serve| builder.set_defaults(serve.clone()).unwrap_or(serve));
+    builder.check_names(&CommandLine::command())?;
+    let command = builder.set_defaults(CommandLine::command());
+    let command = command.mut_subcommand("serve", |serve| builder.set_defaults(serve));
+    let command = command.mut_subcommand("admin", |admin| builder.set_defaults(admin));
     let parsed = CommandLine::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
     match parsed.command.unwrap_or(Command::Serve(Box::new(parsed.settings))) {
         Command::Serve(settings) => block_on(serve(builder, *settings)),
+        Command::Admin(admin) => block_on(admin.run()),
         Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
     }
 }
@@ -80,15 +86,16 @@ fn welcome(server: &Server) {
     if address.ip().is_unspecified() {
         address.set_ip([127, 0, 0, 1].into());
     }
+    let (scheme, plaintext) = if server.has_tls() { ("https", "") } else { ("http", "-plaintext ") };
     // Nobody may be reading, which is no reason to stop serving.
     let _ = write!(
         std::io::stdout(),
-        "Turnhall is serving gRPC, gRPC-Web, REST and WebSocket on http://{address}
+        "Turnhall is serving gRPC, gRPC-Web, REST and WebSocket on {scheme}://{address}
 
 Try:
-  curl -X POST http://{address}/v1/guests
-  curl http://{address}/v1/ai/suggest-move -d '{{\"gameType\": \"chess\", \"moves\": [\"e4\"]}}'
-  grpcurl -plaintext {address} list
+  curl -X POST {scheme}://{address}/v1/guests
+  curl {scheme}://{address}/v1/ai/suggest-move -d '{{\"gameType\": \"chess\", \"moves\": [\"e4\"]}}'
+  grpcurl {plaintext}{address} list
 
 The README plays a whole game. Stop the server with Ctrl-C.
 "

@@ -8,6 +8,8 @@ use turnhall_runtime::auth::{Secret, random_text};
 
 use crate::StartError;
 
+const SECRET: &str = "secret";
+
 /// A data folder that no other server can use while this value lives.
 pub struct DataDir {
     path: PathBuf,
@@ -41,13 +43,18 @@ impl DataDir {
 
     /// The secret that was made on the first start, so that tokens outlive a restart.
     pub fn secret(&self) -> Result<Secret, StartError> {
-        let path = self.path.join("secret");
+        let path = self.path.join(SECRET);
         let text = match fs::read_to_string(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => self.create_secret(&path),
             read => read,
         };
-        let secret = text.map_err(|error| format!("cannot be used: {error}")).and_then(|text| Secret::new(&text));
-        secret.map_err(|problem| StartError::new(format!("{} {problem}", path.display())))
+        parse_secret(&path, text)
+    }
+
+    /// The secret in a folder that a server may be using. Creates nothing.
+    pub fn secret_in(folder: &Path) -> Result<Secret, StartError> {
+        let path = folder.join(SECRET);
+        parse_secret(&path, fs::read_to_string(&path))
     }
 
     /// Written whole and then renamed, so that a crash leaves a good secret or none.
@@ -64,4 +71,9 @@ impl DataDir {
         File::open(&self.path)?.sync_all()?;
         Ok(text)
     }
+}
+
+fn parse_secret(path: &Path, text: io::Result<String>) -> Result<Secret, StartError> {
+    let secret = text.map_err(|error| format!("cannot be used: {error}")).and_then(|text| Secret::new(&text));
+    secret.map_err(|problem| StartError::new(format!("{} {problem}", path.display())))
 }

@@ -43,7 +43,7 @@ impl Keys {
     }
 }
 
-fn read(flag: &str, given: &Option<String>) -> Result<Option<Secret>, StartError> {
+pub fn read(flag: &str, given: &Option<String>) -> Result<Option<Secret>, StartError> {
     given.as_deref().map(Secret::new).transpose().map_err(|problem| StartError::flag(flag, problem))
 }
 

@@ -14,6 +14,7 @@
 
 #![warn(missing_docs)]
 
+mod admin;
 mod builder;
 mod command_line;
 mod data_dir;

@@ -95,7 +95,7 @@ pub struct Keys {
     #[arg(long, env = "TURNHALL_SERVICE_KEY", hide_env_values = true, allow_hyphen_values = true, value_name = "TEXT")]
     pub service_key: Option<String>,
     /// Lets `turnhall admin` and a game's own backend in. Only accounts and the game engine need it
-    #[arg(long, env = "TURNHALL_ADMIN_KEY", hide_env_values = true, value_name = "TEXT")]
+    #[arg(long, env = "TURNHALL_ADMIN_KEY", hide_env_values = true, allow_hyphen_values = true, value_name = "TEXT")]
     pub admin_key: Option<String>,
     /// How long a guest who does not come back is kept
     #[arg(long, env = "TURNHALL_GUEST_TTL", default_value = "90d", value_parser = time(1, 3650 * DAY), value_name = "TIME")]

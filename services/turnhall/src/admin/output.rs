@@ -1,0 +1,72 @@
+//! What `turnhall admin` prints. Much of it is text that players chose, so every line is made harmless first.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::time::{Duration, SystemTime};
+
+use turnhall_sdk::{Timestamp, v1};
+
+use crate::StartError;
+
+/// The last second of the year 9999, past which a time cannot be written.
+const LAST_SECOND: i64 = 253_402_300_799;
+
+pub fn print(line: &str) -> Result<(), StartError> {
+    match writeln!(std::io::stdout(), "{}", harmless(line)) {
+        // Otherwise the reader has seen enough, as `head` has.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(failure(error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn failure(cause: impl Display) -> StartError {
+    StartError::new(harmless(&cause.to_string()))
+}
+
+pub fn describe(player: Option<v1::Player>) -> String {
+    let player = player.unwrap_or_default();
+    format!("{} ({})", player.name, player.id)
+}
+
+/// Names come last, since their widths and directions vary.
+pub fn table(players: &[v1::Player]) -> impl Iterator<Item = String> {
+    let line = |[id, status, created, signed_in, name]: [&str; 5]| {
+        format!("{id:32}  {status:6}  {created:20}  {signed_in:20}  {name}")
+    };
+    let rows = players.iter().map(move |player| {
+        let status = match player {
+            v1::Player { banned: true, .. } => "banned",
+            v1::Player { guest: true, .. } => "guest",
+            _ => "member",
+        };
+        line([&player.id, status, &time(player.create_time), &time(player.last_sign_in_time), &player.name])
+    });
+    std::iter::once(line(["ID", "STATUS", "CREATED", "LAST SIGN-IN", "NAME"])).chain(rows)
+}
+
+fn time(time: Option<Timestamp>) -> String {
+    let seconds = time.unwrap_or_default().seconds.clamp(0, LAST_SECOND).unsigned_abs();
+    humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)).to_string()
+}
+
+/// Escapes what would move a terminal's cursor, break its line or turn its text around.
+fn harmless(text: &str) -> String {
+    let show = |character: char| match character {
+        '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+            character.escape_unicode().to_string()
+        }
+        _ if character.is_control() => character.escape_default().to_string(),
+        _ => character.to_string(),
+    };
+    text.chars().map(show).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn control_sequences_are_escaped_and_every_script_is_kept() {
+        assert_eq!(super::harmless("\u{1b}[2J\u{9b}\r\n\u{202E}"), r"\u{1b}[2J\u{9b}\r\n\u{202e}");
+        let names = "O'Brien می\u{200C}خواهم श्रीनिवास 👩\u{200D}🚀";
+        assert_eq!(super::harmless(names), names);
+    }
+}
