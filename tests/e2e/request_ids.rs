@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use turnhall_sdk::v1::{CreateGameRequest, MakeMoveRequest, ResignRequest};
 
+use crate::accounts::repeats;
 use crate::harness::openapi::OpenApi;
 use crate::harness::{Deployment, Player, Transport, contract, seats};
 
@@ -49,7 +50,8 @@ async fn every_write_has_a_request_id_and_a_row() {
         let name = method.name();
         let is_write = api.operation(name).verb != http::Method::GET && name != "SuggestMove";
         assert_eq!(method.input().get_field_by_name("request_id").is_some(), is_write, "{name} and `request_id`");
-        assert_eq!(writes().iter().any(|(row, ..)| *row == name), is_write, "{name} and its row in `writes`");
+        let has_row = writes().iter().any(|row| row.0 == name) || repeats::writes().iter().any(|row| row.0 == name);
+        assert_eq!(has_row, is_write, "{name} and its row in `writes`");
     }
 }
 

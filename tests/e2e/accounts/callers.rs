@@ -1,0 +1,189 @@
+//! Every public RPC against every kind of caller.
+
+use serde_json::{Value, json};
+
+use self::Scene::*;
+use super::site::{OK, PASSWORD, Site, User, take_turns, text};
+use crate::harness::{Transport, contract};
+
+/// The owner has the account, ticket or game that a request names. The seated player is the owner's opponent.
+const CALLERS: [&str; 6] = ["none", "stranger", "seated", "owner", "banned", "admin"];
+type Outcomes = [&'static str; CALLERS.len()];
+
+/// An RPC for players. A ban revokes a player's sessions, and the admin key is no access token.
+const fn players(none: &'static str, stranger: &'static str, seated: &'static str, owner: &'static str) -> Outcomes {
+    [none, stranger, seated, owner, "SESSION_REVOKED", "TOKEN_INVALID"]
+}
+
+const MISSING: &str = "TOKEN_MISSING";
+const PRIVATE: &str = "GAME_PRIVATE";
+const UNSEATED: &str = "NOT_SEATED";
+const NO_KEY: &str = "ADMIN_KEY_REQUIRED";
+
+const ANYONE: Outcomes = players(OK, OK, OK, OK);
+const SIGNED_IN: Outcomes = players(MISSING, OK, OK, OK);
+const MEMBERS: Outcomes = players(PRIVATE, PRIVATE, OK, OK);
+const SIGNED_IN_MEMBERS: Outcomes = players(MISSING, PRIVATE, OK, OK);
+const SEATED: Outcomes = players(MISSING, UNSEATED, OK, OK);
+const OWN_BOARD: Outcomes = players(MISSING, UNSEATED, UNSEATED, OK);
+const OWN_ACCOUNT: Outcomes = players(MISSING, "NOT_YOUR_ACCOUNT", "NOT_YOUR_ACCOUNT", OK);
+const OWN_TICKET: Outcomes = players(MISSING, "TICKET_NOT_FOUND", "TICKET_NOT_FOUND", OK);
+const ADMIN: Outcomes = [NO_KEY, NO_KEY, NO_KEY, NO_KEY, NO_KEY, OK];
+
+/// What exists before the call. It is made anew for each caller.
+#[derive(Clone, Copy, Debug)]
+enum Scene {
+    Guests,
+    /// The owner has a name and a password.
+    Registered,
+    Queued,
+    /// Everyone has a notification.
+    Invited,
+    /// With a line of chat, and an offer from the owner, who is to move.
+    Public,
+    Private,
+    /// The position has stood three times.
+    Repeated,
+    /// The owner's practice board, with one move made and one undone.
+    Practice,
+    /// The owner's, with a seat open.
+    Room,
+}
+
+/// The scene gives a request the ids, tokens and names that it leaves out.
+fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
+    let (plain, me, chess) = (|| json!({}), || json!({"playerId": "me"}), || json!({"gameType": "chess"}));
+    vec![
+        ("CreateGuest", Guests, plain(), ANYONE),
+        ("Register", Guests, json!({"password": PASSWORD}), ANYONE),
+        ("Login", Registered, json!({"password": PASSWORD}), ANYONE),
+        ("RefreshSession", Guests, plain(), ANYONE),
+        ("Logout", Guests, plain(), SIGNED_IN),
+        ("GetPlayer", Guests, plain(), ANYONE),
+        ("GetPlayer", Guests, me(), SIGNED_IN),
+        ("UpdatePlayer", Guests, plain(), OWN_ACCOUNT),
+        ("DeletePlayer", Guests, plain(), OWN_ACCOUNT),
+        ("ListRatingChanges", Guests, plain(), ANYONE),
+        ("ListRatingChanges", Guests, me(), SIGNED_IN),
+        ("GetLeaderboard", Guests, json!({"ratingPool": "chess"}), ANYONE),
+        ("ListNotifications", Guests, plain(), SIGNED_IN),
+        ("MarkNotificationsRead", Guests, plain(), SIGNED_IN),
+        ("WatchNotifications", Invited, plain(), SIGNED_IN),
+        //
+        ("JoinQueue", Guests, chess(), SIGNED_IN),
+        ("GetTicket", Queued, plain(), OWN_TICKET),
+        ("LeaveQueue", Queued, plain(), OWN_TICKET),
+        ("WatchTicket", Queued, plain(), OWN_TICKET),
+        //
+        ("ListGameTypes", Guests, plain(), ANYONE),
+        ("CreateGame", Guests, chess(), SIGNED_IN),
+        ("ImportGames", Guests, json!({"text": "1. e4 1-0"}), SIGNED_IN),
+        ("ListGames", Guests, plain(), ANYONE),
+        ("ListGames", Guests, me(), SIGNED_IN),
+        ("WatchLobby", Guests, plain(), ANYONE),
+        ("GetGame", Public, plain(), ANYONE),
+        ("GetGame", Private, plain(), MEMBERS),
+        ("WatchGame", Public, plain(), ANYONE),
+        ("WatchGame", Private, plain(), MEMBERS),
+        ("ExportGame", Public, plain(), ANYONE),
+        ("ExportGame", Private, plain(), MEMBERS),
+        ("ListChatMessages", Public, plain(), ANYONE),
+        ("ListChatMessages", Private, plain(), MEMBERS),
+        ("WatchChat", Public, plain(), ANYONE),
+        ("WatchChat", Private, plain(), MEMBERS),
+        ("SendChatMessage", Public, json!({"text": "hi"}), SIGNED_IN),
+        ("SendChatMessage", Private, json!({"text": "hi"}), SIGNED_IN_MEMBERS),
+        ("JoinGame", Room, plain(), SIGNED_IN),
+        ("JoinGame", Public, plain(), players(MISSING, "GAME_FULL", OK, OK)),
+        ("JoinGame", Private, plain(), SIGNED_IN_MEMBERS),
+        ("LeaveGame", Public, plain(), SEATED),
+        ("MakeMove", Public, json!({"moveNumber": 1, "move": "e4"}), players(MISSING, UNSEATED, "NOT_YOUR_TURN", OK)),
+        ("Resign", Public, plain(), SEATED),
+        ("MakeOffer", Public, json!({"kind": "pause"}), SEATED),
+        ("AnswerOffer", Public, json!({"accept": false}), SEATED),
+        ("ClaimDraw", Repeated, plain(), SEATED),
+        ("Undo", Practice, plain(), OWN_BOARD),
+        ("Redo", Practice, plain(), OWN_BOARD),
+        //
+        ("SuggestMove", Guests, json!({"gameType": "tic-tac-toe", "level": "easy"}), ANYONE),
+        //
+        ("CreateExternalSession", Guests, json!({"externalId": "7"}), ADMIN),
+        ("FindPlayers", Guests, json!({"query": "a"}), ADMIN),
+        ("BanPlayer", Guests, plain(), ADMIN),
+        ("UnbanPlayer", Guests, plain(), ADMIN),
+        ("ResetPassword", Registered, json!({"password": PASSWORD}), ADMIN),
+        ("AbortGame", Public, plain(), ADMIN),
+    ]
+}
+
+impl Scene {
+    /// Returns what a request may name.
+    async fn set(self, [stranger, seated, owner]: [&User; 3]) -> Value {
+        let mut known = json!({"playerId": owner.id, "name": owner.id, "refreshToken": owner.refresh_token});
+        let create = async |settings| owner.ok("CreateGame", settings).await["game"]["id"].take();
+        match self {
+            Guests => {}
+            Registered => _ = owner.ok("Register", json!({"name": owner.id, "password": PASSWORD})).await,
+            Queued => {
+                known["ticketId"] = owner.ok("JoinQueue", json!({"gameType": "gomoku"})).await["ticket"]["id"].take();
+            }
+            Invited => _ = tokio::join!(stranger.invite(seated), seated.invite(owner), owner.invite(stranger)),
+            Public | Private => {
+                let settings = json!({"gameType": "chess", "private": matches!(self, Private)});
+                let id = owner.invite_to(seated, settings).await;
+                seated.ok("JoinGame", json!({"gameId": id})).await;
+                owner.ok("SendChatMessage", json!({"gameId": id, "text": "good luck"})).await;
+                let offered = owner.ok("MakeOffer", json!({"gameId": id, "kind": "draw"})).await;
+                (known["gameId"], known["offerId"]) = (id.into(), offered["game"]["offers"][0]["id"].clone());
+            }
+            Repeated => known["gameId"] = owner.play(seated, "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8").await.into(),
+            Practice => {
+                let id = create(json!({"gameType": "chess", "seats": [{"playerId": "me"}, {"playerId": "me"}]})).await;
+                take_turns([owner, owner], &text(&id), "e4 e5").await;
+                owner.ok("Undo", json!({"gameId": id})).await;
+                known["gameId"] = id;
+            }
+            Room => known["gameId"] = create(json!({"gameType": "chess"})).await,
+        }
+        known
+    }
+}
+
+#[test]
+fn every_rpc_has_a_row() {
+    for method in contract::methods() {
+        assert!(table().iter().any(|row| row.0 == method.name()), "{} needs a row in `table`", method.name());
+    }
+}
+
+#[tokio::test]
+async fn each_kind_of_caller_gets_what_the_table_says() {
+    let site = Site::start().await;
+    let banned = site.guest().await;
+    site.admin.ok("BanPlayer", json!({"playerId": banned.id})).await;
+    site.assert_signed_out(&banned).await;
+
+    let outcome = async |name: &str, scene: Scene, mut request: Value, caller: usize| {
+        let (stranger, seated, owner) = tokio::join!(site.guest(), site.guest(), site.guest());
+        let (known, method) = (scene.set([&stranger, &seated, &owner]).await, contract::method(name));
+        for field in method.input().fields() {
+            if let (None, Some(value)) = (request.get(field.json_name()), known.get(field.json_name())) {
+                request[field.json_name()] = value.clone();
+            }
+        }
+        let token = [&site.nobody, &stranger, &seated, &owner, &banned, &site.admin][caller].token.clone();
+        let mut replies = site.deployment.wire(Transport::Grpc).with_token(token).watch(name, request).await;
+        replies.next().await.map_or_else(|refusal| refusal.reason, |reply| reply.map_or("", |_| OK).to_owned())
+    };
+    let mut wrong = Vec::new();
+    for (name, scene, request, expected) in table() {
+        let calls = (0..CALLERS.len()).map(|caller| outcome(name, scene, request.clone(), caller));
+        let outcomes = futures_util::future::join_all(calls).await;
+        for ((caller, outcome), expected) in CALLERS.iter().zip(outcomes).zip(expected) {
+            if outcome != expected {
+                wrong.push(format!("{name} {request} in {scene:?}, by {caller}: {outcome}, and not {expected}"));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}

@@ -1,0 +1,16 @@
+//! Accounts, standings, notifications and moderation.
+
+mod admin_command;
+mod callers;
+mod deletion;
+mod moderation;
+mod names;
+mod notifications;
+mod profile;
+pub mod repeats;
+mod schemathesis;
+mod sdk;
+mod sign_in;
+mod site;
+mod standings;
+mod tokens;

@@ -1,0 +1,93 @@
+//! Notifications: stored for someone who is away, streamed, resumed and marked as read.
+
+use serde_json::{Value, json};
+
+use super::site::{Site, fields, rows, take_turns};
+use crate::harness::Transport;
+
+/// Notices of different steps may be stored in either order.
+fn kinds(notifications: &[Value], game_id: &Value) -> Vec<String> {
+    let about_game = notifications.iter().filter(|notification| notification["gameId"] == *game_id);
+    let mut kinds: Vec<_> = about_game.map(|notification| super::site::text(&notification["kind"])).collect();
+    kinds.sort();
+    kinds
+}
+
+#[tokio::test]
+async fn someone_who_was_offline_finds_each_kind_on_return_and_no_turn_of_a_fast_game() {
+    let mut site = Site::start().await;
+    let (ada, bob) = (site.guest().await, site.guest().await);
+    let fast = json!({"gameType": "chess", "timeControl": {"initial": "3000s"}});
+    let ticket = ada.ok("JoinQueue", fast.clone()).await["ticket"]["id"].take();
+    bob.ok("JoinQueue", fast).await;
+    let matched = bob.await_notifications(1).await[0]["gameId"].take();
+    ada.ok("Resign", json!({"gameId": matched})).await;
+
+    let slow = ada.invite_to(&bob, json!({"gameType": "chess", "timeControl": {"perMove": "86400s"}})).await;
+    bob.ok("JoinGame", json!({"gameId": slow})).await;
+    take_turns([&ada, &bob], &slow, "f3 e5 g4 Qh4").await;
+    site.deployment.restart().await;
+
+    let (adas, bobs) = (ada.await_notifications(5).await, bob.await_notifications(6).await);
+    assert_eq!(ada.ok("GetTicket", json!({"ticketId": ticket})).await["ticket"]["gameId"], matched);
+    for inbox in [&adas, &bobs] {
+        assert_eq!(kinds(inbox, &matched), ["game-over", "match-found"]);
+        for (index, notification) in inbox.iter().enumerate() {
+            let from = if notification["kind"] == "invitation" { ada.id.as_str() } else { "" };
+            assert_eq!(fields(notification, "sequence read fromPlayerId"), json!([index + 1, false, from]));
+            assert!(notification["createTime"].is_string());
+        }
+    }
+    assert_eq!(kinds(&adas, &json!(slow)), ["game-over", "your-turn", "your-turn"]);
+    assert_eq!(kinds(&bobs, &json!(slow)), ["game-over", "invitation", "your-turn", "your-turn"]);
+}
+
+#[tokio::test]
+async fn a_stream_sends_the_unread_and_then_the_new_or_resumes_from_a_cursor() {
+    let site = Site::start().await;
+    for transport in Transport::STREAMING {
+        let (ada, bob) = (site.guest().await, site.guest().await);
+        tokio::join!(ada.invite(&bob), ada.invite(&bob), ada.invite(&bob));
+        bob.await_notifications(3).await;
+        bob.ok("MarkNotificationsRead", json!({"sequences": [2]})).await;
+
+        let mut streams = Vec::new();
+        for (request, stored) in
+            [(json!({}), &[1, 3][..]), (json!({"afterSequence": 1}), &[2, 3]), (json!({"afterSequence": 3}), &[])]
+        {
+            let wire = site.deployment.wire(transport).with_token(bob.token.clone());
+            let mut stream = wire.watch("WatchNotifications", request).await;
+            for &sequence in stored {
+                let message = stream.next().await.unwrap().unwrap();
+                assert_eq!(fields(&message["notification"], "sequence read"), json!([sequence, sequence == 2]));
+            }
+            streams.push(stream);
+        }
+        let id = ada.invite(&bob).await;
+        for stream in &mut streams {
+            let message = stream.next().await.unwrap().unwrap();
+            assert_eq!(fields(&message["notification"], "sequence kind gameId"), json!([4, "invitation", id]));
+        }
+    }
+}
+
+#[tokio::test]
+async fn notifications_are_marked_as_read_singly_up_to_one_or_all_and_only_by_their_owner() {
+    let site = Site::start().await;
+    let (ada, bob) = (site.guest().await, site.guest().await);
+    futures_util::future::join_all((0..5).map(|_| ada.invite(&bob))).await;
+    bob.await_notifications(5).await;
+    ada.ok("MarkNotificationsRead", json!({})).await;
+    for (request, unread) in [
+        (json!({"sequences": [4, 99]}), json!([[5], [3], [2], [1]])),
+        (json!({"throughSequence": 2}), json!([[5], [3]])),
+        (json!({}), json!([])),
+    ] {
+        let count = unread.as_array().unwrap().len();
+        assert_eq!(bob.ok("MarkNotificationsRead", request).await["unreadCount"], count);
+        let listed = bob.pages("ListNotifications", json!({"unreadOnly": true, "pageSize": 3}), "notifications").await;
+        assert_eq!(rows(&listed, "sequence"), unread);
+        assert_eq!(bob.ok("ListNotifications", json!({"pageSize": 1})).await["unreadCount"], count);
+    }
+    assert_eq!(bob.await_notifications(5).await.len(), 5);
+}

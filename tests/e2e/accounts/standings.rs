@@ -1,0 +1,130 @@
+//! Statistics, rating history and leaderboards.
+
+use futures_util::future::join_all;
+use serde_json::json;
+
+use super::site::{Site, fields, rows};
+
+#[tokio::test]
+async fn statistics_and_history_are_kept_for_each_pool_and_leave_out_unrated_games() {
+    let site = Site::start().await;
+    let (ada, bob) = (site.guest().await, site.guest().await);
+    let mut history = Vec::new();
+    for (score, wins_losses_draws_and_streaks) in [
+        (1.0, [1, 0, 0, 1, 1]),
+        (1.0, [2, 0, 0, 2, 2]),
+        (0.5, [2, 0, 1, 0, 2]),
+        (0.0, [2, 1, 1, -1, 2]),
+        (0.0, [2, 2, 1, -2, 2]),
+        (1.0, [3, 2, 1, 1, 2]),
+    ] {
+        let id = ada.play(&bob, "e4 e5").await;
+        if score == 0.5 {
+            for player in [&ada, &bob] {
+                player.ok("MakeOffer", json!({"gameId": id, "kind": "draw"})).await;
+            }
+        } else {
+            (if score == 1.0 { &bob } else { &ada }).ok("Resign", json!({"gameId": id})).await;
+        }
+        let rating = ada.rating_after(history.len() + 1).await;
+        assert_eq!(fields(&rating, "wins losses draws streak bestStreak"), json!(wins_losses_draws_and_streaks));
+        let before = history.first().map_or(json!(1500), |last: &serde_json::Value| last[3].clone());
+        history.insert(0, json!([id, score, before, rating["rating"], ada.game(&id).await["endTime"]]));
+    }
+
+    for settings in [json!({"gameType": "chess"}), json!({"gameType": "gomoku", "rated": true})] {
+        let id = ada.invite_to(&bob, settings).await;
+        bob.ok("JoinGame", json!({"gameId": id})).await;
+        ada.ok("Resign", json!({"gameId": id})).await;
+    }
+    let changes = async |pool: &str| {
+        let request = json!({"playerId": ada.id, "ratingPool": pool, "pageSize": 4});
+        site.nobody.pages("ListRatingChanges", request, "ratingChanges").await
+    };
+    crate::harness::until("the last result", async || changes("gomoku").await.len() == 1).await;
+    assert_eq!(rows(&changes("chess").await, "gameId score ratingBefore ratingAfter endTime"), json!(history));
+    assert_eq!(changes("").await, [changes("gomoku").await, changes("chess").await].concat());
+    let ratings = bob.player(&ada.id).await["ratings"].take();
+    assert_eq!(
+        rows(ratings.as_array().unwrap(), "ratingPool games streak"),
+        json!([["chess", 6, 1], ["gomoku", 1, -1]])
+    );
+}
+
+#[tokio::test]
+async fn a_leaderboard_pages_through_ties_and_gives_the_callers_rank() {
+    let site = Site::start().await;
+    let players = site.guests(8).await;
+    for pair in players.chunks(2) {
+        pair[0].beat(&pair[1]).await;
+    }
+    join_all(players.iter().map(|player| player.rating_after(1))).await;
+    players[0].beat(&players[2]).await;
+    players[0].rating_after(2).await;
+
+    let board = async |size: usize| {
+        site.nobody.pages("GetLeaderboard", json!({"ratingPool": "chess", "pageSize": size}), "entries").await
+    };
+    let whole = board(100).await;
+    let ranks = json!([[1, 1540], [2, 1520], [2, 1520], [4, 1500], [5, 1480], [5, 1480], [5, 1480], [5, 1480]]);
+    assert_eq!(rows(&whole, "rank rating"), ranks);
+    for size in 1..=3 {
+        assert_eq!(board(size).await, whole);
+    }
+
+    let top = json!({"ratingPool": "chess", "pageSize": 1});
+    for player in players.iter().chain([&site.guest().await, &site.nobody]) {
+        let page = player.ok("GetLeaderboard", top.clone()).await;
+        assert_eq!(page.get("myEntry"), whole.iter().find(|entry| entry["playerId"] == player.id));
+        assert_eq!(page["totalPlayers"], 8);
+    }
+    let unplayed = players[0].ok("GetLeaderboard", json!({"ratingPool": "gomoku"})).await;
+    assert_eq!(fields(&unplayed, "entries myEntry totalPlayers"), json!([[], null, 0]));
+    let bad_token = json!({"ratingPool": "chess", "pageToken": "bm9wZQ"});
+    assert_eq!(site.nobody.outcome("GetLeaderboard", bad_token).await, "INVALID_FIELD");
+}
+
+#[tokio::test]
+async fn ratings_are_right_when_many_games_of_one_player_end_at_once_and_the_thirtieth_ends_the_provisional_mark() {
+    let site = Site::start().await;
+    let (ada, rivals) = (site.guest().await, site.guests(30).await);
+    let mut games = Vec::new();
+    for rival in &rivals {
+        games.push(ada.play(rival, "").await);
+    }
+    let end = async |index: usize| {
+        let loser = if index.is_multiple_of(3) { &ada } else { &rivals[index] };
+        loser.ok("Resign", json!({"gameId": games[index]})).await
+    };
+    let marks = async || {
+        let entry = ada.ok("GetLeaderboard", json!({"ratingPool": "chess"})).await["myEntry"].take();
+        [entry["provisional"].clone(), ada.player("me").await["ratings"][0]["provisional"].take()]
+    };
+    join_all((0..29).map(&end)).await;
+    ada.rating_after(29).await;
+    assert_eq!(marks().await, [true, true]);
+    end(29).await;
+    let last = ada.rating_after(30).await;
+    assert_eq!(marks().await, [false, false]);
+
+    // Whatever the order, each game must have met the rating that the one before it left.
+    let mut rating: f64 = 1500.0;
+    let history = ada.pages("ListRatingChanges", json!({"playerId": "me"}), "ratingChanges").await;
+    for change in history.iter().rev() {
+        let index = games.iter().position(|id| change["gameId"] == *id).unwrap();
+        let score = if index.is_multiple_of(3) { 0.0 } else { 1.0 };
+        let gain = 40.0 * (score - 1.0 / (1.0 + 10_f64.powf((1500.0 - rating) / 400.0)));
+        let [before, after, rivals_after] = [rating, rating + gain, 1500.0 - gain].map(|exact| exact.round() as i64);
+        assert_eq!(fields(change, "ratingBefore ratingAfter"), json!([before, after]));
+        assert_eq!(rivals[index].rating_after(1).await["rating"], rivals_after);
+        rating += gain;
+    }
+    assert_eq!(fields(&last, "rating wins losses"), json!([rating.round() as i64, 20, 10]));
+
+    let board = site.nobody.pages("GetLeaderboard", json!({"ratingPool": "chess", "pageSize": 7}), "entries").await;
+    assert_eq!((history.len(), board.len()), (30, 31));
+    for entry in &board {
+        let better = board.iter().filter(|other| other["rating"].as_i64() > entry["rating"].as_i64());
+        assert_eq!(entry["rank"], 1 + better.count());
+    }
+}
