@@ -14,7 +14,7 @@ async fn after_results_bans_and_deletions_at_once_every_rank_equals_a_recount(st
     let step = async |number: u64| {
         let (mut rng, accounts) = (fastrand::Rng::with_seed(number), &replicas[number as usize % 2]);
         let (first, gap) = (rng.usize(..40), rng.usize(1..40));
-        if number % 5 > 0 {
+        if !number.is_multiple_of(5) {
             let game = result(number, [&players[first], &players[(first + gap) % 40]], [0.0, 0.5, 1.0][rng.usize(..3)]);
             return accounts.record(&[game]).await.unwrap();
         }
