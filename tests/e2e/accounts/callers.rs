@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use self::Scene::*;
 use super::site::{OK, PASSWORD, Site, User, take_turns, text};
 use crate::harness::{Transport, contract};
+use crate::tournaments::cup;
 
 /// The owner has the account, ticket or game that a request names. The seated player is the owner's opponent.
 const CALLERS: [&str; 6] = ["none", "stranger", "seated", "owner", "banned", "admin"];
@@ -28,6 +29,8 @@ const SEATED: Outcomes = players(MISSING, UNSEATED, OK, OK);
 const OWN_BOARD: Outcomes = players(MISSING, UNSEATED, UNSEATED, OK);
 const OWN_ACCOUNT: Outcomes = players(MISSING, "NOT_YOUR_ACCOUNT", "NOT_YOUR_ACCOUNT", OK);
 const OWN_TICKET: Outcomes = players(MISSING, "TICKET_NOT_FOUND", "TICKET_NOT_FOUND", OK);
+const ORGANISER: Outcomes = players(MISSING, "NOT_ORGANISER", "NOT_ORGANISER", OK);
+const ENTRANTS: Outcomes = players("TOURNAMENT_PRIVATE", "TOURNAMENT_PRIVATE", OK, OK);
 const ADMIN: Outcomes = [NO_KEY, NO_KEY, NO_KEY, NO_KEY, NO_KEY, OK];
 
 /// What exists before the call. It is made anew for each caller.
@@ -48,6 +51,9 @@ enum Scene {
     Practice,
     /// The owner's, with a seat open.
     Room,
+    /// The owner organises it, and has entered it with the seated player.
+    PublicCup,
+    PrivateCup,
 }
 
 /// The scene gives a request the ids, tokens and names that it leaves out.
@@ -105,6 +111,27 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("Undo", Practice, plain(), OWN_BOARD),
         ("Redo", Practice, plain(), OWN_BOARD),
         //
+        ("CreateTournament", Guests, cup(plain()), SIGNED_IN),
+        ("ListTournaments", Guests, plain(), ANYONE),
+        ("ListTournaments", Guests, me(), SIGNED_IN),
+        ("GetTournament", PublicCup, plain(), ANYONE),
+        ("GetTournament", PrivateCup, plain(), ENTRANTS),
+        ("WatchTournament", PublicCup, plain(), ANYONE),
+        ("WatchTournament", PrivateCup, plain(), ENTRANTS),
+        ("ListStandings", PublicCup, plain(), ANYONE),
+        ("ListStandings", PrivateCup, plain(), ENTRANTS),
+        ("ListBoards", PublicCup, plain(), ANYONE),
+        ("ListBoards", PrivateCup, plain(), ENTRANTS),
+        ("ExportTournament", PublicCup, plain(), ANYONE),
+        ("ExportTournament", PrivateCup, plain(), ENTRANTS),
+        ("JoinTournament", PublicCup, plain(), SIGNED_IN),
+        ("JoinTournament", PrivateCup, plain(), players(MISSING, "TOURNAMENT_PRIVATE", OK, OK)),
+        ("JoinTournament", PublicCup, json!({"bot": "easy"}), ORGANISER),
+        ("WithdrawTournament", PublicCup, json!({"entrantId": ""}), players(MISSING, "NOT_ENTERED", OK, OK)),
+        ("WithdrawTournament", PublicCup, plain(), ORGANISER),
+        ("StartTournament", PublicCup, plain(), ORGANISER),
+        ("CancelTournament", PublicCup, plain(), ORGANISER),
+        //
         ("SuggestMove", Guests, json!({"gameType": "tic-tac-toe", "level": "easy"}), ANYONE),
         //
         ("CreateExternalSession", Guests, json!({"externalId": "7"}), ADMIN),
@@ -142,6 +169,14 @@ impl Scene {
                 take_turns([owner, owner], &text(&id), "e4 e5").await;
                 owner.ok("Undo", json!({"gameId": id})).await;
                 known["gameId"] = id;
+            }
+            PublicCup | PrivateCup => {
+                let made = owner.ok("CreateTournament", cup(json!({"private": matches!(self, PrivateCup)}))).await;
+                let (id, code) = (&made["tournament"]["id"], made["tournament"]["inviteCode"].as_str());
+                let entry = json!({"tournamentId": id, "inviteCode": code.unwrap_or_default()});
+                seated.ok("JoinTournament", entry.clone()).await;
+                known["entrantId"] = owner.ok("JoinTournament", entry).await["entrantId"].take();
+                known["tournamentId"] = id.clone();
             }
             Room => known["gameId"] = create(json!({"gameType": "chess"})).await,
         }
