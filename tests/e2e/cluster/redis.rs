@@ -24,7 +24,7 @@ async fn games_between_people_go_on_while_redis_is_frozen_or_stopped() {
     expect_moves(&mut stream, 9..=LAST_MOVE).await;
     let listed = table.players[1].games().await;
     assert_eq!(listed, [Game { history: listed[0].history.clone(), ..game }]);
-    assert_eq!(listed[0].history.len(), LAST_MOVE as usize);
+    assert_eq!(listed[0].history.len(), LAST_MOVE);
     assert_eq!(table.players[0].first_rating().await.rating, 1520);
 
     let newcomers = Table::matched(&cluster, "tic-tac-toe").await;
