@@ -82,7 +82,7 @@ async fn a_move_names_its_piece_capture_check_notation_line_clock_and_time() {
         ("chess", "e4 a6 e5 d5", "e5d6", ("exd6", "pawn", "pawn", false, "")),
         ("chess", "e4 e5 Bc4 Nc6", "c4f7", ("Bxf7+", "bishop", "pawn", true, "")),
         ("chess", "e4 e5 Nf3 Nf6 Bc4 Bc5", "e1g1", ("O-O", "king", "", false, "")),
-        ("tic-tac-toe", "a1 a2 c3 a3", "b2", ("b2", "", "", false, "a1 b2 c3")),
+        ("tic-tac-toe", "a1 a2 c3 a3", "b2", ("b2", "x", "", false, "a1 b2 c3")),
     ] {
         let table = turnhall.table(json!({"gameType": game_type, "timeControl": {"initial": "60s"}})).await;
         table.play(opening).await;
