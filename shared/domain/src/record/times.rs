@@ -5,6 +5,9 @@ use std::time::{Duration, UNIX_EPOCH};
 use crate::time::Moment;
 use crate::time_control::TimeControl;
 
+/// Some thirty years. The API could not carry a time of many thousands.
+const MOST_SECONDS: f64 = 1e9;
+
 /// The time in a comment's `[%clk h:mm:ss]`.
 pub(super) fn find_clock(comment: &str) -> Option<Duration> {
     let mut commands = comment.split("[%").skip(1).filter_map(|command| command.split_at_checked(3));
@@ -14,7 +17,7 @@ pub(super) fn find_clock(comment: &str) -> Option<Duration> {
     for (unit, part) in [60, 3600].into_iter().zip(&mut parts) {
         time += parse_seconds(part)? * unit;
     }
-    parts.next().is_none().then_some(time)
+    (parts.next().is_none() && time.as_secs_f64() < MOST_SECONDS).then_some(time)
 }
 
 pub(super) fn format_clock(clock: Duration) -> String {
@@ -50,6 +53,17 @@ pub(super) fn format_date(moment: Moment) -> Option<(String, String)> {
 }
 
 fn parse_seconds(text: &str) -> Option<Duration> {
-    let seconds = text.trim().parse::<f64>().ok().filter(|seconds| (0.0..1e9).contains(seconds))?;
+    let seconds = text.trim().parse::<f64>().ok().filter(|seconds| (0.0..MOST_SECONDS).contains(seconds))?;
     Some(Duration::from_millis((seconds * 1000.0).round() as u64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_of_centuries_is_no_clock() {
+        assert_eq!(find_clock("[%clk 720:00:00]"), Some(Duration::from_secs(720 * 3600)));
+        assert_eq!(find_clock("[%clk 999999999:00:00]"), None);
+    }
 }
