@@ -25,9 +25,12 @@ async fn every_stream(deployment: &Deployment, player: &Player, friend: &Player)
     call(player, "SendChatMessage", json!({"gameId": game.id, "text": "hello"})).await;
     let invitation = json!({"gameType": "chess", "seats": [{"playerId": "me"}, {"playerId": player.id}]});
     call(friend, "CreateGame", invitation).await;
+    let cup = json!({"name": "Cup", "gameType": "chess", "format": "knockout"});
+    let cup = call(friend, "CreateTournament", cup).await;
     let request = |name| match name {
         "WatchGame" | "WatchChat" => json!({"gameId": game.id}),
         "WatchTicket" => json!({"ticketId": ticket.id}),
+        "WatchTournament" => json!({"tournamentId": cup["tournament"]["id"]}),
         "WatchLobby" | "WatchNotifications" => json!({}),
         _ => panic!("{name} needs a request here"),
     };
