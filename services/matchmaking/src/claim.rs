@@ -21,13 +21,13 @@ impl Matchmaking {
             return Ok(0);
         }
         let mut transaction = self.parts.database.begin().await?;
-        // Locked against a player who leaves and against other matchmakers, in one order so that those cannot deadlock.
+        // The update changes nothing, but locks the rows against a player who leaves and against other matchmakers.
         let lock = sql!(
-            "SELECT id, player_id FROM tickets WHERE state = 'waiting' AND end_time > $1 AND id IN",
+            "UPDATE tickets SET game_id = '' WHERE state = 'waiting' AND end_time > $1 AND id IN",
             self.context.clock.now()
         );
-        let lock = lock.list(pairs.iter().flatten().map(|entry| &entry.id)).then("ORDER BY id");
-        let mut waiting: HashMap<String, String> = transaction.fetch_locking(lock).await?.into_iter().collect();
+        let lock = lock.list(pairs.iter().flatten().map(|entry| &entry.id)).then("RETURNING id, player_id");
+        let mut waiting: HashMap<String, String> = transaction.fetch(lock).await?.into_iter().collect();
 
         let mut update = sql!("UPDATE tickets SET state = 'paired', game_id = CASE id");
         let (mut claimed, mut games) = (Vec::new(), Vec::new());

@@ -56,7 +56,7 @@ async fn a_stalled_matchmakers_claim_fails_whole_once_another_has_taken_one_of_i
     cluster.sql(STALL);
     let [a, b, c, d] = &cluster.guests(4).await[..] else { unreachable!() };
     // C is nearer to A than B is.
-    cluster.sql(&format!("INSERT INTO ratings VALUES ('{}', 'chess', 1550, 1, 0, 0)", b.id));
+    cluster.sql(&format!("INSERT INTO ratings VALUES ('{}', 'chess', 1550, 1550, 0, 1, 0, 0, 1, 1)", b.id));
 
     let (a_ticket, b_ticket) = (a.join("chess").await.unwrap(), b.join("chess").await.unwrap());
     let claims = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'slow' AND state <> 'idle' \

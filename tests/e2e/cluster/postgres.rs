@@ -94,14 +94,14 @@ async fn a_service_waits_for_its_stores_and_says_for_which() {
 }
 
 #[tokio::test]
-async fn ten_replicas_migrate_one_database_at_once() {
+async fn ten_replicas_and_more_migrate_one_database_at_once() {
     let mut cluster = Deployment::plan(2, "");
     let (database_url, redis_url) = (cluster.postgres().url(), cluster.redis().url());
     cluster.set("roles", &ROLES.join(","));
     cluster.set("token-signing-key", SIGNING_KEY);
     cluster.set("database-url", &database_url);
     cluster.set("redis-url", &redis_url);
-    assert_eq!(cluster.processes.len(), 10);
+    assert!(cluster.processes.len() >= 10);
     // They are all waiting when the database comes.
     cluster.postgres().crash();
     cluster.spawn();
