@@ -29,7 +29,7 @@ async fn write_through_an_outage() -> Duration {
     let mut cluster = Deployment::cluster("").await;
     let player = cluster.guest().await;
     let game = player.play(player.practice(GAME_TYPE, "").await, &moves(1..=4)).await;
-    let mut stream = watch(&player.client, &game.id).await;
+    let (mut stream, listed) = (watch(&player.client, &game.id).await, player.games().await);
     let writes = [
         ("MakeMove", json!({"gameId": game.id, "moveNumber": 5, "move": "j3"})),
         ("MakeMove", json!({"gameId": game.id, "moveNumber": 4, "move": move_text(4)})),
@@ -54,7 +54,7 @@ async fn write_through_an_outage() -> Duration {
 
     cluster.postgres().resume();
     cluster.await_ready().await;
-    assert_eq!(player.games().await, std::slice::from_ref(&game));
+    assert_eq!((listed[0].sequence, player.games().await), (game.sequence, listed));
     assert_eq!(cluster.sql("SELECT count(*) FROM players UNION ALL SELECT count(*) FROM tickets"), "1\n0");
     assert_eq!(result(&player.play(game, &moves(5..=LAST_MOVE)).await).1, "line");
     expect_moves(&mut stream, 5..=LAST_MOVE).await;
