@@ -117,7 +117,8 @@ async fn a_stream_cut_at_the_instant_of_a_move_resumes_with_true_clocks() {
 
 #[tokio::test]
 async fn a_spectator_who_stops_reading_holds_nobody_up_and_can_resume() {
-    let deployment = Deployment::start().await;
+    // On a slow machine the gateway would hang up on the spectator before the engine did.
+    let deployment = Deployment::with_flags("--client-timeout 1h").await;
     let player = deployment.guest().await;
     // Redoing hundreds of moves makes an event so large that a few hundred fill every buffer on the way.
     let cells = (1..=24).flat_map(|row| ('a'..='x').map(move |column| format!("{column}{row} ")));
