@@ -78,8 +78,10 @@ impl SearchPool {
 }
 
 fn run(Task { question, answer, _thread }: Task) {
-    let mut stop = || answer.is_closed() || Instant::now() >= question.deadline;
-    let search = || turnhall_search::search(&question.position, question.level, fastrand::u64(..), &mut stop);
+    let mut stop = |_| answer.is_closed() || Instant::now() >= question.deadline;
+    let search = || {
+        turnhall_search::Searcher::default().search(&question.position, question.level, fastrand::u64(..), &mut stop)
+    };
     // A plugged-in game's panic costs this search, and not the thread.
     if let Ok(found) = catch_unwind(AssertUnwindSafe(search)) {
         let _ = answer.send(found);

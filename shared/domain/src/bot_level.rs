@@ -11,21 +11,27 @@ use crate::rules::quote;
 pub enum BotLevel {
     /// Plays at random.
     Easy,
+    /// Takes a win and stops a loss in one move, and otherwise plays loosely.
+    Novice,
     /// Looks three moves ahead, counting every side's.
     Medium,
+    /// Searches like `Hard`, but only a little.
+    Advanced,
     /// Looks as far ahead as its time allows.
     Hard,
 }
 
 impl BotLevel {
     /// Every level, weakest first.
-    pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
+    pub const ALL: [Self; 5] = [Self::Easy, Self::Novice, Self::Medium, Self::Advanced, Self::Hard];
 
     /// The name that clients use, and that [`FromStr`] reads.
     pub fn name(self) -> &'static str {
         match self {
             Self::Easy => "easy",
+            Self::Novice => "novice",
             Self::Medium => "medium",
+            Self::Advanced => "advanced",
             Self::Hard => "hard",
         }
     }

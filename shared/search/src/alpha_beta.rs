@@ -220,3 +220,14 @@ fn answer<N: Node>(root: &N, best: &Line<N::Move>, depth: i32, nodes: u64) -> Op
         nodes,
     })
 }
+
+pub(crate) fn choose<N: Node>(root: &N, mut task: crate::Task) -> Option<Answer> {
+    use turnhall_domain::bot_level::BotLevel;
+    let limits = match task.level {
+        BotLevel::Easy | BotLevel::Novice => Limits { depth: 2, quiescence: 0 },
+        BotLevel::Medium => Limits { depth: 3, quiescence: 0 },
+        BotLevel::Advanced => Limits { depth: 4, quiescence: 8 },
+        BotLevel::Hard => Limits { depth: 64, quiescence: 8 },
+    };
+    deepen(root, limits, &mut task.rng, &mut || task.budget.spend())
+}

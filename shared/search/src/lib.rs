@@ -5,16 +5,23 @@
 
 mod alpha_beta;
 mod any_game;
+mod budget;
 mod chess;
 mod grid;
 mod node;
+mod score;
+mod table;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::chess::ChessState;
+use turnhall_domain::grid::GridState;
 use turnhall_domain::rules::Position;
 
-use crate::alpha_beta::{Limits, deepen};
-use crate::grid::GridNode;
+use crate::budget::Budget;
+use crate::table::Table;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,35 +40,78 @@ pub struct Answer {
     pub nodes: u64,
 }
 
-/// Chooses a move, or returns `None` if the position is finished. Equal moves are told apart by `seed`.
-///
-/// `stop` is polled at every position, so it should be as cheap as reading a clock. Once it is true the answer is the
-/// best move so far. Above [`BotLevel::Easy`] the first ply is always searched whole, so a win in one is never missed.
-///
-/// ```
-/// use turnhall_domain::{bot_level::BotLevel, rules::Registry};
-///
-/// let position = Registry::standard().resolve("tic-tac-toe")?.position("oo./.../xx. x")?;
-/// let answer = turnhall_search::search(&position, BotLevel::Hard, 7, &mut || false).ok_or("finished")?;
-/// assert_eq!((answer.best_move.as_str(), answer.win_in), ("c1", Some(1)));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn search(position: &Position, level: BotLevel, seed: u64, stop: &mut dyn FnMut() -> bool) -> Option<Answer> {
-    if position.outcome().is_some() {
-        return None;
+/// One thread's means to search. Its memory is fixed, and what it learnt in one search helps `hard` in the next.
+pub struct Searcher {
+    table: Table,
+    searches: u64,
+}
+
+/// One search in progress.
+struct Task<'a> {
+    /// Above [`BotLevel::Easy`].
+    level: BotLevel,
+    rng: Rng,
+    table: &'a mut Table,
+    budget: Budget<'a>,
+}
+
+impl Default for Searcher {
+    fn default() -> Self {
+        Self::with_table_size(16 << 20)
     }
-    let mut rng = Rng::with_seed(seed);
-    let limits = match level {
-        BotLevel::Easy => return random_move(position, &mut rng),
-        BotLevel::Medium => Limits { depth: 3, quiescence: 0 },
-        BotLevel::Hard => Limits { depth: 64, quiescence: 8 },
-    };
-    if let Some(state) = position.state::<turnhall_domain::grid::GridState>() {
-        deepen(&GridNode::new(state), limits, &mut rng, stop)
-    } else if let Some(state) = position.state::<turnhall_domain::chess::ChessState>() {
-        deepen(state, limits, &mut rng, stop)
-    } else {
-        deepen(position, limits, &mut rng, stop)
+}
+
+impl Searcher {
+    /// A searcher whose transposition table takes this many bytes.
+    pub fn with_table_size(bytes: usize) -> Self {
+        Self { table: Table::new(bytes), searches: 0 }
+    }
+
+    /// Chooses a move, or returns `None` if the position is finished. Equal moves are told apart by `seed`.
+    ///
+    /// `stop` is given the nodes searched so far, many times a millisecond. Once it is true the answer is the best move
+    /// so far. Above [`BotLevel::Easy`], even a search stopped at once takes a win in one and stops a loss in one.
+    ///
+    /// ```
+    /// use turnhall_domain::{bot_level::BotLevel, rules::Registry};
+    /// use turnhall_search::Searcher;
+    ///
+    /// let position = Registry::standard().resolve("tic-tac-toe")?.position("oo./.../xx. x")?;
+    /// let answer = Searcher::default().search(&position, BotLevel::Hard, 7, &mut |_| false).ok_or("finished")?;
+    /// assert_eq!((answer.best_move.as_str(), answer.win_in), ("c1", Some(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn search(
+        &mut self,
+        position: &Position,
+        level: BotLevel,
+        seed: u64,
+        stop: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<Answer> {
+        if position.outcome().is_some() {
+            return None;
+        }
+        let mut rng = Rng::with_seed(seed);
+        if level == BotLevel::Easy {
+            return random_move(position, &mut rng);
+        }
+        self.begin(position, level);
+        let task = Task { level, rng, table: &mut self.table, budget: Budget::new(stop) };
+        if let Some(state) = position.state::<GridState>().filter(|state| state.grid().players() == 2) {
+            grid::choose(state, task)
+        } else if let Some(state) = position.state::<ChessState>() {
+            chess::choose(state, task)
+        } else {
+            any_game::choose(position, task)
+        }
+    }
+
+    /// The lower levels see nothing from earlier searches, so that they are as weak after a hard one as before.
+    fn begin(&mut self, position: &Position, level: BotLevel) {
+        self.searches += 1;
+        let mut salt = DefaultHasher::new();
+        (position.game_type().name(), (level != BotLevel::Hard).then_some(self.searches)).hash(&mut salt);
+        self.table.begin(salt.finish());
     }
 }
 

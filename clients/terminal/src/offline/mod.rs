@@ -99,8 +99,13 @@ impl Session<'_> {
 
     fn search(&mut self, level: BotLevel) -> Result<turnhall_search::Answer> {
         let began = Instant::now();
-        let mut is_late = || began.elapsed() >= self.thinking_time;
-        let answer = turnhall_search::search(self.table.game.position(), level, self.random.u64(..), &mut is_late);
+        let mut is_late = |_| began.elapsed() >= self.thinking_time;
+        let answer = turnhall_search::Searcher::default().search(
+            self.table.game.position(),
+            level,
+            self.random.u64(..),
+            &mut is_late,
+        );
         answer.ok_or_else(|| refused("there is no move to make"))
     }
 

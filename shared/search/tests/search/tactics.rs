@@ -2,9 +2,8 @@ use std::collections::HashSet;
 
 use turnhall_domain::bot_level::BotLevel::{self, Easy, Hard, Medium};
 use turnhall_domain::rules::Position;
-use turnhall_search::search;
 
-use crate::{start, think};
+use crate::{search, start, think};
 
 fn at(game: &str, text: &str) -> Position {
     start(game).game_type().position(text).unwrap()
@@ -19,9 +18,9 @@ fn after(game: &str, moves: &str) -> Position {
 }
 
 #[track_caller]
-fn check(position: &Position, polls: u64, good_moves: &str, win_in: Option<i32>) {
+fn check(position: &Position, nodes: u64, good_moves: &str, win_in: Option<i32>) {
     for (level, seed) in [(Medium, 1), (Medium, 2), (Hard, 3), (Hard, 4)] {
-        let answer = think(position, level, seed, polls);
+        let answer = think(position, level, seed, nodes);
         assert!(good_moves.split(' ').any(|mv| mv == answer.best_move), "{level}: {answer:?}");
         assert_eq!(answer.win_in, win_in, "{level}: {answer:?}");
     }
@@ -29,12 +28,12 @@ fn check(position: &Position, polls: u64, good_moves: &str, win_in: Option<i32>)
 
 #[test]
 fn a_win_in_one_is_taken_even_when_stopped_at_once() {
-    for polls in [0, 20_000] {
-        check(&at("tic-tac-toe", "oo./.../xx. x"), polls, "c1", Some(1));
-        check(&after("gomoku", "h8 a1 i8 a2 k8 a3 l8 a4"), polls, "j8", Some(1));
-        check(&after("mnk-25x25-3-4p", "a1 y25 m1 m25 a2 y24 m2 m24"), polls, "a3", Some(1));
-        check(&at("chess", "6k1/5ppp/8/8/8/8/8/Rn2K3 w - - 0 1"), polls, "a1a8", Some(1));
-        check(&after("chess", "f3 e5 g4"), polls, "d8h4", Some(1));
+    for nodes in [0, 20_000] {
+        check(&at("tic-tac-toe", "oo./.../xx. x"), nodes, "c1", Some(1));
+        check(&after("gomoku", "h8 a1 i8 a2 k8 a3 l8 a4"), nodes, "j8", Some(1));
+        check(&after("mnk-25x25-3-4p", "a1 y25 m1 m25 a2 y24 m2 m24"), nodes, "a3", Some(1));
+        check(&at("chess", "6k1/5ppp/8/8/8/8/8/Rn2K3 w - - 0 1"), nodes, "a1a8", Some(1));
+        check(&after("chess", "f3 e5 g4"), nodes, "d8h4", Some(1));
     }
 }
 
@@ -75,7 +74,7 @@ fn material_is_won_but_stalemate_avoided() {
 fn a_finished_position_has_no_answer() {
     for position in [at("tic-tac-toe", "oo./.../xxx o"), at("chess", "4k3/8/8/8/8/8/8/4K3 w - - 0 1")] {
         for level in BotLevel::ALL {
-            assert_eq!(search(&position, level, 0, &mut || false), None);
+            assert_eq!(search(&position, level, 0, u64::MAX), None);
         }
     }
 }

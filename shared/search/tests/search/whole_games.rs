@@ -2,9 +2,8 @@ use std::collections::HashSet;
 
 use turnhall_domain::bot_level::BotLevel::{Easy, Hard, Medium};
 use turnhall_domain::rules::Position;
-use turnhall_search::search;
 
-use crate::{play_out, start, think};
+use crate::{play_out, search, start, think};
 
 /// Tries every move against the bot, and the bot's answers under several seeds.
 fn check_never_loses(position: &Position, bot: usize, seen: &mut HashSet<String>) {
@@ -15,7 +14,7 @@ fn check_never_loses(position: &Position, bot: usize, seen: &mut HashSet<String>
         return assert!(outcome.scores[bot] > 0.0, "lost in {position:?}");
     }
     // With nothing to stop it, the search returns only because it has solved the position.
-    let answers = (0..8).map(|seed| search(position, Hard, seed, &mut || false).unwrap().best_move);
+    let answers = (0..8).map(|seed| search(position, Hard, seed, u64::MAX).unwrap().best_move);
     for mv in if position.turn() == bot { answers.collect() } else { position.legal_moves() } {
         let mut next = position.clone();
         next.play(&mv).unwrap();

@@ -4,6 +4,10 @@ use turnhall_domain::rules::{Outcome, Position};
 
 use crate::node::Node;
 
+pub(crate) fn choose(position: &Position, task: crate::Task) -> Option<crate::Answer> {
+    crate::alpha_beta::choose(position, task)
+}
+
 impl Node for Position {
     type Move = String;
 

@@ -135,6 +135,10 @@ fn window_worth(grid: Grid, marks: usize) -> i32 {
     urgency + (marks * marks) as i32
 }
 
+pub(crate) fn choose(state: &GridState, task: crate::Task) -> Option<crate::Answer> {
+    crate::alpha_beta::choose(&GridNode::new(state), task)
+}
+
 impl Node for GridNode {
     type Move = usize;
 

@@ -12,6 +12,10 @@ use crate::node::Node;
 /// With no more than this in the opponent's pieces, pawns aside, a king is better off in the centre than in shelter.
 const ENDGAME_MATERIAL: i32 = 1300;
 
+pub(crate) fn choose(state: &ChessState, task: crate::Task) -> Option<crate::Answer> {
+    crate::alpha_beta::choose(state, task)
+}
+
 impl Node for ChessState {
     type Move = Move;
 
