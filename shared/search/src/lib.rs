@@ -7,7 +7,7 @@ mod alpha_beta;
 mod any_game;
 mod budget;
 mod chess;
-mod grid;
+pub mod grid;
 mod node;
 mod score;
 mod table;

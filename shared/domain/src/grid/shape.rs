@@ -19,7 +19,8 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub(crate) const TIC_TAC_TOE: Self = Self { width: 3, height: 3, line_length: 3, players: 2 };
+    /// Three in a row on 3×3.
+    pub const TIC_TAC_TOE: Self = Self { width: 3, height: 3, line_length: 3, players: 2 };
     pub(crate) const GOMOKU: Self = Self { width: 15, height: 15, line_length: 5, players: 2 };
 
     /// Reads `WxH-K` or `WxH-K-Np`. The error says what would work.
