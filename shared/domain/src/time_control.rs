@@ -55,6 +55,14 @@ impl TimeControl {
         }
     }
 
+    /// How long a player with this much time `left` can afford to think.
+    pub fn thinking_budget(self, left: Duration) -> Duration {
+        match self {
+            Self::Fischer { increment, .. } => (left / 25 + increment / 2).min(left / 2),
+            Self::PerMove(_) => left / 2,
+        }
+    }
+
     /// The inverse of [`Self::from_parts`]: initial time, increment and time for each move.
     pub fn parts(self) -> [Duration; 3] {
         match self {

@@ -62,10 +62,7 @@ impl Game {
     /// How long the mover can afford to think, if there is a clock.
     pub fn thinking_budget(&self) -> Option<Duration> {
         let left = self.time_of(self.position.turn())?.saturating_sub(self.timer.spent);
-        Some(match self.setup.timing.control? {
-            TimeControl::Fischer { increment, .. } => (left / 25 + increment / 2).min(left / 2),
-            TimeControl::PerMove(_) => left / 2,
-        })
+        Some(self.setup.timing.control?.thinking_budget(left))
     }
 
     /// The first moment at which the mover is too late.
