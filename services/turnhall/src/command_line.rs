@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use turnhall_engine::EngineCommand;
 use turnhall_terminal::TerminalCommand;
 
 use crate::admin::Admin;
@@ -28,6 +29,8 @@ enum Command {
     Admin(Admin),
     #[command(flatten)]
     Terminal(TerminalCommand),
+    #[command(flatten)]
+    Engine(EngineCommand),
 }
 
 pub fn run(builder: ServerBuilder) -> ExitCode {
@@ -50,6 +53,7 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
         Command::Serve(settings) => block_on(serve(builder, *settings)),
         Command::Admin(admin) => block_on(admin.run()),
         Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
+        Command::Engine(command) => Ok(command.run()),
     }
 }
 

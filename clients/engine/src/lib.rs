@@ -1,0 +1,52 @@
+//! Turnhall's bots as engines for other programs: UCI for chess, and Gomocup for gomoku. This crate is internal to
+//! Turnhall.
+
+mod gomocup;
+mod lines;
+mod point;
+#[cfg(test)]
+mod tests;
+mod uci;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+pub use lines::{Line, lines};
+pub use point::Point;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const AUTHOR: &str = "the Turnhall project";
+
+/// The subcommands that this crate adds to a program.
+#[derive(clap::Subcommand)]
+pub enum EngineCommand {
+    /// Be a chess engine for any program that speaks UCI
+    Uci(uci::Options),
+    /// Be a gomoku engine for any program that speaks Gomocup's protocol
+    Gomocup(gomocup::Options),
+}
+
+impl EngineCommand {
+    /// Runs on the process's standard streams.
+    pub fn run(self) -> ExitCode {
+        let (input, output) = (io::stdin().lock(), io::stdout());
+        let outcome = match self {
+            Self::Uci(options) => uci::serve(&options, input, output),
+            Self::Gomocup(options) => gomocup::serve(&options, input, output),
+        };
+        match outcome {
+            // A broken pipe only means that the other program has gone.
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                let _ = writeln!(io::stderr(), "error: {error}");
+                ExitCode::FAILURE
+            }
+            _ => ExitCode::SUCCESS,
+        }
+    }
+}
+
+/// The other program waits for each line, so none may stay in a buffer.
+fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
+    writeln!(output, "{line}")?;
+    output.flush()
+}
