@@ -1,0 +1,84 @@
+import { Caller } from "./caller.js";
+import { Connection, type ConnectionState } from "./connection.js";
+import { cancelled } from "./error.js";
+import { followGame, type FollowGameRequest, type GameView } from "./follow.js";
+import { AccountService } from "./generated/turnhall/v1/account_pb.js";
+import { AiService } from "./generated/turnhall/v1/ai_pb.js";
+import { GameService } from "./generated/turnhall/v1/game_service_pb.js";
+import { MatchmakingService } from "./generated/turnhall/v1/matchmaking_pb.js";
+import { TournamentService } from "./generated/turnhall/v1/tournament_pb.js";
+import type { Socket } from "./link.js";
+import { serviceClient, type ServiceClient, type StreamOptions } from "./service.js";
+import { browserStorage, Sessions, type SessionStorage, type SignedIn } from "./sessions.js";
+import type { Store } from "./store.js";
+import { onAbort, onWindow } from "./waiting.js";
+
+export interface TurnhallOptions {
+  /** The server's address, such as `http://127.0.0.1:8080`. */
+  url: string | URL;
+  /** Keeps the session. The default is `localStorage` in a browser, and memory elsewhere. */
+  storage?: SessionStorage;
+  /** For a runtime that has none of its own, such as Node 20. */
+  WebSocket?: new (url: string) => Socket;
+}
+
+/** A connection to a Turnhall server, and at most one player's session. */
+export class Turnhall {
+  readonly accounts: ServiceClient<typeof AccountService>;
+  readonly games: ServiceClient<typeof GameService>;
+  readonly matchmaking: ServiceClient<typeof MatchmakingService>;
+  readonly ai: ServiceClient<typeof AiService>;
+  readonly tournaments: ServiceClient<typeof TournamentService>;
+  readonly connection: Store<ConnectionState>;
+  readonly session: Store<SignedIn | undefined>;
+  readonly #connection: Connection;
+  readonly #closing = new AbortController();
+
+  /** Connects at once, and stays connected until it is closed. */
+  constructor(options: TurnhallOptions) {
+    const url = socketUrl(options.url);
+    const Socket = options.WebSocket ?? (globalThis as Pick<TurnhallOptions, "WebSocket">).WebSocket;
+    if (!Socket) throw new TypeError("This runtime has no WebSocket. Pass one, such as that of the package ws.");
+    const sessions = new Sessions(options.storage ?? browserStorage(), `turnhall.session ${url}`);
+    const connection = new Connection(() => new Socket(url));
+    sessions.signedIn.subscribe(() => {
+      if (!sessions.signedIn.get()) connection.forgetToken();
+    });
+    onAbort(
+      this.#closing.signal,
+      onWindow("storage", () => sessions.current()),
+    );
+
+    const caller = new Caller(connection, sessions, this.#closing.signal);
+    this.accounts = serviceClient(AccountService, caller);
+    this.games = serviceClient(GameService, caller);
+    this.matchmaking = serviceClient(MatchmakingService, caller);
+    this.ai = serviceClient(AiService, caller);
+    this.tournaments = serviceClient(TournamentService, caller);
+    this.connection = connection.state;
+    this.session = sessions.signedIn;
+    this.#connection = connection;
+  }
+
+  /** Watches a game, and gives the whole of it, history and clocks included, after each change. */
+  followGame(request: FollowGameRequest, options: StreamOptions = {}): AsyncIterable<GameView> {
+    return followGame(this.games, request, options);
+  }
+
+  /** The server's time in milliseconds since 1970, as estimated from the games that are read and watched. */
+  serverNow(): number {
+    return this.#connection.clock.now();
+  }
+
+  /** Hangs up for good: calls are cancelled, and streams end. The stored session stays. */
+  close(): void {
+    this.#closing.abort(cancelled());
+    this.#connection.close();
+  }
+}
+
+function socketUrl(address: string | URL): string {
+  const parts = /^(?:http|ws)(s?):\/\/([^?#]+?)(?:\/v1\/ws)?\/*$/i.exec(String(address));
+  if (!parts) throw new TypeError(`"${String(address)}" is not a server's address, such as http://127.0.0.1:8080.`);
+  return new URL(`ws${parts[1] ?? ""}://${parts[2] ?? ""}/v1/ws`).href;
+}

@@ -1,0 +1,88 @@
+import { asRefusal } from "./error.js";
+import type { GameEvent } from "./generated/turnhall/v1/game_event_pb.js";
+import { GameState, SeatState, type Game, type Move, type Presence, type Seat } from "./generated/turnhall/v1/game_pb.js";
+import type { GameService } from "./generated/turnhall/v1/game_service_pb.js";
+import type { ServiceClient, StreamOptions } from "./service.js";
+
+/** A game as it now stands. */
+export interface GameView {
+  game: Game;
+  /** Who is there, once the server has said. */
+  presence?: Presence;
+  /** The event that has just come, if one has. */
+  event?: GameEvent;
+}
+
+export interface FollowGameRequest {
+  gameId: string;
+  inviteCode?: string;
+  /** Reads the game again after each event, so that a second view follows with its `legalMoves`. */
+  includeLegalMoves?: boolean;
+}
+
+/**
+ * The game after an event, without `legalMoves`. An event that the game already has changes nothing.
+ * Gives `undefined` after a gap or for an event of an unknown kind: read the game again.
+ */
+export function applyGameEvent(game: Game, event: GameEvent): Game | undefined {
+  const { kind, sequence, state, position, turn, result, clock, deadline, offers } = event;
+  if (sequence <= game.sequence) return game;
+  if (kind.case === "created") return kind.value;
+  if (kind.case === undefined || sequence !== game.sequence + 1) return undefined;
+  const added = addedMoves(event);
+  const history = [...game.history, ...added].slice(0, event.moveCount);
+  return {
+    ...game,
+    ...{ sequence, state, position, turn, result, clock, deadline, offers, history },
+    seats: game.seats.map((seat, index) => seatAfter(seat, index, event)),
+    moves: [...game.moves, ...added.map(({ move }) => move)].slice(0, event.moveCount),
+    lastMove: history.at(-1),
+    legalMoves: [],
+    claimableDraw: event.claimableDraw,
+    redoableMoves: event.redoableMoves,
+    rematchGameId: event.rematchGameId,
+    endTime: game.endTime ?? (state === GameState.FINISHED ? event.time : undefined),
+  };
+}
+
+function addedMoves({ kind }: GameEvent): Move[] {
+  if (kind.case === "move") return [kind.value];
+  return kind.case === "redone" ? kind.value.moves : [];
+}
+
+function seatAfter(seat: Seat, index: number, { kind, result }: GameEvent): Seat {
+  if (kind.case === "joined" && kind.value.seat === index) {
+    return { ...seat, playerId: kind.value.playerId, state: SeatState.TAKEN };
+  }
+  if (kind.case === "left" && kind.value.seat === index) return { ...seat, playerId: "", state: SeatState.OPEN };
+  if (kind.case === "forfeit" && kind.value.seat === index && !result) return { ...seat, state: SeatState.OUT };
+  return seat;
+}
+
+export async function* followGame(
+  games: ServiceClient<typeof GameService>,
+  request: FollowGameRequest,
+  { signal }: StreamOptions,
+): AsyncGenerator<GameView> {
+  const read = async () => (await games.getGame(request, { signal, timeoutMs: Infinity })).game;
+  let game: Game | undefined;
+  let presence: Presence | undefined;
+  try {
+    for await (const { update } of games.watchGame(request, { signal })) {
+      const before = game;
+      const event = update.case === "event" ? update.value : undefined;
+      if (update.case === "game") game = update.value;
+      if (update.case === "presence") presence = update.value;
+      if (event) game = (game && applyGameEvent(game, event)) ?? (await read());
+      if (!game) continue;
+      yield { game, presence, event };
+      // Events do not list the legal moves, and the move is shown without waiting for them.
+      if (includeLegalMoves && game !== before && game.state === GameState.ACTIVE && game.legalMoves.length === 0) {
+        game = (await read()) ?? game;
+        yield { game, presence };
+      }
+    }
+  } catch (error) {
+    if (asRefusal(error).reason !== "CANCELLED") throw error;
+  }
+}

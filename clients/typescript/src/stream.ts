@@ -1,0 +1,56 @@
+import type { DescMethod, Message } from "@bufbuild/protobuf";
+
+import { Backoff } from "./backoff.js";
+import { decode, encode, pathOf, type Caller, type Tries } from "./caller.js";
+import { cursorAfter, isHeartbeat, isLast, type Cursor } from "./cursors.js";
+import { AccountService } from "./generated/turnhall/v1/account_pb.js";
+import { Inbox } from "./inbox.js";
+import { onAbort } from "./waiting.js";
+
+/** A stream's messages without its heartbeats, resumed through every outage. An abort ends it without an error. */
+export async function* watch(caller: Caller, method: DescMethod, request: Message, signal: AbortSignal | undefined) {
+  const { connection, sessions } = caller;
+  const ending = new AbortController();
+  const stops = [signal, caller.closed].map((cause) => onAbort(cause, () => ending.abort()));
+  const freshTries = (): Tries => ({ backoff: new Backoff(), signal: ending.signal, refreshes: 0 });
+  let tries = freshTries();
+  let cursor: Cursor = {};
+  let reader = sessions.current()?.playerId;
+  try {
+    for (;;) {
+      await connection.ready(ending.signal);
+      ending.signal.throwIfAborted();
+      const held = sessions.current();
+      // Each player's notifications have numbers of their own.
+      if (method === AccountService.method.watchNotifications && held?.playerId !== reader) {
+        cursor = { afterSequence: undefined };
+      }
+      reader = held?.playerId;
+      const body = encode(method, { ...request, ...cursor });
+      const inbox = new Inbox((listener) => connection.call(pathOf(method), body, held?.accessToken, listener));
+      const stopListening = [
+        sessions.signedIn.subscribe(() => inbox.close()),
+        onAbort(ending.signal, () => inbox.close()),
+      ];
+      let next;
+      try {
+        while ("body" in (next = await inbox.next(ending.signal))) {
+          const message = decode(method.output, next.body);
+          tries = freshTries();
+          if (isHeartbeat(message)) continue;
+          cursor = { ...cursor, ...cursorAfter(message) };
+          yield message;
+          if (isLast(message)) return;
+        }
+      } finally {
+        for (const stop of stopListening) stop();
+        inbox.close();
+      }
+      if (sessions.current()?.signIn === held?.signIn) await caller.recover(next.error, held, tries);
+    }
+  } catch (error) {
+    if (!ending.signal.aborted) throw error;
+  } finally {
+    for (const stop of stops) stop();
+  }
+}
