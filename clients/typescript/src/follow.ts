@@ -1,6 +1,13 @@
 import { asRefusal } from "./error.js";
 import type { GameEvent } from "./generated/turnhall/v1/game_event_pb.js";
-import { GameState, SeatState, type Game, type Move, type Presence, type Seat } from "./generated/turnhall/v1/game_pb.js";
+import {
+  GameState,
+  SeatState,
+  type Game,
+  type Move,
+  type Presence,
+  type Seat,
+} from "./generated/turnhall/v1/game_pb.js";
 import type { GameService } from "./generated/turnhall/v1/game_service_pb.js";
 import type { ServiceClient, StreamOptions } from "./service.js";
 
@@ -77,7 +84,8 @@ export async function* followGame(
       if (!game) continue;
       yield { game, presence, event };
       // Events do not list the legal moves, and the move is shown without waiting for them.
-      if (includeLegalMoves && game !== before && game.state === GameState.ACTIVE && game.legalMoves.length === 0) {
+      const lacksMoves = game !== before && game.state === GameState.ACTIVE && game.legalMoves.length === 0;
+      if (request.includeLegalMoves && lacksMoves) {
         game = (await read()) ?? game;
         yield { game, presence };
       }
