@@ -1,0 +1,34 @@
+import { type Player, TurnhallError } from "@turnhall/sdk";
+import { useEffect, useSyncExternalStore } from "react";
+import { client, required, useOnline } from "./client";
+
+/** Games and messages name players by id, so each is read once and kept. `null` is one who has been deleted. */
+const players = new Map<string, Player | null>();
+const asked = new Set<string>();
+const listeners = new Set<() => void>();
+
+function subscribe(listener: () => void) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Reads a player again, after something has changed their name or their ratings. */
+export async function refreshPlayer(playerId: string): Promise<void> {
+  asked.add(playerId);
+  try {
+    players.set(playerId, required((await client.accounts.getPlayer({ playerId })).player));
+  } catch (error) {
+    if (error instanceof TurnhallError && error.reason === "PLAYER_NOT_FOUND") players.set(playerId, null);
+    else asked.delete(playerId);
+  }
+  for (const listener of listeners) listener();
+}
+
+/** A player: `undefined` while loading or for an empty id, and `null` once deleted. */
+export function usePlayer(playerId = ""): Player | null | undefined {
+  const online = useOnline();
+  useEffect(() => {
+    if (online && playerId && !asked.has(playerId)) void refreshPlayer(playerId);
+  }, [playerId, online]);
+  return useSyncExternalStore(subscribe, () => players.get(playerId));
+}

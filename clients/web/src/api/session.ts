@@ -1,0 +1,29 @@
+import type { Player } from "@turnhall/sdk";
+import { useSyncExternalStore } from "react";
+import { client } from "./client";
+import { refreshPlayer, usePlayer } from "./players";
+
+// A guest who registers keeps their id, but not their name.
+client.session.subscribe(() => {
+  const session = client.session.get();
+  if (session) void refreshPlayer(session.playerId);
+});
+
+/** The id of whoever is signed in, known at once. */
+export function useMyId(): string | undefined {
+  return useSyncExternalStore(client.session.subscribe, client.session.get)?.playerId;
+}
+
+/** Whoever is signed in, once they have been read. */
+export function useMe(): Player | undefined {
+  return usePlayer(useMyId()) ?? undefined;
+}
+
+let creatingGuest: Promise<unknown> | undefined;
+
+/** Makes a visitor a guest, so that nobody has to sign in before doing something. */
+export async function ensureSession(): Promise<void> {
+  if (client.session.get()) return;
+  creatingGuest ??= client.accounts.createGuest({}).finally(() => (creatingGuest = undefined));
+  await creatingGuest;
+}

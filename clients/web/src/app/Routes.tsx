@@ -1,0 +1,32 @@
+import { lazy } from "react";
+import { Route, Switch } from "wouter";
+import { NotFound } from "./NotFound";
+
+const PAGES = {
+  "/": lazy(() => import("../home/HomePage")),
+  "/games/:id": lazy(() => import("../game/GamePage")),
+  "/practice": lazy(() => import("../practice/PracticePage")),
+  "/sign-in": lazy(() => import("../account/SignInPage")),
+  "/register": lazy(() => import("../account/RegisterPage")),
+  "/settings": lazy(() => import("../account/SettingsPage")),
+  "/notifications": lazy(() => import("../notifications/NotificationsPage")),
+  "/players/:id": lazy(() => import("../profile/ProfilePage")),
+  "/leaderboards/:pool?": lazy(() => import("../leaderboards/LeaderboardsPage")),
+  "/import": lazy(() => import("../import/ImportPage")),
+  "/tournaments": lazy(() => import("../tournaments/TournamentsPage")),
+  "/tournaments/new": lazy(() => import("../tournaments/NewTournamentPage")),
+  "/tournaments/:id": lazy(() => import("../tournaments/TournamentPage")),
+};
+
+export function Routes() {
+  return (
+    <Switch>
+      {Object.entries(PAGES).map(([path, Page]) => (
+        <Route key={path} path={path}>
+          <Page />
+        </Route>
+      ))}
+      <Route component={NotFound} />
+    </Switch>
+  );
+}

@@ -1,0 +1,71 @@
+import type { ListGameTypesResponse } from "@turnhall/sdk";
+import { client } from "../api/client";
+import { useQuery } from "../api/useQuery";
+import { capitalize } from "./words";
+
+export interface Grid {
+  width: number;
+  height: number;
+  line: number;
+  players: number;
+}
+
+const NAMED_GRIDS = new Map([
+  ["tic-tac-toe", "mnk-3x3-3"],
+  ["gomoku", "mnk-15x15-5"],
+]);
+
+export const GRID_SIDES = ["x", "o", "y", "z"];
+
+export function parseGrid(gameType: string): Grid | undefined {
+  const parts = /^mnk-(\d+)x(\d+)-(\d+)(?:-(\d)p)?$/.exec(NAMED_GRIDS.get(gameType) ?? gameType);
+  if (!parts) return undefined;
+  return { width: Number(parts[1]), height: Number(parts[2]), line: Number(parts[3]), players: Number(parts[4] ?? 2) };
+}
+
+export function gridName({ width, height, line, players }: Grid): string {
+  return `mnk-${width}x${height}-${line}${players > 2 ? `-${players}p` : ""}`;
+}
+
+export interface Catalog {
+  gameTypes: { name: string; title: string; sides: string[] }[];
+  /** Weakest first. */
+  botLevels: string[];
+}
+
+/** What every server plays. It stands in until the server has answered, and while there is no network. */
+export const BUILT_IN: Catalog = {
+  gameTypes: [
+    { name: "chess", title: "Chess", sides: ["white", "black"] },
+    { name: "gomoku", title: "Gomoku", sides: ["x", "o"] },
+    { name: "tic-tac-toe", title: "Tic-tac-toe", sides: ["x", "o"] },
+  ],
+  botLevels: ["easy", "medium", "hard"],
+};
+
+let loading: Promise<ListGameTypesResponse> | undefined;
+let loaded: Catalog | undefined;
+
+async function loadCatalog(): Promise<Catalog> {
+  loading ??= client.games.listGameTypes({ pageSize: 100 }, { timeoutMs: Infinity });
+  const { gameTypes, botLevels } = await loading;
+  const pluggedIn = gameTypes.filter(({ name }) => !BUILT_IN.gameTypes.some((known) => known.name === name));
+  return (loaded ??= { gameTypes: [...BUILT_IN.gameTypes, ...pluggedIn], botLevels });
+}
+
+/** The server's game types, plugged-in ones included, and its bot levels. */
+export function useCatalog(): Catalog {
+  return useQuery(loaded ? undefined : "catalog", loadCatalog).data ?? loaded ?? BUILT_IN;
+}
+
+export function gameTitle(catalog: Catalog, gameType: string): string {
+  const listed = catalog.gameTypes.find(({ name }) => name === gameType);
+  const grid = parseGrid(gameType);
+  if (listed || !grid) return listed?.title ?? capitalize(gameType);
+  return `${grid.line} in a row on ${grid.width}×${grid.height}${grid.players > 2 ? ` for ${grid.players}` : ""}`;
+}
+
+export function sidesOf(catalog: Catalog, gameType: string): string[] {
+  const listed = catalog.gameTypes.find(({ name }) => name === gameType);
+  return listed?.sides ?? GRID_SIDES.slice(0, parseGrid(gameType)?.players ?? 2);
+}

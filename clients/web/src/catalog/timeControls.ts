@@ -1,0 +1,40 @@
+import { durationFromMs, durationMs, type Duration, type TimeControl } from "@turnhall/sdk";
+import { count } from "./words";
+
+/** A clock in seconds, as a form holds it. With neither `initial` nor `perMove`, the game is untimed. */
+export interface ClockChoice {
+  initial?: number;
+  increment?: number;
+  perMove?: number;
+}
+
+/** The `timeControl` of a request. */
+export function toTimeControl({ initial, increment = 0, perMove }: ClockChoice) {
+  const duration = (seconds: number) => durationFromMs(Math.round(seconds * 1000));
+  if (perMove !== undefined) return { perMove: duration(perMove) };
+  return initial === undefined ? undefined : { initial: duration(initial), increment: duration(increment) };
+}
+
+export function toClockChoice(control: TimeControl | undefined): ClockChoice {
+  const seconds = (duration: Duration | undefined) => duration && durationMs(duration) / 1000;
+  return {
+    initial: seconds(control?.initial),
+    increment: seconds(control?.increment),
+    perMove: seconds(control?.perMove),
+  };
+}
+
+/** "5+3", "1 day a move" or "No clock". */
+export function clockLabel({ initial, increment = 0, perMove }: ClockChoice): string {
+  if (perMove !== undefined) return `${lengthLabel(perMove)} a move`;
+  if (initial === undefined) return "No clock";
+  return `${initial % 30 === 0 && initial >= 60 ? initial / 60 : `${initial}s`}+${increment}`;
+}
+
+export const timeControlLabel = (control: TimeControl | undefined) => clockLabel(toClockChoice(control));
+
+function lengthLabel(seconds: number): string {
+  if (seconds % 86_400 === 0) return count(seconds / 86_400, "day");
+  if (seconds % 3600 === 0) return count(seconds / 3600, "hour");
+  return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+}

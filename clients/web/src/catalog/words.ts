@@ -1,0 +1,13 @@
+/** An API name such as `fifty-moves`, as words that begin a sentence. */
+export function capitalize(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
+}
+
+/** "1 move", "2 moves". */
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function botName(level: string): string {
+  return `${capitalize(level)} bot`;
+}

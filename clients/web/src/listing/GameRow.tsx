@@ -1,0 +1,61 @@
+import { type Game, GameState } from "@turnhall/sdk";
+import { Fragment } from "react";
+import { Link } from "wouter";
+import { useMyId } from "../api/session";
+import { MiniBoard } from "../board/MiniBoard";
+import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { reasonLabel, scoreLabel } from "../catalog/results";
+import { timeControlLabel } from "../catalog/timeControls";
+import { Time } from "../ui/Time";
+import { SeatName } from "./PlayerName";
+
+/** "Chess · 5+3 · Rated". */
+export function useGameSummary(game: Pick<Game, "gameType" | "timeControl" | "rated"> & { imported?: boolean }) {
+  const title = gameTitle(useCatalog(), game.gameType);
+  if (game.imported) return `${title} · Imported`;
+  return `${title} · ${timeControlLabel(game.timeControl)} · ${game.rated ? "Rated" : "Casual"}`;
+}
+
+/** One game of a `<ul>`, as a link. With a `playerId`, its result is told from that player's side. */
+export function GameRow({ game, playerId }: { game: Game; playerId?: string }) {
+  const summary = useGameSummary(game);
+  return (
+    <li>
+      <Link className="game-row" href={`/games/${game.id}`}>
+        <MiniBoard game={game} />
+        <span className="game-row-text">
+          <span>
+            {game.seats.map((seat, index) => (
+              <Fragment key={seat.side}>
+                {index > 0 && <span className="muted"> vs </span>}
+                <SeatName seat={seat} plain />
+              </Fragment>
+            ))}
+          </span>
+          <span className="muted small">{summary}</span>
+          <span className="muted small">
+            {game.result && `${reasonLabel(game.result)} · `}
+            <Time at={game.endTime ?? game.createTime} />
+          </span>
+        </span>
+        <Standing game={game} playerId={playerId} />
+      </Link>
+    </li>
+  );
+}
+
+function Standing({ game, playerId }: { game: Game; playerId: string | undefined }) {
+  const myId = useMyId();
+  if (game.state === GameState.WAITING) return <span className="badge">Waiting</span>;
+  if (game.state === GameState.PAUSED) return <span className="badge">Paused</span>;
+  if (!game.result) {
+    const myTurn = game.seats[game.turn]?.playerId === myId;
+    return myTurn ? <span className="badge warning">Your turn</span> : <span className="badge">Playing</span>;
+  }
+  const [score, ...others] = game.result.scores.filter((_, seat) => game.seats[seat]?.playerId === playerId);
+  if (score === undefined || others.length > 0) {
+    return <span className="badge">{scoreLabel(game.result) || "No result"}</span>;
+  }
+  if (score === 1) return <span className="badge good">Won</span>;
+  return score === 0 ? <span className="badge bad">Lost</span> : <span className="badge">Draw</span>;
+}

@@ -1,0 +1,51 @@
+import { useSyncExternalStore } from "react";
+
+export interface Stored<Value> {
+  get: () => Value;
+  update: (change: Partial<Value>) => void;
+  subscribe: (listener: () => void) => () => void;
+}
+
+/** A record that outlives a reload and is shared between tabs. Where storage is refused, it lasts as long as the page. */
+export function stored<Value extends object>(name: string, defaults: Value): Stored<Value> {
+  const key = `turnhall.${name}`;
+  const listeners = new Set<() => void>();
+
+  function read(): Value {
+    try {
+      return { ...defaults, ...(JSON.parse(localStorage.getItem(key) ?? "{}") as Partial<Value>) };
+    } catch {
+      return defaults;
+    }
+  }
+
+  let value = read();
+  function publish(next: Value) {
+    value = next;
+    for (const listener of listeners) listener();
+  }
+
+  addEventListener("storage", (event) => {
+    if (event.key === key) publish(read());
+  });
+
+  return {
+    get: () => value,
+    update(change) {
+      publish({ ...value, ...change });
+      try {
+        localStorage.setItem(key, JSON.stringify(value));
+      } catch {
+        // The value still holds in memory.
+      }
+    },
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+  };
+}
+
+export function useStored<Value>(store: Stored<Value>): Value {
+  return useSyncExternalStore(store.subscribe, store.get);
+}

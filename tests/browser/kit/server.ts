@@ -1,0 +1,80 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+
+export const REPOSITORY = resolve(import.meta.dirname, "../../..");
+
+export const PROGRAMS = {
+  turnhall: process.env.TURNHALL_BIN ?? "target/debug/turnhall",
+  withNim: process.env.TURNHALL_NIM_BIN ?? "target/debug/test-server",
+};
+
+/** The real program, on a free loopback port and with a data folder of its own. */
+export class Server {
+  private address = "127.0.0.1:0";
+  private child: ChildProcess | undefined;
+
+  private constructor(
+    private readonly program: string,
+    private readonly flags: string[],
+    private readonly dataDir: string,
+  ) {}
+
+  static async launch(program: string, flags: string[]): Promise<Server> {
+    const server = new Server(resolve(REPOSITORY, program), flags, await mkdtemp(join(tmpdir(), "turnhall-")));
+    await server.start();
+    return server;
+  }
+
+  get url(): string {
+    return `http://${this.address}`;
+  }
+
+  /** Starts the program; after `kill`, on the same port and data. */
+  async start(): Promise<void> {
+    const child = spawn(this.program, ["--listen", this.address, "--data-dir", this.dataDir, ...this.flags]);
+    this.child = child;
+    this.address = await new Promise((ready, fail) => {
+      let log = "";
+      child.stderr.on("data", (chunk) => (log += String(chunk)));
+      child.stdout.on("data", (chunk) => {
+        const address = /127\.0\.0\.1:\d+/.exec(String(chunk));
+        if (address) ready(address[0]);
+      });
+      child.on("error", fail);
+      child.on("exit", () => fail(new Error(`${this.program} ended before it was ready:\n${log}`)));
+    });
+  }
+
+  /** Ends the program as a crash would. */
+  async kill(): Promise<void> {
+    const child = this.child;
+    this.child = undefined;
+    if (child?.kill("SIGKILL")) await once(child, "exit");
+  }
+
+  async remove(): Promise<void> {
+    await this.kill();
+    await rm(this.dataDir, { recursive: true, force: true });
+  }
+
+  /** Calls a REST route under `/v1`, to set a scene: a POST if there is a body, and otherwise a GET. */
+  async call<Reply>(route: string, body?: object, token?: string): Promise<Reply> {
+    const response = await fetch(`${this.url}/v1${route}`, {
+      method: body ? "POST" : "GET",
+      headers: token ? { authorization: `Bearer ${token}` } : {},
+      body: body && JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${route} was refused: ${await response.text()}`);
+    return (await response.json()) as Reply;
+  }
+
+  /** Makes a guest who has no browser. */
+  async guest(): Promise<{ id: string; name: string; token: string }> {
+    type Reply = { player: { id: string; name: string }; session: { accessToken: string } };
+    const { player, session } = await this.call<Reply>("/guests", {});
+    return { id: player.id, name: player.name, token: session.accessToken };
+  }
+}
