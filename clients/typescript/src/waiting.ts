@@ -29,7 +29,7 @@ export function after(milliseconds: number, action: () => void): Stop {
 
 /** Listens to the browser's window. Elsewhere there is nothing to hear. */
 export function onWindow(event: keyof WindowEventMap, listener: () => void): Stop {
-  if (typeof window === "undefined") return () => undefined;
-  window.addEventListener(event, listener);
-  return () => window.removeEventListener(event, listener);
+  const { window } = globalThis as { window?: Partial<EventTarget> };
+  window?.addEventListener?.(event, listener);
+  return () => window?.removeEventListener?.(event, listener);
 }

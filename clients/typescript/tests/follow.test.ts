@@ -1,0 +1,120 @@
+import { afterEach, expect, test, vi } from "vitest";
+
+import { applyGameEvent, create, durationFromMs, GameEventSchema, GameSchema, GameState } from "../src/index.js";
+import { remainingMs, timestampMs, type Game, type Turnhall } from "../src/index.js";
+import { given, practiceBoard, reader, site } from "./kit/index.js";
+
+const { guest } = site();
+const timeControl = { initial: durationFromMs(300_000), increment: durationFromMs(2000) };
+
+afterEach(() => void vi.useRealTimers());
+
+/** Follows a game. `check` takes a write, and compares the followed game with the server's own after it. */
+async function follower(client: Turnhall, created: Promise<{ game?: Game }>) {
+  const gameId = given((await created).game).id;
+  const next = reader(client.followGame({ gameId }));
+  const reads = vi.spyOn(client.games, "getGame");
+  const kinds = new Set<string | undefined>();
+  await next();
+  const check = async (write: Promise<{ game?: Game }>) => {
+    const { sequence } = given((await write).game);
+    const { game, event } = await next((view) => view.game.sequence >= sequence);
+    kinds.add(event?.kind.case);
+    expect(reads, "the fold needed no help").not.toHaveBeenCalled();
+    expect(game).toEqual((await client.games.getGame({ gameId })).game);
+    reads.mockClear();
+    return game;
+  };
+  return { gameId, check, kinds };
+}
+
+test("the fold keeps up with moves and offers, to the rematch", async () => {
+  const [{ client }, other] = [await guest(), await guest()];
+  const [white, black] = [client.games, other.client.games];
+  const { gameId, check, kinds } = await follower(client, white.createGame({ gameType: "chess", timeControl }));
+  const agree = async (kind: string, accept = true) => {
+    const { offers } = await check(white.makeOffer({ gameId, kind }));
+    return check(black.answerOffer({ gameId, offerId: offers[0]?.id, accept }));
+  };
+  await check(black.joinGame({ gameId }));
+  for (const [index, move] of ["e4", "d5", "exd5", "Qxd5"].entries()) {
+    await check((index % 2 ? black : white).makeMove({ gameId, moveNumber: index + 1, move }));
+  }
+  expect((await agree("takeback")).moves).toEqual(["e2e4", "d7d5"]);
+  await agree("draw", false);
+  await agree("pause");
+  await agree("resume");
+  await check(white.resign({ gameId }));
+  expect((await agree("rematch")).rematchGameId).not.toBe("");
+  expect(kinds).toEqual(new Set(["joined", "move", "offered", "accepted", "declined", "forfeit"]));
+});
+
+test("the fold keeps up with seats that are taken, left and given up", async () => {
+  const [{ client }, second, third] = [await guest(), await guest(), await guest()];
+  const { gameId, check, kinds } = await follower(client, client.games.createGame({ gameType: "mnk-7x7-4-3p" }));
+  await check(second.client.games.joinGame({ gameId }));
+  await check(second.client.games.leaveGame({ gameId }));
+  for (const player of [second, third]) await check(player.client.games.joinGame({ gameId }));
+  for (const [index, { games }] of [client, second.client, third.client].entries()) {
+    await check(games.makeMove({ gameId, moveNumber: index + 1, move: `a${index + 1}` }));
+  }
+  for (const player of [second, third]) await check(player.client.games.resign({ gameId }));
+  expect(kinds).toEqual(new Set(["joined", "left", "move", "forfeit"]));
+});
+
+test("the fold keeps up with undo, redo and a claim", async () => {
+  const { client } = await guest();
+  const seats = [{ playerId: "me" }, { playerId: "me" }];
+  const { gameId, check, kinds } = await follower(client, client.games.createGame({ gameType: "chess", seats }));
+  for (const [index, move] of "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8".split(" ").entries()) {
+    await check(client.games.makeMove({ gameId, moveNumber: index + 1, move }));
+  }
+  await check(client.games.undo({ gameId, steps: 8 }));
+  await check(client.games.redo({ gameId, steps: 8 }));
+  await check(client.games.claimDraw({ gameId }));
+  expect(kinds).toEqual(new Set(["move", "undone", "redone", "ended"]));
+});
+
+test("a replay from the first event makes the same game", async () => {
+  const { client } = await guest();
+  const gameId = await practiceBoard(client, "tic-tac-toe");
+  for (const [index, move] of ["a1", "b1", "a2", "b2", "a3"].entries()) {
+    await client.games.makeMove({ gameId, moveNumber: index + 1, move });
+  }
+  let game = create(GameSchema);
+  for await (const { update } of client.games.watchGame({ gameId, afterSequence: 0 })) {
+    if (update.case === "event") game = given(applyGameEvent(game, update.value));
+    if (game.state === GameState.FINISHED) break;
+  }
+  expect(game).toEqual((await client.games.getGame({ gameId })).game);
+});
+
+test("a gap or an unknown kind asks for a read, and an old event changes nothing", () => {
+  const game = create(GameSchema, { sequence: 4 });
+  const kind = { case: "resumed", value: {} } as const;
+  expect(applyGameEvent(game, create(GameEventSchema, { sequence: 5 }))).toBeUndefined();
+  expect(applyGameEvent(game, create(GameEventSchema, { sequence: 6, kind }))).toBeUndefined();
+  expect(applyGameEvent(game, create(GameEventSchema, { sequence: 4, kind }))).toBe(game);
+});
+
+test("legal moves follow each event when they are asked for", async () => {
+  const { client } = await guest();
+  const gameId = await practiceBoard(client, "tic-tac-toe");
+  const next = reader(client.followGame({ gameId, includeLegalMoves: true }));
+  expect((await next()).game.legalMoves).toHaveLength(9);
+  await client.games.makeMove({ gameId, moveNumber: 1, move: "b2" });
+  await next(({ event }) => event !== undefined);
+  expect((await next()).game.legalMoves).toHaveLength(8);
+});
+
+test("clocks run by the server's time, however wrong the local one is", async () => {
+  const { client } = await guest();
+  vi.setSystemTime(0);
+  const seats = [{ playerId: "me" }, { playerId: "me" }];
+  const created = await client.games.createGame({ gameType: "chess", seats, timeControl, firstMoveTimeout: {} });
+  const { game, serverTime } = await client.games.getGame({ gameId: created.game?.id });
+  expect(client.serverNow()).toBe(timestampMs(given(serverTime)));
+  const start = timestampMs(given(game?.clock?.runningSince));
+  const left = (seat: number, passed: number) => remainingMs(given(game), seat, start + passed);
+  expect([left(0, -5), left(0, 1000), left(0, 999_999), left(1, 1000)]).toEqual([300_000, 299_000, 0, 300_000]);
+});

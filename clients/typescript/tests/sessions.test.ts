@@ -1,0 +1,100 @@
+import { expect, test, vi } from "vitest";
+
+import type { Turnhall } from "../src/index.js";
+import { given, reader, site, until, type MemoryStorage } from "./kit/index.js";
+
+const { guest, visitor } = site("--access-token-ttl", "1s");
+const password = "correct horse";
+
+const me = async (client: Turnhall) => given((await client.accounts.getPlayer({ playerId: "me" })).player);
+const stored = (storage: MemoryStorage) => [...storage.values()].join();
+
+test("two tabs outlive their tokens, as one session", async () => {
+  const { client, newTab, storage, id } = await guest();
+  const [tabs, session] = [[client, newTab()], client.session.get()];
+  for (let round = 0; round < 2; round++) {
+    const before = stored(storage);
+    await vi.waitUntil(async () => {
+      const players = await Promise.all([...tabs, ...tabs].map(me));
+      expect(players.map((player) => player.id)).toEqual([id, id, id, id]);
+      return stored(storage) !== before;
+    }, 15_000);
+  }
+  expect(client.session.get()).toBe(session);
+});
+
+test("a tab follows another's sign-in and sign-out, and then calls as nobody", async () => {
+  vi.stubGlobal("window", new EventTarget());
+  const { client, newTab } = await visitor();
+  const other = newTab();
+  const { player } = await client.accounts.createGuest({});
+  window.dispatchEvent(new Event("storage"));
+  expect(other.session.get()).toEqual({ playerId: player?.id });
+  expect((await me(other)).id).toBe(player?.id);
+  await client.accounts.logout({});
+  for (const tab of [client, other]) {
+    await expect(me(tab)).rejects.toHaveProperty("reason", "TOKEN_MISSING");
+    expect(tab.session.get()).toBeUndefined();
+  }
+  vi.unstubAllGlobals();
+});
+
+test("a guest who registers stays signed in throughout, even if the reply is lost", async () => {
+  const { client, proxy, id } = await guest();
+  const seen: unknown[] = [];
+  client.session.subscribe(() => seen.push(client.session.get()));
+  await reader(client.games.watchLobby({}))();
+  proxy.loseReply('"name":"Ada"');
+  await client.accounts.register({ name: "Ada", password });
+  expect(await me(client)).toMatchObject({ id, name: "Ada", guest: false });
+  expect(seen).toEqual([{ playerId: id }]);
+  await expect(client.accounts.login({ name: "Ada", password: "wrong" })).rejects.toHaveProperty(
+    "code",
+    "UNAUTHENTICATED",
+  );
+  expect((await me(client)).id).toBe(id);
+});
+
+test("a revoked session is dropped, and a public stream goes on without it", async () => {
+  const [phone, laptop, host] = [await visitor(), await visitor(), await guest()];
+  await phone.client.accounts.register({ name: "Grace", password });
+  await laptop.client.accounts.login({ name: "Grace", password });
+  const next = reader(laptop.client.games.watchLobby({}));
+  await next();
+  const room = next(({ update }) => update.case === "room");
+  await phone.client.accounts.logout({ allDevices: true });
+  await until(laptop.client.session, undefined);
+  expect(laptop.storage.size).toBe(0);
+  await reader(laptop.client.games.watchLobby({}))();
+  const { game } = await host.client.games.createGame({ gameType: "chess" });
+  expect((await room).update.value).toHaveProperty("id", game?.id);
+});
+
+test("a deletion whose reply is lost succeeds", async () => {
+  const { client, proxy } = await guest();
+  proxy.loseReply('"body":{}');
+  await client.accounts.deletePlayer({ playerId: "me" });
+  expect(client.session.get()).toBeUndefined();
+  expect(proxy.connections).toBeGreaterThan(1);
+});
+
+test("a write is never repeated as another player", async () => {
+  const [{ client, proxy, storage }, other] = [await guest(), await guest()];
+  proxy.down();
+  const write = client.games.createGame({ gameType: "chess" });
+  storage.set(given([...storage.keys()][0]), stored(other.storage));
+  proxy.up();
+  await expect(write).rejects.toHaveProperty("reason", "SESSION_CHANGED");
+  expect((await client.games.listGames({ playerId: other.id })).games).toEqual([]);
+});
+
+test.each(["{", "null", '{"playerId": "a", "signIn": "b", "accessToken": "c", "refreshToken": "d"}'])(
+  "a stored session of %s leaves the client signed out, and working",
+  async (junk) => {
+    const { newTab, storage } = await guest();
+    storage.set(given([...storage.keys()][0]), junk);
+    const client = newTab();
+    expect((await client.games.listGameTypes({})).botLevels).toContain("easy");
+    expect(client.session.get()).toBeUndefined();
+  },
+);
