@@ -38,11 +38,11 @@ export const test = base.extend<Fixtures>({
     await pages?.close();
   },
 
-  guard: async ({ baseURL = "", outage }, use) => {
+  guard: async ({ baseURL, outage }, use) => {
     const faults: string[] = [];
     const checkHost = (url: string) => {
       const { host } = new URL(url);
-      if (host && host !== new URL(baseURL).host) faults.push(`a request to ${url}`);
+      if (host && host !== new URL(baseURL ?? "").host) faults.push(`a request to ${url}`);
     };
     await use((context) => {
       context.on("weberror", (event) => faults.push(String(event.error().stack)));
