@@ -1,8 +1,14 @@
 //! Bots in games, and their search on request.
 
-use turnhall_sdk::v1::SuggestMoveRequest;
+use futures_util::future::join_all;
+use serde_json::json;
+use turnhall_sdk::v1::game_event::Kind;
+use turnhall_sdk::v1::{ListGameTypesRequest, SuggestMoveRequest};
 
-use crate::harness::{Deployment, reason, result};
+use crate::harness::{Deployment, OUT_OF_BOOK, await_event, reason, result, with_fields};
+
+const LEVELS: [&str; 5] = ["easy", "novice", "medium", "advanced", "hard"];
+const WHITE_IS_A_QUEEN_UP: &str = "1r2k3/pppp4/8/8/8/8/PPPP4/1R1QK3 w - - 0 1";
 
 fn position(game_type: &str, start_position: &str, moves: &str) -> SuggestMoveRequest {
     SuggestMoveRequest {
@@ -17,11 +23,12 @@ fn position(game_type: &str, start_position: &str, moves: &str) -> SuggestMoveRe
 async fn a_bot_of_each_level_plays_either_side_to_the_end() {
     let deployment = Deployment::with_flags("--bot-think-time 300ms").await;
     let player = deployment.guest().await;
-    for level in ["easy", "medium", "hard"] {
+    assert_eq!(player.client.call(ListGameTypesRequest::default()).await.unwrap().bot_levels, LEVELS);
+    for level in LEVELS {
         for (bots_seat, seats) in [[level, "me"], ["me", level]].iter().enumerate() {
             let game = player.play_out(&player.create("tic-tac-toe", seats, "").await.unwrap().id).await;
             assert_eq!(game.seats[bots_seat].bot, level);
-            assert!(level == "easy" || result(&game).0[bots_seat] > 0.0, "{level} lost {:?}", game.moves);
+            assert!(LEVELS[..2].contains(&level) || result(&game).0[bots_seat] > 0.0, "{level} lost {:?}", game.moves);
         }
     }
 }
@@ -50,5 +57,76 @@ async fn suggest_move_finds_a_win_for_anyone_who_asks() {
         let found = client.call(request).await.unwrap();
         assert_eq!((&*found.r#move, &*found.best_line[0], found.win_in), (winning, winning, 1));
     }
-    assert_eq!(reason(client.call(position("chess", "", "e5")).await), "ILLEGAL_MOVE");
+}
+
+#[tokio::test]
+async fn suggest_move_refuses_bad_input_with_the_cause() {
+    let deployment = Deployment::start().await;
+    let anyone = deployment.passer_by().await;
+    for (expected, cause, fields) in [
+        ("GAME_OVER", "over", json!({"moves": ["f3", "e5", "g4", "Qh4"]})),
+        ("GAME_OVER", "over", json!({"gameType": "tic-tac-toe", "startPosition": "xxx/oo./... o"})),
+        ("ILLEGAL_MOVE", "Move 2", json!({"moves": ["e4", "e4"]})),
+        ("INVALID_POSITION", "king", json!({"startPosition": "8/8/8/8/8/8/8/8 w - - 0 1"})),
+        ("UNKNOWN_GAME_TYPE", "gomoku", json!({"gameType": "go"})),
+        ("UNKNOWN_BOT_LEVEL", &LEVELS.join(", "), json!({"level": "grandmaster"})),
+        ("INVALID_FIELD", "0.01s to 2s", json!({"timeLimit": "0.009s"})),
+        ("INVALID_FIELD", "0.01s to 2s", json!({"timeLimit": "2.001s"})),
+        ("INVALID_FIELD", "timeLimit", json!({"timeLimit": "-1s"})),
+    ] {
+        let refused = anyone.call::<SuggestMoveRequest>(with_fields(json!({"gameType": "chess"}), fields)).await;
+        assert!(refused.as_ref().is_err_and(|error| error.message().contains(cause)), "{cause}: {refused:?}");
+        assert_eq!(reason(refused), expected);
+    }
+}
+
+#[tokio::test]
+async fn a_seed_repeats_a_hint_and_the_servers_seed_a_game() {
+    let deployment = Deployment::with_flags("--bot-seed 7").await;
+    let player = deployment.guest().await;
+    let hint = async |seed| {
+        let request = SuggestMoveRequest { level: "easy".into(), seed: Some(seed), ..position("gomoku", "", "") };
+        player.client.call(request).await.unwrap().r#move
+    };
+    let hints = join_all([1, 1, 2, -3].map(hint)).await;
+    assert!(hints[0] == hints[1] && hints.iter().any(|other| *other != hints[0]), "{hints:?}");
+
+    let play = async |_| player.play_out(&player.create("gomoku", &["easy", "me"], "").await.unwrap().id).await.moves;
+    let games = join_all([(); 2].map(play)).await;
+    assert_eq!(games[0], games[1]);
+}
+
+#[tokio::test]
+async fn many_games_share_one_thread_with_a_hint() {
+    let deployment = Deployment::with_flags("--ai-threads 1 --bot-think-time 500ms").await;
+    let player = deployment.guest().await;
+    let games = join_all((0..12).map(|_| player.create("chess", &["hard", "me"], OUT_OF_BOOK))).await;
+    assert_eq!(player.client.call(position("chess", "", "f3 e5 g4")).await.unwrap().r#move, "d8h4");
+    for game in games {
+        player.await_game(&game.unwrap().id, "the bot's move", |game| game.moves.len() == 1).await;
+    }
+}
+
+#[tokio::test]
+async fn a_bot_declines_an_early_draw_and_accepts_one_when_it_is_lost_even_across_a_crash() {
+    let mut deployment = Deployment::with_flags("--bot-think-time 2s").await;
+    let player = deployment.guest().await;
+    let level = player.create("chess", &["me", "easy"], "").await.unwrap().id;
+    player.script(&level, "0: offer draw").await;
+    let answer = await_event(&mut player.events(&level).await, "the answer", |event| event.sequence == 3).await;
+    assert!(matches!(answer.kind, Some(Kind::Declined(change)) if change.seat == Some(1)));
+
+    let won = player.create("chess", &["me", "easy"], WHITE_IS_A_QUEEN_UP).await.unwrap().id;
+    player.script(&won, "0: offer draw").await;
+    deployment.restart().await;
+    assert_eq!(result(&player.await_end(&won).await), (&[0.5, 0.5][..], "agreement"));
+}
+
+#[tokio::test]
+async fn a_bot_that_stands_worse_claims_a_draw() {
+    let deployment = Deployment::start().await;
+    let player = deployment.guest().await;
+    let game = player.create("chess", &["me", "novice"], &WHITE_IS_A_QUEEN_UP.replace("0 1", "98 80")).await.unwrap();
+    let game = player.await_end(&player.play(game, "Ra1").await.id).await;
+    assert_eq!((result(&game), game.moves.len()), ((&[0.5, 0.5][..], "fifty-moves"), 2));
 }

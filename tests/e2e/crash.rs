@@ -9,7 +9,7 @@ use turnhall_sdk::v1::watch_game_response::Update;
 use turnhall_sdk::{Watch, v1};
 
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, move_text, moves};
-use crate::harness::{Deployment, Player, Table, eventually, result, watch};
+use crate::harness::{Deployment, OUT_OF_BOOK, Player, Table, eventually, result, watch};
 
 const RUNNING_GAMES: usize = 100;
 /// These end around the moment of the kill, so that results are on their way to the ratings.
@@ -36,7 +36,7 @@ async fn kill_nine_amid_a_hundred_games_loses_nothing() {
     }));
     let killing = async {
         eventually("some games to end", async || (ended.get() >= ENDING_GAMES / 4).then_some(())).await;
-        let bots_game = bots_opponent.create("chess", &["hard", "me"], "").await.unwrap();
+        let bots_game = bots_opponent.create("chess", &["hard", "me"], OUT_OF_BOOK).await.unwrap();
         deployment.kill();
         bots_game
     };

@@ -5,7 +5,7 @@ use turnhall_sdk::v1::{CreateGameRequest, MakeMoveRequest, ResignRequest};
 
 use crate::accounts::repeats;
 use crate::harness::openapi::OpenApi;
-use crate::harness::{Deployment, Player, Transport, contract, seats};
+use crate::harness::{Deployment, Player, Table, Transport, contract, seats};
 use crate::tournaments::{Event, cup};
 
 /// What a repeat must give at this place in the reply.
@@ -29,7 +29,7 @@ fn writes() -> Vec<(&'static str, Value, Repeat)> {
         ("JoinGame", json!({}), Repeat::Same("/game")),
         ("LeaveGame", json!({}), Repeat::Same("/game")),
         ("MakeOffer", json!({"kind": "takeback"}), Repeat::Same("/game")),
-        ("AnswerOffer", json!({"offerId": "2", "accept": false}), Repeat::Same("/game")),
+        ("AnswerOffer", json!({"offerId": "3", "accept": false}), Repeat::Same("/game")),
         ("ClaimDraw", json!({}), Repeat::Same("/game")),
         ("Undo", json!({}), Repeat::Same("/game")),
         ("Redo", json!({}), Repeat::Same("/game")),
@@ -44,12 +44,15 @@ fn writes() -> Vec<(&'static str, Value, Repeat)> {
 }
 
 /// A game in which the write, done a second time, would do more or be refused.
-async fn game_for(player: &Player, name: &str) -> String {
+async fn game_for(deployment: &Deployment, player: &Player, name: &str) -> String {
     let me = json!({"playerId": "me"});
     let (opponent, steps) = match name {
         "JoinGame" => (json!({}), "0: leave"),
         "LeaveGame" => (json!({}), ""),
-        "AnswerOffer" => (json!({"bot": "easy"}), "0: offer draw"),
+        "AnswerOffer" => {
+            let table = Table::seat([player.clone(), deployment.guest().await], json!({})).await;
+            return table.script("0: offer draw").await.id;
+        }
         "MakeOffer" | "ClaimDraw" | "Undo" => (me.clone(), "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8"),
         "Redo" => (me.clone(), "e4 e5, 0: undo 2"),
         _ => (me.clone(), ""),
@@ -69,11 +72,11 @@ async fn tournament_for(player: &Player, name: &str) -> String {
     event.id
 }
 
-async fn prepare(player: &Player, name: &str, mut request: Value) -> Value {
+async fn prepare(deployment: &Deployment, player: &Player, name: &str, mut request: Value) -> Value {
     for field in contract::method(name).input().fields() {
         request[field.json_name()] = match field.name() {
             "request_id" => "the one request".to_owned(),
-            "game_id" => game_for(player, name).await,
+            "game_id" => game_for(deployment, player, name).await,
             "tournament_id" => tournament_for(player, name).await,
             "ticket_id" => player.join("gomoku").await.unwrap().id,
             "refresh_token" => player.client.session().unwrap().refresh_token,
@@ -103,7 +106,7 @@ async fn a_repeated_write_happens_once_even_across_a_restart() {
     let mut made = Vec::new();
     for (name, request, repeat) in writes() {
         let player = deployment.guest().await;
-        let request = prepare(&player, name, request).await;
+        let request = prepare(&deployment, &player, name, request).await;
         let wire = deployment.wire(Transport::Grpc).with_token(player.token());
         let reply = wire.call(name, request.clone()).await.unwrap();
         // While a ticket waits, joining again would return it even without a request id.

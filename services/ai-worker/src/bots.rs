@@ -1,49 +1,70 @@
-//! Takes bots' turns from the queue, and plays them like any other player.
+//! Takes bots' jobs from the queue, and sees each through to the engine.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::time::Instant;
 
 use futures_util::FutureExt;
 use prost::Message;
+use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::{broadcast, watch};
 use tonic::Status;
 use tracing::Instrument;
-use turnhall_proto::internal::v1::{BotJob, MakeBotMoveRequest};
+use turnhall_proto::internal::v1::{BotJob, MakeBotMoveRequest, OutdatedBotJob};
 use turnhall_runtime::error::internal;
 use turnhall_runtime::rpc::trace;
-use turnhall_runtime::wire;
-use turnhall_store::live::Job;
+use turnhall_store::live::{Job, OUTDATED_BOT_JOBS};
 
-use crate::pool::{FreeThread, Question};
-use crate::{Worker, convert};
+use crate::{Worker, intake};
+
+/// A notice that is missed costs only a needless search.
+const MOST_UNREAD_NOTICES: usize = 256;
+
+type Notices = broadcast::Receiver<OutdatedBotJob>;
 
 impl Worker {
-    /// Pulls a job only when a thread is free, which leaves the others to the other workers.
     pub async fn drain_bot_queue(self: Arc<Self>) {
-        let lifecycle = &self.context.lifecycle;
-        let next = async || {
-            // The thread is not kept while the queue is empty, or it would be lost to hints.
-            drop(self.pool.free_thread().await);
-            self.parts.bot_queue.pull().await
-        };
+        let (lifecycle, held) = (&self.context.lifecycle, watch::Sender::new(0));
+        let outdated = broadcast::Sender::new(MOST_UNREAD_NOTICES);
+        let relay = outdated.clone();
+        let _subscription = self.parts.live.bus().subscribe(OUTDATED_BOT_JOBS.to_owned(), move |notice| {
+            let _ = OutdatedBotJob::decode(notice).map(|notice| relay.send(notice).is_ok());
+        });
         loop {
-            let job = tokio::select! {
+            let jobs = tokio::select! {
                 biased;
                 () = lifecycle.stopping() => return,
-                job = next() => job,
+                jobs = self.next_jobs(held.subscribe()) => jobs,
             };
-            let Ok(thread) = self.pool.free_thread().await else { return };
-            lifecycle.spawn(self.clone().work(job, thread));
+            for job in jobs {
+                held.send_modify(|held| *held += 1);
+                let (worker, notices, held) = (self.clone(), outdated.subscribe(), held.clone());
+                lifecycle.spawn(async move {
+                    worker.work(job, notices).await;
+                    held.send_modify(|held| *held -= 1);
+                });
+            }
         }
     }
 
-    async fn work(self: Arc<Self>, job: Job, thread: FreeThread) {
-        let Ok(turn) = BotJob::decode(&*job.payload) else { return self.parts.bot_queue.finish(job).await };
+    async fn next_jobs(&self, mut held: watch::Receiver<usize>) -> Vec<Job> {
+        let (queue, threads) = (self.parts.live.bot_queue(), self.parts.threads);
+        let Some(busy) = intake::busy(*held.borrow(), threads) else { return vec![queue.pull().await] };
+        let freed = held.wait_for(|&held| intake::busy(held, threads).is_none());
+        let is_still_busy = tokio::time::timeout(busy.pause, freed).await.is_err();
+        match busy.room.filter(|_| is_still_busy) {
+            Some(room) => queue.take_leftovers(room).await,
+            None => Vec::new(),
+        }
+    }
+
+    async fn work(&self, job: Job, notices: Notices) {
+        let queue = self.parts.live.bot_queue();
+        let Ok(turn) = BotJob::decode(&*job.payload) else { return queue.finish(job).await };
         // A job that a plug-in's panic left unfinished would go from worker to worker for ever.
-        let play = AssertUnwindSafe(self.play(&turn, thread)).catch_unwind();
+        let play = AssertUnwindSafe(self.play(&turn, notices)).catch_unwind();
         let outcome = tokio::select! {
             biased;
-            () = self.context.lifecycle.stopping() => return self.parts.bot_queue.hand_back(job).await,
+            () = self.context.lifecycle.stopping() => return queue.hand_back(job).await,
             outcome = play.instrument(trace::resume("bot-turn", &turn.traceparent)) => outcome,
         };
         if let Err(status) = outcome.unwrap_or_else(|_| Err(internal("the rules panicked"))) {
@@ -53,23 +74,25 @@ impl Worker {
                 status.message()
             );
         }
-        self.parts.bot_queue.finish(job).await;
+        queue.finish(job).await;
     }
 
-    async fn play(&self, turn: &BotJob, thread: FreeThread) -> Result<(), Status> {
-        let time_left = wire::moment(turn.deadline.unwrap_or_default()).since(self.context.clock.now());
-        let question = Question {
-            deadline: Instant::now() + time_left.min(convert::LONGEST_SEARCH),
-            position: convert::read_position(&self.parts.registry, &turn.game_type, &turn.start_position, &turn.moves)?,
-            level: wire::read_bot_level(&turn.level)?,
+    async fn play(&self, turn: &BotJob, notices: Notices) -> Result<(), Status> {
+        let action = tokio::select! {
+            action = self.decide(turn) => Some(action?),
+            () = called_off(turn, notices) => return Ok(()),
         };
-        let answer = self
-            .pool
-            .search(thread, question)
-            .await?
-            .ok_or_else(|| internal("a bot was asked to move in a finished game"))?;
-        let request =
-            MakeBotMoveRequest { game_id: turn.game_id.clone(), sequence: turn.sequence, r#move: answer.best_move };
+        let request = MakeBotMoveRequest { game_id: turn.game_id.clone(), sequence: turn.sequence, action };
         self.context.peers.game_engine().make_bot_move(request).await.map(drop)
+    }
+}
+
+async fn called_off(turn: &BotJob, mut notices: Notices) {
+    loop {
+        match notices.recv().await {
+            Ok(notice) if notice.game_id == turn.game_id && notice.sequence == turn.sequence => return,
+            Err(RecvError::Closed) => std::future::pending().await,
+            _ => {}
+        }
     }
 }

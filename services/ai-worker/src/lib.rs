@@ -4,10 +4,14 @@
 
 mod bots;
 mod convert;
+mod draws;
+mod intake;
 mod pool;
+mod schedule;
 mod service;
 #[cfg(test)]
 mod tests;
+mod turn;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -17,23 +21,32 @@ use tonic::service::Routes;
 use turnhall_domain::rules::Registry;
 use turnhall_proto::v1::ai_service_server::AiServiceServer;
 use turnhall_runtime::Context;
-use turnhall_store::live::WorkQueue;
+use turnhall_store::live::Live;
 
 use crate::pool::SearchPool;
 
 /// What a worker works with.
 pub struct Parts {
     pub registry: Registry,
-    pub bot_queue: Arc<dyn WorkQueue>,
+    pub live: Live,
     pub threads: NonZeroUsize,
     /// The time limit of a hint that names none.
     pub think_time: Duration,
+    /// Makes every search's choice between equal moves repeatable.
+    pub seed: Option<u64>,
 }
 
 struct Worker {
     context: Context,
     parts: Parts,
     pool: SearchPool,
+}
+
+impl Worker {
+    /// The seed of a search that is given none. A fixed one still varies from move to move.
+    fn seed_after(&self, moves: &[String]) -> u64 {
+        self.parts.seed.map_or_else(|| fastrand::u64(..), |seed| seed.wrapping_add(moves.len() as u64))
+    }
 }
 
 /// Starts one worker.

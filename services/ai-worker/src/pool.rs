@@ -1,89 +1,170 @@
-//! The search threads, which keep searches off the async runtime.
+//! The search threads, which keep searches off the async runtime and follow the [`Schedule`].
 
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::Arc;
 use std::time::Instant;
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use parking_lot::{Condvar, Mutex};
+use tokio::sync::oneshot;
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::rules::Position;
 use turnhall_runtime::Reason;
 use turnhall_runtime::error::internal;
-use turnhall_search::Answer;
+use turnhall_search::{Answer, Searcher};
 
-/// How many searches may wait for each thread.
-pub const WAITING_FOR_EACH_THREAD: usize = 16;
+use crate::schedule::{Priority, Schedule, Ticket};
 
+/// How often a search that panics is run.
+const TRIES: usize = 2;
+
+#[derive(Clone)]
 pub struct Question {
     pub position: Position,
     pub level: BotLevel,
-    /// Time spent waiting for a thread counts. Past it, the answer is the best move so far.
+    pub seed: u64,
+    pub priority: Priority,
+    /// Time spent waiting for a thread counts. By then at the latest, the answer is the best move so far.
     pub deadline: Instant,
 }
 
 struct Task {
     question: Question,
     answer: oneshot::Sender<Option<Answer>>,
-    _thread: OwnedSemaphorePermit,
 }
 
-pub struct SearchPool {
-    /// Holds no more tasks than there are threads, because each has a permit.
-    tasks: mpsc::Sender<Task>,
-    threads: Arc<Semaphore>,
-    waiting_room: Semaphore,
+/// The threads end when it is dropped.
+pub struct SearchPool(Arc<Shared>);
+
+struct Shared {
+    /// `None` once the pool is dropped.
+    schedule: Mutex<Option<Schedule<Task>>>,
+    /// The schedule's stop times, apart so that searches do not contend for its lock.
+    stop_times: Vec<Mutex<Option<Instant>>>,
+    arrival: Condvar,
+    new_deadline: Condvar,
 }
 
-/// The right to use a thread now.
-pub struct FreeThread(OwnedSemaphorePermit);
+/// Cancels a search when nobody waits for its answer any more.
+struct Interest<'a>(&'a Shared, Ticket);
 
 impl SearchPool {
-    /// The threads end when the pool is dropped.
     pub fn start(threads: NonZeroUsize) -> std::io::Result<Self> {
-        let (tasks, queue) = mpsc::channel();
-        let queue = Arc::new(Mutex::new(queue));
-        for number in 1..=threads.get() {
-            let queue = queue.clone();
-            let next = move || queue.lock().ok()?.recv().ok();
-            std::thread::Builder::new()
-                .name(format!("search-{number}"))
-                .spawn(|| std::iter::from_fn(next).for_each(run))?;
+        let pool = Self(Arc::new(Shared {
+            schedule: Mutex::new(Some(Schedule::new(threads.get()))),
+            stop_times: (0..threads.get()).map(|_| Mutex::default()).collect(),
+            arrival: Condvar::new(),
+            new_deadline: Condvar::new(),
+        }));
+        for thread in 0..threads.get() {
+            let shared = pool.0.clone();
+            spawn(format!("search-{}", thread + 1), move || {
+                run(std::iter::from_fn(|| shared.next_task(thread)), || *shared.stop_times[thread].lock());
+            })?;
         }
-        let waiting_room = Semaphore::new(threads.get() * WAITING_FOR_EACH_THREAD);
-        Ok(Self { tasks, threads: Arc::new(Semaphore::new(threads.get())), waiting_room })
+        // It runs only searches that are stopped at once, so that a hint is on time without cutting a game's search.
+        let shared = pool.0.clone();
+        spawn("search-overdue".to_owned(), move || run(std::iter::from_fn(|| shared.next_overdue_task()), || None))?;
+        Ok(pool)
     }
 
-    /// Waits its turn for a thread.
-    pub async fn free_thread(&self) -> Result<FreeThread, Status> {
-        self.threads.clone().acquire_owned().await.map(FreeThread).map_err(internal)
-    }
-
-    /// Like [`Self::free_thread`], but refuses at once if too many are waiting.
-    pub async fn free_thread_soon(&self) -> Result<FreeThread, Status> {
-        let _place = self
-            .waiting_room
-            .try_acquire()
-            .map_err(|_| Reason::Overloaded.because("Every search thread is busy. Try again."))?;
-        self.free_thread().await
-    }
-
-    /// `None` means that the position is finished. Dropping the future frees the thread.
-    pub async fn search(&self, thread: FreeThread, question: Question) -> Result<Option<Answer>, Status> {
-        let (answer, answered) = oneshot::channel();
-        self.tasks.send(Task { question, answer, _thread: thread.0 }).map_err(internal)?;
-        answered.await.map_err(|_| internal("a search panicked"))
+    /// Dropping the future frees the thread.
+    pub async fn search(&self, question: Question) -> Result<Answer, Status> {
+        for _ in 0..TRIES {
+            let (answer, answered) = oneshot::channel();
+            let _interest = self.0.submit(Task { question: question.clone(), answer })?;
+            if let Ok(found) = answered.await {
+                let over =
+                    || Reason::GameOver.because("The game is over in that position, so there is no move to suggest.");
+                return found.ok_or_else(over);
+            }
+        }
+        Err(internal("a search panicked"))
     }
 }
 
-fn run(Task { question, answer, _thread }: Task) {
-    let mut stop = |_| answer.is_closed() || Instant::now() >= question.deadline;
-    let search = || {
-        turnhall_search::Searcher::default().search(&question.position, question.level, fastrand::u64(..), &mut stop)
-    };
-    // A plugged-in game's panic costs this search, and not the thread.
-    if let Ok(found) = catch_unwind(AssertUnwindSafe(search)) {
-        let _ = answer.send(found);
+impl Shared {
+    fn submit(&self, task: Task) -> Result<Interest<'_>, Status> {
+        let ticket = self.change(|schedule| schedule.add(task.question.priority, task.question.deadline, task));
+        let ticket =
+            ticket.flatten().ok_or_else(|| Reason::Overloaded.because("Too many hints are waiting. Try again."))?;
+        self.arrival.notify_one();
+        self.new_deadline.notify_one();
+        Ok(Interest(self, ticket))
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Schedule<Task>) -> T) -> Option<T> {
+        let mut guard = self.schedule.lock();
+        let schedule = guard.as_mut()?;
+        let outcome = change(schedule);
+        self.publish(schedule);
+        Some(outcome)
+    }
+
+    fn publish(&self, schedule: &Schedule<Task>) {
+        for (published, time) in self.stop_times.iter().zip(schedule.stop_times()) {
+            *published.lock() = time;
+        }
+    }
+
+    fn next_task(&self, thread: usize) -> Option<Task> {
+        let mut guard = self.schedule.lock();
+        loop {
+            let schedule = guard.as_mut()?;
+            let task = schedule.start_next(thread, Instant::now());
+            self.publish(schedule);
+            if task.is_some() {
+                return task;
+            }
+            self.arrival.wait(&mut guard);
+        }
+    }
+
+    fn next_overdue_task(&self) -> Option<Task> {
+        let mut guard = self.schedule.lock();
+        loop {
+            let schedule = guard.as_mut()?;
+            if let Some(task) = schedule.take_overdue(Instant::now()) {
+                self.publish(schedule);
+                return Some(task);
+            }
+            match schedule.next_deadline() {
+                Some(deadline) => _ = self.new_deadline.wait_until(&mut guard, deadline),
+                None => self.new_deadline.wait(&mut guard),
+            }
+        }
+    }
+}
+
+impl Drop for Interest<'_> {
+    fn drop(&mut self) {
+        self.0.change(|schedule| schedule.cancel(self.1));
+    }
+}
+
+impl Drop for SearchPool {
+    fn drop(&mut self) {
+        *self.0.schedule.lock() = None;
+        self.0.arrival.notify_all();
+        self.0.new_deadline.notify_all();
+    }
+}
+
+fn spawn(name: String, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    std::thread::Builder::new().name(name).spawn(work).map(drop)
+}
+
+fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant>) {
+    // Made at its first use, so that a thread which never searches takes no memory.
+    let mut searcher: Option<Searcher> = None;
+    for Task { question: Question { position, level, seed, .. }, answer } in tasks {
+        let mut stop = |_| stop_time().is_none_or(|time| time <= Instant::now());
+        let search = || searcher.get_or_insert_default().search(&position, level, seed, &mut stop);
+        // A panic costs this search, and the searcher that it may have left half changed.
+        match catch_unwind(AssertUnwindSafe(search)) {
+            Ok(found) => _ = answer.send(found),
+            Err(_) => searcher = None,
+        }
     }
 }

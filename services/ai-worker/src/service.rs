@@ -1,16 +1,20 @@
 //! The public RPC.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tonic::{Request, Response};
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_proto::v1::ai_service_server::AiService;
 use turnhall_proto::v1::{SuggestMoveRequest, SuggestMoveResponse};
 use turnhall_runtime::rpc::Reply;
-use turnhall_runtime::{Reason, wire};
+use turnhall_runtime::wire;
 
 use crate::pool::Question;
+use crate::schedule::Priority;
 use crate::{Worker, convert};
+
+/// The part of a time limit that is kept for stopping and replying, unless that is over a tenth of it.
+const REPLY_TIME: Duration = Duration::from_millis(20);
 
 #[tonic::async_trait]
 impl AiService for Worker {
@@ -21,7 +25,7 @@ impl AiService for Worker {
             None => self.parts.think_time,
         };
         let question = Question {
-            deadline: Instant::now() + time_limit,
+            deadline: Instant::now() + (time_limit - REPLY_TIME.min(time_limit / 10)),
             position: convert::read_position(
                 &self.parts.registry,
                 &request.game_type,
@@ -29,11 +33,9 @@ impl AiService for Worker {
                 &request.moves,
             )?,
             level: if request.level.is_empty() { BotLevel::Hard } else { wire::read_bot_level(&request.level)? },
+            seed: request.seed.map_or_else(|| self.seed_after(&request.moves), |seed| seed.cast_unsigned().into()),
+            priority: Priority::Hint,
         };
-        let answer = self.pool.search(self.pool.free_thread_soon().await?, question).await?;
-        let answer = answer.ok_or_else(|| {
-            Reason::GameOver.because("The game is over in that position, so there is no move to suggest.")
-        })?;
-        Ok(Response::new(convert::suggestion(answer)))
+        Ok(Response::new(convert::suggestion(self.pool.search(question).await?)))
     }
 }

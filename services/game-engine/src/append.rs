@@ -30,6 +30,8 @@ pub struct Append {
     rematch: Option<Box<Append>>,
     /// Only where a bot is to answer.
     traceparent: Option<String>,
+    /// Whether a bot may be searching the game as it was before this step.
+    interrupts_bot: bool,
 }
 
 impl Append {
@@ -57,7 +59,11 @@ impl Append {
             changes_lobby: step.game.is_in_lobby() || before.is_some_and(Game::is_in_lobby),
             notices: notices::of_step(&live.id, before, &step),
             rematch: None,
-            traceparent: step.game.bot_to_move().and_then(|_| trace::current()),
+            traceparent: step.game.bot_duty().and_then(|_| trace::current()),
+            // While a bot is to move, only that bot can have moved.
+            interrupts_bot: before
+                .and_then(Game::bot_duty)
+                .is_some_and(|duty| duty.draw_offer.is_some() || !matches!(step.event.kind, EventKind::Moved { .. })),
             live,
             step,
         }
@@ -123,7 +129,7 @@ impl BatchWriter for Appender {
         if *verdict != Verdict::Won {
             return;
         }
-        let Append { live, step, stored, traceparent, changes_lobby, notices, rematch, .. } = append;
+        let Append { live, step, stored, traceparent, interrupts_bot, changes_lobby, notices, rematch, .. } = append;
         let sequence = step.game.sequence();
         if results::is_due(&step) {
             self.results.wake();
@@ -134,7 +140,10 @@ impl BatchWriter for Appender {
         if !notices.is_empty() {
             self.notices.wake();
         }
-        self.bots.ask(&live.id, &step.game, traceparent);
+        if interrupts_bot {
+            self.bots.call_off(&live.id, sequence - 1);
+        }
+        self.bots.ask(&live.id, &step.game, step.event.time, traceparent);
         live.advance(step);
         self.previews.put(&live.id, live.game());
         // Nobody can be watching a game that did not exist.

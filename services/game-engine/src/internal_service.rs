@@ -49,10 +49,11 @@ impl InternalGameService for Service {
     async fn make_bot_move(&self, request: Request<MakeBotMoveRequest>) -> Reply<MakeBotMoveResponse> {
         let request = request.into_inner();
         let sequence = request.sequence.try_into().unwrap_or(0);
+        let action = convert::read_bot_action(request.action)?;
         let decide = |game: &Game, now| {
             // In what may be an outage, the bot's time cannot be charged. The sweep asks it again afterwards.
             let in_doubt = game.clock_face().is_some() && self.0.pulse.is_in_gap(now);
-            if in_doubt { Ok(None) } else { game.decide_bot_move(sequence, &request.r#move, now) }
+            if in_doubt { Ok(None) } else { game.decide_bot_action(sequence, &action, now) }
         };
         let ruling = self.0.referee(&self.0.live_game(&request.game_id).await?, Via::Service, decide).await?;
         Ok(Response::new(MakeBotMoveResponse { played: ruling.changed }))

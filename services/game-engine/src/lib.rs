@@ -163,7 +163,7 @@ impl Engine {
         let (epoch, bus): (Arc<str>, _) = (epoch.into(), live.bus().clone());
 
         let previews = Previews::new(live.redis().cloned(), epoch.clone());
-        let bots = Bots::new(live.bot_queue(), settings.bot_think_time, context.clock.clone());
+        let bots = Bots::new(&live, settings.bot_think_time);
         let [results, notices, reports] = ["ratings", "notifications", "tournament"]
             .map(|to| Outbox::new(database.clone(), context.clock.clone(), "game_outbox", to));
         let appender = Appender {

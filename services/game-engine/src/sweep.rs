@@ -119,7 +119,7 @@ impl Engine {
         }
         transaction.commit().await?;
         for (id, game) in to_ask {
-            self.bots.ask(&id, &game, None);
+            self.bots.ask(&id, &game, self.context.clock.now(), None);
         }
         Ok(())
     }

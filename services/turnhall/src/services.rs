@@ -93,9 +93,10 @@ impl Supplies {
                 let threads = play.ai_threads.unwrap_or_else(cores);
                 let parts = turnhall_ai_worker::Parts {
                     registry,
-                    bot_queue: live.bot_queue(),
+                    live,
                     threads,
                     think_time: play.bot_think_time,
+                    seed: play.bot_seed,
                 };
                 turnhall_ai_worker::start(context, parts)
                     .map_err(|error| StartError::flag("ai-threads", format!("cannot be met: {error}")))?

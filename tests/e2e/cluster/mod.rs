@@ -21,7 +21,7 @@ use turnhall_sdk::v1::{Game, WatchGameResponse};
 use turnhall_sdk::{Client, Watch};
 
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, move_text, moves};
-use crate::harness::{Deployment, Player, Process, Table, eventually, next_event, result, watch};
+use crate::harness::{Deployment, OUT_OF_BOOK, Player, Process, Table, eventually, next_event, result, watch};
 
 impl Deployment {
     /// Makes every process log each call that it takes, for [`Process::calls`].
@@ -89,7 +89,7 @@ impl Process {
 
 /// A new game in which a bot is to move.
 async fn bots_turn(opponent: &Player, level: &str) -> Game {
-    opponent.create("chess", &[level, "me"], "").await.unwrap()
+    opponent.create("chess", &[level, "me"], OUT_OF_BOOK).await.unwrap()
 }
 
 async fn bots_move(opponent: &Player, game: &Game) {

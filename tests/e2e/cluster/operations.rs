@@ -8,7 +8,7 @@ use turnhall_sdk::v1::{ListGameTypesRequest, ListTournamentsRequest, SuggestMove
 
 use super::{assert_within, expect_moves, watch};
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, moves};
-use crate::harness::{Deployment, Player, Socket, until};
+use crate::harness::{Deployment, OUT_OF_BOOK, Player, Socket, until};
 
 /// A call that each service answers.
 const CALLS: [(&str, &str); 5] = [
@@ -139,7 +139,12 @@ async fn at_sigterm_a_call_in_flight_is_answered() {
     let mut cluster = Deployment::plan(1, "--shutdown-grace 1m");
     cluster.restart_logging().await;
     let time_limit = Some(turnhall_sdk::Duration { seconds: 2, nanos: 0 });
-    let hint = SuggestMoveRequest { game_type: "chess".into(), time_limit, ..Default::default() };
+    let hint = SuggestMoveRequest {
+        game_type: "chess".into(),
+        start_position: OUT_OF_BOOK.into(),
+        time_limit,
+        ..Default::default()
+    };
     let client = cluster.client().await.with_retry_limit(Duration::ZERO);
     let stopping = async {
         cluster.replica("ai-worker", 0).await_log("SuggestMove").await;

@@ -71,7 +71,7 @@ async fn the_job_of_a_worker_killed_in_mid_search_is_claimed_by_another() {
 }
 
 #[tokio::test]
-async fn a_worker_pulls_only_what_it_has_threads_for_and_hands_that_back_at_sigterm() {
+async fn a_worker_takes_more_jobs_than_it_has_threads_for_and_hands_them_back_at_sigterm() {
     let mut cluster = Deployment::plan(1, "--bot-think-time 2s --ai-threads 1");
     cluster.restart_logging().await;
     let player = cluster.guest().await;
@@ -79,12 +79,13 @@ async fn a_worker_pulls_only_what_it_has_threads_for_and_hands_that_back_at_sigt
     let pulled = |cluster: &Deployment| {
         cluster.redis().command(&["XPENDING", "bot-jobs", "workers"]).lines().next().unwrap().to_owned()
     };
-    cluster.replica("ai-worker", 0).await_log(JOB).await;
-    assert_eq!(pulled(&cluster), "1");
+    until("the worker to hold several jobs", async || pulled(&cluster).parse::<usize>().unwrap() > 1).await;
 
     cluster.replica("ai-worker", 0).terminate().await;
     assert_eq!(pulled(&cluster), "0");
-    assert!(cluster.redis().command(&["XLEN", "bot-jobs"]).parse::<usize>().unwrap() >= games.len());
+    let unanswered = join_all(games.iter().map(async |game| player.game(&game.id).await.moves.is_empty())).await;
+    let queued: usize = cluster.redis().command(&["XLEN", "bot-jobs"]).parse().unwrap();
+    assert!(queued >= unanswered.into_iter().filter(|&waits| waits).count());
     cluster.replica("ai-worker", 0).restart().await;
     join_all(games.iter().map(|game| bots_move(&player, game))).await;
 }

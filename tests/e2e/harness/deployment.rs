@@ -24,13 +24,16 @@ impl Deployment {
     pub async fn with_flags(flags: &str) -> Self {
         match std::env::var("TURNHALL_TEST_MODE").unwrap_or_default().as_str() {
             "cluster" => Self::cluster(flags).await,
-            "" | "embedded" => {
-                let mut alone = Self { processes: vec![Process::new("", flags)], stores: None, connections: 0.into() };
-                alone.restart().await;
-                alone
-            }
+            "" | "embedded" => Self::alone(flags).await,
             other => panic!("TURNHALL_TEST_MODE is `embedded` or `cluster`, and not {other:?}"),
         }
+    }
+
+    /// One process, whatever `TURNHALL_TEST_MODE` says.
+    pub async fn alone(flags: &str) -> Self {
+        let mut alone = Self { processes: vec![Process::new("", flags)], stores: None, connections: 0.into() };
+        alone.restart().await;
+        alone
     }
 
     /// The first gateway's address, which a restart keeps.

@@ -27,6 +27,9 @@ pub use turnhall_testkit::{eventually, until};
 pub use updates::{GameStream, await_event, await_presence};
 pub use wire::{Refusal, Transport, Wire};
 
+/// A quiet chess position that no opening book holds, so that `hard` thinks for as long as it may.
+pub const OUT_OF_BOOK: &str = "r1b1k1r1/1pqnbp2/p2ppn1p/2p3p1/P3P2P/1PNP1N2/2PBQPP1/1R2KB1R w - - 0 14";
+
 /// Waits for something that is bound to happen, and fails rather than hang if it does not.
 pub async fn soon<T>(what: &str, future: impl Future<Output = T>) -> T {
     let patience = std::time::Duration::from_secs(60);

@@ -128,7 +128,7 @@ async fn among_three_players_everyone_must_agree() {
 }
 
 #[tokio::test]
-async fn a_bot_agrees_to_anything_but_a_draw() {
+async fn a_bot_agrees_to_anything_but_an_early_draw() {
     let deployment = Deployment::start().await;
     let player = deployment.guest().await;
     let id = player.create("chess", &["me", "easy"], "").await.unwrap().id;

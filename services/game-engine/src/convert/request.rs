@@ -1,7 +1,8 @@
 use std::time::Duration;
 
 use tonic::Status;
-use turnhall_domain::game::{Occupant, OfferKind, Phase};
+use turnhall_domain::game::{BotAction, Occupant, OfferKind, Phase};
+use turnhall_proto::internal::v1::make_bot_move_request;
 use turnhall_proto::v1;
 pub use turnhall_runtime::auth::invite_code;
 use turnhall_runtime::error::invalid_field;
@@ -61,4 +62,13 @@ pub fn read_offer_kind(name: &str) -> Result<OfferKind, Status> {
 /// A count or an index.
 pub fn read_number<T: TryFrom<i32>>(field: &str, number: i32) -> Result<T, Status> {
     number.try_into().map_err(|_| invalid_field(field, "must not be negative"))
+}
+
+pub fn read_bot_action(action: Option<make_bot_move_request::Action>) -> Result<BotAction, Status> {
+    use make_bot_move_request::Action::{AcceptDraw, ClaimDraw, Move};
+    Ok(match action.ok_or_else(|| invalid_field("action", "is missing"))? {
+        Move(text) => BotAction::Move(text),
+        ClaimDraw(text) => BotAction::ClaimDraw { with_move: Some(text).filter(|text| !text.is_empty()) },
+        AcceptDraw(accept) => BotAction::AnswerDraw { accept },
+    })
 }

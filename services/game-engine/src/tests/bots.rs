@@ -1,8 +1,13 @@
 //! Whatever a bot does, its game goes on.
 
+use std::sync::mpsc;
 use std::time::Duration;
 
-use turnhall_runtime::Reason;
+use prost::Message;
+use turnhall_proto::internal::v1::OutdatedBotJob;
+use turnhall_proto::internal::v1::make_bot_move_request::Action;
+use turnhall_runtime::{Reason, wire};
+use turnhall_store::live::OUTDATED_BOT_JOBS;
 use turnhall_testkit::{Stores, on_both_back_ends, refusal};
 
 use super::rig::{Replica, THINK_TIME};
@@ -14,6 +19,7 @@ on_both_back_ends!(
     a_bot_that_answers_rubbish_or_never_is_asked_again_by_one_replica,
     a_late_or_repeated_answer_is_ignored,
     a_sweep_asks_every_overdue_bot_of_a_backlog,
+    an_offer_of_a_draw_is_asked_again_like_a_move,
 );
 
 async fn sweep_together([one, other]: &[Replica; 2]) -> Vec<i32> {
@@ -69,4 +75,37 @@ async fn a_sweep_asks_every_overdue_bot_of_a_backlog(stores: Stores) {
     heir.clock.advance(OVERDUE);
     heir.sweep().await;
     assert_eq!(heir.jobs().await.len(), 300);
+}
+
+async fn an_offer_of_a_draw_is_asked_again_like_a_move(stores: Stores) {
+    let [dead, heir] = Replica::unlinked(&stores).await;
+    let id = dead.start_bot_game("").await;
+    dead.answer(&dead.jobs().await[0], "b2").await.unwrap();
+    // By now the sweep expects nothing more of the bot.
+    heir.clock.advance(OVERDUE);
+    heir.sweep().await;
+    dead.offer(&id, "ann", "draw").await;
+    heir.clock.advance(OVERDUE);
+    heir.sweep().await;
+
+    let job = heir.jobs().await.remove(0);
+    assert_eq!((job.sequence, job.seat, job.draw_offered), (3, 0, true));
+    assert!(heir.act(&job, Action::AcceptDraw(true)).await.unwrap());
+    assert_eq!(heir.game(&id).await.result.unwrap().reason, "agreement");
+}
+
+#[tokio::test]
+async fn a_job_leaves_time_to_commit_and_is_called_off_by_any_event_but_the_bots_move() {
+    let [engine] = Replica::linked(&Stores::embedded()).await;
+    let (heard, outdated) = mpsc::channel();
+    let hear = move |message: &[u8]| heard.send(OutdatedBotJob::decode(message).unwrap().sequence).unwrap();
+    let _subscription = engine.live.bus().subscribe(OUTDATED_BOT_JOBS.into(), hear);
+    let id = engine.start_bot_game("").await;
+    let job = engine.jobs().await.remove(0);
+    assert_eq!(wire::moment(job.deadline.unwrap()).since(engine.clock.now()), Duration::from_millis(900));
+
+    engine.answer(&job, "b2").await.unwrap();
+    engine.make_move(&id, "ann", 2, "a1").await.unwrap();
+    engine.resign(&id, "ann").await.unwrap();
+    assert_eq!(outdated.try_iter().collect::<Vec<_>>(), [3]);
 }

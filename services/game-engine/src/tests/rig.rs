@@ -136,6 +136,11 @@ impl Replica {
         Ok(self.public().resign(from_player(player, request)).await?.into_inner().game.unwrap())
     }
 
+    pub async fn offer(&self, id: &str, player: &str, kind: &str) {
+        let request = MakeOfferRequest { game_id: id.into(), kind: kind.into(), ..Default::default() };
+        self.public().make_offer(from_player(player, request)).await.unwrap();
+    }
+
     pub async fn game(&self, id: &str) -> Game {
         let request = GetGameRequest { game_id: id.into(), ..Default::default() };
         self.public().get_game(Request::new(request)).await.unwrap().into_inner().game.unwrap()
@@ -169,7 +174,11 @@ impl Replica {
 
     /// Answers a job, and returns whether the move was played.
     pub async fn answer(&self, job: &BotJob, text: &str) -> Result<bool, Status> {
-        let request = MakeBotMoveRequest { game_id: job.game_id.clone(), sequence: job.sequence, r#move: text.into() };
+        self.act(job, make_bot_move_request::Action::Move(text.into())).await
+    }
+
+    pub async fn act(&self, job: &BotJob, action: make_bot_move_request::Action) -> Result<bool, Status> {
+        let request = MakeBotMoveRequest { game_id: job.game_id.clone(), sequence: job.sequence, action: Some(action) };
         Ok(self.internal().make_bot_move(Request::new(request)).await?.into_inner().played)
     }
 

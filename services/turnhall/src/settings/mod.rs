@@ -131,9 +131,12 @@ pub struct Play {
     /// The part of each move that is put down to the network, and not charged to the clock
     #[arg(long, env = "TURNHALL_LAG_ALLOWANCE", default_value = "100ms", value_parser = time_or_none(2), value_name = "TIME")]
     pub lag_allowance: Duration,
-    /// How long a bot may take over a move, waiting in the queue included
-    #[arg(long, env = "TURNHALL_BOT_THINK_TIME", default_value = "800ms", value_parser = time(0, 2), value_name = "TIME")]
+    /// How long a bot may take over a move, waiting in the queue and committing the move included
+    #[arg(long, env = "TURNHALL_BOT_THINK_TIME", default_value = "1s", value_parser = time(0, 2), value_name = "TIME")]
     pub bot_think_time: Duration,
+    /// Makes the bots' choice between equal moves the same in every game, for tests [default: random]
+    #[arg(long, env = "TURNHALL_BOT_SEED", value_name = "NUMBER")]
+    pub bot_seed: Option<u64>,
     /// Search threads in each AI worker [default: one for each core]
     #[arg(long, env = "TURNHALL_AI_THREADS", value_name = "COUNT")]
     pub ai_threads: Option<NonZeroUsize>,

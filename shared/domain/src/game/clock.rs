@@ -30,7 +30,7 @@ impl Timer {
         self.since = self.since.max(now);
     }
 
-    fn spent_by(self, now: Moment) -> Duration {
+    pub fn spent_by(self, now: Moment) -> Duration {
         self.spent + now.since(self.since)
     }
 }
@@ -59,13 +59,15 @@ impl Game {
         })
     }
 
-    /// How long the mover can afford to think, if there is a clock.
-    pub fn thinking_budget(&self) -> Option<Duration> {
-        let left = self.time_of(self.position.turn())?.saturating_sub(self.timer.spent);
-        Some(match self.setup.timing.control? {
+    /// How long the mover can afford to think from `now` on, if anything times the turn.
+    pub(super) fn thinking_budget(&self, now: Moment) -> Option<Duration> {
+        let left = |time: Duration| time.saturating_sub(self.timer.spent_by(now));
+        let by_clock = self.setup.timing.control.zip(self.time_of(self.position.turn()).map(left));
+        let by_clock = by_clock.map(|(control, left)| match control {
             TimeControl::Fischer { increment, .. } => (left / 25 + increment / 2).min(left / 2),
             TimeControl::PerMove(_) => left / 2,
-        })
+        });
+        by_clock.into_iter().chain(self.first_move_timeout().map(|timeout| left(timeout) / 2)).min()
     }
 
     /// The first moment at which the mover is too late.

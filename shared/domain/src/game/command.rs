@@ -109,16 +109,6 @@ impl Game {
         self.step(Event { request, ..event }).map(Some)
     }
 
-    /// Decides a bot's answer to the game as it was at `sequence`. A late or repeated answer is `None`.
-    pub fn decide_bot_move(&self, sequence: u32, text: &str, now: Moment) -> Result<Option<Step>, Refusal> {
-        let now = self.not_before_last_event(now);
-        let out_of_time = self.phase_deadline().is_some_and(|deadline| deadline <= now);
-        if sequence != self.sequence || self.bot_to_move().is_none() || out_of_time {
-            return Ok(None);
-        }
-        self.step(self.move_event(text, now)?.0).map(Some)
-    }
-
     /// Replicas' clocks differ a little, and a log's times must not run backwards.
     pub fn not_before_last_event(&self, now: Moment) -> Moment {
         now.max(self.last_event_time)

@@ -4,6 +4,7 @@
 //! the game after it. The engine commits the event, and anyone who folds the log gets the same game.
 
 mod absence;
+mod bots;
 mod clock;
 mod command;
 mod deadlines;
@@ -23,6 +24,7 @@ mod undo;
 
 use std::sync::Arc;
 
+pub use bots::{BotAction, BotDuty};
 pub use clock::ClockFace;
 pub use command::{Action, Command};
 pub use deadlines::{Outage, Uptime};
@@ -35,7 +37,6 @@ pub use setup::{Occupant, Setup};
 pub use timing::Timing;
 pub use tournament::NO_SHOW;
 
-use crate::bot_level::BotLevel;
 use crate::rules::{GameType, Outcome, Position};
 use crate::time::Moment;
 
@@ -138,14 +139,6 @@ impl Game {
             None if !self.is_full() => Phase::Waiting,
             None if self.paused => Phase::Paused,
             None => Phase::Active,
-        }
-    }
-
-    /// The level of the bot that the game is waiting for, if it is waiting for one.
-    pub fn bot_to_move(&self) -> Option<BotLevel> {
-        match self.seats.get(self.position.turn())?.occupant {
-            Occupant::Bot(level) if self.phase() == Phase::Active => Some(level),
-            _ => None,
         }
     }
 

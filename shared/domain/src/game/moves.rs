@@ -49,7 +49,6 @@ impl Game {
         (self.phase() == Phase::Active).then(|| self.position.claimable_draw()).flatten()
     }
 
-    /// A claim that fails plays no move.
     pub(super) fn claim(
         &self,
         player: &str,
@@ -58,12 +57,16 @@ impl Game {
     ) -> Result<Event, Refusal> {
         self.seat_of(player)?;
         self.require(&[Phase::Active])?;
+        if let Some((number, _)) = with_move {
+            self.check_turn(player, number.unwrap_or(self.plies().len() + 1), None)?;
+        }
+        self.claim_event(with_move.map(|(_, text)| text.as_str()), now)
+    }
+
+    /// A claim that fails plays no move.
+    pub(super) fn claim_event(&self, with_move: Option<&str>, now: Moment) -> Result<Event, Refusal> {
         let (event, reason) = match with_move {
-            Some((number, text)) => {
-                self.check_turn(player, number.unwrap_or(self.plies().len() + 1), None)?;
-                let (event, position) = self.move_event(text, now)?;
-                (event, position.claimable_draw())
-            }
+            Some(text) => self.move_event(text, now).map(|(event, position)| (event, position.claimable_draw()))?,
             None => (Event::new(now, EventKind::Ended), self.claimable_draw()),
         };
         let result =

@@ -112,5 +112,5 @@ fn a_bad_registration_is_refused() {
 fn bot_levels_are_read_by_name() {
     assert_eq!(BotLevel::ALL.map(|level| level.name().parse()), BotLevel::ALL.map(Ok));
     let message = "expert".parse::<BotLevel>().unwrap_err().to_string();
-    assert_eq!(message, "there is no bot level \"expert\"; use one of easy, medium, hard");
+    assert_eq!(message, "there is no bot level \"expert\"; use one of easy, novice, medium, advanced, hard");
 }

@@ -14,6 +14,9 @@ pub use work_queue::{Job, WorkQueue};
 
 pub use self::redis::{Redis, RedisQueue};
 
+/// Where the engine says, on the [`Bus`], that a job of the bot queue is no longer wanted.
+pub const OUTDATED_BOT_JOBS: &str = "outdated-bot-jobs";
+
 /// The live state of one process: in its own memory, or shared through Redis.
 #[derive(Clone)]
 pub struct Live {

@@ -1,4 +1,5 @@
 use std::collections::VecDeque;
+use std::num::NonZeroUsize;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -22,6 +23,9 @@ pub trait WorkQueue: Send + Sync {
 
     /// Waits for the oldest job. Call it only with a thread free for the job.
     async fn pull(&self) -> Job;
+
+    /// Takes the oldest of the jobs that no free worker has pulled, without waiting for any to come.
+    async fn take_leftovers(&self, most: NonZeroUsize) -> Vec<Job>;
 
     /// Says that a job needs no more work.
     async fn finish(&self, job: Job);
@@ -51,12 +55,17 @@ impl WorkQueue for MemoryQueue {
     async fn pull(&self) -> Job {
         loop {
             let arrival = self.arrival.notified();
-            let next = self.waiting.lock().pop_front();
-            match next {
-                Some(payload) => return Job { payload, receipt: String::new() },
+            match self.take_leftovers(NonZeroUsize::MIN).await.pop() {
+                Some(job) => return job,
                 None => arrival.await,
             }
         }
+    }
+
+    async fn take_leftovers(&self, most: NonZeroUsize) -> Vec<Job> {
+        let mut waiting = self.waiting.lock();
+        let count = waiting.len().min(most.get());
+        waiting.drain(..count).map(|payload| Job { payload, receipt: String::new() }).collect()
     }
 
     async fn finish(&self, _: Job) {}

@@ -35,7 +35,11 @@ impl Listener {
     }
 }
 
-on_both_back_ends!(the_bus_tells_each_listener_of_its_topic_once, the_queue_gives_each_job_to_one_worker_in_order);
+on_both_back_ends!(
+    the_bus_tells_each_listener_of_its_topic_once,
+    the_queue_gives_each_job_to_one_worker_in_order,
+    leftovers_are_taken_in_order_up_to_a_count_and_never_waited_for,
+);
 
 async fn the_bus_tells_each_listener_of_its_topic_once(stores: Stores) {
     let lifecycle = Lifecycle::default();
@@ -74,4 +78,19 @@ async fn the_queue_gives_each_job_to_one_worker_in_order(stores: Stores) {
         assert_eq!(job.payload, payload);
         workers[turn % 2].finish(job).await;
     }
+}
+
+async fn leftovers_are_taken_in_order_up_to_a_count_and_never_waited_for(stores: Stores) {
+    let (queue, two) = (stores.live(&Lifecycle::default()).await.bot_queue(), 2.try_into().unwrap());
+    assert!(queue.take_leftovers(two).await.is_empty());
+    (0..6).for_each(|number| queue.push(vec![number]));
+    let mut taken = Vec::new();
+    until("every job", async || {
+        let jobs = queue.take_leftovers(two).await;
+        assert!(jobs.len() <= 2);
+        taken.extend(jobs.into_iter().flat_map(|job| job.payload));
+        taken.len() == 6
+    })
+    .await;
+    assert_eq!(taken, [0, 1, 2, 3, 4, 5]);
 }

@@ -1,3 +1,4 @@
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -21,6 +22,7 @@ const BLOCK: Duration = Duration::from_millis(500);
 const FORGET_WORKER_AFTER: Duration = Duration::from_secs(3600);
 
 /// A stream with one consumer group. A job that its worker neither finishes nor hands back goes to another.
+/// A job stays in the stream until it is finished, so the stream's length is the work that all the workers have.
 pub struct RedisQueue {
     redis: Redis,
     stream: &'static str,
@@ -75,34 +77,44 @@ impl RedisQueue {
         Ok(Reader { connection, master, next_claim: Instant::now() })
     }
 
-    async fn try_pull(&self) -> Result<Option<StreamId>, RedisError> {
+    /// Abandoned jobs first, and then new ones.
+    async fn read(&self, most: usize, options: StreamReadOptions) -> Result<Vec<Job>, RedisError> {
         let idle =
             self.idle_reader.lock().take().filter(|reader| reader.master.has_changed().is_ok_and(|changed| !changed));
         let mut reader = match idle {
             Some(reader) => reader,
             None => self.open_reader().await?,
         };
-        let mut entry = None;
+        let mut entries = Vec::new();
         if reader.next_claim <= Instant::now() {
-            let (idle, one) = (self.abandoned_after.as_millis() as u64, StreamAutoClaimOptions::default().count(1));
-            entry = reader
-                .connection
-                .xautoclaim_options(self.stream, GROUP, &self.consumer, idle, "0", one)
-                .await?
-                .claimed
-                .pop();
-            if entry.is_none() {
+            let (idle, count) =
+                (self.abandoned_after.as_millis() as u64, StreamAutoClaimOptions::default().count(most));
+            let claim = reader.connection.xautoclaim_options(self.stream, GROUP, &self.consumer, idle, "0", count);
+            entries = claim.await?.claimed;
+            if entries.is_empty() {
                 reader.next_claim = Instant::now() + BLOCK;
             }
         }
-        if entry.is_none() {
-            let one =
-                StreamReadOptions::default().group(GROUP, &self.consumer).count(1).block(BLOCK.as_millis() as usize);
-            let reply = reader.connection.xread_options(&[self.stream], &[">"], &one).await?;
-            entry = reply.and_then(|mut reply| reply.keys.pop()?.ids.pop());
+        if entries.is_empty() {
+            let options = options.group(GROUP, &self.consumer).count(most);
+            let reply = reader.connection.xread_options(&[self.stream], &[">"], &options).await?;
+            entries = reply.into_iter().flat_map(|reply| reply.keys).flat_map(|key| key.ids).collect();
         }
         *self.idle_reader.lock() = Some(reader);
-        Ok(entry)
+        let job = |entry: StreamId| Job { payload: entry.get(FIELD).unwrap_or_default(), receipt: entry.id };
+        Ok(entries.into_iter().map(job).collect())
+    }
+
+    /// A failure yields no job, after a pause that spares Redis.
+    async fn read_or_pause(&self, most: usize, options: StreamReadOptions) -> Vec<Job> {
+        match self.read(most, options).await {
+            Ok(jobs) => jobs,
+            Err(error) => {
+                tracing::debug!("reading {} failed: {error}", self.stream);
+                tokio::time::sleep(CHECK_PAUSE).await;
+                Vec::new()
+            }
+        }
     }
 
     fn remove<'a>(&self, pipeline: &'a mut Pipeline, job: &Job) -> &'a mut Pipeline {
@@ -118,15 +130,15 @@ impl WorkQueue for RedisQueue {
 
     async fn pull(&self) -> Job {
         loop {
-            match self.try_pull().await {
-                Ok(Some(entry)) => return Job { payload: entry.get(FIELD).unwrap_or_default(), receipt: entry.id },
-                Ok(None) => {}
-                Err(error) => {
-                    tracing::debug!("reading {} failed: {error}", self.stream);
-                    tokio::time::sleep(CHECK_PAUSE).await;
-                }
+            let blocking = StreamReadOptions::default().block(BLOCK.as_millis() as usize);
+            if let Some(job) = self.read_or_pause(1, blocking).await.pop() {
+                return job;
             }
         }
+    }
+
+    async fn take_leftovers(&self, most: NonZeroUsize) -> Vec<Job> {
+        self.read_or_pause(most.get(), StreamReadOptions::default()).await
     }
 
     async fn finish(&self, job: Job) {

@@ -1,0 +1,5 @@
+mod draws;
+mod hints;
+mod rig;
+mod schedule;
+mod worker;

@@ -1,0 +1,165 @@
+//! A worker with a stand-in for the engine, and a game that keeps a search busy or makes it panic.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use prost::Message;
+use tokio::sync::mpsc;
+use tonic::{Request, Status};
+use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::rules::{MoveError, Outcome, PositionError, Registry, Rules};
+use turnhall_proto::internal::v1::make_bot_move_request::Action;
+use turnhall_proto::internal::v1::{BotJob, MakeBotMoveRequest, MakeBotMoveResponse};
+use turnhall_proto::v1::ai_service_server::AiService;
+use turnhall_proto::v1::{SuggestMoveRequest, SuggestMoveResponse};
+use turnhall_runtime::{Clock, wire};
+use turnhall_testkit::{Stores, answering, context, until};
+
+use crate::pool::{Question, SearchPool};
+use crate::schedule::Priority;
+use crate::{Parts, Worker};
+
+/// Every move is legal, and the game outlasts any search. Reading a position panics.
+#[derive(Clone, Default)]
+pub struct Endless {
+    /// How many of the next searches panic.
+    pub panics: Arc<AtomicUsize>,
+    pub is_searched: Arc<AtomicBool>,
+}
+
+impl Rules for Endless {
+    type State = Vec<u8>;
+    type Move = u8;
+
+    fn name(&self) -> String {
+        "endless".into()
+    }
+    fn title(&self) -> String {
+        self.name()
+    }
+    fn sides(&self) -> Vec<String> {
+        vec!["first".into(), "second".into()]
+    }
+    fn start(&self) -> Vec<u8> {
+        Vec::new()
+    }
+    fn parse_position(&self, _: &str) -> Result<Vec<u8>, PositionError> {
+        panic!("a fault in reading")
+    }
+    fn format_position(&self, played: &Vec<u8>) -> String {
+        format!("{played:?}")
+    }
+    fn turn(&self, played: &Vec<u8>) -> usize {
+        played.len() % 2
+    }
+    fn legal_moves(&self, played: &Vec<u8>) -> Vec<u8> {
+        // Only a search looks beyond the first move.
+        if !played.is_empty() {
+            self.is_searched.store(true, Relaxed);
+            let is_due = self.panics.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok();
+            assert!(!is_due, "a fault in the search");
+        }
+        (0..10).collect()
+    }
+    fn parse_move(&self, _: &Vec<u8>, text: &str) -> Result<u8, MoveError> {
+        Ok(text.parse().unwrap())
+    }
+    fn format_move(&self, digit: &u8) -> String {
+        digit.to_string()
+    }
+    fn play(&self, played: &mut Vec<u8>, digit: &u8) {
+        played.push(*digit);
+    }
+    fn outcome(&self, played: &Vec<u8>) -> Option<Outcome> {
+        let first_wins = || f64::from(played.iter().fold(0, |sum, digit| sum ^ digit) % 2);
+        (played.len() == 40)
+            .then(|| Outcome { scores: vec![first_wins(), 1.0 - first_wins()], reason: "parity".into() })
+    }
+}
+
+pub struct Rig {
+    pub worker: Arc<Worker>,
+    pub endless: Endless,
+    /// What the worker sends to the engine.
+    pub sent: mpsc::UnboundedReceiver<MakeBotMoveRequest>,
+}
+
+impl Rig {
+    /// A worker with one thread, which does not drain the queue yet.
+    pub async fn new(stores: &Stores) -> Self {
+        let (send, sent) = mpsc::unbounded_channel();
+        let engine = answering("MakeBotMove", move |request: MakeBotMoveRequest| {
+            let game_id = request.game_id.clone();
+            send.send(request).unwrap();
+            async move {
+                match &*game_id {
+                    "unanswered" => std::future::pending().await,
+                    "refused" => Err(Status::unavailable("the engine is down")),
+                    _ => Ok(MakeBotMoveResponse::default()),
+                }
+            }
+        });
+        let (context, mut registry, endless) =
+            (context(&Clock::manual(), engine), Registry::standard(), Endless::default());
+        registry.register(endless.clone()).unwrap();
+        let (live, threads) = (stores.live(&context.lifecycle).await, NonZeroUsize::MIN);
+        let parts = Parts { registry, live, threads, think_time: Duration::from_millis(100), seed: None };
+        Self { worker: Arc::new(Worker { pool: SearchPool::start(threads).unwrap(), context, parts }), endless, sent }
+    }
+
+    pub async fn draining(stores: &Stores) -> Self {
+        let rig = Self::new(stores).await;
+        rig.worker.context.lifecycle.spawn(rig.worker.clone().drain_bot_queue());
+        rig
+    }
+
+    pub fn queue(&self, job: BotJob) {
+        self.worker.parts.live.bot_queue().push(job.encode_to_vec());
+    }
+
+    pub async fn next_game(&mut self) -> String {
+        self.sent.recv().await.unwrap().game_id
+    }
+
+    /// A job with this many milliseconds to go.
+    pub fn job(&self, game_id: &str, game_type: &str, millis: u64) -> BotJob {
+        BotJob {
+            game_id: game_id.into(),
+            sequence: 5,
+            game_type: game_type.into(),
+            level: "hard".into(),
+            deadline: Some(wire::timestamp(self.worker.context.clock.now() + Duration::from_millis(millis))),
+            ..Default::default()
+        }
+    }
+
+    pub async fn decide(&self, job: BotJob) -> Action {
+        self.worker.decide(&job).await.unwrap()
+    }
+
+    pub async fn suggest(&self, game_type: &str) -> Result<SuggestMoveResponse, Status> {
+        let request = SuggestMoveRequest { game_type: game_type.into(), ..Default::default() };
+        Ok(self.worker.suggest_move(Request::new(request)).await?.into_inner())
+    }
+
+    /// A question with an hour to go.
+    pub fn question(&self, game_type: &str, priority: Priority) -> Question {
+        let position = self.worker.parts.registry.resolve(game_type).unwrap().start();
+        let deadline = Instant::now() + Duration::from_secs(3600);
+        Question { position, level: BotLevel::Hard, seed: 0, priority, deadline }
+    }
+
+    /// A search that ends only if it is stopped.
+    pub fn endless_search(&self, priority: Priority) -> tokio::task::JoinHandle<()> {
+        let (worker, question) = (self.worker.clone(), self.question("endless", priority));
+        tokio::spawn(async move { drop(worker.pool.search(question).await.unwrap()) })
+    }
+
+    /// Waits for the endless game to be searched from now on.
+    pub async fn await_search(&self) {
+        self.endless.is_searched.store(false, Relaxed);
+        until("a search to run", async || self.endless.is_searched.load(Relaxed)).await;
+    }
+}

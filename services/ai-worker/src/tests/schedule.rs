@@ -1,0 +1,110 @@
+//! Scheduling on a made-up clock, with searches that would go on for ever. Times are milliseconds.
+
+use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
+
+use crate::intake;
+use crate::schedule::Priority::{self, Game, Hint};
+use crate::schedule::{Schedule, WAITING_HINTS_FOR_EACH_THREAD};
+
+/// Runs searches, each given as its arrival, priority and deadline, and returns when each started and ended.
+fn run(threads: usize, searches: &[(u64, Priority, u64)]) -> Vec<(u64, u64)> {
+    let origin = Instant::now();
+    let at = |time| origin + Duration::from_millis(time);
+    let mut schedule = Schedule::new(threads);
+    let (mut running, mut spans) = (vec![None::<usize>; threads], vec![(0, u64::MAX); searches.len()]);
+    for now in 0..=searches.iter().map(|search| search.2).max().unwrap() {
+        for (index, &(_, priority, deadline)) in searches.iter().enumerate().filter(|(_, search)| search.0 == now) {
+            schedule.add(priority, at(deadline), index).unwrap();
+        }
+        for (thread, search) in running.iter_mut().enumerate() {
+            while schedule.stop_times()[thread].is_none_or(|stop| stop <= at(now)) {
+                search.inspect(|&ended| spans[ended].1 = now);
+                *search = schedule.start_next(thread, at(now));
+                let Some(started) = *search else { break };
+                spans[started].0 = now;
+            }
+        }
+        while schedule.next_deadline().is_some_and(|deadline| deadline <= at(now)) {
+            spans[schedule.take_overdue(at(now)).unwrap()] = (now, now);
+        }
+    }
+    spans
+}
+
+#[test]
+fn searches_with_a_thread_each_take_all_their_time() {
+    assert_eq!(run(2, &[(0, Game, 900), (100, Hint, 400), (400, Game, 500)]), [(0, 900), (100, 400), (400, 500)]);
+}
+
+#[test]
+fn searches_that_come_together_get_equal_shares() {
+    assert_eq!(run(1, &[(0, Game, 800); 4]), [(0, 200), (200, 400), (400, 600), (600, 800)]);
+    assert_eq!(run(2, &[(0, Hint, 800); 4]), [(0, 400), (0, 400), (400, 800), (400, 800)]);
+}
+
+#[test]
+fn a_running_search_makes_room_for_an_earlier_deadline() {
+    assert_eq!(run(1, &[(0, Game, 900), (500, Game, 540)]), [(0, 500), (500, 540)]);
+    assert_eq!(run(1, &[(0, Game, 900), (20, Game, 900), (30, Game, 100)]), [(0, 50), (100, 900), (50, 100)]);
+}
+
+#[test]
+fn only_as_many_searches_are_shortened_as_are_needed_and_the_oldest_first() {
+    assert_eq!(run(2, &[(10, Game, 910), (0, Game, 900), (100, Game, 1000)]), [(10, 910), (0, 500), (500, 1000)]);
+}
+
+#[test]
+fn a_game_goes_before_a_hint_even_one_that_is_running() {
+    assert_eq!(run(1, &[(0, Hint, 500), (0, Game, 400)]), [(400, 500), (0, 400)]);
+    assert_eq!(run(2, &[(0, Game, 900), (10, Hint, 900), (20, Game, 900)]), [(0, 900), (10, 20), (20, 900)]);
+}
+
+#[test]
+fn a_hint_behind_a_game_is_answered_at_its_deadline_and_costs_the_game_nothing() {
+    assert_eq!(run(1, &[(0, Game, 900), (10, Hint, 100)]), [(0, 900), (100, 100)]);
+}
+
+#[test]
+fn under_any_load_every_search_ends_by_its_deadline_and_every_game_gets_some_time() {
+    for seed in 0..20 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let search = |_| {
+            let arrival = rng.u64(..1000);
+            (arrival, [Game, Game, Game, Hint][rng.usize(..4)], arrival + [100, 300, 900][rng.usize(..3)])
+        };
+        let searches: Vec<_> = (0..30).map(search).collect();
+        for (&(_, priority, deadline), (start, end)) in searches.iter().zip(run(1 + seed as usize % 3, &searches)) {
+            assert!(end <= deadline && (priority == Hint || start < end), "seed {seed}: {start}..{end} by {deadline}");
+        }
+    }
+}
+
+#[test]
+fn a_cancelled_search_gives_up_its_thread_or_its_claim_on_one() {
+    let (mut schedule, now) = (Schedule::new(1), Instant::now());
+    let deadline = now + Duration::from_secs(2);
+    let [running, waiting] = [(); 2].map(|()| schedule.add(Game, deadline, ()).unwrap());
+    schedule.start_next(0, now);
+    assert_eq!(schedule.stop_times(), [Some(now + Duration::from_secs(1))]);
+    schedule.cancel(waiting);
+    assert_eq!(schedule.stop_times(), [Some(deadline)]);
+    schedule.cancel(running);
+    assert_eq!((schedule.stop_times(), schedule.start_next(0, now)), (vec![None], None));
+}
+
+#[test]
+fn hints_are_bounded_and_games_are_not_refused_for_them() {
+    let (mut schedule, now) = (Schedule::new(2), Instant::now());
+    let admitted = std::iter::from_fn(|| schedule.add(Hint, now, ())).take(1000).count();
+    assert!(admitted == 2 * WAITING_HINTS_FOR_EACH_THREAD && schedule.add(Game, now, ()).is_some());
+}
+
+#[test]
+fn a_busier_worker_looks_at_the_queue_less_often_and_holds_a_bounded_number_of_jobs() {
+    let intake = |held| {
+        let busy = intake::busy(held, NonZeroUsize::new(2).unwrap())?;
+        Some((busy.pause.as_millis(), busy.room.map_or(0, NonZeroUsize::get)))
+    };
+    assert_eq!([1, 2, 4, 500, 512].map(intake), [None, Some((5, 2)), Some((10, 4)), Some((20, 12)), Some((20, 0))]);
+}

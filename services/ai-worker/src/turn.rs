@@ -1,0 +1,57 @@
+//! What a bot does about one job: answer an offer of a draw, claim one, or move.
+
+use std::time::Instant;
+
+use tonic::Status;
+use turnhall_domain::bot_level::BotLevel;
+use turnhall_proto::internal::v1::BotJob;
+use turnhall_proto::internal::v1::make_bot_move_request::Action;
+use turnhall_runtime::wire;
+
+use crate::draws::{self, Standing};
+use crate::pool::Question;
+use crate::schedule::Priority;
+use crate::{Worker, convert};
+
+impl Worker {
+    pub async fn decide(&self, job: &BotJob) -> Result<Action, Status> {
+        let time = wire::moment(job.deadline.unwrap_or_default()).since(self.context.clock.now());
+        let (start, time) = (Instant::now(), time.min(convert::LONGEST_SEARCH));
+        let question = Question {
+            position: convert::read_position(&self.parts.registry, &job.game_type, &job.start_position, &job.moves)?,
+            level: wire::read_bot_level(&job.level)?,
+            seed: self.seed_after(&job.moves),
+            priority: Priority::Game,
+            deadline: start + time,
+        };
+        let seat = job.seat.try_into().unwrap_or_default();
+        if job.draw_offered {
+            let is_late = draws::is_late(&question.position, job.moves.len());
+            let standing = self.standing(seat, question).await;
+            return Ok(Action::AcceptDraw(standing.is_some_and(|standing| standing.accepts_draw(is_late))));
+        }
+        if let Some(with_move) = draws::open_claim(&question.position) {
+            let position = draws::without_history(&question.position);
+            let standing = self.standing(seat, Question { position, deadline: start + time / 4, ..question }).await;
+            if standing.is_some_and(Standing::claims_draw) {
+                return Ok(Action::ClaimDraw(with_move.unwrap_or_default()));
+            }
+        }
+        let answer = match self.pool.search(question.clone()).await {
+            Ok(answer) => answer,
+            // A random move needs no search, so the game goes on even if the search panics every time.
+            Err(_) => self.pool.search(Question { level: BotLevel::Easy, ..question }).await?,
+        };
+        Ok(Action::Move(answer.best_move))
+    }
+
+    /// How a seat stands, whatever its level, since the lowest have no opinion. `None` if the search failed.
+    async fn standing(&self, seat: usize, question: Question) -> Option<Standing> {
+        let position = draws::past_forced_moves(question.position);
+        if let Some(outcome) = position.outcome() {
+            return Some(Standing::at_the_end(&outcome, seat));
+        }
+        let question = Question { position: position.clone(), level: BotLevel::Hard, ..question };
+        Some(Standing::found(&self.pool.search(question).await.ok()?, &position, seat))
+    }
+}
