@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use tonic::Status;
+use turnhall_domain::elo;
 use turnhall_proto::v1::{GetLeaderboardRequest, GetLeaderboardResponse, LeaderboardEntry};
 use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::wire;
 use turnhall_store::{Sql, StoreError, Transaction, row, sql};
 
 use crate::Accounts;
-use crate::ratings::{Standing, check_pool};
+use crate::ratings::check_pool;
 
 /// Changes to `rating_counts`.
 #[derive(Default)]
@@ -84,7 +85,7 @@ impl Accounts {
             name,
             rating: wire::count(rating),
             games: wire::count(games),
-            provisional: Standing { wins: games, ..Standing::default() }.is_provisional(),
+            provisional: elo::is_provisional(games),
         };
         let mut entries: Vec<_> = self.parts.database.fetch(query).await?.into_iter().map(entry).collect();
         let Some((best, worst)) = entries.first().zip(entries.last()).map(|(best, worst)| (best.rating, worst.rating))

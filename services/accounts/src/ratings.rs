@@ -45,10 +45,6 @@ impl Standing {
         self.wins + self.losses + self.draws
     }
 
-    pub fn is_provisional(self) -> bool {
-        self.elo().is_provisional()
-    }
-
     pub fn after(self, opponent: Standing, score: f64) -> Standing {
         let (won, lost) = (score > 0.5, score < 0.5);
         let streak = match (won, lost) {
@@ -86,7 +82,7 @@ impl Accounts {
             wins: wire::count(standing.wins),
             losses: wire::count(standing.losses),
             draws: wire::count(standing.draws),
-            provisional: standing.is_provisional(),
+            provisional: elo::is_provisional(standing.games()),
             streak: wire::count(standing.streak),
             best_streak: wire::count(standing.best_streak),
         };

@@ -3,7 +3,7 @@
 use skillratings::elo::{EloRating, expected_score};
 
 /// A player's first games move the rating faster, so that it finds its level.
-const PROVISIONAL_GAMES: u32 = 30;
+const PROVISIONAL_GAMES: i64 = 30;
 const PROVISIONAL_K: f64 = 40.0;
 const ESTABLISHED_K: f64 = 20.0;
 
@@ -16,11 +16,9 @@ pub struct Rating {
     pub games: u32,
 }
 
-impl Rating {
-    /// Whether it rests on so few games that it still moves fast.
-    pub fn is_provisional(self) -> bool {
-        self.games < PROVISIONAL_GAMES
-    }
+/// Whether a rating that rests on so few games still moves fast.
+pub fn is_provisional(games: i64) -> bool {
+    games < PROVISIONAL_GAMES
 }
 
 impl Default for Rating {
@@ -37,7 +35,7 @@ impl Default for Rating {
 /// assert_eq!(after_game(Rating::default(), Rating::default(), 1.0), Rating { value: 1520.0, games: 1 });
 /// ```
 pub fn after_game(own: Rating, opponent: Rating, score: f64) -> Rating {
-    let k = if own.is_provisional() { PROVISIONAL_K } else { ESTABLISHED_K };
+    let k = if is_provisional(own.games.into()) { PROVISIONAL_K } else { ESTABLISHED_K };
     let (expected, _) = expected_score(&EloRating { rating: own.value }, &EloRating { rating: opponent.value });
     Rating { value: own.value + k * (score - expected), games: own.games.saturating_add(1) }
 }
