@@ -17,7 +17,8 @@ pub struct Options {
     /// The same as GAME_TYPE
     #[arg(long)]
     game_type: Option<String>,
-    /// Who plays each side, in order: me, easy, medium or hard; on a server also open [default: me, then medium bots]
+    /// Who plays each side, in order: me, easy, novice, medium, advanced or hard; on a server also open
+    /// [default: me, then medium bots]
     #[arg(long, value_delimiter = ',', value_name = "SEAT,SEAT")]
     pub(crate) seats: Vec<String>,
     /// Start from this position, such as a FEN

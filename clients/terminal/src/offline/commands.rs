@@ -14,7 +14,7 @@ const HELP: &str = "  undo, redo          Take back your move and the bots' repl
   resign              Give up the game for the side to move
   load FILE [NUMBER]  Go on with a saved game
   new [GAME]          Start again, or start another game such as gomoku
-  seats me hard       Say who plays each side: me, easy, medium or hard
+  seats me hard       Say who plays each side: me, easy, novice, medium, advanced or hard
   quit                Leave without saving";
 
 impl Session<'_> {

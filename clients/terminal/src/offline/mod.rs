@@ -12,6 +12,7 @@ pub use seat::Seat;
 use table::Table;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::rules::Registry;
+use turnhall_search::{Answer, Searcher};
 
 use crate::command::Command;
 use crate::error::{Error, Result, refused};
@@ -28,6 +29,7 @@ struct Session<'a> {
     table: Table,
     thinking_time: Duration,
     random: fastrand::Rng,
+    searcher: Searcher,
     /// Whether the board has changed since it was drawn.
     is_stale: bool,
 }
@@ -45,7 +47,8 @@ pub fn run(options: &Options, registry: &Registry, screen: &mut Screen) -> Resul
         table.seat(Seat::parse_all(&options.seats)?)?;
     }
     let random = options.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-    Session { registry, screen, table, thinking_time: options.think, random, is_stale: true }.run()
+    let searcher = Searcher::default();
+    Session { registry, screen, table, thinking_time: options.think, random, searcher, is_stale: true }.run()
 }
 
 impl Session<'_> {
@@ -97,15 +100,10 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn search(&mut self, level: BotLevel) -> Result<turnhall_search::Answer> {
+    fn search(&mut self, level: BotLevel) -> Result<Answer> {
         let began = Instant::now();
         let mut is_late = |_| began.elapsed() >= self.thinking_time;
-        let answer = turnhall_search::Searcher::default().search(
-            self.table.game.position(),
-            level,
-            self.random.u64(..),
-            &mut is_late,
-        );
+        let answer = self.searcher.search(self.table.game.position(), level, self.random.u64(..), &mut is_late);
         answer.ok_or_else(|| refused("there is no move to make"))
     }
 

@@ -53,7 +53,9 @@ impl FromStr for Seat {
         match text.trim().to_lowercase().as_str() {
             "me" | "human" | "person" | "player" => Ok(Self::Person),
             "bot" => Ok(Self::Bot(BotLevel::Medium)),
-            level => level.parse().map(Self::Bot).map_err(|_| "a seat is me, easy, medium or hard".into()),
+            level => {
+                level.parse().map(Self::Bot).map_err(|_| "a seat is me, easy, novice, medium, advanced or hard".into())
+            }
         }
     }
 }

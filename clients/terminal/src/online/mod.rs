@@ -11,6 +11,7 @@ mod plan;
 mod players;
 mod profile;
 mod queue;
+mod ratings;
 mod requests;
 mod session;
 mod status;

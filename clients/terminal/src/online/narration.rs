@@ -6,7 +6,6 @@ use turnhall_sdk::v1::{self, GameState, SeatState};
 
 use super::connection::Connection;
 use super::flags::GameLink;
-use super::players::Players;
 use super::time;
 use super::view::View;
 use crate::wording;
@@ -109,13 +108,12 @@ pub fn clocks(view: &View) -> Option<String> {
     Some(format!("Clocks: {}.", view.seats().map(reading).collect::<Option<Vec<_>>>()?.join(", ")))
 }
 
-pub fn rating_changes(view: &View, after: &Players) -> String {
-    let change = |seat| {
-        let rating = |players: &Players| players.rating(&view.seat(seat)?.player_id, &view.game.rating_pool);
-        let (old, new) = (rating(&view.players)?.rating, rating(after)?.rating);
-        Some(format!("{} {new} ({:+})", view.label(seat), new.saturating_sub(old)))
+pub fn rating_changes(view: &View, changes: &[v1::RatingChange]) -> String {
+    let change = |(seat, change): (i32, &v1::RatingChange)| {
+        let new = change.rating_after;
+        format!("{} {new} ({:+})", view.label(seat), new.saturating_sub(change.rating_before))
     };
-    format!("Ratings: {}.", view.seats().filter_map(change).collect::<Vec<_>>().join(", "))
+    format!("Ratings: {}.", view.seats().zip(changes).map(change).collect::<Vec<_>>().join(", "))
 }
 
 /// How the view's presence differs from an earlier one.

@@ -132,7 +132,7 @@ fn seats(options: &Options, sides: usize) -> Result<Vec<v1::SeatRequest>> {
         Ok(Seat::Person) => Ok(person("me")),
         Ok(Seat::Bot(level)) => Ok(bot(level.name())),
         Err(_) if name.trim().eq_ignore_ascii_case("open") => Ok(open.clone()),
-        Err(_) => Err(refused("on a server, a seat is me, open, easy, medium or hard")),
+        Err(_) => Err(refused("on a server, a seat is me, open, easy, novice, medium, advanced or hard")),
     };
     let mut seats = options.seats.iter().map(named).collect::<Result<Vec<_>>>()?;
     if seats.is_empty() {

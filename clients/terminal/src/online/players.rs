@@ -1,17 +1,12 @@
 //! The names and ratings behind players' ids.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use futures_util::future::join_all;
 use turnhall_domain::elo;
 use turnhall_sdk::{Client, v1};
 
 use crate::wording;
-
-/// Ratings change shortly after a game ends, and no stream says when.
-const RATING_POLL: Duration = Duration::from_millis(100);
-const RATING_POLLS: u32 = 12;
 
 #[derive(Clone, Default)]
 pub struct Players(HashMap<String, v1::Player>);
@@ -44,23 +39,9 @@ impl Players {
         }
     }
 
-    pub fn rating(&self, id: &str, pool: &str) -> Option<v1::Rating> {
+    fn rating(&self, id: &str, pool: &str) -> Option<v1::Rating> {
         let earned = self.0.get(id)?.ratings.iter().find(|rating| rating.rating_pool == pool).cloned();
         Some(earned.unwrap_or(v1::Rating { rating: elo::Rating::default().value as i32, ..Default::default() }))
-    }
-
-    /// The same players once each has another game in the pool. `None` if that takes too long.
-    pub async fn after_game(self, client: Client, ids: Vec<String>, pool: String) -> Option<Self> {
-        let games = |players: &Self, id: &str| players.rating(id, &pool).map(|rating| rating.games);
-        for poll in 1..=RATING_POLLS {
-            let mut now = Self::default();
-            now.meet(&client, ids.clone()).await;
-            if ids.iter().all(|id| games(&now, id) > games(&self, id)) {
-                return Some(now);
-            }
-            tokio::time::sleep(RATING_POLL * poll).await;
-        }
-        None
     }
 }
 

@@ -10,10 +10,9 @@ use super::connection::Connection;
 use super::console::Console;
 use super::feed::{self, News};
 use super::flags::GameLink;
-use super::players::{self, Players};
 use super::requests::{Reply, Request};
 use super::view::View;
-use super::{narration, status};
+use super::{narration, ratings, status};
 use crate::error::{Error, Result, refused};
 use crate::files::SaveSlot;
 use crate::wording;
@@ -37,7 +36,7 @@ pub struct Session<'a, 'screen> {
     pub(super) request: Option<Request>,
     pub(super) is_lost: bool,
     slot: SaveSlot,
-    new_ratings: Option<BoxFuture<'static, Option<Players>>>,
+    new_ratings: Option<BoxFuture<'static, Option<Vec<v1::RatingChange>>>>,
     /// The event that the last request caused. The next command waits for it, and so acts on the game as it is.
     awaited_event: i32,
     last_said: i32,
@@ -93,7 +92,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
                     let outcome = reply.and_then(|reply| self.take_reply(reply));
                     self.excuse(outcome)?;
                 }
-                Some(after) = OptionFuture::from(self.new_ratings.as_mut()) => self.show_ratings(after)?,
+                Some(changes) = OptionFuture::from(self.new_ratings.as_mut()) => self.show_ratings(changes)?,
             }
         }
     }
@@ -149,8 +148,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
 
     fn hear(&mut self, news: News) -> Result {
         match news {
-            News::Players(players) if !self.view.is(GameState::Finished) => self.view.players = players,
-            News::Players(_) => {}
+            News::Players(players) => self.view.players = players,
             News::Lost if std::mem::replace(&mut self.is_lost, true) => {}
             News::Lost => self.tell(["The connection is lost. Reconnecting...".into()])?,
             News::Update(update, now) => {
@@ -216,8 +214,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
         }
         let is_scored = game.result.as_ref().is_some_and(|result| !result.scores.is_empty());
         if game.rated && is_scored && !earlier.id.is_empty() {
-            let (client, pool) = (self.connection.client.clone(), game.rating_pool.clone());
-            self.new_ratings = Some(self.view.players.clone().after_game(client, players::ids(game), pool).boxed());
+            self.new_ratings = Some(ratings::changes(self.connection.client.clone(), game.clone()).boxed());
         }
         if earlier.state() == GameState::Waiting && self.view.is(GameState::Active) {
             self.introduce()?;
@@ -226,13 +223,10 @@ impl<'a, 'screen> Session<'a, 'screen> {
         if self.new_ratings.is_none() { self.advise() } else { Ok(()) }
     }
 
-    fn show_ratings(&mut self, after: Option<Players>) -> Result {
+    fn show_ratings(&mut self, changes: Option<Vec<v1::RatingChange>>) -> Result {
         self.new_ratings = None;
-        let changes = after.as_ref().map(|after| narration::rating_changes(&self.view, after));
-        self.tell([changes.unwrap_or("The ratings have yet to be updated.".into())])?;
-        if let Some(after) = after {
-            self.view.players = after;
-        }
+        let line = changes.map(|changes| narration::rating_changes(&self.view, &changes));
+        self.tell([line.unwrap_or("The ratings have yet to be updated.".into())])?;
         self.advise()
     }
 
