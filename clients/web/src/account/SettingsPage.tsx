@@ -1,5 +1,38 @@
-import { Page } from "../ui/Page";
+import "./account.css";
+import { client, required } from "../api/client";
+import { useMyId } from "../api/session";
+import { useQuery } from "../api/useQuery";
+import { LinkButton } from "../ui/Button";
+import { Card, Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/States";
+import { AccountSettings } from "./AccountSettings";
+import { PreferenceSettings } from "./PreferenceSettings";
+import { useDoors } from "./returnPath";
 
 export default function SettingsPage() {
-  return <Page title="Settings" />;
+  const myId = useMyId();
+  const doors = useDoors();
+  const me = useQuery(myId, async (signal) =>
+    required((await client.accounts.getPlayer({ playerId: "me" }, { signal })).player),
+  );
+  return (
+    <Page title="Settings" width="medium">
+      <PreferenceSettings />
+      <Card title="Account" flush>
+        {myId ? (
+          <Loaded query={me}>{(player) => <AccountSettings me={player} onChanged={me.reload} />}</Loaded>
+        ) : (
+          <Empty title="You are not signed in">
+            An account keeps your name, games and ratings on every device.
+            <div className="row">
+              <LinkButton href={doors.signIn}>Sign in</LinkButton>
+              <LinkButton href={doors.register} variant="primary">
+                Create an account
+              </LinkButton>
+            </div>
+          </Empty>
+        )}
+      </Card>
+    </Page>
+  );
 }

@@ -1,5 +1,96 @@
-import { Page } from "../ui/Page";
+import "./create/create.css";
+import { useState } from "react";
+import { useLocation } from "wouter";
+import { client, required } from "../api/client";
+import { placeError } from "../api/placeError";
+import { ensureSession } from "../api/session";
+import { useAction } from "../api/useAction";
+import { GameTypePicker } from "../catalog/GameTypePicker";
+import { TimeControlPicker } from "../catalog/TimeControlPicker";
+import { ActionForm } from "../ui/ActionForm";
+import { Checkbox, TextField } from "../ui/Field";
+import { Card, Page } from "../ui/Page";
+import { type Draft, FIRST_DRAFT, toRequest } from "./create/draft";
+import { FormatFields } from "./create/FormatFields";
+import { LengthField } from "./create/LengthField";
+import { RareFields } from "./create/RareFields";
+import { accessTo, tournamentPath } from "./paths";
+
+const BREAKS = [0, 10, 30, 60, 300, 900, 3600, 86_400];
 
 export default function NewTournamentPage() {
-  return <Page title="NewTournament" />;
+  const [, navigate] = useLocation();
+  const [draft, setDraft] = useState(FIRST_DRAFT);
+  const [plays, setPlays] = useState(true);
+  const change = (part: Partial<Draft>) => setDraft({ ...draft, ...part });
+
+  const create = useAction(async () => {
+    await ensureSession();
+    const tournament = required((await client.tournaments.createTournament(toRequest(draft))).tournament);
+    // The tournament exists either way, and its page has a button with which to try again.
+    if (plays) await client.tournaments.joinTournament(accessTo(tournament)).catch(() => undefined);
+    navigate(tournamentPath(tournament), { replace: true });
+  });
+  const errors = placeError(create.error, ["name", "startTime", "rounds", "maxEntrants"]);
+
+  return (
+    <Page title="New tournament" width="medium">
+      <ActionForm action={create} submit="Create tournament" error={errors.form}>
+        <div className="card">
+          <TextField
+            label="Name"
+            placeholder="Friday blitz"
+            required
+            maxLength={80}
+            error={errors.name}
+            value={draft.name}
+            onChange={({ target }) => change({ name: target.value })}
+          />
+          <FormatFields draft={draft} change={change} errors={errors} />
+        </div>
+        <Card title="Games">
+          <GameTypePicker twoPlayers value={draft.gameType} onChange={(gameType) => change({ gameType })} />
+          <TimeControlPicker timedOnly value={draft.clock} onChange={(clock) => change({ clock })} />
+          <Checkbox
+            label="Rated: games between people change their ratings"
+            checked={draft.rated}
+            onChange={({ target }) => change({ rated: target.checked })}
+          />
+        </Card>
+        <Card title="Entry and schedule">
+          <div className="field-pair">
+            <TextField
+              label="Start time (optional)"
+              type="datetime-local"
+              hint="Without one, it starts when you say."
+              error={errors.startTime}
+              value={draft.startTime}
+              onChange={({ target }) => {
+                // The server would start it at once, and cancel it for want of players.
+                const hasPassed = new Date(target.value).getTime() <= Date.now();
+                target.setCustomValidity(hasPassed ? "Choose a time that is still to come." : "");
+                change({ startTime: target.value });
+              }}
+            />
+            <LengthField
+              label="Break between rounds"
+              choices={BREAKS}
+              zero="None"
+              value={draft.roundBreak}
+              onChange={(roundBreak) => change({ roundBreak })}
+            />
+          </div>
+          <div>
+            <Checkbox label="I will play too" checked={plays} onChange={({ target }) => setPlays(target.checked)} />
+            <Checkbox
+              label="Private: only those with the link can join or watch"
+              checked={draft.private}
+              onChange={({ target }) => change({ private: target.checked })}
+            />
+          </div>
+        </Card>
+        <RareFields draft={draft} change={change} errors={errors} />
+      </ActionForm>
+    </Page>
+  );
 }

@@ -1,0 +1,20 @@
+import { useLocation, useSearchParams } from "wouter";
+
+const DOORS = ["/sign-in", "/register"];
+
+/** Where to go once signed in: this page, or the one from which the visitor came to sign in. */
+export function useReturnPath(): string {
+  const [path] = useLocation();
+  const [query] = useSearchParams();
+  if (!DOORS.includes(path)) return query.size > 0 ? `${path}?${query.toString()}` : path;
+  const next = query.get("next") ?? "";
+  // Anyone can write this link, and browsers take `//host` and `/\host` for another site.
+  return /^\/(?![/\\])\S*$/.test(next) ? next : "/";
+}
+
+/** The addresses of the two ways in, each of which leads back here. */
+export function useDoors(): { signIn: string; register: string } {
+  const next = useReturnPath();
+  const query = next === "/" ? "" : `?next=${encodeURIComponent(next)}`;
+  return { signIn: `/sign-in${query}`, register: `/register${query}` };
+}

@@ -1,0 +1,97 @@
+import type { RatingChange } from "@turnhall/sdk";
+import { useState } from "react";
+import { Link } from "wouter";
+import { client } from "../api/client";
+import { useMyId } from "../api/session";
+import { usePagedList } from "../api/usePagedList";
+import { useQuery } from "../api/useQuery";
+import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { GameRow } from "../listing/GameRow";
+import { SeatName } from "../listing/PlayerName";
+import { Empty, Paged } from "../ui/States";
+import { Tabs } from "../ui/Tabs";
+import { Time } from "../ui/Time";
+import { RatingShift } from "./RatingShift";
+
+const PAGE_SIZE = 15;
+
+/** A player's games, and for one who has a rating, what each game did to it. */
+export function History({ playerId, ratingPool }: { playerId: string; ratingPool: string | undefined }) {
+  const catalog = useCatalog();
+  const [tab, setTab] = useState(ratingPool ? "rated" : "all");
+  const rated = ratingPool ? [{ value: "rated", label: `Rated: ${gameTitle(catalog, ratingPool)}` }] : [];
+  return (
+    <Tabs label="History" tabs={[...rated, { value: "all", label: "All games" }]} value={tab} onChange={setTab}>
+      <div className="card flush history">
+        {ratingPool && tab === "rated" ? (
+          <RatedGames playerId={playerId} ratingPool={ratingPool} />
+        ) : (
+          <AllGames playerId={playerId} />
+        )}
+      </div>
+    </Tabs>
+  );
+}
+
+function AllGames({ playerId }: { playerId: string }) {
+  // Private games are listed to their own players.
+  const list = usePagedList(`${playerId} ${useMyId() ?? ""}`, async (pageToken) => {
+    const { games, nextPageToken } = await client.games.listGames({ playerId, pageSize: PAGE_SIZE, pageToken });
+    return { items: games, nextPageToken };
+  });
+  return (
+    <Paged list={list} empty={<Empty title="No games yet" />}>
+      {(games) => (
+        <ul>
+          {games.map((game) => (
+            <GameRow key={game.id} game={game} playerId={playerId} />
+          ))}
+        </ul>
+      )}
+    </Paged>
+  );
+}
+
+function RatedGames({ playerId, ratingPool }: { playerId: string; ratingPool: string }) {
+  const list = usePagedList(`${playerId} ${ratingPool}`, async (pageToken) => {
+    const page = await client.accounts.listRatingChanges({ playerId, ratingPool, pageSize: PAGE_SIZE, pageToken });
+    return { items: page.ratingChanges, nextPageToken: page.nextPageToken };
+  });
+  return (
+    <Paged list={list} empty={<Empty title="No rated games yet" />}>
+      {(changes) => (
+        <ul>
+          {changes.map((change) => (
+            <RatedGame key={change.gameId} playerId={playerId} change={change} />
+          ))}
+        </ul>
+      )}
+    </Paged>
+  );
+}
+
+function RatedGame({ playerId, change }: { playerId: string; change: RatingChange }) {
+  const { gameId, score } = change;
+  const { data, error } = useQuery(gameId, (signal) => client.games.getGame({ gameId }, { signal }));
+  const opponent = data?.game?.seats.find((seat) => seat.playerId !== playerId);
+  const [outcome, tone] = score === 1 ? ["Won", "good"] : score === 0 ? ["Lost", "bad"] : ["Draw", ""];
+  return (
+    <li>
+      <Link className="game-row rated-game" href={`/games/${gameId}`}>
+        <span className={`badge ${tone}`}>{outcome}</span>
+        <span className="game-row-text">
+          <span>
+            <span className="muted">vs </span>
+            {opponent ? <SeatName seat={opponent} plain /> : error ? "a hidden opponent" : "…"}
+          </span>
+          <span className="muted small">
+            <Time at={change.endTime} />
+          </span>
+        </span>
+        <span>
+          {change.ratingAfter} <RatingShift change={change} />
+        </span>
+      </Link>
+    </li>
+  );
+}
