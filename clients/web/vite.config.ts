@@ -1,8 +1,27 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
+
+/** Builds the service worker as `/sw.js`, with the names of the other files written into it. */
+function serviceWorker(): Plugin {
+  const fileName = "sw.js";
+  return {
+    name: "service-worker",
+    apply: "build",
+    enforce: "post",
+    buildStart() {
+      this.emitFile({ type: "chunk", id: "/src/offline/serviceWorker.ts", fileName });
+    },
+    generateBundle(_, bundle) {
+      const files = Object.keys(bundle).filter((name) => name.startsWith("assets/"));
+      const worker = bundle[fileName];
+      if (worker?.type !== "chunk") this.error("The service worker was not built.");
+      else worker.code = worker.code.replace("BUILT_FILES", JSON.stringify(files.sort().map((name) => `/${name}`)));
+    },
+  };
+}
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), serviceWorker()],
   // The content security policy refuses `data:` addresses.
   build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
   worker: { format: "es" },

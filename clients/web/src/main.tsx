@@ -5,9 +5,11 @@ import "./ui/surfaces.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
+import { prepareForOffline } from "./offline/prepare";
 import { followTheme } from "./preferences/preferences";
 
 followTheme();
+prepareForOffline();
 
 const root = document.getElementById("root");
 if (root) {

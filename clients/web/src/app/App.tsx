@@ -1,6 +1,7 @@
 import "./app.css";
 import { Suspense, useEffect, useRef } from "react";
 import { useLocation } from "wouter";
+import { FloatingSearch } from "../matchmaking/FloatingSearch";
 import { Loading } from "../ui/States";
 import { ConnectionNotice } from "./ConnectionNotice";
 import { ErrorBoundary } from "./ErrorBoundary";
@@ -34,6 +35,7 @@ export function App() {
           </Suspense>
         </ErrorBoundary>
       </main>
+      {path !== "/" && <FloatingSearch />}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { Link, useLocation } from "wouter";
-import { useMe } from "../api/session";
-import { LinkButton } from "../ui/Button";
+import { AccountMenu } from "../account/AccountMenu";
+import { Bell } from "../notifications/Bell";
 import logo from "./logo.svg";
 
 const SECTIONS = [
@@ -12,7 +12,6 @@ const SECTIONS = [
 
 export function Header() {
   const [path] = useLocation();
-  const me = useMe();
   const section = `/${path.split("/")[1] ?? ""}`;
   return (
     <header className="site-header">
@@ -28,9 +27,8 @@ export function Header() {
         ))}
       </nav>
       <div className="site-account">
-        <LinkButton href={me ? `/players/${me.id}` : "/sign-in"} variant="quiet" icon="user">
-          {me?.name ?? "Sign in"}
-        </LinkButton>
+        <Bell />
+        <AccountMenu />
       </div>
     </header>
   );

@@ -1,6 +1,38 @@
+import "./pieces.css";
 import type { Game } from "@turnhall/sdk";
+import { Mark, Piece } from "./Piece";
+import { columnOf, layoutOf, parsePieces, rowOf } from "./position";
+
+const upTo = (length: number) => Array.from({ length }, (_, index) => index);
+
+const DARK_SQUARES = upTo(64)
+  .filter((index) => (index + (index >> 3)) % 2 === 1)
+  .map((index) => `M${index % 8} ${index >> 3}h1v1h-1z`)
+  .join("");
 
 /** A small picture of a game's position. */
-export function MiniBoard({ game }: { game: Game }) {
-  return <span className="mini-board" data-game={game.gameType} />;
+export function MiniBoard({ game }: { game: Pick<Game, "gameType" | "position"> }) {
+  const layout = layoutOf(game.gameType);
+  if (!layout) {
+    return (
+      <span className="mini-board plain" aria-hidden="true">
+        {game.position}
+      </span>
+    );
+  }
+  const { kind, width, height } = layout;
+  const Drawing = kind === "chess" ? Piece : Mark;
+  const lines = [
+    ...upTo(width - 1).map((x) => `M${x + 1} 0v${height}`),
+    ...upTo(height - 1).map((y) => `M0 ${y + 1}h${width}`),
+  ];
+  return (
+    <svg className={`mini-board ${kind}`} viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
+      <rect width={width} height={height} />
+      <path d={kind === "chess" ? DARK_SQUARES : lines.join("")} />
+      {Array.from(parsePieces(game.position), ([square, piece]) => (
+        <Drawing key={square} piece={piece} x={columnOf(square)} y={height - 1 - rowOf(square)} width={1} height={1} />
+      ))}
+    </svg>
+  );
 }

@@ -40,7 +40,7 @@ export const BUILT_IN: Catalog = {
     { name: "gomoku", title: "Gomoku", sides: ["x", "o"] },
     { name: "tic-tac-toe", title: "Tic-tac-toe", sides: ["x", "o"] },
   ],
-  botLevels: ["easy", "medium", "hard"],
+  botLevels: ["easy", "novice", "medium", "advanced", "hard"],
 };
 
 let loading: Promise<ListGameTypesResponse> | undefined;
@@ -68,4 +68,10 @@ export function gameTitle(catalog: Catalog, gameType: string): string {
 export function sidesOf(catalog: Catalog, gameType: string): string[] {
   const listed = catalog.gameTypes.find(({ name }) => name === gameType);
   return listed?.sides ?? GRID_SIDES.slice(0, parseGrid(gameType)?.players ?? 2);
+}
+
+/** How to win on a grid. */
+export function gameGoal(gameType: string): string | undefined {
+  const grid = parseGrid(gameType);
+  return grid && `The first to get ${grid.line} in a row wins.`;
 }

@@ -5,15 +5,13 @@ import { useMyId } from "../api/session";
 import { MiniBoard } from "../board/MiniBoard";
 import { gameTitle, useCatalog } from "../catalog/gameTypes";
 import { reasonLabel, scoreLabel } from "../catalog/results";
-import { timeControlLabel } from "../catalog/timeControls";
+import { gameTerms, type Terms } from "../catalog/terms";
 import { Time } from "../ui/Time";
 import { SeatName } from "./PlayerName";
 
 /** "Chess · 5+3 · Rated". */
-export function useGameSummary(game: Pick<Game, "gameType" | "timeControl" | "rated"> & { imported?: boolean }) {
-  const title = gameTitle(useCatalog(), game.gameType);
-  if (game.imported) return `${title} · Imported`;
-  return `${title} · ${timeControlLabel(game.timeControl)} · ${game.rated ? "Rated" : "Casual"}`;
+export function useGameSummary(game: Terms & { gameType: string }): string {
+  return `${gameTitle(useCatalog(), game.gameType)} · ${gameTerms(game)}`;
 }
 
 /** One game of a `<ul>`, as a link. With a `playerId`, its result is told from that player's side. */

@@ -1,5 +1,112 @@
-import { Page } from "../ui/Page";
+import { useState } from "react";
+import { gameGoal, gameTitle, useCatalog } from "../catalog/gameTypes";
+import { reasonLabel } from "../catalog/results";
+import { botName } from "../catalog/words";
+import type { Match } from "../table/match";
+import { SeatBar } from "../table/SeatBar";
+import { Status } from "../table/Status";
+import { Table } from "../table/Table";
+import { useHint } from "../table/useHint";
+import { useStepping } from "../table/useStepping";
+import { Button } from "../ui/Button";
+import { Page, useTitle } from "../ui/Page";
+import { ErrorState, ErrorText, Loading } from "../ui/States";
+import type { Description } from "./engine";
+import { NewPracticeDialog } from "./NewPracticeDialog";
+import { engine, practice } from "./practice";
+import { usePractice } from "./usePractice";
 
 export default function PracticePage() {
-  return <Page title="Practice" />;
+  const game = usePractice();
+  const [choosing, setChoosing] = useState(false);
+  const onNewGame = () => setChoosing(true);
+  useTitle("Practice");
+
+  function content() {
+    if (!game.failure) {
+      if (!game.shown) return <Loading label="Setting up the board…" />;
+      return <PracticeTable key={game.shown.gameType} game={game} shown={game.shown} onNewGame={onNewGame} />;
+    }
+    return (
+      <Page title="Practice" width="narrow">
+        <ErrorState error={game.failure.error} retry={game.failure.reload} />
+        <Button onClick={onNewGame}>New game</Button>
+      </Page>
+    );
+  }
+
+  return (
+    <>
+      {content()}
+      {choosing && <NewPracticeDialog onClose={() => setChoosing(false)} />}
+    </>
+  );
+}
+
+interface PracticeTableProps {
+  game: ReturnType<typeof usePractice>;
+  shown: Description;
+  onNewGame: () => void;
+}
+
+function PracticeTable({ game, shown, onNewGame }: PracticeTableProps) {
+  const { saved, result, play } = game;
+  const { gameType, sides, turn, claimableDraw } = shown;
+  const history = shown.history.map((played, ply) => ({ ...played, seat: ply % sides.length }));
+  const match: Match = { ...shown, history, startPosition: "" };
+  const stepping = useStepping(history.length);
+  const hint = useHint(match, () => engine.suggest({ gameType, moves: saved.moves, level: "hard" }));
+  const mySeat = saved.seat === "all" ? undefined : saved.seat;
+  const hand = {
+    seat: mySeat ?? turn,
+    legalMoves: game.isMyTurn ? shown.legalMoves : undefined,
+    pendingMove: game.pendingMove,
+    hint: hint.move,
+    error: play.error,
+    play: play.run,
+  };
+
+  return (
+    <Table
+      match={match}
+      stepping={stepping}
+      hand={result ? undefined : hand}
+      homeSeat={mySeat ?? 0}
+      seatBar={(seat) => (
+        <SeatBar key={seat} match={match} seat={seat} toMove={!result && seat === turn}>
+          <strong>{seat === (mySeat ?? seat) ? "You" : botName(saved.level)}</strong>
+        </SeatBar>
+      )}
+      aside={
+        <div className="card">
+          <h1>Practice: {gameTitle(useCatalog(), gameType)}</h1>
+          <p className="muted small">
+            {gameGoal(gameType)} This game runs on your device, so it needs no connection and changes no rating.
+          </p>
+        </div>
+      }
+    >
+      <Status match={match} result={result} mySeat={mySeat} />
+      {claimableDraw && !result && (
+        <Button variant="primary" onClick={() => practice.update({ claimed: claimableDraw, undone: [] })}>
+          Claim draw: {reasonLabel({ reason: claimableDraw }).toLowerCase()}
+        </Button>
+      )}
+      <div className="actions tools">
+        <Button variant="quiet" icon="undo" busy={!game.undo} onClick={game.undo}>
+          Undo
+        </Button>
+        <Button variant="quiet" icon="redo" busy={!game.redo} onClick={game.redo}>
+          Redo
+        </Button>
+        <Button variant="quiet" icon="hint" busy={hint.busy || !game.isMyTurn} onClick={hint.run}>
+          Hint
+        </Button>
+        <Button variant={result ? "primary" : "quiet"} icon="plus" onClick={onNewGame}>
+          New game
+        </Button>
+      </div>
+      <ErrorText error={hint.error} />
+    </Table>
+  );
 }

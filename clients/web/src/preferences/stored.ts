@@ -6,14 +6,18 @@ export interface Stored<Value> {
   subscribe: (listener: () => void) => () => void;
 }
 
-/** A record that outlives a reload and is shared between tabs. Where storage is refused, it lasts as long as the page. */
-export function stored<Value extends object>(name: string, defaults: Value): Stored<Value> {
+/** A record that outlives a reload. Where storage is refused, it lasts as long as the page. */
+export function stored<Value extends object>(
+  name: string,
+  defaults: Value,
+  area: "localStorage" | "sessionStorage" = "localStorage",
+): Stored<Value> {
   const key = `turnhall.${name}`;
   const listeners = new Set<() => void>();
 
   function read(): Value {
     try {
-      return { ...defaults, ...(JSON.parse(localStorage.getItem(key) ?? "{}") as Partial<Value>) };
+      return { ...defaults, ...(JSON.parse(window[area].getItem(key) ?? "{}") as Partial<Value>) };
     } catch {
       return defaults;
     }
@@ -34,7 +38,7 @@ export function stored<Value extends object>(name: string, defaults: Value): Sto
     update(change) {
       publish({ ...value, ...change });
       try {
-        localStorage.setItem(key, JSON.stringify(value));
+        window[area].setItem(key, JSON.stringify(value));
       } catch {
         // The value still holds in memory.
       }

@@ -1,0 +1,28 @@
+import { TurnhallError } from "@turnhall/sdk";
+
+/** The reasons that imply their field. `INVALID_FIELD` names its own. */
+const FIELDS: Partial<Record<string, string>> = {
+  INVALID_NAME: "name",
+  NAME_TAKEN: "name",
+  EMAIL_TAKEN: "email",
+  WRONG_PASSWORD: "currentPassword",
+  TOO_MANY_ROUNDS: "rounds",
+};
+
+/** Files an error under the one of a form's fields that caused it, or else under `form`. */
+export function placeError<Name extends string>(
+  error: unknown,
+  names: readonly Name[],
+): Partial<Record<Name | "form", unknown>> {
+  const placed: Partial<Record<Name | "form", unknown>> = {};
+  const field = error instanceof TurnhallError && (error.metadata.field ?? FIELDS[error.reason]);
+  const name = names.find((it) => it === field);
+  if (name && error instanceof TurnhallError) placed[name] = besideItsField(error);
+  else placed.form = error;
+  return placed;
+}
+
+/** The server calls a field what the API does, and a form has other words for it. */
+function besideItsField({ reason, message }: TurnhallError): string {
+  return reason === "WRONG_PASSWORD" ? "That is not your current password." : message.replace(/^`\w+`/, "This");
+}

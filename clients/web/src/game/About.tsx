@@ -1,0 +1,61 @@
+import type { Game } from "@turnhall/sdk";
+import { useState } from "react";
+import { Link } from "wouter";
+import { client } from "../api/client";
+import { useAction } from "../api/useAction";
+import { gameGoal, gameTitle, useCatalog } from "../catalog/gameTypes";
+import { gameTerms } from "../catalog/terms";
+import { Button } from "../ui/Button";
+import { CopyLink } from "../ui/CopyLink";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { saveFile } from "../ui/saveFile";
+import { ErrorText } from "../ui/States";
+import { Time } from "../ui/Time";
+import { sharedPath } from "./roles";
+
+/** What game this is, and how to take it elsewhere. */
+export function About({ game, spectators }: { game: Game; spectators: number }) {
+  const { id: gameId, inviteCode } = game;
+  const [sharing, setSharing] = useState(false);
+  const save = useAction(async () => saveFile(await client.games.exportGame({ gameId, inviteCode })));
+  const goal = gameGoal(game.gameType);
+  return (
+    <div className="card">
+      <div className="heading">
+        <h1>{gameTitle(useCatalog(), game.gameType)}</h1>
+        {spectators > 0 && (
+          <span className="badge">
+            <Icon name="eye" /> {spectators} watching
+          </span>
+        )}
+      </div>
+      <div className="muted small">
+        <p>
+          {gameTerms(game)}
+          {game.private && " · Private"} · <Time at={game.endTime ?? game.createTime} />
+        </p>
+        {goal && <p>{goal}</p>}
+      </div>
+      {game.tournamentId && (
+        <Link className="small" href={`/tournaments/${game.tournamentId}`}>
+          <Icon name="trophy" /> Tournament standings
+        </Link>
+      )}
+      <div className="actions">
+        <Button icon="link" onClick={() => setSharing(true)}>
+          Share
+        </Button>
+        <Button icon="download" busy={save.busy} onClick={save.run}>
+          Export
+        </Button>
+      </div>
+      <ErrorText error={save.error} />
+      {sharing && (
+        <Dialog title="Share this game" onClose={() => setSharing(false)}>
+          <CopyLink label="Anyone with this link can watch" path={sharedPath(game)} />
+        </Dialog>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import { type Game, GameState } from "@turnhall/sdk";
+import { useState } from "react";
+import { client } from "../api/client";
+import { type Action, useAction } from "../api/useAction";
+import { reasonLabel } from "../catalog/results";
+import { Button } from "../ui/Button";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
+import type { IconName } from "../ui/Icon";
+import { ErrorText } from "../ui/States";
+import { mayTakeHelp, type Role } from "./roles";
+
+/** What a player can do besides moving. */
+export function Controls({ game, role, hint }: { game: Game; role: Role; hint: Action<[]> }) {
+  const [resigning, setResigning] = useState(false);
+  const [actedAtMove, setActedAtMove] = useState<number>();
+  const action = useAction((call: () => Promise<unknown>) => {
+    setActedAtMove(game.moves.length);
+    return call();
+  });
+  const { games } = client;
+  const gameId = game.id;
+  const offer = (kind: string) => () => games.makeOffer({ gameId, kind });
+  const hasMoved = (seat: number) => game.history.some((move) => move.seat === seat);
+  const isActive = game.state === GameState.ACTIVE;
+  const isFriendly = !game.tournamentId;
+  const mayAbort = isFriendly && !game.seats.every((_, seat) => hasMoved(seat));
+
+  const tool = (icon: IconName, label: string, call: () => Promise<unknown>, possible = true) => (
+    <Button variant="quiet" icon={icon} busy={action.busy || !possible} onClick={() => action.run(call)}>
+      {label}
+    </Button>
+  );
+
+  return (
+    <>
+      <div className="actions">
+        {!isActive && (
+          <Button variant="primary" icon="play" busy={action.busy} onClick={() => action.run(offer("resume"))}>
+            Resume
+          </Button>
+        )}
+        {isActive && game.claimableDraw && (
+          <Button variant="primary" busy={action.busy} onClick={() => action.run(() => games.claimDraw({ gameId }))}>
+            Claim draw: {reasonLabel({ reason: game.claimableDraw }).toLowerCase()}
+          </Button>
+        )}
+      </div>
+      <div className="actions tools">
+        {isActive && mayTakeHelp(game, role) && (
+          <>
+            {tool("undo", "Undo", () => games.undo({ gameId }), role.seats.some(hasMoved))}
+            {tool("redo", "Redo", () => games.redo({ gameId }), game.redoableMoves > 0)}
+            <Button variant="quiet" icon="hint" busy={hint.busy || !role.seats.includes(game.turn)} onClick={hint.run}>
+              Hint
+            </Button>
+          </>
+        )}
+        {isActive &&
+          isFriendly &&
+          !role.isAlone &&
+          tool("undo", "Takeback", offer("takeback"), role.seats.some(hasMoved))}
+        {!role.isAlone && tool("draw", "Offer draw", offer("draw"))}
+        {isActive &&
+          isFriendly &&
+          (game.clock !== undefined || !role.isAlone) &&
+          tool("pause", "Pause", offer("pause"))}
+        {mayAbort ? (
+          tool("close", "Abort", () => games.leaveGame({ gameId }))
+        ) : (
+          <Button variant="quiet" icon="flag" onClick={() => setResigning(true)}>
+            Resign
+          </Button>
+        )}
+      </div>
+      <ErrorText error={(actedAtMove === game.moves.length ? action.error : undefined) ?? hint.error} />
+      {resigning && (
+        <ConfirmDialog title="Resign this game?" confirm="Resign" act={() => games.resign({ gameId })} onClose={() => setResigning(false)}>
+{game.rated ? "It counts as a loss, and changes your rating." : "It counts as a loss."}
+</ConfirmDialog>
+      )}
+    </>
+  );
+}

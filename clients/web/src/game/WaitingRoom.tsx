@@ -1,0 +1,81 @@
+import { type Game, SeatState } from "@turnhall/sdk";
+import { useLocation } from "wouter";
+import { client } from "../api/client";
+import { ensureSession, useMyId } from "../api/session";
+import { useAction } from "../api/useAction";
+import { sideName } from "../board/position";
+import { SideIcon } from "../board/SideIcon";
+import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { gameTerms } from "../catalog/terms";
+import { SeatName } from "../listing/PlayerName";
+import { Button } from "../ui/Button";
+import { CopyLink } from "../ui/CopyLink";
+import { Card, Page } from "../ui/Page";
+import { ErrorText } from "../ui/States";
+import { Time } from "../ui/Time";
+import { Chat } from "./Chat";
+import { type Role, sharedPath } from "./roles";
+
+/** A game with a seat still to be taken. */
+export function WaitingRoom({ game, role }: { game: Game; role: Role }) {
+  const { id: gameId, inviteCode, gameType } = game;
+  const [, navigate] = useLocation();
+  const myId = useMyId();
+  const isSeated = role.seats.length > 0;
+  const isInvited = !isSeated && game.seats.some(({ playerId }) => playerId === myId);
+  const hasOpenSeat = game.seats.some(({ state }) => state === SeatState.OPEN);
+
+  const join = useAction(async () => {
+    await ensureSession();
+    await client.games.joinGame({ gameId, inviteCode });
+  });
+  const leave = useAction(async () => {
+    await client.games.leaveGame({ gameId });
+    // Leaving only frees the seat. A second call closes the room, and is refused unless it is the caller's own.
+    if (
+      isSeated &&
+      !game.seats.some((seat) => seat.state === SeatState.TAKEN && seat.playerId && seat.playerId !== myId)
+    ) {
+      await client.games.leaveGame({ gameId }).catch(() => undefined);
+    }
+    navigate("/");
+  });
+
+  return (
+    <Page title={gameTitle(useCatalog(), gameType)} width="narrow">
+      <Card
+        title={isSeated || !(isInvited || hasOpenSeat) ? "Waiting for players" : "You are invited to play"}
+        actions={isSeated && <span className="spinner muted" />}
+      >
+        <p className="muted small">
+          {gameTerms(game)} · {game.private ? "Private" : "Public"} · Expires <Time at={game.deadline} />
+        </p>
+        <ul className="room-seats" aria-label="Seats">
+          {game.seats.map((seat) => (
+            <li key={seat.side}>
+              <SideIcon gameType={gameType} side={seat.side} />
+              <SeatName seat={seat} ratingPool={game.ratingPool} />
+              {seat.state === SeatState.INVITED && <span className="badge">Invited</span>}
+              <span className="muted small">{sideName(gameType, seat.side)}</span>
+            </li>
+          ))}
+        </ul>
+        {isSeated && hasOpenSeat && <CopyLink label="Invite link" path={sharedPath(game)} />}
+        <div className="actions">
+          {!isSeated && (isInvited || hasOpenSeat) && (
+            <Button variant="primary" busy={join.busy} onClick={join.run}>
+              Join the game
+            </Button>
+          )}
+          {(isSeated || isInvited) && (
+            <Button busy={leave.busy} onClick={leave.run}>
+              {isInvited ? "Decline" : "Leave the room"}
+            </Button>
+          )}
+        </div>
+        <ErrorText error={join.error ?? leave.error} />
+      </Card>
+      <Chat game={game} role={role} />
+    </Page>
+  );
+}

@@ -1,0 +1,83 @@
+import { useLocation } from "wouter";
+import { useAction } from "../api/useAction";
+import { BotLevelPicker } from "../catalog/BotLevelPicker";
+import { GameTypePicker } from "../catalog/GameTypePicker";
+import { sidesOf, useCatalog } from "../catalog/gameTypes";
+import { fitSide, SidePicker } from "../catalog/SidePicker";
+import { TimeControlPicker } from "../catalog/TimeControlPicker";
+import { PlayerName } from "../listing/PlayerName";
+import { stored, useStored } from "../preferences/stored";
+import { ActionForm } from "../ui/ActionForm";
+import { Choices } from "../ui/Choices";
+import { Dialog } from "../ui/Dialog";
+import { Checkbox } from "../ui/Field";
+import { createGame, type NewGame, type Opponent } from "./newGame";
+
+const WORDS = {
+  bot: { title: "Play a bot", submit: "Start the game" },
+  friend: { title: "Invite a friend", submit: "Create the invitation" },
+  anyone: { title: "Create a game in the lobby", submit: "Create the game" },
+};
+
+const lastChoice = stored<NewGame>("new-game", {
+  gameType: "chess",
+  clock: {},
+  side: "random",
+  level: "medium",
+  rated: false,
+  bots: 0,
+});
+
+interface NewGameDialogProps {
+  opponent: Opponent;
+  /** The player for whom a seat is to be kept. */
+  invitedId: string | undefined;
+  onClose: () => void;
+}
+
+export function NewGameDialog({ opponent, invitedId, onClose }: NewGameDialogProps) {
+  const [, navigate] = useLocation();
+  const catalog = useCatalog();
+  const last = useStored(lastChoice);
+  const { update } = lastChoice;
+  const { gameType } = last;
+
+  // What was chosen last time, as far as it fits this game.
+  const seatCount = sidesOf(catalog, gameType).length;
+  const againstBots = opponent === "bot";
+  const mayBeRated = !againstBots && seatCount === 2;
+  const side = fitSide(last.side, seatCount, againstBots);
+  const bots = againstBots ? seatCount - 1 : Math.min(last.bots, seatCount - 2);
+
+  const create = useAction(async () => {
+    const choice = { ...last, side, bots, rated: mayBeRated && last.rated };
+    navigate(`/games/${(await createGame(choice, seatCount, opponent, invitedId)).id}`);
+  });
+
+  return (
+    <Dialog title={WORDS[opponent].title} onClose={onClose}>
+      <ActionForm action={create} submit={WORDS[opponent].submit} error={create.error}>
+        {invitedId && (
+          <p>
+            A seat is kept for <PlayerName playerId={invitedId} plain />.
+          </p>
+        )}
+        <GameTypePicker value={gameType} onChange={(gameType) => update({ gameType })} />
+        {!againstBots && seatCount > 2 && (
+          <Choices
+            label="Seats for bots"
+            options={Array.from({ length: seatCount - 1 }, (_, value) => ({ value, label: value }))}
+            value={bots}
+            onChange={(bots) => update({ bots })}
+          />
+        )}
+        {bots > 0 && side !== "all" && (
+          <BotLevelPicker levels={catalog.botLevels} value={last.level} onChange={(level) => update({ level })} />
+        )}
+        <TimeControlPicker value={last.clock} onChange={(clock) => update({ clock })} />
+        <SidePicker gameType={gameType} allowsAll={againstBots} value={side} onChange={(side) => update({ side })} />
+        {mayBeRated && <Checkbox label="Rated" checked={last.rated} onChange={() => update({ rated: !last.rated })} />}
+</ActionForm>
+    </Dialog>
+  );
+}

@@ -1,0 +1,23 @@
+import { stored } from "../preferences/stored";
+import { PracticeEngine } from "./engine";
+
+/** The levels whose search is quick enough on any device. */
+export const LEVELS = ["easy", "novice", "medium"];
+
+export interface Practice {
+  gameType: string;
+  level: string;
+  /** The user's seat. Bots play the others. */
+  seat: number | "all";
+  moves: string[];
+  /** The longer game that undoing has cut short, until a new move is made. */
+  undone: string[];
+  /** The reason for which the user has claimed a draw, if they have. */
+  claimed: string;
+}
+
+export const NO_MOVES = { moves: [], undone: [], claimed: "" } satisfies Partial<Practice>;
+
+export const practice = stored<Practice>("practice", { gameType: "chess", level: "novice", seat: 0, ...NO_MOVES });
+
+export const engine = new PracticeEngine();

@@ -1,0 +1,75 @@
+import "./table.css";
+import { type ReactNode, useState } from "react";
+import { layoutOf, squaresOf } from "../board/position";
+import { IconButton } from "../ui/Button";
+import { ErrorText } from "../ui/States";
+import { Board, type Hand } from "./Board";
+import { type Match, spokenMove } from "./match";
+import { MoveInput } from "./MoveInput";
+import { MoveList, StepButtons } from "./MoveList";
+import { useSound } from "./sound";
+import type { Stepping } from "./useStepping";
+
+interface TableProps {
+  match: Match;
+  stepping: Stepping;
+  /** Absent for a spectator, and whenever the game is not being played. */
+  hand: Hand | undefined;
+  /** The seat at the near side of the board. */
+  homeSeat: number;
+  plainPosition?: string;
+  seatBar: (seat: number) => ReactNode;
+  /** The column beside the board: what the game is, and its chat. */
+  aside: ReactNode;
+  /** The game's status and controls. */
+  children: ReactNode;
+}
+
+/** The screen on which every game is played, watched and replayed. */
+export function Table({ match, stepping, hand, homeSeat, plainPosition, seatBar, aside, children }: TableProps) {
+  const [turned, setTurned] = useState(false);
+  const layout = layoutOf(match.gameType);
+  const isChess = layout?.kind === "chess";
+  const nearSeat = isChess && turned ? 1 - homeSeat : homeSeat;
+  const farSeats = match.sides.map((_, seat) => seat).filter((seat) => seat !== nearSeat);
+  const hint = hand?.hint && (layout ? squaresOf(layout, hand.hint).join(" to ") : hand.hint);
+  useSound("move", match.history.length + (hand?.pendingMove ? 1 : 0));
+
+  function playTyped(move: string) {
+    stepping.goTo(Infinity);
+    hand?.play(move, hand.legalMoves?.includes(move) ?? false);
+  }
+
+  return (
+    <div className="table">
+      <div className="table-far">{farSeats.map(seatBar)}</div>
+      <div className="table-board">
+        <Board
+          {...{ match, stepping, hand }}
+          flipped={nearSeat === 1}
+          plainPosition={stepping.isLatest ? match.position : plainPosition}
+        />
+      </div>
+      <div className="table-near">{seatBar(nearSeat)}</div>
+      <section className="table-panel" aria-label="Moves and controls">
+        <div className="table-controls">
+          <ErrorText error={hand?.error} />
+          {children}
+          <p className="table-hint" role="status">
+            {hint && `Hint: ${hint}`}
+          </p>
+        </div>
+        <div className="table-steps">
+          {isChess && <IconButton icon="flip" label="Flip the board" onClick={() => setTurned(!turned)} />}
+          <StepButtons stepping={stepping} />
+        </div>
+        <MoveList match={match} stepping={stepping} />
+        {hand && <MoveInput gameType={match.gameType} onMove={playTyped} />}
+      </section>
+      <div className="table-aside">{aside}</div>
+      <p className="visually-hidden" aria-live="polite" aria-atomic="true">
+        {spokenMove(match, stepping.ply)}
+      </p>
+    </div>
+  );
+}

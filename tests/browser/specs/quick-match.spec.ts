@@ -1,0 +1,58 @@
+import { expect, expectAccessible, type Page, test } from "../kit";
+import { button, expectOn, moves, place, status } from "../kit/table";
+
+test.use({ serverFlags: ["--match-window-interval", "1s"] });
+
+async function queue(page: Page) {
+  await page.getByRole("radio", { name: "Tic-tac-toe" }).check();
+  await page.getByLabel("Play a bot if nobody comes").uncheck();
+  await button(page, "15+10 Rapid").click();
+}
+
+test("two strangers go from quick match to rematch, with a third watching", async ({ page, visitor }) => {
+  const [other, watcher] = [await visitor(), await visitor()];
+  await Promise.all([page.goto("/"), other.goto("/")]);
+  await expect(page.getByText("No open games")).toBeVisible();
+  await expectAccessible(page);
+
+  await queue(page);
+  await button(page, "Cancel").click();
+  await queue(page);
+  await expect(page.getByText(/Ratings (?!1400)\d+ to \d+/)).toBeVisible();
+  await page.reload();
+  await expect(page.getByText("Tic-tac-toe · 15+10 · Rated")).toBeVisible();
+  await page.getByRole("link", { name: "Leaderboards" }).click();
+  await expect(page.getByText("Looking for an opponent")).toBeVisible();
+  await queue(other);
+
+  await expect(status(page)).toBeVisible();
+  const [x, o] = (await status(page).innerText()) === "Your turn" ? [page, other] : [other, page];
+  await place(x, "a1");
+  await place(o, "b1");
+  await watcher.goto("/");
+  await watcher.getByRole("region", { name: "Games to watch" }).getByRole("link").click();
+  await expect(x.getByText("1 watching")).toBeVisible();
+  await expect(x.getByRole("group", { name: "O", exact: true }).getByRole("img", { name: "Here" })).toBeVisible();
+  await expect(button(x, "Hint")).toBeHidden();
+  await expect(button(watcher, "Resign")).toBeHidden();
+  const clock = x.getByRole("group", { name: "X", exact: true }).getByRole("timer");
+  await expect(clock).not.toHaveText(await clock.innerText());
+
+  await place(x, "b2");
+  await place(o, "b3");
+  await place(x, "c3");
+  await expect(status(x)).toContainText("You won");
+  await expect(status(watcher)).toContainText("X won");
+  await expectOn(watcher, "b2", "X, winning line");
+  await expect(x.getByRole("group", { name: "X", exact: true })).toContainText(/1520\?\s*\+20/);
+  await expect(x.getByRole("group", { name: "O", exact: true })).toContainText(/1480\?\s*−20/);
+
+  await button(x, "Rematch").click();
+  await expect(o.getByText("proposes a rematch")).toBeVisible();
+  await expectAccessible(o);
+  await button(o, "Accept").click();
+  await place(o, "b2");
+  await expectOn(x, "b2", "X, last move");
+  await watcher.getByRole("link", { name: "See the rematch" }).click();
+  await expect(moves(watcher)).toHaveText(["b2"]);
+});
