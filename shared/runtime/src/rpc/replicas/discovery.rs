@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::{BoxFuture, join_all};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
 use super::replica::Replica;
 use crate::rpc::Service;
 
 const PAUSE: Duration = Duration::from_secs(1);
-/// With no replica ready, the first one to come is wanted at once.
+/// While a caller finds no replica ready. Hurrying for nobody would swamp a cluster that is starting.
 const HURRIED_PAUSE: Duration = Duration::from_millis(100);
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(2);
 const FORM: &str = "must be URLs such as http://HOST:8080, separated by commas";
@@ -56,6 +56,7 @@ pub async fn follow(
     mut targets: Vec<Target>,
     lookup: Lookup,
     found: watch::Sender<Vec<Arc<Replica>>>,
+    missed: Arc<Notify>,
 ) {
     let mut last_ready = 0;
     loop {
@@ -76,6 +77,7 @@ pub async fn follow(
             tracing::info!("{}: {ready} of {} replicas are ready", service.name(), replicas.len());
             last_ready = ready;
         }
-        tokio::time::sleep(if ready == 0 { HURRIED_PAUSE } else { PAUSE }).await;
+        tokio::time::sleep(HURRIED_PAUSE).await;
+        let _ = tokio::time::timeout(PAUSE - HURRIED_PAUSE, missed.notified()).await;
     }
 }

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use discovery::{Lookup, Target};
 use http_body_util::{BodyExt, Full};
 use replica::{Failure, Replica};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use tonic::Status;
 use tonic::body::Body;
 
@@ -31,6 +31,8 @@ const READS: [&str; 5] = ["Get", "List", "Watch", "Suggest", "Export"];
 pub struct Replicas {
     service: Service,
     known: watch::Receiver<Vec<Arc<Replica>>>,
+    /// Brings the next check forward.
+    missed: Arc<Notify>,
     calls: Arc<AtomicUsize>,
 }
 
@@ -42,8 +44,9 @@ impl Replicas {
 
     fn follow(service: Service, targets: Vec<Target>, lookup: Lookup, lifecycle: &Lifecycle) -> Self {
         let (found, known) = watch::channel(Vec::new());
-        lifecycle.spawn_helper(discovery::follow(service, targets, lookup, found));
-        Self { service, known, calls: Arc::default() }
+        let missed = Arc::new(Notify::new());
+        lifecycle.spawn_helper(discovery::follow(service, targets, lookup, found, missed.clone()));
+        Self { service, known, missed, calls: Arc::default() }
     }
 
     pub fn channel(&self) -> Channel {
@@ -53,7 +56,13 @@ impl Replicas {
 
     /// Waits until some replica is ready.
     pub async fn first_ready(&self) {
-        let _ = self.known.clone().wait_for(|known| known.iter().any(|replica| replica.is_ready())).await;
+        let mut known = self.known.clone();
+        while !known.borrow_and_update().iter().any(|replica| replica.is_ready()) {
+            self.missed.notify_one();
+            if known.changed().await.is_err() {
+                return;
+            }
+        }
     }
 
     async fn call(self, request: Request) -> Result<Response, Status> {
@@ -79,6 +88,9 @@ impl Replicas {
     fn in_order_of_preference(&self, headers: &http::HeaderMap) -> Vec<Arc<Replica>> {
         let (mut ready, unready): (Vec<_>, Vec<_>) =
             self.known.borrow().iter().cloned().partition(|replica| replica.is_ready());
+        if ready.is_empty() {
+            self.missed.notify_one();
+        }
         match headers.get(AFFINITY) {
             // Rendezvous hashing: a replica that comes or goes moves only its own share of the keys.
             Some(key) => ready.sort_by_cached_key(|replica| {
