@@ -1,3 +1,4 @@
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::SocketAddr;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,8 @@ use crate::{Certificates, Port};
 
 /// The user `nobody`, who runs the server when the tests run as root, which PostgreSQL refuses.
 const NOBODY: u32 = 65534;
+const INITDB_OPTIONS: [&str; 5] =
+    ["--auth=trust", "--username=turnhall", "--encoding=UTF8", "--no-locale", "--no-sync"];
 
 /// A PostgreSQL server with an empty database.
 pub struct Postgres {
@@ -47,13 +50,30 @@ impl Postgres {
         let folder = TempDir::with_prefix("turnhall-postgres-").unwrap();
         let server = Self { process: Mutex::default(), folder, port: Port::reserve(), certificates: None };
         hand_over(server.folder());
-        let options = ["--auth=trust", "--username=turnhall", "--encoding=UTF8", "--no-locale", "--no-sync"];
-        run(server.as_owner(Command::new(locate("initdb")).args(options)));
+        server.initialise();
         server.configure(&format!(
             "port = {}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\nmax_connections = 200\nshared_buffers = 32MB",
             server.port.number()
         ));
         server
+    }
+
+    /// `initdb` takes longer than most tests, so what it makes is kept beside the test programs, and copied.
+    fn initialise(&self) {
+        let mut key = DefaultHasher::new();
+        (run(Command::new(locate("initdb")).arg("--version")), INITDB_OPTIONS, rustix::process::geteuid())
+            .hash(&mut key);
+        let template = std::env::current_exe().unwrap().with_file_name(format!("postgres-{:x}", key.finish()));
+        let (data, copy) = (self.folder().join("data"), |from, to| run(Command::new("cp").arg("-Rp").args([from, to])));
+        if template.exists() {
+            copy(template.join("data"), data);
+            return;
+        }
+        run(self.as_owner(Command::new(locate("initdb")).args(INITDB_OPTIONS)));
+        let draft = TempDir::with_prefix_in("postgres-draft-", template.parent().unwrap()).unwrap();
+        copy(data, draft.path().join("data"));
+        // It fails if another test was first, whose template is as good.
+        let _ = std::fs::rename(&draft, template);
     }
 
     pub fn address(&self) -> SocketAddr {
