@@ -16,6 +16,7 @@ mod guard;
 mod holder;
 mod json;
 mod openapi;
+mod page;
 mod protobuf;
 mod pulse;
 mod rates;
@@ -26,6 +27,8 @@ mod settings;
 #[cfg(test)]
 mod testing;
 mod websocket;
+
+use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Request, State};
@@ -46,20 +49,11 @@ use crate::dispatch::Dispatcher;
 pub use crate::edge::{Origins, Proxies, Tls, TlsError};
 use crate::guard::Guard;
 pub use crate::guard::Revocations;
+use crate::page::Page;
+pub use crate::page::PageFiles;
 pub use crate::pulse::keep_pulse;
 pub use crate::rates::RateLimits;
 pub use crate::settings::{Most, Settings};
-
-const WELCOME: &str = "\
-This is Turnhall, a server for turn-based board games.
-
-  POST /v1/guests       sign in as a guest
-  GET  /v1/game-types   see what can be played
-  GET  /openapi.json    the whole REST API
-  GET  /v1/ws           the same API, with its streams, over a WebSocket
-
-This port also speaks gRPC, with reflection, and gRPC-Web.
-";
 
 /// What the gateway is made from.
 pub struct Parts {
@@ -69,11 +63,13 @@ pub struct Parts {
     pub revocations: Revocations,
     /// Without it, this replica counts its rate limits alone.
     pub redis: Option<Redis>,
+    /// Handed in, so that a new page does not rebuild this crate.
+    pub page: PageFiles,
 }
 
 /// Starts serving the public port. Fails only if the routing table and the contracts disagree.
 pub fn serve(port: TcpListener, context: &Context, parts: Parts) -> Result<(), ApiError> {
-    let Parts { mut settings, verifier, revocations, redis } = parts;
+    let Parts { mut settings, verifier, revocations, redis, page } = parts;
     websocket::keep_frames_out_of_logs();
     settings.connections.in_all = edge::room_for_connections(settings.connections.in_all);
     let guard = Guard::new(&settings, context.clock.clone(), revocations, redis.is_some());
@@ -81,28 +77,31 @@ pub fn serve(port: TcpListener, context: &Context, parts: Parts) -> Result<(), A
         rates::keep_reconciled(guard.counters.clone(), redis, &context.lifecycle);
     }
     let dispatcher = Dispatcher::new(Api::load()?, context, verifier, guard, settings);
-    edge::serve(port, routes(context, dispatcher.api())?.with_state(dispatcher.clone()), dispatcher);
+    edge::serve(port, routes(context, dispatcher.api(), page)?.with_state(dispatcher.clone()), dispatcher);
     Ok(())
 }
 
 /// Everything that the public port answers.
-fn routes(context: &Context, api: &Api) -> Result<Router<Dispatcher>, ApiError> {
+fn routes(context: &Context, api: &Api, page: PageFiles) -> Result<Router<Dispatcher>, ApiError> {
+    let page = Arc::new(Page::new(page));
     let description = Bytes::from(openapi::document(api).to_string());
     let router = rest::routes(api)?
-        .route("/", get(WELCOME))
         .route("/openapi.json", get(([(CONTENT_TYPE, json::MEDIA_TYPE)], description)))
         .route("/v1/ws", get(websocket::upgrade))
         .merge(health::routes(&context.lifecycle, api.service_names()).with_state(()))
         .merge(reflection::routes()?)
         .method_not_allowed_fallback(wrong_http_method)
-        .fallback(grpc_or_not_found);
+        .fallback(move |State(dispatcher), request| unrouted(dispatcher, page, request));
     Ok(router)
 }
 
 /// gRPC is known by its content type, so that an unknown RPC is refused in gRPC's own way.
-async fn grpc_or_not_found(State(dispatcher): State<Dispatcher>, request: Request) -> Response {
+async fn unrouted(dispatcher: Dispatcher, page: Arc<Page>, request: Request) -> Response {
     if grpc::is_grpc(request.headers()) {
         return grpc::serve(dispatcher, request).await.into_response();
+    }
+    if let Some(file) = page.answer(&request) {
+        return file;
     }
     let path = quoted(request.uri().path());
     error::response(&Reason::UnknownMethod.because(format!("There is no route {path}. `/openapi.json` lists them.")))

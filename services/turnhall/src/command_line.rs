@@ -90,9 +90,9 @@ fn welcome(server: &Server) {
     // Nobody may be reading, which is no reason to stop serving.
     let _ = write!(
         std::io::stdout(),
-        "Turnhall is serving gRPC, gRPC-Web, REST and WebSocket on {scheme}://{address}
+        "Turnhall is ready. To play, open {scheme}://{address}
 
-Try:
+The same port serves gRPC, gRPC-Web, REST and WebSocket. Try:
   curl -X POST {scheme}://{address}/v1/guests
   curl {scheme}://{address}/v1/ai/suggest-move -d '{{\"gameType\": \"chess\", \"moves\": [\"e4\"]}}'
   grpcurl {plaintext}{address} list

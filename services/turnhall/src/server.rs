@@ -93,7 +93,7 @@ impl Server {
         let revocations = Revocations::default();
         if let Some(settings) = gateway {
             let (verifier, revocations, redis) = (verifier.clone(), revocations.clone(), stores.redis.clone());
-            let parts = turnhall_gateway::Parts { settings, verifier, revocations, redis };
+            let parts = turnhall_gateway::Parts { settings, verifier, revocations, redis, page: turnhall_web::FILES };
             turnhall_gateway::serve(port, &context, parts).map_err(StartError::new)?;
         } else {
             listener::serve(port, private_routes(), Audience::Services, &context.lifecycle);

@@ -2,6 +2,7 @@
 
 mod browsers;
 mod caps;
+mod page;
 mod secrets;
 mod timeouts;
 mod tls;

@@ -33,7 +33,10 @@ impl Origins {
     pub(crate) fn check(&self, headers: &HeaderMap) -> Result<(), Status> {
         let (Some(allowed), Some(origin)) = (&self.0, headers.get(ORIGIN)) else { return Ok(()) };
         let host = origin.to_str().ok().and_then(|origin| origin.split_once("://")).map(|(_, host)| host);
-        if allowed.contains(origin) || host.zip(headers.get(HOST)).is_some_and(|(host, own)| own == host) {
+        // A page cannot set a WebSocket's headers, so a forwarded host is believed from any peer.
+        let named = [HOST.as_str(), "x-forwarded-host"].into_iter().filter_map(|name| headers.get(name)?.to_str().ok());
+        let mut own = named.filter_map(|hosts| hosts.split(',').next());
+        if allowed.contains(origin) || own.any(|own| host == Some(own.trim())) {
             return Ok(());
         }
         Err(Reason::OriginNotAllowed.because("Pages from this origin may not call. Add it to `--cors-origins`."))
