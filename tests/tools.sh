@@ -5,7 +5,7 @@
 
 tools=$PWD/target/tools
 mkdir -p "$tools"
-PATH=$tools/python/bin:$PATH:$tools/bin:$tools/node_modules/.bin
+PATH=$tools/python/bin:$PATH:$tools/bin:$PWD/node_modules/.bin
 for folder in "$tools"/conda/*/bin; do
     if [[ -d $folder ]]; then PATH=$PATH:$folder; fi
 done
@@ -80,11 +80,51 @@ need_cargo_deny() {
         missing+=("cargo-deny: run cargo install --locked cargo-deny")
 }
 
-need_buf() {
-    [[ -x $tools/node_modules/.bin/buf ]] || {
-        { have npm || from_debian npm || from_conda_forge nodejs; } &&
-            npm install --silent --no-save --prefix "$tools" @bufbuild/buf@1.76
-    } || missing+=("buf: install Node.js, whose npm then fetches it")
+have_node() {
+    have npm && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a > 20 || (a == 20 && b >= 19) ? 0 : 1)'
+}
+
+# Node.js, the packages of package-lock.json (buf is one), and the types that are generated from the protos.
+need_npm_packages() {
+    # Debian 12's Node.js is too old, so conda-forge's comes first.
+    if ! have_node && from_conda_forge nodejs; then PATH=$tools/conda/nodejs/bin:$PATH; fi
+    if ! { have_node || { from_debian npm && have_node; }; }; then
+        missing+=("Node.js 20.19 or later: get it from https://nodejs.org")
+    elif [[ ! -d node_modules ]]; then
+        npm ci --loglevel error || missing+=("the npm packages: run npm install")
+    elif [[ node_modules/.package-lock.json -nt package-lock.json ]]; then
+        npm run --silent generate --workspace clients/typescript || missing+=("the SDK's types: mend the protos")
+    else
+        npm install --no-save --loglevel error || missing+=("the npm packages: run npm install")
+    fi
+}
+
+need_chromium() {
+    have chromium || have chromium-browser || have google-chrome || from_debian chromium ||
+        missing+=("Chromium: install chromium with your package manager, and put it on PATH")
+}
+
+# Puts a Rust that builds for wasm32-unknown-unknown first on PATH.
+need_wasm_target() {
+    local target=wasm32-unknown-unknown folder=$tools/wasm-rust
+    if [[ -d $(rustc --print target-libdir --target $target) ]]; then return; fi
+    if [[ ! -d $folder/lib/rustlib/$target ]]; then
+        if have rustup && rustup target add $target; then return; fi
+        have micromamba && micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge \
+            rust=1.96.0 rust-std-$target=1.96.0 || missing+=("Rust's WebAssembly target: run rustup target add $target")
+    fi
+    PATH=$folder/bin:$PATH
+}
+
+# Its version must be that of the crate in Cargo.lock. It runs for a second, so it is not worth optimising.
+need_wasm_bindgen() {
+    local version
+    version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/.*"\(.*\)"/\1/p;}' Cargo.lock)
+    PATH=$tools/wasm-bindgen/bin:$PATH
+    [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
+        "${CARGO:-cargo}" install --debug --config profile.dev.debug=0 --root "$tools/wasm-bindgen" \
+            --bin wasm-bindgen "wasm-bindgen-cli@$version" ||
+        missing+=("wasm-bindgen: run cargo install wasm-bindgen-cli@$version")
 }
 
 # need_python PACKAGE...: from PyPI, into an environment that is first on PATH.
