@@ -11,3 +11,4 @@ pub mod record;
 pub mod rules;
 pub mod time;
 pub mod time_control;
+pub mod walk;

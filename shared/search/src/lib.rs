@@ -20,6 +20,7 @@ use turnhall_domain::chess::ChessState;
 use turnhall_domain::grid::GridState;
 use turnhall_domain::rules::Position;
 
+use crate::any_game::Tree;
 use crate::budget::Budget;
 use crate::table::Table;
 
@@ -43,6 +44,7 @@ pub struct Answer {
 /// One thread's means to search. Its memory is fixed, and what it learnt in one search helps `hard` in the next.
 pub struct Searcher {
     table: Table,
+    tree: Tree,
     searches: u64,
 }
 
@@ -62,9 +64,9 @@ impl Default for Searcher {
 }
 
 impl Searcher {
-    /// A searcher whose transposition table takes this many bytes.
+    /// A searcher whose transposition table takes this many bytes, and whose Monte Carlo tree as many again.
     pub fn with_table_size(bytes: usize) -> Self {
-        Self { table: Table::new(bytes), searches: 0 }
+        Self { table: Table::new(bytes), tree: Tree::new(bytes), searches: 0 }
     }
 
     /// Chooses a move, or returns `None` if the position is finished. Equal moves are told apart by `seed`.
@@ -88,6 +90,36 @@ impl Searcher {
         seed: u64,
         stop: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Answer> {
+        self.search_with(position, level, seed, stop, |position, task, tree| {
+            if let Some(state) = position.state::<GridState>().filter(|state| state.grid().players() == 2) {
+                grid::choose(state, task)
+            } else if let Some(state) = position.state::<ChessState>() {
+                chess::choose(state, task)
+            } else {
+                any_game::choose(position, task, tree)
+            }
+        })
+    }
+
+    /// Like [`search`](Self::search), but plays even a built-in game from its rules alone, as it would a plug-in.
+    pub fn search_by_rules(
+        &mut self,
+        position: &Position,
+        level: BotLevel,
+        seed: u64,
+        stop: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<Answer> {
+        self.search_with(position, level, seed, stop, any_game::choose_by_rules)
+    }
+
+    fn search_with(
+        &mut self,
+        position: &Position,
+        level: BotLevel,
+        seed: u64,
+        stop: &mut dyn FnMut(u64) -> bool,
+        choose: fn(&Position, Task, &mut Tree) -> Option<Answer>,
+    ) -> Option<Answer> {
         if position.outcome().is_some() {
             return None;
         }
@@ -97,13 +129,7 @@ impl Searcher {
         }
         self.begin(position, level);
         let task = Task { level, rng, table: &mut self.table, budget: Budget::new(stop) };
-        if let Some(state) = position.state::<GridState>().filter(|state| state.grid().players() == 2) {
-            grid::choose(state, task)
-        } else if let Some(state) = position.state::<ChessState>() {
-            chess::choose(state, task)
-        } else {
-            any_game::choose(position, task)
-        }
+        choose(position, task, &mut self.tree)
     }
 
     /// The lower levels see nothing from earlier searches, so that they are as weak after a hard one as before.

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{MoveError, Outcome, PlayedMove, PositionError, Rules, quote};
+use crate::walk::{self, Walk};
 
 pub(super) trait ErasedRules: Send + Sync {
     fn start(self: Arc<Self>) -> Box<dyn ErasedState>;
@@ -23,6 +24,7 @@ pub(super) trait ErasedState: Send + Sync {
     fn can_win(&self, seat: usize) -> bool;
     fn withdraw(&mut self, seat: usize) -> bool;
     fn perft(&self, depth: u32) -> u64;
+    fn walk(&self) -> Box<dyn Walk>;
 }
 
 impl Clone for Box<dyn ErasedState> {
@@ -109,6 +111,10 @@ impl<R: Rules> ErasedState for RuledState<R> {
 
     fn perft(&self, depth: u32) -> u64 {
         if depth == 0 { 1 } else { count_leaves(&*self.rules, &self.state, depth) }
+    }
+
+    fn walk(&self) -> Box<dyn Walk> {
+        walk::typed(Arc::clone(&self.rules), self.state.clone())
     }
 }
 

@@ -2,6 +2,7 @@ use std::fmt;
 
 use super::erased::ErasedState;
 use super::{GameType, MoveError, Outcome, PlayedMove};
+use crate::walk::Walk;
 
 /// A position in any game, with as much of its history as the rules need.
 ///
@@ -79,6 +80,10 @@ impl Position {
     /// The typed [`Rules::State`](super::Rules::State), if it is an `S`: for code that knows one game, such as its bot.
     pub fn state<S: 'static>(&self) -> Option<&S> {
         self.state.typed().downcast_ref()
+    }
+
+    pub(crate) fn walk(&self) -> Box<dyn Walk> {
+        self.state.walk()
     }
 
     fn has_seat(&self, seat: usize) -> bool {

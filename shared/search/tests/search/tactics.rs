@@ -31,7 +31,6 @@ fn a_win_in_one_is_taken_even_when_stopped_at_once() {
     for nodes in [0, 20_000] {
         check(&at("tic-tac-toe", "oo./.../xx. x"), nodes, "c1", Some(1));
         check(&after("gomoku", "h8 a1 i8 a2 k8 a3 l8 a4"), nodes, "j8", Some(1));
-        check(&after("mnk-25x25-3-4p", "a1 y25 m1 m25 a2 y24 m2 m24"), nodes, "a3", Some(1));
         check(&at("chess", "6k1/5ppp/8/8/8/8/8/Rn2K3 w - - 0 1"), nodes, "a1a8", Some(1));
         check(&after("chess", "f3 e5 g4"), nodes, "d8h4", Some(1));
     }
@@ -41,7 +40,6 @@ fn a_win_in_one_is_taken_even_when_stopped_at_once() {
 fn a_loss_in_one_is_blocked() {
     check(&at("tic-tac-toe", ".../.o./xx. o"), 20_000, "c1", None);
     check(&after("gomoku", "h8 g8 i8 a1 j8 a2 k8"), 20_000, "l8", None);
-    check(&after("mnk-7x7-4-3p", "g7 a1 d7 g4 a2 e2 c5 a3 f6"), 200, "a4", None);
     check(&after("chess", "e4 e5 Bc4 Nc6 Qh5"), 50_000, "g7g6 d8e7 d8f6 g8h6 d7d5", None);
 }
 

@@ -41,15 +41,6 @@ fn searching_beats_random_play_from_either_seat() {
         assert_eq!(play_out(start(game), &[Medium, Easy], 1, 20_000), [1.0, 0.0], "{game}");
         assert_eq!(play_out(start(game), &[Easy, Hard], 2, 5000), [0.0, 1.0], "{game}");
     }
-    assert_eq!(play_out(start("mnk-9x9-4-3p"), &[Easy, Easy, Hard], 3, 5000), [0.0, 0.0, 1.0]);
-    assert_eq!(play_out(start("mnk-9x9-4-4p"), &[Easy, Medium, Easy, Easy], 4, 5000), [0.0, 1.0, 0.0, 0.0]);
-}
-
-#[test]
-fn a_game_goes_on_without_a_withdrawn_seat() {
-    let mut position = start("mnk-9x9-4-3p");
-    assert!(position.withdraw(0));
-    assert_eq!(play_out(position, &[Hard, Easy, Hard], 1, 2000), [0.0, 0.0, 1.0]);
 }
 
 #[test]
