@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use turnhall_engine::EngineCommand;
 use turnhall_terminal::TerminalCommand;
 
 use crate::admin::Admin;
@@ -28,6 +29,8 @@ enum Command {
     Admin(Admin),
     #[command(flatten)]
     Terminal(TerminalCommand),
+    #[command(flatten)]
+    Engine(EngineCommand),
 }
 
 pub fn run(builder: ServerBuilder) -> ExitCode {
@@ -50,6 +53,7 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
         Command::Serve(settings) => block_on(serve(builder, *settings)),
         Command::Admin(admin) => block_on(admin.run()),
         Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
+        Command::Engine(command) => Ok(command.run()),
     }
 }
 
@@ -90,9 +94,9 @@ fn welcome(server: &Server) {
     // Nobody may be reading, which is no reason to stop serving.
     let _ = write!(
         std::io::stdout(),
-        "Turnhall is serving gRPC, gRPC-Web, REST and WebSocket on {scheme}://{address}
+        "Turnhall is ready. To play, open {scheme}://{address}
 
-Try:
+The same port serves gRPC, gRPC-Web, REST and WebSocket. Try:
   curl -X POST {scheme}://{address}/v1/guests
   curl {scheme}://{address}/v1/ai/suggest-move -d '{{\"gameType\": \"chess\", \"moves\": [\"e4\"]}}'
   grpcurl {plaintext}{address} list

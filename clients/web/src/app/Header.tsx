@@ -1,0 +1,35 @@
+import { Link, useLocation } from "wouter";
+import { AccountMenu } from "../account/AccountMenu";
+import { Bell } from "../notifications/Bell";
+import logo from "./logo.svg";
+
+const SECTIONS = [
+  { href: "/", label: "Play" },
+  { href: "/practice", label: "Practice" },
+  { href: "/tournaments", label: "Tournaments" },
+  { href: "/leaderboards", label: "Leaderboards" },
+];
+
+export function Header() {
+  const [path] = useLocation();
+  const section = `/${path.split("/")[1] ?? ""}`;
+  return (
+    <header className="site-header">
+      <Link href="/" className="brand">
+        <img src={logo} alt="" width={28} height={28} />
+        Turnhall
+      </Link>
+      <nav aria-label="Site">
+        {SECTIONS.map(({ href, label }) => (
+          <Link key={href} href={href} aria-current={href === section ? "page" : undefined}>
+            {label}
+          </Link>
+        ))}
+      </nav>
+      <div className="site-account">
+        <Bell />
+        <AccountMenu />
+      </div>
+    </header>
+  );
+}
