@@ -30,7 +30,7 @@ use self::pvs::Search;
 use crate::score::{self, WIN};
 use crate::{Answer, Task};
 
-const ADVANCED_NODES: u64 = 2500;
+const ADVANCED_NODES: u64 = 1500;
 
 /// An [`Answer`] in cells.
 struct Choice {

@@ -11,7 +11,7 @@ use crate::table::{Bound, Finding, Table};
 /// Depth is counted in parts of a ply, so that a move with few alternatives can cost less than a whole one.
 pub(super) const PLY: i32 = 8;
 /// How much one ply is taken to change a guess by, at most.
-const SWING: i32 = 90;
+const SWING: i32 = 60;
 const MOST_HISTORY: i32 = 2048;
 
 pub(super) struct Search<'a> {
@@ -69,6 +69,10 @@ impl<'a> Search<'a> {
             Urgency::Open => {}
         }
         let guess = self.board.evaluate() + (self.board.key().wrapping_mul(self.noise) >> 61) as i32 - 4;
+        // A guess means little in the middle of an attack, so an open three is answered even beyond the depth.
+        if depth <= 0 && depth > -PLY && self.board.is_threatened() {
+            return self.best_of_moves(None, depth, (alpha, beta), ply);
+        }
         if depth <= 0 {
             return horizon::judge(&mut self.board, &mut self.budget, guess, beta, ply);
         }
@@ -158,6 +162,6 @@ fn is_proof(finding: &Finding) -> bool {
 
 /// Later moves are searched less deeply, until one surprises.
 fn reduction(depth: i32, index: i32, is_main_line: bool) -> i32 {
-    let parts = (depth as f32 / PLY as f32).ln() * (index as f32 + 1.0).ln() * PLY as f32 * 0.6;
+    let parts = (depth as f32 / PLY as f32).ln() * (index as f32 + 1.0).ln() * PLY as f32 * 0.8;
     (parts as i32 - if is_main_line { PLY / 2 } else { 0 }).max(0)
 }

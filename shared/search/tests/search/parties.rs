@@ -6,17 +6,9 @@ use turnhall_domain::bot_level::BotLevel::{self, Advanced, Easy, Hard, Medium, N
 use turnhall_domain::rules::Position;
 use turnhall_search::Searcher;
 
-use crate::{play_out, start, think};
+use crate::{after, play_out, start, think};
 
 const ABOVE_EASY: [BotLevel; 4] = [Novice, Medium, Advanced, Hard];
-
-fn after(game: &str, moves: &str) -> Position {
-    let mut position = start(game);
-    for mv in moves.split(' ') {
-        position.play(mv).unwrap();
-    }
-    position
-}
 
 /// Checks every level with the grid's windows, and from the rules alone.
 #[track_caller]
