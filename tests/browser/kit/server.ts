@@ -2,14 +2,13 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 export const REPOSITORY = resolve(import.meta.dirname, "../../..");
 
-export const PROGRAMS = {
-  turnhall: process.env.TURNHALL_BIN ?? "target/debug/turnhall",
-  withNim: process.env.TURNHALL_NIM_BIN ?? "target/debug/test-server",
-};
+const turnhall = process.env.TURNHALL_BIN ?? "target/debug/turnhall";
+
+export const PROGRAMS = { turnhall, withNim: join(dirname(turnhall), "test-server") };
 
 /** The real program, on a free loopback port and with a data folder of its own. */
 export class Server {
@@ -34,7 +33,8 @@ export class Server {
 
   /** Starts the program; after `kill`, on the same port and data. */
   async start(): Promise<void> {
-    const child = spawn(this.program, ["--listen", this.address, "--data-dir", this.dataDir, ...this.flags]);
+    const flags = ["--listen", this.address, "--data-dir", this.dataDir, ...this.flags];
+    const child = spawn(this.program, flags, { env: {} });
     this.child = child;
     this.address = await new Promise((ready, fail) => {
       let log = "";

@@ -1,7 +1,8 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 
 export const cell = (page: Page, square: string) => page.locator(`[role=gridcell][data-square=${square}]`);
-export const button = (scope: Page | Locator, name: string | RegExp) => scope.getByRole("button", { name, exact: true });
+export const button = (scope: Page | Locator, name: string | RegExp) =>
+  scope.getByRole("button", { name, exact: true });
 export const status = (page: Page) => page.locator(".table .status");
 export const moves = (page: Page) => page.getByRole("list", { name: "Moves" }).getByRole("button");
 

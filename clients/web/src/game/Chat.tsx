@@ -3,25 +3,31 @@ import { useEffect, useRef, useState } from "react";
 import { client } from "../api/client";
 import { ensureSession } from "../api/session";
 import { useAction } from "../api/useAction";
-import { useStream } from "../api/useStream";
+import { useSource } from "../api/useQuery";
 import { PlayerName } from "../listing/PlayerName";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Page";
 import { ErrorText } from "../ui/States";
 import type { Role } from "./roles";
 
+function withMessage(known: ChatMessage[], message: ChatMessage): ChatMessage[] {
+  if (known.some(({ sequence }) => sequence === message.sequence)) return known;
+  return [...known, message].sort((one, other) => one.sequence - other.sequence);
+}
+
 export function Chat({ game, role }: { game: Game; role: Role }) {
   const { id: gameId, inviteCode } = game;
   const isSeated = role.seats.length > 0;
   const log = useRef<HTMLDivElement>(null);
+  const [messages, setMessages] = useState<ChatMessage[]>([]);
   const [text, setText] = useState("");
 
   // Players may read the spectators only after the end, and an open stream does not go back for what it skipped.
-  const { data: messages = [], error } = useStream(
-    `${gameId} ${isSeated && game.result ? "after" : "during"}`,
-    (signal) => client.games.watchChat({ gameId, inviteCode }, { signal }),
-    (known: ChatMessage[] = [], { update }) => (update.case === "message" ? [...known, update.value] : known),
-  );
+  const { error } = useSource(isSeated && game.result ? "after" : "during", async (signal) => {
+    for await (const { update } of client.games.watchChat({ gameId, inviteCode }, { signal })) {
+      if (update.case === "message") setMessages((known) => withMessage(known, update.value));
+    }
+  });
 
   const send = useAction(async () => {
     setText("");

@@ -1,13 +1,22 @@
-import { type Game, remainingMs, type Timestamp, timestampMs } from "@turnhall/sdk";
+import { durationMs, type Game, remainingMs, type Timestamp, timestampMs } from "@turnhall/sdk";
 import { clockFace } from "../catalog/timeControls";
 import { classes } from "../ui/classes";
 import { useServerNow } from "../ui/useServerNow";
 
 const LOW_MS = 10_000;
 
-export function Clock({ game, seat }: { game: Game; seat: number }) {
+/** A seat's time as it stood after `ply` moves. */
+function recordedMs({ history, timeControl }: Game, seat: number, ply: number): number | undefined {
+  const time =
+    history.slice(0, ply).findLast((move) => move.seat === seat)?.clock ?? timeControl?.initial ?? timeControl?.perMove;
+  return time && durationMs(time);
+}
+
+/** A seat's clock. It goes back with the board only once the game is over. */
+export function Clock({ game, seat, ply }: { game: Game; seat: number; ply: number }) {
   const running = seat === game.turn && game.clock?.runningSince !== undefined;
-  const left = remainingMs(game, seat, useServerNow(running ? 50 : 60_000));
+  const now = useServerNow(running ? 100 : 60_000);
+  const left = game.result && ply < game.history.length ? recordedMs(game, seat, ply) : remainingMs(game, seat, now);
   if (left === undefined) return null;
   const low = left < LOW_MS;
   return (

@@ -74,9 +74,14 @@ export function Controls({ game, role, hint }: { game: Game; role: Role; hint: A
       </div>
       <ErrorText error={(actedAtMove === game.moves.length ? action.error : undefined) ?? hint.error} />
       {resigning && (
-        <ConfirmDialog title="Resign this game?" confirm="Resign" act={() => games.resign({ gameId })} onClose={() => setResigning(false)}>
-{game.rated ? "It counts as a loss, and changes your rating." : "It counts as a loss."}
-</ConfirmDialog>
+        <ConfirmDialog
+          title="Resign this game?"
+          confirm="Resign"
+          act={() => games.resign({ gameId })}
+          onClose={() => setResigning(false)}
+        >
+          {game.rated ? "It counts as a loss, and changes your rating." : "It counts as a loss."}
+        </ConfirmDialog>
       )}
     </>
   );

@@ -33,7 +33,9 @@ export function GameTable({ game, presence, role }: { game: Game; presence: Pres
       hand={hand}
       homeSeat={role.seat ?? 0}
       plainPosition={usePastPosition(game, stepping)}
-      seatBar={(seat) => <PlayerBar key={seat} {...{ game, match, seat }} presence={presence?.seats[seat]} />}
+      seatBar={(seat) => (
+        <PlayerBar key={seat} {...{ game, match, seat }} ply={stepping.ply} presence={presence?.seats[seat]} />
+      )}
       aside={
         <>
           <About game={game} spectators={presence?.spectators ?? 0} />

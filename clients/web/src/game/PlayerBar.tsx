@@ -10,11 +10,12 @@ import { RatingChange } from "./RatingChange";
 interface PlayerBarProps {
   game: Game;
   match: Match;
+  ply: number;
   seat: number;
   presence: SeatPresence | undefined;
 }
 
-export function PlayerBar({ game, match, seat: index, presence }: PlayerBarProps) {
+export function PlayerBar({ game, match, ply, seat: index, presence }: PlayerBarProps) {
   const seat = required(game.seats[index]);
   const toMove = game.state === GameState.ACTIVE && game.turn === index;
   const showsPresence = presence && seat.playerId !== "" && !game.result;
@@ -38,7 +39,14 @@ export function PlayerBar({ game, match, seat: index, presence }: PlayerBarProps
   }
 
   return (
-    <SeatBar match={match} seat={index} toMove={toMove} note={note()} clock={<Clock game={game} seat={index} />}>
+    <SeatBar
+      match={match}
+      ply={ply}
+      seat={index}
+      toMove={toMove}
+      note={note()}
+      clock={<Clock game={game} ply={ply} seat={index} />}
+    >
       <SeatName seat={seat} ratingPool={game.rated ? game.ratingPool : undefined} />
       {showsPresence && (
         <span

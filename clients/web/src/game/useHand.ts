@@ -13,6 +13,8 @@ interface Sent {
   /** The game's sequence with the move in it, once the server has answered. */
   sequence?: number;
   error?: unknown;
+  /** The move that was due when the refusal came. The refusal is shown until the game goes on. */
+  refusedAt?: number;
 }
 
 /** Plays the user's moves. Each shows at once, and stays until the stream has it or the server refuses it. */
@@ -25,13 +27,14 @@ export function useHand(game: Game, role: Role, hint: string | undefined): Hand 
 
   // Events do not list the legal moves, and on a grid they are simply the empty cells.
   const listed = useQuery(
-    isMyTurn && !parseGrid(game.gameType) ? `${gameId} ${game.sequence}` : undefined,
+    isMyTurn && !parseGrid(game.gameType) ? `${moveNumber} ${game.position}` : undefined,
     async (signal) => {
       const reply = await client.games.getGame({ gameId, includeLegalMoves: true }, { signal, timeoutMs: Infinity });
       return required(reply.game);
     },
   );
 
+  if (sent?.error && sent.refusedAt === undefined) setSent({ ...sent, refusedAt: moveNumber });
   const current = sent?.moveNumber === moveNumber ? sent : undefined;
   const isPending = current && !current.error && game.sequence < (current.sequence ?? Infinity);
 
@@ -51,7 +54,7 @@ export function useHand(game: Game, role: Role, hint: string | undefined): Hand 
     legalMoves: listed.data?.position === game.position ? listed.data.legalMoves : undefined,
     pendingMove: isPending && current.isLegal ? current.move : undefined,
     hint,
-    error: sent?.error ?? listed.error,
+    error: sent?.refusedAt === moveNumber ? sent.error : listed.error,
     play,
   };
 }

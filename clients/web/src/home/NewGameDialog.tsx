@@ -77,7 +77,7 @@ export function NewGameDialog({ opponent, invitedId, onClose }: NewGameDialogPro
         <TimeControlPicker value={last.clock} onChange={(clock) => update({ clock })} />
         <SidePicker gameType={gameType} allowsAll={againstBots} value={side} onChange={(side) => update({ side })} />
         {mayBeRated && <Checkbox label="Rated" checked={last.rated} onChange={() => update({ rated: !last.rated })} />}
-</ActionForm>
+      </ActionForm>
     </Dialog>
   );
 }

@@ -62,7 +62,7 @@ export function QuickMatch() {
         <Dialog title="Quick match" onClose={() => setChoosingClock(false)}>
           <ActionForm action={startOther} submit="Find an opponent" error={startOther.error}>
             <TimeControlPicker value={wish.clock} onChange={(clock) => lastWish.update({ clock })} />
-</ActionForm>
+          </ActionForm>
         </Dialog>
       )}
     </Card>

@@ -31,7 +31,7 @@ export function NewPracticeDialog({ onClose }: { onClose: () => void }) {
         <GameTypePicker value={gameType} onChange={setGameType} filter={(name) => layoutOf(name) !== undefined} />
         {side !== "all" && <BotLevelPicker levels={LEVELS} value={level} onChange={setLevel} />}
         <SidePicker gameType={gameType} allowsAll value={side} onChange={setSide} />
-</ActionForm>
+      </ActionForm>
     </Dialog>
   );
 }

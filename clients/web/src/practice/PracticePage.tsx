@@ -16,6 +16,8 @@ import { NewPracticeDialog } from "./NewPracticeDialog";
 import { engine, practice } from "./practice";
 import { usePractice } from "./usePractice";
 
+const SETTING_UP = "Setting up the board…";
+
 export default function PracticePage() {
   const game = usePractice();
   const [choosing, setChoosing] = useState(false);
@@ -24,7 +26,7 @@ export default function PracticePage() {
 
   function content() {
     if (!game.failure) {
-      if (!game.shown) return <Loading label="Setting up the board…" />;
+      if (!game.shown) return <Loading label={SETTING_UP} />;
       return <PracticeTable key={game.shown.gameType} game={game} shown={game.shown} onNewGame={onNewGame} />;
     }
     return (
@@ -70,10 +72,10 @@ function PracticeTable({ game, shown, onNewGame }: PracticeTableProps) {
     <Table
       match={match}
       stepping={stepping}
-      hand={result ? undefined : hand}
+      hand={result || !game.isReady ? undefined : hand}
       homeSeat={mySeat ?? 0}
       seatBar={(seat) => (
-        <SeatBar key={seat} match={match} seat={seat} toMove={!result && seat === turn}>
+        <SeatBar key={seat} match={match} ply={stepping.ply} seat={seat} toMove={!result && seat === turn}>
           <strong>{seat === (mySeat ?? seat) ? "You" : botName(saved.level)}</strong>
         </SeatBar>
       )}
@@ -86,7 +88,7 @@ function PracticeTable({ game, shown, onNewGame }: PracticeTableProps) {
         </div>
       }
     >
-      <Status match={match} result={result} mySeat={mySeat} />
+      <Status match={match} result={result} mySeat={mySeat} halt={game.isReady ? undefined : SETTING_UP} />
       {claimableDraw && !result && (
         <Button variant="primary" onClick={() => practice.update({ claimed: claimableDraw, undone: [] })}>
           Claim draw: {reasonLabel({ reason: claimableDraw }).toLowerCase()}

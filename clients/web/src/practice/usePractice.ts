@@ -1,11 +1,20 @@
 import { useState } from "react";
 import { useAction } from "../api/useAction";
 import { useQuery } from "../api/useQuery";
+import { CHESS_START } from "../board/position";
+import { BUILT_IN, sidesOf } from "../catalog/gameTypes";
 import { useStored } from "../preferences/stored";
+import type { Description } from "./engine";
 import { engine, practice } from "./practice";
 
 /** A reply that comes at once is hard to follow. */
 const LEAST_REPLY_MS = 300;
+
+/** What can be shown of a new game while the engine, the largest download, is on its way. */
+function unplayed(gameType: string): Description {
+  const position = gameType === "chess" ? CHESS_START : "";
+  return { gameType, sides: sidesOf(BUILT_IN, gameType), position, turn: 0, legalMoves: [], history: [] };
+}
 
 /** The practice game: its moves are kept in storage, and the engine works out everything else from them. */
 export function usePractice() {
@@ -37,6 +46,9 @@ export function usePractice() {
     if (practice.get().moves === moves) add(history.at(-1)?.move ?? move);
   });
 
+  const isOneAhead = !described.data && shown?.history.length === moves.length - 1;
+  const isPending = isOneAhead && isMine(moves.length - 1) && undone.length === 0;
+
   const myLastPly = moves.findLastIndex((_, ply) => isMine(ply));
   const myNextPly = undone.findIndex((_, ply) => ply > moves.length && isMine(ply));
   const undo = () => {
@@ -46,17 +58,12 @@ export function usePractice() {
 
   return {
     saved,
-    shown,
+    shown: shown ?? (moves.length === 0 ? unplayed(gameType) : undefined),
+    isReady: shown !== undefined,
     result,
     play,
     isMyTurn: isOpen && isMine(moves.length),
-    pendingMove:
-      !described.data &&
-      moves.length === (shown?.history.length ?? 0) + 1 &&
-      isMine(moves.length - 1) &&
-      undone.length === 0
-        ? moves.at(-1)
-        : undefined,
+    pendingMove: isPending ? moves.at(-1) : undefined,
     undo: myLastPly === -1 ? undefined : undo,
     redo: undone.length > moves.length ? redo : undefined,
     failure: [described, reply].find(({ error }) => error),

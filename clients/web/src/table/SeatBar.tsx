@@ -2,10 +2,13 @@ import type { ReactNode } from "react";
 import { layoutOf, sideName } from "../board/position";
 import { SideIcon } from "../board/SideIcon";
 import { classes } from "../ui/classes";
-import type { Match } from "./match";
+import { type Match, piecesAt } from "./match";
+import { Material } from "./Material";
 
 interface SeatBarProps {
   match: Match;
+  /** How many moves are on the board. */
+  ply: number;
   seat: number;
   toMove: boolean;
   /** A line under the name, such as the player's absence. */
@@ -15,18 +18,17 @@ interface SeatBarProps {
   children: ReactNode;
 }
 
-export function SeatBar({ match: { gameType, sides }, seat, toMove, note, clock, children }: SeatBarProps) {
+export function SeatBar({ match, ply, seat, toMove, note, clock, children }: SeatBarProps) {
+  const { gameType, sides } = match;
+  const layout = layoutOf(gameType);
   const side = sideName(gameType, sides[seat]);
   return (
     <div className={classes("seat-bar", toMove && "to-move")} role="group" aria-label={side}>
-      {layoutOf(gameType) ? (
-        <SideIcon gameType={gameType} side={sides[seat] ?? ""} />
-      ) : (
-        <span className="badge">{side}</span>
-      )}
+      {layout ? <SideIcon gameType={gameType} side={sides[seat] ?? ""} /> : <span className="badge">{side}</span>}
       <div className="seat-text">
         <div className="seat-name">{children}</div>
         {note && <div className="muted small">{note}</div>}
+        {!note && layout?.kind === "chess" && <Material pieces={piecesAt(match, layout, ply)} seat={seat} />}
       </div>
       {clock}
     </div>

@@ -1,5 +1,5 @@
 import { type Timestamp, timestampDate } from "@turnhall/sdk";
-import { useNow } from "./useNow";
+import { useServerNow } from "./useServerNow";
 
 const UNITS = [
   ["year", 31_536_000],
@@ -13,7 +13,7 @@ const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
 /** A moment as "5 minutes ago" or "in 2 hours". */
 export function Time({ at }: { at: Timestamp | undefined }) {
-  const now = useNow(20_000);
+  const now = useServerNow(20_000);
   if (!at) return null;
   const date = timestampDate(at);
   const seconds = (date.getTime() - now) / 1000;

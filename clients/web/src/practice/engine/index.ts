@@ -1,6 +1,6 @@
 import type { Answered, Asked, Description, PracticeGame, Question, SuggestRequest, Suggestion } from "./types";
 
-export type { Description, PracticeGame, PracticeMove, SuggestRequest, Suggestion } from "./types";
+export type { Description } from "./types";
 
 /** The server's own rules and search, in a worker that is loaded with the first question. */
 export class PracticeEngine {
@@ -8,7 +8,7 @@ export class PracticeEngine {
   #worker: Worker | undefined;
   #lastId = 0;
 
-  /** Referees a game. Rejects with a sentence if its type, its start or a move is refused. */
+  /** Referees a game. Rejects with a sentence if its type or a move is refused. */
   describe(game: PracticeGame): Promise<Description> {
     return this.#ask({ describe: game }) as Promise<Description>;
   }
@@ -16,11 +16,6 @@ export class PracticeEngine {
   /** Chooses a move within a second. */
   suggest(request: SuggestRequest): Promise<Suggestion> {
     return this.#ask({ suggest: request }) as Promise<Suggestion>;
-  }
-
-  /** Ends the worker, and rejects the open questions. A later question starts another. */
-  close(): void {
-    this.#stop("The practice engine was closed.");
   }
 
   #ask(question: Question): Promise<Description | Suggestion> {
@@ -41,14 +36,12 @@ export class PracticeEngine {
     worker.onmessage = ({ data }: MessageEvent<Answered>) => this.#waiting.get(data.id)?.(data);
     worker.onerror = (event) => {
       event.preventDefault();
-      this.#stop("The practice engine could not be started. Check your connection, and try again.");
+      // A later question starts another.
+      worker.terminate();
+      this.#worker = undefined;
+      const error = "The practice engine could not be started. Check your connection, and try again.";
+      for (const [id, settle] of this.#waiting) settle({ id, error });
     };
     return worker;
-  }
-
-  #stop(error: string): void {
-    this.#worker?.terminate();
-    this.#worker = undefined;
-    for (const [id, settle] of this.#waiting) settle({ id, error });
   }
 }

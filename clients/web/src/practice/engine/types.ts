@@ -1,19 +1,9 @@
-/** A game, as its start and its moves. */
+import type { Played } from "../../table/match";
+
+/** A game, as its moves from the standard start. */
 export interface PracticeGame {
   gameType: string;
-  /** Empty or absent for the standard start. */
-  startPosition?: string;
   moves: readonly string[];
-}
-
-export interface PracticeMove {
-  /** The canonical spelling: a cell, or UCI. */
-  move: string;
-  notation: string;
-  /** The position after the move. */
-  position: string;
-  check: boolean;
-  winningLine: string[];
 }
 
 export interface Description {
@@ -23,7 +13,7 @@ export interface Description {
   turn: number;
   /** Empty once the game is over. */
   legalMoves: string[];
-  history: PracticeMove[];
+  history: Omit<Played, "seat">[];
   result?: { scores: number[]; reason: string };
   claimableDraw?: string;
 }
@@ -31,14 +21,10 @@ export interface Description {
 export interface SuggestRequest extends PracticeGame {
   /** A bot level, such as `medium`. */
   level: string;
-  /** A whole number that tells equal moves apart. The default is random. */
-  seed?: number;
 }
 
 export interface Suggestion {
   move: string;
-  /** For the side to move; in chess, hundredths of a pawn. */
-  evaluation: number;
 }
 
 export type Question = { describe: PracticeGame } | { suggest: SuggestRequest };

@@ -7,12 +7,9 @@ const THINKING_MS = 800;
 const loaded = load();
 
 function answer(question: Question): string {
-  if ("describe" in question) {
-    const { gameType, startPosition = "", moves } = question.describe;
-    return describe(gameType, startPosition, [...moves]);
-  }
-  const { gameType, startPosition = "", moves, level, seed = Math.random() * 2 ** 32 } = question.suggest;
-  return suggest(gameType, startPosition, [...moves], level, seed, THINKING_MS);
+  if ("describe" in question) return describe(question.describe.gameType, [...question.describe.moves]);
+  const { gameType, moves, level } = question.suggest;
+  return suggest(gameType, [...moves], level, Math.random() * 2 ** 32, THINKING_MS);
 }
 
 function reply({ id, question }: Asked): Answered {
