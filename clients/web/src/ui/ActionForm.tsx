@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import type { Action } from "../api/useAction";
 import { Button } from "./Button";
 import { ErrorText } from "./States";
@@ -14,8 +14,12 @@ interface ActionFormProps {
 
 /** A form that runs an action. */
 export function ActionForm({ action, submit, error, children }: ActionFormProps) {
+  const form = useRef<HTMLFormElement>(null);
+  // The field at fault may be far from the button.
+  useEffect(() => form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus(), [action.error]);
   return (
     <form
+      ref={form}
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
