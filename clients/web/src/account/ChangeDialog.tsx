@@ -1,5 +1,4 @@
 import type { Player } from "@turnhall/sdk";
-import { useState } from "react";
 import { client } from "../api/client";
 import { placeError } from "../api/placeError";
 import { refreshPlayer } from "../api/players";
@@ -7,6 +6,7 @@ import { useAction } from "../api/useAction";
 import { ActionForm } from "../ui/ActionForm";
 import { Dialog } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
+import { useText } from "../ui/useText";
 
 const INPUTS = {
   name: { label: "New name", autoComplete: "username", required: true, hint: "Up to 32 characters, in any script." },
@@ -30,10 +30,14 @@ interface ChangeDialogProps {
 }
 
 export function ChangeDialog({ me, detail, onSaved, onClose }: ChangeDialogProps) {
-  const [value, setValue] = useState(detail === "password" ? "" : me[detail]);
-  const [currentPassword, setCurrentPassword] = useState("");
+  const text = useText(detail === "password" ? "" : me[detail]);
+  const currentPassword = useText();
   const save = useAction(async () => {
-    await client.accounts.updatePlayer({ playerId: "me", [detail]: value, currentPassword });
+    await client.accounts.updatePlayer({
+      playerId: "me",
+      [detail]: text.value,
+      currentPassword: currentPassword.value,
+    });
     await refreshPlayer(me.id);
     onSaved();
   });
@@ -42,12 +46,7 @@ export function ChangeDialog({ me, detail, onSaved, onClose }: ChangeDialogProps
   return (
     <Dialog title={`Change your ${detail}`} onClose={onClose}>
       <ActionForm action={save} submit="Save" error={errors.form}>
-        <TextField
-          {...INPUTS[detail]}
-          error={errors[detail]}
-          value={value}
-          onChange={({ target }) => setValue(target.value)}
-        />
+        <TextField {...INPUTS[detail]} error={errors[detail]} {...text} />
         {detail !== "name" && (
           <TextField
             label="Current password"
@@ -55,8 +54,7 @@ export function ChangeDialog({ me, detail, onSaved, onClose }: ChangeDialogProps
             autoComplete="current-password"
             required
             error={errors.currentPassword}
-            value={currentPassword}
-            onChange={({ target }) => setCurrentPassword(target.value)}
+            {...currentPassword}
           />
         )}
       </ActionForm>

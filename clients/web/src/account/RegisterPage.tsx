@@ -1,5 +1,4 @@
 import "./account.css";
-import { useState } from "react";
 import { Link, Redirect } from "wouter";
 import { client } from "../api/client";
 import { placeError } from "../api/placeError";
@@ -8,17 +7,20 @@ import { useAction } from "../api/useAction";
 import { ActionForm } from "../ui/ActionForm";
 import { TextField } from "../ui/Field";
 import { Page } from "../ui/Page";
+import { useText } from "../ui/useText";
 import { useDoors, useReturnPath } from "./returnPath";
 
 export default function RegisterPage() {
   const me = useMe();
   const doors = useDoors();
   const returnPath = useReturnPath();
-  const [name, setName] = useState("");
-  const [password, setPassword] = useState("");
-  const [email, setEmail] = useState("");
+  const name = useText();
+  const password = useText();
+  const email = useText();
   // The SDK sends a guest's token along, which is what keeps their games.
-  const register = useAction(() => client.accounts.register({ name, password, email }));
+  const register = useAction(() =>
+    client.accounts.register({ name: name.value, password: password.value, email: email.value }),
+  );
   const errors = placeError(register.error, ["name", "password", "email"]);
 
   if (me && !me.guest) return <Redirect href={returnPath} replace />;
@@ -38,8 +40,7 @@ export default function RegisterPage() {
             hint="What other players see. Up to 32 characters, in any script."
             required
             error={errors.name}
-            value={name}
-            onChange={({ target }) => setName(target.value)}
+            {...name}
           />
           <TextField
             label="Password"
@@ -48,8 +49,7 @@ export default function RegisterPage() {
             hint="At least 8 characters."
             required
             error={errors.password}
-            value={password}
-            onChange={({ target }) => setPassword(target.value)}
+            {...password}
           />
           <TextField
             label="Email (optional)"
@@ -57,8 +57,7 @@ export default function RegisterPage() {
             autoComplete="email"
             hint="Only another way to sign in. Nobody else sees it, and no mail is sent."
             error={errors.email}
-            value={email}
-            onChange={({ target }) => setEmail(target.value)}
+            {...email}
           />
         </ActionForm>
       </div>

@@ -1,5 +1,4 @@
 import "./account.css";
-import { useState } from "react";
 import { Link, Redirect, useLocation } from "wouter";
 import { client } from "../api/client";
 import { useMe } from "../api/session";
@@ -7,6 +6,7 @@ import { useAction } from "../api/useAction";
 import { ActionForm } from "../ui/ActionForm";
 import { TextField } from "../ui/Field";
 import { Page } from "../ui/Page";
+import { useText } from "../ui/useText";
 import { useDoors, useReturnPath } from "./returnPath";
 
 export default function SignInPage() {
@@ -14,10 +14,10 @@ export default function SignInPage() {
   const doors = useDoors();
   const returnPath = useReturnPath();
   const [, navigate] = useLocation();
-  const [name, setName] = useState("");
-  const [password, setPassword] = useState("");
+  const name = useText();
+  const password = useText();
   const signIn = useAction(async () => {
-    await client.accounts.login({ name: name.trim(), password });
+    await client.accounts.login({ name: name.value.trim(), password: password.value });
     navigate(returnPath, { replace: true });
   });
 
@@ -32,22 +32,14 @@ export default function SignInPage() {
           </p>
         )}
         <ActionForm action={signIn} submit="Sign in" error={signIn.error}>
-          <TextField
-            label="Name or email"
-            autoComplete="username"
-            autoCapitalize="none"
-            required
-            value={name}
-            onChange={({ target }) => setName(target.value)}
-          />
+          <TextField label="Name or email" autoComplete="username" autoCapitalize="none" required {...name} />
           <TextField
             label="Password"
             type="password"
             autoComplete="current-password"
-            hint="Forgotten it? Whoever runs this site can reset it."
+            hint="Forgotten it? The site's admin can reset it."
             required
-            value={password}
-            onChange={({ target }) => setPassword(target.value)}
+            {...password}
           />
         </ActionForm>
       </div>

@@ -7,6 +7,8 @@ import { Card } from "../ui/Page";
 import { Empty } from "../ui/States";
 
 const STEP = 20;
+/** The start of a problem's message, where it repeats the badge or the rest of the message. */
+const PLACE = /^game \d+(?:, line \d+)?[,:] (?:move ("[^"]*"): (?=\1))?/i;
 
 export function ImportOutcome({ outcome: { games, problems } }: { outcome: ImportGamesResponse }) {
   const top = useRef<HTMLDivElement>(null);
@@ -35,7 +37,7 @@ function Problem({ problem: { gameNumber, line, message } }: { problem: ImportPr
         Game {gameNumber}
         {line > 0 && `, line ${line}`}
       </span>
-      <p>{message.replace(/^game \d+, line \d+[,:] /i, "")}</p>
+      <p>{message.replace(PLACE, "")}</p>
     </li>
   );
 }

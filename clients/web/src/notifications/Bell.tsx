@@ -5,7 +5,7 @@ import { Link, useLocation } from "wouter";
 import { useMyId } from "../api/session";
 import { useSource } from "../api/useQuery";
 import { Icon } from "../ui/Icon";
-import { markReadQuietly, subjectPath, useInbox, watchInbox } from "./inbox";
+import { isOvertaken, markReadQuietly, subjectPath, useInbox, watchInbox } from "./inbox";
 import { Summons } from "./Summons";
 
 /** The header's count of unread notifications, and the calls to those games that cannot wait. */
@@ -17,7 +17,7 @@ export function Bell() {
 
   useEffect(() => {
     function markSeen() {
-      if (!document.hidden) markReadQuietly(inbox.filter((it) => !it.read && isOnShow(it, path, inbox)));
+      if (!document.hidden) markReadQuietly(inbox.filter((it) => !it.read && !isNews(it, path, inbox)));
     }
     // The stream opens with a burst, which one call can answer.
     const timer = setTimeout(markSeen, 50);
@@ -29,7 +29,7 @@ export function Bell() {
   }, [inbox, path]);
 
   if (!myId) return null;
-  const unread = inbox.filter((it) => !it.read && !isOnShow(it, path, inbox));
+  const unread = inbox.filter((it) => !it.read && isNews(it, path, inbox));
   const label = unread.length > 0 ? `Notifications, ${unread.length} unread` : "Notifications";
   return (
     <>
@@ -40,6 +40,10 @@ export function Bell() {
       <Summons unread={unread} />
     </>
   );
+}
+
+function isNews(notification: Notification, path: string, inbox: Notification[]): boolean {
+  return !isOvertaken(notification, inbox) && !isOnShow(notification, path, inbox);
 }
 
 /** Whether the page at `path` says it already. A tournament game does so for the start of its round too. */

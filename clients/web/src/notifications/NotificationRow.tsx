@@ -1,5 +1,5 @@
 import { type Game, GameState, type Notification, SeatState } from "@turnhall/sdk";
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { client, required } from "../api/client";
 import { useMyId } from "../api/session";
@@ -26,15 +26,28 @@ const KINDS: Partial<Record<string, [IconName, (parts: Parts) => ReactNode]>> = 
   invitation: ["bolt", ({ sender }) => <>{sender} invited you to a game</>],
   "match-found": ["play", ({ against }) => <>Your game{against} began</>],
   "your-turn": ["play", ({ against }) => <>It is your turn{against}</>],
-  "game-over": ["flag", ({ outcome, against }) => [outcome, against].map(keyed)],
+  "game-over": [
+    "flag",
+    ({ outcome, against }) => (
+      <>
+        {outcome}
+        {against}
+      </>
+    ),
+  ],
   "tournament-round": ["trophy", ({ event }) => <>A round began in {event}</>],
-  "tournament-pairing": ["trophy", ({ event, against }) => ["You were paired", against, " in ", event].map(keyed)],
+  "tournament-pairing": [
+    "trophy",
+    ({ event, against }) => (
+      <>
+        You were paired{against} in {event}
+      </>
+    ),
+  ],
   "tournament-rematches": ["trophy", ({ event }) => <>Some players meet again in {event}</>],
   "tournament-finished": ["trophy", ({ event }) => <>The final standings of {event} are in</>],
   "tournament-cancelled": ["trophy", ({ event }) => <>{event} was cancelled</>],
 };
-
-const keyed = (part: ReactNode, index: number) => <Fragment key={index}>{part}</Fragment>;
 
 export function NotificationRow({ notification, isUnread }: { notification: Notification; isUnread: boolean }) {
   const { gameId, tournamentId, fromPlayerId, kind, createTime } = notification;

@@ -7,7 +7,7 @@ import { usePagedList } from "../api/usePagedList";
 import { Button, LinkButton } from "../ui/Button";
 import { Page } from "../ui/Page";
 import { Empty, ErrorText, Paged } from "../ui/States";
-import { markRead, useInbox } from "./inbox";
+import { isOvertaken, markRead, useInbox } from "./inbox";
 import { NotificationRow } from "./NotificationRow";
 
 export default function NotificationsPage() {
@@ -22,10 +22,11 @@ export default function NotificationsPage() {
   });
   const newestListed = list.data?.[0]?.sequence ?? 0;
   const arrivals = inbox.filter(({ sequence }) => sequence > newestListed).reverse();
+  const shown = list.data && [...arrivals, ...list.data].filter((it, _, all) => !isOvertaken(it, all));
 
   const markAllButton = (
     <Button icon="check" busy={markAll.busy || unread.length === 0} onClick={markAll.run}>
-      Mark all as read
+      Mark all read
     </Button>
   );
   const empty = <Empty title="Nothing yet">Invitations, results and tournament news will appear here.</Empty>;
@@ -35,7 +36,7 @@ export default function NotificationsPage() {
       <ErrorText error={markAll.error} />
       <div className="card flush">
         {myId ? (
-          <Paged list={{ ...list, data: list.data && [...arrivals, ...list.data] }} empty={empty}>
+          <Paged list={{ ...list, data: shown }} empty={empty}>
             {(notifications) => (
               <ul aria-label="Notifications">
                 {notifications.map((it) => (

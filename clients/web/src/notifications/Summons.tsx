@@ -15,10 +15,12 @@ const MOST_SHOWN = 3;
 /** Takes the player to a new tournament game, or else offers the way to it, as it does to an invitation. */
 export function Summons({ unread }: { unread: Notification[] }) {
   const inbox = useInbox();
+  const [path] = useLocation();
   const [dismissed, setDismissed] = useState<Notification[]>([]);
   const isLive = ({ gameId }: Notification) => !inbox.some((it) => it.kind === "game-over" && it.gameId === gameId);
   // Pairings come last, so that no number of invitations can crowd one out.
-  const calls = ["invitation", "tournament-pairing"]
+  const kinds = path === "/notifications" ? ["tournament-pairing"] : ["invitation", "tournament-pairing"];
+  const calls = kinds
     .flatMap((kind) => unread.filter((it) => it.kind === kind && isLive(it) && !dismissed.includes(it)))
     .slice(-MOST_SHOWN);
   return (

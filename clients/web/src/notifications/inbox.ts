@@ -56,3 +56,10 @@ export function subjectPath({ gameId, tournamentId }: Notification): string {
   if (gameId) return `/games/${gameId}`;
   return tournamentId ? `/tournaments/${tournamentId}` : "/";
 }
+
+/** A call to move is old news once the same game has brought another, or has ended. */
+export function isOvertaken({ kind, gameId, sequence }: Notification, others: Notification[]): boolean {
+  const overtakes = (other: Notification) =>
+    other.gameId === gameId && other.sequence > sequence && ["your-turn", "game-over"].includes(other.kind);
+  return kind === "your-turn" && others.some(overtakes);
+}

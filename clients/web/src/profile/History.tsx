@@ -8,9 +8,12 @@ import { useQuery } from "../api/useQuery";
 import { gameTitle, useCatalog } from "../catalog/gameTypes";
 import { GameRow } from "../listing/GameRow";
 import { SeatName } from "../listing/PlayerName";
+import { LinkButton } from "../ui/Button";
+import { Card } from "../ui/Page";
 import { Empty, Paged } from "../ui/States";
 import { Tabs } from "../ui/Tabs";
 import { Time } from "../ui/Time";
+import { ExportGames } from "./ExportGames";
 import { RatingShift } from "./RatingShift";
 
 const PAGE_SIZE = 15;
@@ -18,18 +21,42 @@ const PAGE_SIZE = 15;
 /** A player's games, and for one who has a rating, what each game did to it. */
 export function History({ playerId, ratingPool }: { playerId: string; ratingPool: string | undefined }) {
   const catalog = useCatalog();
-  const [tab, setTab] = useState(ratingPool ? "rated" : "all");
-  const rated = ratingPool ? [{ value: "rated", label: `Rated: ${gameTitle(catalog, ratingPool)}` }] : [];
+  const isMe = useMyId() === playerId;
+  const [tab, setTab] = useState("all");
+  const actions = (
+    <>
+      {isMe && (
+        <LinkButton href="/import" icon="plus">
+          Import
+        </LinkButton>
+      )}
+      <ExportGames playerId={playerId} />
+    </>
+  );
   return (
-    <Tabs label="History" tabs={[...rated, { value: "all", label: "All games" }]} value={tab} onChange={setTab}>
-      <div className="card flush history">
-        {ratingPool && tab === "rated" ? (
-          <RatedGames playerId={playerId} ratingPool={ratingPool} />
-        ) : (
-          <AllGames playerId={playerId} />
-        )}
-      </div>
-    </Tabs>
+    <Card title="Games" actions={actions} flush>
+      {ratingPool ? (
+        <div className="history">
+          <Tabs
+            label="Games"
+            tabs={[
+              { value: "all", label: "All" },
+              { value: "rated", label: `Rating changes: ${gameTitle(catalog, ratingPool)}` },
+            ]}
+            value={tab}
+            onChange={setTab}
+          >
+            {tab === "rated" ? (
+              <RatedGames playerId={playerId} ratingPool={ratingPool} />
+            ) : (
+              <AllGames playerId={playerId} />
+            )}
+          </Tabs>
+        </div>
+      ) : (
+        <AllGames playerId={playerId} />
+      )}
+    </Card>
   );
 }
 

@@ -1,5 +1,5 @@
 import "./profile.css";
-import { type Player, TurnhallError } from "@turnhall/sdk";
+import type { Player } from "@turnhall/sdk";
 import { useParams, useSearchParams } from "wouter";
 import { useDoors } from "../account/returnPath";
 import { client, required } from "../api/client";
@@ -7,10 +7,15 @@ import { useMyId } from "../api/session";
 import { useQuery } from "../api/useQuery";
 import { LinkButton } from "../ui/Button";
 import { Page } from "../ui/Page";
-import { ErrorState, Loading } from "../ui/States";
+import { Empty } from "../ui/States";
 import { Time } from "../ui/Time";
+import { type DeadEnds, Unavailable } from "../ui/Unavailable";
 import { History } from "./History";
 import { Ratings } from "./Ratings";
+
+const DEAD_ENDS: DeadEnds = {
+  PLAYER_NOT_FOUND: { title: "No such player", advice: "The account may have been deleted, or the link mistyped." },
+};
 
 export default function ProfilePage() {
   const playerId = useParams<{ id: string }>().id;
@@ -18,19 +23,10 @@ export default function ProfilePage() {
     required((await client.accounts.getPlayer({ playerId }, { signal })).player),
   );
   if (query.data) return <Profile player={query.data} />;
-  if (!query.error) return <Loading />;
-  if (query.error instanceof TurnhallError && query.error.reason === "PLAYER_NOT_FOUND") {
-    return (
-      <Page title="No such player" width="narrow">
-        <p className="muted">The account may have been deleted, or the link mistyped.</p>
-        <LinkButton href="/leaderboards">See the leaderboards</LinkButton>
-      </Page>
-    );
-  }
   return (
-    <Page title="Profile">
-      <ErrorState error={query.error} retry={query.reload} />
-    </Page>
+    <Unavailable query={query} title="Profile" deadEnds={DEAD_ENDS}>
+      <LinkButton href="/leaderboards">See the leaderboards</LinkButton>
+    </Unavailable>
   );
 }
 
@@ -48,7 +44,6 @@ function Profile({ player }: { player: Player }) {
           Create an account
         </LinkButton>
       )}
-      <LinkButton href="/import">Import games</LinkButton>
       <LinkButton href="/settings">Settings</LinkButton>
     </>
   );
@@ -67,13 +62,17 @@ function Profile({ player }: { player: Player }) {
           Joined <Time at={player.createTime} /> · Last signed in <Time at={player.lastSignInTime} />
         </span>
       </p>
-      {chosen && (
+      {chosen ? (
         <Ratings
           playerId={player.id}
           ratings={ratings}
           chosen={chosen}
           onChoose={(pool) => setQuery({ pool }, { replace: true })}
         />
+      ) : (
+        <div className="card flush">
+          <Empty title="No rating yet">Statistics and a rating chart begin with the first rated game.</Empty>
+        </div>
       )}
       <History playerId={player.id} ratingPool={chosen?.ratingPool} />
     </Page>

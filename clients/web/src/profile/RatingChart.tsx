@@ -19,7 +19,7 @@ export function RatingChart({ changes }: { changes: RatingChange[] }) {
   const line = ratings.map((rating, index) => `${across(index)},${depth(rating)}`).join(" ");
   const change = changes[pointed - 1];
   const rating = change?.ratingAfter ?? first.ratingBefore;
-  const span = `last ${count(changes.length, "game")}`;
+  const games = count(changes.length, "game");
 
   function point({ clientX, currentTarget }: PointerEvent) {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -30,7 +30,7 @@ export function RatingChart({ changes }: { changes: RatingChange[] }) {
     <figure className="chart">
       <figcaption className="heading small">
         <span className="muted">
-          Over the {span}: from {Math.min(...ratings)} to {Math.max(...ratings)}
+          Last {games} · Lowest {Math.min(...ratings)} · Highest {Math.max(...ratings)}
         </span>
         <span aria-hidden="true">
           <strong>{rating}</strong> {change && <RatingShift change={change} />}{" "}
@@ -55,7 +55,7 @@ export function RatingChart({ changes }: { changes: RatingChange[] }) {
         </svg>
         <input
           type="range"
-          aria-label={`Rating over the ${span}`}
+          aria-label={`Rating over the last ${games}`}
           aria-valuetext={change ? `${rating}, ${shiftLabel(change)}, ${dayOf(change)}` : `${rating} at first`}
           max={changes.length}
           value={pointed}

@@ -1,3 +1,4 @@
+import "./ratingShift.css";
 import type { RatingChange } from "@turnhall/sdk";
 import { classes } from "../ui/classes";
 

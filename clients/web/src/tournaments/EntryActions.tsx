@@ -1,7 +1,7 @@
 import { type Tournament, TournamentState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client } from "../api/client";
-import { ensureSession } from "../api/session";
+import { ensureSession, useMyId } from "../api/session";
 import { useAction } from "../api/useAction";
 import { Button, LinkButton } from "../ui/Button";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
@@ -9,7 +9,7 @@ import { ErrorText } from "../ui/States";
 import { type Entry, isKnockedOut } from "./entry";
 import { accessTo, gamePath } from "./paths";
 
-/** Joining, withdrawing, and the way to one's game. */
+/** Starting, joining, withdrawing, and the way to one's game. */
 export function EntryActions({ tournament, entry }: { tournament: Tournament; entry: Entry }) {
   const { id, state, lateEntry, round, rounds, entrantCount, maxEntrants } = tournament;
   const { standing, board } = entry;
@@ -19,8 +19,10 @@ export function EntryActions({ tournament, entry }: { tournament: Tournament; en
     await ensureSession();
     await (standing ? withdraw() : client.tournaments.joinTournament(accessTo(tournament)));
   });
+  const start = useAction(() => client.tournaments.startTournament({ tournamentId: id }));
 
   const isOpen = state === TournamentState.OPEN;
+  const mayStart = useMyId() === tournament.organiserId && isOpen;
   const mayJoin = !standing && (isOpen || (lateEntry && round < rounds));
   const mayWithdraw = standing?.withdrawal === "" && !isKnockedOut(tournament, entry);
   const isFull = mayJoin && entrantCount >= maxEntrants;
@@ -29,6 +31,11 @@ export function EntryActions({ tournament, entry }: { tournament: Tournament; en
   return (
     <>
       <div className="row">
+        {mayStart && (
+          <Button variant="primary" icon="play" busy={start.busy} onClick={start.run}>
+            Start now
+          </Button>
+        )}
         {gameId && (
           <LinkButton href={gamePath(tournament, gameId)} variant="primary" icon="play">
             Play your game
@@ -37,7 +44,7 @@ export function EntryActions({ tournament, entry }: { tournament: Tournament; en
         {/* One button for both, so that it keeps the focus. Leaving is final only after the start. */}
         {(mayJoin || mayWithdraw) && (
           <Button
-            variant={mayJoin ? "primary" : undefined}
+            variant={mayJoin && !mayStart ? "primary" : undefined}
             disabled={isFull}
             busy={toggle.busy}
             onClick={mayWithdraw && !isOpen ? () => setAsking(true) : toggle.run}
@@ -47,6 +54,7 @@ export function EntryActions({ tournament, entry }: { tournament: Tournament; en
         )}
       </div>
       <ErrorText error={toggle.error} />
+      {mayStart && <ErrorText error={start.error} />}
       {asking && (
         <ConfirmDialog title="Withdraw?" confirm="Withdraw" act={withdraw} onClose={() => setAsking(false)}>
           You forfeit any game in progress, and cannot join again. Your results so far stand.

@@ -8,41 +8,33 @@ import { Button } from "../ui/Button";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Field } from "../ui/Field";
 import { Card } from "../ui/Page";
-import { ErrorText } from "../ui/States";
 
 export function OrganiserTools({ tournament }: { tournament: Tournament }) {
   const tournamentId = tournament.id;
   const { botLevels } = useCatalog();
   const [bot, setBot] = useState("medium");
   const [asking, setAsking] = useState(false);
-  const start = useAction(() => client.tournaments.startTournament({ tournamentId }));
   const addBot = useAction(() => client.tournaments.joinTournament({ tournamentId, bot }));
 
   return (
     <Card title="Organiser">
       {tournament.state === TournamentState.OPEN && (
-        <>
-          <Button variant="primary" icon="play" busy={start.busy} onClick={start.run}>
-            Start now
-          </Button>
-          <ErrorText error={start.error} />
-          <Field label="Bot level" error={addBot.error}>
-            {(control) => (
-              <div className="input-row">
-                <select {...control} className="input" value={bot} onChange={({ target }) => setBot(target.value)}>
-                  {botLevels.map((level) => (
-                    <option key={level} value={level}>
-                      {capitalize(level)}
-                    </option>
-                  ))}
-                </select>
-                <Button icon="bot" busy={addBot.busy} onClick={addBot.run}>
-                  Add bot
-                </Button>
-              </div>
-            )}
-          </Field>
-        </>
+        <Field label="Bot level" error={addBot.error}>
+          {(control) => (
+            <div className="input-row">
+              <select {...control} className="input" value={bot} onChange={({ target }) => setBot(target.value)}>
+                {botLevels.map((level) => (
+                  <option key={level} value={level}>
+                    {capitalize(level)}
+                  </option>
+                ))}
+              </select>
+              <Button icon="bot" busy={addBot.busy} onClick={addBot.run}>
+                Add bot
+              </Button>
+            </div>
+          )}
+        </Field>
       )}
       <Button onClick={() => setAsking(true)}>Cancel tournament</Button>
       {asking && (

@@ -1,4 +1,5 @@
 import { type Tournament, TournamentState } from "@turnhall/sdk";
+import { useMyId } from "../api/session";
 import { count } from "../catalog/words";
 import { Rank } from "../leaderboards/Rank";
 import { Countdown } from "./Countdown";
@@ -39,6 +40,7 @@ export function Status({ tournament, entry }: { tournament: Tournament; entry: E
 
 function Headline({ tournament }: { tournament: Tournament }) {
   const { state, startTime, nextRoundTime, round, rounds } = tournament;
+  const isOrganiser = useMyId() === tournament.organiserId;
   if (state === TournamentState.CANCELLED) return "Cancelled";
   if (state === TournamentState.FINISHED) return "Final result";
   if (state === TournamentState.OPEN) {
@@ -46,10 +48,13 @@ function Headline({ tournament }: { tournament: Tournament }) {
       <>
         Starts <Countdown to={startTime} />
       </>
+    ) : isOrganiser ? (
+      "Start when everyone has joined"
     ) : (
       "Waiting for the organiser to start"
     );
   }
+  if (round === 0) return "Pairing the first round";
   if (!nextRoundTime || round === rounds) return `${roundLabel(tournament, round)} in play`;
   return (
     <>
@@ -60,13 +65,13 @@ function Headline({ tournament }: { tournament: Tournament }) {
 
 function myNews(tournament: Tournament, { standing, board }: Entry): string {
   const { state, endTime, nextRoundTime } = tournament;
-  if (!standing)
-    return state === TournamentState.OPEN ? "Join, and you are taken to your game as each round starts." : "";
+  const isOpen = state === TournamentState.OPEN;
+  if (!standing) return isOpen ? "Join, and you are taken to your game as each round starts." : "";
   if (state === TournamentState.FINISHED) return `You finished #${standing.rank}.`;
   if (endTime) return "";
   if (standing.withdrawal) return WITHDRAWALS[standing.withdrawal] ?? "You have withdrawn.";
   const wait = "Stay on this site, and you will be taken to your game.";
-  if (state === TournamentState.OPEN) return `You have joined. ${wait}`;
+  if (isOpen) return `You have joined. ${wait}`;
   if (board?.result === "") return "Your game is on.";
   if (isKnockedOut(tournament, { standing, board })) return "You are out.";
   if (board?.result === "bye" && !nextRoundTime) return `You have a bye this round. ${wait}`;

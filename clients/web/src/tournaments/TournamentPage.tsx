@@ -1,5 +1,5 @@
 import "./tournament.css";
-import { type Tournament, TurnhallError } from "@turnhall/sdk";
+import type { Tournament } from "@turnhall/sdk";
 import { useParams, useSearchParams } from "wouter";
 import { client } from "../api/client";
 import { useMyId } from "../api/session";
@@ -7,8 +7,8 @@ import { useStream } from "../api/useStream";
 import { useGameSummary } from "../listing/GameRow";
 import { LinkButton } from "../ui/Button";
 import { Page } from "../ui/Page";
-import { ErrorState, Loading } from "../ui/States";
 import { Tabs } from "../ui/Tabs";
+import { type DeadEnds, Unavailable } from "../ui/Unavailable";
 import { About } from "./About";
 import { useMyEntry } from "./entry";
 import { OrganiserTools } from "./OrganiserTools";
@@ -20,28 +20,27 @@ import { StageBadge } from "./StageBadge";
 import { Status } from "./Status";
 import { formatLabel } from "./words";
 
-const DEAD_ENDS: Partial<Record<string, [title: string, advice: string]>> = {
-  TOURNAMENT_NOT_FOUND: ["No such tournament", "The link may be mistyped."],
-  TOURNAMENT_PRIVATE: ["This tournament is private", "Ask its organiser for the link that lets you in."],
+const DEAD_ENDS: DeadEnds = {
+  TOURNAMENT_NOT_FOUND: { title: "No such tournament", advice: "The link may be mistyped." },
+  TOURNAMENT_PRIVATE: {
+    title: "This tournament is private",
+    advice: "Ask its organiser for the link that lets you in.",
+  },
 };
 
 export default function TournamentPage() {
   const tournamentId = useParams<{ id: string }>().id;
   const inviteCode = useSearchParams()[0].get("invite") ?? "";
-  const { data, error, reload } = useStream(
+  const stream = useStream(
     `${tournamentId} ${inviteCode}`,
     (signal) => client.tournaments.watchTournament({ tournamentId, inviteCode }, { signal }),
     (held: Tournament | undefined, { update }) => (update.case === "tournament" ? update.value : held),
   );
-  if (data) return <TournamentView tournament={data} />;
-  if (!error) return <Loading />;
-
-  const [title, advice] = (error instanceof TurnhallError ? DEAD_ENDS[error.reason] : undefined) ?? ["Tournament"];
+  if (stream.data) return <TournamentView tournament={stream.data} />;
   return (
-    <Page title={title} width="narrow">
-      {advice ? <p className="muted">{advice}</p> : <ErrorState error={error} retry={reload} />}
+    <Unavailable query={stream} title="Tournament" deadEnds={DEAD_ENDS}>
       <LinkButton href="/tournaments">See all tournaments</LinkButton>
-    </Page>
+    </Unavailable>
   );
 }
 
@@ -68,9 +67,8 @@ function TournamentView({ tournament }: { tournament: Tournament }) {
 
   return (
     <Page title={tournament.name}>
-      <p className="row muted tournament-summary">
-        <StageBadge tournament={tournament} />
-        {formatLabel(tournament)} · {summary}
+      <p className="muted tournament-summary" role="status">
+        <StageBadge tournament={tournament} /> {formatLabel(tournament)} · {summary}
       </p>
       <div className="tournament">
         <div className="stack">

@@ -30,7 +30,7 @@ export default function TournamentsPage() {
     <div className="stack">
       {tab === "all" ? (
         <>
-          <List title="Open for entries" filter={{ state: TournamentState.OPEN }} empty="None is open. Create one!" />
+          <List title="Open for entries" filter={{ state: TournamentState.OPEN }} empty="None is open now." />
           <List title="Being played" filter={{ state: TournamentState.RUNNING }} empty="None is being played now." />
           <List title="Finished" filter={{ state: TournamentState.FINISHED }} empty="None has finished yet." />
         </>
@@ -44,7 +44,7 @@ export default function TournamentsPage() {
   );
   const create = (
     <LinkButton href="/tournaments/new" variant="primary" icon="plus">
-      New tournament
+      Create
     </LinkButton>
   );
 

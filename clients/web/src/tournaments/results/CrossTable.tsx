@@ -99,7 +99,7 @@ function Table({ tournament, rows, rounds }: { tournament: Tournament; rows: Cro
           <Button onClick={() => setShown(shown + ROWS_AT_A_TIME)}>Show more</Button>
         </div>
       )}
-      <p className="muted small cross-key">
+      <p className="muted small results-key">
         {!byOpponent && "Under each score are the opponent's number and the side played. "}+ and − are forfeits, and •
         is a game with no result yet.
       </p>
@@ -114,19 +114,22 @@ function Result(props: { tournament: Tournament; encounter: Encounter; sides: st
   if (board.result === "bye") return <Bye score="1" />;
   const gameId = board.gameIds.at(-1);
   const className = classes("cross-result", board.scores[side] === 1 && "won", board.scores[side] === 0 && "beaten");
+  const score = sideScore(board, side);
+  const meeting = `against player ${opponent ?? "?"}${sides ? `, as ${sides[side] ?? ""}` : ""}`;
   const content = (
     <>
-      {sideScore(board, side) || "•"}{" "}
+      {score || "•"}{" "}
       {sides && (
-        <small title={`Against player ${opponent ?? "?"}, as ${sides[side] ?? ""}`}>
+        <small>
           {opponent} {sides[side]?.charAt(0)}
         </small>
       )}
     </>
   );
   if (!gameId) return <span className={className}>{content}</span>;
+  const label = `${score || "No result yet"} ${meeting}`;
   return (
-    <Link className={className} href={gamePath(tournament, gameId)}>
+    <Link className={className} href={gamePath(tournament, gameId)} aria-label={label} title={label}>
       {content}
     </Link>
   );

@@ -1,5 +1,6 @@
 import type { Board, Tournament } from "@turnhall/sdk";
 import { Link } from "wouter";
+import { useMyId } from "../../api/session";
 import { gamePath } from "../paths";
 
 const RULINGS: Partial<Record<string, string>> = { forfeit: "Forfeit", "double-forfeit": "Both forfeit" };
@@ -8,7 +9,9 @@ const RULINGS: Partial<Record<string, string>> = { forfeit: "Forfeit", "double-f
 export function GameLinks({ tournament, board }: { tournament: Tournament; board: Board }) {
   const { gameIds, result } = board;
   const isOn = result === "" && !tournament.endTime;
-  const last = isOn ? "Watch" : (RULINGS[result] ?? (gameIds.length > 1 ? undefined : "View game"));
+  const myId = useMyId();
+  const verb = board.entrants.some(({ playerId }) => playerId === myId) ? "Play" : "Watch";
+  const last = isOn ? verb : (RULINGS[result] ?? (gameIds.length > 1 ? undefined : "View game"));
   if (gameIds.length === 0) return <span className="game-links muted">{RULINGS[result]}</span>;
   return (
     <span className="game-links">

@@ -61,7 +61,9 @@ function Boards({ tournament, round }: { tournament: Tournament; round: number |
         <table className="ranking boards">
           <thead>
             <tr>
-              <th className="rank-cell">{round ? "Board" : "Round"}</th>
+              <th className="rank-cell" aria-label={round ? "Board" : "Round"}>
+                {round ? "#" : "Rd"}
+              </th>
               <th className="board-side">{sides[0]}</th>
               <th className="board-result">Result</th>
               <th className="board-side">{sides[1]}</th>

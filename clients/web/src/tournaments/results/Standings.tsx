@@ -31,9 +31,11 @@ export function Standings({ tournament, entry }: { tournament: Tournament; entry
         <Rank rank={hasBegun ? standing.rank : standing.seed} medals={tournament.state === TournamentState.FINISHED} />
       </td>
       <th scope="row" className="entrant-cell">
-        <EntrantName tournament={tournament} entrant={standing} />{" "}
-        {!standing.bot && <span className="player-rating">{standing.rating}</span>}{" "}
-        {standing.withdrawal && <span className="badge">{WITHDRAWALS[standing.withdrawal] ?? "Withdrew"}</span>}
+        <div>
+          <EntrantName tournament={tournament} entrant={standing} />{" "}
+          {!standing.bot && <span className="player-rating">{standing.rating}</span>}{" "}
+          {standing.withdrawal && <span className="badge">{WITHDRAWALS[standing.withdrawal] ?? "Withdrew"}</span>}
+        </div>
       </th>
       {hasBegun && <td className="figure points">{pointsLabel(standing.points)}</td>}
       {tieBreaks.map(({ code }, index) => (
@@ -58,11 +60,6 @@ export function Standings({ tournament, entry }: { tournament: Tournament; entry
           return (
             <Scroller label={hasBegun ? "Standings" : "Players"}>
               <table className="ranking">
-                {tieBreaks.length > 0 && (
-                  <caption className="muted small">
-                    {tieBreaks.map(({ code, title }) => `${code}: ${title}`).join(" · ")}
-                  </caption>
-                )}
                 <thead>
                   <tr>
                     <th className="rank-cell">{hasBegun ? "Rank" : "Seed"}</th>
@@ -82,6 +79,9 @@ export function Standings({ tournament, entry }: { tournament: Tournament; entry
           );
         }}
       </Paged>
+      {tieBreaks.length > 0 && (
+        <p className="muted small results-key">{tieBreaks.map(({ code, title }) => `${code}: ${title}`).join(" · ")}</p>
+      )}
     </div>
   );
 }
