@@ -22,6 +22,11 @@ export async function typeMove(page: Page, move: string): Promise<void> {
   await page.keyboard.press("Enter");
 }
 
+export async function say(page: Page, text: string): Promise<void> {
+  await page.getByRole("textbox", { name: "Message" }).fill(text);
+  await button(page, "Send").click();
+}
+
 /** Goes through one of the dialogs that set up a game. */
 export async function setUp(page: Page, opener: string | RegExp, choices: string[]): Promise<void> {
   await button(page, opener).click();

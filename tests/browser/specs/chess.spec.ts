@@ -39,6 +39,7 @@ test("chess is played by drag, click, keyboard and typing, with castling and pro
   await expect(page.getByRole("alert")).toContainText("Ke7");
   await typeMove(page, "Qxd2");
   await expectOn(page, "e1", "white king, in check");
+  await expect(page.getByRole("group", { name: "White" }).getByLabel("Ahead by 8 points")).toBeVisible();
   await expectAccessible(page);
 
   await button(page, "Undo").click();

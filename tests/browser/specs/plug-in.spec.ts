@@ -15,12 +15,3 @@ test("a game that the page cannot draw is played from its legal moves", async ({
   await button(page, "Previous move").click();
   await expect(board).toContainText("1 0 0 0");
 });
-
-test("an address that leads nowhere says so", async ({ page }) => {
-  await page.goto("/games/no-such-game");
-  await expect(page.getByRole("heading", { name: "Game not found" })).toBeVisible();
-  await page.goto("/no-such-page");
-  await expect(page).toHaveTitle("Page not found · Turnhall");
-  await page.getByRole("link", { name: "Find a game" }).click();
-  await expect(page.getByRole("main")).toBeFocused();
-});

@@ -1,5 +1,5 @@
 import { expect, expectAccessible, type Page, test } from "../kit";
-import { button, expectOn, moves, place, status } from "../kit/table";
+import { button, expectOn, moves, place, say, status } from "../kit/table";
 
 test.use({ serverFlags: ["--match-window-interval", "1s"] });
 
@@ -37,6 +37,11 @@ test("two strangers go from quick match to rematch, with a third watching", asyn
   await expect(button(watcher, "Resign")).toBeHidden();
   const clock = x.getByRole("group", { name: "X", exact: true }).getByRole("timer");
   await expect(clock).not.toHaveText(await clock.innerText());
+  await expect(clock).toBeInViewport({ ratio: 1 });
+  await say(watcher, "Try the middle");
+  await expect(watcher.getByRole("log")).toContainText("Try the middle");
+  await say(o, "Good luck");
+  await expect(x.getByRole("log").getByRole("paragraph")).toHaveText([/Good luck$/]);
 
   await place(x, "b2");
   await place(o, "b3");
@@ -46,6 +51,10 @@ test("two strangers go from quick match to rematch, with a third watching", asyn
   await expectOn(watcher, "b2", "X, winning line");
   await expect(x.getByRole("group", { name: "X", exact: true })).toContainText(/1520\?\s*\+20/);
   await expect(x.getByRole("group", { name: "O", exact: true })).toContainText(/1480\?\s*−20/);
+  await expect(x.getByRole("log").getByRole("paragraph")).toHaveText([/\(watching\) Try the middle$/, /Good luck$/]);
+  await button(x, "First position").click();
+  await expectOn(x, "b2", "empty$");
+  await expect(clock).toHaveText("15:00");
 
   await button(x, "Rematch").click();
   await expect(o.getByText("proposes a rematch")).toBeVisible();

@@ -1,12 +1,7 @@
-import { expect, expectAccessible, type Page, test } from "../kit";
-import { button, cell, expectOn, moves, place, setUp, status } from "../kit/table";
+import { expect, expectAccessible, test } from "../kit";
+import { button, cell, expectOn, moves, place, say, setUp, status } from "../kit/table";
 
 const MARKUP = `<img src=x onerror="alert(1)"> <b>hi</b> &amp;`;
-
-async function say(page: Page, text: string) {
-  await page.getByRole("textbox", { name: "Message" }).fill(text);
-  await button(page, "Send").click();
-}
 
 test("a private room admits by its link, keeps markup as text, and carries offers", async ({ page, visitor }) => {
   await page.goto("/");
@@ -43,10 +38,31 @@ test("a private room admits by its link, keeps markup as text, and carries offer
   await button(friend, "Decline").click();
   await expect(button(page, "Withdraw")).toBeHidden();
 
+  await friend.goto("about:blank");
+  await expect(page.getByRole("group", { name: "O", exact: true })).toContainText(/\d:\d\d to return/);
+  await friend.goto(link);
+  await expect(page.getByRole("img", { name: "Here" })).toHaveCount(2);
+
   await button(friend, "Resign").click();
   await button(friend.getByRole("dialog"), "Resign").click();
   await expect(status(page)).toHaveText("You won1–0 · Resignation");
   await expect(friend.getByRole("log")).toContainText(MARKUP);
+});
+
+test("the lobby follows its rooms, and a flag ends a game", async ({ page, server }) => {
+  await page.goto("/");
+  await setUp(page, "Create a game", ["Gomoku"]);
+  await page.getByRole("link", { name: "Play", exact: true }).click();
+  const lobby = page.getByRole("region", { name: "Lobby" });
+  await lobby.getByRole("link", { name: "Open" }).click();
+  await button(page, "Leave the room").click();
+  await expect(lobby).toContainText("No open games");
+
+  const room = { gameType: "tic-tac-toe", timeControl: { initial: "1s" }, firstMoveTimeout: "0s" };
+  await server.call("/games", room, (await server.guest()).token);
+  await button(lobby, "Join").click();
+  await expect(status(page)).toHaveText("You won0–1 · Time ran out");
+  await expect(page.getByRole("group", { name: "X", exact: true }).getByRole("timer")).toHaveText("0:00.0");
 });
 
 test.describe("on a phone", () => {

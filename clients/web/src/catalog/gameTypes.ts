@@ -62,7 +62,7 @@ export function gameTitle(catalog: Catalog, gameType: string): string {
   const listed = catalog.gameTypes.find(({ name }) => name === gameType);
   const grid = parseGrid(gameType);
   if (listed || !grid) return listed?.title ?? capitalize(gameType);
-  return `${grid.line} in a row on ${grid.width}×${grid.height}${grid.players > 2 ? ` for ${grid.players}` : ""}`;
+  return `${grid.line} in a row on ${grid.width}×${grid.height}${grid.players > 2 ? `, ${grid.players}\u00a0players` : ""}`;
 }
 
 export function sidesOf(catalog: Catalog, gameType: string): string[] {

@@ -57,7 +57,9 @@ export function Chat({ game, role }: { game: Game; role: Role }) {
           ))}
           {messages.length === 0 && (
             <p className="muted">
-              {isSeated ? "Say hello." : "Players see what spectators write once the game is over."}
+              {isSeated || game.result
+                ? "No messages yet."
+                : "Players see what spectators write once the game is over."}
             </p>
           )}
         </div>

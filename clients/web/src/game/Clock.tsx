@@ -27,6 +27,8 @@ export function Clock({ game, seat, ply }: { game: Game; seat: number; ply: numb
   );
 }
 
-export function Countdown({ to }: { to: Timestamp }) {
-  return clockFace(Math.max(0, timestampMs(to) - useServerNow(250)));
+/** "0:38 to start". */
+export function Countdown({ until, goal }: { until: Timestamp; goal: string }) {
+  const left = Math.max(0, timestampMs(until) - useServerNow(250));
+  return <span className="countdown">{`${clockFace(left)} to ${goal}`}</span>;
 }

@@ -1,6 +1,6 @@
 import { type Game, GameState, type SeatPresence, SeatState } from "@turnhall/sdk";
 import { required } from "../api/client";
-import { SeatName } from "../listing/PlayerName";
+import { PlayerRating, SeatName } from "../listing/PlayerName";
 import type { Match } from "../table/match";
 import { SeatBar } from "../table/SeatBar";
 import { classes } from "../ui/classes";
@@ -20,22 +20,18 @@ export function PlayerBar({ game, match, ply, seat: index, presence }: PlayerBar
   const toMove = game.state === GameState.ACTIVE && game.turn === index;
   const showsPresence = presence && seat.playerId !== "" && !game.result;
 
+  const rating = game.rated && (
+    <>
+      <PlayerRating playerId={seat.playerId} ratingPool={game.ratingPool} />
+      {Boolean(game.result?.scores.length) && <RatingChange game={game} playerId={seat.playerId} />}
+    </>
+  );
+
   function note() {
     if (seat.state === SeatState.OUT) return "Out of the game";
     if (game.result) return undefined;
-    if (toMove && game.deadline && !game.clock?.runningSince) {
-      return (
-        <>
-          First move within <Countdown to={game.deadline} />
-        </>
-      );
-    }
-    if (!presence?.forfeitTime) return undefined;
-    return (
-      <>
-        Away: forfeits in <Countdown to={presence.forfeitTime} />
-      </>
-    );
+    if (toMove && game.deadline && !game.clock?.runningSince) return <Countdown until={game.deadline} goal="start" />;
+    return presence?.forfeitTime && <Countdown until={presence.forfeitTime} goal="return" />;
   }
 
   return (
@@ -44,10 +40,11 @@ export function PlayerBar({ game, match, ply, seat: index, presence }: PlayerBar
       ply={ply}
       seat={index}
       toMove={toMove}
+      rating={rating}
       note={note()}
       clock={<Clock game={game} ply={ply} seat={index} />}
     >
-      <SeatName seat={seat} ratingPool={game.rated ? game.ratingPool : undefined} />
+      <SeatName seat={seat} />
       {showsPresence && (
         <span
           className={classes("presence", presence.present && "present")}
@@ -56,7 +53,6 @@ export function PlayerBar({ game, match, ply, seat: index, presence }: PlayerBar
           title={presence.present ? "Here" : "Away"}
         />
       )}
-      {game.rated && Boolean(game.result?.scores.length) && <RatingChange game={game} playerId={seat.playerId} />}
     </SeatBar>
   );
 }

@@ -1,5 +1,4 @@
 import { type Game, SeatState, type WatchLobbyResponse } from "@turnhall/sdk";
-import { useState } from "react";
 import { useLocation } from "wouter";
 import { client } from "../api/client";
 import { ensureSession, useMyId } from "../api/session";
@@ -10,9 +9,8 @@ import { useGameSummary } from "../listing/GameRow";
 import { SeatName } from "../listing/PlayerName";
 import { Button, LinkButton } from "../ui/Button";
 import { Card } from "../ui/Page";
+import { ShortList } from "../ui/ShortList";
 import { Empty, ErrorText, Loaded } from "../ui/States";
-
-const ROOMS_AT_A_TIME = 10;
 
 function foldLobby(rooms: Game[] | undefined, { update }: WatchLobbyResponse): Game[] | undefined {
   if (update.case === "lobby") return update.value.rooms;
@@ -24,7 +22,6 @@ function foldLobby(rooms: Game[] | undefined, { update }: WatchLobbyResponse): G
 
 export function Lobby({ onCreate }: { onCreate: () => void }) {
   const lobby = useStream("lobby", (signal) => client.games.watchLobby({}, { signal }), foldLobby);
-  const [shown, setShown] = useState(ROOMS_AT_A_TIME);
   return (
     <Card
       title="Lobby"
@@ -39,16 +36,11 @@ export function Lobby({ onCreate }: { onCreate: () => void }) {
         {(rooms) => (
           <>
             {rooms.length === 0 && <Empty title="No open games">Create one, and anyone here can join it.</Empty>}
-            <ul>
-              {rooms.slice(0, shown).map((room) => (
+            <ShortList atFirst={10}>
+              {rooms.map((room) => (
                 <Room key={room.id} room={room} />
               ))}
-            </ul>
-            {rooms.length > shown && (
-              <div className="state compact">
-                <Button onClick={() => setShown(shown + ROOMS_AT_A_TIME)}>Show more</Button>
-              </div>
-            )}
+            </ShortList>
           </>
         )}
       </Loaded>

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { useAction } from "../api/useAction";
 import { GameTypePicker } from "../catalog/GameTypePicker";
 import { TimeControlPicker } from "../catalog/TimeControlPicker";
@@ -30,34 +30,47 @@ export function QuickMatch() {
   const start = useAction((clock: ClockChoice) => startSearch({ ...wish, clock }));
   const startOther = useAction(() => startSearch(wish).then(() => setChoosingClock(false)));
 
+  // The button that starts or cancels a search goes, and would take the focus with it.
+  const frame = useRef<HTMLDivElement>(null);
+  const shownSearch = useRef(search);
+  useEffect(() => {
+    if (search !== shownSearch.current && document.activeElement === document.body) frame.current?.focus();
+    shownSearch.current = search;
+  }, [search]);
+
   return (
     <Card title="Quick match">
-      {search ? (
-        <Searching search={search} />
-      ) : (
-        <>
-          <GameTypePicker twoPlayers value={wish.gameType} onChange={(gameType) => lastWish.update({ gameType })} />
-          <div className="pools" role="group" aria-label="Choose a clock to start">
-            {POOLS.map(([speed, clock]) => (
-              <Button key={clockLabel(clock)} busy={start.busy} onClick={() => start.run(clock)}>
-                <strong>{clockLabel(clock)}</strong> {speed}
-              </Button>
-            ))}
-            <Button busy={start.busy} onClick={() => setChoosingClock(true)}>
-              <strong>Other</strong> or no clock
-            </Button>
-          </div>
-          <ErrorText error={start.error} />
-          <div className="quick-options small">
-            <Checkbox label="Rated" checked={wish.rated} onChange={() => lastWish.update({ rated: !wish.rated })} />
-            <Checkbox
-              label={`Play a bot if nobody comes in ${BOT_AFTER_SECONDS} s`}
-              checked={wish.orBot}
-              onChange={() => lastWish.update({ orBot: !wish.orBot })}
-            />
-          </div>
-        </>
-      )}
+      <div ref={frame} className="quick-match stack" tabIndex={-1}>
+        {search ? (
+          <Searching search={search} />
+        ) : (
+          <>
+            <GameTypePicker twoPlayers value={wish.gameType} onChange={(gameType) => lastWish.update({ gameType })} />
+            <fieldset>
+              <legend>Choose a clock to start</legend>
+              <div className="pools">
+                {POOLS.map(([speed, clock]) => (
+                  <Button key={clockLabel(clock)} busy={start.busy} onClick={() => start.run(clock)}>
+                    <strong>{clockLabel(clock)}</strong> {speed}
+                  </Button>
+                ))}
+                <Button busy={start.busy} onClick={() => setChoosingClock(true)}>
+                  <strong>Other</strong> or no clock
+                </Button>
+              </div>
+            </fieldset>
+            <ErrorText error={start.error} />
+            <div className="quick-options small">
+              <Checkbox label="Rated" checked={wish.rated} onChange={() => lastWish.update({ rated: !wish.rated })} />
+              <Checkbox
+                label={`Play a bot if nobody comes in ${BOT_AFTER_SECONDS} s`}
+                checked={wish.orBot}
+                onChange={() => lastWish.update({ orBot: !wish.orBot })}
+              />
+            </div>
+          </>
+        )}
+      </div>
       {choosingClock && (
         <Dialog title="Quick match" onClose={() => setChoosingClock(false)}>
           <ActionForm action={startOther} submit="Find an opponent" error={startOther.error}>

@@ -3,6 +3,7 @@ import { client } from "../api/client";
 import { useMyId } from "../api/session";
 import { GameRow } from "../listing/GameRow";
 import { Card } from "../ui/Page";
+import { ShortList } from "../ui/ShortList";
 import { usePolled } from "./usePolled";
 
 const UNFINISHED = [GameState.ACTIVE, GameState.PAUSED, GameState.WAITING];
@@ -21,11 +22,11 @@ export function YourGames() {
   );
   return (
     <Card title="Your games" flush>
-      <ul className="your-games">
+      <ShortList atFirst={2} className="your-games">
         {[...new Set([...waiting, ...games])].map((game) => (
           <GameRow key={game.id} game={game} />
         ))}
-      </ul>
+      </ShortList>
     </Card>
   );
 }

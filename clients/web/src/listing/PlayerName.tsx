@@ -15,16 +15,22 @@ interface NameProps {
 export function PlayerName({ playerId, ratingPool, plain = false }: NameProps & { playerId: string }) {
   const player = usePlayer(playerId);
   if (!player) return <span className="player-name muted">{player === null ? "Deleted player" : "…"}</span>;
-  const rating = player.ratings.find((it) => it.ratingPool === ratingPool);
   const name = <bdi>{player.name}</bdi>;
   return (
     <span className="player-name">
       {plain ? name : <Link href={`/players/${playerId}`}>{name}</Link>}
-      {rating && (
-        <span className="player-rating" title={rating.provisional ? "Provisional rating" : "Rating"}>
-          {` ${rating.rating}${rating.provisional ? "?" : ""}`}
-        </span>
-      )}
+      <PlayerRating playerId={playerId} ratingPool={ratingPool} />
+    </span>
+  );
+}
+
+/** Nothing for a player with no rating in the pool. */
+export function PlayerRating({ playerId, ratingPool }: { playerId: string; ratingPool: string | undefined }) {
+  const rating = usePlayer(playerId)?.ratings.find((it) => it.ratingPool === ratingPool);
+  if (!rating) return null;
+  return (
+    <span className="player-rating" title={rating.provisional ? "Provisional rating" : "Rating"}>
+      {` ${rating.rating}${rating.provisional ? "?" : ""}`}
     </span>
   );
 }

@@ -41,9 +41,8 @@ export function usePractice() {
 
   const play = useAction(async (move: string, isLegal: boolean) => {
     if (!isOpen || !isMine(moves.length)) throw new Error("It is not your turn.");
-    if (isLegal) return add(move);
-    const { history } = await engine.describe({ gameType, moves: [...moves, move] });
-    if (practice.get().moves === moves) add(history.at(-1)?.move ?? move);
+    const typed = isLegal ? undefined : await engine.describe({ gameType, moves: [...moves, move] });
+    if (practice.get().moves === moves) add(typed?.history.at(-1)?.move ?? move);
   });
 
   const isOneAhead = !described.data && shown?.history.length === moves.length - 1;

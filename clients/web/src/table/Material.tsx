@@ -15,7 +15,7 @@ export function Material({ pieces, seat }: { pieces: Pieces; seat: number }) {
   const extras = kinds.flatMap(({ kind, surplus }) => Array<string>(Math.max(0, surplus)).fill(kind));
   if (extras.length === 0) return null;
   return (
-    <div className="material muted small">
+    <div className="material">
       {extras.map((kind, index) => (
         <Piece key={index} piece={kind} />
       ))}

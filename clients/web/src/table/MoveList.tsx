@@ -18,11 +18,16 @@ export function MoveList({ match, stepping }: { match: Match; stepping: Stepping
   const list = useRef<HTMLOListElement>(null);
   const firstNumber = match.gameType === "chess" ? Number(match.startPosition.split(" ")[5] ?? 1) : 1;
 
-  // `scrollIntoView` would scroll the page as well.
+  // The list also shrinks, for an offer or the result. `scrollIntoView` would scroll the page as well.
   useEffect(() => {
     const frame = list.current;
-    const move = frame?.querySelector<HTMLElement>("[aria-current]");
-    frame?.scrollTo((move?.offsetLeft ?? 0) - frame.clientWidth / 2, (move?.offsetTop ?? 0) - frame.clientHeight / 2);
+    if (!frame) return;
+    const centring = new ResizeObserver(() => {
+      const move = frame.querySelector<HTMLElement>("[aria-current]");
+      frame.scrollTo((move?.offsetLeft ?? 0) - frame.clientWidth / 2, (move?.offsetTop ?? 0) - frame.clientHeight / 2);
+    });
+    centring.observe(frame);
+    return () => centring.disconnect();
   }, [stepping.ply]);
 
   if (match.history.length === 0) return <p className="move-list empty muted small">No moves yet</p>;

@@ -11,14 +11,15 @@ interface SeatBarProps {
   ply: number;
   seat: number;
   toMove: boolean;
-  /** A line under the name, such as the player's absence. */
+  rating?: ReactNode;
+  /** Something urgent, such as the player's absence. It takes the place of the material. */
   note?: ReactNode;
   clock?: ReactNode;
   /** The player's name. */
   children: ReactNode;
 }
 
-export function SeatBar({ match, ply, seat, toMove, note, clock, children }: SeatBarProps) {
+export function SeatBar({ match, ply, seat, toMove, rating, note, clock, children }: SeatBarProps) {
   const { gameType, sides } = match;
   const layout = layoutOf(gameType);
   const side = sideName(gameType, sides[seat]);
@@ -27,8 +28,10 @@ export function SeatBar({ match, ply, seat, toMove, note, clock, children }: Sea
       {layout ? <SideIcon gameType={gameType} side={sides[seat] ?? ""} /> : <span className="badge">{side}</span>}
       <div className="seat-text">
         <div className="seat-name">{children}</div>
-        {note && <div className="muted small">{note}</div>}
-        {!note && layout?.kind === "chess" && <Material pieces={piecesAt(match, layout, ply)} seat={seat} />}
+        <div className="seat-details muted small">
+          {rating}
+          {note ?? (layout?.kind === "chess" && <Material pieces={piecesAt(match, layout, ply)} seat={seat} />)}
+        </div>
       </div>
       {clock}
     </div>
