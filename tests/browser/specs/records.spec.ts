@@ -11,7 +11,9 @@ test("a leaderboard leads to a profile, with its statistics, chart, history and 
   await playRated(server, ada, cy, ada);
   await playRated(server, cy, ada, ada);
 
-  await signIn(page, bo, "/leaderboards");
+  await signIn(page, bo, "/leaderboards/draughts");
+  await expect(page.getByText("No such leaderboard")).toBeVisible();
+  await page.getByRole("link", { name: "Chess" }).click();
   await expect(page.getByText("Nobody is ranked yet")).toBeVisible();
   await page.getByRole("link", { name: "Tic-tac-toe" }).click();
   await expectRows(page, ["1 Ada 1521 ? 4", "2 Bo 1520 ? 1", `3 ${MARKUP} 1459 ? 3`]);

@@ -1,12 +1,13 @@
 import type { ImportGamesResponse, ImportProblem } from "@turnhall/sdk";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useEffect, useRef } from "react";
 import { count } from "../catalog/words";
 import { GameRow } from "../listing/GameRow";
-import { Button } from "../ui/Button";
 import { Card } from "../ui/Page";
+import { ShortList } from "../ui/ShortList";
 import { Empty } from "../ui/States";
 
-const STEP = 20;
+/** A file can hold thousands of games. */
+const AT_FIRST = 20;
 /** The start of a problem's message, where it repeats the badge or the rest of the message. */
 const PLACE = /^game \d+(?:, line \d+)?[,:] (?:move ("[^"]*"): (?=\1))?/i;
 
@@ -17,12 +18,20 @@ export function ImportOutcome({ outcome: { games, problems } }: { outcome: Impor
     <div ref={top} tabIndex={-1} className="stack import-outcome">
       {problems.length > 0 && (
         <Card title={`${count(problems.length, "game")} left out`} flush>
-          <Growing items={problems}>{(problem) => <Problem key={problem.gameNumber} problem={problem} />}</Growing>
+          <ShortList atFirst={AT_FIRST}>
+            {problems.map((problem) => (
+              <Problem key={problem.gameNumber} problem={problem} />
+            ))}
+          </ShortList>
         </Card>
       )}
       {games.length > 0 && (
         <Card title={`${count(games.length, "game")} imported`} flush>
-          <Growing items={games}>{(game) => <GameRow key={game.id} game={game} />}</Growing>
+          <ShortList atFirst={AT_FIRST}>
+            {games.map((game) => (
+              <GameRow key={game.id} game={game} />
+            ))}
+          </ShortList>
         </Card>
       )}
       {games.length + problems.length === 0 && <Empty title="No games were found in that" />}
@@ -39,20 +48,5 @@ function Problem({ problem: { gameNumber, line, message } }: { problem: ImportPr
       </span>
       <p>{message.replace(PLACE, "")}</p>
     </li>
-  );
-}
-
-/** A file can hold thousands of games, which are drawn a few at a time. */
-function Growing<Item>({ items, children }: { items: Item[]; children: (item: Item) => ReactNode }) {
-  const [shown, setShown] = useState(STEP);
-  return (
-    <>
-      <ul>{items.slice(0, shown).map(children)}</ul>
-      {shown < items.length && (
-        <div className="state compact">
-          <Button onClick={() => setShown(shown + STEP)}>Show more</Button>
-        </div>
-      )}
-    </>
   );
 }

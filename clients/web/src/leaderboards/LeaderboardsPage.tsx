@@ -5,7 +5,7 @@ import { client } from "../api/client";
 import { useMe, useMyId } from "../api/session";
 import { usePagedList } from "../api/usePagedList";
 import { useQuery } from "../api/useQuery";
-import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { gameTitle, parseGrid, useCatalog } from "../catalog/gameTypes";
 import { count } from "../catalog/words";
 import { LinkButton } from "../ui/Button";
 import { classes } from "../ui/classes";
@@ -28,7 +28,8 @@ export default function LeaderboardsPage() {
         {(listed) => {
           const chosen = asked ?? listed[0] ?? "";
           // Grids that have no name are rated too.
-          const pools = new Set([...listed, ...(me?.ratings.map((it) => it.ratingPool) ?? []), chosen]);
+          const pools = new Set([...listed, ...(me?.ratings.map((it) => it.ratingPool) ?? [])]);
+          if (parseGrid(chosen)) pools.add(chosen);
           return (
             <>
               <nav className="row pool-links" aria-label="Games">
@@ -43,7 +44,11 @@ export default function LeaderboardsPage() {
                   </Link>
                 ))}
               </nav>
-              <Leaderboard ratingPool={chosen} title={gameTitle(catalog, chosen)} />
+              {pools.has(chosen) ? (
+                <Leaderboard ratingPool={chosen} title={gameTitle(catalog, chosen)} />
+              ) : (
+                <Empty title="No such leaderboard">The link may be mistyped. Choose a game above.</Empty>
+              )}
             </>
           );
         }}
