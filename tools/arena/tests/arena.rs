@@ -95,6 +95,17 @@ fn tactics_lists_its_misses() {
 }
 
 #[test]
+fn mcts_plays_a_built_in_game_by_its_own_search() {
+    let moves = |player| {
+        let folder = Folder::with("");
+        let arguments = format!("match mnk-7x7-4 {player} easy --games 2 --save saved");
+        folder.reports(&arguments, &[player, "2 won, 0 drawn, 0 lost"]);
+        folder.saved_games().iter().map(record::Record::moves).collect::<Vec<_>>()
+    };
+    assert_ne!(moves("mcts"), moves("hard"));
+}
+
+#[test]
 fn puzzles_are_played_out() {
     let folder = Folder::with("moves\tid\n5,5 0,0 6,5 0,2 7,5 0,4\topen\n5,5\tearly\n");
     folder.reports("puzzles input --defender hard --most-moves 3", &["Missed early", "Won 1 of 2"]);

@@ -9,6 +9,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use turnhall_domain::bot_level::BotLevel;
+use turnhall_search::Searcher;
 
 use self::process::Program;
 use crate::Result;
@@ -35,6 +36,8 @@ pub trait Player {
 #[derive(Clone)]
 pub enum Spec {
     Own(BotLevel),
+    /// `hard` from the rules alone, as it plays a plug-in.
+    Mcts,
     Uci(Program),
     Gomocup(Program),
 }
@@ -43,7 +46,8 @@ impl Spec {
     /// Every game has new players, so that none depends on the games before it.
     pub fn start(&self, game: &Game, conditions: &Conditions) -> Result<Box<dyn Player>> {
         let started = match self {
-            Self::Own(level) => Ok(own::start(*level, conditions)),
+            Self::Own(level) => Ok(own::start(Searcher::search, *level, conditions)),
+            Self::Mcts => Ok(own::start(Searcher::search_by_rules, BotLevel::Hard, conditions)),
             Self::Uci(program) => uci::start(program, game, conditions),
             Self::Gomocup(program) => gomocup::start(program, game, conditions),
         };
@@ -63,7 +67,8 @@ impl FromStr for Spec {
         match text.split_once(':') {
             Some(("uci", program)) => program.parse().map(Self::Uci),
             Some(("gomocup", program)) => program.parse().map(Self::Gomocup),
-            _ => text.parse().map(Self::Own).map_err(|error| format!("{error}, uci:COMMAND or gomocup:COMMAND")),
+            None if text == "mcts" => Ok(Self::Mcts),
+            _ => text.parse().map(Self::Own).map_err(|error| format!("{error}, mcts, uci:COMMAND or gomocup:COMMAND")),
         }
     }
 }
@@ -72,6 +77,7 @@ impl fmt::Display for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Own(level) => level.fmt(f),
+            Self::Mcts => f.write_str("mcts"),
             Self::Uci(program) | Self::Gomocup(program) => program.fmt(f),
         }
     }
