@@ -17,7 +17,7 @@ async fn channel(deployment: &Deployment) -> Channel {
 #[tokio::test]
 async fn a_server_says_what_it_is_and_that_it_is_well() {
     let deployment = Deployment::start().await;
-    for (path, expected) in [("", "/openapi.json"), ("healthz", "ok"), ("readyz", "ready")] {
+    for (path, expected) in [("", "<title>Turnhall"), ("healthz", "ok"), ("readyz", "ready")] {
         let response = http().get(format!("http://{}/{path}", deployment.address())).send().await.unwrap();
         assert!(response.error_for_status().unwrap().text().await.unwrap().contains(expected));
     }

@@ -26,7 +26,7 @@ async fn start(flags: &str) -> (Process, TlsConnector, TempDir) {
     server.set("tls-cert", certificates.certificate.display());
     server.set("tls-key", certificates.key.display());
     server.spawn();
-    until("the banner", async || server.log().contains(&format!("on https://{}", server.address()))).await;
+    until("the banner", async || server.log().contains(&format!("open https://{}", server.address()))).await;
 
     let mut roots = RootCertStore::empty();
     roots.add(CertificateDer::from_pem_file(certificates.authority).unwrap()).unwrap();

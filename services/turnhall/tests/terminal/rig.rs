@@ -36,7 +36,7 @@ impl Hall {
         let address = self.port.address().to_string();
         let mut server =
             Running::start(program(self.folder(), &["serve", "--listen", &address, "--data-dir", data_dir]));
-        server.sees(&["is serving"]);
+        server.sees(&["is ready"]);
         self.server = Some(server);
     }
 
