@@ -1,7 +1,8 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 
 export const cell = (page: Page, square: string) => page.locator(`[role=gridcell][data-square=${square}]`);
-export const button = (scope: Page | Locator, name: string | RegExp) => scope.getByRole("button", { name, exact: true });
+export const button = (scope: Page | Locator, name: string | RegExp) =>
+  scope.getByRole("button", { name, exact: true });
 export const status = (page: Page) => page.locator(".table .status");
 export const moves = (page: Page) => page.getByRole("list", { name: "Moves" }).getByRole("button");
 
@@ -19,6 +20,11 @@ export async function place(page: Page, square: string): Promise<void> {
 export async function typeMove(page: Page, move: string): Promise<void> {
   await page.getByLabel("Type a move").fill(move);
   await page.keyboard.press("Enter");
+}
+
+export async function say(page: Page, text: string): Promise<void> {
+  await page.getByRole("textbox", { name: "Message" }).fill(text);
+  await button(page, "Send").click();
 }
 
 /** Goes through one of the dialogs that set up a game. */
