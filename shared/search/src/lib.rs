@@ -6,7 +6,7 @@
 mod alpha_beta;
 mod any_game;
 mod budget;
-mod chess;
+pub mod chess;
 mod grid;
 mod node;
 mod score;

@@ -11,9 +11,9 @@ pub(super) const COUNTER_LIMIT: u16 = 9999;
 #[derive(Clone, Debug)]
 pub struct ChessState {
     board: Board,
-    /// Hashes of the positions since the last capture or pawn move. The game is drawn once there are 150, so keeping
-    /// no more than that bounds the cost of a move.
-    earlier: Vec<u64>,
+    /// The hash of each position since the last capture or pawn move, and the move played there. The game is drawn
+    /// once there are 150, so keeping no more than that bounds the cost of a move.
+    earlier: Vec<(u64, Move)>,
 }
 
 impl ChessState {
@@ -31,7 +31,18 @@ impl ChessState {
     /// How many times this position has stood, this time included.
     pub fn occurrences(&self) -> usize {
         let hash = self.board.zobrist_hash();
-        1 + self.earlier.iter().filter(|&&earlier| earlier == hash).count()
+        1 + self.earlier.iter().filter(|&&(earlier, _)| earlier == hash).count()
+    }
+
+    /// The earlier positions that could stand again, latest first. Their counters are those of the present board.
+    pub fn repeatable_boards(&self) -> impl Iterator<Item = RawBoard> {
+        self.earlier.iter().rev().scan(*self.board.raw(), |board, &(hash, mv)| {
+            board.put(mv.dst(), Cell::EMPTY);
+            board.put(mv.src(), mv.src_cell());
+            board.side = board.side.inv();
+            // The hashes differ where the move gave up a right to castle or to take en passant.
+            (board.zobrist_hash() == hash).then_some(*board)
+        })
     }
 
     pub(super) fn play(&mut self, mv: Move) {
@@ -45,7 +56,7 @@ impl ChessState {
             if self.earlier.len() == usize::from(SEVENTY_FIVE_MOVES) {
                 self.earlier.remove(0);
             }
-            self.earlier.push(hash);
+            self.earlier.push((hash, mv));
         }
         self.normalize();
     }

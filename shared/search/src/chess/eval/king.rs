@@ -1,0 +1,55 @@
+//! A king's shelter, and the attack on the other king.
+
+use cozy_chess::{BitBoard, Board, Color, Piece, get_king_moves};
+
+use super::pieces::Reach;
+use super::{Tally, terms};
+use crate::chess::board::{ahead, attacks};
+
+/// The squares around a king, and one rank more towards the opponent.
+#[inline]
+pub(super) fn zone(board: &Board, color: Color) -> BitBoard {
+    let around = get_king_moves(board.king(color));
+    around | ahead(around, color)
+}
+
+#[inline]
+pub(super) fn tally_shelter(board: &Board, us: Color, tally: &mut impl Tally) {
+    let king = board.king(us);
+    let (rank, file) = (king.rank().relative_to(us) as usize, king.file() as usize);
+    // Each side's pawns as we see them, moved down until the king's rank is the first.
+    let [ours, theirs] = [us, !us].map(|color| {
+        let pawns = board.colored_pieces(color, Piece::Pawn);
+        (if us == Color::White { pawns } else { pawns.flip_ranks() }).0 >> (8 * rank)
+    });
+    let middle = file.clamp(1, 6);
+    for near in middle - 1..=middle + 1 {
+        let nearest = |pawns: u64| (pawns >> near & 0x0101_0101_0101_0101).trailing_zeros() as usize / 8;
+        let shelter = if near == file { terms::SHELTER_AHEAD } else { terms::SHELTER_BESIDE };
+        tally.add(shelter.at(nearest(ours)), 1);
+        tally.add(terms::PAWN_STORM.at(nearest(theirs)), 1);
+    }
+    if !board.colored_pieces(!us, Piece::Queen).is_empty() {
+        let cover = board.colors(us) | board.pieces(Piece::Pawn);
+        tally.add_each(terms::KING_EXPOSURE.start, attacks(Piece::Queen, us, king, cover) - cover);
+    }
+}
+
+#[inline]
+pub(super) fn tally_attack(board: &Board, us: Color, reach: &Reach, against: &Reach, tally: &mut impl Tally) {
+    let king = board.king(!us);
+    let barely_guarded = (against.by(Piece::King) | against.by(Piece::Queen)) - against.twice;
+    if !board.colored_pieces(us, Piece::Queen).is_empty() {
+        let weak = get_king_moves(king) & reach.all & barely_guarded;
+        tally.add(terms::KING_ATTACKERS.at(reach.king_attackers), 1);
+        tally.add(terms::KING_WEAK_SQUARES.at(weak.len() as usize), 1);
+    }
+    let safe = (!against.all | (barely_guarded & reach.twice)) - board.colors(us);
+    let [jumps, diagonals, lines] =
+        [Piece::Knight, Piece::Bishop, Piece::Rook].map(|piece| attacks(piece, us, king, board.occupied()) & safe);
+    for (piece, checks) in
+        [(Piece::Knight, jumps), (Piece::Bishop, diagonals), (Piece::Rook, lines), (Piece::Queen, diagonals | lines)]
+    {
+        tally.add(terms::SAFE_CHECK.at(piece as usize - 1), i32::from(!checks.is_disjoint(reach.by(piece))));
+    }
+}

@@ -1,0 +1,1 @@
+pub const WEIGHTS: super::Weights = [[0; 2]; super::terms::COUNT];

@@ -1,0 +1,43 @@
+//! Games as the tuner needs them, one to a line: `result;score FEN;score FEN…`, all from White's side.
+
+use std::path::Path;
+
+use turnhall_domain::chess::{Chess, ChessState};
+use turnhall_domain::rules::Rules;
+
+use crate::{Result, files};
+
+pub struct Game {
+    /// 1, 0.5 or 0.
+    pub result: f32,
+    pub samples: Vec<Sample>,
+}
+
+pub struct Sample {
+    pub state: ChessState,
+    /// What the search made of it.
+    pub score: i32,
+}
+
+impl Game {
+    pub fn line(&self) -> String {
+        let describe = |sample: &Sample| format!(";{} {}", sample.score, Chess.format_position(&sample.state));
+        format!("{}{}\n", self.result, self.samples.iter().map(describe).collect::<String>())
+    }
+
+    fn parse(line: &str) -> Result<Self> {
+        let mut fields = line.split(';');
+        let result = fields.next().and_then(|field| field.parse().ok()).filter(|result| (0.0..=1.0).contains(result));
+        let sample = |field: &str| -> Result<Sample> {
+            let (score, position) = field.split_once(' ').ok_or("a position must follow its score")?;
+            Ok(Sample { score: score.parse()?, state: Chess.parse_position(position)? })
+        };
+        let result = result.ok_or("a game must start with its result, from 0 to 1")?;
+        Ok(Self { result, samples: fields.map(sample).collect::<Result<_>>()? })
+    }
+}
+
+pub fn read(path: &Path) -> Result<Vec<Game>> {
+    let parse = |(line, number)| Game::parse(line).map_err(|error| format!("{}:{number}: {error}", path.display()));
+    Ok(files::read(path)?.lines().zip(1..).map(parse).collect::<std::result::Result<_, _>>()?)
+}

@@ -1,0 +1,68 @@
+//! `chess-tune`: fits the evaluation's weights to games.
+
+use std::path::PathBuf;
+
+use fastrand::Rng;
+use turnhall_domain::chess::Chess;
+use turnhall_domain::rules::Rules;
+use turnhall_search::chess::Features;
+
+use crate::Result;
+use crate::chess::fit::{self, Example};
+use crate::chess::record::{self, Game};
+use crate::chess::starting_weights::starting_weights;
+use crate::chess::weights_file;
+
+/// One game in this many is kept from the fit, to show whether it learnt chess or only its games.
+const HELD_OUT: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Files from chess-games
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    /// How many times to go through the positions
+    #[arg(long, default_value_t = 20)]
+    epochs: usize,
+    /// How much of a position's target is its game's result, in per cent. The rest is its search's score
+    #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u8).range(..=100))]
+    result_share: u8,
+    /// How hard weights are held to their untuned values, in billionths of the loss for a squared point
+    #[arg(long, default_value_t = 40)]
+    pull: u16,
+    /// The source file to write
+    #[arg(long)]
+    out: PathBuf,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let (mut training, mut held_out) = (Vec::new(), Vec::new());
+    for path in &options.games {
+        for (index, game) in record::read(path)?.iter().enumerate() {
+            if index % HELD_OUT == HELD_OUT - 1 {
+                held_out.extend(examples(game, 1.0));
+            } else {
+                training.extend(examples(game, f32::from(options.result_share) / 100.0));
+            }
+        }
+    }
+    if training.is_empty() || held_out.is_empty() {
+        return Err(format!("there are too few positions to tune on; give a file of at least {HELD_OUT} games").into());
+    }
+    let (start, pull) = (starting_weights(), f32::from(options.pull) * 1e-9);
+    let tuned = fit::fit(&mut training, &start, options.epochs, pull, &mut Rng::with_seed(0));
+    weights_file::write(&options.out, &tuned)?;
+    for (name, examples) in [("fitted", &training), ("held out", &held_out)] {
+        let (before, after) = (fit::error(examples, &start), fit::error(examples, &tuned));
+        println!("{name}: {} positions, error {before:.5} -> {after:.5}", examples.len());
+    }
+    Ok(())
+}
+
+fn examples(game: &Game, result_share: f32) -> impl Iterator<Item = Example> {
+    game.samples.iter().filter_map(move |sample| {
+        let for_white = result_share * game.result + (1.0 - result_share) * fit::expected_result(sample.score as f32);
+        let target = if Chess.turn(&sample.state) == 0 { for_white } else { 1.0 - for_white };
+        Some(Example { features: Features::of(&sample.state)?, target })
+    })
+}

@@ -1,0 +1,44 @@
+//! Makes the numbers and opening books of Turnhall's bots from their own games. Every run is seeded and counts nodes,
+//! not time, so it repeats exactly.
+
+mod chess;
+mod chess_book;
+mod chess_games;
+mod chess_match;
+mod chess_tune;
+mod files;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Parser)]
+#[command(about)]
+enum Command {
+    /// Play the chess engine against itself, and write the positions to tune on
+    ChessGames(chess_games::Options),
+    /// Fit the chess evaluation to those games, and write the source file of its weights
+    ChessTune(chess_tune::Options),
+    /// Play two sets of chess weights against each other
+    ChessMatch(chess_match::Options),
+    /// Search the likeliest chess openings, and write the book
+    ChessBook(chess_book::Options),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::ChessGames(options) => chess_games::run(&options),
+        Command::ChessTune(options) => chess_tune::run(&options),
+        Command::ChessMatch(options) => chess_match::run(&options),
+        Command::ChessBook(options) => chess_book::run(&options),
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

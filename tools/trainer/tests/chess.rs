@@ -1,0 +1,52 @@
+//! The chess subcommands from end to end, at a tiny size.
+
+#![allow(clippy::unwrap_used)]
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+/// What the program printed, or its error.
+fn trainer(folder: &Path, arguments: &str) -> Result<String, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_turnhall-trainer"));
+    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+#[test]
+fn games_become_weights_that_play_and_make_a_book() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| trainer(folder.path(), arguments).unwrap();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    run("chess-games --games 10 --nodes 100 --seed 1 --out games");
+    run("chess-games --games 2 --nodes 100 --seed 1 --out again");
+    assert!(read("games").starts_with(&read("again")));
+
+    let report = run("chess-tune games --epochs 10 --out weights.rs");
+    let (before, after) = report.lines().next().unwrap().split_once("error ").unwrap().1.split_once(" -> ").unwrap();
+    assert!(after.parse::<f64>().unwrap() < before.parse().unwrap(), "{report}");
+
+    let report = run("chess-match weights.rs --openings 1 --nodes 100 --seed 1");
+    assert_eq!(report.split(' ').filter_map(|word| word.parse::<u32>().ok()).sum::<u32>(), 2, "{report}");
+    run("chess-book weights.rs --positions 3 --nodes 500 --out book");
+    assert_eq!(read("book").lines().count(), 3);
+    assert!(read("book").starts_with("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - | "));
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_fault() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bad"), "1\n2;0 nonsense\n").unwrap();
+    fs::write(folder.path().join("empty"), "").unwrap();
+    for (arguments, cause) in [
+        ("chess-tune missing --out out", "cannot read missing"),
+        ("chess-tune bad --out out", "bad:2: a game must start with its result"),
+        ("chess-tune empty --out out", "too few positions"),
+        ("chess-match bad --openings 1 --seed 1", "bad does not hold"),
+    ] {
+        let error = trainer(folder.path(), arguments).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert!(!folder.path().join("out").exists());
+}
