@@ -31,7 +31,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut rng = Rng::with_seed(options.seed);
     let (mut text, mut positions) = (String::new(), 0);
     for _ in 0..options.games {
-        let game = play::game(play::opening(&weights, &mut rng), [&weights; 2], options.nodes, &mut rng)?;
+        let game = play::game(&weights, options.nodes, &mut rng)?;
         positions += game.samples.len();
         text += &game.line();
     }

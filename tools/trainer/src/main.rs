@@ -4,7 +4,6 @@
 mod chess;
 mod chess_book;
 mod chess_games;
-mod chess_match;
 mod chess_tune;
 mod files;
 
@@ -21,8 +20,6 @@ enum Command {
     ChessGames(chess_games::Options),
     /// Fit the chess evaluation to those games, and write the source file of its weights
     ChessTune(chess_tune::Options),
-    /// Play two sets of chess weights against each other
-    ChessMatch(chess_match::Options),
     /// Search the likeliest chess openings, and write the book
     ChessBook(chess_book::Options),
 }
@@ -31,7 +28,6 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::ChessGames(options) => chess_games::run(&options),
         Command::ChessTune(options) => chess_tune::run(&options),
-        Command::ChessMatch(options) => chess_match::run(&options),
         Command::ChessBook(options) => chess_book::run(&options),
     };
     result.map_or_else(

@@ -27,8 +27,8 @@ fn games_become_weights_that_play_and_make_a_book() {
     let (before, after) = report.lines().next().unwrap().split_once("error ").unwrap().1.split_once(" -> ").unwrap();
     assert!(after.parse::<f64>().unwrap() < before.parse().unwrap(), "{report}");
 
-    let report = run("chess-match weights.rs --openings 1 --nodes 100 --seed 1");
-    assert_eq!(report.split(' ').filter_map(|word| word.parse::<u32>().ok()).sum::<u32>(), 2, "{report}");
+    run("chess-games --weights weights.rs --games 2 --nodes 100 --seed 1 --out tuned");
+    assert_ne!(read("tuned"), read("again"));
     run("chess-book weights.rs --positions 3 --nodes 500 --out book");
     assert_eq!(read("book").lines().count(), 3);
     assert!(read("book").starts_with("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - | "));
@@ -43,7 +43,7 @@ fn a_bad_file_is_named_with_its_fault() {
         ("chess-tune missing --out out", "cannot read missing"),
         ("chess-tune bad --out out", "bad:2: a game must start with its result"),
         ("chess-tune empty --out out", "too few positions"),
-        ("chess-match bad --openings 1 --seed 1", "bad does not hold"),
+        ("chess-games --weights bad --games 1 --seed 1 --out out", "bad does not hold"),
     ] {
         let error = trainer(folder.path(), arguments).unwrap_err();
         assert!(error.contains(cause), "{error}");

@@ -123,7 +123,7 @@ mod tests {
     #[test]
     fn the_tuner_and_the_engine_evaluate_alike() {
         let (weights, mut rng) = (starting_weights(), Rng::with_seed(1));
-        let game = play::game(play::opening(&weights, &mut rng), [&weights; 2], 200, &mut rng).unwrap();
+        let game = play::game(&weights, 200, &mut rng).unwrap();
         assert!(game.samples.len() > 10);
         for sample in game.samples {
             let Some(features) = Features::of(&sample.state) else { continue };

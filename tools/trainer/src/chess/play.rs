@@ -1,4 +1,4 @@
-//! Games between two engines, from random openings.
+//! The engine's games against itself, from random openings.
 
 use fastrand::Rng;
 use turnhall_domain::chess::{Chess, ChessState};
@@ -18,7 +18,7 @@ const AGREED_PLIES: usize = 8;
 const EARLIEST_AGREED_DRAW: usize = 60;
 
 /// The position after six to nine random moves, in which neither side is far ahead.
-pub fn opening(weights: &Weights, rng: &mut Rng) -> ChessState {
+fn opening(weights: &Weights, rng: &mut Rng) -> ChessState {
     let mut judge = Engine::new(weights, TABLE_BYTES);
     loop {
         let mut state = Chess.start();
@@ -33,10 +33,11 @@ pub fn opening(weights: &Weights, rng: &mut Rng) -> ChessState {
     }
 }
 
-/// Plays a game with White's and Black's weights, and keeps the positions that an evaluation can judge: those with no
-/// check to answer and no capture to make.
-pub fn game(mut state: ChessState, weights: [&Weights; 2], nodes: u64, rng: &mut Rng) -> Result<Game> {
-    let mut engines = weights.map(|weights| Engine::new(weights, TABLE_BYTES));
+/// Plays a game, and keeps the positions that an evaluation can judge: those with no check to answer and no capture to
+/// make.
+pub fn game(weights: &Weights, nodes: u64, rng: &mut Rng) -> Result<Game> {
+    let mut state = opening(weights, rng);
+    let mut engines = [(); 2].map(|()| Engine::new(weights, TABLE_BYTES));
     let (mut samples, mut scores) = (Vec::new(), Vec::new());
     loop {
         if let Some(result) = result(&state, &scores) {

@@ -105,6 +105,13 @@ fn distance(from: Square, to: Square) -> i32 {
     (from.file() as i32 - to.file() as i32).abs().max((from.rank() as i32 - to.rank() as i32).abs())
 }
 
+/// In files, from 0 to 3.
+#[inline]
+fn from_edge(square: Square) -> usize {
+    let file = square.file() as usize;
+    file.min(7 - file)
+}
+
 #[inline]
 fn shade(square: Square) -> BitBoard {
     if BitBoard::DARK_SQUARES.has(square) { BitBoard::DARK_SQUARES } else { BitBoard::LIGHT_SQUARES }

@@ -3,7 +3,7 @@
 use cozy_chess::{Board, Color, Piece, Rank, Square};
 
 use super::pieces::Reach;
-use super::{Tally, all_ahead, distance, terms};
+use super::{Tally, all_ahead, distance, from_edge, terms};
 use crate::chess::board::{ahead, beside, officers};
 
 #[inline]
@@ -22,6 +22,8 @@ pub(super) fn tally(board: &Board, us: Color, reach: &Reach, against: &Reach, ta
     }
     for pawn in ours - opposed - beside(opposed) - behind {
         tally_passer(board, us, pawn, against, tally);
+        let is_linked = (reach.by(Piece::Pawn) | beside(ours)).has(pawn);
+        tally.add(terms::LINKED_PASSER.at(advance(pawn, us)), i32::from(is_linked));
     }
 }
 
@@ -34,7 +36,10 @@ fn tally_passer(board: &Board, us: Color, pawn: Square, against: &Reach, tally: 
         tally.add(terms::BLOCKED_PASSER.at(advance), 1);
     } else if way.is_disjoint(against.all | board.colors(!us)) {
         tally.add(terms::FREE_PASSER.at(advance), 1);
+    } else if !against.all.has(next) {
+        tally.add(terms::MOBILE_PASSER.at(advance), 1);
     }
+    tally.add(terms::OUTSIDE_PASSER.start, 3 - from_edge(pawn) as i32);
     tally.add(terms::PASSER_OWN_KING.at(advance), 4 - distance(board.king(us), next));
     tally.add(terms::PASSER_OTHER_KING.at(advance), distance(board.king(!us), next) - 4);
 

@@ -3,7 +3,7 @@
 use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square, get_king_moves};
 
 use super::terms::{self, Term};
-use super::{Tally, all_ahead, king, shade};
+use super::{Tally, all_ahead, distance, from_edge, king, shade};
 use crate::chess::board::{ahead, attacks, beside, pawn_attacks};
 
 /// The squares that one side attacks.
@@ -36,6 +36,7 @@ pub(super) fn tally(board: &Board, us: Color, tally: &mut impl Tally) -> Reach {
     for pawn in board.colored_pieces(us, Piece::Pawn) {
         tally.add(terms::MATERIAL.at(Piece::Pawn as usize), 1);
         tally.add(placement(terms::PAWN_SQUARE, us, pawn), 1);
+        tally.add(placement(terms::KING_WING_PAWN_SQUARE, us, pawn), i32::from(wing(pawn) == wing(board.king(us))));
     }
     reach.extend(Piece::Pawn, pawn_attacks(board, us));
     tally.add(placement(terms::KING_SQUARE, us, board.king(us)), 1);
@@ -61,7 +62,8 @@ fn tally_kind(board: &Board, us: Color, kind: (Piece, Term, Term), reach: &mut R
         Piece::Rook => board.occupied() - own(Piece::Queen) - own(Piece::Rook),
         _ => board.occupied(),
     };
-    let zone = king::zone(board, !us);
+    let (zone, officer) = (king::zone(board, !us), piece as usize - 1);
+    let (our_king, their_king, pawns) = (board.king(us), board.king(!us), board.pieces(Piece::Pawn).len() as i32);
     for square in own(piece) {
         let attacked = attacks(piece, us, square, obstacles);
         reach.extend(piece, attacked);
@@ -69,7 +71,10 @@ fn tally_kind(board: &Board, us: Color, kind: (Piece, Term, Term), reach: &mut R
         tally.add(terms::MATERIAL.at(piece as usize), 1);
         tally.add(placement(squares, us, square), 1);
         tally.add(mobility.at((attacked & useful).len() as usize), 1);
-        tally.add_each(terms::KING_ZONE_ATTACK.at(piece as usize - 1), attacked & zone);
+        tally.add_each(terms::KING_ZONE_ATTACK.at(officer), attacked & zone);
+        tally.add(terms::OWN_KING_DISTANCE.at(officer), distance(square, our_king) - 3);
+        tally.add(terms::OTHER_KING_DISTANCE.at(officer), distance(square, their_king) - 5);
+        tally.add(terms::PIECE_AMONG_PAWNS.at(officer), pawns - 10);
     }
 }
 
@@ -99,6 +104,10 @@ fn tally_posts(board: &Board, us: Color, tally: &mut impl Tally) {
 
 #[inline(always)]
 fn placement(term: Term, us: Color, square: Square) -> usize {
-    let file = square.file() as usize;
-    term.at(4 * square.rank().relative_to(us) as usize + file.min(7 - file))
+    term.at(4 * square.rank().relative_to(us) as usize + from_edge(square))
+}
+
+#[inline]
+fn wing(square: Square) -> usize {
+    square.file() as usize / 4
 }

@@ -64,6 +64,8 @@ terms! {
     TEMPO: List(1),
     /// Where a pawn stands.
     PAWN_SQUARE: HalfBoard,
+    /// Where a pawn stands, if that is on its king's half of the board.
+    KING_WING_PAWN_SQUARE: HalfBoard,
     /// Where a knight stands.
     KNIGHT_SQUARE: HalfBoard,
     /// Where a bishop stands.
@@ -90,6 +92,12 @@ terms! {
     OUTPOST: List(2),
     /// A knight or bishop just behind a pawn.
     MINOR_BEHIND_PAWN: List(1),
+    /// Each step by which a knight, bishop, rook or queen is further from its king than three.
+    OWN_KING_DISTANCE: List(4),
+    /// Each step by which one is further from the other king than five.
+    OTHER_KING_DISTANCE: List(4),
+    /// A knight, bishop, rook or queen, for each pawn on the board beyond ten.
+    PIECE_AMONG_PAWNS: List(4),
     /// A rook on a file with no pawns, or with only the opponent's.
     ROOK_FILE: List(2),
     /// A pawn with no other on the files beside it.
@@ -108,6 +116,12 @@ terms! {
     BLOCKED_PASSER: Curve(6),
     /// A passed pawn whose way the opponent neither holds nor attacks, by rank from the second.
     FREE_PASSER: Curve(6),
+    /// A passed pawn that can safely take one step, though its way is not free, by rank from the second.
+    MOBILE_PASSER: Curve(6),
+    /// A passed pawn that another pawn guards or stands beside, by rank from the second.
+    LINKED_PASSER: Curve(6),
+    /// A passed pawn, for each file by which it is nearer the edge.
+    OUTSIDE_PASSER: List(1),
     /// Each step by which its own king is nearer a passed pawn than four, by rank from the second.
     PASSER_OWN_KING: List(6),
     /// Each step by which the other king is further from a passed pawn than four, by rank from the second.
@@ -120,6 +134,8 @@ terms! {
     SHELTER_BESIDE: List(5),
     /// The opponent's nearest pawn on one of those files, likewise.
     PAWN_STORM: List(6),
+    /// Having a right to castle.
+    CASTLING_RIGHT: List(1),
     /// Each square from which a queen would see the king, were there only pawns and its own pieces.
     KING_EXPOSURE: List(1),
     /// Each square around the other king that a knight, bishop, rook or queen attacks.
@@ -130,6 +146,8 @@ terms! {
     KING_WEAK_SQUARES: Curve(5),
     /// A knight, bishop, rook or queen can give check on a safe square.
     SAFE_CHECK: List(4),
+    /// Having a queen, by the signs of an attack on the other king, which count for more together than apart.
+    KING_PRESSURE: Curve(12),
     /// A pawn attacks a piece.
     PAWN_THREAT: List(1),
     /// A pawn can safely step up to attack a piece.
@@ -140,4 +158,10 @@ terms! {
     ROOK_THREAT: List(5),
     /// An unguarded pawn, or piece, is attacked.
     HANGING: List(2),
+    /// The king attacks an unguarded pawn or piece.
+    KING_THREAT: List(1),
+    /// Each safe square from which a knight, bishop or rook could next attack the queen.
+    QUEEN_CHASE: List(3),
+    /// Each square that both sides attack, and that the opponent does not hold firmly.
+    CONTESTED_SQUARE: List(1),
 }

@@ -4,7 +4,7 @@ use cozy_chess::{Board, Color, Piece};
 
 use super::pieces::Reach;
 use super::{Tally, terms};
-use crate::chess::board::{ahead, beside, officers};
+use crate::chess::board::{ahead, attacks, beside, officers};
 
 #[inline]
 pub(super) fn tally(board: &Board, us: Color, reach: &Reach, against: &Reach, tally: &mut impl Tally) {
@@ -27,4 +27,16 @@ pub(super) fn tally(board: &Board, us: Color, reach: &Reach, against: &Reach, ta
     let hanging = reach.all - against.all;
     tally.add_each(terms::HANGING.at(0), pawns & hanging);
     tally.add_each(terms::HANGING.at(1), pieces & hanging);
+    tally.add_each(terms::KING_THREAT.start, (pieces | pawns) & hanging & reach.by(Piece::King));
+
+    let contested = reach.all - against.by(Piece::Pawn) - (against.twice - reach.twice);
+    tally.add_each(terms::CONTESTED_SQUARE.start, contested & against.all);
+    for queen in board.colored_pieces(!us, Piece::Queen) {
+        for piece in [Piece::Knight, Piece::Bishop, Piece::Rook] {
+            // A piece that attacks along the queen's own lines needs a guard.
+            let safe = if piece == Piece::Knight { contested } else { contested & reach.twice } - board.colors(us);
+            let posts = attacks(piece, us, queen, board.occupied()) & reach.by(piece) & safe;
+            tally.add_each(terms::QUEEN_CHASE.at(piece as usize - 1), posts);
+        }
+    }
 }

@@ -24,6 +24,8 @@ use crate::table::{Bound, Finding, Table};
 
 /// No line is longer, which bounds the call stack.
 const MOST_PLIES: usize = 96;
+/// How many evaluations are kept, few enough to stay in the processor's cache.
+const KEPT_EVALUATIONS: usize = 1 << 14;
 /// Beyond every score.
 const INFINITY: i32 = WIN + 1;
 
@@ -33,6 +35,8 @@ pub(super) struct Search<'a> {
     rng: Rng,
     weights: &'a Weights,
     history: History,
+    /// The last evaluation at each index, which is the low bits of its position's key, beside the high bits.
+    evaluations: Vec<(u32, i32)>,
     /// By ply, from the root's.
     frames: Vec<Frame>,
     /// The keys of the game's positions that could stand again, latest first, without the root's.
@@ -72,6 +76,7 @@ impl<'a> Search<'a> {
             history: History::new(&mut rng),
             rng,
             weights,
+            evaluations: vec![(0, 0); KEPT_EVALUATIONS],
             frames,
             earlier: state.repeatable_boards().map_while(|raw| convert(&raw)).map(|board| key(&board)).collect(),
             // The levels that cannot see far make progress only by shunning every repetition.
@@ -103,8 +108,13 @@ impl<'a> Search<'a> {
 
     /// The evaluation, corrected by what searches have found, and fading as a fifty-move draw nears.
     #[inline]
-    fn guess(&self, board: &Board) -> i32 {
-        let score = evaluate(board, self.weights) + self.history.correction(board);
+    fn guess(&mut self, board: &Board) -> i32 {
+        let key = key(board);
+        let (kept, check) = (&mut self.evaluations[key as usize % KEPT_EVALUATIONS], (key >> 32) as u32);
+        if kept.0 != check {
+            *kept = (check, evaluate(board, self.weights));
+        }
+        let score = kept.1 + self.history.correction(board);
         score * (256 - i32::from(board.halfmove_clock())) / 256
     }
 
