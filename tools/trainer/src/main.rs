@@ -1,6 +1,7 @@
 //! Makes the numbers and opening books of Turnhall's bots from their own games. Every run is seeded and counts nodes,
 //! not time, so it repeats exactly.
 
+mod adam;
 mod chess;
 mod chess_book;
 mod chess_games;

@@ -1,3 +1,4 @@
+use turnhall_domain::chess::ChessState;
 use turnhall_domain::rules::{MoveDetails, Position};
 
 use crate::{check_reading, check_refused, played, standing};
@@ -33,6 +34,15 @@ fn repetition_counts_positions_with_the_same_possible_moves() {
     check("", &format!("e4 a6 e5 d5 {}", shuffle.repeat(2)), "open");
     check("4k3/8/8/8/8/8/8/4K2R w K - 0 1", &"Rh2 Kd8 Rh1 Ke8 ".repeat(2), "open");
     check("4k3/8/8/8/8/8/8/R3K2R w KQ - 0 1", &format!("O-O {}", "Kd8 Kh1 Ke8 Kg1 ".repeat(2)), threefold);
+}
+
+#[test]
+fn earlier_boards_are_given_back_as_far_as_they_could_repeat() {
+    let count = |from, moves| played("chess", from, moves).state::<ChessState>().unwrap().repeatable_boards().count();
+    assert_eq!(count("", "Nf3 Nf6 Ng1"), 3);
+    assert_eq!(count("", "Nf3 Nf6 e4 Nc6"), 1);
+    assert_eq!(count("4k3/8/8/8/8/8/8/4K2R w K - 0 1", "Rh2 Kd8 Rh1"), 2);
+    assert_eq!(count("4k3/8/8/8/8/8/8/4K2R w K - 0 1", "O-O Kd8"), 1);
 }
 
 #[test]

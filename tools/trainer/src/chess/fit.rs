@@ -4,10 +4,12 @@ use fastrand::Rng;
 use turnhall_search::chess::terms::{self, Shape};
 use turnhall_search::chess::{Features, Weights};
 
+use crate::adam::Adam;
+
 /// The lead that multiplies the odds of winning by e. Holding it fixed keeps a pawn near 100.
 const SPREAD: f32 = 170.0;
 const BATCH: usize = 2048;
-/// The first step, in points. Steps shrink to nothing by the last.
+/// The first step, in points.
 const FIRST_STEP: f32 = 1.5;
 /// How much harder neighbours in a term are held to each other than each is to its starting value.
 const SMOOTHING: f32 = 6.0;
@@ -35,21 +37,13 @@ pub fn error(examples: &[Example], weights: &Weights) -> f64 {
 pub fn fit(examples: &mut [Example], start: &Weights, epochs: usize, pull: f32, rng: &mut Rng) -> Weights {
     let start = values(start);
     let (mut values, neighbours) = (start.clone(), neighbours());
-    let mut moments = vec![(0.0, 0.0); 2 * terms::COUNT];
-    let (mut step, steps) = (0, epochs * examples.len().div_ceil(BATCH));
+    let mut adam = Adam::new(2 * terms::COUNT, FIRST_STEP, epochs * examples.len().div_ceil(BATCH));
     for _ in 0..epochs {
         rng.shuffle(examples);
         for batch in examples.chunks(BATCH) {
             let mut gradient = gradient(batch, &values);
             regularise(&mut gradient, &values, &start, &neighbours, pull);
-            let size = FIRST_STEP * (1.0 - step as f32 / steps as f32);
-            step += 1;
-            let slopes = gradient.as_flattened().iter().zip(&mut moments);
-            for (value, (&slope, (mean, square))) in values.as_flattened_mut().iter_mut().zip(slopes) {
-                *mean += (slope - *mean) / step.min(10) as f32;
-                *square += (slope * slope - *square) / step.min(200) as f32;
-                *value -= size * *mean / (square.sqrt() + 1e-9);
-            }
+            adam.descend(values.as_flattened_mut(), gradient.as_flattened());
         }
     }
     std::array::from_fn(|index| values[index].map(|value| value.round() as i16))

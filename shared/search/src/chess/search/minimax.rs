@@ -16,12 +16,12 @@ const SLIGHT_NOISE: i32 = 8;
 const NOVICE_NOISE: i32 = 220;
 
 impl Search<'_> {
-    /// `novice`: misjudges every move, and one time in four forgets the reply. It attends once it has a bare king to
-    /// mate, or the game would never end.
+    /// `novice`: misjudges every move, and one time in four forgets the reply. It plays as `medium` once it has a
+    /// bare king to mate, or the game would never end.
     pub fn play_loosely(&mut self, root: &mut Root) {
         let next = &root.choices[0].after;
         if hunter(next) == Some(!next.side_to_move()) {
-            return self.choose_at_depth(root, 2, SLIGHT_NOISE);
+            return self.play_plainly(root);
         }
         let depth = if self.rng.u8(..4) == 0 { 1 } else { 2 };
         self.choose_at_depth(root, depth, NOVICE_NOISE);
