@@ -3,12 +3,10 @@
 //! The search reads no clock, starts no thread and draws no randomness but its seed, so it builds for WebAssembly and
 //! its tests repeat exactly. The caller ends it through a callback.
 
-mod alpha_beta;
 mod any_game;
 mod budget;
-mod chess;
+pub mod chess;
 pub mod grid;
-mod node;
 mod score;
 mod table;
 

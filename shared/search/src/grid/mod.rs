@@ -1,4 +1,6 @@
 //! Grid games for two players.
+//!
+//! Play goes through [`Searcher`](crate::Searcher). What is public here serves the trainer.
 
 mod board;
 mod book;
