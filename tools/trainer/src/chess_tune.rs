@@ -25,10 +25,10 @@ pub struct Options {
     #[arg(long, default_value_t = 20)]
     epochs: usize,
     /// How much of a position's target is its game's result, in per cent. The rest is its search's score
-    #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u8).range(..=100))]
     result_share: u8,
     /// How hard weights are held to their untuned values, in billionths of the loss for a squared point
-    #[arg(long, default_value_t = 40)]
+    #[arg(long, default_value_t = 2)]
     pull: u16,
     /// The source file to write
     #[arg(long)]
