@@ -1,16 +1,16 @@
 /* tslint:disable */
 /* eslint-disable */
 
-export function describe(game_type: string, start_position: string, moves: string[]): string;
+export function describe(game_type: string, moves: string[]): string;
 
-export function suggest(game_type: string, start_position: string, moves: string[], level: string, seed: number, thinking_ms: number): string;
+export function suggest(game_type: string, moves: string[], level: string, seed: number, thinking_ms: number): string;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
-    readonly describe: (a: number, b: number, c: number, d: number, e: number, f: number) => [number, number, number, number];
-    readonly suggest: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number, j: number) => [number, number, number, number];
+    readonly describe: (a: number, b: number, c: number, d: number) => [number, number, number, number];
+    readonly suggest: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => [number, number, number, number];
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

@@ -20,13 +20,12 @@ thread_local! {
 }
 
 /// The game after its moves, with each of them in detail.
-pub fn describe(game_type: &str, start_position: &str, moves: &[String]) -> Result<Value, String> {
+pub fn describe(game_type: &str, moves: &[String]) -> Result<Value, String> {
     let mut history = Vec::new();
-    let position = replay(game_type, start_position, moves, |PlayedMove { text, details }, after| {
+    let position = replay(game_type, moves, |PlayedMove { text, details }| {
         history.push(json!({
             "move": text,
             "notation": details.notation,
-            "position": after.text(),
             "check": details.check,
             "winningLine": details.winning_line,
         }));
@@ -51,37 +50,27 @@ pub fn describe(game_type: &str, start_position: &str, moves: &[String]) -> Resu
 /// The move that a bot of this level finds in the time.
 pub fn suggest(
     game_type: &str,
-    start_position: &str,
     moves: &[String],
     level: &str,
     seed: u32,
     mut time_is_up: impl FnMut() -> bool,
 ) -> Result<Value, String> {
     let level = level.parse().map_err(sentence)?;
-    let position = replay(game_type, start_position, moves, |_, _| {})?;
+    let position = replay(game_type, moves, |_| {})?;
     let answer =
         SEARCHER.with_borrow_mut(|searcher| searcher.search(&position, level, seed.into(), &mut |_| time_is_up()));
-    let answer = answer.ok_or(GAME_OVER)?;
-    Ok(json!({"move": answer.best_move, "evaluation": answer.evaluation}))
+    Ok(json!({"move": answer.ok_or(GAME_OVER)?.best_move}))
 }
 
-fn replay(
-    game_type: &str,
-    start_position: &str,
-    moves: &[String],
-    mut on_move: impl FnMut(PlayedMove, &Position),
-) -> Result<Position, String> {
+fn replay(game_type: &str, moves: &[String], mut on_move: impl FnMut(PlayedMove)) -> Result<Position, String> {
     let game_type = REGISTRY.with(|registry| registry.resolve(game_type)).map_err(sentence)?;
-    let mut position = match start_position {
-        "" => game_type.start(),
-        text => game_type.position(text).map_err(sentence)?,
-    };
+    let mut position = game_type.start();
     for text in moves {
         // Chess has legal moves even after an automatic draw.
         if position.outcome().is_some() {
             return Err(GAME_OVER.into());
         }
-        on_move(position.play(text).map_err(sentence)?, &position);
+        on_move(position.play(text).map_err(sentence)?);
     }
     Ok(position)
 }
@@ -100,18 +89,17 @@ mod tests {
 
     #[test]
     fn a_finished_game_has_its_history_and_its_result_and_takes_no_move() {
-        let game = describe("chess", "", &moves("f3 e5 g4 Qh4")).unwrap();
+        let game = describe("chess", &moves("f3 e5 g4 Qh4")).unwrap();
         assert_eq!(game["result"], json!({"scores": [0.0, 1.0], "reason": "checkmate"}));
         assert_eq!(game["legalMoves"], json!([]));
-        let mate =
-            json!({"move": "d8h4", "notation": "Qh4#", "position": game["position"], "check": true, "winningLine": []});
+        let mate = json!({"move": "d8h4", "notation": "Qh4#", "check": true, "winningLine": []});
         assert_eq!(game["history"][3], mate);
-        assert_eq!(describe("chess", "k7/8/8/8/8/8/1r6/K7 w - - 0 1", &moves("Kxb2 Kb7")), Err(GAME_OVER.into()));
+        assert_eq!(describe("chess", &moves(&["Nf3 Nf6 Ng1 Ng8"; 5].join(" "))), Err(GAME_OVER.into()));
     }
 
     #[test]
     fn a_bot_takes_a_win_and_bad_input_gets_a_sentence() {
-        let ask = |game_type, level| suggest(game_type, "", &moves("a1 b1 a2 b2"), level, 1, || false);
+        let ask = |game_type, level| suggest(game_type, &moves("a1 b1 a2 b2"), level, 1, || false);
         assert_eq!(ask("tic-tac-toe", "medium").unwrap()["move"], "a3");
         assert!(ask("tic-tac-toe", "wizard").unwrap_err().contains("wizard"));
         assert!(ask("ludo", "easy").unwrap_err().contains("ludo"));
