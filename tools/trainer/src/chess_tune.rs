@@ -7,14 +7,11 @@ use turnhall_domain::chess::Chess;
 use turnhall_domain::rules::Rules;
 use turnhall_search::chess::Features;
 
-use crate::Result;
 use crate::chess::fit::{self, Example};
 use crate::chess::record::{self, Game};
 use crate::chess::starting_weights::starting_weights;
 use crate::chess::weights_file;
-
-/// One game in this many is kept from the fit, to show whether it learnt chess or only its games.
-const HELD_OUT: usize = 10;
+use crate::{Result, held_out};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -36,19 +33,11 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (mut training, mut held_out) = (Vec::new(), Vec::new());
-    for path in &options.games {
-        for (index, game) in record::read(path)?.iter().enumerate() {
-            if index % HELD_OUT == HELD_OUT - 1 {
-                held_out.extend(examples(game, 1.0));
-            } else {
-                training.extend(examples(game, f32::from(options.result_share) / 100.0));
-            }
-        }
-    }
-    if training.is_empty() || held_out.is_empty() {
-        return Err(format!("there are too few positions to tune on; give a file of at least {HELD_OUT} games").into());
-    }
+    let [training, held_out] = held_out::split(&options.games, record::read)?;
+    let result_share = f32::from(options.result_share) / 100.0;
+    let mut training: Vec<_> = training.iter().flat_map(|game| examples(game, result_share)).collect();
+    let held_out: Vec<_> = held_out.iter().flat_map(|game| examples(game, 1.0)).collect();
+    held_out::check_enough(&training, &held_out)?;
     let (start, pull) = (starting_weights(), f32::from(options.pull) * 1e-9);
     let tuned = fit::fit(&mut training, &start, options.epochs, pull, &mut Rng::with_seed(0));
     weights_file::write(&options.out, &tuned)?;

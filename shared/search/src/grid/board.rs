@@ -186,6 +186,10 @@ impl Board {
         self.is_taken.get(cell) == Some(&false)
     }
 
+    pub fn free_cells(&self) -> u32 {
+        self.is_taken.iter().map(|&is_taken| u32::from(!is_taken)).sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         !self.is_taken.contains(&true)
     }

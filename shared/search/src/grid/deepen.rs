@@ -51,7 +51,7 @@ impl<'a> Root<'a> {
                 must_hold = drawing_move.is_none();
             }
             if drawing_move.is_some() && attacks.is_empty() {
-                self.score = 0;
+                (self.score, self.depth) = (0, self.search.board.free_cells());
                 break;
             }
         }

@@ -67,11 +67,11 @@ pub(crate) fn choose(state: &GridState, mut task: Task) -> Option<Answer> {
 
 fn search(state: &GridState, Task { level, mut rng, table, mut budget }: Task) -> Option<Choice> {
     let board = Board::new(state)?;
-    let at_once = |cell, score| Some(Choice { line: vec![cell], score, depth: 1, nodes: 1 });
+    let at_once = |cell, score, depth| Some(Choice { line: vec![cell], score, depth, nodes: 1 });
     match board.urgency() {
-        Urgency::Wins(cell, 1) => return at_once(cell, WIN - 1),
-        Urgency::Loses(cell) => return at_once(cell, 2 - WIN),
-        Urgency::Drawn => return at_once(rng.choice(state.grid().legal_moves(state))?, 0),
+        Urgency::Wins(cell, 1) => return at_once(cell, WIN - 1, 1),
+        Urgency::Loses(cell) => return at_once(cell, 2 - WIN, 2),
+        Urgency::Drawn => return at_once(rng.choice(state.grid().legal_moves(state))?, 0, board.free_cells()),
         _ => {}
     }
     let moves = root_moves(&board, level, &mut rng);

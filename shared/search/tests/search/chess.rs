@@ -6,12 +6,12 @@ use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel::{self, Advanced, Hard, Medium, Novice};
 use turnhall_domain::rules::Position;
 
-use crate::{play_out, start, think};
+use crate::{at, play_out, start, think};
 
 const SEARCHING_LEVELS: [BotLevel; 4] = [Novice, Medium, Advanced, Hard];
 
 fn set_up(fen: &str) -> Position {
-    start("chess").game_type().position(fen).unwrap()
+    at("chess", fen)
 }
 
 fn played(position: &Position, moves: &str) -> Position {

@@ -1,4 +1,4 @@
-//! The chess subcommands from end to end, at a tiny size.
+//! The subcommands from end to end, at a tiny size.
 
 #![allow(clippy::unwrap_used)]
 
@@ -15,7 +15,7 @@ fn trainer(folder: &Path, arguments: &str) -> Result<String, String> {
 }
 
 #[test]
-fn games_become_weights_that_play_and_make_a_book() {
+fn chess_games_become_weights_that_play_and_make_a_book() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments| trainer(folder.path(), arguments).unwrap();
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
@@ -35,11 +35,34 @@ fn games_become_weights_that_play_and_make_a_book() {
 }
 
 #[test]
+fn grid_games_become_weights_and_a_won_board_gets_a_book_of_wins() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| trainer(folder.path(), arguments).unwrap();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    run("grid-games --games 10 --nodes 200 --seed 1 --out games");
+    run("grid-games --games 2 --nodes 200 --seed 1 --out again");
+    assert!(read("games").starts_with(&read("again")));
+
+    let report = run("grid-tune games --out weights.rs");
+    let (before, after) = report.trim().rsplit_once("error ").unwrap().1.split_once(" -> ").unwrap();
+    assert!(after.parse::<f64>().unwrap() < before.parse().unwrap(), "{report}");
+    assert!(read("weights.rs").contains("// OpenThree\n    Weight { worth: ["));
+
+    run("grid-book mnk-4x3-3 --positions 1 --nodes 20000 --out book");
+    assert!(read("book").starts_with("mnk-4x3-3 / 999"), "{}", read("book"));
+}
+
+#[test]
 fn a_bad_file_is_named_with_its_fault() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bad"), "1\n2;0 nonsense\n").unwrap();
     fs::write(folder.path().join("empty"), "").unwrap();
+    fs::write(folder.path().join("taken"), "1 h8 h8:0\n").unwrap();
     for (arguments, cause) in [
+        ("grid-tune bad --out out", "bad:2: a line must start with a result"),
+        ("grid-tune taken --out out", "taken:1: "),
+        ("grid-tune empty --out out", "too few positions"),
+        ("grid-book chess --positions 1 --nodes 1 --out out", "chess is not a grid for two players"),
         ("chess-tune missing --out out", "cannot read missing"),
         ("chess-tune bad --out out", "bad:2: a game must start with its result"),
         ("chess-tune empty --out out", "too few positions"),
