@@ -4,13 +4,14 @@ use std::path::Path;
 
 use crate::Result;
 
-/// Reads each line that is neither blank nor a `#` comment. An error names the file and the line.
+/// Reads each line that is neither blank nor a `# comment`. An error names the file and the line.
 pub fn read_lines<T>(path: &Path, mut read: impl FnMut(&str) -> Result<T>) -> Result<Vec<T>> {
     let name = path.display();
     let text = std::fs::read_to_string(path).map_err(|error| format!("cannot read {name}: {error}"))?;
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let lines = text.split(['\n', '\r']).zip(1..);
-    let lines = lines.filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    // A spreadsheet's `#N/A` is no comment.
+    let lines = lines.filter(|(line, _)| line.split_whitespace().next().is_some_and(|word| word != "#"));
     let items =
         lines.map(|(line, number)| read(line).map_err(|cause| format!("{name}, line {number}: {cause}").into()));
     at_least_one(path, items.collect::<Result<_>>()?)
@@ -34,8 +35,8 @@ pub fn read_table<T, const N: usize>(
             header = Some(places);
             return Ok(None);
         };
-        match places.iter().position(|&place| place >= fields.len()) {
-            Some(missing) => Err(format!("the row ends before the column {}", columns[missing]).into()),
+        match places.iter().position(|&place| fields.get(place).is_none_or(|field| field.is_empty())) {
+            Some(missing) => Err(format!("the row has nothing in the column {}", columns[missing]).into()),
             None => read(places.map(|place| fields[place])).map(Some),
         }
     })?;

@@ -131,7 +131,9 @@ fn bad_input_is_refused_with_its_place_and_cause() {
         ("tactics input", "\n", "input has nothing to play"),
         ("tactics input", "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Qa8;", "line 1: \"Qa8\" is not a legal move"),
         ("puzzles input --defender easy", "id,moves", "no column id"),
-        ("boards input --opponent easy", "m\tn\tk\tfirst_player\n3\t3", "line 2: the row ends before the column k"),
+        ("boards input --opponent easy", "m\tn\tk\tfirst_player\n3\t3", "line 2: the row has nothing in the column k"),
+        ("boards input --opponent easy", "m\tn\tk\tfirst_player\n#N/A\t3\t3\twin", "line 2: there is no game type"),
+        ("puzzles input --defender easy", "id\tmoves\nTotal\t\n", "line 2: the row has nothing in the column moves"),
     ] {
         let error = Folder::with(input).run(arguments).unwrap_err();
         assert!(error.contains(cause), "{arguments}: {error}");
