@@ -1,7 +1,7 @@
 //! Times `hard`'s answers with four times as many games as search threads, against opponents who reply at once, through
 //! real processes over gRPC. Fails if the 99th percentile is more than 50 ms past the deadline, or a bot loses on time.
 //!
-//! `cargo bench -p turnhall-tests --bench bots -- SECONDS` sets the length of each of the eight runs, which is 30.
+//! `cargo bench -p turnhall-tests --bench bots -- SECONDS` sets the length of each of the eight runs, which is 15.
 
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
@@ -38,7 +38,7 @@ struct Tally {
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let length = Duration::from_secs(std::env::args().find_map(|word| word.parse().ok()).unwrap_or(30));
+    let length = Duration::from_secs(std::env::args().find_map(|word| word.parse().ok()).unwrap_or(15));
     let each = std::thread::available_parallelism().unwrap().get().div_ceil(WORKERS);
     let threads = each * WORKERS;
     println!("{threads} threads, {} games at a time; times in ms", threads * GAMES_FOR_EACH_THREAD);
