@@ -13,7 +13,7 @@ use crate::chess::weights_file;
 use crate::{Result, files};
 
 /// The bot plays the moves that score within this of the best.
-const MARGIN: i32 = 12;
+const MARGIN: i32 = 8;
 /// A move that scores this much worse is taken to be played e times less often.
 const RARITY: f64 = 25.0;
 /// Every move gets this fraction of the nodes, to find the few that deserve them all.
@@ -46,7 +46,11 @@ pub fn run(options: &Options) -> Result<()> {
             continue;
         }
         // The commonest positions get more moves, and more thought.
-        let (width, nodes) = if chance > 0.1 { (6, 4 * options.nodes) } else { (4, options.nodes) };
+        let (width, nodes) = match chance {
+            1.0 => (12, 10 * options.nodes),
+            0.08.. => (6, 6 * options.nodes),
+            _ => (4, options.nodes),
+        };
         let moves = Chess.legal_moves(&state).iter().map(|mv| Chess.format_move(mv)).collect();
         let promising = rank(&mut engine, &state, moves, nodes / GLANCE)?.into_iter().take(width);
         let mut choices = rank(&mut engine, &state, promising.map(|choice| choice.best_move).collect(), nodes)?;
