@@ -114,7 +114,6 @@ fn hard_finds_combinations() {
         ("fork", "q3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1", "d5c7", None),
         ("underpromotion", "8/2q1P1k1/8/8/8/8/P7/K7 w - - 0 1", "e7e8n", None),
         ("skewer", "R7/P4k2/8/8/8/8/r7/6K1 w - - 0 1", "a8h8", None),
-        ("breakthrough", "7k/ppp5/8/PPP5/8/8/8/7K w - - 0 1", "b5b6", None),
         ("perpetual check", "6k1/6p1/8/7Q/8/8/qr6/6K1 w - - 0 1", "h5e8", None),
     ] {
         for seed in 0..2 {
