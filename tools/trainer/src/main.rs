@@ -21,7 +21,6 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Parser)]
 #[command(about)]
-#[allow(clippy::enum_variant_names, reason = "a variant's name is its subcommand's")]
 enum Command {
     /// Play the chess engine against itself, and write the positions to tune on
     ChessGames(chess_games::Options),

@@ -33,8 +33,9 @@ fn every_kind_of_limit_finds_a_mate() {
 
 #[test]
 fn nodes_and_depth_end_a_search() {
-    assert!((5000..7000).contains(&number(&conclusion("go nodes 5000").0, "nodes")));
-    assert!((4..8).contains(&number(&conclusion("go depth 4").0, "depth")));
+    let out_of_book = |limit| conclusion(&format!("position startpos moves a2a3 h7h5 h2h3 a7a5\ngo {limit}")).0;
+    assert!((5000..7000).contains(&number(&out_of_book("nodes 5000"), "nodes")));
+    assert!((4..8).contains(&number(&out_of_book("depth 4"), "depth")));
 }
 
 #[test]

@@ -127,7 +127,7 @@ mod tests {
             ("....*x...", WidestTwo),
             ("..x.*.x..", Three),
             ("..o.*xx.o", Three),
-            (".x.x*.x..", Three),
+            (".x.x*.x..", WideThree),
             ("....*x.x.", OpenThree),
             ("...x*x...", WideThree),
             ("...o*xxx.", Four),

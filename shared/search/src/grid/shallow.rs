@@ -5,18 +5,20 @@ use fastrand::Rng;
 use super::Choice;
 use super::board::Board;
 use super::moves::{MoveStack, Urgency};
+use super::outlook::Threat;
 use crate::budget::Budget;
-use crate::score::{WIN, is_decided};
+use crate::score::{GUESS_LIMIT, WIN, is_decided};
 
 const MINIMAX_DEPTH: usize = 3;
 /// The most that the seed favours a move by, in minimax.
 const MOST_FAVOUR: i32 = 12;
 /// Large enough that a novice often overlooks an open three.
-const NOVICE_NOISE: i32 = 400;
+const NOVICE_NOISE: i32 = 250;
 
 /// Plays by the look of each cell, and carelessly. `moves` is not empty.
 pub(super) fn by_eye(board: &Board, moves: &[usize], rng: &mut Rng) -> Choice {
-    let best = moves.iter().copied().max_by_key(|&cell| board.promise(cell) + rng.i32(0..NOVICE_NOISE));
+    let wins = |cell| i32::from(board.threat(cell, board.turn()) == Threat::OpenFour) * NOVICE_NOISE;
+    let best = moves.iter().copied().max_by_key(|&cell| board.promise(cell) + wins(cell) + rng.i32(0..NOVICE_NOISE));
     Choice { line: best.into_iter().collect(), score: board.evaluate(), depth: 1, nodes: moves.len() as u64 }
 }
 
@@ -67,6 +69,9 @@ impl Minimax<'_> {
         }
         match self.board.urgency() {
             Urgency::Drawn => return Some((0, Line::default())),
+            // The weights are tuned only on positions that no threat has decided.
+            Urgency::Wins(..) if depth == 0 => return Some((GUESS_LIMIT, Line::default())),
+            Urgency::Loses(_) if depth == 0 => return Some((-GUESS_LIMIT, Line::default())),
             _ if depth == 0 => return Some((self.board.evaluate(), Line::default())),
             Urgency::Wins(cell, 1) => return Some((WIN - ply - 1, [Some(cell), None, None])),
             _ => {}

@@ -91,7 +91,7 @@ fn hard_plays_every_tic_tac_toe_position_perfectly_with_no_search() {
 #[test]
 fn hard_solves_endgames_as_a_plain_search_does() {
     let (mut rng, mut results) = (Rng::with_seed(1), [0; 3]);
-    for (game, marks) in [("mnk-4x3-3", 4), ("mnk-4x4-4", 8), ("mnk-5x4-4", 12), ("mnk-5x5-4", 17), ("mnk-9x1-3", 1)] {
+    for (game, marks) in [("mnk-4x3-3", 4), ("mnk-4x4-4", 8), ("mnk-5x4-4", 12), ("mnk-5x5-4", 17), ("mnk-7x3-4", 13)] {
         for _ in 0..25 {
             let (mut position, mut known) = (start(game), HashMap::new());
             for _ in 0..marks {
@@ -138,7 +138,7 @@ fn the_book_answers_a_position_however_it_is_turned() {
 #[test]
 fn odd_boards_are_played_to_the_end_with_no_time_at_all() {
     assert_eq!(play_out(start("mnk-25x25-25"), &[Hard, Medium], 1, 0), [0.5, 0.5]);
-    for game in ["mnk-25x1-3", "mnk-3x25-9", "mnk-5x5-2", "mnk-12x12-7"] {
+    for game in ["mnk-25x3-4", "mnk-3x25-9", "mnk-5x5-2", "mnk-12x12-7"] {
         for level in BotLevel::ALL {
             assert_eq!(play_out(start(game), &[level, Easy], 1, 0).iter().sum::<f64>(), 1.0, "{game} {level}");
         }

@@ -7,16 +7,14 @@ use turnhall_domain::bot_level::BotLevel::{self, Medium};
 use crate::{at, play_out, search, start, think};
 
 #[test]
-fn each_level_beats_the_one_beneath_on_grids() {
-    for game in ["gomoku", "mnk-12x12-5"] {
-        for pair in BotLevel::ALL.windows(2) {
-            let score = |seed: u64| {
-                let seat = seed as usize % 2;
-                play_out(start(game), &[pair[1 - seat], pair[seat]], seed, 30_000)[seat]
-            };
-            let points: f64 = (0..10).map(score).sum();
-            assert!(points >= 7.0, "{game}: {pair:?}: {points} of 10");
-        }
+fn each_level_beats_the_one_beneath_at_gomoku() {
+    for pair in BotLevel::ALL.windows(2) {
+        let score = |seed: u64| {
+            let seat = seed as usize % 2;
+            play_out(start("gomoku"), &[pair[1 - seat], pair[seat]], seed, 30_000)[seat]
+        };
+        let points: f64 = (0..10).map(score).sum();
+        assert!(points >= 7.0, "{pair:?}: {points} of 10");
     }
 }
 

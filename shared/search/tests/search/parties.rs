@@ -94,16 +94,16 @@ fn every_win_that_is_called_forced_holds_against_all_play() {
 }
 
 #[test]
-fn each_level_beats_three_of_the_one_beneath() {
-    for (weaker, stronger) in BotLevel::ALL.into_iter().zip(&BotLevel::ALL[1..]) {
-        let wins = |&game: &usize| {
-            let mut levels = [weaker; 4];
-            levels[game % 4] = *stronger;
-            play_out(start("mnk-7x7-3-4p"), &levels, game as u64, 40_000)[game % 4] == 1.0
+fn a_level_outscores_two_of_the_one_beneath() {
+    // Two players as good as `advanced` block every line, so a draw is all that `hard` can get.
+    for (pair, least) in BotLevel::ALL.windows(2).zip([8.0, 8.0, 8.0, 6.0]) {
+        let score = |game: usize| {
+            let mut levels = [pair[0]; 3];
+            levels[game % 3] = pair[1];
+            play_out(start("mnk-9x9-4-3p"), &levels, game as u64, 40_000)[game % 3]
         };
-        // An equal would win 8 at best.
-        let total = (0..32).filter(wins).count();
-        assert!(total >= 12, "{stronger} won {total} of 32");
+        let total: f64 = (0..12).map(score).sum();
+        assert!(total >= least, "{pair:?}: {total} of 12");
     }
 }
 

@@ -73,15 +73,15 @@ fn heap(players: usize, moves_again_on: Option<u8>, stones: u8) -> Position {
 #[test]
 fn hard_plays_nim_perfectly() {
     for stones in 1..=21 {
-        // With nothing to stop it, the search returns only because it has solved the position.
-        let answer = think(&heap(2, None, stones), Hard, 0, u64::MAX);
+        let answer =
+            Searcher::default().search(&heap(2, None, stones), Hard, 0, &mut |nodes| nodes > 5_000_000).unwrap();
         let rounds = i32::from(stones / 4);
         match stones % 4 {
             0 => assert_eq!(answer.win_in, Some(-rounds), "{stones}"),
             spare => assert_eq!((answer.best_move, answer.win_in), (spare.to_string(), Some(rounds + 1))),
         }
     }
-    assert_eq!(play_out(heap(2, None, 21), &[Hard, Easy], 1, u64::MAX), [1.0, 0.0]);
+    assert_eq!(play_out(heap(2, None, 21), &[Hard, Easy], 1, 100_000), [1.0, 0.0]);
 }
 
 #[test]
@@ -136,7 +136,8 @@ fn the_lower_levels_stop_by_themselves_and_the_seed_alone_varies_the_play() {
     for level in [Novice, Medium, Advanced] {
         let answer = |seed| think(&connect_four::start(), level, seed, u64::MAX);
         assert_eq!(answer(1), answer(1));
-        assert!((0..8).map(|seed| answer(seed).best_move).collect::<HashSet<_>>().len() > 1, "{level}");
+        // A good search opens in the middle whatever its seed, and varies later.
+        assert!((0..8).map(|seed| answer(seed).line).collect::<HashSet<_>>().len() > 1, "{level}");
     }
     assert_eq!(think(&connect_four::start(), Medium, 0, u64::MAX).depth, 3);
 }
