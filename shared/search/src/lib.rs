@@ -42,8 +42,14 @@ pub struct Answer {
 /// One thread's means to search. Its memory is fixed, and what it learnt in one search helps `hard` in the next.
 pub struct Searcher {
     table: Table,
-    tree: Tree,
+    memory: Memory,
     searches: u64,
+}
+
+/// What only some games need.
+struct Memory {
+    tree: Tree,
+    chess: Option<chess::History>,
 }
 
 /// One search in progress.
@@ -64,7 +70,7 @@ impl Default for Searcher {
 impl Searcher {
     /// A searcher whose transposition table takes this many bytes, and whose Monte Carlo tree as many again.
     pub fn with_table_size(bytes: usize) -> Self {
-        Self { table: Table::new(bytes), tree: Tree::new(bytes), searches: 0 }
+        Self { table: Table::new(bytes), memory: Memory { tree: Tree::new(bytes), chess: None }, searches: 0 }
     }
 
     /// Chooses a move, or returns `None` if the position is finished. Equal moves are told apart by `seed`.
@@ -88,13 +94,13 @@ impl Searcher {
         seed: u64,
         stop: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Answer> {
-        self.search_with(position, level, seed, stop, |position, task, tree| {
+        self.search_with(position, level, seed, stop, |position, task, memory| {
             if let Some(state) = position.state::<GridState>().filter(|state| state.grid().players() == 2) {
                 grid::choose(state, task)
             } else if let Some(state) = position.state::<ChessState>() {
-                chess::choose(state, task)
+                chess::choose(state, task, &mut memory.chess)
             } else {
-                any_game::choose(position, task, tree)
+                any_game::choose(position, task, &mut memory.tree)
             }
         })
     }
@@ -107,7 +113,9 @@ impl Searcher {
         seed: u64,
         stop: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Answer> {
-        self.search_with(position, level, seed, stop, any_game::choose_by_rules)
+        self.search_with(position, level, seed, stop, |position, task, memory| {
+            any_game::choose_by_rules(position, task, &mut memory.tree)
+        })
     }
 
     fn search_with(
@@ -116,7 +124,7 @@ impl Searcher {
         level: BotLevel,
         seed: u64,
         stop: &mut dyn FnMut(u64) -> bool,
-        choose: fn(&Position, Task, &mut Tree) -> Option<Answer>,
+        choose: fn(&Position, Task, &mut Memory) -> Option<Answer>,
     ) -> Option<Answer> {
         if position.outcome().is_some() {
             return None;
@@ -127,7 +135,7 @@ impl Searcher {
         }
         self.begin(position, level);
         let task = Task { level, rng, table: &mut self.table, budget: Budget::new(stop) };
-        choose(position, task, &mut self.tree)
+        choose(position, task, &mut self.memory)
     }
 
     /// The lower levels see nothing from earlier searches, so that they are as weak after a hard one as before.

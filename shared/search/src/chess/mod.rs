@@ -16,19 +16,26 @@ pub use training::{Engine, Features};
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::chess::ChessState;
 
+use self::eval::Evaluator;
 use self::root::Root;
+pub(crate) use self::search::History;
 use self::search::Search;
 use crate::{Answer, Task};
 
 const ADVANCED_NODES: u64 = 3000;
 
-pub(crate) fn choose(state: &ChessState, mut task: Task) -> Option<Answer> {
-    let from_book = if task.level >= BotLevel::Advanced { book::choose(state, &mut task.rng) } else { None };
-    from_book.or_else(|| think(state, task, &eval::WEIGHTS))
+/// Only `hard` uses what was `learnt` in earlier searches, and adds to it.
+pub(crate) fn choose(state: &ChessState, mut task: Task, learnt: &mut Option<History>) -> Option<Answer> {
+    if let Some(answer) = (task.level >= BotLevel::Advanced).then(|| book::choose(state, &mut task.rng)).flatten() {
+        return Some(answer);
+    }
+    let mut forgotten = None;
+    let history = if task.level == BotLevel::Hard { learnt } else { &mut forgotten };
+    think(state, task, history.get_or_insert_default(), &Evaluator::new(&eval::WEIGHTS))
 }
 
-fn think<'a>(state: &ChessState, mut task: Task<'a>, weights: &'a Weights) -> Option<Answer> {
-    let mut root = Root::new(state, weights, &mut task.rng)?;
+fn think(state: &ChessState, mut task: Task, history: &mut History, evaluator: &Evaluator) -> Option<Answer> {
+    let mut root = Root::new(state, evaluator, &mut task.rng)?;
     if root.is_settled() {
         return Some(root.answer(0));
     }
@@ -36,7 +43,7 @@ fn think<'a>(state: &ChessState, mut task: Task<'a>, weights: &'a Weights) -> Op
     if level == BotLevel::Advanced {
         task.budget.cap(ADVANCED_NODES);
     }
-    let mut search = Search::new(state, task, weights)?;
+    let mut search = Search::new(state, task, history, evaluator)?;
     match level {
         BotLevel::Easy | BotLevel::Novice => search.play_loosely(&mut root),
         BotLevel::Medium => search.play_plainly(&mut root),

@@ -10,7 +10,7 @@ use turnhall_domain::chess::{Chess, ChessState};
 use turnhall_domain::rules::Rules;
 
 use super::board::{after, convert, is_mated};
-use super::eval::{Weights, evaluate};
+use super::eval::Evaluator;
 use super::exchange;
 use crate::Answer;
 use crate::score::{WIN, is_decided, win_in};
@@ -34,10 +34,10 @@ pub(super) struct Choice {
 }
 
 impl<'a> Root<'a> {
-    pub fn new(state: &'a ChessState, weights: &Weights, rng: &mut Rng) -> Option<Self> {
+    pub fn new(state: &'a ChessState, evaluator: &Evaluator, rng: &mut Rng) -> Option<Self> {
         let mut moves = Chess.legal_moves(state);
         rng.shuffle(&mut moves);
-        let mut choices: Vec<_> = moves.iter().filter_map(|&mv| Choice::new(state, mv, weights)).collect();
+        let mut choices: Vec<_> = moves.iter().filter_map(|&mv| Choice::new(state, mv, evaluator)).collect();
         choices.sort_by_key(|choice| Reverse(choice.score));
         let best = choices.first()?.score;
         choices.retain(|choice| choice.score == best || !is_decided(choice.score));
@@ -83,7 +83,7 @@ impl<'a> Root<'a> {
 
 impl Choice {
     /// Scores a move at a glance: by how it leaves the board, less what the opponent can then take.
-    fn new(state: &ChessState, mv: owlchess::Move, weights: &Weights) -> Option<Self> {
+    fn new(state: &ChessState, mv: owlchess::Move, evaluator: &Evaluator) -> Option<Self> {
         let mut next = state.clone();
         Chess.play(&mut next, &mv);
         let board = convert(next.board().raw())?;
@@ -97,7 +97,7 @@ impl Choice {
             mate = replies.into_iter().find(|&reply| is_mated(&after(&board, reply)));
             mate.is_some()
         });
-        let score = if mate.is_some() { 2 - WIN } else { -evaluate(&board, weights) - loss };
+        let score = if mate.is_some() { 2 - WIN } else { -evaluator.evaluate(&board) - loss };
         Some(Self { mv, after: board, score, sequel: mate.into_iter().collect() })
     }
 }

@@ -4,8 +4,9 @@ use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::chess::ChessState;
 
+use super::History;
 use super::board::convert;
-use super::eval::{self, FULL_PHASE, FULL_SCALE, Tally, Weights, terms};
+use super::eval::{self, Evaluator, FULL_PHASE, FULL_SCALE, Tally, Weights, terms};
 use crate::budget::Budget;
 use crate::table::Table;
 use crate::{Answer, Task};
@@ -46,19 +47,20 @@ impl Features {
 
 /// The `hard` level with the given weights and no book.
 pub struct Engine {
-    weights: Weights,
+    evaluator: Evaluator,
     table: Table,
+    history: History,
 }
 
 impl Engine {
     /// An engine whose transposition table takes `table_bytes`.
     pub fn new(weights: &Weights, table_bytes: usize) -> Self {
-        Self { weights: *weights, table: Table::new(table_bytes) }
+        Self { evaluator: Evaluator::new(weights), table: Table::new(table_bytes), history: History::default() }
     }
 
     /// The evaluation for the side to move, with no search.
     pub fn evaluate(&self, state: &ChessState) -> Option<i32> {
-        convert(state.board().raw()).map(|board| eval::evaluate(&board, &self.weights))
+        convert(state.board().raw()).map(|board| self.evaluator.evaluate(&board))
     }
 
     /// Searches this many nodes. `None` if there is no legal move.
@@ -68,6 +70,6 @@ impl Engine {
         budget.cap(nodes);
         self.table.begin(0);
         let task = Task { level: BotLevel::Hard, rng: Rng::with_seed(seed), table: &mut self.table, budget };
-        super::think(state, task, &self.weights)
+        super::think(state, task, &mut self.history, &self.evaluator)
     }
 }

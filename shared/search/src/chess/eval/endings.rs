@@ -2,7 +2,7 @@
 
 use cozy_chess::{BitBoard, Board, Color, File, Piece, Rank, Square};
 
-use super::{Weights, distance, shade, terms};
+use super::{distance, shade};
 use crate::chess::board::{ahead, attacks, beside, officers};
 use crate::chess::exchange::worth;
 
@@ -26,7 +26,7 @@ pub(in crate::chess) fn hunter(board: &Board) -> Option<Color> {
 }
 
 /// The hunter's score: it grows as the bare king is fenced in, driven to a corner and approached.
-pub(super) fn hunt(board: &Board, hunter: Color, weights: &Weights) -> i32 {
+pub(super) fn hunt(board: &Board, hunter: Color, endgame_worth: impl Fn(Piece) -> i32) -> i32 {
     let (king, prey) = (board.king(hunter), board.king(!hunter));
     let (mut material, mut fence) = (0, BitBoard::EMPTY);
     for piece in Piece::ALL {
@@ -35,7 +35,7 @@ pub(super) fn hunt(board: &Board, hunter: Color, weights: &Weights) -> i32 {
             material += match piece {
                 Piece::King => 0,
                 Piece::Pawn => worth(piece) + 20 * square.rank().relative_to(hunter) as i32,
-                _ => i32::from(weights[terms::MATERIAL.at(piece as usize)][1]),
+                _ => endgame_worth(piece),
             };
         }
     }

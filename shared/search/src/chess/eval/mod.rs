@@ -37,35 +37,47 @@ pub(super) trait Tally: Clone {
     }
 }
 
+/// Keeps each weight's endgame value in the high half of one number, so that one addition serves both values.
+pub(super) struct Evaluator([i64; terms::COUNT]);
+
 #[derive(Clone)]
 struct Sum<'a> {
-    weights: &'a Weights,
-    middlegame: i32,
-    endgame: i32,
+    evaluator: &'a Evaluator,
+    both: i64,
 }
 
 impl Tally for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, index: usize, count: i32) {
-        let [middlegame, endgame] = self.weights[index];
-        self.middlegame += i32::from(middlegame) * count;
-        self.endgame += i32::from(endgame) * count;
+        self.both += self.evaluator.0[index] * i64::from(count);
     }
 }
 
-/// The score for the side to move.
-pub(super) fn evaluate(board: &Board, weights: &Weights) -> i32 {
-    let mover = board.side_to_move();
-    let score = if let Some(hunter) = hunter(board) {
-        endings::hunt(board, hunter, weights) * if hunter == mover { 1 } else { -1 }
-    } else {
-        let [ours, theirs] = extract(board, Sum { weights, middlegame: 0, endgame: 0 });
-        let (middlegame, endgame) = (ours.middlegame - theirs.middlegame, ours.endgame - theirs.endgame);
-        let phase = phase(board);
-        let blend = (middlegame * phase + endgame * (FULL_PHASE - phase)) / FULL_PHASE;
-        blend * scale(board, if blend > 0 { mover } else { !mover }) / FULL_SCALE
-    };
-    score.clamp(-GUESS_LIMIT / 2, GUESS_LIMIT / 2)
+impl Evaluator {
+    pub fn new(weights: &Weights) -> Self {
+        Self(weights.map(|[middlegame, endgame]| i64::from(middlegame) + (i64::from(endgame) << 32)))
+    }
+
+    /// The score for the side to move.
+    pub fn evaluate(&self, board: &Board) -> i32 {
+        let mover = board.side_to_move();
+        let score = if let Some(hunter) = hunter(board) {
+            let material = |piece: Piece| apart(self.0[terms::MATERIAL.at(piece as usize)])[1];
+            endings::hunt(board, hunter, material) * if hunter == mover { 1 } else { -1 }
+        } else {
+            let [ours, theirs] = extract(board, Sum { evaluator: self, both: 0 });
+            let ([middlegame, endgame], phase) = (apart(ours.both - theirs.both), phase(board));
+            let blend = (middlegame * phase + endgame * (FULL_PHASE - phase)) / FULL_PHASE;
+            blend * scale(board, if blend > 0 { mover } else { !mover }) / FULL_SCALE
+        };
+        score.clamp(-GUESS_LIMIT / 2, GUESS_LIMIT / 2)
+    }
+}
+
+/// The middlegame and endgame values.
+#[inline]
+fn apart(both: i64) -> [i32; 2] {
+    [both as i32, ((both + (1 << 31)) >> 32) as i32]
 }
 
 /// Tallies the side to move, and its opponent.

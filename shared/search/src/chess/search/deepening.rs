@@ -14,7 +14,7 @@ const ASPIRATION: i32 = 16;
 /// A mate within this many plies is quickly proved to be the shortest.
 const SHORT_MATE: i32 = 7;
 
-impl Search<'_> {
+impl Search<'_, '_> {
     pub fn deepen(&mut self, root: &mut Root) {
         for depth in 1..=if root.is_forced { FORCED_MOVE_DEPTH } else { MOST_DEPTH } {
             self.root_depth = depth;
@@ -40,13 +40,16 @@ impl Search<'_> {
             if is_decided(score) || offset.abs() > 600 { offset.signum() * INFINITY } else { score + offset }
         };
         let (mut alpha, mut beta) = (around(root.score(), -margin), around(root.score(), margin));
+        // A move that is better than expected is confirmed by a shallower search.
+        let mut relief = 0;
         while !self.budget.is_spent() {
+            let depth = (depth - relief).max(1);
             let score = self.search_root(root, Node { alpha, beta, depth, ply: 0, expects_cut: false });
             margin = (2 * margin).min(INFINITY);
             if score <= alpha {
-                alpha = around(score, -margin);
+                (alpha, relief) = (around(score, -margin), 0);
             } else if score >= beta {
-                beta = around(score, margin);
+                (beta, relief) = (around(score, margin), (relief + i32::from(!is_decided(score))).min(2));
             } else {
                 return;
             }

@@ -1,4 +1,4 @@
-//! What this search has learnt so far: which moves tend to refute, and where the evaluation tends to err.
+//! What searches have learnt so far: which moves tend to refute, and where the evaluation tends to err.
 
 use cozy_chess::{Board, Color, Piece, Square};
 use fastrand::Rng;
@@ -9,50 +9,58 @@ use super::picker::Candidate;
 const MOST_MERIT: i32 = 8192;
 /// A piece of one colour on one square.
 const ARRIVALS: usize = Color::NUM * Piece::NUM * Square::NUM;
-const PAWN_STRUCTURE_BITS: u32 = 12;
+const STRUCTURE_BITS: u32 = 12;
+/// The pawns, and each side's other pieces.
+const STRUCTURES: usize = 3;
 /// Corrections are kept in this many parts of a point.
-const CORRECTION_GRAIN: i32 = 128;
+const CORRECTION_GRAIN: i32 = 192;
 
 /// The two moves that led to a position, latest first.
 pub(super) type Context = [Option<Candidate>; 2];
 
-pub(super) struct History {
+pub(crate) struct History {
     /// By colour and both squares.
     quiet: Vec<i16>,
     /// By an earlier move's arrival, and this one's.
     continuation: Vec<i16>,
     /// By arrival and victim.
     noisy: Vec<i16>,
-    /// By pawn structure and side to move.
+    /// By structure and side to move.
     corrections: Vec<i16>,
 }
 
-impl History {
-    /// A trace of noise in the order of quiet moves makes each seed's search its own, and costs no strength.
-    pub fn new(rng: &mut Rng) -> Self {
-        let mut noise = vec![0; Color::NUM * Square::NUM * Square::NUM];
-        rng.fill(&mut noise);
+impl Default for History {
+    fn default() -> Self {
         Self {
-            quiet: noise.into_iter().map(|byte| i16::from(byte / 4)).collect(),
+            quiet: vec![0; Color::NUM * Square::NUM * Square::NUM],
             continuation: vec![0; ARRIVALS * ARRIVALS],
             noisy: vec![0; ARRIVALS * Piece::NUM],
-            corrections: vec![0; Color::NUM << PAWN_STRUCTURE_BITS],
+            corrections: vec![0; (STRUCTURES * Color::NUM) << STRUCTURE_BITS],
+        }
+    }
+}
+
+impl History {
+    /// Begins a search. A trace of noise in the order of quiet moves makes each seed's its own, and costs no strength.
+    pub(super) fn fade(&mut self, rng: &mut Rng) {
+        for merit in &mut self.quiet {
+            *merit = *merit / 2 + i16::from(rng.u8(..64));
         }
     }
 
     #[inline]
-    pub fn quiet_merit(&self, mv: &Candidate, context: &Context) -> i32 {
+    pub(super) fn quiet_merit(&self, mv: &Candidate, context: &Context) -> i32 {
         let following = context.iter().flatten().map(|earlier| self.continuation[continuation_index(earlier, mv)]);
         i32::from(self.quiet[quiet_index(mv)]) + following.map(i32::from).sum::<i32>()
     }
 
     #[inline]
-    pub fn noisy_merit(&self, mv: &Candidate) -> i32 {
+    pub(super) fn noisy_merit(&self, mv: &Candidate) -> i32 {
         i32::from(self.noisy[noisy_index(mv)])
     }
 
     /// Credits a move that refuted a position, or with a negative `bonus` blames one that was tried before it.
-    pub fn reward(&mut self, mv: &Candidate, context: &Context, bonus: i32) {
+    pub(super) fn reward(&mut self, mv: &Candidate, context: &Context, bonus: i32) {
         if !mv.is_quiet() {
             return nudge(&mut self.noisy[noisy_index(mv)], bonus);
         }
@@ -63,13 +71,15 @@ impl History {
     }
 
     #[inline]
-    pub fn correction(&self, board: &Board) -> i32 {
-        i32::from(self.corrections[structure_index(board)]) / CORRECTION_GRAIN
+    pub(super) fn correction(&self, board: &Board) -> i32 {
+        structure_indices(board).map(|index| i32::from(self.corrections[index])).iter().sum::<i32>() / CORRECTION_GRAIN
     }
 
     /// Notes that a search to `depth` scored a position `error` above its corrected evaluation.
-    pub fn correct(&mut self, board: &Board, depth: i32, error: i32) {
-        nudge(&mut self.corrections[structure_index(board)], (error * depth).clamp(-MOST_MERIT / 4, MOST_MERIT / 4));
+    pub(super) fn correct(&mut self, board: &Board, depth: i32, error: i32) {
+        for index in structure_indices(board) {
+            nudge(&mut self.corrections[index], (error * depth).clamp(-MOST_MERIT / 4, MOST_MERIT / 4));
+        }
     }
 }
 
@@ -99,8 +109,14 @@ fn noisy_index(mv: &Candidate) -> usize {
 }
 
 #[inline]
-fn structure_index(board: &Board) -> usize {
-    let [white, black] = Color::ALL.map(|color| board.colored_pieces(color, Piece::Pawn).0);
-    let hash = (white.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29) ^ black).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (hash >> (64 - PAWN_STRUCTURE_BITS)) as usize * Color::NUM + board.side_to_move() as usize
+fn structure_indices(board: &Board) -> [usize; STRUCTURES] {
+    const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+    let (pawns, heavy) = (board.pieces(Piece::Pawn), board.pieces(Piece::Rook) | board.pieces(Piece::King));
+    let [white, black] = Color::ALL.map(|color| board.colors(color));
+    let structures = [(white & pawns, black & pawns), (white - pawns, white & heavy), (black - pawns, black & heavy)];
+    std::array::from_fn(|kind| {
+        let (one, other) = structures[kind];
+        let hash = (one.0.wrapping_mul(MIXER).rotate_left(29) ^ other.0).wrapping_mul(MIXER);
+        (kind << STRUCTURE_BITS | (hash >> (64 - STRUCTURE_BITS)) as usize) * Color::NUM + board.side_to_move() as usize
+    })
 }

@@ -6,7 +6,7 @@ use super::picker::Picker;
 use super::principal::Node;
 use super::{INFINITY, Search, without_moves};
 use crate::chess::board::{after, has_moves};
-use crate::chess::eval::{evaluate, hunter};
+use crate::chess::eval::hunter;
 use crate::chess::root::Root;
 use crate::score::{WIN, is_decided};
 
@@ -15,7 +15,7 @@ const MEDIUM_DEPTH: i32 = 3;
 const SLIGHT_NOISE: i32 = 8;
 const NOVICE_NOISE: i32 = 220;
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// `novice`: misjudges every move, and one time in four forgets the reply. It plays as `medium` once it has a
     /// bare king to mate, or the game would never end.
     pub fn play_loosely(&mut self, root: &mut Root) {
@@ -84,7 +84,7 @@ impl Search<'_> {
             return soonest_loss;
         }
         if node.depth == 0 {
-            return evaluate(board, self.weights);
+            return self.evaluator.evaluate(board);
         }
         let mut best_score = -INFINITY;
         let mut picker = Picker::all(self, ply, None);

@@ -13,10 +13,10 @@ use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::chess::ChessState;
 
-use self::history::History;
+pub(crate) use self::history::History;
 use self::picker::Candidate;
 use super::board::{DRAWN_CLOCK, convert, is_dead, is_in_check, is_mated, key, pack};
-use super::eval::{Weights, evaluate};
+use super::eval::Evaluator;
 use crate::Task;
 use crate::budget::Budget;
 use crate::score::{self, WIN, is_decided};
@@ -26,15 +26,18 @@ use crate::table::{Bound, Finding, Table};
 const MOST_PLIES: usize = 96;
 /// How many evaluations are kept, few enough to stay in the processor's cache.
 const KEPT_EVALUATIONS: usize = 1 << 14;
+const SMALL_TABLE_BYTES: usize = 1 << 18;
 /// Beyond every score.
 const INFINITY: i32 = WIN + 1;
 
-pub(super) struct Search<'a> {
+pub(super) struct Search<'a, 'b> {
     table: &'a mut Table,
+    /// For the captures beyond the search's depth. They are most of its nodes, and this fits the processor's cache.
+    small_table: Table,
     budget: Budget<'a>,
     rng: Rng,
-    weights: &'a Weights,
-    history: History,
+    evaluator: &'b Evaluator,
+    history: &'b mut History,
     /// The last evaluation at each index, which is the low bits of its position's key, beside the high bits.
     evaluations: Vec<(u32, i32)>,
     /// By ply, from the root's.
@@ -65,17 +68,19 @@ struct Frame {
     line: Vec<Move>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(state: &ChessState, task: Task<'a>, weights: &'a Weights) -> Option<Self> {
+impl<'a, 'b> Search<'a, 'b> {
+    pub fn new(state: &ChessState, task: Task<'a>, history: &'b mut History, evaluator: &'b Evaluator) -> Option<Self> {
         let Task { level, mut rng, table, budget } = task;
+        history.fade(&mut rng);
         let mut frames: Vec<_> = (0..MOST_PLIES + 2).map(|_| Frame::default()).collect();
         frames[0].key = key(&convert(state.board().raw())?);
         Some(Self {
             table,
+            small_table: Table::new(SMALL_TABLE_BYTES),
             budget,
-            history: History::new(&mut rng),
+            history,
             rng,
-            weights,
+            evaluator,
             evaluations: vec![(0, 0); KEPT_EVALUATIONS],
             frames,
             earlier: state.repeatable_boards().map_while(|raw| convert(&raw)).map(|board| key(&board)).collect(),
@@ -112,7 +117,7 @@ impl<'a> Search<'a> {
         let key = key(board);
         let (kept, check) = (&mut self.evaluations[key as usize % KEPT_EVALUATIONS], (key >> 32) as u32);
         if kept.0 != check {
-            *kept = (check, evaluate(board, self.weights));
+            *kept = (check, self.evaluator.evaluate(board));
         }
         let score = kept.1 + self.history.correction(board);
         score * (256 - i32::from(board.halfmove_clock())) / 256
@@ -130,8 +135,8 @@ impl<'a> Search<'a> {
     /// The table's finding, with its score as seen from the root. One that the fifty-move rule may have overtaken
     /// keeps only its move.
     #[inline]
-    fn recall(&self, board: &Board, ply: usize) -> Option<Finding> {
-        let finding = self.table.find(key(board))?;
+    fn recall(&self, board: &Board, ply: usize, depth: i32) -> Option<Finding> {
+        let finding = if depth > 0 { &*self.table } else { &self.small_table }.find(key(board))?;
         let needed = if is_decided(finding.score) { WIN - finding.score.abs() } else { 10 };
         Some(if needed > i32::from(DRAWN_CLOCK - board.halfmove_clock()) {
             Finding { score: INFINITY, depth: -1, bound: Bound::AtMost, ..finding }
@@ -143,7 +148,8 @@ impl<'a> Search<'a> {
     #[inline]
     fn remember(&mut self, board: &Board, ply: usize, depth: i32, score: i32, bound: Bound, best: Option<Move>) {
         let (score, best_move) = (score::stored(score, ply as i32), best.map_or(0, pack));
-        self.table.store(key(board), Finding { score, best_move, depth: depth as i16, bound });
+        let table = if depth > 0 { &mut *self.table } else { &mut self.small_table };
+        table.store(key(board), Finding { score, best_move, depth: depth as i16, bound });
     }
 }
 

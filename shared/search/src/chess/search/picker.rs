@@ -162,7 +162,7 @@ impl Picker {
     }
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     #[inline]
     pub(super) fn context(&self, ply: usize) -> Context {
         [1, 2].map(|back| self.frames[ply.checked_sub(back)?].played)

@@ -35,7 +35,7 @@ impl Node {
     }
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     /// The score means nothing once the budget is spent.
     pub(super) fn search(&mut self, board: &Board, mut node: Node) -> i32 {
         let ply = node.ply;
@@ -56,7 +56,7 @@ impl Search<'_> {
             return node.alpha.clamp(worst, best);
         }
 
-        let finding = self.recall(board, ply);
+        let finding = self.recall(board, ply, node.depth);
         if let Some(finding) = finding
             && !node.is_principal()
             && i32::from(finding.depth) >= node.depth
@@ -81,6 +81,8 @@ impl Search<'_> {
             match self.try_moves(board, others, picker, 0).0 {
                 score if score < bar => extension = 1,
                 _ if bar >= node.beta => return bar,
+                // Another move is about as good, so less rests on this one.
+                _ if node.expects_cut || finding.is_some_and(|finding| finding.score >= node.beta) => extension = -1,
                 _ => {}
             }
         }
@@ -99,7 +101,7 @@ impl Search<'_> {
     /// The score that no other move may reach if the table's move is to be searched deeper as the only good one.
     fn singular_bar(&self, node: Node, finding: Finding) -> Option<i32> {
         let is_trusted = finding.bound != Bound::AtMost && i32::from(finding.depth) >= node.depth - 3;
-        (node.depth >= 7 && is_trusted && !is_decided(finding.score) && (node.ply as i32) < 2 * self.root_depth)
+        (node.depth >= 6 && is_trusted && !is_decided(finding.score) && (node.ply as i32) < 2 * self.root_depth)
             .then_some(finding.score - 2 * node.depth)
     }
 

@@ -20,15 +20,19 @@ pub(super) enum Verdict {
     SkipQuiet,
 }
 
-impl Search<'_> {
-    /// A score of at least beta, if the position is so good that its moves need no search.
+impl Search<'_, '_> {
+    /// A score outside the window, if the position is so good, or so bad, that its quiet moves need no search.
     pub(super) fn cut_early(&mut self, board: &Board, node: Node, finding: Option<Finding>) -> Option<i32> {
         let guess = self.frames[node.ply].guess.filter(|_| !node.is_principal() && !is_decided(node.beta))?;
         let better_guess = finding.filter(|found| !is_decided(found.score) && found.settles(found.score, guess, guess));
         let guess = better_guess.map_or(guess, |found| found.score);
-        let margin = 75 * (node.depth - i32::from(self.is_improving(node.ply))) + 10;
+        let margin = 55 * (node.depth - i32::from(self.is_improving(node.ply))) + 10;
         if node.depth <= 7 && guess - margin >= node.beta {
             return Some((guess + node.beta) / 2);
+        }
+        if node.depth <= 3 && guess + 250 * node.depth < node.alpha {
+            return Some(self.quiesce(board, node.alpha, node.beta, node.ply))
+                .filter(|&score| score <= node.alpha && !is_decided(score));
         }
         if node.depth < 3 || guess < node.beta { None } else { self.cut_by_passing(board, node, guess) }
     }
@@ -71,6 +75,9 @@ impl Search<'_> {
             if is_late || is_futile {
                 return Verdict::SkipQuiet;
             }
+            if left <= 3 && self.history.quiet_merit(candidate, &self.context(node.ply)) < -2500 * depth {
+                return Verdict::Skip;
+            }
             25 * left * left
         } else {
             100 * depth
@@ -81,7 +88,7 @@ impl Search<'_> {
     /// How much less deep to search a move that comes after `tried` others.
     #[inline]
     pub(super) fn reduction(&self, node: Node, candidate: &Candidate, next: &Board, tried: usize) -> i32 {
-        if node.depth < 3 || tried < 1 + usize::from(node.is_principal()) {
+        if node.depth < 2 || tried < 1 + usize::from(node.is_principal()) {
             return 0;
         }
         let late = late_reduction(node.depth, tried);

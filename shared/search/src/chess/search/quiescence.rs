@@ -10,7 +10,7 @@ use crate::chess::exchange::spoils;
 /// What a capture may gain beyond its material.
 const CAPTURE_MARGIN: i32 = 180;
 
-impl Search<'_> {
+impl Search<'_, '_> {
     pub(super) fn quiesce(&mut self, board: &Board, mut alpha: i32, beta: i32, ply: usize) -> i32 {
         let is_stalemate =
             || officers(board, board.side_to_move()).is_empty() && !is_in_check(board) && !has_moves(board);
@@ -20,7 +20,7 @@ impl Search<'_> {
         if ply >= MOST_PLIES {
             return self.guess(board);
         }
-        let finding = self.recall(board, ply);
+        let finding = self.recall(board, ply, 0);
         if let Some(finding) = finding.filter(|finding| finding.settles(finding.score, alpha, beta)) {
             return finding.score;
         }
