@@ -1,5 +1,5 @@
 import { durationFromMs, durationMs, type Duration, type TimeControl } from "@turnhall/sdk";
-import { count } from "./words";
+import { lengthLabel } from "./words";
 
 /** A clock in seconds, as a form holds it. With neither `initial` nor `perMove`, the game is untimed. */
 export interface ClockChoice {
@@ -32,12 +32,6 @@ export function clockLabel({ initial, increment = 0, perMove }: ClockChoice): st
 }
 
 export const timeControlLabel = (control: TimeControl | undefined) => clockLabel(toClockChoice(control));
-
-function lengthLabel(seconds: number): string {
-  if (seconds % 86_400 === 0) return count(seconds / 86_400, "day");
-  if (seconds % 3600 === 0) return count(seconds / 3600, "hour");
-  return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
-}
 
 /** "4:05", "1:04:05" or "2d 3h". */
 export function clockFace(milliseconds: number): string {

@@ -11,3 +11,15 @@ export function count(amount: number, noun: string): string {
 export function botName(level: string): string {
   return `${capitalize(level)} bot`;
 }
+
+const UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+/** "30 seconds" or "2 hours". */
+export function lengthLabel(seconds: number): string {
+  const [unit, length] = UNITS.find(([, it]) => seconds >= it && seconds % it === 0) ?? ["second", 1];
+  return count(seconds / length, unit);
+}

@@ -2,7 +2,7 @@ import { type Duration, durationMs, timestampDate, type Tournament, TournamentSt
 import type { ReactNode } from "react";
 import { client } from "../api/client";
 import { useAction } from "../api/useAction";
-import { count } from "../catalog/words";
+import { count, lengthLabel } from "../catalog/words";
 import { PlayerName } from "../listing/PlayerName";
 import { Button } from "../ui/Button";
 import { CopyLink } from "../ui/CopyLink";
@@ -10,7 +10,7 @@ import { Card } from "../ui/Page";
 import { saveFile } from "../ui/saveFile";
 import { ErrorText } from "../ui/States";
 import { accessTo, tournamentPath } from "./paths";
-import { lengthLabel, tieBreak } from "./words";
+import { tieBreak } from "./words";
 
 const moment = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
 

@@ -1,5 +1,5 @@
 import { type Board, type Tournament, TournamentState } from "@turnhall/sdk";
-import { capitalize, count } from "../catalog/words";
+import { capitalize } from "../catalog/words";
 
 export const TIE_BREAKS: Partial<Record<string, { code: string; title: string }>> = {
   "direct-encounter": { code: "DE", title: "Direct encounter" },
@@ -45,16 +45,4 @@ export function sideScore({ result, scores }: Board, side: number): string {
   if (score === undefined) return "";
   if (result === "played") return pointsLabel(score);
   return score > 0 ? "+" : "−";
-}
-
-const UNITS = [
-  ["day", 86_400],
-  ["hour", 3600],
-  ["minute", 60],
-] as const;
-
-/** "30 seconds" or "2 hours". */
-export function lengthLabel(seconds: number): string {
-  const [unit, length] = UNITS.find(([, it]) => seconds >= it && seconds % it === 0) ?? ["second", 1];
-  return count(seconds / length, unit);
 }

@@ -1,5 +1,5 @@
 import { SelectField } from "../../ui/Field";
-import { lengthLabel } from "../words";
+import { lengthLabel } from "../../catalog/words";
 
 interface LengthFieldProps {
   label: string;

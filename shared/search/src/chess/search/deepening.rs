@@ -13,6 +13,8 @@ const FORCED_MOVE_DEPTH: i32 = 4;
 const ASPIRATION: i32 = 16;
 /// A mate within this many plies is quickly proved to be the shortest.
 const SHORT_MATE: i32 = 7;
+/// Pruning can hide a quiet mate in two at any depth, so at this one every such line is looked at.
+const MATE_CHECK_DEPTH: i32 = 7;
 
 impl Search<'_, '_> {
     pub fn deepen(&mut self, root: &mut Root) {
@@ -23,10 +25,13 @@ impl Search<'_, '_> {
                 return;
             }
             root.depth = depth;
+            if depth == MATE_CHECK_DEPTH {
+                self.prefer_mate(root, 3);
+            }
             let plies = WIN - root.score().abs();
             let is_ripe = depth >= 2 * plies + 4;
             if root.score() > 0 && (plies <= SHORT_MATE || is_ripe) {
-                return self.shorten_mate(root);
+                return self.prefer_mate(root, plies - 2);
             } else if is_ripe {
                 return;
             }

@@ -55,9 +55,9 @@ impl Search<'_, '_> {
         }
     }
 
-    /// Looks at every line that is shorter than the mate in hand, and prefers the shortest mate among them.
-    pub(super) fn shorten_mate(&mut self, root: &mut Root) {
-        for plies in (3..WIN - root.score()).step_by(2) {
+    /// Looks at every line of up to `most_plies`, and prefers the shortest mate among them.
+    pub(super) fn prefer_mate(&mut self, root: &mut Root, most_plies: i32) {
+        for plies in (3..=most_plies).step_by(2) {
             let node = Node { alpha: WIN - plies - 1, beta: INFINITY, depth: plies, ply: 0, expects_cut: false };
             for index in 0..root.choices.len() {
                 let score = -self.minimax(&root.choices[index].after, node.child(plies - 1));
