@@ -6,7 +6,7 @@ use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel::{self, Advanced, Hard, Medium, Novice};
 use turnhall_domain::rules::Position;
 
-use crate::{at, play_out, start, think};
+use crate::{at, match_points, start, think};
 
 const SEARCHING_LEVELS: [BotLevel; 4] = [Novice, Medium, Advanced, Hard];
 
@@ -221,11 +221,7 @@ fn the_seed_varies_play_beyond_the_book() {
 #[test]
 fn each_level_beats_the_one_beneath() {
     for pair in BotLevel::ALL.windows(2) {
-        let score = |seed: u64| {
-            let seat = seed as usize % 2;
-            play_out(start("chess"), &[pair[1 - seat], pair[seat]], seed, 20_000)[seat]
-        };
-        let points: f64 = (0..4).map(score).sum();
+        let points = match_points(&start("chess"), pair, 4, 20_000);
         assert!(points >= 3.0, "{pair:?}: {points} of 4");
     }
 }

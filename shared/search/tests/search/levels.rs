@@ -4,16 +4,12 @@ use std::collections::HashSet;
 
 use turnhall_domain::bot_level::BotLevel::{self, Medium};
 
-use crate::{at, play_out, search, start, think};
+use crate::{at, match_points, search, start, think};
 
 #[test]
 fn each_level_beats_the_one_beneath_at_gomoku() {
     for pair in BotLevel::ALL.windows(2) {
-        let score = |seed: u64| {
-            let seat = seed as usize % 2;
-            play_out(start("gomoku"), &[pair[1 - seat], pair[seat]], seed, 30_000)[seat]
-        };
-        let points: f64 = (0..10).map(score).sum();
+        let points = match_points(&start("gomoku"), pair, 10, 30_000);
         assert!(points >= 7.0, "{pair:?}: {points} of 10");
     }
 }

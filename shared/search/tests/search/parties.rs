@@ -6,7 +6,7 @@ use turnhall_domain::bot_level::BotLevel::{self, Advanced, Easy, Hard, Medium, N
 use turnhall_domain::rules::Position;
 use turnhall_search::Searcher;
 
-use crate::{after, play_out, start, think};
+use crate::{after, match_points, play_out, start, think};
 
 const ABOVE_EASY: [BotLevel; 4] = [Novice, Medium, Advanced, Hard];
 
@@ -97,12 +97,7 @@ fn every_win_that_is_called_forced_holds_against_all_play() {
 fn a_level_outscores_two_of_the_one_beneath() {
     // Two players as good as `advanced` block every line, so a draw is all that `hard` can get.
     for (pair, least) in BotLevel::ALL.windows(2).zip([8.0, 8.0, 8.0, 6.0]) {
-        let score = |game: usize| {
-            let mut levels = [pair[0]; 3];
-            levels[game % 3] = pair[1];
-            play_out(start("mnk-9x9-4-3p"), &levels, game as u64, 40_000)[game % 3]
-        };
-        let total: f64 = (0..12).map(score).sum();
+        let total = match_points(&start("mnk-9x9-4-3p"), pair, 12, 40_000);
         assert!(total >= least, "{pair:?}: {total} of 12");
     }
 }

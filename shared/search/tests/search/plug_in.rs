@@ -9,7 +9,7 @@ use turnhall_domain::bot_level::BotLevel::{self, Advanced, Easy, Hard, Medium, N
 use turnhall_domain::rules::{MoveError, Outcome, Position, PositionError, Registry, Rules};
 use turnhall_search::Searcher;
 
-use crate::{connect_four, play_out, search, start, think};
+use crate::{connect_four, match_points, play_out, search, start, think};
 
 /// Take one to three stones; whoever takes the last wins.
 struct Nim {
@@ -120,14 +120,9 @@ fn no_level_hands_over_a_win_even_when_stopped_early() {
 
 #[test]
 fn each_level_beats_the_one_beneath() {
-    for (weaker, stronger) in BotLevel::ALL.into_iter().zip(&BotLevel::ALL[1..]) {
-        let score = |game: usize| {
-            let mut levels = [weaker; 2];
-            levels[game % 2] = *stronger;
-            play_out(connect_four::start(), &levels, game as u64, 200_000)[game % 2]
-        };
-        let total: f64 = (0..12).map(score).sum();
-        assert!(total >= 8.0, "{stronger} scored {total} of 12");
+    for pair in BotLevel::ALL.windows(2) {
+        let total = match_points(&connect_four::start(), pair, 12, 200_000);
+        assert!(total >= 8.0, "{pair:?}: {total} of 12");
     }
 }
 
