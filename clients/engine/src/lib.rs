@@ -8,7 +8,7 @@ mod point;
 mod tests;
 mod uci;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufRead, ErrorKind, Write};
 use std::process::ExitCode;
 
 pub use lines::{Line, lines};
@@ -29,18 +29,21 @@ pub enum EngineCommand {
 impl EngineCommand {
     /// Runs on the process's standard streams.
     pub fn run(self) -> ExitCode {
-        let (input, output) = (io::stdin().lock(), io::stdout());
-        let outcome = match self {
-            Self::Uci(options) => uci::serve(&options, input, output),
-            Self::Gomocup(options) => gomocup::serve(&options, input, output),
-        };
-        match outcome {
+        match self.serve(io::stdin().lock(), io::stdout()) {
             // A broken pipe only means that the other program has gone.
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 let _ = writeln!(io::stderr(), "error: {error}");
                 ExitCode::FAILURE
             }
             _ => ExitCode::SUCCESS,
+        }
+    }
+
+    /// Answers the commands of `input` until it ends, or one of them says to.
+    pub fn serve(&self, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
+        match self {
+            Self::Uci(options) => uci::serve(options, input, output),
+            Self::Gomocup(options) => gomocup::serve(options, input, output),
         }
     }
 }

@@ -54,6 +54,7 @@ pub use crate::page::PageFiles;
 pub use crate::pulse::keep_pulse;
 pub use crate::rates::RateLimits;
 pub use crate::settings::{Most, Settings};
+pub use crate::websocket::Echo;
 
 /// What the gateway is made from.
 pub struct Parts {

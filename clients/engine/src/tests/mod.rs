@@ -17,10 +17,7 @@ struct CommandLine {
 }
 
 fn serve(command: &str, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
-    match CommandLine::parse_from(["turnhall"].into_iter().chain(command.split(' '))).command {
-        EngineCommand::Uci(options) => crate::uci::serve(&options, input, output),
-        EngineCommand::Gomocup(options) => crate::gomocup::serve(&options, input, output),
-    }
+    CommandLine::parse_from(["turnhall"].into_iter().chain(command.split(' '))).command.serve(input, output)
 }
 
 fn replies(command: &str, input: impl AsRef<[u8]>) -> Vec<String> {

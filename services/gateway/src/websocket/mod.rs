@@ -2,6 +2,7 @@
 
 mod calls;
 mod connection;
+mod echo;
 mod frames;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use http::HeaderMap;
 use http::header::AUTHORIZATION;
 use turnhall_runtime::Reason;
 
+pub use self::echo::Echo;
 use crate::body::HARD_CAP;
 use crate::dispatch::Dispatcher;
 use crate::edge::Client;
