@@ -24,11 +24,15 @@ may_use_apt() {
     have apt-get && as_root true 2>/dev/null
 }
 
-from_debian() {
-    may_use_apt || return
+update_apt() {
     # One unreachable source fails the update, and the others may still have the package.
     $apt_is_updated || as_root apt-get update -qq || true
     apt_is_updated=true
+}
+
+from_debian() {
+    may_use_apt || return
+    update_apt
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$@" >/dev/null
 }
 
@@ -73,6 +77,22 @@ redis_from_debian() {
 need_grpcurl() {
     have grpcurl || from_conda_forge grpcurl ||
         missing+=("grpcurl: get it from https://github.com/fullstorydev/grpcurl, or put micromamba on PATH")
+}
+
+need_prometheus() {
+    { have prometheus && have promtool; } || prometheus_from_debian || from_conda_forge prometheus ||
+        missing+=("Prometheus and promtool: get them from https://prometheus.io/download, and put them on PATH")
+}
+
+# Unpacked and not installed, since Debian's package is a system service.
+prometheus_from_debian() {
+    may_use_apt || return
+    update_apt
+    mkdir -p "$tools/bin" "$tools/prometheus"
+    (
+        cd "$tools/prometheus" && rm -f ./*.deb && apt-get download -qq -o APT::Sandbox::User="$(id -un)" prometheus &&
+            dpkg-deb --extract ./*.deb . && ln -sf "$PWD"/usr/bin/{prometheus,promtool} "$tools/bin"
+    )
 }
 
 need_cargo_deny() {
