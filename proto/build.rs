@@ -10,8 +10,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out_dir.join("public_descriptors.bin"), public.encode_file_descriptor_set())?;
 
     let all = compile(&["turnhall/v1", "turnhall/internal/v1"])?;
+    fs::write(out_dir.join("methods.rs"), format!("&{:?}", methods(&all)))?;
     tonic_prost_build::configure().compile_fds(all.file_descriptor_set())?;
     Ok(())
+}
+
+fn methods(contracts: &protox::Compiler) -> Vec<String> {
+    let mut names = Vec::new();
+    for service in contracts.descriptor_pool().services() {
+        names.extend(service.methods().map(|method| format!("{}/{}", service.full_name(), method.name())));
+    }
+    names.sort();
+    names
 }
 
 fn compile(folders: &[&str]) -> Result<protox::Compiler, Box<dyn Error>> {

@@ -17,5 +17,8 @@ pub mod internal {
     }
 }
 
+/// Every RPC, public or internal, as `package.Service/Method`. Sorted.
+pub const METHODS: &[&str] = include!(concat!(env!("OUT_DIR"), "/methods.rs"));
+
 /// The public API as an encoded `FileDescriptorSet`, with its comments and imports.
 pub const PUBLIC_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/public_descriptors.bin"));

@@ -8,10 +8,9 @@ use prost::Message;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{broadcast, watch};
 use tonic::Status;
-use tracing::Instrument;
 use turnhall_proto::internal::v1::{BotJob, MakeBotMoveRequest, OutdatedBotJob};
 use turnhall_runtime::error::internal;
-use turnhall_runtime::rpc::trace;
+use turnhall_runtime::telemetry::Span;
 use turnhall_store::live::{Job, OUTDATED_BOT_JOBS};
 
 use crate::{Worker, intake};
@@ -60,20 +59,21 @@ impl Worker {
     async fn work(&self, job: Job, notices: Notices) {
         let queue = self.parts.live.bot_queue();
         let Ok(turn) = BotJob::decode(&*job.payload) else { return queue.finish(job).await };
+        let mut span = Span::job("bot-turn", &turn.traceparent);
+        span.set("turnhall.game_id", || turn.game_id.clone());
         // A job that a plug-in's panic left unfinished would go from worker to worker for ever.
         let play = AssertUnwindSafe(self.play(&turn, notices)).catch_unwind();
         let outcome = tokio::select! {
             biased;
             () = self.context.lifecycle.stopping() => return queue.hand_back(job).await,
-            outcome = play.instrument(trace::resume("bot-turn", &turn.traceparent)) => outcome,
+            outcome = span.around(play) => outcome,
         };
-        if let Err(status) = outcome.unwrap_or_else(|_| Err(internal("the rules panicked"))) {
-            tracing::warn!(
-                "a bot did not move in game {}, and will be asked again: {}",
-                turn.game_id,
-                status.message()
-            );
+        if let Err(status) = span.within(|| outcome.unwrap_or_else(|_| Err(internal("the rules panicked")))) {
+            let (game, cause) = (&turn.game_id, status.message());
+            span.within(|| tracing::warn!("a bot did not move in game {game}, and will be asked again: {cause}"));
+            span.fail("the bot did not move");
         }
+        drop(span);
         queue.finish(job).await;
     }
 

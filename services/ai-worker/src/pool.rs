@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
+use metrics::{gauge, histogram};
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::oneshot;
 use tonic::Status;
@@ -12,6 +13,7 @@ use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::rules::Position;
 use turnhall_runtime::Reason;
 use turnhall_runtime::error::internal;
+use turnhall_runtime::telemetry::Span;
 use turnhall_search::{Answer, Searcher};
 
 use crate::schedule::{Priority, Schedule, Ticket};
@@ -51,6 +53,7 @@ struct Interest<'a>(&'a Shared, Ticket);
 
 impl SearchPool {
     pub fn start(threads: NonZeroUsize) -> std::io::Result<Self> {
+        gauge!(description: "Search threads", "turnhall_search_threads").set(threads.get() as f64);
         let pool = Self(Arc::new(Shared {
             schedule: Mutex::new(Some(Schedule::new(threads.get()))),
             stop_times: (0..threads.get()).map(|_| Mutex::default()).collect(),
@@ -71,6 +74,10 @@ impl SearchPool {
 
     /// Dropping the future frees the thread.
     pub async fn search(&self, question: Question) -> Result<Answer, Status> {
+        let mut span = Span::step("search");
+        if let Some(span) = &mut span {
+            span.set("turnhall.bot_level", || question.level.name());
+        }
         for _ in 0..TRIES {
             let (answer, answered) = oneshot::channel();
             let _interest = self.0.submit(Task { question: question.clone(), answer })?;
@@ -158,7 +165,8 @@ fn spawn(name: String, work: impl FnOnce() + Send + 'static) -> std::io::Result<
 fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant>) {
     // Made at its first use, so that a thread which never searches takes no memory.
     let mut searcher: Option<Searcher> = None;
-    for Task { question: Question { position, level, seed, .. }, answer } in tasks {
+    for Task { question: Question { position, level, seed, priority, .. }, answer } in tasks {
+        let start = Instant::now();
         let mut stop = |_| stop_time().is_none_or(|time| time <= Instant::now());
         let search = || searcher.get_or_insert_default().search(&position, level, seed, &mut stop);
         // A panic costs this search, and the searcher that it may have left half changed.
@@ -166,5 +174,8 @@ fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant
             Ok(found) => _ = answer.send(found),
             Err(_) => searcher = None,
         }
+        let labels = [("kind", if priority == Priority::Game { "turn" } else { "hint" }), ("level", level.name())];
+        histogram!(description: "How long searches held a thread", "turnhall_search_duration_seconds", &labels)
+            .record(start.elapsed());
     }
 }

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Instant;
 
 use turnhall_domain::game::{Effect, EventKind, Game, Refusal, Step};
-use turnhall_runtime::rpc::trace;
+use turnhall_runtime::telemetry::{Span, TraceContext};
 use turnhall_store::group_commit::BatchWriter;
 use turnhall_store::live::Bus;
 use turnhall_store::outbox::{Message, Outbox};
@@ -12,8 +13,9 @@ use turnhall_store::{StoreError, Transaction, row, sql};
 
 use crate::bots::Bots;
 use crate::live_game::LiveGame;
+use crate::metrics::Metrics;
 use crate::previews::Previews;
-use crate::{REQUESTS, listing, lobby, notices, results, sweep, tournaments, watched};
+use crate::{Engine, REQUESTS, listing, lobby, notices, results, sweep, tournaments, watched};
 
 /// A decided step on its way to the log.
 pub struct Append {
@@ -59,7 +61,7 @@ impl Append {
             changes_lobby: step.game.is_in_lobby() || before.is_some_and(Game::is_in_lobby),
             notices: notices::of_step(&live.id, before, &step),
             rematch: None,
-            traceparent: step.game.bot_duty().and_then(|_| trace::current()),
+            traceparent: step.game.bot_duty().and_then(|_| TraceContext::current()).map(|context| context.to_string()),
             // While a bot is to move, only that bot can have moved.
             interrupts_bot: before
                 .and_then(Game::bot_duty)
@@ -83,7 +85,25 @@ pub enum Verdict {
     MadeBefore(String),
 }
 
+impl Engine {
+    /// Returns once the append is on disk, or has lost.
+    pub async fn commit(&self, append: Append) -> Result<Verdict, StoreError> {
+        let (mut span, start) = (Span::step("commit"), Instant::now());
+        if let Some(span) = &mut span {
+            span.set("turnhall.game_id", || append.live.id.clone());
+            span.set("turnhall.sequence", || i64::from(append.step.game.sequence()));
+        }
+        let verdict = self.appends.submit(append).await;
+        self.metrics.commit.record(start.elapsed());
+        if let (Some(span), Err(_)) = (&mut span, &verdict) {
+            span.fail("the commit failed");
+        }
+        verdict
+    }
+}
+
 pub struct Appender {
+    pub metrics: Arc<Metrics>,
     pub bots: Bots,
     pub bus: Bus,
     pub previews: Arc<Previews>,
@@ -131,6 +151,7 @@ impl BatchWriter for Appender {
         }
         let Append { live, step, stored, traceparent, interrupts_bot, changes_lobby, notices, rematch, .. } = append;
         let sequence = step.game.sequence();
+        self.metrics.count(&step);
         if results::is_due(&step) {
             self.results.wake();
         }

@@ -8,6 +8,7 @@ use turnhall_domain::game::Game;
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{BotJob, OutdatedBotJob};
 use turnhall_runtime::wire;
+use turnhall_store::StoreError;
 use turnhall_store::live::{Bus, Live, OUTDATED_BOT_JOBS, WorkQueue};
 
 /// How long past its thinking time a bot may be before its job is taken for lost.
@@ -49,6 +50,10 @@ impl Bots {
             draw_offered: duty.draw_offer.is_some(),
         };
         self.queue.push(job.encode_to_vec());
+    }
+
+    pub async fn backlog(&self) -> Result<usize, StoreError> {
+        self.queue.backlog().await
     }
 
     /// Frees the thread of a bot that is searching a game as it was at `sequence`.

@@ -55,7 +55,7 @@ impl Engine {
 
         let append = Append::first(id.clone(), step, request);
         let live = append.live();
-        let existing = match self.appends.submit(append).await? {
+        let existing = match self.commit(append).await? {
             Verdict::Won => {
                 let live = self.cache.get_or_insert_with(&id, || Ok::<_, Status>(live))?;
                 self.presence.note_call(&live, creator.as_deref());

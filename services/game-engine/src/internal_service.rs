@@ -1,6 +1,6 @@
 //! The RPCs that other services call.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
 use tonic::{Request, Response, Status};
@@ -50,12 +50,19 @@ impl InternalGameService for Service {
         let request = request.into_inner();
         let sequence = request.sequence.try_into().unwrap_or(0);
         let action = convert::read_bot_action(request.action)?;
+        let asked = OnceLock::new();
         let decide = |game: &Game, now| {
+            if game.sequence() == sequence {
+                asked.get_or_init(|| game.last_event_time());
+            }
             // In what may be an outage, the bot's time cannot be charged. The sweep asks it again afterwards.
             let in_doubt = game.clock_face().is_some() && self.0.pulse.is_in_gap(now);
             if in_doubt { Ok(None) } else { game.decide_bot_action(sequence, &action, now) }
         };
         let ruling = self.0.referee(&self.0.live_game(&request.game_id).await?, Via::Service, decide).await?;
+        if let Some(&asked) = asked.get().filter(|_| ruling.changed) {
+            self.0.metrics.count_bot_turn(self.0.context.clock.now().since(asked), self.0.settings.bot_think_time);
+        }
         Ok(Response::new(MakeBotMoveResponse { played: ruling.changed }))
     }
 

@@ -13,6 +13,7 @@ mod listing;
 mod live_game;
 mod lobby;
 mod log;
+mod metrics;
 mod moderation;
 mod notices;
 mod presence;
@@ -53,6 +54,7 @@ use crate::bots::Bots;
 use crate::create::RoomTurns;
 use crate::live_game::{ByLength, LiveGame};
 use crate::lobby::Lobby;
+use crate::metrics::Metrics;
 use crate::presence::Presence;
 use crate::previews::Previews;
 use crate::pulse::Pulse;
@@ -114,6 +116,7 @@ pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError>
     lifecycle.repeat("presence", PRESENCE_PAUSE, engine.presence.clone(), Presence::flush);
     lifecycle.repeat("the check of watched chats", WATCHED_CHECK_PAUSE, engine.clone(), Engine::check_chats);
     lifecycle.spawn_helper(engine.clone().keep_lobby());
+    engine.keep_gauges();
     results::relay(&engine.results, &engine.context);
     notices::relay(&engine.notices, &engine.context);
     tournaments::relay(&engine.reports, &engine.context);
@@ -138,6 +141,7 @@ struct Engine {
     results: Outbox,
     notices: Outbox,
     reports: Outbox,
+    metrics: Arc<Metrics>,
     settings: Settings,
     pulse: Arc<Pulse>,
     presence: Arc<Presence>,
@@ -166,7 +170,9 @@ impl Engine {
         let bots = Bots::new(&live, settings.bot_think_time);
         let [results, notices, reports] = ["ratings", "notifications", "tournament"]
             .map(|to| Outbox::new(database.clone(), context.clock.clone(), "game_outbox", to));
+        let metrics = Metrics::register();
         let appender = Appender {
+            metrics: metrics.clone(),
             bots: bots.clone(),
             bus: bus.clone(),
             previews: previews.clone(),
@@ -180,6 +186,7 @@ impl Engine {
             presence: Presence::new(&live, context.clock.clone(), pulse.clone()),
             pulse,
             settings,
+            metrics,
             lobby: Lobby::default(),
             chats: Tails::new(bus.clone(), "chat"),
             room_turns: RoomTurns::default(),

@@ -119,6 +119,7 @@ impl Engine {
         }
         transaction.commit().await?;
         for (id, game) in to_ask {
+            self.metrics.bot_turns_requeued.increment(1);
             self.bots.ask(&id, &game, self.context.clock.now(), None);
         }
         Ok(())

@@ -36,6 +36,7 @@ impl Engine {
         };
         drop(game);
 
+        let engine = self.clone();
         let updates = async_stream::try_stream! {
             let _watcher = watcher;
             for update in opening {
@@ -52,6 +53,7 @@ impl Engine {
                     if matches!(&update, Update::Event(event) if bears_on_presence(event)) {
                         visit.renew();
                     }
+                    engine.time_delivery(&update);
                     yield update;
                 }
             }
@@ -60,6 +62,12 @@ impl Engine {
         let stamped =
             move |update| WatchGameResponse { update: Some(update), server_time: Some(wire::timestamp(clock.now())) };
         Ok(self.context.lifecycle.until_stopping(with_heartbeats(updates, Update::Heartbeat(Heartbeat {}), stamped)))
+    }
+
+    fn time_delivery(&self, update: &Update) {
+        if let Update::Event(GameEvent { kind: Some(game_event::Kind::Move(_)), time: Some(time), .. }) = update {
+            self.metrics.delivery.record(self.context.clock.now().since(wire::moment(*time)));
+        }
     }
 
     /// The events after `cursor`, up to where `now` stands.

@@ -15,6 +15,7 @@ mod grpc;
 mod guard;
 mod holder;
 mod json;
+mod metrics;
 mod openapi;
 mod page;
 mod protobuf;
@@ -78,6 +79,7 @@ pub fn serve(port: TcpListener, context: &Context, parts: Parts) -> Result<(), A
         rates::keep_reconciled(guard.counters.clone(), redis, &context.lifecycle);
     }
     let dispatcher = Dispatcher::new(Api::load()?, context, verifier, guard, settings);
+    metrics::keep(&dispatcher);
     edge::serve(port, routes(context, dispatcher.api(), page)?.with_state(dispatcher.clone()), dispatcher);
     Ok(())
 }

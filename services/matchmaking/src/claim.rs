@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use prost::Message as _;
 use tonic::Status;
+use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{ArrangedGame, StartGamesRequest};
 use turnhall_runtime::ids;
 use turnhall_store::outbox::Message;
@@ -26,14 +27,18 @@ impl Matchmaking {
             "UPDATE tickets SET game_id = '' WHERE state = 'waiting' AND end_time > $1 AND id IN",
             self.context.clock.now()
         );
-        let lock = lock.list(pairs.iter().flatten().map(|entry| &entry.id)).then("RETURNING id, player_id");
-        let mut waiting: HashMap<String, String> = transaction.fetch(lock).await?.into_iter().collect();
+        let lock =
+            lock.list(pairs.iter().flatten().map(|entry| &entry.id)).then("RETURNING id, player_id, create_time");
+        let rows: Vec<(String, String, i64)> = transaction.fetch(lock).await?;
+        let mut waiting: HashMap<_, _> =
+            rows.into_iter().map(|(id, player, made)| (id, (player, Moment(made)))).collect();
 
         let mut update = sql!("UPDATE tickets SET state = 'paired', game_id = CASE id");
-        let (mut claimed, mut games) = (Vec::new(), Vec::new());
+        let (mut claimed, mut games, mut matches) = (Vec::new(), Vec::new(), Vec::new());
         for pair in pairs {
             let [Some(first), Some(second)] = pair.each_ref().map(|entry| waiting.remove(&entry.id)) else { continue };
-            let game = convert::arranged_game(ids::new_id(), pool, [first, second].map(convert::seat_of));
+            let game = convert::arranged_game(ids::new_id(), pool, [first.0, second.0].map(convert::seat_of));
+            matches.push(([first.1, second.1], pair[0].rating.abs_diff(pair[1].rating)));
             for entry in pair {
                 update = update.then("WHEN").value(&entry.id).then("THEN").value(&game.game_id);
                 claimed.push(&entry.id);
@@ -46,6 +51,11 @@ impl Matchmaking {
             self.pairings.put(&mut transaction, games).await?;
             transaction.commit().await?;
             self.pairings.wake();
+        }
+        let now = self.context.clock.now();
+        for (create_times, rating_gap) in matches {
+            create_times.into_iter().for_each(|time| self.metrics.wait_for_player.record(now.since(time)));
+            self.metrics.rating_gap.record(rating_gap as f64);
         }
         Ok(count)
     }

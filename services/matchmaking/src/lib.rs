@@ -6,6 +6,7 @@ mod claim;
 mod convert;
 mod index;
 mod matchmaker;
+mod metrics;
 mod pairing;
 mod pool;
 mod queue;
@@ -30,6 +31,7 @@ use turnhall_store::{Database, Migrations, Requests};
 
 use crate::index::{MemoryIndex, PoolIndex, RedisIndex};
 use crate::matchmaker::Agenda;
+use crate::metrics::Metrics;
 
 pub const MIGRATIONS: Migrations =
     Migrations { table: "matchmaking_migrations", steps: &[include_str!("../migrations/001_tickets.sql")] };
@@ -64,6 +66,7 @@ struct Matchmaking {
     agenda: Agenda,
     /// Games that have been decided on, until the engine has them.
     pairings: Outbox,
+    metrics: Metrics,
 }
 
 impl Matchmaking {
@@ -73,7 +76,7 @@ impl Matchmaking {
             Some(redis) => Box::new(RedisIndex::new(redis.clone())),
             None => Box::new(MemoryIndex::default()),
         };
-        Arc::new(Self { index, agenda: Agenda::default(), context, parts, pairings })
+        Arc::new(Self { index, agenda: Agenda::default(), context, parts, pairings, metrics: Metrics::register() })
     }
 
     fn start_chores(self: &Arc<Self>) {
@@ -81,6 +84,7 @@ impl Matchmaking {
         lifecycle.spawn_helper(self.clone().serve_agenda());
         lifecycle.repeat("the review of the pools", REVIEW_PAUSE, self.clone(), Self::review);
         lifecycle.repeat("forgetting old tickets", TIDY_PAUSE, self.clone(), Self::forget_old_tickets);
+        self.keep_gauges();
         let relay = self.clone();
         self.pairings.relay(lifecycle, "starting matched games", move |pairings| relay.clone().start_games(pairings));
     }

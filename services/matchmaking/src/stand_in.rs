@@ -60,7 +60,10 @@ impl Matchmaking {
         self.pairings.put(&mut transaction, games).await?;
         transaction.commit().await?;
         self.pairings.wake();
-        tickets.iter().for_each(|ticket| self.agenda.add_departure(ticket));
+        for ticket in &tickets {
+            self.agenda.add_departure(ticket);
+            self.metrics.wait_for_bot.record(now.since(ticket.create_time));
+        }
         Ok(())
     }
 }

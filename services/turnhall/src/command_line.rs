@@ -5,11 +5,13 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use turnhall_engine::EngineCommand;
+use turnhall_runtime::telemetry::Exporter;
+use turnhall_runtime::telemetry::logs::{self, Format};
 use turnhall_terminal::TerminalCommand;
 
 use crate::admin::Admin;
 use crate::settings::{Role, Settings};
-use crate::{Server, ServerBuilder, StartError};
+use crate::{Server, ServerBuilder, StartError, variables};
 
 /// A backend for turn-based board games. With no command, it serves.
 #[derive(Parser)]
@@ -49,8 +51,13 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
     let command = command.mut_subcommand("serve", |serve| builder.set_defaults(serve));
     let command = command.mut_subcommand("admin", |admin| builder.set_defaults(admin));
     let parsed = CommandLine::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
-    match parsed.command.unwrap_or(Command::Serve(Box::new(parsed.settings))) {
-        Command::Serve(settings) => block_on(serve(builder, *settings)),
+    let command = parsed.command.unwrap_or(Command::Serve(Box::new(parsed.settings)));
+    let warnings = variables::warnings(&CommandLine::command());
+    if !matches!(command, Command::Serve(_)) {
+        warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    }
+    match command {
+        Command::Serve(settings) => run_server(builder, *settings, &warnings),
         Command::Admin(admin) => block_on(admin.run()),
         Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
         Command::Engine(command) => Ok(command.run()),
@@ -65,15 +72,31 @@ fn block_on(task: impl Future<Output = Result<(), StartError>>) -> Result<ExitCo
     outcome.map(|()| ExitCode::SUCCESS)
 }
 
+fn run_server(builder: ServerBuilder, settings: Settings, warnings: &[String]) -> Result<ExitCode, StartError> {
+    let format = settings.monitoring.log_format;
+    logs::start(format);
+    warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    let exporter = Exporter::start(settings.service_name()).map_err(StartError::new);
+    match exporter.and_then(|_exporter| block_on(serve(builder, settings))) {
+        Err(error) if format == Format::Json => {
+            tracing::error!("{error}");
+            Ok(ExitCode::FAILURE)
+        }
+        outcome => outcome,
+    }
+}
+
 async fn serve(builder: ServerBuilder, settings: Settings) -> Result<(), StartError> {
-    turnhall_runtime::telemetry::init();
     let stop = stop_signal().map_err(StartError::new)?;
-    let welcomes = settings.has(Role::Gateway);
+    let (welcomes, format) = (settings.has(Role::Gateway), settings.monitoring.log_format);
     let server = builder.launch(settings).await?;
     let serving = async {
         server.become_ready().await?;
-        if welcomes {
-            welcome(&server);
+        match format {
+            Format::Text if welcomes => welcome(&server),
+            // A container's two outputs end up in one log.
+            Format::Json if welcomes => tracing::info!("open to players on {}", server.address()),
+            _ => {}
         }
         std::future::pending().await
     };

@@ -24,6 +24,7 @@ mod server;
 mod services;
 mod settings;
 mod stores;
+mod variables;
 
 pub use builder::ServerBuilder;
 pub use error::StartError;

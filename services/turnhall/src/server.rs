@@ -7,6 +7,7 @@ use turnhall_gateway::Revocations;
 use turnhall_runtime::auth::Verifier;
 use turnhall_runtime::listener::{self, Audience};
 use turnhall_runtime::rpc::{self, Channel, Peers, Replicas, Service, Socket};
+use turnhall_runtime::telemetry::prometheus;
 use turnhall_runtime::{Clock, Context, Lifecycle};
 
 use crate::data_dir::DataDir;
@@ -58,9 +59,11 @@ impl Server {
     pub(crate) async fn launch(settings: Settings, registry: Registry, clock: Clock) -> Result<Self, StartError> {
         let lifecycle = Lifecycle::starting();
         let stop_on_drop = StopOnDrop(lifecycle.clone());
+        serve_metrics(&settings, &lifecycle).await?;
         let gateway = settings.has(Role::Gateway).then(|| settings.gateway.load()).transpose()?;
         let data_dir = settings.is_alone().then(|| DataDir::open(&settings.data_dir)).transpose()?;
         let stores = Stores::open(&settings, data_dir.as_ref(), &lifecycle).await?;
+        stores.database.iter().for_each(|database| database.keep_metrics(&lifecycle));
         let keys = Keys::resolve(&settings, data_dir.as_ref())?;
 
         let hosted = Service::ALL.into_iter().filter(|&service| settings.has(Role::Service(service)));
@@ -149,6 +152,17 @@ impl Server {
         }
         Ok(())
     }
+}
+
+async fn serve_metrics(settings: &Settings, lifecycle: &Lifecycle) -> Result<(), StartError> {
+    let Some(address) = settings.monitoring.metrics_listen else { return Ok(()) };
+    let roles = settings.roles().map(Role::name).collect::<Vec<_>>().join(",");
+    let routes = prometheus::start(roles, lifecycle)
+        .map_err(|cause| StartError::flag("metrics-listen", format!("cannot be met: {cause}")))?;
+    let (port, address) = bind("metrics-listen", address).await?;
+    listener::serve(port, routes, Audience::Services, lifecycle);
+    tracing::info!("metrics are at http://{address}/metrics");
+    Ok(())
 }
 
 fn find_remote_services(settings: &Settings, lifecycle: &Lifecycle) -> Result<BTreeMap<Service, Replicas>, StartError> {

@@ -182,6 +182,8 @@ pub fn session_revoked() -> Status {
 
 /// Refuses a call that the rate limit named `limit` will allow after `wait`.
 pub fn rate_limited(cause: impl std::fmt::Display, limit: &str, wait: Duration) -> Status {
+    let labels = [("limit", limit.to_owned())];
+    metrics::counter!(description: "Refusals by a rate limit", "turnhall_rate_limited_total", &labels).increment(1);
     let message = format!("{cause} Try again in {} s.", wait.as_millis().div_ceil(1000));
     Reason::RateLimited.with_delay(message, [("limit", limit.to_owned())], Some(wait))
 }

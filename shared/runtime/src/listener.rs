@@ -9,9 +9,11 @@ use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use hyper_util::server::conn::auto::Builder;
 use hyper_util::server::graceful::GracefulConnection;
 use hyper_util::service::TowerToHyperService;
+use metrics::{Gauge, gauge};
 use tokio::net::{TcpListener, TcpStream};
 
 use crate::Lifecycle;
+use crate::telemetry::prometheus::Counted;
 
 const KEEPALIVE: Duration = Duration::from_secs(20);
 const PRIVATE_HEADER_TIMEOUT: Duration = Duration::from_secs(60);
@@ -31,11 +33,21 @@ pub enum Audience {
 /// Starts serving. At shutdown the port closes, and each connection is closed once its calls have been answered.
 pub fn serve(listener: TcpListener, router: Router, audience: Audience, lifecycle: &Lifecycle) {
     let (http, life) = (http(TokioExecutor::new(), audience), lifecycle.clone());
+    let open = connections("private");
     accept(listener, lifecycle, move |socket, _| {
         let (service, life) = (TowerToHyperService::new(router.clone()), life.clone());
         let connection = http.serve_connection_with_upgrades(TokioIo::new(socket), service).into_owned();
-        async move { drive(connection, life.stopping()).await }
+        let counted = Counted::on(&open);
+        async move {
+            drive(connection, life.stopping()).await;
+            drop(counted);
+        }
     });
+}
+
+/// The gauge of the connections to one kind of port.
+pub fn connections(port: &'static str) -> Gauge {
+    gauge!(description: "Open connections to this process", "turnhall_connections", "port" => port)
 }
 
 /// How HTTP is spoken to an audience. `executor` runs each stream of HTTP/2.

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use metrics::gauge;
 use tokio::sync::Notify;
 use tonic::Status;
+use turnhall_domain::time::Moment;
 use turnhall_runtime::telemetry::Trouble;
+use turnhall_runtime::telemetry::prometheus::poll;
 use turnhall_runtime::{Clock, Lifecycle, ids};
 
 use crate::{Database, StoreError, Transaction, row, sql};
@@ -81,6 +84,7 @@ impl Outbox {
     ) where
         F: Future<Output = Result<Vec<String>, Status>> + Send,
     {
+        self.keep_gauges(lifecycle);
         let outbox = self.clone();
         lifecycle.spawn_helper(async move {
             let mut trouble = Trouble::new(subject);
@@ -91,6 +95,21 @@ impl Outbox {
                     None => tokio::time::sleep(POLL).await,
                 }
             }
+        });
+    }
+
+    fn keep_gauges(&self, lifecycle: &Lifecycle) {
+        let labels = [("table", self.table), ("destination", self.destination)];
+        let gauges = [
+            gauge!(description: "Messages that are not yet delivered", "turnhall_outbox_messages", &labels),
+            gauge!(description: "How long the oldest of them has been due", "turnhall_outbox_lag_seconds", &labels),
+        ];
+        poll(lifecycle, gauges, self.clone(), async |outbox: Self| {
+            let now = outbox.clock.now();
+            let read = sql!("SELECT COUNT(*), COALESCE(MIN(due_time), $1) FROM", now).then(outbox.table);
+            let read = read.then("WHERE destination =").value(outbox.destination);
+            let (count, oldest): (i64, i64) = outbox.database.fetch_optional(read).await?.unwrap_or((0, now.0));
+            Ok::<_, StoreError>([count as f64, now.since(Moment(oldest)).as_secs_f64()])
         });
     }
 

@@ -4,6 +4,7 @@
 //! It would refuse a key that begins with a hyphen, too. Any URL may hold a password.
 
 mod gateway;
+mod monitoring;
 mod role;
 
 use std::net::SocketAddr;
@@ -35,6 +36,8 @@ pub struct Settings {
     pub keys: Keys,
     #[command(flatten, next_help_heading = "Play")]
     pub play: Play,
+    #[command(flatten, next_help_heading = "Monitoring")]
+    pub monitoring: monitoring::Monitoring,
 }
 
 #[derive(Args, Clone)]
@@ -170,6 +173,14 @@ impl Settings {
 
     pub fn roles(&self) -> impl Iterator<Item = Role> {
         Role::all().filter(|&role| self.has(role))
+    }
+
+    /// What traces call this process.
+    pub fn service_name(&self) -> &'static str {
+        match self.roles().collect::<Vec<_>>()[..] {
+            [role] => role.name(),
+            _ => "turnhall",
+        }
     }
 
     /// Whether this process is the whole server, on SQLite.

@@ -3,10 +3,13 @@
 mod channel;
 pub mod deadline;
 mod heartbeats;
+mod method;
+mod observe;
+mod outcome;
 mod peers;
 mod private_port;
 mod replicas;
-pub mod trace;
+mod trace;
 
 use std::panic::AssertUnwindSafe;
 
@@ -27,11 +30,12 @@ pub type Reply<T> = Result<tonic::Response<T>, tonic::Status>;
 /// The reply of a server-streaming RPC.
 pub type Replies<T> = std::pin::Pin<Box<dyn futures_util::Stream<Item = Result<T, tonic::Status>> + Send>>;
 
-/// What every call passes through on its way in, outermost first.
+/// What every call passes through on its way in, outermost first. Only a gateway has no `keys`.
 pub fn inbound(handler: Channel, verifier: Verifier, keys: Option<PrivateKeys>) -> Channel {
+    let at_gateway = keys.is_none();
     ServiceBuilder::new()
         // First, so that whatever the others log belongs to the call.
-        .layer(around(trace::accept))
+        .layer_fn(|next| observe::observe(next, at_gateway))
         // Plugged-in rules are other people's code, and a fault in them must cost only one call.
         .layer(around(contain_panic))
         .layer(around(deadline::enforce))

@@ -1,75 +1,72 @@
-//! W3C trace context, carried across every call and through the bot queue.
-
-use std::collections::HashMap;
+//! A span at each end of a call, and the `traceparent` header between them.
 
 use http::HeaderValue;
-use opentelemetry::propagation::TextMapPropagator;
-use opentelemetry::trace::TraceContextExt;
-use opentelemetry_sdk::propagation::TraceContextPropagator;
+use opentelemetry::trace::SpanKind;
 use tonic::Status;
-use tracing::{Instrument, Span, field};
-use tracing_opentelemetry::OpenTelemetrySpanExt;
 
-use super::{Channel, Request, Response};
+use super::method::Method;
+use super::{Channel, Request, Response, outcome};
+use crate::telemetry::{Span, TraceContext};
 
-const TRACEPARENT: &str = "traceparent";
+const TRACEPARENT: http::HeaderName = http::HeaderName::from_static("traceparent");
 
-/// Runs an incoming call in a span that continues the caller's trace.
-pub async fn accept(request: Request, next: Channel) -> Result<Response, Status> {
-    let traceparent = request.headers().get(TRACEPARENT).and_then(|value| value.to_str().ok());
-    let span = resume(request.uri().path().trim_start_matches('/'), traceparent.unwrap_or_default());
-    async move { next.send(request).await }.instrument(span).await
+/// The span of an incoming call, which continues the caller's trace.
+pub fn accept(request: &Request, method: Method) -> Span {
+    let parent = request.headers().get(TRACEPARENT).and_then(|value| TraceContext::parse(value.to_str().ok()?));
+    if parent.is_none() && method.is_poll() {
+        return Span::unrecorded(method.full_name(), None);
+    }
+    Span::begin(method.full_name(), SpanKind::Server, parent)
 }
 
 /// Makes an outgoing call a child of the current span.
 pub async fn forward(mut request: Request, next: Channel) -> Result<Response, Status> {
-    if let Some(value) = current().and_then(|text| HeaderValue::try_from(text).ok()) {
+    let Some(current) = TraceContext::current() else { return next.send(request).await };
+    let mut span = Span::child(|| Method::of(&request).full_name(), SpanKind::Client);
+    if let Ok(value) = HeaderValue::try_from(span.as_ref().map_or(current, Span::context).to_string()) {
         request.headers_mut().insert(TRACEPARENT, value);
     }
-    next.send(request).await
-}
-
-/// The current span as a `traceparent`.
-pub fn current() -> Option<String> {
-    let mut carrier = HashMap::new();
-    TraceContextPropagator::new().inject_context(&Span::current().context(), &mut carrier);
-    carrier.remove(TRACEPARENT)
-}
-
-/// A span that continues the trace that `traceparent` names, or else starts one. The debug log gets a line for it.
-pub fn resume(name: &str, traceparent: &str) -> Span {
-    let span = tracing::info_span!(parent: None, "call", otel.name = name, trace_id = field::Empty);
-    let carrier = HashMap::from([(TRACEPARENT.to_owned(), traceparent.to_owned())]);
-    let parent = TraceContextPropagator::new().extract_with_context(&opentelemetry::Context::new(), &carrier);
-    // This fails only where nothing collects spans.
-    if span.set_parent(parent).is_ok() {
-        span.record("trace_id", field::display(span.context().span().span_context().trace_id()));
+    let reply = next.send(request).await;
+    if let Some(span) = &mut span {
+        describe(span, outcome::code_of(&reply));
     }
-    span.in_scope(|| tracing::debug!("called"));
-    span
+    reply
+}
+
+/// Gives a call's span the attributes that OpenTelemetry's conventions ask for. None holds anything that a user wrote.
+pub fn describe(span: &mut Span, code: tonic::Code) {
+    if !span.is_recorded() {
+        return;
+    }
+    let (service, method) = span.name().split_once('/').unwrap_or_default();
+    span.set("rpc.system", || "grpc");
+    span.set("rpc.service", || service);
+    span.set("rpc.method", || method);
+    span.set("rpc.grpc.status_code", || code as i64);
+    if outcome::is_failure(code) {
+        span.fail(outcome::name_of(code));
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use tower::Layer;
-
     use super::*;
-    use crate::rpc::{around, outbound};
+    use crate::rpc::outbound;
 
     #[tokio::test]
-    async fn a_nested_call_stays_in_the_callers_trace() {
-        crate::telemetry::init();
+    async fn with_no_exporter_a_callers_context_is_passed_on_and_any_other_call_gets_a_trace_of_its_own() {
         let echo = outbound(Channel::new(async |request: Request| {
             let traceparent = &request.headers()[TRACEPARENT];
             Ok(http::Response::builder().header(TRACEPARENT, traceparent).body(Default::default()).unwrap())
         }));
-        let middle = around(accept).layer(Channel::new(move |_| echo.send(Request::default())));
-
+        let passed_on = async |sent: &str| {
+            let request = http::Request::builder().header(TRACEPARENT, sent).body(Default::default()).unwrap();
+            let reply = accept(&request, Method::of(&request)).around(echo.send(Request::default())).await.unwrap();
+            reply.headers()[TRACEPARENT].to_str().unwrap().to_owned()
+        };
         let sent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
-        let request = http::Request::builder().header(TRACEPARENT, sent).body(Default::default()).unwrap();
-        let reply = middle.send(request).await.unwrap();
-        let seen = reply.headers()[TRACEPARENT].to_str().unwrap();
-        assert_eq!(seen[..36], sent[..36], "the same trace");
-        assert_ne!(seen[36..], sent[36..], "a span of its own");
+        assert_eq!(passed_on(sent).await, sent);
+        let fresh = [passed_on("").await, passed_on("nonsense").await].map(|text| TraceContext::parse(&text).unwrap());
+        assert_ne!(fresh[0], fresh[1]);
     }
 }

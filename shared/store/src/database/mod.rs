@@ -1,6 +1,7 @@
 //! The SQL database, which holds the truth: SQLite or PostgreSQL, behind one set of statements.
 
 mod connection;
+mod metrics;
 mod migrations;
 mod sql;
 

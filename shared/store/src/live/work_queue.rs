@@ -1,9 +1,12 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
+
+use crate::StoreError;
 
 /// Past this many waiting jobs, the oldest are dropped.
 pub(super) const MOST_JOBS: usize = 100_000;
@@ -32,12 +35,16 @@ pub trait WorkQueue: Send + Sync {
 
     /// Leaves a job to another worker.
     async fn hand_back(&self, job: Job);
+
+    /// How many jobs are waiting or being worked on.
+    async fn backlog(&self) -> Result<usize, StoreError>;
 }
 
 /// The queue of a server that runs alone.
 #[derive(Default)]
 pub struct MemoryQueue {
     waiting: Mutex<VecDeque<Vec<u8>>>,
+    in_hand: AtomicUsize,
     arrival: Notify,
 }
 
@@ -65,12 +72,20 @@ impl WorkQueue for MemoryQueue {
     async fn take_leftovers(&self, most: NonZeroUsize) -> Vec<Job> {
         let mut waiting = self.waiting.lock();
         let count = waiting.len().min(most.get());
+        self.in_hand.fetch_add(count, Relaxed);
         waiting.drain(..count).map(|payload| Job { payload, receipt: String::new() }).collect()
     }
 
-    async fn finish(&self, _: Job) {}
+    async fn finish(&self, _: Job) {
+        self.in_hand.fetch_sub(1, Relaxed);
+    }
 
     async fn hand_back(&self, job: Job) {
         self.push(job.payload);
+        self.in_hand.fetch_sub(1, Relaxed);
+    }
+
+    async fn backlog(&self) -> Result<usize, StoreError> {
+        Ok(self.waiting.lock().len() + self.in_hand.load(Relaxed))
     }
 }

@@ -11,6 +11,7 @@ use tokio::time::Instant;
 use turnhall_runtime::{Lifecycle, ids};
 
 use super::{CHECK_PAUSE, Link, Redis, TIMEOUT, connect};
+use crate::StoreError;
 use crate::live::work_queue::{Job, MOST_JOBS, WorkQueue};
 
 const GROUP: &str = "workers";
@@ -147,6 +148,10 @@ impl WorkQueue for RedisQueue {
 
     async fn hand_back(&self, job: Job) {
         run(&self.redis, self.remove(add(&mut redis::pipe(), self.stream, &job.payload), &job)).await;
+    }
+
+    async fn backlog(&self) -> Result<usize, StoreError> {
+        Ok(self.redis.connection()?.xlen(self.stream).await?)
     }
 }
 

@@ -1,0 +1,91 @@
+//! What the engine measures.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use metrics::{Counter, Histogram, counter, gauge, histogram};
+use turnhall_domain::game::{EventKind, Phase, Step};
+use turnhall_runtime::telemetry::prometheus::poll;
+use turnhall_store::{StoreError, sql};
+
+use crate::{Engine, listing};
+
+const UNFINISHED: [Phase; 3] = [Phase::Waiting, Phase::Active, Phase::Paused];
+
+pub struct Metrics {
+    games_created: Counter,
+    games_finished: Counter,
+    moves: Counter,
+    pub commit: Histogram,
+    pub delivery: Histogram,
+    bot_turn: Histogram,
+    bot_deadlines_missed: Counter,
+    pub bot_turns_requeued: Counter,
+}
+
+impl Metrics {
+    pub fn register() -> Arc<Self> {
+        Arc::new(Self {
+            games_created: counter!(description: "Games created or imported", "turnhall_games_created_total"),
+            games_finished: counter!(description: "Games that have ended", "turnhall_games_finished_total"),
+            moves: counter!(description: "Moves committed", "turnhall_moves_total"),
+            commit: histogram!(
+                description: "From a decided event to its place on disk",
+                "turnhall_commit_duration_seconds"
+            ),
+            delivery: histogram!(
+                description: "From a move's arrival at an engine to a watcher's stream",
+                "turnhall_delivery_duration_seconds"
+            ),
+            bot_turn: histogram!(
+                description: "From the event that a bot answers to the commit of its answer",
+                "turnhall_bot_turn_duration_seconds"
+            ),
+            bot_deadlines_missed: counter!(
+                description: "Bots' answers that took longer than the thinking time",
+                "turnhall_bot_deadlines_missed_total"
+            ),
+            bot_turns_requeued: counter!(
+                description: "Bot turns that were taken for lost and queued again",
+                "turnhall_bot_turns_requeued_total"
+            ),
+        })
+    }
+
+    pub fn count(&self, Step { event, .. }: &Step) {
+        match event.kind {
+            EventKind::Created(_) => self.games_created.increment(1),
+            EventKind::Moved { .. } => self.moves.increment(1),
+            _ => {}
+        }
+        if event.result.is_some() {
+            self.games_finished.increment(1);
+        }
+    }
+
+    pub fn count_bot_turn(&self, taken: Duration, allowed: Duration) {
+        self.bot_turn.record(taken);
+        self.bot_deadlines_missed.increment((taken > allowed).into());
+    }
+}
+
+impl Engine {
+    /// These are the whole cluster's, so every replica reports the same.
+    pub fn keep_gauges(self: &Arc<Self>) {
+        let lifecycle = &self.context.lifecycle;
+        let games = UNFINISHED.map(listing::state_name);
+        let games = games.map(|state| gauge!(description: "Unfinished games", "turnhall_games", "state" => state));
+        poll(lifecycle, games, self.clone(), Self::count_games);
+        let backlog = gauge!(description: "Bot turns that are waiting or being searched", "turnhall_bot_backlog");
+        poll(lifecycle, [backlog], self.clone(), async |engine: Arc<Self>| {
+            engine.bots.backlog().await.map(|turns| [turns as f64])
+        });
+    }
+
+    async fn count_games(self: Arc<Self>) -> Result<[f64; UNFINISHED.len()], StoreError> {
+        let states = UNFINISHED.map(listing::state_name);
+        let count = sql!("SELECT state, COUNT(*) FROM games WHERE state IN").list(states).then("GROUP BY state");
+        let rows: Vec<(String, i64)> = self.database.fetch(count).await?;
+        Ok(states.map(|state| rows.iter().find(|row| row.0 == state).map_or(0.0, |row| row.1 as f64)))
+    }
+}

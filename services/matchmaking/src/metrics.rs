@@ -1,0 +1,40 @@
+//! What matchmaking measures. No label names a pool, since any client can make a new one.
+
+use std::sync::Arc;
+
+use metrics::{Histogram, gauge, histogram};
+use turnhall_runtime::telemetry::prometheus::poll;
+use turnhall_store::{StoreError, sql};
+
+use crate::Matchmaking;
+
+pub struct Metrics {
+    pub wait_for_player: Histogram,
+    pub wait_for_bot: Histogram,
+    pub rating_gap: Histogram,
+}
+
+impl Metrics {
+    pub fn register() -> Self {
+        let [wait_for_player, wait_for_bot] = ["player", "bot"].map(|opponent| {
+            histogram!(description: "How long paired tickets waited", "turnhall_match_wait_seconds", "opponent" => opponent)
+        });
+        let rating_gap = histogram!(description: "Rating points between paired players", "turnhall_match_rating_gap");
+        Self { wait_for_player, wait_for_bot, rating_gap }
+    }
+}
+
+impl Matchmaking {
+    /// These are the whole cluster's, so every replica reports the same.
+    pub fn keep_gauges(self: &Arc<Self>) {
+        let gauges = [
+            gauge!(description: "Waiting tickets", "turnhall_tickets"),
+            gauge!(description: "Pools with a waiting ticket", "turnhall_ticket_pools"),
+        ];
+        poll(&self.context.lifecycle, gauges, self.clone(), async |matchmaking: Arc<Self>| {
+            let count = sql!("SELECT COUNT(*), COUNT(DISTINCT pool) FROM tickets WHERE state = 'waiting'");
+            let counts: (i64, i64) = matchmaking.parts.database.fetch_optional(count).await?.unwrap_or_default();
+            Ok::<_, StoreError>([counts.0 as f64, counts.1 as f64])
+        });
+    }
+}

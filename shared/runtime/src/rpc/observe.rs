@@ -1,0 +1,145 @@
+//! Counts, times and traces incoming calls.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use metrics::{Counter, Histogram, counter, histogram};
+use tonic::Code;
+
+use super::method::Method;
+use super::outcome::{self, CODES};
+use super::{Channel, Service, trace};
+use crate::telemetry::Span;
+
+/// A call that runs out of time sooner was given up by its caller, who must not be able to raise an alarm that way.
+const SHORTEST_FAIR_DEADLINE: Duration = Duration::from_secs(1);
+
+/// The series of one method. Each is made at its first use, since most codes never occur.
+struct Meter {
+    role: &'static str,
+    method: &'static str,
+    calls: [OnceLock<Counter>; CODES.len()],
+    failures: Counter,
+    duration: Histogram,
+}
+
+/// A call in flight. It is counted when it is dropped, so one that its caller abandons counts too.
+struct Call {
+    meter: Arc<Meter>,
+    span: Span,
+    start: Instant,
+    code: Code,
+}
+
+pub fn observe(next: Channel, at_gateway: bool) -> Channel {
+    let meters: Vec<OnceLock<Arc<Meter>>> = vec![OnceLock::new(); Method::COUNT];
+    Channel::new(move |request| {
+        let (method, next) = (Method::of(&request), next.clone());
+        let meter = meters[method.index()].get_or_init(|| Meter::new(method, at_gateway)).clone();
+        let call = Call { meter, span: trace::accept(&request, method), start: Instant::now(), code: Code::Cancelled };
+        let reply = call.span.around(async move { next.send(request).await });
+        async move {
+            let reply = reply.await;
+            call.end(outcome::code_of(&reply));
+            reply
+        }
+    })
+}
+
+impl Meter {
+    fn new(method: Method, at_gateway: bool) -> Arc<Self> {
+        let role = if at_gateway { "gateway" } else { method.service().map_or("unknown", Service::name) };
+        let method = method.short_name();
+        Arc::new(Self {
+            role,
+            method,
+            calls: Default::default(),
+            // It is there from the first call, since Prometheus sees no rise in a series that begins above zero.
+            failures: counter!(
+                description: "Calls that failed through the server's fault",
+                "turnhall_rpc_failures_total", "role" => role
+            ),
+            duration: histogram!(
+                description: "How long successful calls took. For a stream, its opening",
+                "turnhall_rpc_duration_seconds", "role" => role, "method" => method
+            ),
+        })
+    }
+
+    fn record(&self, code: Code, taken: Duration) {
+        let calls = self.calls[code as usize].get_or_init(|| {
+            let labels = [("role", self.role), ("method", self.method), ("code", outcome::name_of(code))];
+            counter!(description: "Calls that have ended", "turnhall_rpc_calls_total", &labels)
+        });
+        calls.increment(1);
+        if code == Code::Ok {
+            self.duration.record(taken);
+        } else if outcome::is_failure(code) {
+            self.failures.increment(1);
+        }
+    }
+}
+
+impl Call {
+    fn end(mut self, code: Code) {
+        self.code = code;
+    }
+}
+
+impl Drop for Call {
+    fn drop(&mut self) {
+        let taken = self.start.elapsed();
+        let was_given_up = self.code == Code::DeadlineExceeded && taken < SHORTEST_FAIR_DEADLINE;
+        let code = if was_given_up { Code::Cancelled } else { self.code };
+        self.meter.record(code, taken);
+        self.span.set("turnhall.role", || self.meter.role);
+        trace::describe(&mut self.span, code);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use metrics_exporter_prometheus::PrometheusBuilder;
+    use tonic::Status;
+
+    use super::*;
+    use crate::rpc::Request;
+
+    #[tokio::test]
+    async fn each_ending_is_counted_under_its_code_and_only_the_servers_faults_are_failures() {
+        let recorder = PrometheusBuilder::new().build_recorder();
+        let _recording = metrics::set_default_local_recorder(&recorder);
+        let answer = async |request: Request| match request.uri().query().unwrap_or_default() {
+            "refuse" => Ok(Status::not_found("").into_http()),
+            "fail" => Err(Status::unavailable("")),
+            "hurry" => Err(Status::deadline_exceeded("")),
+            _ => Ok(Default::default()),
+        };
+        let engine = observe(Channel::new(answer), false);
+        let send = |method: &str| {
+            let request = http::Request::builder().uri(format!("/turnhall.v1.GameService/{method}"));
+            engine.send(request.body(Default::default()).unwrap())
+        };
+        for method in ["GetGame", "GetGame?refuse", "GetGame?fail", "GetGame?hurry", "MadeUp", "MadeUpToo"] {
+            let _ = send(method).await;
+        }
+        drop(send("GetGame"));
+
+        let page = recorder.handle().render().replace("role=\"game-engine\"", "E").replace("GameService/GetGame", "G");
+        let counts = page.lines().filter_map(|line| line.strip_prefix("turnhall_rpc_"));
+        let mut counts: Vec<_> = counts.filter(|line| line.contains("_total") || line.contains("_count")).collect();
+        counts.sort();
+        let expected = [
+            r#"calls_total{E,method="G",code="CANCELLED"} 2"#,
+            r#"calls_total{E,method="G",code="NOT_FOUND"} 1"#,
+            r#"calls_total{E,method="G",code="OK"} 1"#,
+            r#"calls_total{E,method="G",code="UNAVAILABLE"} 1"#,
+            r#"calls_total{role="unknown",method="unknown",code="OK"} 2"#,
+            r#"duration_seconds_count{E,method="G"} 1"#,
+            r#"duration_seconds_count{role="unknown",method="unknown"} 2"#,
+            r#"failures_total{E} 1"#,
+            r#"failures_total{role="unknown"} 0"#,
+        ];
+        assert_eq!(counts, expected);
+    }
+}

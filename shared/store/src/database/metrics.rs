@@ -1,0 +1,31 @@
+use std::convert::Infallible;
+
+use metrics::gauge;
+use turnhall_runtime::Lifecycle;
+use turnhall_runtime::telemetry::prometheus::poll;
+
+use super::Database;
+
+impl Database {
+    /// Keeps the gauges of this process's pool.
+    pub fn keep_metrics(&self, lifecycle: &Lifecycle) {
+        let connections = |state| gauge!(description: "Connections to the database", "turnhall_database_connections", "state" => state);
+        let gauges = [
+            connections("busy"),
+            connections("idle"),
+            gauge!(description: "The size of the pool", "turnhall_database_max_connections"),
+            gauge!(description: "Whether this process can reach the database", "turnhall_database_up"),
+        ];
+        poll(lifecycle, gauges, self.clone(), async |database: Database| {
+            // PostgreSQL's readers and writers are one pool.
+            let pools = [&database.readers, &database.writers].into_iter().skip(database.is_shared().into());
+            let (mut open, mut idle, mut most) = (0.0, 0.0, 0.0);
+            for pool in pools {
+                open += f64::from(pool.size());
+                idle += pool.num_idle() as f64;
+                most += f64::from(pool.options().get_max_connections());
+            }
+            Ok::<_, Infallible>([(open - idle).max(0.0), idle, most, f64::from(!*database.outage.borrow())])
+        });
+    }
+}
