@@ -95,6 +95,27 @@ prometheus_from_debian() {
     )
 }
 
+# need_from_conda_forge PROGRAM [PACKAGE]: one that Debian lacks, or has too old.
+need_from_conda_forge() {
+    have "$1" || from_conda_forge "${2:-$1}" || missing+=("$1: install it, or put micromamba on PATH")
+}
+
+# What tests/deploy needs. With --full, an API server and an ingress controller too.
+need_deployment_tools() {
+    need_python 'pytest~=8.4' 'PyYAML~=6.0' 'docker~=7.1' 'dockerfile-parse~=2.0' 'websockets~=15.0'
+    need_from_conda_forge kustomize
+    need_from_conda_forge docker-compose
+    if have docker-compose && [[ $(docker-compose version --short) == 1.* ]]; then
+        missing+=("Docker Compose 2 or later: put it on PATH as docker-compose, ahead of version 1")
+    fi
+    if [[ ${1:-} != --full ]]; then return; fi
+    need_from_conda_forge kubectl kubernetes-client
+    need_from_conda_forge kube-apiserver kubernetes-server
+    need_from_conda_forge etcd
+    need_from_conda_forge traefik
+    need_prometheus
+}
+
 need_cargo_deny() {
     have cargo-deny || from_conda_forge cargo-deny || cargo install --locked --root "$tools" cargo-deny ||
         missing+=("cargo-deny: run cargo install --locked cargo-deny")
