@@ -156,8 +156,8 @@ impl Server {
 
 async fn serve_metrics(settings: &Settings, lifecycle: &Lifecycle) -> Result<(), StartError> {
     let Some(address) = settings.monitoring.metrics_listen else { return Ok(()) };
-    let roles = settings.roles().map(Role::name).collect::<Vec<_>>().join(",");
-    let routes = prometheus::start(roles, lifecycle)
+    let roles: Vec<_> = settings.roles().map(Role::name).collect();
+    let routes = prometheus::start(&roles, lifecycle)
         .map_err(|cause| StartError::flag("metrics-listen", format!("cannot be met: {cause}")))?;
     let (port, address) = bind("metrics-listen", address).await?;
     listener::serve(port, routes, Audience::Services, lifecycle);

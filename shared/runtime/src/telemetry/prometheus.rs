@@ -32,19 +32,20 @@ const RATING_POINTS: &[f64] = &[0.0, 10.0, 25.0, 50.0, 100.0, 200.0, 300.0, 400.
 static RECORDER: OnceLock<Result<PrometheusHandle, String>> = OnceLock::new();
 
 /// Starts recording, and returns what the metrics port answers. Call it first: a handle made earlier records nothing.
-pub fn start(roles: String, lifecycle: &Lifecycle) -> Result<Router, String> {
+pub fn start(roles: &[&'static str], lifecycle: &Lifecycle) -> Result<Router, String> {
     let recorder = RECORDER.get_or_init(|| install().map_err(|error| error.to_string())).clone()?;
     lifecycle.repeat("tidying the metrics", TIDY_PAUSE, recorder.clone(), |recorder| {
         spawn_blocking(move || recorder.run_upkeep())
     });
-    let labels = [("roles", roles), ("version", env!("CARGO_PKG_VERSION").to_owned())];
+    let labels = [("roles", roles.join(",")), ("version", env!("CARGO_PKG_VERSION").to_owned())];
     gauge!(description: "What this process is. Always 1", "turnhall_info", &labels).set(1);
 
-    let ready = gauge!(description: "Whether this process is ready", "turnhall_ready");
+    let ready = |&role| gauge!(description: "Whether this process is ready", "turnhall_ready", "role" => role);
+    let ready: Vec<_> = roles.iter().map(ready).collect();
     let tasks = gauge!(description: "Async tasks that are alive", "turnhall_tasks");
     let lifecycle = lifecycle.clone();
     let scrape = async move || {
-        ready.set(u8::from(lifecycle.obstacles().is_empty()));
+        ready.iter().for_each(|role| role.set(u8::from(lifecycle.obstacles().is_empty())));
         tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as f64);
         let page = spawn_blocking(move || recorder.render() + &process::render()).await;
         page.map(|page| ([(CONTENT_TYPE, MEDIA_TYPE)], page)).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
