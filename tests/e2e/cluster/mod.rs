@@ -14,7 +14,6 @@ mod redis;
 mod workers;
 
 use std::ops::RangeInclusive;
-use std::process::Command;
 use std::time::Duration;
 
 use turnhall_sdk::v1::{Game, WatchGameResponse};
@@ -49,9 +48,7 @@ impl Deployment {
 
     /// Runs SQL, and returns a line for each row.
     fn sql(&self, statement: &str) -> String {
-        let output = Command::new("psql").args(["-XqAt", "-c", statement, &self.postgres().url()]).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
+        self.postgres().sql(statement)
     }
 
     /// A client that knows only one gateway.
@@ -81,8 +78,8 @@ impl Process {
     }
 
     fn traces(&self, name: &str) -> Vec<String> {
-        let marker = format!("{name}\" trace_id=");
-        let trace = |line: &str| Some(line.strip_suffix("}: called")?.split_once(&marker)?.1.to_owned());
+        let marker = format!("{name} trace_id=");
+        let trace = |line: &str| Some(line.split_once(" called ")?.1.split_once(&marker)?.1.to_owned());
         self.log().lines().filter_map(trace).collect()
     }
 }

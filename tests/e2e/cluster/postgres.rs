@@ -110,7 +110,7 @@ async fn ten_replicas_and_more_migrate_one_database_at_once() {
     }
     cluster.postgres().resume();
     cluster.await_ready().await;
-    let log = postgres_log(&cluster);
+    let log = cluster.postgres().log();
     assert!(!log.contains("ERROR"), "{log}");
     cluster.assert_it_works().await;
 }
@@ -168,10 +168,6 @@ async fn calls_with_tiny_deadlines_on_one_connection_leave_no_transaction_open()
     until("every transaction to end", async || cluster.sql(open) == "0").await;
     cluster.assert_it_works().await;
     // These would show that PostgreSQL had to end one, or that a later call found one open.
-    let log = postgres_log(&cluster);
+    let log = cluster.postgres().log();
     assert!(!log.contains("idle-in-transaction") && !log.contains("already a transaction"), "{log}");
-}
-
-fn postgres_log(cluster: &Deployment) -> String {
-    std::fs::read_to_string(cluster.postgres().folder().join("log")).unwrap()
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::cluster::{SERVICE_KEY, SIGNING_KEY};
-use crate::harness::{Deployment, Process, Socket, Transport, contract};
+use crate::harness::{Deployment, Socket, Transport, contract};
 
 /// All digits, so that it can be sent as a number too.
 const PASSWORD: &str = "8675309867530986";
@@ -69,7 +69,7 @@ async fn no_secret_reaches_an_error_or_the_most_detailed_log() {
     errors.push(socket.receive().await.to_string());
 
     deployment.terminate().await;
-    let logs: String = deployment.processes.iter().map(Process::log).collect();
+    let logs: String = deployment.processes.iter().map(|process| process.log()).collect();
     assert!(logs.contains("TRACE"));
     let said = logs + &errors.join("\n");
     // A part is looked for, since a message may shorten what it quotes. Every access token begins alike, so it is the end.

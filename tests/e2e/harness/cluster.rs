@@ -1,13 +1,11 @@
 //! A [`Deployment`] as a cluster: a process for each replica of each role, on a PostgreSQL and a Redis of its own.
 
-use turnhall_runtime::auth::{Secret, Signer};
+use std::collections::BTreeMap;
+
 use turnhall_testkit::{Postgres, Redis};
+pub use turnhall_testkit::{ROLES, SERVICE_KEY, SIGNING_KEY};
 
 use super::{Deployment, Process};
-
-pub const ROLES: [&str; 6] = ["gateway", "accounts", "matchmaking", "game-engine", "ai-worker", "tournament"];
-pub const SERVICE_KEY: &str = "the-service-key-of-a-test-cluster-01";
-pub const SIGNING_KEY: &str = "the-signing-key-of-a-test-cluster-01";
 
 impl Deployment {
     /// A running cluster with two replicas of each role, whatever `TURNHALL_TEST_MODE` says.
@@ -29,24 +27,13 @@ impl Deployment {
         cluster
     }
 
-    /// Gives each process what its role needs and no more: only accounts can sign a token.
+    /// Tells each process of the stores and of the others.
     pub fn connect_processes(&mut self) {
-        let public_key = Signer::new(&Secret::new(SIGNING_KEY).unwrap()).public_key();
         let (database_url, redis_url) = (self.postgres().url(), self.redis().url());
-        let urls = |role| self.replicas(role).map(Process::url).collect::<Vec<_>>().join(",");
-        let services: Vec<_> = ROLES[1..].iter().map(|role| (format!("{role}-url"), urls(role))).collect();
+        let urls = |role| self.replicas(role).map(|replica| replica.url()).collect::<Vec<_>>().join(",");
+        let services = BTreeMap::from(ROLES.map(|role| (role, urls(role))));
         for process in &mut self.processes {
-            process.set("roles", process.role);
-            process.set("service-key", SERVICE_KEY);
-            match process.role {
-                "accounts" => process.set("token-signing-key", SIGNING_KEY),
-                _ => process.set("token-public-keys", &public_key),
-            }
-            if !matches!(process.role, "gateway" | "ai-worker") {
-                process.set("database-url", &database_url);
-            }
-            process.set("redis-url", &redis_url);
-            services.iter().for_each(|(flag, urls)| process.set(flag, urls));
+            process.join_cluster(&database_url, &redis_url, |role| services[role].clone());
         }
     }
 

@@ -43,7 +43,11 @@ impl Deployment {
 
     /// Every gateway's address.
     pub fn addresses(&self) -> Vec<SocketAddr> {
-        self.processes.iter().filter(|process| matches!(process.role, "" | "gateway")).map(Process::address).collect()
+        self.processes
+            .iter()
+            .filter(|process| matches!(process.role, "" | "gateway"))
+            .map(|process| process.address())
+            .collect()
     }
 
     /// Each new connection prefers the next gateway.
@@ -74,7 +78,7 @@ impl Deployment {
     /// `kill -9`, for every Turnhall process. A cluster's stores go on.
     pub fn kill(&mut self) {
         self.processes.iter().for_each(|process| process.signal(Signal::KILL));
-        self.processes.iter_mut().for_each(Process::kill);
+        self.processes.iter_mut().for_each(|process| process.kill());
     }
 
     /// Sends SIGTERM to every process, and waits for clean exits.
@@ -94,7 +98,7 @@ impl Deployment {
     /// Like [`Self::restart`], without the wait.
     pub fn spawn(&mut self) {
         self.kill();
-        self.processes.iter_mut().for_each(Process::spawn);
+        self.processes.iter_mut().for_each(|process| process.spawn());
     }
 
     pub async fn await_ready(&mut self) {

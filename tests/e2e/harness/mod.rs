@@ -20,10 +20,10 @@ pub use deployment::Deployment;
 pub use grpc::GrpcReplies;
 pub use in_process::InProcess;
 pub use player::{Player, Table, next_event, next_snapshot, pool, reason, result, seats, watch};
-pub use process::{Process, SERVER, server_command, turnhall_free, variable_of};
+pub use process::{Process, SERVER, server_command};
 pub use socket::Socket;
 pub use times::{await_moment, millis, moment, remaining};
-pub use turnhall_testkit::{eventually, until};
+pub use turnhall_testkit::{eventually, http, turnhall_free, until, variable_of};
 pub use updates::{GameStream, await_event, await_presence};
 pub use wire::{Refusal, Transport, Wire};
 
@@ -34,9 +34,4 @@ pub const OUT_OF_BOOK: &str = "r1b1k1r1/1pqnbp2/p2ppn1p/2p3p1/P3P2P/1PNP1N2/2PBQ
 pub async fn soon<T>(what: &str, future: impl Future<Output = T>) -> T {
     let patience = std::time::Duration::from_secs(60);
     tokio::time::timeout(patience, future).await.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
-}
-
-/// A client that no proxy setting can send elsewhere.
-pub fn http() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().build().unwrap()
 }

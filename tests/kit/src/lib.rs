@@ -1,4 +1,4 @@
-//! Throwaway PostgreSQL and Redis servers for Turnhall's tests, on loopback, and ways to make them fail.
+//! Throwaway Turnhall, PostgreSQL and Redis servers for Turnhall's tests, on loopback, and ways to make them fail.
 //! Each server stops when it is dropped, or when the test's process dies.
 //!
 //! This crate is internal to Turnhall.
@@ -12,16 +12,21 @@ mod process;
 mod proxy;
 mod redis;
 mod sentinels;
+mod server;
 mod service;
+mod standby;
 mod stores;
 mod wait;
 
 pub use certificates::Certificates;
 pub use port::Port;
 pub use postgres::Postgres;
+pub use process::run;
 pub use proxy::Proxy;
 pub use redis::{Redis, RedisOptions};
 pub use sentinels::Sentinels;
+pub use server::{ROLES, SERVICE_KEY, SIGNING_KEY, Server, http, turnhall_free, variable_of};
 pub use service::{answering, context, from_player, refusal};
+pub use standby::WithStandby;
 pub use stores::{Stores, live_on};
 pub use wait::{eventually, until};

@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
+use rustix::process::Signal;
 use tempfile::TempDir;
 
 use crate::process::{Process, output_of, run};
+use crate::wait::block_until;
 use crate::{Certificates, Port};
 
 /// The user `nobody`, who runs the server when the tests run as root, which PostgreSQL refuses.
 const NOBODY: u32 = 65534;
-const INITDB_OPTIONS: [&str; 5] =
-    ["--auth=trust", "--username=turnhall", "--encoding=UTF8", "--no-locale", "--no-sync"];
+/// Small segments of the log are quick to copy, and soon need room that a full disk lacks.
+const INITDB_OPTIONS: [&str; 6] =
+    ["--auth=trust", "--username=turnhall", "--encoding=UTF8", "--no-locale", "--no-sync", "--wal-segsize=1"];
 
 /// A PostgreSQL server with an empty database.
 pub struct Postgres {
@@ -25,14 +28,14 @@ pub struct Postgres {
 
 impl Postgres {
     pub fn start() -> Self {
-        let server = Self::create();
+        let server = Self::create(&std::env::temp_dir());
         server.resume();
         server
     }
 
     /// A server that takes only TLS connections. Its [`Self::url`] verifies the certificate.
     pub fn start_with_tls() -> Self {
-        let mut server = Self::create();
+        let mut server = Self::create(&std::env::temp_dir());
         let certificates = Certificates::create(server.folder());
         hand_over(&certificates.key);
         server.configure(&format!(
@@ -46,16 +49,31 @@ impl Postgres {
         server
     }
 
-    fn create() -> Self {
-        let folder = TempDir::with_prefix("turnhall-postgres-").unwrap();
-        let server = Self { process: Mutex::default(), folder, port: Port::reserve(), certificates: None };
-        hand_over(server.folder());
+    /// With an empty database, and not yet started.
+    pub(crate) fn create(parent: &Path) -> Self {
+        let server = Self::without_data(parent);
         server.initialise();
         server.configure(&format!(
             "port = {}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\nmax_connections = 200\nshared_buffers = 32MB",
             server.port.number()
         ));
         server
+    }
+
+    pub(crate) fn without_data(parent: &Path) -> Self {
+        let folder = TempDir::with_prefix_in("turnhall-postgres-", parent).unwrap();
+        hand_over(folder.path());
+        Self { process: Mutex::default(), folder, port: Port::reserve(), certificates: None }
+    }
+
+    /// Throws its own data away, and starts as a standby on a copy of `primary`'s.
+    pub(crate) fn follow(&self, primary: &Self) {
+        self.crash();
+        let _ = std::fs::remove_dir_all(self.folder().join("data"));
+        let options = ["--pgdata=data", "--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--no-manifest"];
+        run(self.as_owner(Command::new(locate("pg_basebackup")).args(options).args(["--dbname", &primary.url()])));
+        self.configure(&format!("port = {}", self.port.number()));
+        self.resume();
     }
 
     /// `initdb` takes longer than most tests, so what it makes is kept beside the test programs, and copied.
@@ -106,12 +124,33 @@ impl Postgres {
         *self.process.lock().unwrap() = None;
     }
 
+    /// Ends the sessions, writes a checkpoint and stops.
+    pub fn shut_down(&self) {
+        self.process.lock().unwrap().iter().for_each(|process| process.signal(Signal::INT));
+        block_until("PostgreSQL to stop", || !self.is_running());
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.process.lock().unwrap().as_mut().is_some_and(|process| process.exit_status().is_none())
+    }
+
+    pub fn takes_connections(&self) -> bool {
+        output_of(Command::new(locate("pg_isready")).args(["--dbname", &self.url()])).status.success()
+    }
+
+    /// Runs SQL, and returns a line for each row.
+    pub fn sql(&self, statement: &str) -> String {
+        run(Command::new(locate("psql")).args(["-XqAt", "-c", statement, &self.url()]))
+    }
+
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.folder().join("log")).unwrap_or_default()).into_owned()
+    }
+
     /// Starts the server on its data and port, and waits until it takes connections.
     pub fn resume(&self) {
-        let mut probe = Command::new(locate("pg_isready"));
-        probe.args(["--dbname", &self.url()]);
         let mut server = Process::command(&locate("postgres"), "QUIT");
-        let ready = || output_of(&mut probe).status.success();
+        let ready = || self.takes_connections();
         let process = Process::start(self.as_owner(&mut server), &self.folder().join("log"), ready);
         *self.process.lock().unwrap() = Some(process);
     }

@@ -1,7 +1,7 @@
 use std::fs::File;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 
 use rustix::process::{Pid, Signal};
 
@@ -23,13 +23,18 @@ impl Process {
         command
     }
 
-    /// Starts the server, with its output in `log`, and waits until it is `ready`.
-    pub fn start(command: &mut Command, log: &Path, mut ready: impl FnMut() -> bool) -> Self {
+    /// Starts the server, with its output in `log`.
+    pub fn spawn(command: &mut Command, log: &Path) -> Self {
         let output = File::options().create(true).append(true).open(log).unwrap();
         command.stdin(Stdio::piped()).stdout(output.try_clone().unwrap()).stderr(output);
-        let mut process = Self(command.spawn().unwrap());
+        Self(command.spawn().unwrap())
+    }
+
+    /// Like [`Self::spawn`], and waits until it is `ready`.
+    pub fn start(command: &mut Command, log: &Path, mut ready: impl FnMut() -> bool) -> Self {
+        let mut process = Self::spawn(command, log);
         block_until("a server to start", || {
-            if process.0.try_wait().unwrap().is_some() {
+            if process.exit_status().is_some() {
                 panic!("a server did not start ({ADVICE}):\n{}", std::fs::read_to_string(log).unwrap());
             }
             ready()
@@ -37,8 +42,17 @@ impl Process {
         process
     }
 
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.0.try_wait().unwrap()
+    }
+
+    /// Does nothing if it has ended. The shell keeps its group alive, so its id cannot have gone to another.
     pub fn signal(&self, signal: Signal) {
-        rustix::process::kill_process(Pid::from_child(&self.0), signal).unwrap();
+        let _ = rustix::process::kill_process(Pid::from_child(&self.0), signal);
     }
 }
 

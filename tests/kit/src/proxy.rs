@@ -1,5 +1,6 @@
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -9,6 +10,7 @@ use tokio::task::{JoinHandle, JoinSet};
 /// A TCP proxy in front of a test's own server, which breaks connections on demand.
 pub struct Proxy {
     address: SocketAddr,
+    server: Arc<Mutex<SocketAddr>>,
     faults: Arc<Faults>,
     task: JoinHandle<()>,
 }
@@ -18,13 +20,24 @@ struct Faults {
     /// Tells the connections that are open.
     breaks: watch::Sender<Break>,
     refusing: Mutex<bool>,
+    holding: watch::Sender<bool>,
+    delay: Mutex<Duration>,
     marker: Mutex<Option<&'static [u8]>>,
 }
 
 impl Faults {
     fn take_marker_in(&self, bytes: &[u8]) -> bool {
-        let is_held = |marker: &mut &[u8]| bytes.windows(marker.len()).any(|window| window == *marker);
+        let is_held =
+            |marker: &mut &[u8]| marker.is_empty() || bytes.windows(marker.len()).any(|window| window == *marker);
         self.marker.lock().unwrap().take_if(is_held).is_some()
+    }
+
+    async fn hold_up(&self) {
+        let delay = *self.delay.lock().unwrap();
+        if !delay.is_zero() {
+            tokio::time::sleep(delay).await;
+        }
+        let _ = self.holding.subscribe().wait_for(|&holding| !holding).await;
     }
 }
 
@@ -40,7 +53,17 @@ impl Proxy {
         assert!(server.ip().is_loopback());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let (address, faults) = (listener.local_addr().unwrap(), Arc::<Faults>::default());
-        Self { address, faults: faults.clone(), task: tokio::spawn(accept(listener, server, faults)) }
+        let server = Arc::new(Mutex::new(server));
+        let task = tokio::spawn(accept(listener, server.clone(), faults.clone()));
+        Self { address, server, faults, task }
+    }
+
+    /// If this is another server, closes the open connections and sends the new ones to it.
+    pub fn redirect(&self, server: SocketAddr) {
+        assert!(server.ip().is_loopback());
+        if std::mem::replace(&mut *self.server.lock().unwrap(), server) != server {
+            self.cut();
+        }
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -63,12 +86,26 @@ impl Proxy {
         self.cut();
     }
 
+    /// Carries nothing on any connection until [`Self::resume`], and then all that was sent, as after a partition.
+    pub fn hold(&self) {
+        self.faults.holding.send_replace(true);
+    }
+
+    /// Makes all that passes wait this long, until [`Self::resume`].
+    pub fn delay(&self, by: Duration) {
+        *self.faults.delay.lock().unwrap() = by;
+    }
+
+    /// Ends every fault, except that connections which have gone silent stay so.
     pub fn resume(&self) {
         *self.faults.refusing.lock().unwrap() = false;
+        *self.faults.marker.lock().unwrap() = None;
+        self.faults.holding.send_replace(false);
+        self.delay(Duration::ZERO);
     }
 
     /// Waits for `marker` to pass either way, and closes that connection in place of the next reply, or of the
-    /// reply that holds it. The request is forwarded.
+    /// reply that holds it. The request is forwarded. An empty marker is in whatever passes next.
     pub fn drop_reply_to(&self, marker: &'static [u8]) {
         *self.faults.marker.lock().unwrap() = Some(marker);
     }
@@ -91,13 +128,15 @@ impl Drop for Proxy {
     }
 }
 
-async fn accept(listener: TcpListener, server: SocketAddr, faults: Arc<Faults>) {
+async fn accept(listener: TcpListener, server: Arc<Mutex<SocketAddr>>, faults: Arc<Faults>) {
     let mut connections = JoinSet::new();
     while let Ok((mut client, _)) = listener.accept().await {
         let (mut breaks, faults) = (faults.breaks.subscribe(), faults.clone());
         if *faults.refusing.lock().unwrap() {
             continue;
         }
+        let server = *server.lock().unwrap();
+        while connections.try_join_next().is_some() {}
         connections.spawn(async move {
             let Ok(mut server) = TcpStream::connect(server).await else { return };
             tokio::select! {
@@ -117,6 +156,7 @@ async fn forward(client: &mut TcpStream, server: &mut TcpStream, faults: &Faults
     loop {
         tokio::select! {
             read = client.read(&mut request) => {
+                faults.hold_up().await;
                 let bytes = &request[..read?];
                 if bytes.is_empty() {
                     return Ok(());
@@ -125,6 +165,7 @@ async fn forward(client: &mut TcpStream, server: &mut TcpStream, faults: &Faults
                 server.write_all(bytes).await?;
             }
             read = server.read(&mut reply) => {
+                faults.hold_up().await;
                 let bytes = &reply[..read?];
                 if bytes.is_empty() || doomed || faults.take_marker_in(bytes) {
                     return Ok(());

@@ -75,6 +75,14 @@ impl Redis {
         *self.process.lock().unwrap() = None;
     }
 
+    pub fn is_running(&self) -> bool {
+        self.process.lock().unwrap().as_mut().is_some_and(|process| process.exit_status().is_none())
+    }
+
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.folder.path().join("log")).unwrap_or_default()).into_owned()
+    }
+
     /// Starts the server on its port, and waits until it answers.
     pub fn resume(&self) {
         let mut server = Process::command("redis-server".as_ref(), "KILL");

@@ -43,6 +43,21 @@ impl Sentinels {
         &self.sentinel
     }
 
+    pub fn servers(&self) -> &[Redis; 2] {
+        &self.servers
+    }
+
+    /// Starts each server that is not running, and makes the other the replica of the one that is named master.
+    pub fn mend(&self) {
+        self.servers.iter().filter(|server| !server.is_running()).for_each(Redis::resume);
+        let master = self.master().address();
+        let port = master.port().to_string();
+        for server in &self.servers {
+            let [host, port] = if server.address() == master { ["NO", "ONE"] } else { ["127.0.0.1", &port] };
+            server.command(&["REPLICAOF", host, port]);
+        }
+    }
+
     /// The server that the Sentinel names now.
     pub fn master(&self) -> &Redis {
         let named = self.sentinel.command(&["SENTINEL", "GET-MASTER-ADDR-BY-NAME", MASTER_NAME]).replace('\n', ":");
