@@ -1,6 +1,8 @@
 //! PGN and move lists, in any encoding.
 
-use turnhall_domain::record::{self, Record};
+use std::time::Duration;
+
+use turnhall_domain::record::{self, Entry, Record};
 use turnhall_domain::rules::Registry;
 
 use crate::{Target, check_refusal};
@@ -31,7 +33,17 @@ fn check_export(game: &Record) {
     let [Ok(again)] = &games[..] else { panic!("{text}\nis read as {games:?}") };
     let facts = |game: &Record| {
         let Record { start, entries, names, result, time_control, .. } = game.clone();
-        (start, entries, names, result, time_control)
+        (start, entries.into_iter().map(in_whole_seconds).collect::<Vec<_>>(), names, result, time_control)
     };
     assert_eq!(facts(again), facts(game), "{text}");
+}
+
+/// As a file has its clocks.
+fn in_whole_seconds(entry: Entry) -> Entry {
+    match entry {
+        Entry::Move { text, clock } => {
+            Entry::Move { text, clock: clock.map(|left| Duration::from_secs(left.as_secs())) }
+        }
+        withdrawal @ Entry::Withdrawal { .. } => withdrawal,
+    }
 }
