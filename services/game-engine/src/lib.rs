@@ -4,6 +4,7 @@
 
 mod append;
 mod bots;
+mod catch_up;
 mod chat;
 mod commands;
 mod convert;
@@ -31,6 +32,7 @@ mod tournaments;
 mod watch;
 mod watched;
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -68,6 +70,7 @@ pub const MIGRATIONS: Migrations = Migrations {
 const REQUESTS: Requests = Requests { table: "game_requests" };
 /// Short games kept folded in memory, besides those that are being watched.
 const CACHED_GAMES: usize = 50_000;
+const IDLE_GAME_PAUSE: Duration = Duration::from_secs(60);
 const SWEEP_PAUSE: Duration = Duration::from_millis(100);
 const WATCHED_CHECK_PAUSE: Duration = Duration::from_secs(1);
 const PREVIEW_PAUSE: Duration = Duration::from_millis(100);
@@ -111,6 +114,10 @@ pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError>
     lifecycle.repeat("the check of watched games", WATCHED_CHECK_PAUSE, engine.clone(), Engine::check_watched);
     lifecycle.repeat("forgetting old game requests", TIDY_PAUSE, engine.clone(), async |engine: Arc<Engine>| {
         REQUESTS.forget_old(&engine.database, engine.context.clock.now()).await
+    });
+    lifecycle.repeat("forgetting idle games", IDLE_GAME_PAUSE, engine.clone(), async |engine: Arc<Engine>| {
+        engine.forget_idle_games();
+        Ok::<_, Infallible>(())
     });
     lifecycle.repeat("writing previews", PREVIEW_PAUSE, engine.previews.clone(), Previews::flush);
     lifecycle.repeat("presence", PRESENCE_PAUSE, engine.presence.clone(), Presence::flush);

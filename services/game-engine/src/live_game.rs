@@ -1,6 +1,7 @@
 //! One replica's copy of one game, and the feed of its events.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 use tokio::sync::broadcast;
@@ -18,6 +19,8 @@ pub struct LiveGame {
     pub id: String,
     /// Taken while a command is decided and appended, so that this replica's commands do not race each other.
     pub turn: tokio::sync::Mutex<()>,
+    /// Whether it has been asked for since idle games were last dropped.
+    pub used: AtomicBool,
     state: Mutex<State>,
     /// Fixed, as the cache requires.
     weight: u64,
@@ -35,6 +38,7 @@ impl LiveGame {
             weight,
             id,
             turn: Default::default(),
+            used: AtomicBool::new(true),
             state: Mutex::new(State { game: Arc::new(game), watchers: None }),
         })
     }

@@ -1,6 +1,7 @@
 //! Reading games from their logs.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use tonic::Status;
 use turnhall_domain::game::{Event, Game, LogError};
@@ -14,12 +15,13 @@ use crate::live_game::LiveGame;
 impl Engine {
     /// This replica's copy of a game, which may be behind the log.
     pub async fn live_game(&self, id: &str) -> Result<Arc<LiveGame>, Status> {
-        if let Some(live) = self.watched.get(id) {
-            return Ok(live);
-        }
-        self.cache
-            .get_or_insert_async(id, async { Ok(LiveGame::new(id.to_owned(), self.replay(id, |_, _| {}).await?)) })
-            .await
+        let load = async { Ok::<_, Status>(LiveGame::new(id.to_owned(), self.replay(id, |_, _| {}).await?)) };
+        let live = match self.watched.get(id) {
+            Some(live) => live,
+            None => self.cache.get_or_insert_async(id, load).await?,
+        };
+        live.used.store(true, Relaxed);
+        Ok(live)
     }
 
     /// A game as its log has it now.
@@ -41,18 +43,37 @@ impl Engine {
     /// Brings a copy up to date with the log.
     pub async fn refresh(&self, live: &LiveGame) -> Result<(), Status> {
         let known = live.game().sequence();
-        for (sequence, event) in (known + 1..).zip(self.events_after(&live.id, known).await?) {
+        for (sequence, event) in (known + 1..).zip(self.events(&live.id, known, u32::MAX).await?) {
             live.apply(sequence, &event).map_err(|error| unreadable(&live.id, &error))?;
         }
         Ok(())
     }
 
     /// Folds a whole log, showing `visit` each event with the game after it.
-    pub async fn replay(&self, id: &str, mut visit: impl FnMut(&Event, &Game)) -> Result<Game, Status> {
-        let events = if ids::is_id(id) { self.events_after(id, 0).await? } else { Vec::new() };
-        let (first, rest) = events.split_first().ok_or_else(|| not_found(id))?;
-        let mut game = Game::from_first(first, &self.registry).map_err(|error| unreadable(id, &error))?;
-        visit(first, &game);
+    pub async fn replay(&self, id: &str, visit: impl FnMut(&Event, &Game)) -> Result<Game, Status> {
+        self.fold(id, None, u32::MAX, visit).await
+    }
+
+    /// The part of a [replay](Self::replay) that goes on from `start`, if there is one, up to the sequence `last`.
+    pub async fn fold(
+        &self,
+        id: &str,
+        start: Option<Game>,
+        last: u32,
+        mut visit: impl FnMut(&Event, &Game),
+    ) -> Result<Game, Status> {
+        let known = start.as_ref().map_or(0, Game::sequence);
+        let events = if ids::is_id(id) { self.events(id, known, last).await? } else { Vec::new() };
+        let mut rest = events.iter();
+        let mut game = match start {
+            Some(game) => game,
+            None => {
+                let first = rest.next().ok_or_else(|| not_found(id))?;
+                let game = Game::from_first(first, &self.registry).map_err(|error| unreadable(id, &error))?;
+                visit(first, &game);
+                game
+            }
+        };
         for event in rest {
             game = game.after(event).map_err(|error| unreadable(id, &error))?;
             visit(event, &game);
@@ -60,10 +81,15 @@ impl Engine {
         Ok(game)
     }
 
-    async fn events_after(&self, id: &str, sequence: u32) -> Result<Vec<Event>, Status> {
+    /// Drops the games that nobody has used since the last call, so that memory follows the games being played.
+    pub fn forget_idle_games(&self) {
+        self.cache.retain(|_, live| live.used.swap(false, Relaxed));
+    }
+
+    async fn events(&self, id: &str, after: u32, last: u32) -> Result<Vec<Event>, Status> {
         let read =
-            sql!("SELECT event FROM game_events WHERE game_id = $1 AND sequence > $2 ORDER BY sequence", id, sequence);
-        let rows: Vec<(String,)> = self.database.fetch(read).await?;
+            "SELECT event FROM game_events WHERE game_id = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence";
+        let rows: Vec<(String,)> = self.database.fetch(sql!(read, id, after, last)).await?;
         rows.iter().map(|(text,)| Event::decode(text).map_err(|error| unreadable(id, &error))).collect()
     }
 }

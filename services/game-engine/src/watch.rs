@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use tonic::Status;
-use turnhall_domain::game::Game;
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::{GameEvent, Heartbeat, WatchGameRequest, WatchGameResponse, game_event};
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::rpc::{Replies, with_heartbeats};
 use turnhall_runtime::{Reason, wire};
 
+use crate::catch_up::CatchUp;
 use crate::convert::Detail;
 use crate::{Engine, convert};
 
@@ -28,19 +28,24 @@ impl Engine {
 
         // A cursor from another epoch, or past the end of the log, is from before a restore.
         let same_epoch = request.epoch.is_empty() || *request.epoch == *self.epoch;
-        let opening = match cursor.filter(|&cursor| same_epoch && cursor <= game.sequence()) {
-            Some(cursor) => {
-                self.missed_events(&request.game_id, cursor, &game).await?.into_iter().map(Update::Event).collect()
-            }
-            None => vec![Update::Game(self.shown(&request.game_id, &game, Detail::read(request.include_legal_moves)))],
-        };
+        let cursor = cursor.filter(|&cursor| same_epoch && cursor <= game.sequence());
+        let detail = Detail::read(request.include_legal_moves);
+        let snapshot = cursor.is_none().then(|| Box::new(self.shown(&request.game_id, &game, detail)));
+        let mut catch_up = CatchUp::new(cursor.unwrap_or(game.sequence()), game.sequence());
         drop(game);
+        let mut missed = catch_up.next_page(self, &request.game_id).await?;
 
         let engine = self.clone();
         let updates = async_stream::try_stream! {
-            let _watcher = watcher;
-            for update in opening {
-                yield update;
+            if let Some(snapshot) = snapshot {
+                yield Update::Game(*snapshot);
+            }
+            while !missed.is_empty() {
+                for event in missed {
+                    yield Update::Event(event);
+                }
+                // Boxed, so that an open stream does not keep the space that a read takes.
+                missed = Box::pin(catch_up.next_page(&engine, &watcher.live.id)).await?;
             }
             visit.shown.mark_changed();
             loop {
@@ -68,24 +73,6 @@ impl Engine {
         if let Update::Event(GameEvent { kind: Some(game_event::Kind::Move(_)), time: Some(time), .. }) = update {
             self.metrics.delivery.record(self.context.clock.now().since(wire::moment(*time)));
         }
-    }
-
-    /// The events after `cursor`, up to where `now` stands.
-    async fn missed_events(&self, id: &str, cursor: u32, now: &Game) -> Result<Vec<GameEvent>, Status> {
-        let mut missed = Vec::new();
-        if cursor < now.sequence() {
-            let wanted = cursor + 1..=now.sequence();
-            self.replay(id, |event, game| {
-                if game.sequence() == 1 && cursor == 0 {
-                    let kind = Some(game_event::Kind::Created(self.shown(id, game, Detail::read(false))));
-                    missed.push(GameEvent { kind, ..convert::event(event, game) });
-                } else if wanted.contains(&game.sequence()) {
-                    missed.push(convert::event(event, game));
-                }
-            })
-            .await?;
-        }
-        Ok(missed)
     }
 }
 

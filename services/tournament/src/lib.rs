@@ -21,6 +21,7 @@ mod step;
 mod tests;
 
 use std::collections::HashSet;
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -47,6 +48,8 @@ const ROWS_AT_ONCE: usize = 1000;
 const CACHED_ROWS: u64 = 500_000;
 /// Few, so that the cache has few shards, each with room for the largest event.
 const CACHED_EVENTS: usize = 64;
+/// Each version is an entry of its own, so most are soon of no use, and the rest are read again when asked for.
+const CACHE_LIFETIME: Duration = Duration::from_secs(60);
 const SWEEP_PAUSE: Duration = Duration::from_millis(100);
 const WATCHED_CHECK_PAUSE: Duration = Duration::from_secs(1);
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
@@ -72,6 +75,15 @@ pub fn start(context: Context, parts: Parts) -> Routes {
     lifecycle.repeat("forgetting old tournament requests", TIDY_PAUSE, director.clone(), async |it: Arc<Director>| {
         REQUESTS.forget_old(&it.database, it.context.clock.now()).await
     });
+    lifecycle.repeat(
+        "emptying the cache of tournaments",
+        CACHE_LIFETIME,
+        director.clone(),
+        async |it: Arc<Director>| {
+            it.events.retain(|_, _| false);
+            Ok::<_, Infallible>(())
+        },
+    );
     director.relay_games();
     director.relay_notices();
     let internal = InternalTournamentServiceServer::from_arc(director.clone());

@@ -18,6 +18,7 @@ use turnhall_store::live::Live;
 use turnhall_store::{Database, sql};
 use turnhall_testkit::{Stores, context, from_player};
 
+pub use crate::catch_up::EVENTS_IN_A_PAGE;
 pub use crate::live_game::MOST_EVENTS_BEHIND;
 use crate::{Engine, MIGRATIONS, Parts, Settings, internal_service, service};
 
@@ -206,6 +207,12 @@ impl Replica {
 
     pub async fn check_watched(&self) {
         self.engine.clone().check_watched().await.unwrap();
+    }
+
+    /// Returns how many games are still in the cache.
+    pub fn forget_idle_games(&self) -> usize {
+        self.engine.forget_idle_games();
+        self.engine.cache.len()
     }
 
     pub async fn check_chats(&self) {

@@ -7,7 +7,7 @@ use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_runtime::Reason;
 use turnhall_testkit::{Stores, on_both_back_ends, refusal, until};
 
-use super::rig::{MOST_EVENTS_BEHIND, Replica, topic};
+use super::rig::{EVENTS_IN_A_PAGE, MOST_EVENTS_BEHIND, Replica, topic};
 
 on_both_back_ends!(
     an_event_whose_hint_was_lost_is_found_by_the_check,
@@ -77,7 +77,14 @@ async fn a_spectator_that_stops_reading_slows_nobody_and_can_resume(stores: Stor
         attentive.check_events([number + 1]).await;
     }
     assert_eq!(refusal(stalled.next().await), Reason::SlowReader);
-    replica.watch(&id, Some(1), "").await.check_events(2..=last + 1).await;
+    let page = EVENTS_IN_A_PAGE as i32;
+    for cursor in [0, 1, 2, page, page + 1, page + 2, last] {
+        replica.watch(&id, Some(cursor), "").await.check_events(cursor + 1..=last + 1).await;
+    }
+    // An event that comes while the missed ones are being read follows them.
+    let mut late = replica.watch(&id, Some(1), "").await;
+    replica.play(&id, last + 1, "y25").await;
+    late.check_events(2..=last + 2).await;
 }
 
 async fn a_cursor_gives_what_was_missed_unless_it_is_from_before_a_restore(stores: Stores) {
@@ -109,4 +116,18 @@ async fn a_stream_ends_resumably_at_shutdown(stores: Stores) {
     staying.play(&id, 1, "e4").await;
     assert_eq!(refusal(watcher.next().await), Reason::ShuttingDown);
     staying.watch(&id, Some(1), "").await.check_events([2]).await;
+}
+
+#[tokio::test]
+async fn idle_games_leave_the_cache_and_play_and_watching_go_on() {
+    let stores = Stores::embedded();
+    let [replica] = Replica::unlinked(&stores).await;
+    let (idle, played) = (replica.start_game("chess").await, replica.start_game("chess").await);
+    let mut watcher = replica.watch(&idle, Some(1), "").await;
+    assert_eq!(replica.forget_idle_games(), 2);
+    replica.play(&played, 1, "e4").await;
+    assert_eq!([replica.forget_idle_games(), replica.forget_idle_games()], [1, 0]);
+    replica.play(&played, 2, "e5").await;
+    replica.play(&idle, 1, "d4").await;
+    watcher.check_events([2]).await;
 }

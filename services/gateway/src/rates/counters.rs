@@ -15,6 +15,7 @@ use crate::holder::Holder;
 /// Past this the least used are forgotten, which a busy client's is not.
 pub(super) const MOST_COUNTERS: usize = 200_000;
 pub(super) const MOST_UNSHARED: usize = 50_000;
+const PURGE_PAUSE: i64 = 60_000_000;
 
 pub type Key = (Rule, Holder);
 
@@ -27,6 +28,7 @@ pub struct Counters {
 struct State {
     /// When each debt is paid off.
     paid_off: Cache<Key, i64>,
+    next_purge: i64,
     /// What has been spent since the last reconciliation. Absent where there is nobody to tell.
     unshared: Option<HashMap<Key, i64>>,
 }
@@ -40,7 +42,7 @@ pub(super) struct Report {
 
 impl Counters {
     pub fn new(limits: RateLimits, clock: Clock, shared: bool) -> Self {
-        let state = State { paid_off: Cache::new(MOST_COUNTERS), unshared: shared.then(HashMap::new) };
+        let state = State { paid_off: Cache::new(MOST_COUNTERS), next_purge: 0, unshared: shared.then(HashMap::new) };
         Self { limits, clock, state: Mutex::new(state) }
     }
 
@@ -79,6 +81,10 @@ impl Counters {
     }
 
     fn spend(&self, state: &mut State, keys: &[Key], now: i64) {
+        if state.next_purge <= now {
+            state.paid_off.retain(|_, &paid_off| paid_off > now);
+            state.next_purge = now + PURGE_PAUSE;
+        }
         for (key, rate) in self.rated(keys) {
             let debt = state.debt(key, now) + cost(rate);
             state.paid_off.insert(key.clone(), now + debt);

@@ -172,3 +172,15 @@ async fn replicas_share_a_budget_through_redis_and_count_alone_without_it() {
     settle().await;
     assert_eq!(hours(&b, 3), 2.0);
 }
+
+#[test]
+fn a_counter_is_forgotten_once_its_debt_is_paid_off_and_not_before() {
+    let clock = Clock::manual();
+    let counters = counters("chat=1/10s,import=1/1h", &clock);
+    let import = [(Rule::Import, player(0))];
+    assert_eq!(admitted(&counters, &import), 1);
+    (1..100).for_each(|number| counters.take(&[(Rule::Chat, player(number))]).unwrap());
+    clock.advance(Duration::from_secs(60));
+    counters.take(&[(Rule::Chat, player(100))]).unwrap();
+    assert_eq!((counters.len(), admitted(&counters, &import)), (2, 0));
+}

@@ -1,5 +1,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::time::Duration;
 
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use quick_cache::sync::Cache;
@@ -13,6 +15,7 @@ use crate::{Clock, Reason, error};
 const AUDIENCE: &str = "turnhall-player";
 /// Checking a signature costs more than refereeing a move, so a token that passed is remembered.
 const REMEMBERED_TOKENS: usize = 50_000;
+const PURGE_PAUSE: Duration = Duration::from_secs(60);
 /// What precedes the 32-byte seed in an Ed25519 private key in PKCS #8 (RFC 8410, section 7).
 const PKCS8_PREFIX: [u8; 16] = [0x30, 0x2e, 2, 1, 0, 0x30, 5, 6, 3, 0x2b, 0x65, 0x70, 4, 0x22, 4, 0x20];
 
@@ -66,21 +69,39 @@ impl Signer {
 pub struct Verifier {
     keys: Arc<HashMap<String, DecodingKey>>,
     passed: Arc<Cache<String, Arc<Identity>>>,
+    next_purge: Arc<AtomicI64>,
     clock: Clock,
 }
 
 impl Verifier {
     pub fn new(keys: &[PublicKey], clock: Clock) -> Self {
         let keys = keys.iter().map(|key| (key.id(), DecodingKey::from_ed_der(key.0.as_bytes()))).collect();
-        Self { keys: Arc::new(keys), passed: Arc::new(Cache::new(REMEMBERED_TOKENS)), clock }
+        Self {
+            keys: Arc::new(keys),
+            passed: Arc::new(Cache::new(REMEMBERED_TOKENS)),
+            next_purge: Arc::default(),
+            clock,
+        }
     }
 
     pub fn verify(&self, token: &str) -> Result<Arc<Identity>, Status> {
-        let identity = self.passed.get_or_insert_with(token, || self.read(token).map(Arc::new).ok_or_else(invalid))?;
+        let identity = self.passed.get_or_insert_with(token, || {
+            self.forget_expired();
+            self.read(token).map(Arc::new).ok_or_else(invalid)
+        })?;
         if identity.expire_time <= self.clock.now() {
             return Err(Reason::TokenExpired.because("The access token has expired. Get another with RefreshSession."));
         }
         Ok(identity)
+    }
+
+    /// So that memory follows the players who are here, and not all who have been.
+    fn forget_expired(&self) {
+        let now = self.clock.now();
+        if self.next_purge.load(Relaxed) <= now.0 {
+            self.next_purge.store((now + PURGE_PAUSE).0, Relaxed);
+            self.passed.retain(|_, identity| identity.expire_time > now);
+        }
     }
 
     fn read(&self, token: &str) -> Option<Identity> {
@@ -106,8 +127,6 @@ pub(super) fn invalid() -> Status {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use base64::Engine;
     use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 
@@ -130,6 +149,17 @@ mod tests {
         assert_eq!(verifier.verify(&token).unwrap().player_id, "ada");
         clock.advance(Duration::from_secs(60));
         assert_eq!(Reason::of(&verifier.verify(&token).unwrap_err()), Some(Reason::TokenExpired));
+    }
+
+    #[test]
+    fn expired_tokens_are_forgotten() {
+        let (clock, signer) = (Clock::manual(), signer("a"));
+        let verifier = Verifier::new(&[signer.public_key()], clock.clone());
+        for player in ["ada", "bob", "cy"] {
+            verifier.verify(&token(&signer, player, &clock)).unwrap();
+            clock.advance(PURGE_PAUSE / 2);
+        }
+        assert_eq!(verifier.passed.len(), 2);
     }
 
     #[test]
