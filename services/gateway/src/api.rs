@@ -10,8 +10,9 @@ use turnhall_runtime::Reason;
 use turnhall_runtime::error::quoted;
 use turnhall_runtime::rpc::{self, Service};
 
+use crate::guard::Priority;
 use crate::rates::Class;
-use crate::routing::{DEFAULT_REQUEST_LIMIT, ROUTES, Route};
+use crate::routing::{DEFAULT_REQUEST_LIMIT, PRIORITIES, ROUTES, Route};
 
 pub const PACKAGE: &str = "turnhall.v1";
 
@@ -38,6 +39,7 @@ pub struct Rpc {
     pub service: Service,
     /// Absent for a stream.
     pub route: Option<&'static Route>,
+    pub priority: Priority,
 }
 
 impl Api {
@@ -69,8 +71,12 @@ impl Api {
         })
     }
 
+    pub fn rpcs(&self) -> impl Iterator<Item = &Arc<Rpc>> {
+        self.rpcs.values()
+    }
+
     pub fn routed(&self) -> impl Iterator<Item = (&'static Route, &Arc<Rpc>)> {
-        self.rpcs.values().filter_map(|rpc| Some((rpc.route?, rpc)))
+        self.rpcs().filter_map(|rpc| Some((rpc.route?, rpc)))
     }
 
     pub fn service_names(&self) -> Vec<String> {
@@ -92,7 +98,9 @@ impl Rpc {
         if let Some(field) = path_fields.find(|field| descriptor.input().get_field_by_name(field).is_none()) {
             return Err(format!("has no field `{field}` for its path"));
         }
+        let priority = PRIORITIES.iter().find(|(rpc, _)| name == format!("{PACKAGE}.{rpc}"));
         Ok(Self {
+            priority: priority.map_or(Priority::Ordinary, |&(_, priority)| priority),
             uri: format!("/{name}").parse().map_err(|_| "is not a path")?,
             service: Service::answering(descriptor.parent_service().full_name())
                 .ok_or("has no service to answer it")?,
@@ -111,6 +119,10 @@ impl Rpc {
 
     pub fn class(&self) -> Option<Class> {
         self.route?.class
+    }
+
+    pub fn only_reads(&self) -> bool {
+        self.route.is_some_and(|route| route.verb == http::Method::GET)
     }
 
     pub fn is_admin(&self) -> bool {
@@ -141,6 +153,8 @@ mod tests {
     fn the_table_and_the_contracts_agree() {
         assert_eq!(Api::load().unwrap().routed().count(), ROUTES.len());
         assert!(ROUTES.iter().all(|route| route.request_limit < HARD_CAP));
+        let api = Api::load().unwrap();
+        assert_eq!(api.rpcs().filter(|rpc| rpc.priority != Priority::Ordinary).count(), PRIORITIES.len());
     }
 
     #[test]

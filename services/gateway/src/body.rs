@@ -22,7 +22,8 @@ pub async fn read(
     limit: usize,
 ) -> Result<(Holder, Bytes), Status> {
     let Client { address, .. } = head.extensions.get().ok_or_else(|| error::internal("a request was not admitted"))?;
-    let mut held = dispatcher.guard().uploads.empty_share([address.clone()]);
+    let _place = dispatcher.guard().arriving.take([address.clone()])?;
+    let mut held = dispatcher.guard().request_bytes.empty_share([address.clone()]);
     let (mut kept, mut seen) = (BytesMut::new(), 0);
     while seen <= HARD_CAP
         && let Some(frame) = body.frame().await
@@ -31,7 +32,7 @@ pub async fn read(
         let data = frame.map_err(broken)?.into_data().unwrap_or_default();
         seen += data.len();
         let wanted = &data[..data.len().min(limit + 1 - kept.len())];
-        held.grow(wanted.len())?;
+        held.cover(kept.len() + wanted.len())?;
         kept.extend_from_slice(wanted);
     }
     Ok((address.clone(), kept.freeze()))

@@ -19,7 +19,7 @@ use turnhall_runtime::{Context, Lifecycle, Reason, error, ids};
 
 use crate::api::{Api, Rpc};
 use crate::framing::{self, LARGEST_REPLY, PREFIX_LENGTH};
-use crate::guard::{Guard, Lease};
+use crate::guard::{Guard, Lanes, Lease};
 use crate::holder::Holder;
 use crate::settings::Settings;
 use crate::{json, protobuf};
@@ -54,19 +54,22 @@ struct Shared {
     lifecycle: Lifecycle,
     verifier: Verifier,
     guard: Arc<Guard>,
+    lanes: Arc<Lanes>,
     settings: Settings,
 }
 
 impl Dispatcher {
     pub fn new(api: Api, context: &Context, verifier: Verifier, guard: Guard, settings: Settings) -> Self {
         let (peers, guard) = (context.peers.clone(), Arc::new(guard));
-        let services = Channel::new(move |request| forward(peers.clone(), request));
+        let lanes = Arc::new(Lanes::new(&api));
+        let entrance = lanes.clone();
+        let services = Channel::new(move |request| forward(peers.clone(), entrance.clone(), request));
         let screener = guard.clone();
         let screen = around(move |request, next| screener.clone().screen(request, next));
         let limited = ServiceBuilder::new().layer(screen).layer(around(limit_size)).service(services);
         // Without a service token the stack would refuse an internal RPC even if one were routed.
         let stack = rpc::inbound(limited, verifier.clone(), None);
-        Self(Arc::new(Shared { api, stack, lifecycle: context.lifecycle.clone(), verifier, guard, settings }))
+        Self(Arc::new(Shared { api, stack, lifecycle: context.lifecycle.clone(), verifier, guard, lanes, settings }))
     }
 
     pub fn api(&self) -> &Api {
@@ -81,6 +84,10 @@ impl Dispatcher {
         &self.0.guard
     }
 
+    pub fn lanes(&self) -> &Lanes {
+        &self.0.lanes
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.0.settings
     }
@@ -91,10 +98,23 @@ impl Dispatcher {
         self.guard().check_session(&identity)
     }
 
-    /// The encoded reply of a unary RPC. It is answered even while the server is stopping.
-    pub async fn unary(&self, call: Call, headers: &HeaderMap) -> Result<Bytes, Status> {
+    /// The reply of a unary RPC, which `render` puts in its transport's form. It is answered even while the server is
+    /// stopping.
+    pub async fn unary(
+        &self,
+        call: Call,
+        headers: &HeaderMap,
+        render: impl FnOnce(Bytes) -> Result<Bytes, Status>,
+    ) -> Result<Bytes, Status> {
+        // A write has happened by the time that its reply is known, so only a read can be refused for its size.
+        let reader = call.rpc.only_reads().then(|| call.address.clone());
         let reply = self.open(call, headers).await?.next().await;
-        reply.unwrap_or_else(|| Err(error::internal("a service answered a call with no message")))
+        let reply =
+            render(reply.unwrap_or_else(|| Err(error::internal("a service answered a call with no message")))?)?;
+        match reader {
+            Some(reader) => self.guard().reply_bytes.carry(&reader, reply),
+            None => Ok(reply),
+        }
     }
 
     /// The encoded replies of a streaming RPC, which end at the first error.
@@ -103,7 +123,9 @@ impl Dispatcher {
     }
 
     async fn open(&self, call: Call, headers: &HeaderMap) -> Result<Replies<Bytes>, Status> {
+        self.0.lanes.check(&call.rpc)?;
         let address = call.address.clone();
+        let _held = self.guard().request_bytes.carry(&address, call.message.clone())?;
         let replies = self.send(call, headers).await.and_then(|mut response| {
             let lease = response.extensions_mut().remove::<Lease>();
             let replies = framing::messages(response)?.boxed();
@@ -138,8 +160,8 @@ async fn limit_size(request: rpc::Request, next: Channel) -> Result<rpc::Respons
     next.send(request).await
 }
 
-/// The end of the stack: decodes the call, and sends it to its service as plain gRPC.
-async fn forward(peers: Peers, mut request: rpc::Request) -> Result<rpc::Response, Status> {
+/// The end of the stack: decodes the call, and in its turn sends it to its service as plain gRPC.
+async fn forward(peers: Peers, lanes: Arc<Lanes>, mut request: rpc::Request) -> Result<rpc::Response, Status> {
     // A service in this process gets no more than one across a socket would.
     let call = std::mem::take(request.extensions_mut()).remove::<Call>();
     let Call { rpc, message, encoding, .. } = call.ok_or_else(|| error::internal("a layer dropped the call"))?;
@@ -154,9 +176,14 @@ async fn forward(peers: Peers, mut request: rpc::Request) -> Result<rpc::Respons
         headers.insert(AFFINITY, game_id);
     }
     *request.body_mut() = Body::new(Full::new(framing::frame(&message.encode_to_vec())));
+    let lane = lanes.of(&rpc, &message);
+    drop(message);
 
-    let response = peers.channel(rpc.service).send(request).await?;
-    if rpc.streams() { Ok(response) } else { gather(response).await }
+    lane.run(async {
+        let response = peers.channel(rpc.service).send(request).await?;
+        if rpc.streams() { Ok(response) } else { gather(response).await }
+    })
+    .await
 }
 
 fn game_id(message: &DynamicMessage) -> Option<HeaderValue> {
@@ -193,7 +220,7 @@ mod tests {
         headers.insert("cookie", HeaderValue::from_static("a=b"));
         headers.insert(AFFINITY, HeaderValue::from_static("chosen"));
         for (json, affinity) in [(r#"{"gameId": "g1"}"#, "g1"), (r#"{"gameId": "no id"}"#, ""), ("{}", "")] {
-            assert_eq!(dispatcher.unary(get_game(&dispatcher, json), &headers).await.unwrap(), affinity);
+            assert_eq!(dispatcher.unary(get_game(&dispatcher, json), &headers, Ok).await.unwrap(), affinity);
         }
     }
 
@@ -207,8 +234,21 @@ mod tests {
         ] {
             let dispatcher = dispatcher(move |_| reply([vec![0; reply_size]]));
             let call = get_game(&dispatcher, &format!("{{{}}}", " ".repeat(request_size - 2)));
-            let outcome = dispatcher.unary(call, &HeaderMap::new()).await;
+            let outcome = dispatcher.unary(call, &HeaderMap::new(), Ok).await;
             assert_eq!(outcome.err().map(|status| Reason::of(&status).unwrap()), refusal);
         }
+    }
+
+    #[tokio::test]
+    async fn an_address_that_leaves_large_replies_unread_gets_no_more_of_them() {
+        let dispatcher = dispatcher(|_| reply([vec![0; LARGEST_REPLY]]));
+        let read = async || dispatcher.unary(get_game(&dispatcher, "{}"), &HeaderMap::new(), Ok).await;
+        let mut unread = Vec::new();
+        for _ in 0..4 {
+            unread.push(read().await.unwrap());
+        }
+        assert_eq!(read().await.err().and_then(|status| Reason::of(&status)), Some(Reason::Overloaded));
+        unread.pop();
+        assert!(read().await.is_ok());
     }
 }

@@ -1,5 +1,6 @@
 //! A status as REST and the WebSocket show it.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use axum::response::{IntoResponse, Response};
@@ -12,6 +13,8 @@ use tonic::{Code, Status};
 use tonic_types::StatusExt;
 use turnhall_runtime::Reason;
 
+use crate::guard::SHED;
+
 /// `google.rpc.Status`, in a pool that knows the types of its details.
 static RPC_STATUS: LazyLock<Option<MessageDescriptor>> = LazyLock::new(|| {
     let mut pool = DescriptorPool::global();
@@ -19,8 +22,11 @@ static RPC_STATUS: LazyLock<Option<MessageDescriptor>> = LazyLock::new(|| {
     pool.get_message_by_name("google.rpc.Status")
 });
 
+/// Describing an error costs a good part of what serving a call does, which a flooded server cannot spare.
+static SHED_JSON: LazyLock<String> = LazyLock::new(|| describe(&SHED).to_string());
+
 pub fn response(status: &Status) -> Response {
-    let body = json!({ "error": describe(status) }).to_string();
+    let body = format!(r#"{{"error":{}}}"#, as_json(status));
     let mut response = (http_status(status), [(CONTENT_TYPE, crate::json::MEDIA_TYPE)], body).into_response();
     if let Some(delay) = status.get_details_retry_info().and_then(|info| info.retry_delay) {
         let whole_seconds = delay.as_secs().saturating_add((delay.subsec_nanos() > 0).into());
@@ -32,7 +38,11 @@ pub fn response(status: &Status) -> Response {
     response
 }
 
-pub fn describe(status: &Status) -> Value {
+pub fn as_json(status: &Status) -> Cow<'static, str> {
+    if status.message() == SHED.message() { SHED_JSON.as_str().into() } else { describe(status).to_string().into() }
+}
+
+fn describe(status: &Status) -> Value {
     json!({
         "code": http_status(status).as_u16(),
         "status": standard(status.code()).0,

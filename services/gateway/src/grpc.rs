@@ -40,23 +40,25 @@ async fn answer(dispatcher: Dispatcher, request: Request) -> Result<Response, In
     Ok(open(&dispatcher, request).await.map_or_else(Status::into_http, respond))
 }
 
+/// The replies, each in its frame.
 async fn open(dispatcher: &Dispatcher, request: Request) -> Result<Replies<Bytes>, Status> {
     let (head, body) = request.into_parts();
     let rpc = dispatcher.api().find(head.uri.path().strip_prefix('/').unwrap_or_default())?;
     let (address, body) = body::read(dispatcher, &head, body, PREFIX_LENGTH + rpc.request_limit()).await?;
     let message = framing::unframe(body, rpc.request_limit())?;
     let call = Call { rpc: rpc.clone(), address, message, encoding: Encoding::Protobuf };
+    let framed = |message: Bytes| Ok(framing::frame(&message));
     if rpc.streams() {
-        return dispatcher.stream(call, &head.headers).await;
+        return Ok(dispatcher.stream(call, &head.headers).await?.map(move |message| framed(message?)).boxed());
     }
-    Ok(stream::iter([Ok(dispatcher.unary(call, &head.headers).await?)]).boxed())
+    Ok(stream::iter([Ok(dispatcher.unary(call, &head.headers, framed).await?)]).boxed())
 }
 
 fn respond(replies: Replies<Bytes>) -> Response {
     let frames = stream::unfold(Some(replies), async |replies| {
         let mut replies = replies?;
         Some(match replies.next().await {
-            Some(Ok(message)) => (Ok(Frame::data(framing::frame(&message))), Some(replies)),
+            Some(Ok(message)) => (Ok(Frame::data(message)), Some(replies)),
             Some(Err(status)) => (trailers(&status), None),
             None => (trailers(&Status::ok("")), None),
         })

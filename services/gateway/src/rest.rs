@@ -30,7 +30,8 @@ async fn answer(dispatcher: Dispatcher, rpc: Arc<Rpc>, request: Request) -> Resu
     let (mut head, body) = request.into_parts();
     let (address, message) = body::read(&dispatcher, &head, body, rpc.request_limit()).await?;
     let call = Call { rpc: rpc.clone(), address, message, encoding: Encoding::Json(parameters(&mut head).await?) };
-    let reply = json::encode(rpc.descriptor.output(), dispatcher.unary(call, &head.headers).await?)?;
+    let as_json = |reply| json::encode(rpc.descriptor.output(), reply).map(Into::into);
+    let reply = dispatcher.unary(call, &head.headers, as_json).await?;
     Ok(([(CONTENT_TYPE, json::MEDIA_TYPE)], reply).into_response())
 }
 

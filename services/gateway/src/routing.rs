@@ -4,6 +4,7 @@
 
 use http::Method;
 
+use crate::guard::Priority;
 use crate::rates::Class;
 
 /// In bytes as sent, whether JSON or protobuf.
@@ -65,6 +66,16 @@ pub const ROUTES: &[Route] = &[
     post("/v1/admin/players/{player_id}/unban", "PlayerAdminService/UnbanPlayer"),
     post("/v1/admin/players/{player_id}/reset-password", "PlayerAdminService/ResetPassword"),
     post("/v1/admin/games/{game_id}/abort", "GameAdminService/AbortGame"),
+];
+
+/// How each RPC fares under overload, if it is not [`Priority::Ordinary`].
+pub const PRIORITIES: &[(&str, Priority)] = &[
+    ("GameService/MakeMove", Priority::Move),
+    ("GameService/WatchGame", Priority::Watch),
+    ("AiService/SuggestMove", Priority::Search),
+    ("GameService/CreateGame", Priority::NewGame),
+    ("GameService/ImportGames", Priority::NewGame),
+    ("MatchmakingService/JoinQueue", Priority::NewGame),
 ];
 
 pub struct Route {

@@ -22,16 +22,19 @@ pub fn address() -> Holder {
 }
 
 pub fn dispatcher(answer: impl Fn(Request) -> Response + Send + Sync + 'static) -> Dispatcher {
-    let services = Channel::new(move |request| std::future::ready(Ok(answer(request))));
+    dispatcher_of(Channel::new(move |request| std::future::ready(Ok(answer(request)))), "default")
+}
+
+pub fn dispatcher_of(services: Channel, rate_limits: &str) -> Dispatcher {
     let peers = Peers::new(None, |_| services.clone());
     let context = Context { clock: Clock::manual(), lifecycle: Lifecycle::default(), peers };
     let settings = Settings {
-        rate_limits: "default".parse().unwrap(),
+        rate_limits: rate_limits.parse().unwrap(),
         trusted_proxies: Default::default(),
         origins: "any".parse().unwrap(),
         tls: None,
         connections: Most::new(1000, 1000),
-        streams: Most::new(1000, 1000),
+        streams: Most::new(100_000, 1000),
         handshake_timeout: Duration::from_secs(10),
         client_timeout: Duration::from_secs(60),
     };

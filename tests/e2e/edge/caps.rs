@@ -1,9 +1,11 @@
 //! Caps on connections and on open streams.
 
+use futures_util::future::select_all;
 use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
 use tokio_tungstenite::connect_async;
 
-use crate::harness::{Deployment, Transport, Wire, eventually, http, until};
+use crate::harness::{Deployment, Socket, Transport, Wire, eventually, http, until};
 
 /// Fills four places with WebSockets, and checks that a fifth connection is told that `whose` cap it is over.
 async fn check_four_connections(flags: &str, whose: &str) {
@@ -78,4 +80,29 @@ async fn a_player_and_an_address_have_only_so_many_streams() {
 async fn with_rate_limits_off_an_address_is_held_only_to_the_cap_on_all_streams() {
     let flags = "--rate-limits off --max-connections-per-address 1 --max-streams-per-address 1 --max-streams 3";
     check_three_streams(flags, "server").await;
+}
+
+#[tokio::test]
+async fn unfinished_websocket_messages_are_capped_and_keep_out_no_small_one() {
+    const ANNOUNCED: u64 = 8 << 20;
+    let deployment = Deployment::with_flags("--rate-limits default").await;
+    // The head of a masked binary frame, and all of its payload but a byte.
+    let mut unfinished = [&[0x82, 0xff], &ANNOUNCED.to_be_bytes()[..], &[0; 4]].concat();
+    unfinished.resize(unfinished.len() + ANNOUNCED as usize - 1, b' ');
+    let mut sockets = Vec::new();
+    for _ in 0..9 {
+        let mut socket = Socket::connect(deployment.address()).await;
+        // The server may hang up midway.
+        let _ = socket.0.get_mut().write_all(&unfinished).await;
+        sockets.push(socket);
+    }
+    let (code, ..) = select_all(sockets.iter_mut().map(|socket| Box::pin(socket.close_code()))).await;
+    assert_eq!(code, 1013);
+
+    let mut socket = Socket::connect(deployment.address()).await;
+    // Together they are far larger than a small message.
+    for _ in 0..40 {
+        socket.start("1", "ListGameTypes", format!("{{{}}}", " ".repeat(4000))).await;
+        assert!(socket.receive().await["body"].is_object());
+    }
 }

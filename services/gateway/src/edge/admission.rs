@@ -10,6 +10,7 @@ use axum::response::{IntoResponse, Response};
 use http_body_util::BodyExt;
 use tonic::Status;
 
+use super::meter::Meter;
 use crate::dispatch::Dispatcher;
 use crate::guard::Held;
 use crate::holder::Holder;
@@ -24,6 +25,7 @@ pub struct Link {
     pub peer: IpAddr,
     /// Its place under the cap, or why it has none.
     pub place: Result<Arc<Held>, Status>,
+    pub meter: Meter,
 }
 
 /// The sender of an admitted request.

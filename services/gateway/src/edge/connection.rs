@@ -15,6 +15,7 @@ use tower::ServiceExt;
 use turnhall_runtime::listener::{self, Audience};
 
 use super::admission::Link;
+use super::meter::{Meter, Metered};
 use super::patience::{Activity, UnlessUnread};
 use crate::dispatch::Dispatcher;
 use crate::guard::Cap;
@@ -42,7 +43,8 @@ impl Door {
     pub async fn serve(self: Arc<Self>, socket: TcpStream, peer: IpAddr) {
         let settings = self.dispatcher.settings();
         let holder = (!settings.trusted_proxies.contains(peer)).then(|| Holder::address(peer));
-        let link = Link { peer, place: self.dispatcher.guard().connections.take(holder.clone()).map(Arc::new) };
+        let place = self.dispatcher.guard().connections.take(holder.clone()).map(Arc::new);
+        let link = Link { peer, place, meter: Meter::default() };
         if link.place.is_ok() {
             self.secure(socket, link).await;
         } else if let Ok(_place) = self.being_refused.take(holder) {
@@ -69,6 +71,7 @@ impl Door {
 
     async fn speak(&self, socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static, link: Link) {
         let settings = self.dispatcher.settings();
+        let socket = Metered { socket, meter: link.meter.clone() };
         let activity = Activity::new(settings.handshake_timeout, settings.client_timeout);
         let (refused, router, calls) = (link.place.is_err(), self.router.clone(), activity.clone());
         let service = hyper::service::service_fn(move |mut request: http::Request<_>| {

@@ -4,6 +4,7 @@ mod admission;
 mod connection;
 mod descriptors;
 mod headers;
+mod meter;
 mod origins;
 mod patience;
 mod proxies;
@@ -17,7 +18,7 @@ use tokio::net::TcpListener;
 use tower_http::timeout::RequestBodyDeadlineLayer;
 use turnhall_runtime::listener;
 
-pub use self::admission::Client;
+pub use self::admission::{Client, Link};
 use self::connection::Door;
 pub use self::descriptors::room_for_connections;
 pub use self::origins::Origins;

@@ -4,12 +4,16 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use parking_lot::Mutex;
 use tonic::Status;
 use turnhall_runtime::Reason;
 
 use crate::holder::Holder;
 use crate::settings::Most;
+
+/// So much of a message counts against no cap on bytes, so that large ones cannot keep out moves.
+pub const SMALL_MESSAGE: usize = 8 * 1024;
 
 pub struct Cap {
     /// A plural, for messages.
@@ -32,6 +36,17 @@ pub struct Held {
     amount: usize,
 }
 
+struct Carried {
+    message: Bytes,
+    _held: Held,
+}
+
+impl AsRef<[u8]> for Carried {
+    fn as_ref(&self) -> &[u8] {
+        &self.message
+    }
+}
+
 impl Cap {
     pub fn new(what: &'static str, most: Most) -> Arc<Self> {
         Arc::new(Self { what, most, tally: Mutex::default() })
@@ -46,6 +61,20 @@ impl Cap {
         Held { cap: self.clone(), holders: holders.into_iter().collect(), amount: 0 }
     }
 
+    pub fn held(&self) -> usize {
+        self.tally.lock().in_all
+    }
+
+    /// Makes a message count against this cap on bytes until its last copy is dropped.
+    pub fn carry(self: &Arc<Self>, holder: &Holder, message: Bytes) -> Result<Bytes, Status> {
+        if message.len() <= SMALL_MESSAGE {
+            return Ok(message);
+        }
+        let mut held = self.empty_share([holder.clone()]);
+        held.cover(message.len())?;
+        Ok(Bytes::from_owner(Carried { message, _held: held }))
+    }
+
     fn refusal(&self, whose: &str, most: usize) -> Status {
         let message = format!("This {whose} is at its limit of {most} {}. Try again when some have ended.", self.what);
         Reason::Overloaded.with_facts(message, [("limit", most.to_string())])
@@ -53,7 +82,15 @@ impl Cap {
 }
 
 impl Held {
-    pub fn grow(&mut self, amount: usize) -> Result<(), Status> {
+    /// Grows a share of a cap on bytes, if it must, to hold a message of this size.
+    pub fn cover(&mut self, size: usize) -> Result<(), Status> {
+        match size.saturating_sub(SMALL_MESSAGE + self.amount) {
+            0 => Ok(()),
+            more => self.grow(more),
+        }
+    }
+
+    fn grow(&mut self, amount: usize) -> Result<(), Status> {
         let (most, mut tally) = (self.cap.most, self.cap.tally.lock());
         for holder in &self.holders {
             let most = if matches!(holder, Holder::Address(_)) { most.per_address } else { most.per_player };
@@ -73,6 +110,9 @@ impl Held {
 
 impl Drop for Held {
     fn drop(&mut self) {
+        if self.amount == 0 {
+            return;
+        }
         let mut tally = self.cap.tally.lock();
         tally.in_all -= self.amount;
         for holder in self.holders.drain(..) {
@@ -105,5 +145,15 @@ mod tests {
         held.clear();
         let tally = cap.tally.lock();
         assert_eq!((tally.in_all, tally.by_holder.len()), (0, 0));
+    }
+
+    #[test]
+    fn a_large_message_counts_until_its_last_copy_is_gone_and_a_small_one_never() {
+        let cap = Cap::new("bytes", Most::new(100, 100));
+        let carry = |size| cap.carry(&Holder::address([192, 0, 2, 1].into()), vec![0; size].into());
+        let part = carry(SMALL_MESSAGE + 100).unwrap().slice(..1);
+        assert!(carry(SMALL_MESSAGE + 1).is_err() && carry(SMALL_MESSAGE).is_ok());
+        drop(part);
+        assert!(carry(SMALL_MESSAGE + 100).is_ok() && carry(SMALL_MESSAGE + 101).is_err());
     }
 }

@@ -1,6 +1,8 @@
 //! Decides whether a call may go ahead, whichever transport it came by.
 
 mod caps;
+mod lane;
+mod lanes;
 mod revocations;
 
 use std::sync::Arc;
@@ -12,6 +14,8 @@ use turnhall_runtime::rpc::{self, Channel, Replies};
 use turnhall_runtime::{Clock, Reason, error};
 
 pub use self::caps::{Cap, Held};
+pub use self::lane::SHED;
+pub use self::lanes::{Lanes, Priority};
 pub use self::revocations::Revocations;
 use self::revocations::Tie;
 use crate::dispatch::Call;
@@ -20,13 +24,17 @@ use crate::rates::{Counters, Rule};
 use crate::settings::{Most, Settings};
 
 const MIB: usize = 1024 * 1024;
-const MOST_UPLOADING: Most = Most::new(512 * MIB, 64 * MIB);
+const MOST_BYTES: Most = Most::new(512 * MIB, 64 * MIB);
+const MOST_ARRIVING: Most = Most::new(50_000, 5000);
 
 pub struct Guard {
     pub counters: Arc<Counters>,
     pub connections: Arc<Cap>,
     pub streams: Arc<Cap>,
-    pub uploads: Arc<Cap>,
+    pub arriving: Arc<Cap>,
+    pub request_bytes: Arc<Cap>,
+    pub reply_bytes: Arc<Cap>,
+    pub socket_bytes: Arc<Cap>,
     revocations: Revocations,
 }
 
@@ -46,7 +54,10 @@ impl Guard {
             counters: Arc::new(Counters::new(settings.rate_limits.clone(), clock, shared)),
             connections: Cap::new("connections", lift(settings.connections)),
             streams: Cap::new("open streams", lift(settings.streams)),
-            uploads: Cap::new("bytes of unfinished requests", lift(MOST_UPLOADING)),
+            arriving: Cap::new("requests that are still arriving", lift(MOST_ARRIVING)),
+            request_bytes: Cap::new("bytes of large requests", lift(MOST_BYTES)),
+            reply_bytes: Cap::new("bytes of large replies that have not been read", lift(MOST_BYTES)),
+            socket_bytes: Cap::new("bytes of large WebSocket messages", lift(MOST_BYTES)),
             revocations,
         }
     }

@@ -29,7 +29,7 @@ pub struct Calls {
     /// Kept even when it was refused, so that later calls are refused too and do not run as nobody.
     authorization: Option<HeaderValue>,
     open: HashMap<String, AbortHandle>,
-    tasks: JoinSet<Result<Option<String>, Status>>,
+    tasks: JoinSet<Result<Message, Status>>,
 }
 
 impl Calls {
@@ -81,7 +81,7 @@ impl Calls {
                 Err(failure) => (failure.id(), Err(error::internal(failure))),
             };
             if let Some((id, _)) = self.open.extract_if(|_, handle| handle.id() == task).next() {
-                return Some(frames::end(&id, outcome));
+                return Some(outcome.unwrap_or_else(|status| frames::end(&id, Err(status))));
             }
         }
     }
@@ -101,6 +101,7 @@ impl Calls {
             return Err(Reason::Overloaded.because(message));
         }
         let rpc = self.dispatcher.api().find(method)?.clone();
+        self.dispatcher.lanes().check(&rpc)?;
         let authorization = self.authorization.clone().filter(|_| !rpc.starts_session());
         let headers = authorization.into_iter().map(|value| (AUTHORIZATION, value)).collect();
         let call = Call { rpc, address: self.address.clone(), message, encoding: Encoding::Json(Vec::new()) };
@@ -110,18 +111,20 @@ impl Calls {
     }
 }
 
-/// Returns a unary call's reply. A stream waits for room in the queue, which leaves its service to judge it too slow.
+/// Returns the call's last frame. A stream waits for room in the queue, which leaves its service to judge it too slow.
 async fn run(
     dispatcher: Dispatcher,
     call: Call,
     headers: HeaderMap,
     id: String,
     outgoing: mpsc::Sender<Message>,
-) -> Result<Option<String>, Status> {
+) -> Result<Message, Status> {
     let reply_type = call.rpc.descriptor.output();
     // Boxed, so that a long-lived stream does not keep the space that opening it took.
     if !call.rpc.streams() {
-        return json::encode(reply_type, Box::pin(dispatcher.unary(call, &headers)).await?).map(Some);
+        let as_frame = |reply| Ok(frames::end(&id, Ok(Some(json::encode(reply_type, reply)?))).into_data());
+        let frame = Box::pin(dispatcher.unary(call, &headers, as_frame)).await?;
+        return frame.try_into().map(Message::Text).map_err(error::internal);
     }
     let mut replies = Box::pin(dispatcher.stream(call, &headers)).await?;
     while let Some(reply) = replies.next().await {
@@ -130,5 +133,5 @@ async fn run(
             break;
         }
     }
-    Ok(None)
+    Ok(frames::end(&id, Ok(None)))
 }

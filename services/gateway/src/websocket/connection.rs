@@ -105,6 +105,9 @@ async fn write(mut queue: mpsc::Receiver<Message>, sink: &mut (impl Sink<Message
 fn unreadable(error: &axum::Error) -> CloseFrame {
     match error.source().and_then(|source| source.downcast_ref()) {
         Some(tungstenite::Error::Capacity(_)) => close(close_code::SIZE, "The frame is too large."),
+        Some(tungstenite::Error::Io(error)) if error.kind() == std::io::ErrorKind::OutOfMemory => {
+            close(close_code::AGAIN, "The server has no room for a message this large now. Connect again later.")
+        }
         _ => close(close_code::PROTOCOL, "The frame breaks the WebSocket protocol."),
     }
 }

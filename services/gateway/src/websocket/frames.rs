@@ -79,6 +79,6 @@ pub fn end(id: &str, outcome: Result<Option<String>, Status>) -> Message {
     Message::text(match outcome {
         Ok(None) => format!(r#"{{"id":{id},"end":true}}"#),
         Ok(Some(body)) => format!(r#"{{"id":{id},"body":{body},"end":true}}"#),
-        Err(status) => format!(r#"{{"id":{id},"error":{},"end":true}}"#, error::describe(&status)),
+        Err(status) => format!(r#"{{"id":{id},"error":{},"end":true}}"#, error::as_json(&status)),
     })
 }

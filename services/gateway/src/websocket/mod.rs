@@ -8,7 +8,7 @@ mod frames;
 mod tests;
 
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Extension, State};
 use axum::response::Response;
 use futures_util::StreamExt;
@@ -19,11 +19,12 @@ use turnhall_runtime::Reason;
 pub use self::echo::Echo;
 use crate::body::HARD_CAP;
 use crate::dispatch::Dispatcher;
-use crate::edge::Client;
+use crate::edge::{Client, Link};
 use crate::error;
 
 /// The default of 128 KiB would cost over a gigabyte at 10,000 connections.
 const BUFFER_SIZE: usize = 2048;
+const CONTROL_HEADER: usize = 6;
 
 /// tungstenite writes out every frame at the `log` crate's trace level, and frames hold tokens and passwords.
 pub fn keep_frames_out_of_logs() {
@@ -33,6 +34,7 @@ pub fn keep_frames_out_of_logs() {
 pub async fn upgrade(
     State(dispatcher): State<Dispatcher>,
     Extension(client): Extension<Client>,
+    Extension(Link { meter, .. }): Extension<Link>,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {
@@ -54,9 +56,19 @@ pub async fn upgrade(
         .max_message_size(HARD_CAP)
         .on_upgrade(async move |socket: WebSocket| {
             let (sink, source) = socket.split();
+            meter.start(dispatcher.guard().socket_bytes.empty_share([client.address.clone()]));
+            let source = source.inspect(move |message| meter.finish(message.as_ref().map_or(0, bytes_finished)));
             dispatcher.lifecycle().clone().spawn(async move {
                 connection::serve(dispatcher, client.address.clone(), authorization, sink, source).await;
                 drop(client);
             });
         })
+}
+
+/// A ping or a pong may come between the parts of a message, and so finishes only itself.
+fn bytes_finished(message: &Message) -> usize {
+    match message {
+        Message::Ping(payload) | Message::Pong(payload) => CONTROL_HEADER + payload.len(),
+        _ => usize::MAX,
+    }
 }

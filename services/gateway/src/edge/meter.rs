@@ -1,0 +1,80 @@
+//! Counts what a WebSocket has buffered, which its library keeps to itself.
+
+use std::io;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+
+use parking_lot::Mutex;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+
+use crate::guard::Held;
+
+/// The bytes read from one connection that are no whole message yet. It counts nothing until it is started.
+#[derive(Clone, Default)]
+pub struct Meter(Arc<Mutex<Option<Reading>>>);
+
+struct Reading {
+    unfinished: usize,
+    /// It never shrinks, since neither does the socket's buffer.
+    held: Held,
+}
+
+/// A socket whose reads fail with [`io::ErrorKind::OutOfMemory`] when its meter's cap is reached.
+pub struct Metered<S> {
+    pub socket: S,
+    pub meter: Meter,
+}
+
+impl Meter {
+    pub fn start(&self, held: Held) {
+        *self.0.lock() = Some(Reading { unfinished: 0, held });
+    }
+
+    /// Takes off the bytes of a message that has been handed on.
+    pub fn finish(&self, bytes: usize) {
+        if let Some(reading) = &mut *self.0.lock() {
+            reading.unfinished = reading.unfinished.saturating_sub(bytes);
+        }
+    }
+
+    fn add(&self, bytes: usize) -> io::Result<()> {
+        let Some(Reading { unfinished, held }) = &mut *self.0.lock() else { return Ok(()) };
+        *unfinished += bytes;
+        held.cover(*unfinished).map_err(|_| io::ErrorKind::OutOfMemory.into())
+    }
+}
+
+impl<S: AsyncRead + Unpin> AsyncRead for Metered<S> {
+    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+        let before = buffer.filled().len();
+        ready!(Pin::new(&mut self.socket).poll_read(context, buffer))?;
+        Poll::Ready(self.meter.add(buffer.filled().len() - before))
+    }
+}
+
+impl<S: AsyncWrite + Unpin> AsyncWrite for Metered<S> {
+    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, data: &[u8]) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.socket).poll_write(context, data)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        context: &mut Context,
+        data: &[io::IoSlice],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.socket).poll_write_vectored(context, data)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        self.socket.is_write_vectored()
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.socket).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.socket).poll_shutdown(context)
+    }
+}

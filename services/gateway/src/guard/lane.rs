@@ -1,0 +1,113 @@
+//! A bound on the calls that are under way, with a line in front that takes a burst but not a flood.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, Semaphore, SemaphorePermit};
+use tokio::time::{Instant, sleep, timeout};
+use tonic::Status;
+use turnhall_runtime::{Reason, error};
+
+/// A line that grows longer than this, or keeps a call for longer than that, is no burst.
+pub const LONGEST_LINE: usize = 4096;
+pub const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// A flood is over once nothing has been refused for this long.
+pub const CALM: Duration = Duration::from_secs(1);
+/// A call that takes longer is waiting for something that has stalled. It goes on, but keeps no other call out.
+pub const LONGEST_TURN: Duration = Duration::from_secs(1);
+
+/// Made once, since most calls of a flood get it.
+pub static SHED: LazyLock<Status> = LazyLock::new(|| {
+    Reason::Overloaded
+        .because("The server has more calls than it can take, and has done nothing for this one. Try again.")
+});
+
+pub struct Lane {
+    width: usize,
+    turns: Semaphore,
+    line: Mutex<Line>,
+    flood_began: Notify,
+}
+
+#[derive(Default)]
+struct Line {
+    waiting: usize,
+    last_refusal: Option<Instant>,
+}
+
+/// A place in the line, given up when it is dropped.
+struct Place<'a>(&'a Lane);
+
+impl Lane {
+    pub fn new(width: usize) -> Self {
+        Self { width, turns: Semaphore::new(width), line: Mutex::default(), flood_began: Notify::new() }
+    }
+
+    pub fn is_flooded(&self) -> bool {
+        self.line.lock().is_flooded()
+    }
+
+    /// Refuses a call that would find no place, before anything is spent on it.
+    pub fn check(&self) -> Result<(), Status> {
+        self.check_room(&mut self.line.lock())
+    }
+
+    /// Runs a call in its turn.
+    pub async fn run<T>(&self, call: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
+        let turn = match self.turns.try_acquire() {
+            Ok(turn) => turn,
+            // Boxed, so that a call which need not wait does not carry the space for it.
+            Err(_) => Box::pin(self.wait()).await?,
+        };
+        let mut call = std::pin::pin!(call);
+        if let Ok(outcome) = timeout(LONGEST_TURN, &mut call).await {
+            return outcome;
+        }
+        drop(turn);
+        call.await
+    }
+
+    async fn wait(&self) -> Result<SemaphorePermit<'_>, Status> {
+        let flood_began = self.flood_began.notified();
+        let _place = {
+            let mut line = self.line.lock();
+            self.check_room(&mut line)?;
+            line.waiting += 1;
+            Place(self)
+        };
+        tokio::select! {
+            biased;
+            turn = self.turns.acquire() => turn.map_err(error::internal),
+            () = flood_began => Err(SHED.clone()),
+            () = sleep(LONGEST_WAIT) => Err(self.refuse(&mut self.line.lock())),
+        }
+    }
+
+    /// In a flood the line is only long enough to keep the lane busy, so whoever gets in is served soon.
+    fn check_room(&self, line: &mut Line) -> Result<(), Status> {
+        let is_full = line.waiting >= LONGEST_LINE || (line.waiting >= self.width && line.is_flooded());
+        if is_full { Err(self.refuse(line)) } else { Ok(()) }
+    }
+
+    fn refuse(&self, line: &mut Line) -> Status {
+        if !line.is_flooded() {
+            // Those in line were let in as a burst, and would now wait in vain.
+            self.flood_began.notify_waiters();
+        }
+        line.last_refusal = Some(Instant::now());
+        SHED.clone()
+    }
+}
+
+impl Line {
+    fn is_flooded(&self) -> bool {
+        self.last_refusal.is_some_and(|time| time.elapsed() < CALM)
+    }
+}
+
+impl Drop for Place<'_> {
+    fn drop(&mut self) {
+        self.0.line.lock().waiting -= 1;
+    }
+}
