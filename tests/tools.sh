@@ -74,6 +74,20 @@ redis_from_debian() {
     from_debian redis-tools && { have redis-server || as_root ln -s /usr/bin/redis-check-rdb /usr/local/bin/redis-server; }
 }
 
+# Exports LIBFAKETIME, the library that gives a process a wrong clock.
+need_libfaketime() {
+    find_libfaketime || { from_debian libfaketime && find_libfaketime; } ||
+        missing+=("libfaketime: install it with your package manager, and set LIBFAKETIME to its libfaketimeMT.so.1")
+}
+
+find_libfaketime() {
+    local file
+    for file in "${LIBFAKETIME:-}" /usr/{,local/}lib*/{,*/}faketime/libfaketimeMT.so.1; do
+        if [[ -f $file ]]; then export LIBFAKETIME=$file && return; fi
+    done
+    return 1
+}
+
 need_grpcurl() {
     have grpcurl || from_conda_forge grpcurl ||
         missing+=("grpcurl: get it from https://github.com/fullstorydev/grpcurl, or put micromamba on PATH")
