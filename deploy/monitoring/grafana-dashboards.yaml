@@ -1,0 +1,5 @@
+apiVersion: 1
+providers:
+  - name: turnhall
+    type: file
+    options: { path: /etc/turnhall }
