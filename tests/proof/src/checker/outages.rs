@@ -1,0 +1,150 @@
+//! A full outage, and the time to reconnect after it, is on nobody's clock and ends nobody's hold on a seat.
+//!
+//! What a partial failure costs is the player's bad luck. So a loss is fair if the time ran out outside full outages.
+
+use turnhall_proto::v1::game_event::Kind;
+use turnhall_proto::v1::{Game, GameEvent, GameState, WatchGameRequest};
+
+use super::Report;
+use super::case::{GameFile, instant, length, move_of};
+use super::coverage::{CLOCKS_AT_STAKE, DEFAULTS, HOLDS_AT_STAKE};
+use super::property::OUTAGE_CHARGED;
+use crate::history::{Fault, FinalGame, History, SECOND, Time};
+
+/// The server credits a gap of over 2 s.
+const SHORTEST: Time = SECOND * 5 / 2;
+const RECONNECTION: Time = 10 * SECOND;
+/// For how far the server's idea of the time may be from this machine's.
+const SLACK: Time = SECOND / 4;
+
+pub fn judged(history: &History) -> impl Iterator<Item = &Fault> {
+    history.faults.iter().filter(|fault| fault.full_outage && fault.until - fault.from >= SHORTEST)
+}
+
+/// A time in which one seat was to move.
+struct Turn<'a> {
+    start: Time,
+    /// How long it could take, if anything limited it.
+    allowed: Option<Time>,
+    is_on_clock: bool,
+    last: &'a GameEvent,
+}
+
+struct Judge<'a> {
+    file: &'a GameFile<'a>,
+    game: &'a Game,
+    /// Those that the game met, in order.
+    outages: Vec<&'a Fault>,
+    /// When play began.
+    start: Time,
+}
+
+pub fn check(file: &GameFile, FinalGame { game, log }: &FinalGame, report: &mut Report) {
+    let Some(start) = log.iter().find(|event| event.state() == GameState::Active) else { return };
+    let mut outages: Vec<_> = judged(file.history).filter(|outage| outage.until > instant(game.create_time)).collect();
+    outages.sort_by_key(|outage| outage.from);
+    let judge = Judge { file, game, outages, start: instant(start.time) };
+    for turn in turns(game, log) {
+        judge.count_stakes(&turn, report);
+        if let Some(fault) = judge.overcharge(&turn).or_else(|| judge.unfair_end(&turn, report)) {
+            let (id, sequence, time) = (&game.id, turn.last.sequence, file.history.at(instant(turn.last.time)));
+            report.violate(OUTAGE_CHARGED, format!("game {id}: event {sequence}, at {time}, {fault}"));
+        }
+    }
+}
+
+fn turns<'a>(game: &Game, log: &'a [GameEvent]) -> Vec<Turn<'a>> {
+    let (mut turns, mut first) = (Vec::new(), None::<&GameEvent>);
+    for event in log {
+        if let Some(first) = first.take_if(|first| (first.move_count, first.state) != (event.move_count, event.state)) {
+            let clock = first.clock.as_ref().filter(|clock| clock.running_since.is_some());
+            let on_clock = clock.map(|clock| length(clock.remaining.get(first.turn as usize).copied()));
+            let allowed = on_clock.or(first.deadline.map(|_| length(game.first_move_timeout)));
+            turns.push(Turn { start: instant(first.time), allowed, is_on_clock: clock.is_some(), last: event });
+        }
+        first = first.or(Some(event).filter(|event| event.state() == GameState::Active));
+    }
+    turns
+}
+
+/// How much of the time from `start` to `end` lay outside these outages and the reconnections after them.
+fn chargeable(outages: &[&Fault], start: Time, end: Time) -> Time {
+    let (mut charged, mut at) = (0, start);
+    for outage in outages {
+        charged += (outage.from.min(end) - at).max(0);
+        at = at.max(outage.until + RECONNECTION);
+    }
+    charged + (end - at).max(0)
+}
+
+impl Judge<'_> {
+    /// A move leaves its player no less time than the chargeable part of the turn accounts for.
+    fn overcharge(&self, turn: &Turn) -> Option<String> {
+        let (made, end) = (move_of(turn.last).filter(|_| turn.is_on_clock)?, instant(turn.last.time));
+        // A move is timed by its arrival. One that came as an outage began is charged before anyone can know of it.
+        let outages: Vec<_> = self.outages.iter().copied().filter(|outage| outage.until < end).collect();
+        let increment = length(self.game.time_control?.increment);
+        let owed = turn.allowed? + increment - chargeable(&outages, turn.start, end);
+        let left = length(made.clock);
+        (left + SLACK < owed).then(|| format!("left {} ms on a clock that was owed {} ms", left / 1000, owed / 1000))
+    }
+
+    fn unfair_end(&self, turn: &Turn, report: &mut Report) -> Option<String> {
+        let (reason, end) = (turn.last.result.as_ref()?.reason.as_str(), instant(turn.last.time));
+        let charged = chargeable(&self.outages, turn.start, end);
+        let by_clock = turn.allowed.is_some_and(|allowed| charged + SLACK >= allowed);
+        let by_absence = suspects(turn.last).any(|seat| self.hold_could_end(seat, end));
+        let is_fair = match reason {
+            "timeout" => by_clock,
+            "abandonment" => by_absence,
+            "no-first-move" | "no-show" => by_clock || by_absence,
+            _ => return None,
+        };
+        report.count(DEFAULTS);
+        let at = |time| self.file.history.at(time);
+        let met = self.outages.iter().filter(|outage| outage.from < end);
+        let met: Vec<_> = met.map(|outage| format!("{} to {}", at(outage.from), at(outage.until))).collect();
+        (!is_fair).then(|| {
+            let (start, hold) = (at(turn.start), length(self.game.away_timeout) / 1000);
+            let limits = format!("{} ms to move and a hold of {hold} ms", turn.allowed.unwrap_or(0) / 1000);
+            format!("ended it by {reason} in a turn from {start} with {limits}; full outages: {met:?}")
+        })
+    }
+
+    /// A hold that had not ended when an outage began starts again after the reconnection.
+    fn hold_could_end(&self, seat: i32, end: Time) -> bool {
+        let hold = length(self.game.away_timeout);
+        let protects = |outage: &&Fault| {
+            self.last_present(seat, outage.from) + hold > outage.from + SLACK
+                && (outage.from..outage.until + RECONNECTION + hold - SLACK).contains(&end)
+        };
+        hold > 0 && end + SLACK >= self.start + hold && !self.outages.iter().any(protects)
+    }
+
+    /// The last moment before `time` from which the seat was surely still held.
+    fn last_present(&self, seat: i32, time: Time) -> Time {
+        let own = self.file.watches.iter().filter(|watch| watch.call.player_id == self.file.player_in(seat));
+        let messages = own.flat_map(|watch| watch.messages::<WatchGameRequest>()).filter(|(came, _)| *came < time);
+        messages.map(|(_, message)| instant(message.server_time)).fold(self.start, Time::max)
+    }
+
+    /// Counts the clocks and holds that an outage would have run out, had it been charged.
+    fn count_stakes(&self, turn: &Turn, report: &mut Report) {
+        let (end, hold) = (instant(turn.last.time), length(self.game.away_timeout));
+        let never_came_back = turn.last.result.as_ref().is_some_and(|result| result.reason == "abandonment");
+        for (index, outage) in self.outages.iter().enumerate() {
+            let is_at_stake = |start: Time, allowed: Time| {
+                let by = |time| chargeable(&self.outages[..index], start, time);
+                outage.from < end && by(outage.from) + SLACK < allowed && allowed <= by(outage.until)
+            };
+            report.count_if(CLOCKS_AT_STAKE, turn.allowed.is_some_and(|allowed| is_at_stake(turn.start, allowed)));
+            let is_held = |seat| is_at_stake(self.last_present(seat, outage.from), hold);
+            report.count_if(HOLDS_AT_STAKE, never_came_back && suspects(turn.last).any(is_held));
+        }
+    }
+}
+
+/// The seats whose absence may have brought an end about.
+fn suspects(end: &GameEvent) -> impl Iterator<Item = i32> {
+    (0..2).filter(|&seat| !matches!(&end.kind, Some(Kind::Forfeit(forfeit)) if forfeit.seat != seat))
+}

@@ -1,0 +1,166 @@
+//! Seeded play through the public API, from clients that retry, send twice and race themselves.
+//!
+//! It speaks the bare protocols, since an SDK would hide what the server really sent. The seed fixes each client's
+//! choices; the order in which they meet is up to the server and the scheduler.
+
+mod choice;
+mod client;
+mod feed;
+mod follow;
+mod grpc;
+mod person;
+mod probes;
+mod quick_match;
+mod reading;
+mod rooms;
+mod seat;
+mod table;
+mod tournaments;
+mod visitors;
+mod websocket;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fastrand::Rng;
+use parking_lot::Mutex;
+use table::Table;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, timeout_at};
+use tokio_util::sync::CancellationToken;
+
+use crate::history::{History, Recorder, now};
+
+/// What the workload needs of every server process: no limits on one address, cheap bots, tokens that expire in the
+/// course of a run, and quick matches whatever the ratings.
+#[rustfmt::skip]
+pub const SERVER_FLAGS: &[&str] = &[
+    "--rate-limits", "off",
+    "--bot-think-time", "50ms",
+    "--ai-threads", "1",
+    "--access-token-ttl", "20s",
+    "--match-window", "2000",
+];
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// URLs such as `http://127.0.0.1:8080`, which stay the same for the whole run.
+    pub gateways: Vec<String>,
+    pub seed: u64,
+    /// How many games are played at once, besides a tournament and the probes.
+    pub tables: usize,
+    /// The mean pause before a move.
+    pub pace: Duration,
+}
+
+impl Plan {
+    pub fn new(gateways: Vec<String>, seed: u64) -> Self {
+        Self { gateways, seed, tables: 12, pace: Duration::from_millis(50) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    /// Moves that players have seen, each once.
+    pub moves: u64,
+    /// Games that players have seen end.
+    pub games: u64,
+    pub calls: u64,
+    /// Calls that met an outage. Those that a client broke off on purpose are left out.
+    pub failed_calls: u64,
+}
+
+/// What every table shares.
+struct Scene {
+    plan: Plan,
+    recorder: Recorder,
+    progress: Mutex<Progress>,
+    /// Once cancelled, nothing new is begun and nobody pauses.
+    calm: CancellationToken,
+}
+
+/// The reason for which the server refused a request, and would refuse it again.
+type Refusal = String;
+
+pub struct Workload {
+    scene: Arc<Scene>,
+    start: crate::history::Time,
+    tables: Vec<(String, JoinHandle<()>)>,
+}
+
+impl Workload {
+    /// Begins to play, on the current tokio runtime.
+    pub fn start(plan: Plan) -> Self {
+        let (mut rng, tables) = (Rng::with_seed(plan.seed), plan.tables);
+        let mut workload = Self { scene: Scene::new(plan), start: now(), tables: Vec::new() };
+        for number in 0..tables {
+            match number % 6 {
+                0 | 3 => {
+                    workload.open(format!("queue {number}a"), &mut rng, quick_match::run);
+                    workload.open(format!("queue {number}b"), &mut rng, quick_match::run);
+                }
+                2 => workload.open(format!("bots {number}"), &mut rng, rooms::against_bots),
+                _ => workload.open(format!("room {number}"), &mut rng, rooms::between_people),
+            }
+        }
+        workload.open("tournament".to_owned(), &mut rng, tournaments::run);
+        workload.open("probes".to_owned(), &mut rng, probes::run);
+        workload.open("visitors".to_owned(), &mut rng, visitors::run);
+        workload
+    }
+
+    pub fn recorder(&self) -> Recorder {
+        self.scene.recorder.clone()
+    }
+
+    pub fn progress(&self) -> Progress {
+        *self.scene.progress.lock()
+    }
+
+    /// Plays everything to its end, and takes the final reading. Call it once every fault is mended.
+    pub async fn finish(mut self, patience: Duration) -> History {
+        let (calm, deadline) = (now(), Instant::now() + patience);
+        self.scene.calm.cancel();
+        let mut stuck = Vec::new();
+        for (name, task) in &mut self.tables {
+            if !matches!(timeout_at(deadline, task).await, Ok(Ok(()))) {
+                stuck.push(name.clone());
+            }
+        }
+        let (plan, start, recorded) = (self.scene.plan.clone(), self.start, self.scene.recorder.take());
+        drop(self);
+        let history = History { seed: plan.seed, start, calm, stuck, ..recorded };
+        // The reading is no part of the play, so it has a scene and a recorder of its own.
+        let reader = Table::new(Scene::new(plan), "reading".to_owned(), Rng::with_seed(history.seed));
+        History { reading: reading::take(&reader, &history, patience).await, ..history }
+    }
+
+    /// A table whose people are refused starts again with new ones. The refusal is on record for the checker.
+    fn open<F>(&mut self, name: String, rng: &mut Rng, run: fn(Arc<Table>) -> F)
+    where
+        F: Future<Output = Result<(), Refusal>> + Send + 'static,
+    {
+        let table = Table::new(self.scene.clone(), name.clone(), rng.fork());
+        let task = tokio::spawn(async move {
+            while run(table.clone()).await.is_err() && table.rest(Duration::from_secs(1)).await {}
+        });
+        self.tables.push((name, task));
+    }
+}
+
+impl Drop for Workload {
+    fn drop(&mut self) {
+        self.tables.iter().for_each(|(_, task)| task.abort());
+    }
+}
+
+impl Scene {
+    fn new(plan: Plan) -> Arc<Self> {
+        Arc::new(Self {
+            plan,
+            recorder: Recorder::default(),
+            progress: Mutex::default(),
+            calm: CancellationToken::new(),
+        })
+    }
+}
