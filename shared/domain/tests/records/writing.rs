@@ -140,3 +140,18 @@ fn a_plugged_in_game_may_spell_its_moves_in_any_way() {
     assert_eq!(again.moves(), MIMICRY);
     assert_eq!((again.position().text(), again.result), ("14".into(), None));
 }
+
+#[test]
+fn a_tag_means_the_same_before_and_after_an_export() {
+    let per_move = Some(TimeControl::PerMove(Duration::from_secs(30)));
+    for tags in [
+        "[White \"\u{1}?\"] [TimeControl \"\u{1}1/30\"]".to_owned(),
+        format!("[White \"?{0}x\"] [TimeControl \"1/30{0}x\"]", " ".repeat(record::LONGEST_VALUE)),
+        "[TimeControl \"1/30\"] [TimeControl \"soon\"]".to_owned(),
+    ] {
+        let game = only_game(format!("{tags}\n\n1. e4 *"));
+        for game in [only_game(record::write(&game)), game] {
+            assert_eq!((game.names[0].as_str(), game.time_control), ("", per_move), "{tags}");
+        }
+    }
+}
