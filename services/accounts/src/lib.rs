@@ -32,12 +32,12 @@ use turnhall_runtime::auth::Signer;
 use turnhall_runtime::{Clock, Context, ids};
 use turnhall_store::live::{Bus, Tails};
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, Migrations, Requests, Transaction};
+use turnhall_store::{Database, Migrations, Requests, Step, Transaction};
 
 use crate::passwords::Passwords;
 
 pub const MIGRATIONS: Migrations =
-    Migrations { table: "account_migrations", steps: &[include_str!("../migrations/001_players.sql")] };
+    Migrations { table: "account_migrations", steps: &[Step::new(include_str!("../migrations/001_players.sql"))] };
 
 const REQUESTS: Requests = Requests { table: "account_requests" };
 const TIDY_PAUSE: Duration = Duration::from_secs(600);

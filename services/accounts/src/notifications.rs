@@ -114,6 +114,8 @@ impl Accounts {
         let mut tail = self.inboxes.follow(&player_id);
         let kept = self.notifications(inbox(&player_id).then("ORDER BY sequence")).await?;
         let mut cursor = kept.last().map_or(0, |newest| i64::from(newest.sequence));
+        // A cursor past the end is from before a restore, and says nothing of what has been seen.
+        let after = after.filter(|&after| i64::from(after) <= cursor);
         let mut next: Vec<_> =
             kept.into_iter().filter(|kept| after.map_or(!kept.read, |after| kept.sequence > after)).collect();
         Ok(async_stream::try_stream! {

@@ -82,7 +82,12 @@ impl Worker {
             action = self.decide(turn) => Some(action?),
             () = called_off(turn, notices) => return Ok(()),
         };
-        let request = MakeBotMoveRequest { game_id: turn.game_id.clone(), sequence: turn.sequence, action };
+        let request = MakeBotMoveRequest {
+            game_id: turn.game_id.clone(),
+            sequence: turn.sequence,
+            epoch: turn.epoch.clone(),
+            action,
+        };
         self.context.peers.game_engine().make_bot_move(request).await.map(drop)
     }
 }

@@ -17,11 +17,17 @@ CREATE TABLE games (
     in_lobby BIGINT NOT NULL,
     sequence BIGINT NOT NULL,
     -- Never later than the game's next deadline.
-    check_at BIGINT NOT NULL
+    check_at BIGINT NOT NULL,
+    -- Empty for a game of no tournament.
+    tournament_id TEXT NOT NULL,
+    -- The largest number until it has ended.
+    end_time BIGINT NOT NULL
 );
 CREATE INDEX games_by_state ON games (state, id);
 CREATE INDEX games_by_type ON games (game_type, id);
 CREATE INDEX games_by_check_at ON games (check_at);
+CREATE INDEX games_by_tournament ON games (tournament_id, id);
+CREATE INDEX games_by_end_time ON games (tournament_id, end_time);
 CREATE INDEX games_in_lobby ON games (id) WHERE in_lobby = 1;
 CREATE INDEX rooms_by_creator ON games (creator) WHERE state = 'waiting';
 
@@ -31,6 +37,7 @@ CREATE TABLE game_players (
     game_id TEXT NOT NULL,
     PRIMARY KEY (player_id, game_id)
 );
+CREATE INDEX game_players_by_game ON game_players (game_id);
 
 CREATE TABLE chat_messages (
     game_id TEXT NOT NULL,
@@ -65,7 +72,6 @@ CREATE INDEX game_outbox_by_due_time ON game_outbox (destination, due_time, id);
 -- One row.
 CREATE TABLE game_engine (
     id BIGINT NOT NULL PRIMARY KEY,
-    epoch TEXT NOT NULL,
     -- When a gateway last reached an engine.
     pulse_time BIGINT NOT NULL
 );

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use turnhall_domain::game::{Effect, EventKind, Game, Refusal, Step};
+use turnhall_domain::time::Moment;
 use turnhall_runtime::telemetry::{Span, TraceContext};
 use turnhall_store::group_commit::BatchWriter;
 use turnhall_store::live::Bus;
@@ -199,13 +200,14 @@ impl Appender {
                 game.is_in_lobby(),
                 game.sequence(),
                 check_at,
-                setup.tournament_id.as_deref().unwrap_or_default()
+                setup.tournament_id.as_deref().unwrap_or_default(),
+                game.ending().map_or(Moment::NEVER, |ending| ending.time)
             ]
         });
         // An append only brings `check_at` forward, except in a finished game, whose deadlines it knows exactly.
-        let upsert = sql!("INSERT INTO games (id, game_type, creator, rated, private, state, in_lobby, sequence, check_at, tournament_id)").rows(games).then(
+        let upsert = sql!("INSERT INTO games (id, game_type, creator, rated, private, state, in_lobby, sequence, check_at, tournament_id, end_time)").rows(games).then(
             "ON CONFLICT (id) DO UPDATE SET state = excluded.state, in_lobby = excluded.in_lobby, sequence = excluded.sequence, \
-             check_at = CASE WHEN excluded.check_at < games.check_at OR excluded.state = 'finished' \
+             end_time = excluded.end_time, check_at = CASE WHEN excluded.check_at < games.check_at OR excluded.state = 'finished' \
              THEN excluded.check_at ELSE games.check_at END",
         );
         transaction.execute(upsert).await?;
@@ -250,15 +252,16 @@ async fn earlier_game(transaction: &mut Transaction, append: &Append) -> Result<
     Ok(Some(made).filter(|made| *made != append.live.id))
 }
 
-/// Returns the games whose sequence was free.
+/// Returns the games whose sequence was the next. A copy that is ahead of its log must not leave a gap in it.
 async fn insert_events(transaction: &mut Transaction, appends: Vec<&Append>) -> Result<HashSet<String>, StoreError> {
     if appends.is_empty() {
         return Ok(HashSet::new());
     }
     let events = appends.iter().map(|append| row![&append.live.id, append.step.game.sequence(), &append.stored]);
-    let insert = sql!("INSERT INTO game_events (game_id, sequence, event)")
-        .rows(events)
-        .then("ON CONFLICT DO NOTHING RETURNING game_id");
+    let insert = sql!("INSERT INTO game_events (game_id, sequence, event) SELECT * FROM (").rows(events).then(
+        ") AS offered WHERE column2 = 1 OR (SELECT 1 FROM game_events WHERE game_id = column1 AND sequence = column2 - 1) = 1 \
+         ON CONFLICT DO NOTHING RETURNING game_id",
+    );
     Ok(transaction.fetch(insert).await?.into_iter().map(|(id,)| id).collect())
 }
 

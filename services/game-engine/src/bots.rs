@@ -21,11 +21,12 @@ pub struct Bots {
     queue: Arc<dyn WorkQueue>,
     bus: Bus,
     think_time: Duration,
+    epoch: Arc<str>,
 }
 
 impl Bots {
-    pub fn new(live: &Live, think_time: Duration) -> Self {
-        Self { queue: live.bot_queue(), bus: live.bus().clone(), think_time }
+    pub fn new(live: &Live, think_time: Duration, epoch: Arc<str>) -> Self {
+        Self { queue: live.bot_queue(), bus: live.bus().clone(), think_time, epoch }
     }
 
     /// Queues a job, if the game is waiting for a bot. Its time runs from `asked`.
@@ -48,6 +49,7 @@ impl Bots {
             traceparent: traceparent.unwrap_or_default(),
             seat: wire::count(duty.seat),
             draw_offered: duty.draw_offer.is_some(),
+            epoch: self.epoch.to_string(),
         };
         self.queue.push(job.encode_to_vec());
     }

@@ -48,6 +48,10 @@ impl InternalGameService for Service {
 
     async fn make_bot_move(&self, request: Request<MakeBotMoveRequest>) -> Reply<MakeBotMoveResponse> {
         let request = request.into_inner();
+        // The sequence may since have come to mean another position.
+        if *request.epoch != *self.0.epoch {
+            return Ok(Response::new(MakeBotMoveResponse { played: false }));
+        }
         let sequence = request.sequence.try_into().unwrap_or(0);
         let action = convert::read_bot_action(request.action)?;
         let asked = OnceLock::new();

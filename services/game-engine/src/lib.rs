@@ -23,6 +23,7 @@ mod pulse;
 mod reading;
 mod referee;
 mod results;
+mod retention;
 mod saved;
 mod service;
 mod sweep;
@@ -45,11 +46,11 @@ use turnhall_domain::time_control::TimeControl;
 use turnhall_proto::internal::v1::internal_game_service_server::InternalGameServiceServer;
 use turnhall_proto::v1::game_admin_service_server::GameAdminServiceServer;
 use turnhall_proto::v1::game_service_server::GameServiceServer;
-use turnhall_runtime::{Context, ids};
+use turnhall_runtime::Context;
 use turnhall_store::group_commit::GroupCommit;
 use turnhall_store::live::{Bus, Live, Tails};
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, Migrations, Requests, StoreError, sql};
+use turnhall_store::{Database, Migrations, Requests, Step, StoreError, sql};
 
 use crate::append::Appender;
 use crate::bots::Bots;
@@ -62,10 +63,8 @@ use crate::previews::Previews;
 use crate::pulse::Pulse;
 use crate::watched::Watched;
 
-pub const MIGRATIONS: Migrations = Migrations {
-    table: "game_migrations",
-    steps: &[include_str!("../migrations/001_games.sql"), include_str!("../migrations/002_tournaments.sql")],
-};
+pub const MIGRATIONS: Migrations =
+    Migrations { table: "game_migrations", steps: &[Step::new(include_str!("../migrations/001_games.sql"))] };
 
 const REQUESTS: Requests = Requests { table: "game_requests" };
 /// Short games kept folded in memory, besides those that are being watched.
@@ -93,6 +92,8 @@ pub struct Settings {
     pub lag_allowance: Duration,
     /// How long a room waits with nobody joining or leaving.
     pub room_ttl: Duration,
+    /// How long a game is kept after its end, unless that is for ever.
+    pub retention: Option<Duration>,
 }
 
 impl Settings {
@@ -112,9 +113,16 @@ pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError>
     let lifecycle = &engine.context.lifecycle;
     lifecycle.repeat("the sweep for deadlines", SWEEP_PAUSE, engine.clone(), Engine::sweep);
     lifecycle.repeat("the check of watched games", WATCHED_CHECK_PAUSE, engine.clone(), Engine::check_watched);
-    lifecycle.repeat("forgetting old game requests", TIDY_PAUSE, engine.clone(), async |engine: Arc<Engine>| {
-        REQUESTS.forget_old(&engine.database, engine.context.clock.now()).await
-    });
+    lifecycle.repeat(
+        "forgetting old game requests and outages",
+        TIDY_PAUSE,
+        engine.clone(),
+        async |engine: Arc<Engine>| {
+            REQUESTS.forget_old(&engine.database, engine.context.clock.now()).await?;
+            engine.pulse.forget_old_outages().await
+        },
+    );
+    lifecycle.repeat("deleting old games", TIDY_PAUSE, engine.clone(), Engine::forget_old_games);
     lifecycle.repeat("forgetting idle games", IDLE_GAME_PAUSE, engine.clone(), async |engine: Arc<Engine>| {
         engine.forget_idle_games();
         Ok::<_, Infallible>(())
@@ -162,19 +170,12 @@ struct Engine {
 impl Engine {
     async fn new(context: Context, parts: Parts) -> Result<Arc<Self>, StoreError> {
         let Parts { database, registry, live, settings } = parts;
-        database
-            .execute(sql!(
-                "INSERT INTO game_engine (id, epoch, pulse_time) VALUES (1, $1, $2) ON CONFLICT DO NOTHING",
-                ids::new_id(),
-                context.clock.now()
-            ))
-            .await?;
-        let (epoch,): (String,) =
-            database.fetch_optional(sql!("SELECT epoch FROM game_engine")).await?.unwrap_or_default();
-        let (epoch, bus): (Arc<str>, _) = (epoch.into(), live.bus().clone());
+        let first_pulse = "INSERT INTO game_engine (id, pulse_time) VALUES (1, $1) ON CONFLICT DO NOTHING";
+        database.execute(sql!(first_pulse, context.clock.now())).await?;
+        let (epoch, bus): (Arc<str>, _) = (database.epoch().await?.into(), live.bus().clone());
 
         let previews = Previews::new(live.redis().cloned(), epoch.clone());
-        let bots = Bots::new(&live, settings.bot_think_time);
+        let bots = Bots::new(&live, settings.bot_think_time, epoch.clone());
         let [results, notices, reports] = ["ratings", "notifications", "tournament"]
             .map(|to| Outbox::new(database.clone(), context.clock.clone(), "game_outbox", to));
         let metrics = Metrics::register();

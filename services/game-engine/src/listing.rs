@@ -1,8 +1,10 @@
 //! Lists of games, paged by key.
 
+use std::future::ready;
+
 use futures_util::{StreamExt, TryStreamExt, stream};
 use prost::Message;
-use tonic::Status;
+use tonic::{Code, Status};
 use turnhall_domain::game::Phase;
 use turnhall_proto::v1::{self, ListGamesRequest, ListGamesResponse};
 use turnhall_runtime::auth::Caller;
@@ -74,7 +76,9 @@ impl Engine {
 
         let (wanted, mut previews) = (rows.len(), self.previews.get(rows.iter().map(|(id, _)| id)).await);
         let reads = stream::iter(rows).map(|(id, sequence)| self.listed_game(previews.remove(&id), id, sequence));
-        let (mut reads, mut games, mut bytes) = (reads.buffered(CONCURRENT_READS), Vec::new(), 0);
+        // Retention may have deleted a game since it was listed.
+        let exists = |read: &Result<_, Status>| ready(!read.as_ref().is_err_and(|it| it.code() == Code::NotFound));
+        let (mut reads, mut games, mut bytes) = (reads.buffered(CONCURRENT_READS).filter(exists), Vec::new(), 0);
         while bytes < FULL_PAGE
             && let Some(game) = reads.try_next().await?
         {

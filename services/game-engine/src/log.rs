@@ -43,7 +43,10 @@ impl Engine {
     /// Brings a copy up to date with the log.
     pub async fn refresh(&self, live: &LiveGame) -> Result<(), Status> {
         let known = live.game().sequence();
-        for (sequence, event) in (known + 1..).zip(self.events(&live.id, known, u32::MAX).await?) {
+        // From the copy's own last event, which shows that the log still has it.
+        let stored = self.stored(&live.id, known.saturating_sub(1), u32::MAX).await?;
+        let Some((_, news)) = stored.split_first() else { return Err(self.disown(live).await) };
+        for (sequence, event) in (known + 1..).zip(decode(&live.id, news)?) {
             live.apply(sequence, &event).map_err(|error| unreadable(&live.id, &error))?;
         }
         Ok(())
@@ -63,7 +66,7 @@ impl Engine {
         mut visit: impl FnMut(&Event, &Game),
     ) -> Result<Game, Status> {
         let known = start.as_ref().map_or(0, Game::sequence);
-        let events = if ids::is_id(id) { self.events(id, known, last).await? } else { Vec::new() };
+        let events = if ids::is_id(id) { decode(id, &self.stored(id, known, last).await?)? } else { Vec::new() };
         let mut rest = events.iter();
         let mut game = match start {
             Some(game) => game,
@@ -86,12 +89,28 @@ impl Engine {
         self.cache.retain(|_, live| live.used.swap(false, Relaxed));
     }
 
-    async fn events(&self, id: &str, after: u32, last: u32) -> Result<Vec<Event>, Status> {
+    /// Drops a copy that is ahead of its log, because the game has been deleted or the database has lost commits.
+    async fn disown(&self, live: &LiveGame) -> Status {
+        self.cache.remove(&live.id);
+        match self.stored(&live.id, 0, 1).await {
+            Ok(first) if first.is_empty() => not_found(&live.id),
+            Ok(_) => {
+                tracing::error!("the database has lost events of game {}; run `turnhall admin new-epoch`", live.id);
+                Reason::Unavailable.because("The server's database is being restored. Try again.")
+            }
+            Err(status) => status,
+        }
+    }
+
+    async fn stored(&self, id: &str, after: u32, last: u32) -> Result<Vec<(String,)>, Status> {
         let read =
             "SELECT event FROM game_events WHERE game_id = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence";
-        let rows: Vec<(String,)> = self.database.fetch(sql!(read, id, after, last)).await?;
-        rows.iter().map(|(text,)| Event::decode(text).map_err(|error| unreadable(id, &error))).collect()
+        Ok(self.database.fetch(sql!(read, id, after, last)).await?)
     }
+}
+
+fn decode(id: &str, stored: &[(String,)]) -> Result<Vec<Event>, Status> {
+    stored.iter().map(|(text,)| Event::decode(text).map_err(|error| unreadable(id, &error))).collect()
 }
 
 fn not_found(id: &str) -> Status {

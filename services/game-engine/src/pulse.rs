@@ -66,6 +66,12 @@ impl Pulse {
         Ok(())
     }
 
+    /// Deletes those that are never read.
+    pub async fn forget_old_outages(&self) -> Result<(), StoreError> {
+        let old = "end_time <= (SELECT end_time FROM outages ORDER BY end_time DESC LIMIT 1 OFFSET $1)";
+        self.database.purge("outages", "end_time", sql!(old, REMEMBERED_OUTAGES)).await
+    }
+
     /// Learns of the beats that other replicas have recorded.
     pub async fn refresh(&self) -> Result<(), StoreError> {
         let read = sql!("SELECT pulse_time, (SELECT COALESCE(MAX(end_time), 0) FROM outages) FROM game_engine");

@@ -27,14 +27,14 @@ use turnhall_proto::v1::matchmaking_service_server::MatchmakingServiceServer;
 use turnhall_runtime::Context;
 use turnhall_store::live::Live;
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, Migrations, Requests};
+use turnhall_store::{Database, Migrations, Requests, Step};
 
 use crate::index::{MemoryIndex, PoolIndex, RedisIndex};
 use crate::matchmaker::Agenda;
 use crate::metrics::Metrics;
 
 pub const MIGRATIONS: Migrations =
-    Migrations { table: "matchmaking_migrations", steps: &[include_str!("../migrations/001_tickets.sql")] };
+    Migrations { table: "matchmaking_migrations", steps: &[Step::new(include_str!("../migrations/001_tickets.sql"))] };
 
 const REQUESTS: Requests = Requests { table: "ticket_requests" };
 /// How often every pool is served, for the windows that have widened, and tickets are expired.

@@ -23,6 +23,12 @@ CREATE TABLE tournaments (
 CREATE INDEX tournaments_by_state ON tournaments (state, id);
 CREATE INDEX tournaments_by_organiser ON tournaments (organiser_id, id);
 CREATE INDEX tournaments_by_check_at ON tournaments (check_at);
+CREATE INDEX tournaments_by_end_time ON tournaments (end_time);
+
+-- Those whose other rows are still being deleted.
+CREATE TABLE deleted_tournaments (
+    id TEXT NOT NULL PRIMARY KEY
+);
 
 -- A row to lock while an organiser's tournaments are counted.
 CREATE TABLE tournament_organisers (

@@ -14,6 +14,7 @@ mod notices;
 mod organising;
 mod outcome;
 mod reading;
+mod retention;
 mod service;
 mod settings;
 mod step;
@@ -34,12 +35,14 @@ use turnhall_proto::v1::tournament_service_server::TournamentServiceServer;
 use turnhall_runtime::Context;
 use turnhall_store::live::{Bus, Tails};
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, Migrations, Requests};
+use turnhall_store::{Database, Migrations, Requests, Step};
 
 use crate::event::{BySize, Event};
 
-pub const MIGRATIONS: Migrations =
-    Migrations { table: "tournament_migrations", steps: &[include_str!("../migrations/001_tournaments.sql")] };
+pub const MIGRATIONS: Migrations = Migrations {
+    table: "tournament_migrations",
+    steps: &[Step::new(include_str!("../migrations/001_tournaments.sql"))],
+};
 
 const REQUESTS: Requests = Requests { table: "tournament_requests" };
 /// Keeps a statement under both databases' limits on parameters.
@@ -59,10 +62,13 @@ pub struct Parts {
     pub database: Database,
     pub registry: Registry,
     pub bus: Bus,
+    /// How long a tournament is kept after its end, unless that is for ever.
+    pub retention: Option<Duration>,
 }
 
 /// Starts one replica on a migrated database.
 pub fn start(context: Context, parts: Parts) -> Routes {
+    let retention = parts.retention;
     let director = Director::new(context, parts);
     let lifecycle = &director.context.lifecycle;
     lifecycle.repeat("the sweep of tournaments", SWEEP_PAUSE, director.clone(), Director::sweep);
@@ -84,6 +90,10 @@ pub fn start(context: Context, parts: Parts) -> Routes {
             Ok::<_, Infallible>(())
         },
     );
+    if let Some(retention) = retention {
+        let forget = move |director: Arc<Director>| director.forget_old_tournaments(retention);
+        lifecycle.repeat("deleting old tournaments", TIDY_PAUSE, director.clone(), forget);
+    }
     director.relay_games();
     director.relay_notices();
     let internal = InternalTournamentServiceServer::from_arc(director.clone());
@@ -107,7 +117,7 @@ struct Director {
 }
 
 impl Director {
-    fn new(context: Context, Parts { database, registry, bus }: Parts) -> Arc<Self> {
+    fn new(context: Context, Parts { database, registry, bus, .. }: Parts) -> Arc<Self> {
         let [pairings, call_offs, notices] = ["games", "call-offs", "notifications"]
             .map(|to| Outbox::new(database.clone(), context.clock.clone(), "tournament_outbox", to));
         Arc::new(Self {

@@ -99,6 +99,11 @@ impl InternalTournamentService for Director {
         Ok(Response::new(ReportGamesResponse {}))
     }
 
+    async fn find_tournaments(&self, request: Request<FindTournamentsRequest>) -> Reply<FindTournamentsResponse> {
+        let tournament_ids = self.existing(request.into_inner().tournament_ids).await?;
+        Ok(Response::new(FindTournamentsResponse { tournament_ids }))
+    }
+
     async fn remove_from_tournaments(
         &self,
         request: Request<RemoveFromTournamentsRequest>,

@@ -69,7 +69,10 @@ impl Rig {
             let context =
                 context(&clock, answering("StartGames", move |it| std::future::ready(engine.start_games(it))));
             let (database, live) = (stores.migrated(&MIGRATIONS).await, stores.live(&context.lifecycle).await);
-            Director::new(context, Parts { database, registry: Registry::standard(), bus: live.bus().clone() })
+            Director::new(
+                context,
+                Parts { database, registry: Registry::standard(), bus: live.bus().clone(), retention: None },
+            )
         };
         let (one, other) = (replica().await, replica().await);
         let settings = Settings { name: "Cup".into(), game_type: "chess".into(), format: format.into(), ..settings };

@@ -1,7 +1,5 @@
 //! `turnhall admin`: an operator's commands, over the RPCs that need the admin key.
 
-mod output;
-
 use std::io::BufRead;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,9 +8,9 @@ use clap::{Args, Subcommand};
 use turnhall_runtime::auth::{Secret, Signer, random_text};
 use turnhall_sdk::{Client, Request, v1};
 
-use self::output::{describe, failure, print, table};
 use crate::data_dir::DataDir;
-use crate::{StartError, keys};
+use crate::output::{describe, failure, print, table};
+use crate::{StartError, keys, operator};
 
 /// Somebody is waiting for the answer.
 const RETRY_LIMIT: Duration = Duration::from_secs(10);
@@ -69,6 +67,12 @@ enum Task {
     },
     /// Print the public key that checks players' tokens, for --token-public-keys. Needs no server
     PublicKey,
+    /// Tell the servers and their watchers that the database has been restored by other tools. Needs no server or key
+    NewEpoch {
+        /// PostgreSQL, as postgres://USER:PASSWORD@HOST/DATABASE [default: the database in the data folder]
+        #[arg(long, env = "TURNHALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+        database_url: Option<String>,
+    },
 }
 
 #[derive(Args)]
@@ -97,6 +101,7 @@ impl Admin {
                 let game = self.connect().await?.call(request).await?.game.unwrap_or_default();
                 print(&format!("Aborted the {} game {}.", game.game_type, game.id))
             }
+            Task::NewEpoch { database_url } => operator::new_epoch(database_url.as_deref(), &self.data_dir).await,
             Task::PublicKey => {
                 print(&Signer::new(&self.key("token-signing-key", &self.token_signing_key)?).public_key().to_string())
             }

@@ -10,6 +10,7 @@ use turnhall_runtime::telemetry::logs::{self, Format};
 use turnhall_terminal::TerminalCommand;
 
 use crate::admin::Admin;
+use crate::operator::OperatorCommand;
 use crate::settings::{Role, Settings};
 use crate::{Server, ServerBuilder, StartError, variables};
 
@@ -27,8 +28,10 @@ struct CommandLine {
 enum Command {
     /// Run the server: everything in one process, or some roles of a cluster
     Serve(Box<Settings>),
-    /// Find, ban and unban players, reset a password, or abort a game
+    /// Find, ban and unban players, reset a password, abort a game, or start a new epoch
     Admin(Admin),
+    #[command(flatten)]
+    Operator(OperatorCommand),
     #[command(flatten)]
     Terminal(TerminalCommand),
     #[command(flatten)]
@@ -48,8 +51,10 @@ pub fn run(builder: ServerBuilder) -> ExitCode {
 fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
     builder.check_names(&CommandLine::command())?;
     let command = builder.set_defaults(CommandLine::command());
-    let command = command.mut_subcommand("serve", |serve| builder.set_defaults(serve));
-    let command = command.mut_subcommand("admin", |admin| builder.set_defaults(admin));
+    let command = command.mut_subcommands(|it| match it.get_name() {
+        name if ["serve", "admin"].contains(&name) || OperatorCommand::has_subcommand(name) => builder.set_defaults(it),
+        _ => it,
+    });
     let parsed = CommandLine::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
     let command = parsed.command.unwrap_or(Command::Serve(Box::new(parsed.settings)));
     let warnings = variables::warnings(&CommandLine::command());
@@ -59,6 +64,7 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
     match command {
         Command::Serve(settings) => run_server(builder, *settings, &warnings),
         Command::Admin(admin) => block_on(admin.run()),
+        Command::Operator(command) => block_on(unless_stopped(command.run())),
         Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
         Command::Engine(command) => Ok(command.run()),
     }
@@ -83,6 +89,15 @@ fn run_server(builder: ServerBuilder, settings: Settings, warnings: &[String]) -
             Ok(ExitCode::FAILURE)
         }
         outcome => outcome,
+    }
+}
+
+/// A signal drops the task, which then removes its scratch files or rolls back.
+async fn unless_stopped(task: impl Future<Output = Result<(), StartError>>) -> Result<(), StartError> {
+    let stop = stop_signal().map_err(StartError::new)?;
+    tokio::select! {
+        () = stop => Err(StartError::new("interrupted")),
+        outcome = task => outcome,
     }
 }
 

@@ -1,18 +1,20 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
+use std::sync::Arc;
 
 use tokio::net::TcpListener;
 use turnhall_domain::rules::Registry;
 use turnhall_gateway::Revocations;
 use turnhall_runtime::auth::Verifier;
 use turnhall_runtime::listener::{self, Audience};
-use turnhall_runtime::rpc::{self, Channel, Peers, Replicas, Service, Socket};
+use turnhall_runtime::rpc::{self, Peers, Replicas, Service, Socket};
 use turnhall_runtime::telemetry::prometheus;
 use turnhall_runtime::{Clock, Context, Lifecycle};
 
 use crate::data_dir::DataDir;
+use crate::hosting::Hosting;
 use crate::keys::Keys;
-use crate::services::{self, Supplies};
+use crate::services::Supplies;
 use crate::settings::{Role, Settings};
 use crate::stores::Stores;
 use crate::{ServerBuilder, StartError};
@@ -20,11 +22,10 @@ use crate::{ServerBuilder, StartError};
 /// A running server. Dropping it stops it at once, which loses no move; [`Self::shut_down`] is the polite way.
 pub struct Server {
     address: SocketAddr,
-    supplies: Supplies,
-    verifier: Verifier,
+    supplies: Arc<Supplies>,
     revocations: Revocations,
     /// The services of this process.
-    hosted: BTreeMap<Service, Socket>,
+    hosting: Hosting,
     /// The services of other processes that this one calls.
     remote: BTreeMap<Service, Replicas>,
     _data_dir: Option<DataDir>,
@@ -48,7 +49,7 @@ impl Server {
 
     /// Stops being ready, ends streams resumably, lets calls in flight finish for a bounded time, and stops.
     pub async fn shut_down(self) {
-        let Supplies { context, settings, stores, .. } = &self.supplies;
+        let Supplies { context, settings, stores, .. } = &*self.supplies;
         context.lifecycle.shut_down(settings.shutdown_grace).await;
         if let Some(database) = &stores.database {
             database.close().await;
@@ -102,39 +103,22 @@ impl Server {
             listener::serve(port, private_routes(), Audience::Services, &context.lifecycle);
         }
 
-        let supplies = Supplies { settings, context, registry, keys, stores };
-        Ok(Self {
-            address,
-            supplies,
-            verifier,
-            revocations,
-            hosted,
-            remote,
-            _data_dir: data_dir,
-            _stop_on_drop: stop_on_drop,
-        })
+        let supplies = Arc::new(Supplies { settings, context, registry, keys, stores });
+        let hosting = Hosting { supplies: supplies.clone(), verifier, sockets: hosted };
+        Ok(Self { address, supplies, revocations, hosting, remote, _data_dir: data_dir, _stop_on_drop: stop_on_drop })
     }
 
     /// Waits for the stores, and starts the services.
     pub(crate) async fn become_ready(&self) -> Result<(), StartError> {
-        let Supplies { settings, context, stores, keys, .. } = &self.supplies;
-        let start_services = async {
-            let schemas: Vec<_> = self.hosted.keys().copied().filter_map(services::migrations).collect();
-            stores.prepare_database(&schemas, context).await?;
-            for (&service, socket) in &self.hosted {
-                let routes = Channel::from(self.supplies.start(service).await?);
-                socket.plug_in(rpc::inbound(routes, self.verifier.clone(), Some(keys.private.clone())));
-            }
-            Ok(())
-        };
+        let Supplies { settings, context, stores, .. } = &*self.supplies;
         let await_redis = async {
             stores.await_redis(settings, &context.lifecycle).await;
             Ok::<_, StartError>(())
         };
-        tokio::try_join!(start_services, await_redis)?;
+        tokio::try_join!(self.hosting.start(), await_redis)?;
 
         // A gateway can do nothing without an engine. No service waits for another, so they can start in any order.
-        if let Some(engines) = self.remote.get(&Service::GameEngine).filter(|_| self.hosted.is_empty()) {
+        if let Some(engines) = self.remote.get(&Service::GameEngine).filter(|_| self.hosting.sockets.is_empty()) {
             context
                 .lifecycle
                 .set_obstacle("game-engine", Some("waiting for a game-engine (--game-engine-url)".to_owned()));

@@ -7,7 +7,7 @@ use turnhall_domain::rules::Registry;
 use turnhall_runtime::Context;
 use turnhall_runtime::auth::Signer;
 use turnhall_runtime::rpc::Service;
-use turnhall_store::Migrations;
+use turnhall_store::{Database, Migrations};
 
 use crate::StartError;
 use crate::keys::Keys;
@@ -24,6 +24,10 @@ pub fn migrations(service: Service) -> Option<&'static Migrations> {
     }
 }
 
+pub fn all_migrations() -> Vec<&'static Migrations> {
+    Service::ALL.into_iter().filter_map(migrations).collect()
+}
+
 /// Everything that the services of one process draw on.
 pub struct Supplies {
     pub settings: Settings,
@@ -34,10 +38,15 @@ pub struct Supplies {
 }
 
 impl Supplies {
-    pub async fn start(&self, service: Service) -> Result<Routes, StartError> {
-        let Self { settings: Settings { keys, play, .. }, stores, .. } = self;
-        let (context, registry, live) = (self.context.clone(), self.registry.clone(), stores.live.clone());
-        let database = || stores.database.clone().ok_or_else(|| StartError::flag("database-url", "is missing"));
+    pub async fn start(
+        &self,
+        service: Service,
+        context: &Context,
+        database: Option<&Database>,
+    ) -> Result<Routes, StartError> {
+        let Self { settings: Settings { keys, play, retention, .. }, stores, .. } = self;
+        let (context, registry, live) = (context.clone(), self.registry.clone(), stores.live.clone());
+        let database = || database.cloned().ok_or_else(|| StartError::flag("database-url", "is missing"));
         Ok(match service {
             Service::Accounts => {
                 let signer = Signer::new(
@@ -79,12 +88,18 @@ impl Supplies {
                     bot_think_time: play.bot_think_time,
                     lag_allowance: play.lag_allowance,
                     room_ttl: play.room_ttl,
+                    retention: *retention,
                 };
                 let parts = turnhall_game_engine::Parts { database: database()?, registry, live, settings };
                 turnhall_game_engine::start(context, parts).await.map_err(StartError::new)?
             }
             Service::Tournament => {
-                let parts = turnhall_tournament::Parts { database: database()?, registry, bus: live.bus().clone() };
+                let parts = turnhall_tournament::Parts {
+                    database: database()?,
+                    registry,
+                    bus: live.bus().clone(),
+                    retention: *retention,
+                };
                 turnhall_tournament::start(context, parts)
             }
             Service::AiWorker => {

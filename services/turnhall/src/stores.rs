@@ -36,11 +36,8 @@ impl Stores {
         }
         let flags = &settings.cluster;
         let database = url_for(settings, Role::needs_database, "database-url", &flags.database_url)?
-            .map(|url| Database::postgres(url, flags.database_connections.get()))
-            .transpose()
-            .map_err(|_| {
-                StartError::flag("database-url", "must look like postgres://USER:PASSWORD@HOST:5432/DATABASE")
-            })?;
+            .map(|url| postgres(url, flags.database_connections.get()))
+            .transpose()?;
         // A role that can do without Redis still uses it when it is given: for rate counts, or for hints.
         let redis = url_for(settings, Role::needs_redis, "redis-url", &flags.redis_url)?
             .or(flags.redis_url.as_deref())
@@ -52,30 +49,14 @@ impl Stores {
         Ok(Self { database, live, redis })
     }
 
-    /// Waits for the database and migrates it. From then on, losing it makes this process unready.
-    pub async fn prepare_database(&self, schemas: &[&Migrations], context: &Context) -> Result<(), StartError> {
-        let Some(database) = &self.database else { return Ok(()) };
-        let prepare = async || {
-            for schema in schemas {
-                database.migrate(schema).await?;
-            }
-            database.probe(&context.clock).await
-        };
-        loop {
-            match report(database, &context.lifecycle, prepare().await).await {
-                Ok(()) => break,
-                Err(error) if matches!(error, StoreError::Refused(_)) || !database.is_shared() => {
-                    return Err(StartError::new(format!("the database cannot be migrated: {error}")));
-                }
-                Err(_) => tokio::time::sleep(RETRY_PAUSE).await,
-            }
-        }
+    /// From now on, losing the database makes this process unready.
+    pub fn watch_database(&self, context: &Context) {
+        let Some(database) = &self.database else { return };
         let state = Arc::new((database.clone(), context.clone()));
         context.lifecycle.repeat("the database", PROBE_PAUSE, state, async |state: Arc<(Database, Context)>| {
             let (database, context) = &*state;
             report(database, &context.lifecycle, database.probe(&context.clock).await).await
         });
-        Ok(())
     }
 
     pub async fn await_redis(&self, settings: &Settings, lifecycle: &Lifecycle) {
@@ -87,6 +68,30 @@ impl Stores {
             tracing::warn!("going on without Redis; bots will not move until it is there");
         }
         lifecycle.set_obstacle("redis", None);
+    }
+}
+
+pub fn postgres(url: &str, connections: u32) -> Result<Database, StartError> {
+    Database::postgres(url, connections)
+        .map_err(|_| StartError::flag("database-url", "must look like postgres://USER:PASSWORD@HOST:5432/DATABASE"))
+}
+
+/// Waits for the database and migrates it. Returns a handle that is pinned to its history.
+pub async fn prepare(database: &Database, schemas: &[&Migrations], context: &Context) -> Result<Database, StartError> {
+    loop {
+        let prepared = async {
+            database.migrate(schemas).await?;
+            database.probe(&context.clock).await?;
+            database.pinned().await
+        };
+        match report(database, &context.lifecycle, prepared.await).await {
+            Ok(pinned) => return Ok(pinned),
+            Err(error @ StoreError::Unfit(_)) => return Err(StartError::new(error)),
+            Err(error) if matches!(error, StoreError::Refused(_)) || !database.is_shared() => {
+                return Err(StartError::new(format!("the database cannot be migrated: {error}")));
+            }
+            Err(_) => tokio::time::sleep(RETRY_PAUSE).await,
+        }
     }
 }
 
@@ -103,7 +108,11 @@ fn url_for<'a>(
 }
 
 /// A busy pool fails a probe too, so only a failure to connect counts against readiness.
-async fn report(database: &Database, lifecycle: &Lifecycle, outcome: Result<(), StoreError>) -> Result<(), StoreError> {
+async fn report<T>(
+    database: &Database,
+    lifecycle: &Lifecycle,
+    outcome: Result<T, StoreError>,
+) -> Result<T, StoreError> {
     let cause = if outcome.is_err() { database.diagnose().await } else { None };
     lifecycle.set_obstacle("database", cause.map(|cause| format!("waiting for {}: {cause}", database.name())));
     outcome

@@ -32,6 +32,11 @@ impl Lifecycle {
         lifecycle
     }
 
+    /// A share of this life, which ends with it, or sooner by an [abort](Self::abort) of its own.
+    pub fn part(&self) -> Self {
+        Self { stopping: self.stopping.child_token(), stopped: self.stopped.child_token(), ..self.clone() }
+    }
+
     pub fn started(&self) {
         self.set_obstacle("start", None);
     }

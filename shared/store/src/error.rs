@@ -13,6 +13,9 @@ pub enum StoreError {
     /// The store refused the statement, and would again.
     #[error("the store refused a statement: {0}")]
     Refused(String),
+    /// The store as a whole cannot be used as it is, and waiting will not change that.
+    #[error("{0}")]
+    Unfit(String),
     #[error("too many writes are waiting")]
     Overloaded,
 }
@@ -43,7 +46,7 @@ fn is_lasting(code: &str) -> bool {
 impl From<StoreError> for Status {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Refused(_) => error::internal(error),
+            StoreError::Refused(_) | StoreError::Unfit(_) => error::internal(error),
             StoreError::Overloaded => Reason::Overloaded.because("The server has too many writes waiting. Try again."),
             StoreError::Unreachable(_) | StoreError::Interrupted(_) => {
                 tracing::debug!("{error}");

@@ -7,8 +7,9 @@ mod error;
 pub mod group_commit;
 pub mod live;
 pub mod outbox;
+pub mod release;
 mod requests;
 
-pub use database::{Database, Migrations, Sql, Transaction, Value};
+pub use database::{Database, Migrated, Migrations, Sql, Step, Transaction, Transferred, Value, sqlite_file};
 pub use error::StoreError;
 pub use requests::Requests;

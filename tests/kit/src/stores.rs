@@ -63,7 +63,7 @@ impl Stores {
 
     pub async fn migrated(&self, migrations: &Migrations) -> Database {
         let database = self.database().await;
-        database.migrate(migrations).await.unwrap();
+        database.migrate(&[migrations]).await.unwrap();
         database
     }
 

@@ -8,12 +8,15 @@ use turnhall_proto::v1::watch_chat_response::Update;
 use turnhall_proto::v1::{ChatMessage, Heartbeat, WatchChatRequest, WatchChatResponse};
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::rpc::{Replies, with_heartbeats};
-use turnhall_store::StoreError;
+use turnhall_runtime::wire;
+use turnhall_store::{StoreError, sql};
 
 use super::{EVERY_CHANNEL, SPECTATORS, channels_for};
 use crate::{Engine, convert};
 
 const PAGE: usize = 100;
+const NEWEST: &str =
+    "SELECT id, (SELECT COALESCE(MAX(sequence), 0) FROM chat_messages WHERE game_id = id) FROM games WHERE id IN";
 
 impl Engine {
     pub async fn watch_chat(
@@ -26,6 +29,11 @@ impl Engine {
         let watcher = self.add_watcher(&game_id).await?;
         self.admitted(&watcher.live, &caller, &invite_code).await?;
         let (engine, mut tail) = (self.clone(), self.chats.follow(&game_id));
+        if cursor > 0 {
+            // A cursor past the end is from before a restore, and would hide the messages to come.
+            let newest = self.database.fetch_optional::<(String, i64)>(sql!(NEWEST).list([&game_id])).await?;
+            cursor = cursor.min(newest.map_or(0, |(_, sequence)| wire::count(sequence)));
+        }
 
         let updates = async_stream::try_stream! {
             // Hidden messages are read too, so that the cursor passes them.
@@ -56,7 +64,6 @@ impl Engine {
 
     /// Finds the messages whose hints were lost.
     pub async fn check_chats(self: Arc<Self>) -> Result<(), StoreError> {
-        let newest = "SELECT id, (SELECT COALESCE(MAX(sequence), 0) FROM chat_messages WHERE game_id = id) FROM games WHERE id IN";
-        self.chats.check(&self.database, newest).await
+        self.chats.check(&self.database, NEWEST).await
     }
 }

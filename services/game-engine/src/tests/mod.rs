@@ -4,6 +4,7 @@ mod chat;
 mod deadlines;
 mod presence;
 mod previews;
+mod restores;
 mod rig;
 mod tournaments;
 mod watching;

@@ -50,9 +50,11 @@ async fn a_preview_from_before_a_restore_is_ignored_and_replaced() {
     let id = before.start_game("chess").await;
     before.play(&id, 1, "e4").await;
     before.write_previews().await;
-    for restore in
-        ["DELETE FROM game_events WHERE sequence > 1", "UPDATE games SET sequence = 1", "DELETE FROM game_engine"]
-    {
+    for restore in [
+        "DELETE FROM game_events WHERE sequence > 1",
+        "UPDATE games SET sequence = 1",
+        "UPDATE history SET epoch = 'next'",
+    ] {
         before.database.execute(sql!(restore)).await.unwrap();
     }
     let [after] = Replica::linked(&stores).await;

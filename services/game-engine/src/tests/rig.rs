@@ -24,6 +24,8 @@ use crate::{Engine, MIGRATIONS, Parts, Settings, internal_service, service};
 
 pub const THINK_TIME: Duration = Duration::from_secs(1);
 
+pub const RETENTION: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
 pub struct Replica {
     engine: Arc<Engine>,
     pub clock: Clock,
@@ -41,6 +43,7 @@ impl Replica {
                 bot_think_time: THINK_TIME,
                 lag_allowance: Duration::ZERO,
                 room_ttl: Duration::from_secs(3600),
+                retention: Some(RETENTION),
             },
         };
         let engine = Engine::new(context(clock, Socket::default().channel()), parts).await.unwrap();
@@ -65,6 +68,10 @@ impl Replica {
             replicas.push(Self::new(stores.migrated(&MIGRATIONS).await, live().await, &clock).await);
         }
         replicas.try_into().ok().unwrap()
+    }
+
+    pub async fn forget_old_games(&self) {
+        self.engine.clone().forget_old_games().await.unwrap();
     }
 
     pub fn public(&self) -> service::Service {
@@ -179,7 +186,12 @@ impl Replica {
     }
 
     pub async fn act(&self, job: &BotJob, action: make_bot_move_request::Action) -> Result<bool, Status> {
-        let request = MakeBotMoveRequest { game_id: job.game_id.clone(), sequence: job.sequence, action: Some(action) };
+        let request = MakeBotMoveRequest {
+            game_id: job.game_id.clone(),
+            sequence: job.sequence,
+            epoch: job.epoch.clone(),
+            action: Some(action),
+        };
         Ok(self.internal().make_bot_move(Request::new(request)).await?.into_inner().played)
     }
 

@@ -27,6 +27,9 @@ pub struct Settings {
     /// How long calls in flight get to finish at shutdown
     #[arg(long, env = "TURNHALL_SHUTDOWN_GRACE", default_value = "10s", value_parser = time(0, 600), value_name = "TIME")]
     pub shutdown_grace: Duration,
+    /// How long games and tournaments are kept after their end: `off`, or a time from 2d, such as 365d
+    #[arg(long, env = "TURNHALL_RETENTION", default_value = "off", value_parser = retention, value_name = "TIME")]
+    pub retention: Retention,
 
     #[command(flatten, next_help_heading = "Gateway")]
     pub gateway: gateway::Gateway,
@@ -145,10 +148,10 @@ pub struct Play {
     pub ai_threads: Option<NonZeroUsize>,
 }
 
-const DAY: u64 = 24 * 60 * 60;
+pub const DAY: u64 = 24 * 60 * 60;
 
 /// Reads a time such as `30s` or `800ms`, within limits given in seconds. No time may be under a millisecond.
-fn time(shortest: u64, longest: u64) -> impl Fn(&str) -> Result<Duration, String> + Clone {
+pub fn time(shortest: u64, longest: u64) -> impl Fn(&str) -> Result<Duration, String> + Clone {
     let limits = Duration::from_secs(shortest).max(Duration::from_millis(1))..=Duration::from_secs(longest);
     move |text| match humantime::parse_duration(text).map_err(|error| error.to_string())? {
         time if limits.contains(&time) => Ok(time),
@@ -160,10 +163,18 @@ fn time(shortest: u64, longest: u64) -> impl Fn(&str) -> Result<Duration, String
 }
 
 /// Like [`time`], but zero is allowed.
-fn time_or_none(longest: u64) -> impl Fn(&str) -> Result<Duration, String> + Clone {
+pub fn time_or_none(longest: u64) -> impl Fn(&str) -> Result<Duration, String> + Clone {
     move |text| {
         if humantime::parse_duration(text) == Ok(Duration::ZERO) { Ok(Duration::ZERO) } else { time(0, longest)(text) }
     }
+}
+
+/// Under a name of its own, or clap would take the flag for optional.
+type Retention = Option<Duration>;
+
+/// A repeated request must find what it made, and requests are remembered for over a day.
+fn retention(text: &str) -> Result<Retention, String> {
+    if text == "off" { Ok(None) } else { time(2 * DAY, 100 * 365 * DAY)(text).map(Some) }
 }
 
 impl Settings {

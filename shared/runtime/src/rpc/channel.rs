@@ -1,7 +1,8 @@
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use futures_util::future::BoxFuture;
+use parking_lot::RwLock;
 use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
@@ -68,19 +69,28 @@ where
 
 /// A place for a service that has yet to start, so that services in one process can be handed each other.
 #[derive(Clone, Default)]
-pub struct Socket(Arc<OnceLock<Channel>>);
+pub struct Socket(Arc<RwLock<Option<Channel>>>);
 
 impl Socket {
-    /// Answers `STARTING_UP` until the service is plugged in.
+    /// Answers `STARTING_UP` while no service is plugged in.
     pub fn channel(&self) -> Channel {
         let service = self.0.clone();
-        Channel(Arc::new(move |request| match service.get() {
-            Some(service) => service.send(request),
-            None => Box::pin(async { Err(Reason::StartingUp.because("The service is still starting. Try again.")) }),
+        Channel(Arc::new(move |request| {
+            let service = service.read().clone();
+            match service {
+                Some(service) => service.send(request),
+                None => {
+                    Box::pin(async { Err(Reason::StartingUp.because("The service is still starting. Try again.")) })
+                }
+            }
         }))
     }
 
     pub fn plug_in(&self, service: Channel) {
-        self.0.get_or_init(|| service);
+        *self.0.write() = Some(service);
+    }
+
+    pub fn unplug(&self) {
+        *self.0.write() = None;
     }
 }

@@ -2,15 +2,16 @@ use std::time::Duration;
 
 use sqlx::any::AnyRow;
 use sqlx::pool::PoolConnection;
-use sqlx::{Any, AnyConnection, AnyPool, FromRow};
+use sqlx::{Any, AnyConnection, AnyPool, Executor, FromRow};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
+use super::epoch::Pin;
 use super::{Dialect, Sql};
 use crate::StoreError;
 
 /// A database that is silent for this long is treated as gone, and the connection is dropped.
-const STATEMENT_TIMEOUT: Duration = Duration::from_secs(5);
+pub(super) const STATEMENT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// What a row can be read as: a tuple of `i64`, `f64`, `String` and `Vec<u8>`.
 pub trait Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin {}
@@ -41,6 +42,13 @@ impl Connection {
         let (text, arguments) = sql.into_parts()?;
         let outcome = timeout(STATEMENT_TIMEOUT, sqlx::query_with(text, arguments).execute(self.start()?)).await;
         Ok(self.finish(outcome.ok())?.rows_affected())
+    }
+
+    /// Runs several statements that have no parameters.
+    pub async fn fetch_script<T: Row>(&mut self, script: Sql) -> Result<Vec<T>, StoreError> {
+        let (text, _) = script.into_parts()?;
+        let outcome = timeout(STATEMENT_TIMEOUT, self.start()?.fetch_all(sqlx::raw_sql(text))).await;
+        self.finish(outcome.ok().map(|rows| rows?.iter().map(T::from_row).collect()))
     }
 
     fn start(&mut self) -> Result<&mut AnyConnection, StoreError> {
@@ -91,6 +99,7 @@ impl Transaction {
     pub(super) async fn begin(
         pool: &AnyPool,
         dialect: Dialect,
+        pin: Option<&Pin>,
         turn: Option<OwnedSemaphorePermit>,
     ) -> Result<Self, StoreError> {
         let mut connection = Connection::from(pool).await?;
@@ -100,7 +109,10 @@ impl Transaction {
             Dialect::Sqlite => "BEGIN IMMEDIATE",
             Dialect::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
         };
-        connection.execute(crate::sql!(begin)).await?;
+        match pin {
+            Some(pin) => pin.begin(&mut connection, dialect, crate::sql!(begin)).await?,
+            None => _ = connection.execute(crate::sql!(begin)).await?,
+        }
         Ok(Self { connection, dialect, _turn: turn })
     }
 

@@ -1,9 +1,12 @@
 //! The SQL database, which holds the truth: SQLite or PostgreSQL, behind one set of statements.
 
 mod connection;
+mod epoch;
 mod metrics;
 mod migrations;
 mod sql;
+pub mod sqlite_file;
+mod transfer;
 
 use std::path::Path;
 use std::str::FromStr;
@@ -12,11 +15,12 @@ use std::time::{Duration, Instant};
 
 pub use connection::Transaction;
 use connection::{Connection, Row};
-pub use migrations::Migrations;
+pub use migrations::{Migrated, Migrations, Step};
 pub use sql::{Sql, Value};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{AnyPool, ConnectOptions};
 use tokio::sync::{Semaphore, watch};
+pub use transfer::Transferred;
 use turnhall_domain::time::Moment;
 use turnhall_runtime::Clock;
 
@@ -42,6 +46,15 @@ enum Dialect {
     Postgres,
 }
 
+impl Dialect {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Sqlite => "SQLite",
+            Self::Postgres => "PostgreSQL",
+        }
+    }
+}
+
 /// A handle on the database. Connections are made when they are needed, and again after a failure.
 #[derive(Clone)]
 pub struct Database {
@@ -53,21 +66,22 @@ pub struct Database {
     waiting_room: Arc<Semaphore>,
     /// From a diagnosis that finds the database gone until a probe finds it back.
     outage: watch::Sender<bool>,
+    pin: Option<Arc<epoch::Pin>>,
 }
 
 impl Database {
     /// Opens or creates a SQLite database.
     pub async fn sqlite(file: &Path) -> Result<Self, StoreError> {
-        let unusable = |cause: String| StoreError::Refused(format!("{} cannot be opened: {cause}", file.display()));
-        let absolute = std::path::absolute(file).map_err(|error| unusable(error.to_string()))?;
-        let url = url::Url::from_file_path(absolute).map_err(|()| unusable("not a usable path".to_owned()))?;
-        let options = options(&format!("sqlite://{}?mode=rwc", url.path()))?;
+        let options = sqlite_file::options_for(file, "rwc")?;
         // One writer at a time is all that SQLite has, so a wait for it is a queue and not a fault.
         let writers = pool(1, SQLITE_WRITER_SETUP).acquire_timeout(CONNECT_TIMEOUT * 5).test_before_acquire(false);
         let readers = pool(SQLITE_READERS, SQLITE_READER_SETUP).test_before_acquire(false);
         // The pool would retry a failing setup until its timeout, and hide the cause.
-        let mut first = options.connect().await.map_err(|error| unusable(error.to_string()))?;
-        sqlx::raw_sql(SQLITE_WRITER_SETUP).execute(&mut first).await.map_err(|error| unusable(error.to_string()))?;
+        let mut first = options.connect().await.map_err(|error| sqlite_file::unusable(file, error))?;
+        sqlx::raw_sql(SQLITE_WRITER_SETUP)
+            .execute(&mut first)
+            .await
+            .map_err(|error| sqlite_file::unusable(file, error))?;
         sqlx::Connection::close(first).await?;
         Ok(Self::new(
             Dialect::Sqlite,
@@ -91,23 +105,16 @@ impl Database {
 
     fn new(dialect: Dialect, readers: AnyPool, writers: AnyPool, ordinary_turns: usize) -> Self {
         let [ordinary_turns, waiting_room] = [ordinary_turns, MOST_WAITING_WRITES].map(|n| Arc::new(Semaphore::new(n)));
-        Self { dialect, readers, writers, ordinary_turns, waiting_room, outage: watch::Sender::default() }
+        Self { dialect, readers, writers, ordinary_turns, waiting_room, outage: watch::Sender::default(), pin: None }
     }
 
     pub fn name(&self) -> &'static str {
-        match self.dialect {
-            Dialect::Sqlite => "SQLite",
-            Dialect::Postgres => "PostgreSQL",
-        }
+        self.dialect.name()
     }
 
     /// Whether other processes may be using the database too.
     pub fn is_shared(&self) -> bool {
         self.dialect == Dialect::Postgres
-    }
-
-    pub async fn migrate(&self, migrations: &Migrations) -> Result<(), StoreError> {
-        migrations.run(&self.writers).await
     }
 
     /// Reads what is committed.
@@ -145,12 +152,12 @@ impl Database {
         );
         let turn = turn.await.map_err(|_| StoreError::Unreachable("no connection came free".to_owned()))?;
         drop(place);
-        self.unless_down(Transaction::begin(&self.writers, self.dialect, turn.ok())).await
+        self.unless_down(Transaction::begin(&self.writers, self.dialect, self.pin.as_deref(), turn.ok())).await
     }
 
     /// Begins ahead of the ordinary writes that are waiting.
     pub(crate) async fn begin_urgent(&self) -> Result<Transaction, StoreError> {
-        self.unless_down(Transaction::begin(&self.writers, self.dialect, None)).await
+        self.unless_down(Transaction::begin(&self.writers, self.dialect, self.pin.as_deref(), None)).await
     }
 
     /// Gives up once the database is known to be gone. Otherwise calls that take turns, as those of one game do, would
@@ -186,12 +193,25 @@ impl Database {
     /// Says why the database cannot be reached, which the pool reports only as a timeout.
     /// If it cannot, every use fails at once until a [probe](Self::probe) gets through.
     pub async fn diagnose(&self) -> Option<String> {
-        let cause = match tokio::time::timeout(CONNECT_TIMEOUT, self.writers.connect_options().connect()).await {
-            Ok(outcome) => outcome.err().map(|error| error.to_string()),
-            Err(_) => Some("it does not answer".to_owned()),
-        };
+        let cause = self.try_connection().await.err().map(|error| match error {
+            StoreError::Unreachable(cause) => cause,
+            other => other.to_string(),
+        });
         self.outage.send_replace(cause.is_some());
         cause
+    }
+
+    /// Tells a server that is not there from one that turns down the user, the password or the database's name.
+    pub async fn try_connection(&self) -> Result<(), StoreError> {
+        let is_turned_down = |code: &str| code.starts_with("28") || code == "3D000";
+        match tokio::time::timeout(CONNECT_TIMEOUT, self.writers.connect_options().connect()).await {
+            Ok(Ok(_)) => Ok(()),
+            Ok(Err(error)) => match error.as_database_error().and_then(|error| error.code()) {
+                Some(code) if is_turned_down(&code) => Err(StoreError::Unfit(error.to_string())),
+                _ => Err(StoreError::Unreachable(error.to_string())),
+            },
+            Err(_) => Err(StoreError::Unreachable("it does not answer".to_owned())),
+        }
     }
 
     /// Closes the connections. SQLite folds its log into the main file as the last one goes.

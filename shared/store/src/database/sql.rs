@@ -2,8 +2,11 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use sqlx::any::AnyArguments;
-use sqlx::{Arguments, AssertSqlSafe};
+use sqlx::{AnyConnection, Arguments, AssertSqlSafe};
 use turnhall_domain::time::Moment;
+
+use super::connection::Row;
+use crate::StoreError;
 
 /// A statement with its parameters: `sql!("SELECT name FROM players WHERE id = $1", id)`.
 #[macro_export]
@@ -77,6 +80,11 @@ impl Sql {
         Self { text: text.into(), values }
     }
 
+    /// For names that come from a database's catalogue, quoted.
+    pub(super) fn composed(text: String) -> Self {
+        Self { text: text.into(), values: Vec::new() }
+    }
+
     /// Appends text, after a space.
     pub fn then(mut self, text: &'static str) -> Self {
         self.text.to_mut().extend([" ", text]);
@@ -108,6 +116,18 @@ impl Sql {
         rows.into_iter()
             .enumerate()
             .fold(self, |sql, (index, row)| sql.then(if index == 0 { "VALUES" } else { "," }).list(row))
+    }
+
+    /// For long work on a connection of its own: with no time limit, and not kept as a prepared statement.
+    pub(super) async fn run_on(self, connection: &mut AnyConnection) -> Result<(), StoreError> {
+        let (text, arguments) = self.into_parts()?;
+        Ok(sqlx::query_with(text, arguments).persistent(false).execute(connection).await.map(drop)?)
+    }
+
+    /// Like [`Self::run_on`].
+    pub(super) async fn fetch_on<T: Row>(self, connection: &mut AnyConnection) -> Result<Vec<T>, StoreError> {
+        let (text, arguments) = self.into_parts()?;
+        Ok(sqlx::query_as_with(text, arguments).persistent(false).fetch_all(connection).await?)
     }
 
     pub(super) fn into_parts(self) -> Result<(AssertSqlSafe<Cow<'static, str>>, AnyArguments), sqlx::Error> {

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod database;
+mod epoch;
 mod group_commit;
 mod live;
 mod migrations;
@@ -12,11 +13,11 @@ mod redis_addresses;
 mod redis_faults;
 mod requests;
 
-use turnhall_store::{Database, Migrations, Sql, sql};
+use turnhall_store::{Database, Migrations, Sql, Step, sql};
 
 const SCHEMA: Migrations = Migrations {
     table: "test_migrations",
-    steps: &["CREATE TABLE notes (id TEXT NOT NULL PRIMARY KEY, age BIGINT NOT NULL CHECK (age >= 0))"],
+    steps: &[Step::new("CREATE TABLE notes (id TEXT NOT NULL PRIMARY KEY, age BIGINT NOT NULL CHECK (age >= 0))")],
 };
 
 fn insert_note(id: &str) -> Sql {

@@ -1,19 +1,20 @@
 use futures_util::future::join_all;
-use turnhall_store::{Migrations, StoreError};
-use turnhall_testkit::{Stores, on_both_back_ends};
+use turnhall_store::{Database, Migrated, Migrations, Step, StoreError, release, sql};
+use turnhall_testkit::{Proxy, Stores, on_both_back_ends, until};
 
 use crate::number;
 
-const FIRST: &str = "CREATE TABLE counter (total BIGINT NOT NULL); INSERT INTO counter VALUES (0)";
-const SECOND: &str = "UPDATE counter SET total = total + 1";
+const FIRST: Step = Step::new("CREATE TABLE counter (total BIGINT NOT NULL);\nINSERT INTO counter VALUES (0)");
+const SECOND: Step = Step::new("UPDATE counter SET total = total + 1");
 const TOTAL: &str = "SELECT total FROM counter";
 
-const fn release(steps: &'static [&'static str]) -> Migrations {
+const fn release(steps: &'static [Step]) -> Migrations {
     Migrations { table: "counter_migrations", steps }
 }
 
 on_both_back_ends!(
     a_release_starts_on_the_schema_of_the_next,
+    a_release_that_a_step_shuts_out_is_refused_with_both_versions_and_changes_nothing,
     a_step_that_fails_leaves_nothing_behind,
     a_step_that_was_changed_after_it_ran_is_refused,
 );
@@ -28,19 +29,62 @@ async fn ten_replicas_of_two_services_migrate_at_once() {
     assert_eq!(join_all((0..10).map(replica)).await, [1; 10]);
 }
 
+#[tokio::test]
+async fn a_replica_that_is_cut_off_while_it_migrates_holds_up_no_other() {
+    const AWAIT_NOTE: &str =
+        "DO $$ BEGIN WHILE NOT EXISTS (SELECT FROM notes) LOOP PERFORM pg_sleep(0.01); END LOOP; END $$";
+    const SLOW: &[Step] = &[FIRST, Step::new(AWAIT_NOTE)];
+    let stores = Stores::cluster();
+    let (postgres, schema) = (stores.postgres(), release(SLOW));
+    let proxy = Proxy::to(postgres.address()).await;
+    let observer = stores.migrated(&crate::SCHEMA).await;
+    let cut_off = Database::postgres(&postgres.url_through(proxy.address()), 1).unwrap();
+    let other = async {
+        let sleepers = "SELECT COUNT(*) FROM pg_stat_activity WHERE query LIKE 'DO %'";
+        until("the lock to be held", async || number(&observer, sleepers).await == 1).await;
+        proxy.go_silent();
+        observer.execute(crate::insert_note("go on")).await.unwrap();
+        number(&stores.migrated(&release(&[FIRST, SECOND])).await, TOTAL).await
+    };
+    let stalled = async {
+        let _ = cut_off.migrate(&[&schema]).await;
+        std::future::pending().await
+    };
+    assert_eq!(tokio::select! { total = other => total, never = stalled => never }, 1);
+}
+
 async fn a_release_starts_on_the_schema_of_the_next(stores: Stores) {
-    for (steps, total) in [(&[FIRST][..], 0), (&[FIRST, SECOND], 1), (&[FIRST], 1), (&[FIRST, SECOND], 1)] {
-        assert_eq!(number(&stores.migrated(&release(steps)).await, TOTAL).await, total);
+    const NEXT: &[Step] = &[FIRST, SECOND.needs(release::CURRENT)];
+    let database = stores.migrated(&release(&[FIRST])).await;
+    let epoch = database.epoch().await.unwrap();
+    for (steps, applied, ahead) in [(NEXT, 1, false), (&[FIRST], 0, true), (NEXT, 0, false)] {
+        let ahead = ahead.then(|| release::CURRENT.to_owned());
+        assert_eq!(database.migrate(&[&release(steps)]).await.unwrap(), Migrated { applied, ahead });
+        assert_eq!(number(&database, TOTAL).await, 1);
     }
+    assert_eq!(database.epoch().await.unwrap(), epoch);
+}
+
+async fn a_release_that_a_step_shuts_out_is_refused_with_both_versions_and_changes_nothing(stores: Stores) {
+    const LATER: &[Step] = &[FIRST, SECOND.needs("98.0.0"), SECOND];
+    let database = stores.migrated(&release(LATER)).await;
+    database.execute(sql!("UPDATE counter_migrations SET applied_by = '99.1.0' WHERE step > 1")).await.unwrap();
+    let refusal = database.migrate(&[&crate::SCHEMA, &release(&[FIRST])]).await.unwrap_err();
+    let expected = "the database was written by Turnhall 99.1.0 and needs 98.0.0 or later, but this is Turnhall";
+    assert_eq!(refusal.to_string(), format!("{expected} {}", release::CURRENT));
+    assert!(database.execute(crate::insert_note("no such table")).await.is_err());
 }
 
 async fn a_step_that_fails_leaves_nothing_behind(stores: Stores) {
-    let broken = release(&[FIRST, "UPDATE counter SET total = 7; DELETE FROM nowhere"]);
-    assert!(matches!(stores.database().await.migrate(&broken).await, Err(StoreError::Refused(_))));
+    const BROKEN: &[Step] = &[FIRST, Step::new("UPDATE counter SET total = 7; DELETE FROM nowhere")];
+    assert!(matches!(stores.database().await.migrate(&[&release(BROKEN)]).await, Err(StoreError::Refused(_))));
     assert_eq!(number(&stores.migrated(&release(&[FIRST, SECOND])).await, TOTAL).await, 1);
 }
 
 async fn a_step_that_was_changed_after_it_ran_is_refused(stores: Stores) {
+    const ON_WINDOWS: &[Step] =
+        &[Step::new("CREATE TABLE counter (total BIGINT NOT NULL);\r\nINSERT INTO counter VALUES (0)")];
     let database = stores.migrated(&release(&[FIRST])).await;
-    assert!(matches!(database.migrate(&release(&[SECOND])).await, Err(StoreError::Refused(_))));
+    assert!(matches!(database.migrate(&[&release(&[SECOND])]).await, Err(StoreError::Unfit(_))));
+    assert_eq!(database.migrate(&[&release(ON_WINDOWS)]).await.unwrap().applied, 0);
 }

@@ -5,13 +5,15 @@ use parking_lot::Mutex;
 use tonic::Status;
 use turnhall_runtime::{Clock, Lifecycle};
 use turnhall_store::outbox::{Message, Outbox};
-use turnhall_store::{Database, Migrations};
+use turnhall_store::{Database, Migrations, Step};
 use turnhall_testkit::{Stores, on_both_back_ends, until};
 
 const SCHEMA: Migrations = Migrations {
     table: "outbox_migrations",
-    steps: &["CREATE TABLE outbox (destination TEXT NOT NULL, id TEXT NOT NULL, payload BYTEA NOT NULL, \
-              writer TEXT NOT NULL, due_time BIGINT NOT NULL, PRIMARY KEY (destination, id))"],
+    steps: &[Step::new(
+        "CREATE TABLE outbox (destination TEXT NOT NULL, id TEXT NOT NULL, payload BYTEA NOT NULL, \
+              writer TEXT NOT NULL, due_time BIGINT NOT NULL, PRIMARY KEY (destination, id))",
+    )],
 };
 const NOTHING: [&str; 0] = [];
 

@@ -2,14 +2,16 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use turnhall_domain::time::Moment;
-use turnhall_store::{Database, Migrations, Requests};
+use turnhall_store::{Database, Migrations, Requests, Step};
 use turnhall_testkit::{Stores, on_both_back_ends};
 
 const REQUESTS: Requests = Requests { table: "requests" };
 const SCHEMA: Migrations = Migrations {
     table: "request_migrations",
-    steps: &["CREATE TABLE requests (player_id TEXT NOT NULL, request_id TEXT NOT NULL, made_id TEXT NOT NULL, \
-              create_time BIGINT NOT NULL, PRIMARY KEY (player_id, request_id))"],
+    steps: &[Step::new(
+        "CREATE TABLE requests (player_id TEXT NOT NULL, request_id TEXT NOT NULL, made_id TEXT NOT NULL, \
+              create_time BIGINT NOT NULL, PRIMARY KEY (player_id, request_id))",
+    )],
 };
 
 on_both_back_ends!(a_request_makes_one_thing_however_it_races, a_request_is_remembered_for_its_player_for_a_day);

@@ -1,4 +1,4 @@
-//! What `turnhall admin` prints. Much of it is text that players chose, so every line is made harmless first.
+//! What an operator's commands print. Much of it is text that players chose or a file held, so every line is made harmless first.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};

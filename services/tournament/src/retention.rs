@@ -1,0 +1,51 @@
+//! Deletes tournaments that ended long ago, if the operator wants that. The engine then deletes their games.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use turnhall_store::{StoreError, sql};
+
+use crate::Director;
+
+/// Each with the key by which it is purged.
+const TABLES_BY_TOURNAMENT: [(&str, &str); 3] = [
+    ("tournament_games", "id"),
+    ("tournament_boards", "tournament_id, round, number"),
+    ("tournament_entrants", "tournament_id, id"),
+];
+
+impl Director {
+    pub async fn forget_old_tournaments(self: Arc<Self>, retention: Duration) -> Result<(), StoreError> {
+        let oldest = "SELECT id FROM tournaments WHERE end_time > 0 AND end_time < $1 ORDER BY end_time LIMIT 1";
+        let cutoff = self.context.clock.now() - retention;
+        // Any whose deletion was broken off come first.
+        self.purge_deleted().await?;
+        while let Some((id,)) = self.database.fetch_optional::<(String,)>(sql!(oldest, cutoff)).await? {
+            // It vanishes at once. Its other rows may be too many for one transaction, and follow.
+            let mut transaction = self.database.begin().await?;
+            transaction.execute(sql!("DELETE FROM tournaments WHERE id = $1", &id)).await?;
+            transaction
+                .execute(sql!("INSERT INTO deleted_tournaments (id) VALUES ($1) ON CONFLICT DO NOTHING", &id))
+                .await?;
+            transaction.commit().await?;
+            self.purge_deleted().await?;
+        }
+        Ok(())
+    }
+
+    /// Those of these tournaments that exist.
+    pub async fn existing(&self, ids: Vec<String>) -> Result<Vec<String>, StoreError> {
+        let found = self.database.fetch(sql!("SELECT id FROM tournaments WHERE id IN").list(ids)).await?;
+        Ok(found.into_iter().map(|(id,)| id).collect())
+    }
+
+    async fn purge_deleted(&self) -> Result<(), StoreError> {
+        for (id,) in self.database.fetch::<(String,)>(sql!("SELECT id FROM deleted_tournaments")).await? {
+            for (table, key) in TABLES_BY_TOURNAMENT {
+                self.database.purge(table, key, sql!("tournament_id = $1", &id)).await?;
+            }
+            self.database.execute(sql!("DELETE FROM deleted_tournaments WHERE id = $1", &id)).await?;
+        }
+        Ok(())
+    }
+}

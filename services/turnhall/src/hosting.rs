@@ -1,0 +1,94 @@
+//! Starts the services of this process, and starts them afresh when their database has been restored.
+//!
+//! Whatever a service holds in memory may be ahead of a restored database. Dropping all of it leaves nothing to overlook.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use turnhall_runtime::Context;
+use turnhall_runtime::auth::Verifier;
+use turnhall_runtime::rpc::{self, Channel, Service, Socket};
+use turnhall_store::Database;
+
+use crate::StartError;
+use crate::services::{self, Supplies};
+
+const RETRY_PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Hosting {
+    pub supplies: Arc<Supplies>,
+    pub verifier: Verifier,
+    pub sockets: BTreeMap<Service, Socket>,
+}
+
+/// What the services that have tables run on, for as long as the database keeps its history.
+struct Run {
+    context: Context,
+    database: Database,
+}
+
+impl Hosting {
+    pub async fn start(&self) -> Result<(), StartError> {
+        let Supplies { context, stores, .. } = &*self.supplies;
+        if let Some(database) = &stores.database {
+            let run = self.start_run(database).await?;
+            stores.watch_database(context);
+            context.lifecycle.spawn_helper(self.clone().follow_restores(run));
+        }
+        self.plug_in(self.those(false), context, None).await
+    }
+
+    async fn follow_restores(self, mut run: Run) {
+        let Supplies { context: Context { lifecycle, .. }, stores, .. } = &*self.supplies;
+        let Some(database) = &stores.database else { return };
+        loop {
+            run.database.restored().await;
+            tracing::warn!("the database has been restored, or has a new epoch; starting afresh from what it holds");
+            self.stop(&run.context);
+            run = loop {
+                match self.start_run(database).await {
+                    Ok(run) => break run,
+                    Err(error) => lifecycle.set_obstacle("restore", Some(error.to_string())),
+                }
+                tokio::time::sleep(RETRY_PAUSE).await;
+            };
+            lifecycle.set_obstacle("restore", None);
+        }
+    }
+
+    async fn start_run(&self, database: &Database) -> Result<Run, StartError> {
+        let Supplies { context, .. } = &*self.supplies;
+        let schemas: Vec<_> = self.sockets.keys().copied().filter_map(services::migrations).collect();
+        let database = crate::stores::prepare(database, &schemas, context).await?;
+        let context = Context { lifecycle: context.lifecycle.part(), ..context.clone() };
+        let started = self.plug_in(self.those(true), &context, Some(&database)).await;
+        started.inspect_err(|_| self.stop(&context))?;
+        Ok(Run { context, database })
+    }
+
+    /// Streams end resumably, and calls are told to come again.
+    fn stop(&self, run: &Context) {
+        self.those(true).into_iter().for_each(|(_, socket)| socket.unplug());
+        run.lifecycle.abort();
+    }
+
+    async fn plug_in(
+        &self,
+        services: Vec<(Service, Socket)>,
+        context: &Context,
+        database: Option<&Database>,
+    ) -> Result<(), StartError> {
+        for (service, socket) in services {
+            let routes = Channel::from(self.supplies.start(service, context, database).await?);
+            socket.plug_in(rpc::inbound(routes, self.verifier.clone(), Some(self.supplies.keys.private.clone())));
+        }
+        Ok(())
+    }
+
+    fn those(&self, with_tables: bool) -> Vec<(Service, Socket)> {
+        let wanted = |(service, _): &(Service, _)| services::migrations(*service).is_some() == with_tables;
+        self.sockets.clone().into_iter().filter(wanted).collect()
+    }
+}

@@ -1,0 +1,101 @@
+//! The epoch names a database's history. A restore starts another, and whatever was learnt from the old one is void.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use turnhall_runtime::ids;
+
+use super::connection::Connection;
+use super::{Database, Dialect, Migrations, Sql, Step};
+use crate::{StoreError, sql};
+
+pub(super) const TABLE: &str = "history";
+pub(super) const MIGRATIONS: Migrations = Migrations {
+    table: "history_migrations",
+    steps: &[Step::new("CREATE TABLE history (id BIGINT NOT NULL PRIMARY KEY, epoch TEXT NOT NULL)")],
+};
+const CHECK_PAUSE: Duration = Duration::from_secs(1);
+
+/// The history that a handle is tied to.
+pub(super) struct Pin {
+    mark: String,
+    doubted: Notify,
+}
+
+pub(super) fn begin_first() -> Sql {
+    sql!("INSERT INTO history (id, epoch) VALUES (1, $1) ON CONFLICT DO NOTHING", ids::new_id())
+}
+
+pub(super) fn begin_next() -> Sql {
+    sql!("UPDATE history SET epoch = $1 RETURNING epoch", ids::new_id())
+}
+
+pub(super) fn read() -> Sql {
+    sql!("SELECT epoch FROM history")
+}
+
+/// `pg_restore` makes every table anew, so the table's number gives a restore away before the epoch has been changed.
+fn read_mark(dialect: Dialect) -> &'static str {
+    match dialect {
+        Dialect::Sqlite => "SELECT epoch FROM history",
+        Dialect::Postgres => "SELECT epoch || ' ' || CAST(tableoid AS TEXT) FROM history",
+    }
+}
+
+impl Database {
+    pub async fn epoch(&self) -> Result<String, StoreError> {
+        only(self.fetch_optional(read()).await)
+    }
+
+    /// Starts a new epoch, and returns it.
+    pub async fn change_epoch(&self) -> Result<String, StoreError> {
+        let mut transaction = self.begin().await?;
+        let epoch = only(transaction.fetch_optional(begin_next()).await)?;
+        transaction.commit().await.map(|()| epoch)
+    }
+
+    /// A handle that writes nothing once the database has another history than now.
+    pub async fn pinned(&self) -> Result<Self, StoreError> {
+        Ok(Self { pin: Some(Arc::new(Pin { mark: self.mark().await?, doubted: Notify::new() })), ..self.clone() })
+    }
+
+    /// Resolves once the database has another history than this handle was [pinned](Self::pinned) to.
+    pub async fn restored(&self) {
+        let Some(pin) = &self.pin else { return std::future::pending().await };
+        loop {
+            let _ = tokio::time::timeout(CHECK_PAUSE, pin.doubted.notified()).await;
+            if self.mark().await.is_ok_and(|mark| mark != pin.mark) {
+                return;
+            }
+        }
+    }
+
+    async fn mark(&self) -> Result<String, StoreError> {
+        only(self.fetch_optional(sql!(read_mark(self.dialect))).await)
+    }
+}
+
+impl Pin {
+    /// Runs `begin` and checks the history, in one round trip.
+    pub async fn begin(&self, connection: &mut Connection, dialect: Dialect, begin: Sql) -> Result<(), StoreError> {
+        match connection.fetch_script::<(String,)>(begin.then(";").then(read_mark(dialect))).await {
+            Ok(marks) if marks.first().is_some_and(|(mark,)| *mark == self.mark) => Ok(()),
+            // It is refused while the table is gone.
+            Ok(_) | Err(StoreError::Refused(_)) => {
+                self.doubted.notify_one();
+                Err(StoreError::Unreachable("it is being restored".to_owned()))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+pub(super) fn only(row: Result<Option<(String,)>, StoreError>) -> Result<String, StoreError> {
+    match row {
+        Ok(Some((text,))) => Ok(text),
+        Ok(None) => Err(StoreError::Unfit("the database has no epoch".to_owned())),
+        Err(StoreError::Refused(cause)) => Err(StoreError::Unfit(format!("the database is not Turnhall's: {cause}"))),
+        Err(error) => Err(error),
+    }
+}
