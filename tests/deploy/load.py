@@ -49,8 +49,8 @@ class Player:
             stream = await self._open("MatchmakingService/WatchTicket", {"ticketId": ticket["id"]})
             while not ticket.get("gameId"):
                 ticket = (await self._next(stream)).get("ticket", {})
-            await self._play(ticket["gameId"])
-            await self.call("AccountService/GetLeaderboard", ratingPool="chess")
+            pool = await self._play(ticket["gameId"])
+            await self.call("AccountService/GetLeaderboard", ratingPool=pool)
 
     async def follow_and_play(self, tournament_id: str) -> None:
         """Plays each round, and between rounds reads its boards once a second."""
@@ -78,7 +78,8 @@ class Player:
     async def _move(self, game_id: str, made: int, move: str) -> None:
         await self.call("GameService/MakeMove", gameId=game_id, moveNumber=made + 1, move=move)
 
-    async def _play(self, game_id: str) -> None:
+    async def _play(self, game_id: str) -> str:
+        """Returns the game's rating pool."""
         stream = await self._open("GameService/WatchGame", {"gameId": game_id})
         game = (await self._next(stream))["game"]
         seat = [seat["playerId"] for seat in game["seats"]].index(self.id)
@@ -89,6 +90,7 @@ class Player:
             while "move" not in (await self._next(stream)).get("event", {}):
                 pass
         await self._socket.send(json.dumps({"id": stream, "cancel": True}))
+        return game["ratingPool"]
 
     async def _open(self, method: str, body: Message) -> str:
         return await self._send({"method": f"turnhall.v1.{method}", "body": body})
