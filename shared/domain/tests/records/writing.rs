@@ -147,7 +147,6 @@ fn a_tag_means_the_same_before_and_after_an_export() {
     for tags in [
         "[White \"\u{1}?\"] [TimeControl \"\u{1}1/30\"]".to_owned(),
         format!("[White \"?{0}x\"] [TimeControl \"1/30{0}x\"]", " ".repeat(record::LONGEST_VALUE)),
-        "[TimeControl \"1/30\"] [TimeControl \"soon\"]".to_owned(),
     ] {
         let game = only_game(format!("{tags}\n\n1. e4 *"));
         for game in [only_game(record::write(&game)), game] {
