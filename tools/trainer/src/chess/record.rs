@@ -38,6 +38,5 @@ impl Game {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Game>> {
-    let parse = |(line, number)| Game::parse(line).map_err(|error| format!("{}:{number}: {error}", path.display()));
-    Ok(files::read(path)?.lines().zip(1..).map(parse).collect::<std::result::Result<_, _>>()?)
+    files::read_lines(path, Game::parse)
 }

@@ -20,9 +20,7 @@ pub struct Sample {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Vec<Sample>>> {
-    let on_line =
-        |(index, line)| game(line).map_err(|error| format!("{}:{}: {error}", path.display(), index + 1).into());
-    files::read(path)?.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()).map(on_line).collect()
+    files::read_lines(path, game)
 }
 
 fn game(line: &str) -> Result<Vec<Sample>> {

@@ -55,16 +55,16 @@ fn grid_games_become_weights_and_a_won_board_gets_a_book_of_wins() {
 #[test]
 fn a_bad_file_is_named_with_its_fault() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("bad"), "1\n2;0 nonsense\n").unwrap();
+    fs::write(folder.path().join("bad"), "1\n \n2;0 nonsense\n").unwrap();
     fs::write(folder.path().join("empty"), "").unwrap();
     fs::write(folder.path().join("taken"), "1 h8 h8:0\n").unwrap();
     for (arguments, cause) in [
-        ("grid-tune bad --out out", "bad:2: a line must start with a result"),
+        ("grid-tune bad --out out", "bad:3: a line must start with a result"),
         ("grid-tune taken --out out", "taken:1: "),
         ("grid-tune empty --out out", "too few positions"),
         ("grid-book chess --positions 1 --nodes 1 --out out", "chess is not a grid for two players"),
         ("chess-tune missing --out out", "cannot read missing"),
-        ("chess-tune bad --out out", "bad:2: a game must start with its result"),
+        ("chess-tune bad --out out", "bad:3: a game must start with its result"),
         ("chess-tune empty --out out", "too few positions"),
         ("chess-games --weights bad --games 1 --seed 1 --out out", "bad does not hold"),
     ] {
