@@ -130,11 +130,16 @@ impl Postgres {
         block_until("PostgreSQL to stop", || !self.is_running());
     }
 
+    /// Waits until it takes connections or has stopped, as a server that ran out of room will.
+    pub fn await_recovery_or_end(&self) {
+        block_until("PostgreSQL to recover or to stop", || !self.is_running() || self.takes_connections());
+    }
+
     pub fn is_running(&self) -> bool {
         self.process.lock().unwrap().as_mut().is_some_and(|process| process.exit_status().is_none())
     }
 
-    pub fn takes_connections(&self) -> bool {
+    fn takes_connections(&self) -> bool {
         output_of(Command::new(locate("pg_isready")).args(["--dbname", &self.url()])).status.success()
     }
 

@@ -10,7 +10,8 @@ use tempfile::TempDir;
 use turnhall_runtime::auth::{Secret, Signer};
 
 use crate::process::Process;
-use crate::{Port, eventually, until};
+use crate::wait::Waiting;
+use crate::{Port, until};
 
 pub const ROLES: [&str; 6] = ["gateway", "accounts", "matchmaking", "game-engine", "ai-worker", "tournament"];
 pub const SERVICE_KEY: &str = "the-service-key-of-a-test-cluster-01";
@@ -121,12 +122,16 @@ impl Server {
 
     async fn await_readiness(&mut self, what: &str, wanted: impl Fn(u16, &str) -> bool) {
         let request = http().get(format!("{}/readyz", self.url())).timeout(READINESS_TIMEOUT);
-        eventually(&format!("{} {what}", self.name()), async || {
+        let waiting = Waiting::begin(format!("{} {what}", self.name()));
+        loop {
             assert_eq!(self.exit_status(), None, "{} exited", self.name());
-            let response = request.try_clone()?.send().await.ok()?;
-            wanted(response.status().as_u16(), &response.text().await.ok()?).then_some(())
-        })
-        .await;
+            if let Ok(response) = request.try_clone().unwrap().send().await
+                && wanted(response.status().as_u16(), &response.text().await.unwrap_or_default())
+            {
+                return;
+            }
+            waiting.pause().await;
+        }
     }
 
     /// Does nothing if it is not running.
@@ -148,7 +153,11 @@ impl Server {
 
     pub async fn await_clean_exit(&mut self) {
         assert!(self.process.is_some(), "{} is not running", self.name());
-        let status = eventually(&format!("{} to exit", self.name()), async || self.exit_status()).await;
+        let waiting = Waiting::begin(format!("{} to exit", self.name()));
+        while self.exit_status().is_none() {
+            waiting.pause().await;
+        }
+        let status = self.exit_status().unwrap();
         self.process = None;
         assert!(status.success(), "{} ended with {status}", self.name());
     }

@@ -4,15 +4,32 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_millis(20);
 
+/// Paces a loop that waits. Unlike a call of [`eventually`], such a loop can be sent to another thread.
+pub(crate) struct Waiting {
+    what: String,
+    start: Instant,
+}
+
+impl Waiting {
+    pub fn begin(what: impl ToString) -> Self {
+        Self { what: what.to_string(), start: Instant::now() }
+    }
+
+    /// Panics, naming what was awaited, once that has taken too long.
+    pub async fn pause(&self) {
+        assert!(self.start.elapsed() < PATIENCE, "gave up waiting for {}", self.what);
+        tokio::time::sleep(PAUSE).await;
+    }
+}
+
 /// Waits until `probe` gives a value. Panics, naming `what` was awaited, if it never does.
 pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
-    let start = Instant::now();
+    let waiting = Waiting::begin(what);
     loop {
         if let Some(value) = probe().await {
             return value;
         }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
-        tokio::time::sleep(PAUSE).await;
+        waiting.pause().await;
     }
 }
 
