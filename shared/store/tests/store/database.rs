@@ -134,7 +134,7 @@ async fn sqlite_keeps_its_data_under_any_file_name() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("my games? 100% #1 é.db");
     let database = Database::sqlite(&file).await.unwrap();
-    database.migrate(&SCHEMA).await.unwrap();
+    database.migrate(&[&SCHEMA]).await.unwrap();
     database.execute(insert_note("a")).await.unwrap();
     database.close().await;
     assert!(file.exists());
