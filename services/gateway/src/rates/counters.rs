@@ -42,6 +42,8 @@ pub(super) struct Report {
 
 impl Counters {
     pub fn new(limits: RateLimits, clock: Clock, shared: bool) -> Self {
+        // Debts are relative, and a clock that is corrected backwards must not lock anybody out.
+        let clock = if clock.is_manual() { clock } else { Clock::system() };
         let state = State { paid_off: Cache::new(MOST_COUNTERS), next_purge: 0, unshared: shared.then(HashMap::new) };
         Self { limits, clock, state: Mutex::new(state) }
     }
