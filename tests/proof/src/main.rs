@@ -1,6 +1,7 @@
 //! The program behind `tests/faults`.
 
 mod faults;
+mod load;
 mod rig;
 
 use std::path::PathBuf;
@@ -8,6 +9,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use faults::campaign;
+use load::{overload, soak};
 use rig::Setup;
 use tokio::signal::unix::{SignalKind, signal};
 use turnhall_proof::checker::{self, Demands};
@@ -33,6 +35,10 @@ struct Arguments {
 /// What to do in place of a run with faults.
 #[derive(clap::Subcommand)]
 enum Run {
+    /// Offers ten times what a deployment on one core can take, and crowds it with slow readers
+    Overload(overload::Options),
+    /// Plays steadily for a long time, and checks that nothing grows
+    Soak(soak::Options),
     /// Checks a history that was kept
     Check {
         history: PathBuf,
@@ -77,6 +83,8 @@ async fn dispatch(Arguments { binary, cluster, faults, run }: Arguments, own_dis
     };
     match run {
         None => campaign::run(setup()?, faults).await,
+        Some(Run::Overload(options)) => overload::run(setup()?, options).await,
+        Some(Run::Soak(options)) => soak::run(setup()?, options).await,
         Some(Run::Check { history, story }) => check(history, story),
     }
 }
