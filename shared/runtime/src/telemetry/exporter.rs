@@ -18,7 +18,7 @@ use opentelemetry_sdk::resource::{EnvResourceDetector, TelemetryResourceDetector
 use opentelemetry_sdk::trace::{SdkTracerProvider, SpanData, SpanExporter};
 use rustls::{ClientConfig, RootCertStore};
 use tokio::runtime::{self, Runtime};
-use tonic::transport::Endpoint;
+use tonic::transport::{ClientTlsConfig, Endpoint};
 
 use super::Trouble;
 use super::collector::Collector;
@@ -82,13 +82,16 @@ impl Sender {
         let runtime: &Runtime = Box::leak(Box::new(runtime));
         let _entered = runtime.enter();
 
-        let connector = HttpsConnectorBuilder::new().with_tls_config(tls(endpoint.scheme())?).https_or_http();
+        let is_secure = endpoint.scheme() == Some(&Scheme::HTTPS);
         let builder = opentelemetry_otlp::SpanExporter::builder();
         let otlp = if speaks_grpc {
-            let endpoint = Endpoint::from(endpoint).connect_timeout(timeout).timeout(timeout);
-            let channel = endpoint.connect_with_connector_lazy(connector.enable_http2().build());
-            builder.with_tonic().with_channel(channel).with_timeout(timeout).build()?
+            let mut endpoint = Endpoint::from(endpoint).connect_timeout(timeout).timeout(timeout);
+            if is_secure {
+                endpoint = endpoint.tls_config(ClientTlsConfig::new().with_native_roots().timeout(timeout))?;
+            }
+            builder.with_tonic().with_channel(endpoint.connect_lazy()).with_timeout(timeout).build()?
         } else {
+            let connector = HttpsConnectorBuilder::new().with_tls_config(tls(is_secure)?).https_or_http();
             let client = HyperClient::new(connector.enable_http1().build(), timeout, None);
             let builder = builder.with_http().with_http_client(client).with_protocol(Protocol::HttpBinary);
             builder.with_endpoint(endpoint.to_string()).with_timeout(timeout).build()?
@@ -97,12 +100,12 @@ impl Sender {
     }
 }
 
-fn tls(scheme: Option<&Scheme>) -> Result<ClientConfig, Box<dyn Error>> {
+fn tls(is_secure: bool) -> Result<ClientConfig, Box<dyn Error>> {
     #[allow(deprecated, reason = "it lacks post-quantum key exchange, but it builds without CMake")]
     let provider = rustls::crypto::ring::default_provider();
     let tls = ClientConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions()?;
     // A machine with no certificates can still reach a plain collector.
-    let tls = match scheme == Some(&Scheme::HTTPS) {
+    let tls = match is_secure {
         true => tls.with_native_roots()?,
         false => tls.with_root_certificates(RootCertStore::empty()),
     };

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use tracing::field::{Field, Visit};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::field::RecordFields;
-use tracing_subscriber::filter::{EnvFilter, LevelFilter, Targets};
+use tracing_subscriber::filter::{EnvFilter, FilterExt, LevelFilter, Targets};
 use tracing_subscriber::fmt::format::{DefaultFields, Writer};
 use tracing_subscriber::fmt::time::{FormatTime, SystemTime};
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
@@ -33,7 +33,7 @@ pub fn start(format: Format) {
         Format::Text => lines.with_ansi(std::io::stderr().is_terminal()).with_target(false).fmt_fields(Text).boxed(),
         Format::Json => lines.event_format(Json).boxed(),
     };
-    let started = tracing_subscriber::registry().with(lines).with(filter).with(discreet).try_init();
+    let started = tracing_subscriber::registry().with(lines.with_filter(filter.and(discreet))).try_init();
     if started.is_ok() && format == Format::Json {
         std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
     }
