@@ -39,6 +39,7 @@ on_both_back_ends!(
     the_bus_tells_each_listener_of_its_topic_once,
     the_queue_gives_each_job_to_one_worker_in_order,
     leftovers_are_taken_in_order_up_to_a_count_and_never_waited_for,
+    a_job_is_in_the_backlog_until_it_is_finished,
 );
 
 async fn the_bus_tells_each_listener_of_its_topic_once(stores: Stores) {
@@ -78,6 +79,17 @@ async fn the_queue_gives_each_job_to_one_worker_in_order(stores: Stores) {
         assert_eq!(job.payload, payload);
         workers[turn % 2].finish(job).await;
     }
+}
+
+async fn a_job_is_in_the_backlog_until_it_is_finished(stores: Stores) {
+    let queue = stores.live(&Lifecycle::default()).await.bot_queue();
+    (0..3).for_each(|number| queue.push(vec![number]));
+    until("every job", async || queue.backlog().await.unwrap() == 3).await;
+    let jobs = (queue.pull().await, queue.pull().await);
+    queue.hand_back(jobs.0).await;
+    assert_eq!(queue.backlog().await.unwrap(), 3);
+    queue.finish(jobs.1).await;
+    assert_eq!(queue.backlog().await.unwrap(), 2);
 }
 
 async fn leftovers_are_taken_in_order_up_to_a_count_and_never_waited_for(stores: Stores) {
