@@ -5,6 +5,7 @@
 mod bad_starts;
 mod clocks;
 mod engines;
+mod failover;
 mod internal;
 mod local_cluster;
 mod matchmaking;
@@ -12,6 +13,7 @@ mod operations;
 mod postgres;
 mod redis;
 mod workers;
+mod wrong_clocks;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;

@@ -16,6 +16,8 @@ use crate::{Port, until};
 pub const ROLES: [&str; 6] = ["gateway", "accounts", "matchmaking", "game-engine", "ai-worker", "tournament"];
 pub const SERVICE_KEY: &str = "the-service-key-of-a-test-cluster-01";
 pub const SIGNING_KEY: &str = "the-signing-key-of-a-test-cluster-01";
+/// The loader fills in `$LIB`.
+const LIBFAKETIME: &str = "/usr/$LIB/faketime/libfaketimeMT.so.1";
 const LOG_LINES_SHOWN: usize = 30;
 const READINESS_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -27,6 +29,7 @@ pub struct Server {
     program: PathBuf,
     flags: Vec<String>,
     variables: BTreeMap<String, String>,
+    clock_error: Option<&'static str>,
     process: Option<Process>,
     port: Port,
     folder: TempDir,
@@ -39,7 +42,7 @@ impl Server {
         let (port, folder) = (Port::reserve(), TempDir::new().unwrap());
         // One test may be hundreds of players, all on one address.
         let variables = BTreeMap::from([(variable_of("rate-limits"), "off".to_owned())]);
-        Self { role, program: program.to_owned(), flags, variables, process: None, port, folder }
+        Self { role, program: program.to_owned(), flags, variables, clock_error: None, process: None, port, folder }
     }
 
     /// Gives it what its role needs and no more: only accounts can sign a token. `urls` says where a service runs.
@@ -70,8 +73,9 @@ impl Server {
         self.variables.insert(name.to_owned(), value.to_string());
     }
 
-    pub fn unset_variable(&mut self, name: &str) {
-        self.variables.remove(name);
+    /// From the next start on, its system clock is off by this, such as `-90` seconds or `+1h`. Needs libfaketime.
+    pub fn set_clock_error(&mut self, error: Option<&'static str>) {
+        self.clock_error = error;
     }
 
     /// Panics if it has not been started.
@@ -98,6 +102,10 @@ impl Server {
         let mut command = Process::command(&self.program, "KILL");
         forget_settings(&mut command);
         command.args(["serve", "--listen", &self.address().to_string()]).args(&self.flags).envs(&self.variables);
+        if let Some(error) = self.clock_error {
+            let library = std::env::var("LIBFAKETIME").unwrap_or(LIBFAKETIME.to_owned());
+            command.env("LD_PRELOAD", library).env("FAKETIME", error).env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
+        }
         self.process = Some(Process::spawn(command.current_dir(&self.folder), &self.folder.path().join("log")));
     }
 
@@ -108,6 +116,10 @@ impl Server {
 
     pub async fn await_ready(&mut self) {
         self.await_readiness("to be ready", |status, _| status == 200).await;
+        if self.clock_error.is_some() {
+            let loaded = std::fs::read_to_string(format!("/proc/{}/maps", self.pid())).unwrap();
+            assert!(loaded.contains("faketime"), "libfaketime was not loaded; tests/run installs it");
+        }
     }
 
     /// Waits until `/readyz` gives this as a reason for not being ready.
@@ -142,6 +154,10 @@ impl Server {
     /// `kill -9`.
     pub fn kill(&mut self) {
         self.signal(Signal::KILL);
+        // libfaketime never removes the shared memory that it names after a process.
+        for name in ["faketime_shm", "sem.faketime_sem"] {
+            self.process.iter().for_each(|it| drop(std::fs::remove_file(format!("/dev/shm/{name}_{}", it.id()))));
+        }
         self.process = None;
     }
 
@@ -158,7 +174,7 @@ impl Server {
             waiting.pause().await;
         }
         let status = self.exit_status().unwrap();
-        self.process = None;
+        self.kill();
         assert!(status.success(), "{} ended with {status}", self.name());
     }
 

@@ -38,7 +38,8 @@ pub(crate) fn block_until(what: &str, mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
         assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
-        std::thread::sleep(PAUSE);
+        // Each look starts a program, so a long wait looks less often.
+        std::thread::sleep((start.elapsed() / 4).clamp(PAUSE, PAUSE * 10));
     }
 }
 

@@ -10,7 +10,6 @@ mod run;
 mod schedule;
 mod stores;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -26,7 +25,6 @@ use turnhall_proof::workload::{Progress, Workload};
 struct Injection {
     rig: Arc<Rig>,
     workload: Arc<Workload>,
-    libfaketime: PathBuf,
     length: Duration,
     dice: Rng,
     /// What was hit.
@@ -37,11 +35,11 @@ struct Injection {
 
 impl Injection {
     /// Returns the fault as it went into the history.
-    async fn make(rig: Arc<Rig>, workload: Arc<Workload>, libfaketime: PathBuf, planned: Planned) -> Fault {
+    async fn make(rig: Arc<Rig>, workload: Arc<Workload>, planned: Planned) -> Fault {
         let Planned { kind, after, length, dice } = planned;
         tokio::time::sleep(after).await;
         let began = history::now();
-        let mut this = Self { rig, workload, libfaketime, length, dice, detail: String::new(), outage: None };
+        let mut this = Self { rig, workload, length, dice, detail: String::new(), outage: None };
         match kind {
             Kind::Kill(role) => this.kill(role).await,
             Kind::Pause(role) => this.pause(role).await,

@@ -41,16 +41,10 @@ impl Injection {
         let mut server = self.choose(&rig, role).seize().await;
         let error = self.dice.choice(CLOCK_ERRORS).unwrap();
         self.detail += &format!(", {error}");
-        let library = self.libfaketime.display().to_string();
-        let variables = [("LD_PRELOAD", &*library), ("FAKETIME", error), ("FAKETIME_DONT_FAKE_MONOTONIC", "1")];
-        variables.iter().for_each(|(name, value)| server.set_variable(name, value));
-        server.spawn();
-        let _traces = FaketimeTraces(server.pid());
-        server.await_ready().await;
-        let loaded = std::fs::read_to_string(format!("/proc/{}/maps", server.pid())).unwrap();
-        assert!(loaded.contains("faketime"), "{library} was not loaded");
+        server.set_clock_error(Some(error));
+        server.restart().await;
         self.last().await;
-        variables.iter().for_each(|(name, _)| server.unset_variable(name));
+        server.set_clock_error(None);
         server.terminate().await;
         server.restart().await;
     }
@@ -87,16 +81,5 @@ impl Injection {
         let replica = self.dice.choice(rig.of_role(role).collect::<Vec<_>>()).unwrap();
         self.detail.clone_from(&replica.name);
         replica
-    }
-}
-
-/// The shared memory that libfaketime makes for the process with this id, and does not remove.
-struct FaketimeTraces(u32);
-
-impl Drop for FaketimeTraces {
-    fn drop(&mut self) {
-        for name in ["faketime_shm", "sem.faketime_sem"] {
-            let _ = std::fs::remove_file(format!("/dev/shm/{name}_{}", self.0));
-        }
     }
 }

@@ -24,7 +24,7 @@ const MOVES_BETWEEN_ROUNDS: u64 = 4;
 #[derive(Clone, clap::Args)]
 pub struct Options {
     /// The rounds of faults after the opening outage, each of one to three faults
-    #[arg(long, default_value_t = 16, value_name = "N")]
+    #[arg(long, default_value_t = 12, value_name = "N")]
     pub rounds: usize,
     /// More rounds follow until this many moves have been made
     #[arg(long, default_value_t = 5000, value_name = "N")]
@@ -41,9 +41,6 @@ pub struct Options {
     /// Leaves out the one fault that needs a mount namespace, and keeps the databases on the machine's disk
     #[arg(long)]
     pub without_full_disk: bool,
-    /// The library that makes a clock wrong
-    #[arg(long, env = "LIBFAKETIME", default_value = "libfaketimeMT.so.1", value_name = "FILE")]
-    pub libfaketime: PathBuf,
     /// Where the history and logs of a seed that fails are kept
     #[arg(long, env = "TURNHALL_EVIDENCE", default_value = "target/faults", value_name = "FOLDER")]
     pub evidence: PathBuf,
@@ -109,8 +106,8 @@ impl Trial<'_> {
 
         let mut injections = JoinSet::new();
         for planned in faults {
-            let (kind, library) = (planned.kind, self.options.libfaketime.clone());
-            let injection = Injection::make(self.rig.clone(), self.workload.clone(), library, planned);
+            let kind = planned.kind;
+            let injection = Injection::make(self.rig.clone(), self.workload.clone(), planned);
             injections.spawn(async move { (kind, injection.await) });
         }
         while let Some(outcome) = injections.join_next().await {

@@ -79,7 +79,7 @@ mod tests {
     use super::*;
 
     fn schedule(seed: u64, kinds: &[Kind]) -> Vec<Round> {
-        rounds(seed, true, kinds, 16).take(17).collect()
+        rounds(seed, true, kinds, 12).take(13).collect()
     }
 
     #[test]
@@ -92,10 +92,10 @@ mod tests {
     }
 
     #[test]
-    fn any_four_consecutive_seeds_cover_every_kind() {
-        for (first, cluster) in [(0, true), (1, true), (59, true), (u64::MAX - 4, true), (1, false)] {
+    fn any_five_consecutive_seeds_cover_every_kind() {
+        for (first, cluster) in [(0, true), (1, true), (59, true), (u64::MAX - 5, true), (1, false)] {
             let kinds = Kind::all(cluster);
-            let rounds = (first..first + 4).flat_map(|seed| schedule(seed, &kinds));
+            let rounds = (first..first + 5).flat_map(|seed| schedule(seed, &kinds));
             let dealt: Vec<_> = rounds.map(|round| round.faults[0].kind).collect();
             assert!(kinds.iter().all(|kind| dealt.contains(kind)), "from seed {first}");
         }

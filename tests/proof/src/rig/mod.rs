@@ -19,7 +19,7 @@ use tokio::task::block_in_place;
 use turnhall_testkit::{Postgres, ROLES, Redis};
 
 const REPLICAS: usize = 2;
-const FOLLOWING_PAUSE: Duration = Duration::from_secs(1);
+const FOLLOWING_PAUSE: Duration = Duration::from_secs(3);
 
 /// What to deploy.
 #[derive(Clone)]
