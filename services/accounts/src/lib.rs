@@ -11,6 +11,7 @@ mod passwords;
 mod players;
 mod profile;
 mod ratings;
+mod refresh_token;
 mod removal;
 mod results;
 mod revocations;
@@ -28,7 +29,7 @@ use tonic::service::Routes;
 use turnhall_proto::internal::v1::internal_account_service_server::InternalAccountServiceServer;
 use turnhall_proto::v1::account_service_server::AccountServiceServer;
 use turnhall_proto::v1::player_admin_service_server::PlayerAdminServiceServer;
-use turnhall_runtime::auth::Signer;
+use turnhall_runtime::auth::{Secret, Signer};
 use turnhall_runtime::{Clock, Context, ids};
 use turnhall_store::live::{Bus, Tails};
 use turnhall_store::outbox::Outbox;
@@ -48,6 +49,8 @@ pub struct Parts {
     pub database: Database,
     pub bus: Bus,
     pub signer: Signer,
+    /// Seals refresh tokens.
+    pub refresh_key: Secret,
     pub access_token_ttl: Duration,
     /// How long a refresh token stays good after its successor's first use.
     pub refresh_grace: Duration,

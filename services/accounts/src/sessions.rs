@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use sha2::{Digest, Sha256};
 use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::{Player, Session};
-use turnhall_runtime::auth::{Caller, Identity, random_text};
-use turnhall_runtime::error::{internal, session_revoked};
+use turnhall_runtime::auth::{Caller, Identity};
+use turnhall_runtime::error::session_revoked;
 use turnhall_runtime::{Reason, ids, wire};
 use turnhall_store::{StoreError, Transaction, sql};
 
 use crate::Accounts;
 use crate::players::{Account, BANNED};
+use crate::refresh_token::{self, hash};
 use crate::revocations::Sessions;
 
 /// A guest has no other way back in, so this is long.
@@ -30,7 +30,7 @@ impl Accounts {
         let (id, now) = (ids::new_id(), self.clock.now());
         let insert = "INSERT INTO sessions (id, player_id, create_time, expire_time) VALUES ($1, $2, $3, $4)";
         transaction.execute(sql!(insert, &id, player_id, now, now + REFRESH_TOKEN_TTL)).await?;
-        grant(transaction, player_id.to_owned(), id, &[], now).await
+        self.grant(transaction, player_id.to_owned(), id, &[], now).await
     }
 
     /// Locks the caller's account. Gateways hear of a revocation a moment late, so this checks the session itself.
@@ -45,7 +45,11 @@ impl Accounts {
         let (hash, now) = (hash(refresh_token), self.clock.now());
         let read = "SELECT session_id, player_id, predecessor, retire_time FROM refresh_tokens JOIN sessions ON id = session_id \
                     WHERE hash = $1 AND refresh_tokens.expire_time > $2";
-        let row = self.parts.database.fetch_optional(sql!(read, &*hash, now)).await?;
+        let read = sql!(read, &*hash, now);
+        let mut row = self.parts.database.fetch_optional(read.clone()).await?;
+        if row.is_none() && self.take_back(refresh_token).await? {
+            row = self.parts.database.fetch_optional(read).await?;
+        }
         let (session_id, player_id, predecessor, retired): (String, String, Vec<u8>, Option<i64>) =
             row.ok_or_else(|| {
                 Reason::TokenInvalid.because("This refresh token is unknown or has expired. Sign in again.")
@@ -63,9 +67,38 @@ impl Accounts {
             .await?;
         let retire = "UPDATE refresh_tokens SET retire_time = $1 WHERE hash = $2 AND retire_time IS NULL";
         transaction.execute(sql!(retire, now + self.parts.refresh_grace, predecessor)).await?;
-        let grant = grant(&mut transaction, player_id, session_id, &hash, now).await?;
+        let grant = self.grant(&mut transaction, player_id, session_id, &hash, now).await?;
         transaction.commit().await?;
         self.hand_out(grant).await
+    }
+
+    /// Stores a token that a restore has lost: one that is newer than all that its session has. The session's next
+    /// refresh ends that for the others. Returns whether it is one of this server's at all.
+    async fn take_back(&self, token: &str) -> Result<bool, StoreError> {
+        let Some((session_id, issued)) = refresh_token::origin(&self.parts.refresh_key, token) else {
+            return Ok(false);
+        };
+        let insert = "INSERT INTO refresh_tokens (hash, session_id, predecessor, expire_time) \
+                      SELECT $1, id, $2, $3 FROM sessions WHERE id = $4 AND expire_time < $3 ON CONFLICT DO NOTHING";
+        let insert = sql!(insert, hash(token), Vec::new(), issued + REFRESH_TOKEN_TTL, session_id);
+        self.parts.database.execute(insert).await.map(|_| true)
+    }
+
+    async fn grant(
+        &self,
+        transaction: &mut Transaction,
+        player_id: String,
+        session_id: String,
+        predecessor: &[u8],
+        now: Moment,
+    ) -> Result<Grant, Status> {
+        let refresh_token = refresh_token::issue(&self.parts.refresh_key, &session_id, now)?;
+        let insert = "INSERT INTO refresh_tokens (hash, session_id, predecessor, expire_time) VALUES ($1, $2, $3, $4)";
+        transaction
+            .execute(sql!(insert, hash(&refresh_token), &session_id, predecessor, now + REFRESH_TOKEN_TTL))
+            .await?;
+        transaction.execute(sql!("UPDATE players SET sign_in_time = $1 WHERE id = $2", now, &player_id)).await?;
+        Ok(Grant { player_id, session_id, refresh_token })
     }
 
     pub async fn hand_out(
@@ -98,23 +131,4 @@ async fn lock_session(transaction: &mut Transaction, player_id: &str, session_id
 
 pub fn banned() -> Status {
     Reason::PlayerBanned.because("This player has been banned. Ask the server's operator.")
-}
-
-async fn grant(
-    transaction: &mut Transaction,
-    player_id: String,
-    session_id: String,
-    predecessor: &[u8],
-    now: Moment,
-) -> Result<Grant, Status> {
-    let refresh_token = random_text().map_err(internal)?;
-    let insert = "INSERT INTO refresh_tokens (hash, session_id, predecessor, expire_time) VALUES ($1, $2, $3, $4)";
-    transaction.execute(sql!(insert, hash(&refresh_token), &session_id, predecessor, now + REFRESH_TOKEN_TTL)).await?;
-    transaction.execute(sql!("UPDATE players SET sign_in_time = $1 WHERE id = $2", now, &player_id)).await?;
-    Ok(Grant { player_id, session_id, refresh_token })
-}
-
-/// A token is 256 random bits, so it needs no slow hash.
-fn hash(refresh_token: &str) -> Vec<u8> {
-    Sha256::digest(refresh_token).to_vec()
 }

@@ -21,11 +21,20 @@ pub const MOMENT: Duration = Duration::from_millis(1);
 pub async fn replicas(stores: &Stores) -> [Arc<Accounts>; 2] {
     let clock = Clock::manual();
     [stores.migrated(&MIGRATIONS).await, stores.database().await].map(|database| {
-        let signer = Signer::new(&Secret::new(&"secret".repeat(10)).unwrap());
+        let refresh_key = Secret::new(&"secret".repeat(10)).unwrap();
+        let signer = Signer::new(&refresh_key);
         let (access_token_ttl, refresh_grace, guest_ttl) = (ACCESS_TTL, GRACE, GUEST_TTL);
         Accounts::new(
             clock.clone(),
-            Parts { database, bus: Default::default(), signer, access_token_ttl, refresh_grace, guest_ttl },
+            Parts {
+                database,
+                bus: Default::default(),
+                signer,
+                refresh_key,
+                access_token_ttl,
+                refresh_grace,
+                guest_ttl,
+            },
         )
     })
 }

@@ -13,6 +13,7 @@ on_both_back_ends!(
     two_tabs_refresh_together_and_both_keep_working,
     a_token_reused_after_the_grace_revokes_its_session_alone,
     a_session_that_is_not_refreshed_expires_and_is_forgotten,
+    a_token_that_a_restore_has_lost_works_unless_it_is_forged_or_another_came_first,
     a_revocation_is_listed_while_its_tokens_last_and_to_a_gateway_that_was_away,
     revocations_of_one_instant_are_paged_with_none_missed,
 );
@@ -75,6 +76,38 @@ async fn a_session_that_is_not_refreshed_expires_and_is_forgotten(stores: Stores
     let left = sql!("SELECT (SELECT count(*) FROM sessions), (SELECT count(*) FROM refresh_tokens)");
     assert_eq!(accounts.parts.database.fetch::<(i64, i64)>(left).await.unwrap(), [(1, 1)]);
     accounts.refreshed(&active).await.unwrap();
+}
+
+async fn a_token_that_a_restore_has_lost_works_unless_it_is_forged_or_another_came_first(stores: Stores) {
+    let [one, other] = replicas(&stores).await;
+    let ((guest, first), database) = (one.new_guest().await.unwrap(), &one.parts.database);
+    let (backed_up,): (i64,) =
+        database.fetch_optional(sql!("SELECT expire_time FROM sessions")).await.unwrap().unwrap();
+    one.clock.advance(DAY);
+    let second = one.refreshed(&first).await.unwrap();
+    one.clock.advance(DAY);
+    let (third, (_, newcomer)) = (one.refreshed(&second).await.unwrap(), one.new_guest().await.unwrap());
+    for restore in [
+        "DELETE FROM refresh_tokens WHERE expire_time > $1",
+        "DELETE FROM sessions WHERE create_time > (SELECT MIN(create_time) FROM sessions) AND expire_time > $1",
+        "UPDATE sessions SET expire_time = $1",
+    ] {
+        database.execute(sql!(restore, backed_up)).await.unwrap();
+    }
+
+    let mut fields: Vec<_> = first.refresh_token.split('.').collect();
+    fields[1] = third.refresh_token.split('.').nth(1).unwrap();
+    for token in [&fields.join("."), &newcomer.refresh_token] {
+        assert_eq!(refusal(one.refresh(token).await), Reason::TokenInvalid);
+    }
+    let (tab, (player, _)) = tokio::try_join!(one.refreshed(&third), other.refresh(&third.refresh_token)).unwrap();
+    assert_eq!(player.id, guest.id);
+    assert_eq!(refusal(one.refreshed(&second).await), Reason::TokenInvalid);
+
+    // It rotates like any other.
+    one.refreshed(&tab).await.unwrap();
+    one.clock.advance(GRACE);
+    assert_eq!(refusal(one.refreshed(&third).await), Reason::SessionRevoked);
 }
 
 async fn a_revocation_is_listed_while_its_tokens_last_and_to_a_gateway_that_was_away(stores: Stores) {

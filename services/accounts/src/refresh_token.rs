@@ -1,0 +1,29 @@
+//! A refresh token's text. The database decides whether one is good, but a restored database lacks the latest.
+//! So each is sealed with its session and its time, which is a guest's only way back in.
+
+use sha2::{Digest, Sha256};
+use tonic::Status;
+use turnhall_domain::time::Moment;
+use turnhall_runtime::auth::{Secret, random_text};
+use turnhall_runtime::error::internal;
+
+pub fn issue(key: &Secret, session_id: &str, now: Moment) -> Result<String, Status> {
+    Ok(sealed(key, &format!("{session_id}.{}.{}", now.0, random_text().map_err(internal)?)))
+}
+
+/// The session and the time of a token that was issued under this key.
+pub fn origin<'a>(key: &Secret, token: &'a str) -> Option<(&'a str, Moment)> {
+    let (content, _) = token.rsplit_once('.')?;
+    // Hashes are compared, so that the time taken says nothing of the right seal.
+    let mut fields = (hash(&sealed(key, content)) == hash(token)).then(|| content.split('.'))?;
+    Some((fields.next()?, Moment(fields.next()?.parse().ok()?)))
+}
+
+/// A token has 256 random bits, so it needs no slow hash.
+pub fn hash(token: &str) -> Vec<u8> {
+    Sha256::digest(token).to_vec()
+}
+
+fn sealed(key: &Secret, content: &str) -> String {
+    format!("{content}.{}", key.derive(content).expose())
+}
