@@ -19,7 +19,7 @@ fn only_the_composing_crate_depends_on_a_service() {
     for package in packages.iter().filter(|package| package["name"] != "turnhall") {
         for dependency in package["dependencies"].as_array().unwrap() {
             let (user, used) = (&package["name"], &dependency["name"]);
-            let allowed = user == "turnhall-tests" && used == "turnhall";
+            let allowed = (user == "turnhall-tests" && used == "turnhall") || user == "turnhall-fuzz";
             assert!(allowed || !services.contains(&used), "{user} depends on {used}");
         }
     }

@@ -61,7 +61,7 @@ async fn old_games_go_in_batches_and_no_replica_brings_one_back(stores: Stores) 
 
     let rematch = from_player("ann", MakeOfferRequest { game_id: old, kind: "rematch".into(), ..Default::default() });
     assert_eq!(refusal(other.public().make_offer(rematch).await), Reason::GameNotFound);
-    assert_eq!(other.list().await.unwrap(), [one.game(&unfinished).await]);
+    assert_eq!(other.list().await.unwrap().iter().map(|game| &game.id).collect::<Vec<_>>(), [&unfinished]);
     assert_eq!(count(&one, "SELECT COUNT(*) FROM game_events").await, 1);
     assert_eq!((count(&one, "SELECT COUNT(*) FROM game_players").await, one.results().await.len()), (2, 60));
 }

@@ -30,8 +30,6 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const MOST_WAITING_WRITES: usize = 4096;
 const PURGE_STEP: u32 = 1000;
 const SQLITE_READERS: u32 = 4;
-/// A clock this close to the database's is left alone, so that it does not jitter.
-const CLOCK_TOLERANCE: Duration = Duration::from_millis(25);
 
 /// Only `FULL` survives a power cut.
 const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000";
@@ -181,11 +179,7 @@ impl Database {
         self.outage.send_if_modified(std::mem::take);
         let asked = Instant::now();
         for (time,) in connection.fetch::<(i64,)>(crate::sql!(statement)).await? {
-            let uncertainty = asked.elapsed() / 2;
-            let (theirs, ours) = (Moment(time) + uncertainty, clock.now());
-            if theirs.since(ours).max(ours.since(theirs)) > CLOCK_TOLERANCE + uncertainty {
-                clock.follow(theirs);
-            }
+            clock.follow(Moment(time), asked.elapsed());
         }
         Ok(())
     }

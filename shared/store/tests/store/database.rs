@@ -108,7 +108,7 @@ async fn a_system_clock_follows_the_database_and_a_manual_one_does_not(stores: S
     let database = stores.database().await;
     let (right, ahead, behind, manual) = (Clock::system(), Clock::system(), Clock::system(), Clock::manual());
     ahead.advance(DAY);
-    behind.follow(right.now() - DAY);
+    behind.follow(right.now() - DAY, Duration::ZERO);
     manual.advance(DAY);
     let set_to = manual.now();
     for clock in [&ahead, &behind, &manual] {
@@ -146,7 +146,7 @@ async fn a_file_that_is_no_database_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("letter.db"), "Dear reader, ".repeat(100)).unwrap();
     for name in ["letter.db", "missing/folder.db"] {
-        let Err(StoreError::Refused(cause)) = Database::sqlite(&folder.path().join(name)).await else { panic!() };
+        let Err(StoreError::Unfit(cause)) = Database::sqlite(&folder.path().join(name)).await else { panic!() };
         assert!(cause.contains(name), "{cause}");
     }
 }

@@ -19,7 +19,7 @@ const FIELD: &str = "job";
 const MOST_UNSENT: usize = 16_384;
 const LARGEST_BATCH: usize = 256;
 /// How long one read blocks, and so how often abandoned jobs are looked for.
-const BLOCK: Duration = Duration::from_millis(500);
+const BLOCK: Duration = Duration::from_millis(250);
 const FORGET_WORKER_AFTER: Duration = Duration::from_secs(3600);
 
 /// A stream with one consumer group. A job that its worker neither finishes nor hands back goes to another.
@@ -43,7 +43,7 @@ struct Reader {
 
 impl RedisQueue {
     /// Longer than any search.
-    pub const ABANDONED_AFTER: Duration = Duration::from_millis(2500);
+    pub const ABANDONED_AFTER: Duration = Duration::from_millis(2100);
 
     pub fn new(redis: Redis, stream: &'static str, abandoned_after: Duration, lifecycle: &Lifecycle) -> Self {
         let (unsent, mut waiting) = mpsc::channel(MOST_UNSENT);

@@ -1,0 +1,7 @@
+//! A server that runs alone. These tests start their own, and so belong to the embedded pass alone.
+
+mod backups;
+mod bad_backups;
+mod health;
+mod releases;
+mod retention;
