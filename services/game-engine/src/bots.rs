@@ -11,8 +11,8 @@ use turnhall_runtime::wire;
 use turnhall_store::StoreError;
 use turnhall_store::live::{Bus, Live, OUTDATED_BOT_JOBS, WorkQueue};
 
-/// How long past its thinking time a bot may be before its job is taken for lost.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long past its thinking time a bot may be before its job is taken for lost. Short, since it then thinks again.
+const PATIENCE: Duration = Duration::from_millis(500);
 /// The part of a bot's time that is kept for sending and committing its answer, unless that is over a quarter of it.
 const COMMIT_TIME: Duration = Duration::from_millis(100);
 

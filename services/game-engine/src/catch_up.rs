@@ -8,10 +8,15 @@ use crate::convert::Detail;
 use crate::{Engine, convert};
 
 pub const EVENTS_IN_A_PAGE: u32 = 32;
+/// Reading a backlog, and sending it on, happens after the gateway has let a stream in. Without a bound of its own, a
+/// crowd that asks for whole games would take every connection and every core.
+pub const CONCURRENT_BACKLOGS: usize = 2;
 
 pub struct CatchUp {
     cursor: u32,
     last: u32,
+    /// Whether it is more than a page, which is more than a player who reconnects has missed.
+    pub is_backlog: bool,
     /// The game at the cursor, once a page has been read.
     folded: Option<Box<Game>>,
 }
@@ -19,15 +24,19 @@ pub struct CatchUp {
 impl CatchUp {
     /// The events after `cursor`, up to `last`.
     pub fn new(cursor: u32, last: u32) -> Self {
-        Self { cursor, last, folded: None }
+        Self { cursor, last, is_backlog: last - cursor > EVENTS_IN_A_PAGE, folded: None }
     }
 
-    /// Empty once there are no more.
+    pub fn is_done(&self) -> bool {
+        self.cursor >= self.last
+    }
+
     pub async fn next_page(&mut self, engine: &Engine, id: &str) -> Result<Vec<GameEvent>, Status> {
         let (mut page, after, folded) = (Vec::new(), self.cursor, self.folded.take());
-        if after >= self.last {
+        if self.is_done() {
             return Ok(page);
         }
+        let _turn = if self.is_backlog { engine.backlog_turns.acquire().await.ok() } else { None };
         self.cursor = self.last.min(after + EVENTS_IN_A_PAGE);
         let visit = |event: &Event, game: &Game| {
             if game.sequence() == 1 && after == 0 {

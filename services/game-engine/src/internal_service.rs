@@ -93,6 +93,10 @@ impl InternalGameService for Service {
         self.0.export_event(request.into_inner()).await.map(Response::new)
     }
 
+    async fn get_time(&self, _: Request<GetTimeRequest>) -> Reply<GetTimeResponse> {
+        Ok(Response::new(GetTimeResponse { time: Some(wire::timestamp(self.0.context.clock.now())) }))
+    }
+
     async fn pulse(&self, _: Request<PulseRequest>) -> Reply<PulseResponse> {
         self.0.pulse.beat(self.0.context.clock.now()).await?;
         Ok(Response::new(PulseResponse {}))

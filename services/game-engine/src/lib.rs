@@ -165,6 +165,7 @@ struct Engine {
     chats: Tails,
     room_turns: RoomTurns,
     import_turns: Arc<Semaphore>,
+    backlog_turns: Semaphore,
 }
 
 impl Engine {
@@ -198,6 +199,7 @@ impl Engine {
             lobby: Lobby::default(),
             chats: Tails::new(bus.clone(), "chat"),
             room_turns: RoomTurns::default(),
+            backlog_turns: Semaphore::new(catch_up::CONCURRENT_BACKLOGS),
             import_turns: Arc::new(Semaphore::new(saved::CONCURRENT_IMPORTS)),
             appends: GroupCommit::start(database.clone(), appender, &context.lifecycle),
             epoch,

@@ -33,20 +33,25 @@ impl Engine {
         let snapshot = cursor.is_none().then(|| Box::new(self.shown(&request.game_id, &game, detail)));
         let mut catch_up = CatchUp::new(cursor.unwrap_or(game.sequence()), game.sequence());
         drop(game);
-        let mut missed = catch_up.next_page(self, &request.game_id).await?;
+        let mut missed =
+            if catch_up.is_backlog { Vec::new() } else { catch_up.next_page(self, &request.game_id).await? };
 
         let engine = self.clone();
         let updates = async_stream::try_stream! {
             if let Some(snapshot) = snapshot {
                 yield Update::Game(*snapshot);
             }
-            while !missed.is_empty() {
+            loop {
                 for event in missed {
                     yield Update::Event(event);
+                }
+                if catch_up.is_done() {
+                    break;
                 }
                 // Boxed, so that an open stream does not keep the space that a read takes.
                 missed = Box::pin(catch_up.next_page(&engine, &watcher.live.id)).await?;
             }
+            drop(catch_up);
             visit.shown.mark_changed();
             loop {
                 let update = tokio::select! {

@@ -62,6 +62,7 @@ impl Hosting {
         let Supplies { context, .. } = &*self.supplies;
         let schemas: Vec<_> = self.sockets.keys().copied().filter_map(services::migrations).collect();
         let database = crate::stores::prepare(database, &schemas, context).await?;
+        turnhall_runtime::ids::date_by(&context.clock);
         let context = Context { lifecycle: context.lifecycle.part(), ..context.clone() };
         let started = self.plug_in(self.those(true), &context, Some(&database)).await;
         started.inspect_err(|_| self.stop(&context))?;

@@ -125,6 +125,9 @@ impl Server {
             engines.first_ready().await;
             context.lifecycle.set_obstacle("game-engine", None);
         }
+        if stores.database.is_none() {
+            turnhall_runtime::follow_the_engines_clock(context).await;
+        }
         if settings.has(Role::Gateway) {
             self.revocations.follow(context).await;
             turnhall_gateway::keep_pulse(context).await;

@@ -49,9 +49,8 @@ impl Supplies {
         let database = || database.cloned().ok_or_else(|| StartError::flag("database-url", "is missing"));
         Ok(match service {
             Service::Accounts => {
-                let signer = Signer::new(
-                    self.keys.signing_key.as_ref().ok_or_else(|| StartError::flag("secret", "is missing"))?,
-                );
+                let key = self.keys.signing_key.as_ref().ok_or_else(|| StartError::flag("secret", "is missing"))?;
+                let signer = Signer::new(key);
                 if !self.settings.is_alone() {
                     tracing::info!("the token public key is {}", signer.public_key());
                 }
@@ -62,6 +61,7 @@ impl Supplies {
                         database: database()?,
                         bus: live.bus().clone(),
                         signer,
+                        refresh_key: key.derive("refresh-tokens"),
                         access_token_ttl,
                         refresh_grace,
                         guest_ttl: keys.guest_ttl,

@@ -4,6 +4,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use turnhall_domain::time::{Moment, millis};
 
+/// A clock this close to the database's is left alone, so that it does not jitter.
+const TOLERANCE: Duration = Duration::from_millis(25);
+
 /// The server's one source of time. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Clock {
@@ -38,11 +41,15 @@ impl Clock {
         self.started.is_none()
     }
 
-    /// Sets a system clock by the database's. A manual clock is left alone.
+    /// Sets a system clock by the database's, which said `told` during a round trip that has just ended. A manual clock
+    /// is left alone.
     #[doc(hidden)]
-    pub fn follow(&self, database_time: Moment) {
-        if let Some(started) = self.started {
-            self.offset.store((database_time - started.elapsed()).0, Relaxed);
+    pub fn follow(&self, told: Moment, round_trip: Duration) {
+        let Some(started) = self.started else { return };
+        let uncertainty = round_trip / 2;
+        let (theirs, ours) = (told + uncertainty, self.now());
+        if theirs.since(ours).max(ours.since(theirs)) > TOLERANCE + uncertainty {
+            self.offset.store((theirs - started.elapsed()).0, Relaxed);
         }
     }
 }

@@ -1,15 +1,33 @@
 //! Ids that the server makes, and ids that callers send.
 
-use tonic::Status;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
+use tonic::Status;
+use turnhall_domain::time::Moment;
+use uuid::{ContextV7, Timestamp, Uuid};
+
+use crate::Clock;
 use crate::error::invalid_field;
 
 const LONGEST_ID: usize = 64;
 const LONGEST_REQUEST_ID: usize = 128;
 
-/// A new unique id. Ids sort by age, which keeps the rows in use close together in every index.
+/// The clock that dates this process's ids, and what keeps them in order though it steps back a little.
+static SOURCE: LazyLock<Mutex<(Clock, ContextV7)>> = LazyLock::new(|| Mutex::new((Clock::system(), ContextV7::new())));
+
+/// A new unique id. Ids sort by age, which orders lists and keeps the rows in use close together in every index.
 pub fn new_id() -> String {
-    uuid::Uuid::now_v7().simple().to_string()
+    let (clock, order) = &*SOURCE.lock().unwrap_or_else(PoisonError::into_inner);
+    let age = clock.now().since(Moment(0));
+    Uuid::new_v7(Timestamp::from_unix(order, age.as_secs(), age.subsec_nanos())).simple().to_string()
+}
+
+/// Dates later ids by a clock that follows the database, so that a machine's wrong clock puts none out of order.
+pub fn date_by(clock: &Clock) {
+    // Tests run many servers in one process, each on a manual clock of its own.
+    if !clock.is_manual() {
+        *SOURCE.lock().unwrap_or_else(PoisonError::into_inner) = (clock.clone(), ContextV7::new());
+    }
 }
 
 /// Whether the server could have made this id. Anything else names nothing, and is kept from the stores.

@@ -4,6 +4,7 @@
 
 pub mod auth;
 mod clock;
+mod engines_clock;
 pub mod error;
 pub mod health;
 pub mod ids;
@@ -15,6 +16,7 @@ pub mod telemetry;
 pub mod wire;
 
 pub use clock::Clock;
+pub use engines_clock::follow_the_engines_clock;
 pub use error::Reason;
 pub use lifecycle::Lifecycle;
 

@@ -37,7 +37,7 @@ impl Engine {
 
         let updates = async_stream::try_stream! {
             // Hidden messages are read too, so that the cursor passes them.
-            let mut next = engine.messages_after(&game_id, cursor, EVERY_CHANNEL, PAGE).await?;
+            let mut next = engine.chat_backlog(&game_id, cursor).await?;
             loop {
                 let more = next.len() == PAGE;
                 let hidden = |message: &ChatMessage| !channels_for(&watcher.live.game(), &caller).contains(&message.channel.as_str());
@@ -54,12 +54,18 @@ impl Engine {
                 let heard = if more { None } else { tail.next_after(cursor.into()).await };
                 next = match heard.and_then(|message| ChatMessage::decode(&*message).ok()) {
                     Some(message) => vec![message],
+                    None if more => engine.chat_backlog(&game_id, cursor).await?,
                     None => engine.messages_after(&game_id, cursor, EVERY_CHANNEL, PAGE).await?,
                 };
             }
         };
         let reply = |update| WatchChatResponse { update: Some(update) };
         Ok(self.context.lifecycle.until_stopping(with_heartbeats(updates, Update::Heartbeat(Heartbeat {}), reply)))
+    }
+
+    async fn chat_backlog(&self, game_id: &str, cursor: i32) -> Result<Vec<ChatMessage>, StoreError> {
+        let _turn = self.backlog_turns.acquire().await;
+        self.messages_after(game_id, cursor, EVERY_CHANNEL, PAGE).await
     }
 
     /// Finds the messages whose hints were lost.

@@ -12,7 +12,7 @@ use turnhall_testkit::{Stores, on_both_back_ends, refusal};
 
 use super::rig::{Replica, THINK_TIME};
 
-const OVERDUE: Duration = THINK_TIME.saturating_add(Duration::from_secs(2));
+const OVERDUE: Duration = THINK_TIME.saturating_add(Duration::from_millis(500));
 const MOMENT: Duration = Duration::from_millis(1);
 
 on_both_back_ends!(

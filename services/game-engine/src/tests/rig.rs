@@ -227,6 +227,11 @@ impl Replica {
         self.engine.cache.len()
     }
 
+    /// Keeps every backlog waiting until it is dropped.
+    pub fn hold_backlogs(&self) -> impl Sized {
+        self.engine.backlog_turns.try_acquire_many(crate::catch_up::CONCURRENT_BACKLOGS as u32).unwrap()
+    }
+
     pub async fn check_chats(&self) {
         self.engine.clone().check_chats().await.unwrap();
     }

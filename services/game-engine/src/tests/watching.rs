@@ -81,9 +81,12 @@ async fn a_spectator_that_stops_reading_slows_nobody_and_can_resume(stores: Stor
     for cursor in [0, 1, 2, page, page + 1, page + 2, last] {
         replica.watch(&id, Some(cursor), "").await.check_events(cursor + 1..=last + 1).await;
     }
-    // An event that comes while the missed ones are being read follows them.
+    // Backlogs keep neither a move nor a short resume waiting, and an event that comes meanwhile follows them.
+    let busy = replica.hold_backlogs();
     let mut late = replica.watch(&id, Some(1), "").await;
     replica.play(&id, last + 1, "y25").await;
+    replica.watch(&id, Some(last), "").await.check_events(last + 1..=last + 2).await;
+    drop(busy);
     late.check_events(2..=last + 2).await;
 }
 

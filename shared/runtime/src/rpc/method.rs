@@ -35,6 +35,6 @@ impl Method {
 
     /// Whether gateways call it all day, so that its traces would bury the others.
     pub fn is_poll(self) -> bool {
-        ["/Pulse", "/ListRevocations"].iter().any(|name| self.full_name().ends_with(name))
+        ["/Pulse", "/GetTime", "/ListRevocations"].iter().any(|name| self.full_name().ends_with(name))
     }
 }
