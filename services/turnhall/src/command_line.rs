@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use turnhall_bench::BenchCommand;
 use turnhall_engine::EngineCommand;
 use turnhall_runtime::telemetry::Exporter;
 use turnhall_runtime::telemetry::logs::{self, Format};
@@ -36,6 +37,8 @@ enum Command {
     Terminal(TerminalCommand),
     #[command(flatten)]
     Engine(EngineCommand),
+    /// Put a server under load, and report its speed
+    Bench(Box<BenchCommand>),
 }
 
 pub fn run(builder: ServerBuilder) -> ExitCode {
@@ -67,6 +70,7 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
         Command::Operator(command) => block_on(unless_stopped(command.run())),
         Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
         Command::Engine(command) => Ok(command.run()),
+        Command::Bench(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
     }
 }
 

@@ -1,0 +1,61 @@
+//! One player's connection, in either transport. It never retries, so that no failure is hidden.
+
+mod grpc;
+mod socket;
+mod websocket;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures_util::stream::BoxStream;
+
+use crate::Result;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Transport {
+    Websocket,
+    Grpc,
+}
+
+/// A snapshot of a game, or an event.
+pub struct Seen {
+    pub sequence: i32,
+    pub moves: usize,
+    /// Only in the event of a move.
+    pub text: Option<String>,
+    pub is_over: bool,
+}
+
+/// Dropping it ends the watch.
+pub type Feed = BoxStream<'static, Result<Seen>>;
+
+#[async_trait]
+pub trait Line: Send + Sync {
+    async fn sign_in_as_guest(&self) -> Result<()>;
+    /// The second seat is open, or this bot's. Returns the game's id.
+    async fn create_game(&self, game_type: &str, bot: Option<&str>) -> Result<String>;
+    async fn join_game(&self, id: &str) -> Result<()>;
+    async fn watch_game(&self, id: &str) -> Result<Feed>;
+    async fn make_move(&self, id: &str, number: usize, text: &str) -> Result<()>;
+    async fn resign(&self, id: &str) -> Result<()>;
+    async fn moves_of(&self, id: &str) -> Result<Vec<String>>;
+    /// Returns the ticket's id.
+    async fn join_queue(&self, game_type: &str) -> Result<String>;
+    /// Returns the game's id, which is empty if the ticket ended without one.
+    async fn await_match(&self, ticket_id: &str) -> Result<String>;
+    async fn leave_queue(&self, ticket_id: &str) -> Result<()>;
+}
+
+impl Transport {
+    pub(crate) async fn connect(self, server: &str) -> Result<Arc<dyn Line>> {
+        Ok(match self {
+            Self::Websocket => Arc::new(websocket::WebSocket::connect(server).await?),
+            Self::Grpc => Arc::new(grpc::connect(server).await?),
+        })
+    }
+}
+
+/// Resigns a game, unless it has ended meanwhile.
+pub async fn give_up(line: &dyn Line, id: &str) -> Result<()> {
+    line.resign(id).await.or_else(|failure| if failure.reason == "GAME_OVER" { Ok(()) } else { Err(failure) })
+}
