@@ -11,7 +11,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let all = compile(&["turnhall/v1", "turnhall/internal/v1"])?;
     fs::write(out_dir.join("methods.rs"), format!("&{:?}", methods(&all)))?;
-    tonic_prost_build::configure().compile_fds(all.file_descriptor_set())?;
+    // The SDK exports the messages' module, but promises nothing of the clients and servers in it.
+    let hidden = "#[doc(hidden)]";
+    let generator = tonic_prost_build::configure().client_mod_attribute(".", hidden).server_mod_attribute(".", hidden);
+    generator.codec_path("crate::codec::SmallBuffers").compile_fds(all.file_descriptor_set())?;
     Ok(())
 }
 

@@ -196,6 +196,18 @@ need_python() {
         missing+=("$* from PyPI: install Python 3 with its venv module")
 }
 
+# build_with_server PROGRAM: builds a program of the tests, and the server unless TURNHALL_BIN names one. Sets `built`.
+# TURNHALL_PROFILE=dev reuses what the other tests have built, and runs more slowly.
+build_with_server() {
+    local profile=${TURNHALL_PROFILE:-release} programs=(--bin "$1")
+    built=${CARGO_TARGET_DIR:-$PWD/target}/${profile/#dev/debug}
+    [[ ${TURNHALL_BIN:-} ]] || programs+=(--bin turnhall)
+    # With --workspace and --examples the dependencies have the features of the other tests, and are not built again.
+    [[ $profile != dev ]] || programs+=(--examples)
+    cargo build --workspace --locked --profile "$profile" "${programs[@]}"
+    export TURNHALL_BIN=${TURNHALL_BIN:-$built/turnhall}
+}
+
 stop_if_missing() {
     ((${#missing[@]} == 0)) && return
     echo "These are missing, and could not be installed:" >&2

@@ -5,6 +5,8 @@
 // The generated oneofs hold whole messages.
 #![allow(clippy::large_enum_variant)]
 
+mod codec;
+
 /// The public API.
 pub mod v1 {
     tonic::include_proto!("turnhall.v1");

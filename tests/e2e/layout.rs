@@ -19,7 +19,8 @@ fn only_the_composing_crate_depends_on_a_service() {
     for package in packages.iter().filter(|package| package["name"] != "turnhall") {
         for dependency in package["dependencies"].as_array().unwrap() {
             let (user, used) = (&package["name"], &dependency["name"]);
-            let allowed = (user == "turnhall-tests" && used == "turnhall") || user == "turnhall-fuzz";
+            let builds_a_server = used == "turnhall" && (user == "turnhall-tests" || user == "connect-four");
+            let allowed = builds_a_server || user == "turnhall-fuzz" || user == "turnhall-speed";
             assert!(allowed || !services.contains(&used), "{user} depends on {used}");
         }
     }

@@ -14,15 +14,8 @@ use crate::{Failure, Figures, Load, Result, Scripts, Transport, Venue};
 
 const PROGRESS_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_RUN: Duration = Duration::from_secs(24 * 60 * 60);
-const EXAMPLES: &str = "The server needs --rate-limits off, and keeps the guests and games that a run makes.
-
-Examples:
-  turnhall bench --games 100
-  turnhall bench --games 5000 --rate 1000 --bot-games 4 --json
-  turnhall bench --games 1 --rate 2 --game-type chess --spectators 5000";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct BenchCommand {
     /// The server, as HOST:PORT or an http or https URL
     #[arg(long, default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
@@ -145,7 +138,9 @@ fn time(text: &str) -> std::result::Result<Duration, String> {
 
 fn advice(failure: &Failure) -> &'static str {
     match failure.reason.as_str() {
-        "RATE_LIMITED" | "TOO_MANY_CONNECTIONS" => "\nStart the server with --rate-limits off.",
+        "RATE_LIMITED" | "OVERLOADED" => {
+            "\nThe server needs --rate-limits off, which also lifts its caps for one address."
+        }
         _ if failure.message.contains("Too many open files") => "\nRaise this shell's limit with `ulimit -n`.",
         _ => "",
     }

@@ -25,11 +25,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tonic::Status;
-use tonic::service::Routes;
 use turnhall_proto::internal::v1::internal_account_service_server::InternalAccountServiceServer;
 use turnhall_proto::v1::account_service_server::AccountServiceServer;
 use turnhall_proto::v1::player_admin_service_server::PlayerAdminServiceServer;
 use turnhall_runtime::auth::{Secret, Signer};
+use turnhall_runtime::rpc::Routes;
 use turnhall_runtime::{Clock, Context, ids};
 use turnhall_store::live::{Bus, Tails};
 use turnhall_store::outbox::Outbox;

@@ -17,10 +17,10 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tonic::service::Routes;
 use turnhall_domain::rules::Registry;
 use turnhall_proto::v1::ai_service_server::AiServiceServer;
 use turnhall_runtime::Context;
+use turnhall_runtime::rpc::Routes;
 use turnhall_store::live::Live;
 
 use crate::pool::SearchPool;

@@ -1,6 +1,6 @@
 //! The one way in which a game changes: its next event, and what follows from it, in one transaction.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -127,23 +127,21 @@ impl BatchWriter for Appender {
             earlier_games.push(earlier_game(transaction, append).await?);
         }
         let contenders = appends.iter().zip(&earlier_games).filter(|(_, earlier)| earlier.is_none());
-        let inserted = insert_events(transaction, contenders.map(|(append, _)| append).collect()).await?;
+        let stored = insert_events(transaction, contenders.map(|(append, _)| append).collect()).await?;
 
-        let mut winners: Vec<&Append> = appends.iter().filter(|append| inserted.contains(&append.live.id)).collect();
+        let is_new = |append: &&Append| stored.get(&append.live.id) == Some(&Stored::Now);
+        let mut winners: Vec<&Append> = appends.iter().filter(is_new).collect();
         let rematches: Vec<&Append> = winners.iter().filter_map(|append| append.rematch.as_deref()).collect();
         insert_events(transaction, rematches.clone()).await?;
         winners.extend(rematches);
         self.write_consequences(transaction, &winners).await?;
 
-        let mut verdicts = Vec::new();
-        for (append, earlier) in appends.iter().zip(earlier_games) {
-            verdicts.push(match earlier {
-                Some(id) => Verdict::MadeBefore(id),
-                None if inserted.contains(&append.live.id) || is_stored(transaction, append).await? => Verdict::Won,
-                None => Verdict::Lost,
-            });
-        }
-        Ok(verdicts)
+        let verdict = |(append, earlier): (&Append, Option<String>)| match earlier {
+            Some(id) => Verdict::MadeBefore(id),
+            None if stored.contains_key(&append.live.id) => Verdict::Won,
+            None => Verdict::Lost,
+        };
+        Ok(appends.iter().zip(earlier_games).map(verdict).collect())
     }
 
     fn committed(&self, append: Append, verdict: &Verdict) {
@@ -252,25 +250,34 @@ async fn earlier_game(transaction: &mut Transaction, append: &Append) -> Result<
     Ok(Some(made).filter(|made| *made != append.live.id))
 }
 
-/// Returns the games whose sequence was the next. A copy that is ahead of its log must not leave a gap in it.
-async fn insert_events(transaction: &mut Transaction, appends: Vec<&Append>) -> Result<HashSet<String>, StoreError> {
-    if appends.is_empty() {
-        return Ok(HashSet::new());
-    }
-    let events = appends.iter().map(|append| row![&append.live.id, append.step.game.sequence(), &append.stored]);
-    let insert = sql!("INSERT INTO game_events (game_id, sequence, event) SELECT * FROM (").rows(events).then(
-        ") AS offered WHERE column2 = 1 OR (SELECT 1 FROM game_events WHERE game_id = column1 AND sequence = column2 - 1) = 1 \
-         ON CONFLICT DO NOTHING RETURNING game_id",
-    );
-    Ok(transaction.fetch(insert).await?.into_iter().map(|(id,)| id).collect())
+/// When an event took its sequence.
+#[derive(PartialEq)]
+enum Stored {
+    Now,
+    /// In a commit whose outcome was unknown.
+    Before,
 }
 
-/// Whether the event that took the sequence is this very one, from a commit whose outcome was unknown.
-async fn is_stored(transaction: &mut Transaction, append: &Append) -> Result<bool, StoreError> {
-    let read = sql!(
-        "SELECT event FROM game_events WHERE game_id = $1 AND sequence = $2",
-        &append.live.id,
-        append.step.game.sequence()
+/// Returns the games whose log has the event. A copy that is ahead of its log must not leave a gap in it.
+async fn insert_events(
+    transaction: &mut Transaction,
+    appends: Vec<&Append>,
+) -> Result<HashMap<String, Stored>, StoreError> {
+    if appends.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let events = || appends.iter().map(|append| row![&append.live.id, append.step.game.sequence(), &append.stored]);
+    let insert = sql!("INSERT INTO game_events (game_id, sequence, event) SELECT * FROM (").rows(events()).then(
+        ") AS offered WHERE column2 = 1 OR (SELECT 1 FROM game_events WHERE game_id = column1 AND sequence = column2 - 1) = 1 \
+         ON CONFLICT DO NOTHING",
     );
-    Ok(transaction.fetch_optional(read).await?.is_some_and(|(stored,): (String,)| stored == append.stored))
+    if transaction.execute(insert).await? == appends.len() as u64 {
+        return Ok(appends.iter().map(|append| (append.live.id.clone(), Stored::Now)).collect());
+    }
+    // A game's row follows its events, so it is behind only those of this transaction.
+    let find = sql!("SELECT column1, column2 - COALESCE((SELECT sequence FROM games WHERE id = column1), 0) FROM (")
+        .rows(events())
+        .then(") AS offered WHERE column3 = (SELECT event FROM game_events WHERE game_id = column1 AND sequence = column2)");
+    let found: Vec<(String, i64)> = transaction.fetch(find).await?;
+    Ok(found.into_iter().map(|(id, lead)| (id, if lead > 0 { Stored::Now } else { Stored::Before })).collect())
 }

@@ -9,18 +9,24 @@ use turnhall_domain::game::{Game, Occupant, Phase, Setup, Step};
 use turnhall_domain::rules::GameType;
 use turnhall_runtime::error::quoted;
 use turnhall_runtime::{Reason, ids};
-use turnhall_store::sql;
 
 use crate::append::{Append, Verdict};
 use crate::{Engine, REQUESTS, convert};
 
+pub const OPEN_ROOMS: &str = "SELECT COUNT(*) FROM games WHERE creator = column1 AND state = 'waiting'";
 const MOST_OPEN_ROOMS: i64 = 20;
+const ROOM_TURNS: usize = 1024;
 
 /// Makes one player's rooms open one at a time, so that a burst cannot slip past the limit.
-#[derive(Default)]
 pub struct RoomTurns {
     hasher: RandomState,
-    turns: [Mutex<()>; 32],
+    turns: Vec<Mutex<()>>,
+}
+
+impl Default for RoomTurns {
+    fn default() -> Self {
+        Self { hasher: RandomState::new(), turns: (0..ROOM_TURNS).map(|_| Mutex::default()).collect() }
+    }
 }
 
 impl Engine {
@@ -82,8 +88,7 @@ impl Engine {
     }
 
     async fn check_open_rooms(&self, creator: &str, request_id: Option<&str>) -> Result<(), Status> {
-        let count = sql!("SELECT COUNT(*) FROM games WHERE creator = $1 AND state = 'waiting'", creator);
-        if self.database.fetch_optional(count).await?.is_some_and(|(open,): (i64,)| open < MOST_OPEN_ROOMS) {
+        if self.open_rooms.get(creator).await? < MOST_OPEN_ROOMS {
             return Ok(());
         }
         // A repeat opens nothing.

@@ -39,7 +39,6 @@ use std::time::Duration;
 
 use quick_cache::sync::Cache;
 use tokio::sync::Semaphore;
-use tonic::service::Routes;
 use turnhall_domain::game::{Setup, Timing};
 use turnhall_domain::rules::Registry;
 use turnhall_domain::time_control::TimeControl;
@@ -47,10 +46,11 @@ use turnhall_proto::internal::v1::internal_game_service_server::InternalGameServ
 use turnhall_proto::v1::game_admin_service_server::GameAdminServiceServer;
 use turnhall_proto::v1::game_service_server::GameServiceServer;
 use turnhall_runtime::Context;
+use turnhall_runtime::rpc::Routes;
 use turnhall_store::group_commit::GroupCommit;
 use turnhall_store::live::{Bus, Live, Tails};
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, Migrations, Requests, Step, StoreError, sql};
+use turnhall_store::{Database, GroupRead, Migrations, Requests, Step, StoreError, sql};
 
 use crate::append::Appender;
 use crate::bots::Bots;
@@ -150,6 +150,8 @@ struct Engine {
     cache: Cache<String, Arc<LiveGame>, ByLength>,
     watched: Watched,
     appends: GroupCommit<Appender>,
+    last_sequences: GroupRead,
+    open_rooms: GroupRead,
     bots: Bots,
     bus: Bus,
     previews: Arc<Previews>,
@@ -202,6 +204,8 @@ impl Engine {
             backlog_turns: Semaphore::new(catch_up::CONCURRENT_BACKLOGS),
             import_turns: Arc::new(Semaphore::new(saved::CONCURRENT_IMPORTS)),
             appends: GroupCommit::start(database.clone(), appender, &context.lifecycle),
+            last_sequences: GroupRead::start(database.clone(), log::LAST_SEQUENCE, &context.lifecycle),
+            open_rooms: GroupRead::start(database.clone(), create::OPEN_ROOMS, &context.lifecycle),
             epoch,
             previews,
             cache: Cache::with_weighter(CACHED_GAMES, CACHED_GAMES as u64, ByLength),

@@ -12,6 +12,8 @@ use turnhall_store::sql;
 use crate::Engine;
 use crate::live_game::LiveGame;
 
+pub const LAST_SEQUENCE: &str = "SELECT MAX(sequence) FROM game_events WHERE game_id = column1";
+
 impl Engine {
     /// This replica's copy of a game, which may be behind the log.
     pub async fn live_game(&self, id: &str) -> Result<Arc<LiveGame>, Status> {
@@ -43,6 +45,9 @@ impl Engine {
     /// Brings a copy up to date with the log.
     pub async fn refresh(&self, live: &LiveGame) -> Result<(), Status> {
         let known = live.game().sequence();
+        if self.last_sequences.get(&live.id).await? == i64::from(known) {
+            return Ok(());
+        }
         // From the copy's own last event, which shows that the log still has it.
         let stored = self.stored(&live.id, known.saturating_sub(1), u32::MAX).await?;
         let Some((_, news)) = stored.split_first() else { return Err(self.disown(live).await) };

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use tonic::Status;
 use turnhall_domain::game::Event;
 use turnhall_store::live::{Bus, Subscription};
-use turnhall_store::sql;
+use turnhall_store::{row, sql};
 
 use crate::Engine;
 use crate::live_game::LiveGame;
@@ -51,13 +51,13 @@ impl Engine {
 
     /// Finds the events whose hints were lost.
     pub async fn check_watched(self: Arc<Self>) -> Result<(), Status> {
-        let ids: Vec<String> = self.watched.0.lock().keys().cloned().collect();
+        let games: Vec<_> = self.watched.0.lock().values().map(|entry| entry.live.clone()).collect();
         let mut outcome = Ok(());
-        for ids in ids.chunks(GAMES_PER_READ) {
-            let rows: Vec<(String, i64)> =
-                self.database.fetch(sql!("SELECT id, sequence FROM games WHERE id IN").list(ids)).await?;
-            for (id, sequence) in rows {
-                if let Some(live) = self.watched.get(&id).filter(|live| i64::from(live.game().sequence()) < sequence) {
+        for games in games.chunks(GAMES_PER_READ) {
+            let behind = sql!("SELECT column1 FROM (").rows(games.iter().map(|it| row![&it.id, it.game().sequence()]));
+            let behind = behind.then(") AS held WHERE column2 < (SELECT sequence FROM games WHERE id = column1)");
+            for (id,) in self.database.fetch::<(String,)>(behind).await? {
+                if let Some(live) = self.watched.get(&id) {
                     // One game that cannot be read must not hold up the rest.
                     outcome = outcome.and(self.refresh(&live).await);
                 }

@@ -11,6 +11,7 @@ use turnhall_runtime::error::quoted;
 use turnhall_runtime::rpc::{self, Service};
 
 use crate::guard::Priority;
+use crate::json::Writer;
 use crate::rates::Class;
 use crate::routing::{DEFAULT_REQUEST_LIMIT, PRIORITIES, ROUTES, Route};
 
@@ -40,6 +41,7 @@ pub struct Rpc {
     /// Absent for a stream.
     pub route: Option<&'static Route>,
     pub priority: Priority,
+    pub reply_writer: Writer,
 }
 
 impl Api {
@@ -104,6 +106,8 @@ impl Rpc {
             uri: format!("/{name}").parse().map_err(|_| "is not a path")?,
             service: Service::answering(descriptor.parent_service().full_name())
                 .ok_or("has no service to answer it")?,
+            reply_writer: Writer::new(&descriptor.output())
+                .map_err(|error| format!("has a reply in which {}", error.0))?,
             route: rows.first().copied(),
             descriptor,
         })

@@ -6,6 +6,7 @@ use axum::Router;
 use axum::extract::{FromRequestParts, RawPathParams, Request, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
+use bytes::Bytes;
 use http::header::CONTENT_TYPE;
 use http::request::Parts;
 use tonic::Status;
@@ -30,7 +31,10 @@ async fn answer(dispatcher: Dispatcher, rpc: Arc<Rpc>, request: Request) -> Resu
     let (mut head, body) = request.into_parts();
     let (address, message) = body::read(&dispatcher, &head, body, rpc.request_limit()).await?;
     let call = Call { rpc: rpc.clone(), address, message, encoding: Encoding::Json(parameters(&mut head).await?) };
-    let as_json = |reply| json::encode(rpc.descriptor.output(), reply).map(Into::into);
+    let as_json = |reply: Bytes| {
+        let mut json = Vec::new();
+        rpc.reply_writer.write(&reply, &mut json).map(|()| json.into())
+    };
     let reply = dispatcher.unary(call, &head.headers, as_json).await?;
     Ok(([(CONTENT_TYPE, json::MEDIA_TYPE)], reply).into_response())
 }

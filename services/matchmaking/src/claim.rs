@@ -9,7 +9,7 @@ use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{ArrangedGame, StartGamesRequest};
 use turnhall_runtime::ids;
 use turnhall_store::outbox::Message;
-use turnhall_store::{StoreError, sql};
+use turnhall_store::{StoreError, row, sql};
 
 use crate::index::Entry;
 use crate::pool::Pool;
@@ -22,32 +22,28 @@ impl Matchmaking {
             return Ok(0);
         }
         let mut transaction = self.parts.database.begin().await?;
-        // The update changes nothing, but locks the rows against a player who leaves and against other matchmakers.
+        // Against a player who leaves, and against other matchmakers.
         let lock = sql!(
-            "UPDATE tickets SET game_id = '' WHERE state = 'waiting' AND end_time > $1 AND id IN",
+            "SELECT id, player_id, create_time FROM tickets WHERE state = 'waiting' AND end_time > $1 AND id IN",
             self.context.clock.now()
         );
-        let lock =
-            lock.list(pairs.iter().flatten().map(|entry| &entry.id)).then("RETURNING id, player_id, create_time");
-        let rows: Vec<(String, String, i64)> = transaction.fetch(lock).await?;
+        let lock = lock.list(pairs.iter().flatten().map(|entry| &entry.id)).then("ORDER BY id");
+        let rows: Vec<(String, String, i64)> = transaction.fetch_locking(lock).await?;
         let mut waiting: HashMap<_, _> =
             rows.into_iter().map(|(id, player, made)| (id, (player, Moment(made)))).collect();
 
-        let mut update = sql!("UPDATE tickets SET state = 'paired', game_id = CASE id");
         let (mut claimed, mut games, mut matches) = (Vec::new(), Vec::new(), Vec::new());
         for pair in pairs {
             let [Some(first), Some(second)] = pair.each_ref().map(|entry| waiting.remove(&entry.id)) else { continue };
             let game = convert::arranged_game(ids::new_id(), pool, [first.0, second.0].map(convert::seat_of));
             matches.push(([first.1, second.1], pair[0].rating.abs_diff(pair[1].rating)));
-            for entry in pair {
-                update = update.then("WHEN").value(&entry.id).then("THEN").value(&game.game_id);
-                claimed.push(&entry.id);
-            }
+            claimed.extend(pair.each_ref().map(|entry| row![&entry.id, &game.game_id]));
             games.push(Message { payload: game.encode_to_vec(), id: game.game_id });
         }
         let count = games.len();
         if count > 0 {
-            transaction.execute(update.then("END WHERE id IN").list(claimed)).await?;
+            let update = sql!("UPDATE tickets SET state = 'paired', game_id = column2 FROM (").rows(claimed);
+            transaction.execute(update.then(") AS claimed WHERE id = column1")).await?;
             self.pairings.put(&mut transaction, games).await?;
             transaction.commit().await?;
             self.pairings.wake();

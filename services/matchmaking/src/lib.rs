@@ -20,11 +20,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use pairing::Window;
-use tonic::service::Routes;
 use turnhall_domain::rules::Registry;
 use turnhall_proto::internal::v1::internal_matchmaking_service_server::InternalMatchmakingServiceServer;
 use turnhall_proto::v1::matchmaking_service_server::MatchmakingServiceServer;
 use turnhall_runtime::Context;
+use turnhall_runtime::rpc::Routes;
 use turnhall_store::live::Live;
 use turnhall_store::outbox::Outbox;
 use turnhall_store::{Database, Migrations, Requests, Step};

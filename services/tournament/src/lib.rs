@@ -28,11 +28,11 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
-use tonic::service::Routes;
 use turnhall_domain::rules::Registry;
 use turnhall_proto::internal::v1::internal_tournament_service_server::InternalTournamentServiceServer;
 use turnhall_proto::v1::tournament_service_server::TournamentServiceServer;
 use turnhall_runtime::Context;
+use turnhall_runtime::rpc::Routes;
 use turnhall_store::live::{Bus, Tails};
 use turnhall_store::outbox::Outbox;
 use turnhall_store::{Database, Migrations, Requests, Step};

@@ -13,7 +13,7 @@ use turnhall_terminal::TerminalCommand;
 use crate::admin::Admin;
 use crate::operator::OperatorCommand;
 use crate::settings::{Role, Settings};
-use crate::{Server, ServerBuilder, StartError, variables};
+use crate::{Server, ServerBuilder, StartError, help, output, variables};
 
 /// A backend for turn-based board games. With no command, it serves.
 #[derive(Parser)]
@@ -38,7 +38,11 @@ enum Command {
     #[command(flatten)]
     Engine(EngineCommand),
     /// Put a server under load, and report its speed
+    ///
+    /// The server needs --rate-limits off, and keeps the guests and games that a run makes.
     Bench(Box<BenchCommand>),
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn run(builder: ServerBuilder) -> ExitCode {
@@ -53,7 +57,7 @@ pub fn run(builder: ServerBuilder) -> ExitCode {
 
 fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
     builder.check_names(&CommandLine::command())?;
-    let command = builder.set_defaults(CommandLine::command());
+    let command = builder.set_defaults(help::with_examples(CommandLine::command()));
     let command = command.mut_subcommands(|it| match it.get_name() {
         name if ["serve", "admin"].contains(&name) || OperatorCommand::has_subcommand(name) => builder.set_defaults(it),
         _ => it,
@@ -71,6 +75,9 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
         Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
         Command::Engine(command) => Ok(command.run()),
         Command::Bench(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
+        Command::Completions { shell } => {
+            output::printed(help::print_completions(shell, CommandLine::command())).map(|()| ExitCode::SUCCESS)
+        }
     }
 }
 

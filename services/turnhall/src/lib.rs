@@ -19,6 +19,7 @@ mod builder;
 mod command_line;
 mod data_dir;
 mod error;
+mod help;
 mod hosting;
 mod keys;
 mod operator;

@@ -12,7 +12,11 @@ use crate::StartError;
 const LAST_SECOND: i64 = 253_402_300_799;
 
 pub fn print(line: &str) -> Result<(), StartError> {
-    match writeln!(std::io::stdout(), "{}", harmless(line)) {
+    printed(writeln!(std::io::stdout(), "{}", harmless(line)))
+}
+
+pub fn printed(outcome: std::io::Result<()>) -> Result<(), StartError> {
+    match outcome {
         // Otherwise the reader has seen enough, as `head` has.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(failure(error)),
         _ => Ok(()),

@@ -2,11 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use tonic::service::Routes;
 use turnhall_domain::rules::Registry;
 use turnhall_runtime::Context;
 use turnhall_runtime::auth::Signer;
-use turnhall_runtime::rpc::Service;
+use turnhall_runtime::rpc::{Routes, Service};
 use turnhall_store::{Database, Migrations};
 
 use crate::StartError;

@@ -73,7 +73,7 @@ pub fn read_bot_level(name: &str) -> Result<BotLevel, Status> {
 pub fn move_reason(error: &MoveError) -> Reason {
     match error {
         MoveError::Malformed(_) => Reason::MalformedMove,
-        MoveError::Illegal(_) => Reason::IllegalMove,
+        _ => Reason::IllegalMove,
     }
 }
 

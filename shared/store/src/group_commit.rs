@@ -9,8 +9,8 @@ use turnhall_runtime::Lifecycle;
 
 use crate::{Database, StoreError, Transaction};
 
-const LARGEST_BATCH: usize = 256;
-const MOST_WAITING: usize = 16_384;
+pub(crate) const LARGEST_BATCH: usize = 256;
+pub(crate) const MOST_WAITING: usize = 16_384;
 
 /// Writes one kind of item.
 pub trait BatchWriter: Send + Sync + 'static {
@@ -50,14 +50,22 @@ impl<W: BatchWriter> GroupCommit<W> {
 
     /// Returns once the item is on disk. After an error it may or may not be.
     pub async fn submit(&self, item: W::Item) -> Result<W::Verdict, StoreError> {
-        let stopped = || StoreError::Interrupted("the server is stopping".to_owned());
-        let (reply, verdict) = oneshot::channel();
-        self.queue.try_send((item, reply)).map_err(|error| match error {
-            mpsc::error::TrySendError::Full(_) => StoreError::Overloaded,
-            mpsc::error::TrySendError::Closed(_) => stopped(),
-        })?;
-        verdict.await.map_err(|_| stopped())?
+        await_turn(&self.queue, item).await
     }
+}
+
+/// Queues an item, and waits for the answer to it.
+pub(crate) async fn await_turn<Item, Answer>(
+    queue: &mpsc::Sender<(Item, oneshot::Sender<Result<Answer, StoreError>>)>,
+    item: Item,
+) -> Result<Answer, StoreError> {
+    let stopped = || StoreError::Interrupted("the server is stopping".to_owned());
+    let (reply, answer) = oneshot::channel();
+    queue.try_send((item, reply)).map_err(|error| match error {
+        mpsc::error::TrySendError::Full(_) => StoreError::Overloaded,
+        mpsc::error::TrySendError::Closed(_) => stopped(),
+    })?;
+    answer.await.map_err(|_| stopped())?
 }
 
 struct Committer<W> {

@@ -5,6 +5,7 @@
 mod database;
 mod error;
 pub mod group_commit;
+mod group_read;
 pub mod live;
 pub mod outbox;
 pub mod release;
@@ -12,4 +13,5 @@ mod requests;
 
 pub use database::{Database, Migrated, Migrations, Sql, Step, Transaction, Transferred, Value, sqlite_file};
 pub use error::StoreError;
+pub use group_read::GroupRead;
 pub use requests::Requests;

@@ -1,5 +1,6 @@
 //! Messages that are committed with the change that causes them, and then delivered at least once.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ use crate::{Database, StoreError, Transaction, row, sql};
 
 const LARGEST_BATCH: usize = 256;
 const POLL: Duration = Duration::from_millis(500);
+/// After a delivery, so that on a busy server the next has many messages and not one.
+const GATHERING: Duration = Duration::from_millis(50);
 /// A replica delivers its own rows at once, and anyone's once they are this old: their writer may have died.
 const ADOPTION_AGE: Duration = Duration::from_secs(2);
 /// How long a message that its destination did not take stands aside for the others.
@@ -91,7 +94,8 @@ impl Outbox {
             loop {
                 match trouble.note(outbox.deliver_due(&deliver).await.map_err(|status| status.message().to_owned())) {
                     Some(LARGEST_BATCH) => {}
-                    Some(_) => drop(tokio::time::timeout(POLL, outbox.wake.notified()).await),
+                    Some(0) => drop(tokio::time::timeout(POLL, outbox.wake.notified()).await),
+                    Some(_) => tokio::time::sleep(GATHERING).await,
                     None => tokio::time::sleep(POLL).await,
                 }
             }
@@ -153,13 +157,14 @@ impl Outbox {
         let mut left: Vec<String> = rows.iter().map(|(id, _)| id.clone()).collect();
         let offered = left.len();
         let taken = deliver(rows.into_iter().map(|(id, payload)| Message { id, payload }).collect()).await?;
+        let taken = HashSet::<String>::from_iter(taken);
         left.retain(|id| !taken.contains(id));
 
         let these = |statement: crate::Sql, ids| {
             statement.then("WHERE destination =").value(self.destination).then("AND id IN").list(ids)
         };
         let mut transaction = self.database.begin().await?;
-        transaction.execute(these(sql!("DELETE FROM").then(self.table), taken)).await?;
+        transaction.execute(these(sql!("DELETE FROM").then(self.table), Vec::from_iter(taken))).await?;
         if !left.is_empty() {
             tracing::warn!("{} did not take {left:?}, which will be offered again", self.destination);
             let postpone = sql!("UPDATE").then(self.table).then("SET due_time =").value(now + SETBACK);

@@ -114,7 +114,13 @@ pub async fn whoever_is_ahead_of_a_restored_database_starts_afresh(mut site: imp
         Some(watch_notifications_response::Update::Notification(notice)) => notice.game_id,
         other => panic!("expected a notification, and got {other:?}"),
     };
-    assert_eq!([next_notice().await, next_notice().await], [table.id, matched.id]);
+    // The unread ones of the first game come before it, and nothing of a game that was lost.
+    loop {
+        match next_notice().await {
+            id if id == matched.id => break,
+            id => assert_eq!(id, table.id),
+        }
+    }
 }
 
 pub async fn a_restored_tournament_is_shown_as_it_was_and_as_it_goes_on(mut site: impl Site) {

@@ -22,7 +22,7 @@ mod wait;
 pub use certificates::Certificates;
 pub use port::Port;
 pub use postgres::Postgres;
-pub use process::run;
+pub use process::{Process, run};
 pub use prometheus::Prometheus;
 pub use proxy::Proxy;
 pub use redis::{Redis, RedisOptions};

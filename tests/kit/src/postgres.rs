@@ -33,6 +33,15 @@ impl Postgres {
         server
     }
 
+    /// With PostgreSQL's own sizes of buffers and log segments, for measuring speed.
+    pub fn start_as_installed() -> Self {
+        let server = Self::create(&std::env::temp_dir());
+        run(server.as_owner(Command::new(locate("pg_resetwal")).args(["--wal-segsize=16", "data"])));
+        server.configure("shared_buffers = 128MB\nmin_wal_size = 80MB\nmax_wal_size = 1GB");
+        server.resume();
+        server
+    }
+
     /// A server that takes only TLS connections. Its [`Self::url`] verifies the certificate.
     pub fn start_with_tls() -> Self {
         let mut server = Self::create(&std::env::temp_dir());

@@ -22,7 +22,7 @@ thread_local! {
 /// The game after its moves, with each of them in detail.
 pub fn describe(game_type: &str, moves: &[String]) -> Result<Value, String> {
     let mut history = Vec::new();
-    let position = replay(game_type, moves, |PlayedMove { text, details }| {
+    let position = replay(game_type, moves, |PlayedMove { text, details, .. }| {
         history.push(json!({
             "move": text,
             "notation": details.notation,

@@ -115,9 +115,10 @@ impl Presence {
 
     /// Writes what has changed or is due for renewal, and shows the watchers here what comes back.
     pub async fn flush(self: Arc<Self>) -> Result<(), StoreError> {
+        let now = self.clock.now();
+        let mut due = self.take_due(now).into_iter();
         loop {
-            let now = self.clock.now();
-            let (updates, news): (Vec<_>, Vec<_>) = self.take_due(now).into_iter().unzip();
+            let (updates, news): (Vec<_>, Vec<_>) = due.by_ref().take(LARGEST_BATCH).unzip();
             let found = self.exchange(&updates, now).await?;
             let uptime = self.pulse.uptime();
             for ((update, news), attendance) in updates.iter().zip(news).zip(found) {
@@ -129,9 +130,11 @@ impl Presence {
                     self.bus.publish(&topic(&update.game_id), self.replica.as_bytes());
                 }
             }
-            if updates.len() < LARGEST_BATCH {
+            if due.len() == 0 {
                 return Ok(());
             }
+            // In memory the exchange never waits, and moves should not wait for all of this.
+            tokio::task::yield_now().await;
         }
     }
 
@@ -139,9 +142,7 @@ impl Presence {
     fn take_due(&self, now: Moment) -> Vec<(Update, bool)> {
         let (mut due, instant) = (Vec::new(), Instant::now());
         self.games.lock().retain(|_, visitors| {
-            if due.len() < LARGEST_BATCH
-                && (visitors.changed || visitors.next_renewal <= instant || visitors.hinted.load(Relaxed))
-            {
+            if visitors.changed || visitors.next_renewal <= instant || visitors.hinted.load(Relaxed) {
                 visitors.hinted.store(false, Relaxed);
                 due.push((visitors.update(&self.replica, now), std::mem::take(&mut visitors.changed)));
                 visitors.next_renewal = instant + RENEWAL_PAUSE;

@@ -1,21 +1,24 @@
-//! The calls of one connection, each in a task of its own, and the token that they carry.
+//! The calls of one connection, and the token that they carry.
+//!
+//! They run in the connection's own task, so a move's reply and its event leave in one write.
 
 use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
 
 use axum::extract::ws::Message;
 use bytes::Bytes;
-use futures_util::StreamExt;
+use futures_util::future::{AbortHandle, Abortable, BoxFuture, abortable};
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use http::header::AUTHORIZATION;
 use http::{HeaderMap, HeaderValue};
 use tokio::sync::mpsc;
-use tokio::task::{AbortHandle, JoinSet};
 use tonic::Status;
 use turnhall_runtime::{Reason, error};
 
 use super::frames::{self, Command, Frame};
 use crate::dispatch::{Call, Dispatcher, Encoding};
 use crate::holder::Holder;
-use crate::json;
 
 pub const MOST_CALLS: usize = 256;
 const UNREADABLE_TOKEN: HeaderValue = HeaderValue::from_static("Bearer unreadable");
@@ -29,7 +32,8 @@ pub struct Calls {
     /// Kept even when it was refused, so that later calls are refused too and do not run as nobody.
     authorization: Option<HeaderValue>,
     open: HashMap<String, AbortHandle>,
-    tasks: JoinSet<Result<Message, Status>>,
+    /// Each gives its id once it has queued its last frame.
+    running: FuturesUnordered<Abortable<BoxFuture<'static, String>>>,
 }
 
 impl Calls {
@@ -39,8 +43,8 @@ impl Calls {
         authorization: Option<HeaderValue>,
         outgoing: mpsc::Sender<Message>,
     ) -> Self {
-        let (open, tasks) = (HashMap::new(), JoinSet::new());
-        Self { dispatcher, address, has_heard_a_frame: false, outgoing, authorization, open, tasks }
+        let (open, running) = (HashMap::new(), FuturesUnordered::new());
+        Self { dispatcher, address, has_heard_a_frame: false, outgoing, authorization, open, running }
     }
 
     pub fn has_heard_a_frame(&self) -> bool {
@@ -69,19 +73,29 @@ impl Calls {
             Ok(Command::Call { method, body }) => Err(admitted.and_then(|()| self.start(&id, &method, body)).err()?),
             Err(status) => admitted.and(Err(status)),
         };
-        Some(frames::end(&id, outcome.map(|()| None)))
+        Some(frames::end(&id, outcome))
     }
 
-    /// The last frame of the next call to end. Its id is free again before the client can learn so.
-    pub async fn next_end(&mut self) -> Option<Message> {
+    /// Runs the calls until one ends. Its id is free again before the client can learn so.
+    pub async fn run_until_one_ends(&mut self) {
         loop {
-            let (task, outcome) = match self.tasks.join_next_with_id().await? {
-                Ok(ended) => ended,
-                Err(failure) if failure.is_cancelled() => continue,
-                Err(failure) => (failure.id(), Err(error::internal(failure))),
-            };
-            if let Some((id, _)) = self.open.extract_if(|_, handle| handle.id() == task).next() {
-                return Some(outcome.unwrap_or_else(|status| frames::end(&id, Err(status))));
+            match self.running.next().await {
+                Some(Ok(id)) => return drop(self.open.remove(&id)),
+                Some(Err(_cancelled)) => {}
+                None => std::future::pending().await,
+            }
+        }
+    }
+
+    /// Queues a frame of the connection's own. The calls run meanwhile, since others may be waiting for their locks.
+    pub async fn send(&mut self, frame: Message) -> Option<()> {
+        let outgoing = self.outgoing.clone();
+        let mut sending = std::pin::pin!(outgoing.send(frame));
+        loop {
+            tokio::select! {
+                biased;
+                sent = &mut sending => return sent.ok(),
+                () = self.run_until_one_ends() => {}
             }
         }
     }
@@ -105,33 +119,40 @@ impl Calls {
         let authorization = self.authorization.clone().filter(|_| !rpc.starts_session());
         let headers = authorization.into_iter().map(|value| (AUTHORIZATION, value)).collect();
         let call = Call { rpc, address: self.address.clone(), message, encoding: Encoding::Json(Vec::new()) };
-        let task = run(self.dispatcher.clone(), call, headers, id.to_owned(), self.outgoing.clone());
-        self.open.insert(id.to_owned(), self.tasks.spawn(task));
+        let (dispatcher, outgoing, own_id) = (self.dispatcher.clone(), self.outgoing.clone(), id.to_owned());
+        let call = Box::new((call, headers));
+        let (call, handle) = abortable(FutureExt::boxed(async move {
+            let outcome = AssertUnwindSafe(run(&dispatcher, call, &own_id, &outgoing)).catch_unwind().await;
+            let outcome = outcome.unwrap_or_else(|_| Err(error::internal("a stream panicked")));
+            let _ = outgoing.send(outcome.unwrap_or_else(|status| frames::end(&own_id, Err(status)))).await;
+            own_id
+        }));
+        self.running.push(call);
+        self.open.insert(id.to_owned(), handle);
         Ok(())
     }
 }
 
 /// Returns the call's last frame. A stream waits for room in the queue, which leaves its service to judge it too slow.
+///
+/// What only the opening needs is boxed, so that a long-lived stream does not keep the space for it.
 async fn run(
-    dispatcher: Dispatcher,
-    call: Call,
-    headers: HeaderMap,
-    id: String,
-    outgoing: mpsc::Sender<Message>,
+    dispatcher: &Dispatcher,
+    call: Box<(Call, HeaderMap)>,
+    id: &str,
+    outgoing: &mpsc::Sender<Message>,
 ) -> Result<Message, Status> {
-    let reply_type = call.rpc.descriptor.output();
-    // Boxed, so that a long-lived stream does not keep the space that opening it took.
-    if !call.rpc.streams() {
-        let as_frame = |reply| Ok(frames::end(&id, Ok(Some(json::encode(reply_type, reply)?))).into_data());
-        let frame = Box::pin(dispatcher.unary(call, &headers, as_frame)).await?;
-        return frame.try_into().map(Message::Text).map_err(error::internal);
+    let rpc = call.0.rpc.clone();
+    let as_frame = |reply: Bytes| frames::reply(id, &rpc.reply_writer, &reply, !rpc.streams());
+    let as_text = |frame: Bytes| frame.try_into().map(Message::Text).map_err(error::internal);
+    if !rpc.streams() {
+        return as_text(Box::pin(async move { dispatcher.unary(call.0, &call.1, as_frame).await }).await?);
     }
-    let mut replies = Box::pin(dispatcher.stream(call, &headers)).await?;
+    let mut replies = Box::pin(async move { dispatcher.stream(call.0, &call.1).await }).await?;
     while let Some(reply) = replies.next().await {
-        let frame = frames::item(&id, &json::encode(reply_type.clone(), reply?)?);
-        if outgoing.send(frame).await.is_err() {
+        if outgoing.send(as_text(as_frame(reply?)?)?).await.is_err() {
             break;
         }
     }
-    Ok(frames::end(&id, Ok(None)))
+    Ok(frames::end(id, Ok(())))
 }

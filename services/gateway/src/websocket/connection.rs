@@ -31,7 +31,7 @@ pub async fn serve(
 ) {
     let (outgoing, queue) = mpsc::channel(QUEUED_FRAMES);
     let (farewell, delivered) =
-        tokio::join!(read(dispatcher, address, authorization, &mut source, outgoing), write(queue, &mut sink));
+        tokio::join!(biased; read(dispatcher, address, authorization, &mut source, outgoing), write(queue, &mut sink));
     let goodbye = async {
         match farewell {
             Some(farewell) => sink.send(Message::Close(Some(farewell))).await.ok()?,
@@ -69,7 +69,7 @@ async fn read(
             () = sleep_until(first_frame_by), if !calls.has_heard_a_frame() => {
                 return Some(close(close_code::POLICY, "No frame was sent."));
             }
-            Some(end) = calls.next_end() => Some(end),
+            () = calls.run_until_one_ends() => None,
             _ = pings.tick() => match last_heard.elapsed() {
                 silence if silence < LONGEST_SILENCE => Some(Message::Ping(Bytes::new())),
                 _ => return Some(close(close_code::POLICY, "Pings went unanswered.")),
@@ -86,7 +86,7 @@ async fn read(
             }
         };
         if let Some(answer) = answer {
-            outgoing.send(answer).await.ok()?;
+            calls.send(answer).await?;
         }
     }
 }

@@ -1,8 +1,9 @@
-//! The way of a frame through every parser between a socket and a service, for the fuzzer.
+//! The way of a frame through every parser between a socket and a service, for the fuzzer and the benchmarks.
 
 use bytes::Bytes;
 use prost::Message as _;
 use tonic::Status;
+use turnhall_runtime::error::internal;
 
 use super::frames::{self, Command, Frame};
 use crate::api::{Api, ApiError};
@@ -19,14 +20,22 @@ impl Echo {
     /// The frame that ends the call.
     pub fn answer(&self, text: &[u8]) -> Bytes {
         let Frame { id, command, .. } = Frame::read(&Bytes::copy_from_slice(text));
-        frames::end(&id, command.and_then(|command| self.request(command))).into_data()
+        let end = |outcome| frames::end(&id, outcome).into_data();
+        match command {
+            Ok(Command::Call { method, body }) => self.echo(&id, &method, &body).unwrap_or_else(|it| end(Err(it))),
+            other => end(other.map(drop)),
+        }
     }
 
-    fn request(&self, command: Command) -> Result<Option<String>, Status> {
-        let Command::Call { method, body } = command else { return Ok(None) };
-        let descriptor = self.0.find(&method)?.descriptor.input();
-        let encoded = Bytes::from(json::decode(descriptor.clone(), &body, &[])?.encode_to_vec());
+    fn echo(&self, id: &str, method: &str, body: &[u8]) -> Result<Bytes, Status> {
+        let descriptor = self.0.find(method)?.descriptor.input();
+        let encoded = Bytes::from(json::decode(descriptor.clone(), body, &[])?.encode_to_vec());
         protobuf::decode(descriptor.clone(), encoded.clone())?;
-        json::encode(descriptor, encoded).map(Some)
+        frames::reply(id, &json::Writer::new(&descriptor).map_err(internal)?, &encoded, true)
+    }
+
+    /// The last frame of a call that a service has answered with this message.
+    pub fn reply(&self, method: &str, encoded: &[u8]) -> Result<Bytes, Status> {
+        frames::reply("1", &self.0.find(method)?.reply_writer, encoded, true)
     }
 }

@@ -9,10 +9,13 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tonic::Status;
 use turnhall_runtime::Reason;
+use turnhall_runtime::error::internal;
 
+use crate::json::Writer;
 use crate::{error, json};
 
 const LONGEST_ID: usize = 64;
+const ROOM_FOR_DEFAULTS: usize = 512;
 const SHAPES: &str = "A frame has an `id`, and one of: `token`; `method` with an optional `body`; `\"cancel\": true`.";
 
 /// What a client's frame holds.
@@ -68,17 +71,23 @@ fn value<T: DeserializeOwned>(fields: &Fields, name: &str) -> Option<T> {
     serde_json::from_str(fields.get(name)?.get()).ok()
 }
 
-/// One message of a stream. `body` is JSON already.
-pub fn item(id: &str, body: &str) -> Message {
-    Message::text(format!(r#"{{"id":{},"body":{body}}}"#, Value::from(id)))
+/// A frame with a reply in it: one of a stream's, or else a call's last.
+pub fn reply(id: &str, writer: &Writer, encoded: &[u8], is_last: bool) -> Result<Bytes, Status> {
+    // JSON spells out names and default values.
+    let mut frame = Vec::with_capacity(ROOM_FOR_DEFAULTS + 2 * encoded.len());
+    frame.extend_from_slice(br#"{"id":"#);
+    serde_json::to_writer(&mut frame, id).map_err(internal)?;
+    frame.extend_from_slice(br#","body":"#);
+    writer.write(encoded, &mut frame)?;
+    frame.extend_from_slice(if is_last { br#","end":true}"# } else { b"}" });
+    Ok(frame.into())
 }
 
-/// A call's last frame, with the reply if the call is unary.
-pub fn end(id: &str, outcome: Result<Option<String>, Status>) -> Message {
+/// A call's last frame, if it has no reply in it.
+pub fn end(id: &str, outcome: Result<(), Status>) -> Message {
     let id = Value::from(id);
     Message::text(match outcome {
-        Ok(None) => format!(r#"{{"id":{id},"end":true}}"#),
-        Ok(Some(body)) => format!(r#"{{"id":{id},"body":{body},"end":true}}"#),
+        Ok(()) => format!(r#"{{"id":{id},"end":true}}"#),
         Err(status) => format!(r#"{{"id":{id},"error":{},"end":true}}"#, error::as_json(&status)),
     })
 }

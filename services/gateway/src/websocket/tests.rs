@@ -136,3 +136,26 @@ async fn shutdown_ends_streams_waits_for_calls_and_then_closes() {
     assert_eq!(peer.answer().await, ("slow".into(), "DEADLINE_EXCEEDED".into()));
     assert_eq!(peer.close_code().await, close_code::AWAY);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_call_runs_to_its_end_while_its_peer_reads_nothing() {
+    struct Held(Arc<AtomicUsize>);
+    impl Drop for Held {
+        fn drop(&mut self) {
+            self.0.fetch_add(1, Relaxed);
+        }
+    }
+    let released = Arc::new(AtomicUsize::new(0));
+    let counter = released.clone();
+    let peer = Peer::connect(&dispatcher(move |_| {
+        let (held, mut response) = (Held(counter.clone()), silence());
+        response.extensions_mut().insert(Arc::new(held));
+        response
+    }));
+    peer.call("slow", "GameService/GetGame");
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    (0..2 * QUEUED_FRAMES).for_each(|id| peer.call(id, "Unknown"));
+    // Past the call's deadline, and short of the connection's.
+    tokio::time::sleep(LONGEST_WRITE - Duration::from_secs(5)).await;
+    assert_eq!((released.load(Relaxed), peer.server.is_finished()), (1, false));
+}

@@ -4,6 +4,7 @@ use thiserror::Error;
 
 /// Why a move was refused.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
 pub enum MoveError {
     /// The text is not a move in this game's notation.
     #[error("{0}")]

@@ -3,6 +3,7 @@
 //! A game implements the typed [`Rules`] trait. A [`Registry`] erases its types, so that the server handles every game
 //! as a [`GameType`] and its [`Position`]s, with moves and positions as text.
 
+mod conformance;
 mod erased;
 mod error;
 mod game_type;
@@ -11,6 +12,7 @@ mod played_move;
 mod position;
 mod registry;
 
+pub use conformance::{Nonconformance, check};
 pub(crate) use error::quote;
 pub use error::{MoveError, PositionError, RegisterError, UnknownGameType};
 pub use game_type::GameType;
@@ -80,6 +82,8 @@ pub use registry::Registry;
 ///         (heap.stones == 0).then(|| Outcome::win(2, 1 - heap.turn, "last-stone"))
 ///     }
 /// }
+///
+/// turnhall_domain::rules::check(Nim)?;
 ///
 /// let mut registry = Registry::standard();
 /// registry.register(Nim)?;

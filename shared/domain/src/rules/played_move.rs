@@ -1,5 +1,6 @@
 /// A move that the referee accepted.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct PlayedMove {
     /// The canonical spelling, whichever one was sent.
     pub text: String,
@@ -8,6 +9,8 @@ pub struct PlayedMove {
 }
 
 /// What a client needs to show a move without knowing the rules. Whatever does not apply is empty.
+///
+/// A later release may add fields, so end a literal with `..Default::default()`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MoveDetails {
     /// The move as people write it: SAN with `+` or `#` in chess, the cell on a grid.

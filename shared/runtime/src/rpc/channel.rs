@@ -5,8 +5,7 @@ use futures_util::future::BoxFuture;
 use parking_lot::RwLock;
 use tonic::Status;
 use tonic::body::Body;
-use tonic::service::Routes;
-use tower::{Layer, ServiceExt};
+use tower::Layer;
 
 use crate::Reason;
 
@@ -26,18 +25,16 @@ impl Channel {
         Self(Arc::new(move |request| Box::pin(answer(request))))
     }
 
+    /// Hands each request to the channel that `choose` gives for it.
+    pub(super) fn choosing(choose: impl Fn(&Request) -> Result<Self, Status> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(move |request| match choose(&request) {
+            Ok(channel) => channel.send(request),
+            Err(refusal) => Box::pin(std::future::ready(Err(refusal))),
+        }))
+    }
+
     pub fn send(&self, request: Request) -> Reply {
         (self.0)(request)
-    }
-}
-
-impl From<Routes> for Channel {
-    fn from(routes: Routes) -> Self {
-        let routes = routes.prepare();
-        Self::new(move |request| {
-            let reply = routes.clone().oneshot(request);
-            async { reply.await.map_err(|never| match never {}) }
-        })
     }
 }
 
@@ -75,15 +72,12 @@ impl Socket {
     /// Answers `STARTING_UP` while no service is plugged in.
     pub fn channel(&self) -> Channel {
         let service = self.0.clone();
-        Channel(Arc::new(move |request| {
-            let service = service.read().clone();
-            match service {
-                Some(service) => service.send(request),
-                None => {
-                    Box::pin(async { Err(Reason::StartingUp.because("The service is still starting. Try again.")) })
-                }
-            }
-        }))
+        Channel::choosing(move |_| {
+            service
+                .read()
+                .clone()
+                .ok_or_else(|| Reason::StartingUp.because("The service is still starting. Try again."))
+        })
     }
 
     pub fn plug_in(&self, service: Channel) {

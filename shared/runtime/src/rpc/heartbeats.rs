@@ -1,6 +1,8 @@
+use std::task::{Poll, ready};
 use std::time::Duration;
 
 use futures_util::{Stream, StreamExt, stream};
+use tokio::time::{Instant, sleep};
 use tonic::Status;
 
 const PAUSE: Duration = Duration::from_secs(10);
@@ -11,9 +13,17 @@ pub fn with_heartbeats<U: Clone + Send, R>(
     heartbeat: U,
     reply: impl Fn(U) -> R + Send,
 ) -> impl Stream<Item = Result<R, Status>> + Send {
-    let paced = stream::unfold((Box::pin(updates), heartbeat), |(mut updates, heartbeat)| async move {
-        let update = tokio::time::timeout(PAUSE, updates.next()).await.unwrap_or_else(|_| Some(Ok(heartbeat.clone())));
-        Some((update?, (updates, heartbeat)))
-    });
-    paced.map(move |update| update.map(&reply))
+    // One timer for the stream's life, since putting a timer off costs less than making another.
+    let (mut updates, mut silence) = (Box::pin(updates), Box::pin(sleep(PAUSE)));
+    stream::poll_fn(move |context| {
+        let update = match updates.poll_next_unpin(context) {
+            Poll::Ready(update) => update,
+            Poll::Pending => {
+                ready!(silence.as_mut().poll(context));
+                Some(Ok(heartbeat.clone()))
+            }
+        };
+        silence.as_mut().reset(Instant::now() + PAUSE);
+        Poll::Ready(update.map(|update| update.map(&reply)))
+    })
 }

@@ -9,6 +9,7 @@ mod outcome;
 mod peers;
 mod private_port;
 mod replicas;
+mod routes;
 mod trace;
 
 use std::panic::AssertUnwindSafe;
@@ -19,6 +20,7 @@ pub use heartbeats::with_heartbeats;
 pub use peers::{Peers, Service};
 pub use private_port::private_routes;
 pub use replicas::{AFFINITY, Replicas};
+pub use routes::Routes;
 use tower::ServiceBuilder;
 
 use crate::auth::{PrivateKeys, Verifier, authenticate};

@@ -20,6 +20,7 @@ impl<T: for<'r> FromRow<'r, AnyRow> + Send + Unpin> Row for T {}
 /// A connection that is safe to drop at any `await`: it goes back to its pool clean, or not at all.
 pub(super) struct Connection {
     pooled: Option<PoolConnection<Any>>,
+    dialect: Dialect,
     in_statement: bool,
     in_transaction: bool,
     /// Whether a statement has failed or been given up.
@@ -27,19 +28,19 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub async fn from(pool: &AnyPool) -> Result<Self, StoreError> {
+    pub async fn from(pool: &AnyPool, dialect: Dialect) -> Result<Self, StoreError> {
         let pooled = pool.acquire().await.map_err(|error| StoreError::Unreachable(error.to_string()))?;
-        Ok(Self { pooled: Some(pooled), in_statement: false, in_transaction: false, spoiled: false })
+        Ok(Self { pooled: Some(pooled), dialect, in_statement: false, in_transaction: false, spoiled: false })
     }
 
     pub async fn fetch<T: Row>(&mut self, sql: Sql) -> Result<Vec<T>, StoreError> {
-        let (text, arguments) = sql.into_parts()?;
+        let (text, arguments) = sql.suited_to(self.dialect).into_parts()?;
         let outcome = timeout(STATEMENT_TIMEOUT, sqlx::query_as_with(text, arguments).fetch_all(self.start()?)).await;
         self.finish(outcome.ok())
     }
 
     pub async fn execute(&mut self, sql: Sql) -> Result<u64, StoreError> {
-        let (text, arguments) = sql.into_parts()?;
+        let (text, arguments) = sql.suited_to(self.dialect).into_parts()?;
         let outcome = timeout(STATEMENT_TIMEOUT, sqlx::query_with(text, arguments).execute(self.start()?)).await;
         Ok(self.finish(outcome.ok())?.rows_affected())
     }
@@ -91,7 +92,6 @@ impl Drop for Connection {
 /// A write transaction, rolled back unless it is committed. It must not span a call to anything but the database.
 pub struct Transaction {
     connection: Connection,
-    dialect: Dialect,
     _turn: Option<OwnedSemaphorePermit>,
 }
 
@@ -102,7 +102,7 @@ impl Transaction {
         pin: Option<&Pin>,
         turn: Option<OwnedSemaphorePermit>,
     ) -> Result<Self, StoreError> {
-        let mut connection = Connection::from(pool).await?;
+        let mut connection = Connection::from(pool, dialect).await?;
         // Set first, so that a caller who gives up during BEGIN still causes a rollback.
         connection.in_transaction = true;
         let begin = match dialect {
@@ -113,7 +113,7 @@ impl Transaction {
             Some(pin) => pin.begin(&mut connection, dialect, crate::sql!(begin)).await?,
             None => _ = connection.execute(crate::sql!(begin)).await?,
         }
-        Ok(Self { connection, dialect, _turn: turn })
+        Ok(Self { connection, _turn: turn })
     }
 
     pub async fn fetch<T: Row>(&mut self, sql: Sql) -> Result<Vec<T>, StoreError> {
@@ -126,7 +126,7 @@ impl Transaction {
 
     /// Reads rows, and keeps other writers from them until the transaction ends. SQLite has no other writer.
     pub async fn fetch_locking<T: Row>(&mut self, select: Sql) -> Result<Vec<T>, StoreError> {
-        self.fetch(if self.dialect == Dialect::Postgres { select.then("FOR UPDATE") } else { select }).await
+        self.fetch(if self.connection.dialect == Dialect::Postgres { select.then("FOR UPDATE") } else { select }).await
     }
 
     /// Returns the number of rows changed.

@@ -31,8 +31,9 @@ const MOST_WAITING_WRITES: usize = 4096;
 const PURGE_STEP: u32 = 1000;
 const SQLITE_READERS: u32 = 4;
 
-/// Only `FULL` survives a power cut.
-const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000";
+/// Only `FULL` survives a power cut. What is kept in memory is only the means to undo one statement.
+const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000; \
+    PRAGMA temp_store = MEMORY";
 const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON";
 /// The timeout frees the locks of a replica that has frozen. A stricter `synchronous_commit` is kept.
 const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '2s'; SET client_min_messages = warning; \
@@ -117,7 +118,7 @@ impl Database {
 
     /// Reads what is committed.
     pub async fn fetch<T: Row>(&self, sql: Sql) -> Result<Vec<T>, StoreError> {
-        self.unless_down(Connection::from(&self.readers)).await?.fetch(sql).await
+        self.unless_down(Connection::from(&self.readers, self.dialect)).await?.fetch(sql).await
     }
 
     pub async fn fetch_optional<T: Row>(&self, sql: Sql) -> Result<Option<T>, StoreError> {
@@ -175,7 +176,7 @@ impl Database {
             Dialect::Sqlite => "SELECT CAST(unixepoch('subsec') * 1000 AS BIGINT)",
             Dialect::Postgres => "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)",
         };
-        let mut connection = Connection::from(&self.readers).await?;
+        let mut connection = Connection::from(&self.readers, self.dialect).await?;
         self.outage.send_if_modified(std::mem::take);
         let asked = Instant::now();
         for (time,) in connection.fetch::<(i64,)>(crate::sql!(statement)).await? {

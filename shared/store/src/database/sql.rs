@@ -5,6 +5,7 @@ use sqlx::any::AnyArguments;
 use sqlx::{AnyConnection, Arguments, AssertSqlSafe};
 use turnhall_domain::time::Moment;
 
+use super::Dialect;
 use super::connection::Row;
 use crate::StoreError;
 
@@ -130,6 +131,23 @@ impl Sql {
         Ok(sqlx::query_as_with(text, arguments).persistent(false).fetch_all(connection).await?)
     }
 
+    /// SQLite finds each `$N` by a search of all the others, so where they simply count up they become `?`.
+    pub(super) fn suited_to(self, dialect: Dialect) -> Self {
+        if dialect != Dialect::Sqlite || self.values.is_empty() {
+            return self;
+        }
+        let mut parts = self.text.split('$');
+        let mut text = String::with_capacity(self.text.len()) + parts.next().unwrap_or_default();
+        for (expected, part) in (1..).zip(parts) {
+            let (number, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
+            if number.parse() != Ok::<usize, _>(expected) {
+                return self;
+            }
+            text.extend(["?", rest]);
+        }
+        Self { text: text.into(), ..self }
+    }
+
     pub(super) fn into_parts(self) -> Result<(AssertSqlSafe<Cow<'static, str>>, AnyArguments), sqlx::Error> {
         let mut arguments = AnyArguments::default();
         for value in self.values {
@@ -142,5 +160,23 @@ impl Sql {
             .map_err(sqlx::Error::Encode)?;
         }
         Ok((AssertSqlSafe(self.text), arguments))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parameters_lose_their_numbers_only_on_sqlite_and_only_if_they_count_up() {
+        let text = |sql: Sql, dialect| sql.suited_to(dialect).text;
+        assert_eq!(
+            text(sql!("a = $1 AND b IN", 0).list(0..10), Dialect::Sqlite).matches(['?', '$']).collect::<String>(),
+            "?".repeat(11)
+        );
+        assert_eq!(text(sql!("a = $1", 0), Dialect::Postgres), "a = $1");
+        for kept in ["a = $2 AND b = $1", "a = $1 AND b = $2 AND c = $1"] {
+            assert_eq!(text(sql!(kept, 0, 1), Dialect::Sqlite), kept);
+        }
     }
 }

@@ -1,0 +1,28 @@
+use std::marker::PhantomData;
+
+use prost::Message;
+use tonic::codec::{BufferSettings, Codec};
+use tonic_prost::{ProstCodec, ProstDecoder, ProstEncoder};
+
+/// Most messages fit, and a buffer grows for one that does not.
+const FIRST_BUFFER: usize = 512;
+const LARGEST_CHUNK: usize = 32 * 1024;
+
+/// The usual codec, without the 8 KiB that it takes for every call and keeps for every stream.
+#[derive(Default)]
+pub struct SmallBuffers<Sent, Received>(PhantomData<(Sent, Received)>);
+
+impl<Sent: Message + 'static, Received: Message + Default + 'static> Codec for SmallBuffers<Sent, Received> {
+    type Encode = Sent;
+    type Decode = Received;
+    type Encoder = ProstEncoder<Sent>;
+    type Decoder = ProstDecoder<Received>;
+
+    fn encoder(&mut self) -> Self::Encoder {
+        ProstCodec::<Sent, Received>::raw_encoder(BufferSettings::new(FIRST_BUFFER, LARGEST_CHUNK))
+    }
+
+    fn decoder(&mut self) -> Self::Decoder {
+        ProstCodec::<Sent, Received>::raw_decoder(BufferSettings::new(FIRST_BUFFER, LARGEST_CHUNK))
+    }
+}

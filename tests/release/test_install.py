@@ -1,0 +1,65 @@
+"""Turnhall as `cargo install` makes it outside the checkout. The builds are unoptimised, which saves minutes."""
+
+import json
+import os
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+import rest
+from programs import ROOT, Scope, eventually, run
+
+pytestmark = pytest.mark.slow
+# Kept, so that other people's crates are compiled once.
+TARGET = ROOT / "target/install"
+
+
+def cargo(*arguments: str | Path, cwd: Path) -> str:
+    environment = os.environ | {"CARGO_TARGET_DIR": str(TARGET), "CARGO_PROFILE_DEV_DEBUG": "0"}
+    return run(["cargo", *arguments], cwd=cwd, env=environment, timeout=1800)
+
+
+def serves_the_page_and_a_quick_match(scope: Scope) -> None:
+    port = scope.port()
+    command = [scope.folder / "bin/turnhall", "--listen", f"127.0.0.1:{port}"]
+    scope.start("turnhall", command, cwd=scope.folder).await_ready(lambda: rest.send(port, "/readyz")[0] == 200)
+    assert "<title>Turnhall" in rest.send(port, "/")[1]
+
+    guests = {guest.id: guest for guest in [rest.Guest(port), rest.Guest(port)]}
+    for guest in guests.values():
+        ticket = guest.call("tickets", {"gameType": "tic-tac-toe"})["ticket"]
+    game = guest.game(eventually("a match", lambda: guest.call(f"tickets/{ticket['id']}")["ticket"]["gameId"]))
+    for number, move in enumerate(["a1", "a2", "b1", "b2", "c1"], 1):
+        game = guests[game["seats"][game["turn"]]["playerId"]].move(game["id"], number, move)
+    assert game["result"] == {"scores": [1, 0], "reason": "line"}
+
+
+def test_from_git(scope: Scope) -> None:
+    """It installs the last commit."""
+    source = ["--git", ROOT.as_uri(), "--locked", "turnhall"]
+    cargo("install", "--debug", "--root", scope.folder, *source, cwd=scope.folder)
+    serves_the_page_and_a_quick_match(scope)
+
+
+def test_from_packaged_crates(scope: Scope) -> None:
+    members = json.loads(cargo("metadata", "--no-deps", "--format-version=1", cwd=ROOT))["packages"]
+    crates = {crate["name"]: f"{crate['name']}-{crate['version']}" for crate in members if crate["publish"] != []}
+    cargo("package", "--no-verify", "--allow-dirty", *[f"--package={name}" for name in crates], cwd=ROOT)
+    for crate in crates.values():
+        with tarfile.open(TARGET / f"package/{crate}.crate") as archive:
+            archive.extractall(scope.folder)
+    # A package's files all have one old date, by which cargo would take them for those of an earlier run.
+    for path in scope.folder.rglob("*"):
+        path.touch()
+    # These stand in for a registry.
+    patches = "".join(f'{name} = {{ path = "{crate}" }}\n' for name, crate in crates.items() if name != "turnhall")
+    (scope.folder / ".cargo").mkdir()
+    (scope.folder / ".cargo/config.toml").write_text(f"[patch.crates-io]\n{patches}")
+
+    cargo("install", "--debug", "--root", scope.folder, "--path", crates["turnhall"], cwd=scope.folder)
+    serves_the_page_and_a_quick_match(scope)
+
+    manifest = shutil.copytree(ROOT / "examples/bot-rust", scope.folder / "bot") / "Cargo.toml"
+    manifest.write_text(manifest.read_text().replace('path = "../../clients/rust", ', ""))
+    cargo("build", cwd=manifest.parent)

@@ -1,0 +1,54 @@
+//! A fresh Turnhall, with every setting as shipped but for `--rate-limits off`.
+
+use std::path::Path;
+
+use tempfile::TempDir;
+use turnhall_bench::{Room, Transport, Venue};
+use turnhall_store::Database;
+use turnhall_testkit::{Postgres, ROLES, Redis, Server};
+
+use crate::sample::game_type;
+
+pub struct Deployment {
+    /// The first has the public port.
+    pub servers: Vec<Server>,
+    pub venue: Venue,
+    data: TempDir,
+    _stores: Option<(Postgres, Redis)>,
+}
+
+impl Deployment {
+    pub async fn embedded(binary: &Path) -> Self {
+        let (mut server, data) = (Server::new(binary, "", ""), TempDir::new().unwrap());
+        server.set("data-dir", data.path().display());
+        Self::start(vec![server], data, None).await
+    }
+
+    /// A process for each role.
+    pub async fn cluster(binary: &Path) -> Self {
+        let (postgres, redis) = (Postgres::start_as_installed(), Redis::start());
+        let mut servers = ROLES.map(|role| Server::new(binary, role, ""));
+        let urls = servers.each_ref().map(Server::url);
+        let url_of = |role: &str| urls[ROLES.iter().position(|&it| it == role).unwrap()].clone();
+        servers.iter_mut().for_each(|server| server.join_cluster(&postgres.url(), &redis.url(), url_of));
+        Self::start(servers.into(), TempDir::new().unwrap(), Some((postgres, redis))).await
+    }
+
+    async fn start(mut servers: Vec<Server>, data: TempDir, stores: Option<(Postgres, Redis)>) -> Self {
+        // The gateway last, so that it finds every service there.
+        for server in servers.iter_mut().rev() {
+            server.restart().await;
+        }
+        Self { venue: Venue::new(servers[0].address(), Transport::Websocket), servers, data, _stores: stores }
+    }
+
+    /// Tables for tic-tac-toe, each with two connections of its own.
+    pub async fn rooms(&self, count: usize) -> Vec<Room> {
+        self.venue.rooms(&game_type("tic-tac-toe"), count, count).await.unwrap()
+    }
+
+    /// An embedded server's database, for filling it faster than its API could.
+    pub async fn database(&self) -> Database {
+        Database::sqlite(&self.data.path().join("turnhall.db")).await.unwrap()
+    }
+}

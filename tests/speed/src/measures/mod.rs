@@ -1,0 +1,73 @@
+//! Turnhall's targets, each on a fresh server.
+
+mod backlog;
+mod history;
+mod play;
+
+use std::io::Write;
+use std::path::Path;
+use std::time::Instant;
+
+use clap::ValueEnum;
+
+use crate::deployment::Deployment;
+use crate::sample::median;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// [default: all]
+    measures: Vec<Measure>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Measure {
+    /// How long the disk takes to make a write last
+    Fsync,
+    /// 5,000 games at 1,000 moves a second, with bots thinking
+    Latency,
+    /// The same in a cluster
+    ClusterLatency,
+    /// 5,000 games against 50,000
+    Games,
+    /// 100,000 stored games against 1,000,000, and the time to start
+    History,
+    /// Early moves against late ones
+    LongGame,
+    /// One game with 5,000 spectators
+    Spectators,
+    /// 1,000 waiting tickets against 100,000
+    Backlog,
+}
+
+pub async fn run(binary: &Path, Options { measures }: Options) {
+    let embedded = async || Deployment::embedded(binary).await;
+    for measure in if measures.is_empty() { Measure::value_variants() } else { &measures } {
+        println!("== {}", measure.to_possible_value().unwrap().get_help().unwrap());
+        match measure {
+            Measure::Fsync => fsync(),
+            Measure::Latency => play::latency(embedded().await).await,
+            Measure::ClusterLatency => play::latency(Deployment::cluster(binary).await).await,
+            Measure::Games => {
+                for (games, rate) in [(5000, 250), (5000, 2500), (50_000, 2500)] {
+                    play::many_games(embedded().await, games, rate).await;
+                }
+            }
+            Measure::History => history::measure(embedded().await).await,
+            Measure::LongGame => play::long_game(embedded().await).await,
+            Measure::Spectators => play::spectators(embedded().await).await,
+            Measure::Backlog => backlog::measure(embedded().await).await,
+        }
+    }
+}
+
+fn fsync() {
+    let mut file = tempfile::tempfile().unwrap();
+    let mut write = |_| {
+        let start = Instant::now();
+        file.write_all(&[1; 4096]).and_then(|()| file.sync_all()).unwrap();
+        start.elapsed().as_secs_f64() * 1000.0
+    };
+    let mut times: Vec<_> = (0..1000).map(&mut write).collect();
+    times.sort_by(f64::total_cmp);
+    println!("appending 4 kB and fsync: p50 {:.2} ms, p99 {:.2} ms", median(times.clone()), times[989]);
+}

@@ -1,0 +1,59 @@
+//! The other servers, each under Node with a tic-tac-toe of `tests/speed/peers`.
+
+mod boardgame;
+mod colyseus;
+mod wire;
+
+use std::net::{SocketAddr, TcpStream};
+use std::path::Path;
+
+pub use boardgame::BoardgameTable;
+pub use colyseus::ColyseusTable;
+use serde_json::Value;
+use tempfile::TempDir;
+use turnhall_bench::{Failure, Result};
+use turnhall_testkit::{Port, Postgres, Process, http};
+
+pub struct Peer {
+    _process: Process,
+    _postgres: Option<Postgres>,
+    _log: TempDir,
+    _port: Port,
+    pub lobby: Lobby,
+}
+
+/// A peer's HTTP routes, over connections that are kept open.
+#[derive(Clone)]
+pub struct Lobby {
+    address: SocketAddr,
+    http: reqwest::Client,
+}
+
+impl Peer {
+    pub fn start(script: &str, postgres: Option<Postgres>) -> Self {
+        let (port, log) = (Port::reserve(), TempDir::new().unwrap());
+        let mut node = Process::command(Path::new("node"), "KILL");
+        node.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/peers")).env("NODE_ENV", "production");
+        node.arg(script).arg(port.number().to_string()).args(postgres.as_ref().map(Postgres::url));
+        let process = Process::start(&mut node, &log.path().join("log"), || TcpStream::connect(port.address()).is_ok());
+        let lobby = Lobby { address: port.address(), http: http() };
+        Self { _process: process, _postgres: postgres, _log: log, _port: port, lobby }
+    }
+}
+
+impl Lobby {
+    async fn post(&self, path: &str, body: Value) -> Result<Value> {
+        let reply = self.http.post(format!("http://{}/{path}", self.address)).json(&body).send().await;
+        let reply = reply.and_then(reqwest::Response::error_for_status).map_err(Failure::connection)?;
+        reply.json().await.map_err(Failure::unexpected)
+    }
+}
+
+fn text<'a>(reply: &'a Value, field: &str) -> Result<&'a str> {
+    reply[field].as_str().ok_or_else(|| Failure::unexpected(format!("{reply} has no {field}")))
+}
+
+/// A move such as `b2`, as an index into the board.
+fn cell(text: &str) -> u8 {
+    (text.as_bytes()[0] - b'a') + 3 * (text.as_bytes()[1] - b'1')
+}
