@@ -172,3 +172,41 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `arguments` are as a shell would be given them.
+    fn assert_parses(arguments: &str) {
+        let arguments = arguments.replace("$S", "http://127.0.0.1:8080").replace("$(date +%F)", "today");
+        let words = arguments.split_whitespace().take_while(|word| !word.starts_with(['#', '<', '>', '|', '&']));
+        if let Err(error) = CommandLine::try_parse_from(std::iter::once("turnhall").chain(words)) {
+            assert!(!error.use_stderr(), "turnhall {arguments}\n{error}");
+        }
+    }
+
+    #[test]
+    fn every_example_in_the_help_is_a_valid_command() {
+        help::EXAMPLES.into_iter().for_each(assert_parses);
+    }
+
+    #[test]
+    fn every_command_in_the_manual_is_valid() {
+        let top = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let pages = top.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let mut count = 0;
+        for page in pages.filter(|path| path.is_file()).chain([top.join("README.md")]) {
+            let text = std::fs::read_to_string(page).unwrap().replace("\\\n", " ");
+            let scripts = text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
+            for command in scripts.flat_map(str::lines).flat_map(|line| line.split(" | ")) {
+                let mut words = command.split_whitespace().skip_while(|word| word.contains('='));
+                if words.next() == Some("turnhall") {
+                    assert_parses(&words.collect::<Vec<_>>().join(" "));
+                    count += 1;
+                }
+            }
+        }
+        assert!(count > 20, "only {count} commands were found");
+    }
+}

@@ -6,7 +6,7 @@ use clap::Command;
 use clap_complete::Shell;
 
 const EXIT_CODES: &str = "The exit code is 0 on success, 1 on a failure and 2 for wrong usage.";
-const EXAMPLES: [&str; 25] = [
+pub const EXAMPLES: [&str; 25] = [
     "serve --listen 0.0.0.0:8080 --data-dir /var/lib/turnhall",
     "serve --metrics-listen 127.0.0.1:9090 --log-format json",
     "admin find ada",

@@ -3,15 +3,16 @@
 mod alone;
 mod cluster;
 mod scenarios;
-mod world;
+pub mod world;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use tempfile::TempDir;
 use turnhall_store::{Database, sql};
+use turnhall_testkit::Postgres;
 
-use crate::harness::{Deployment, server_command, soon};
+use crate::harness::{Deployment, SERVER, server_command, soon, turnhall_free, until};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
@@ -23,18 +24,18 @@ trait Site {
 }
 
 /// A working directory for the commands, with the default data folder in it.
-struct Home(TempDir);
+pub struct Home(TempDir);
 
 impl Home {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn data_dir(&self) -> PathBuf {
+    pub fn data_dir(&self) -> PathBuf {
         self.path("turnhall-data")
     }
 
@@ -50,7 +51,7 @@ impl Home {
     }
 
     /// Returns what it prints.
-    async fn run(&self, arguments: &str) -> String {
+    pub async fn run(&self, arguments: &str) -> String {
         success(self.command(arguments)).await
     }
 
@@ -68,9 +69,26 @@ impl Home {
         database.close().await;
     }
 
+    /// Waits until the services have told one another everything.
+    pub async fn await_deliveries(&self) {
+        const UNDELIVERED: &str = "SELECT 1 FROM game_outbox UNION SELECT 1 FROM tournament_outbox \
+                                   UNION SELECT 1 FROM account_outbox UNION SELECT 1 FROM matchmaking_outbox";
+        let database = self.database().await;
+        until("every notice", async || database.fetch::<(i64,)>(sql!(UNDELIVERED)).await.unwrap().is_empty()).await;
+        database.close().await;
+    }
+
     async fn database(&self) -> Database {
         Database::sqlite(&self.data_dir().join("turnhall.db")).await.unwrap()
     }
+}
+
+/// A script that finds `turnhall`, and whose PostgreSQL tools reach this server.
+pub fn bash(postgres: &Postgres, home: &Home, script: &str) -> Command {
+    let mut bash = turnhall_free("bash");
+    bash.args(["-e", "-c", &format!("turnhall() {{ '{SERVER}' \"$@\"; }}\n{script}")]).current_dir(home.path(""));
+    bash.env("PGHOST", "127.0.0.1").env("PGPORT", postgres.address().port().to_string()).env("PGUSER", "turnhall");
+    bash
 }
 
 async fn output(command: Command) -> Output {
@@ -78,7 +96,7 @@ async fn output(command: Command) -> Output {
     soon("a command to end", command.kill_on_drop(true).output()).await.unwrap()
 }
 
-async fn success(command: Command) -> String {
+pub async fn success(command: Command) -> String {
     let output = output(command).await;
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()

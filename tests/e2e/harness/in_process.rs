@@ -7,7 +7,7 @@ use turnhall_testkit::Port;
 
 use super::Player;
 
-type Settings = &'static [(&'static str, &'static str)];
+type Settings = Vec<(String, String)>;
 
 /// A server inside the test, whose clock stands still until the test advances it.
 pub struct InProcess {
@@ -17,15 +17,20 @@ pub struct InProcess {
 }
 
 impl InProcess {
-    pub async fn start(settings: Settings) -> Self {
-        Self::start_at((Port::reserve(), TempDir::new().unwrap(), settings), Clock::manual()).await
+    pub async fn start(settings: &[(&str, &str)]) -> Self {
+        Self::start_on(Clock::manual(), settings).await
+    }
+
+    pub async fn start_on(clock: Clock, settings: &[(&str, &str)]) -> Self {
+        let settings = settings.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        Self::start_at((Port::reserve(), TempDir::new().unwrap(), settings), clock).await
     }
 
     async fn start_at(home: (Port, TempDir, Settings), clock: Clock) -> Self {
         let (port, data, settings) = &home;
         let builder = Server::builder().listen(port.address()).data_dir(data.path()).clock(clock.clone());
         let builder = builder.setting("rate-limits", "off");
-        let builder = settings.iter().fold(builder, |builder, &(name, value)| builder.setting(name, value));
+        let builder = settings.iter().fold(builder, |builder, (name, value)| builder.setting(name, value));
         Self { server: builder.start().await.unwrap(), clock, home }
     }
 

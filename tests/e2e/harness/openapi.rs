@@ -14,6 +14,13 @@ pub struct Operation<'a> {
     pub description: &'a Value,
 }
 
+impl Operation<'_> {
+    /// The RPC that the route calls.
+    pub fn name(&self) -> &str {
+        self.description["operationId"].as_str().unwrap()
+    }
+}
+
 impl OpenApi {
     pub async fn fetch(address: SocketAddr) -> Self {
         Self(http().get(format!("http://{address}/openapi.json")).send().await.unwrap().json().await.unwrap())
@@ -30,7 +37,7 @@ impl OpenApi {
     }
 
     pub fn operation(&self, name: &str) -> Operation<'_> {
-        self.operations().find(|operation| operation.description["operationId"] == name).expect(name)
+        self.operations().find(|operation| operation.name() == name).expect(name)
     }
 
     /// Fails unless a reply is what the document promises, and holds nothing more.

@@ -2,6 +2,9 @@
 
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+mod bench;
+mod manual;
+mod program;
 mod readme;
 mod settings;
 mod start;
@@ -27,8 +30,13 @@ struct Running {
 
 impl Running {
     async fn start() -> Self {
+        Self::start_with(&[]).await
+    }
+
+    async fn start_with(flags: &[&str]) -> Self {
         let folder = TempDir::new().unwrap();
         let mut command = turnhall(folder.path());
+        command.args(flags);
         let mut process = command.env("TURNHALL_LISTEN", "127.0.0.1:0").stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, mut banner) = (BufReader::new(process.stdout.take().unwrap()), String::new());
         while !banner.contains("Ctrl-C") {

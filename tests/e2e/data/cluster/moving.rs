@@ -1,24 +1,20 @@
 //! `turnhall move-to-postgres`.
 
-use turnhall_store::sql;
 use turnhall_testkit::Postgres;
 
 use super::all_in_one;
 use crate::data::world::{NAME, PASSWORD, World};
 use crate::data::{Home, assert_says};
-use crate::harness::{Table, eventually, until};
+use crate::harness::{Table, eventually};
 
 const TABLES: &str = "SELECT COUNT(*) FROM pg_tables WHERE schemaname = 'public'";
-const UNDELIVERED: &str = "SELECT (SELECT COUNT(*) FROM game_outbox) + (SELECT COUNT(*) FROM tournament_outbox)";
 
 #[tokio::test]
 async fn an_installation_that_is_moved_keeps_every_player_game_rating_and_tournament_and_play_goes_on() {
     let (home, postgres) = (Home::new(), Postgres::start());
     let (mut alone, command) = (home.serve().await, format!("move-to-postgres --database-url {}", postgres.url()));
     let mut world = World::make(alone.guests(4).await).await;
-    let database = home.database().await;
-    until("every notice", async || database.fetch::<(i64,)>(sql!(UNDELIVERED)).await.unwrap() == [(0,)]).await;
-    database.close().await;
+    home.await_deliveries().await;
     let before = world.read().await;
     assert_says(&home.refusal(&command).await, &["another Turnhall server"]);
     alone.kill();

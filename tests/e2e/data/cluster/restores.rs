@@ -1,12 +1,10 @@
 //! PostgreSQL's own backup and restore, by the commands of docs/data.md, under a cluster that keeps running.
 
-use std::process::Command;
-
 use serde_json::json;
 use turnhall_testkit::Postgres;
 
-use crate::data::{Home, Site, scenarios, success};
-use crate::harness::{Deployment, SERVER, next_snapshot, turnhall_free, until, watch};
+use crate::data::{Home, Site, bash, scenarios, success};
+use crate::harness::{Deployment, next_snapshot, until, watch};
 
 const NOTICED: &str = "the database has been restored";
 
@@ -32,13 +30,6 @@ impl Cluster {
             until("the restore to be noticed", async || process.log().matches(NOTICED).count() >= count).await;
         }
     }
-}
-
-fn bash(postgres: &Postgres, home: &Home, script: &str) -> Command {
-    let mut bash = turnhall_free("bash");
-    bash.args(["-e", "-c", &format!("turnhall() {{ '{SERVER}' \"$@\"; }}\n{script}")]).current_dir(home.path(""));
-    bash.env("PGHOST", "127.0.0.1").env("PGPORT", postgres.address().port().to_string()).env("PGUSER", "turnhall");
-    bash
 }
 
 /// The first example under a heading.
