@@ -184,31 +184,7 @@ impl Appender {
         if winners.is_empty() {
             return Ok(());
         }
-        let games = winners.iter().map(|Append { live, step: Step { game, .. }, .. }| {
-            let (setup, state) = (game.setup(), listing::state_name(game.phase()));
-            let (creator, private) = (setup.creator.as_deref().unwrap_or_default(), setup.invite_code.is_some());
-            let check_at = sweep::first_check(game, &self.bots);
-            row![
-                &live.id,
-                &setup.game_type,
-                creator,
-                setup.rated,
-                private,
-                state,
-                game.is_in_lobby(),
-                game.sequence(),
-                check_at,
-                setup.tournament_id.as_deref().unwrap_or_default(),
-                game.ending().map_or(Moment::NEVER, |ending| ending.time)
-            ]
-        });
-        // An append only brings `check_at` forward, except in a finished game, whose deadlines it knows exactly.
-        let upsert = sql!("INSERT INTO games (id, game_type, creator, rated, private, state, in_lobby, sequence, check_at, tournament_id, end_time)").rows(games).then(
-            "ON CONFLICT (id) DO UPDATE SET state = excluded.state, in_lobby = excluded.in_lobby, sequence = excluded.sequence, \
-             end_time = excluded.end_time, check_at = CASE WHEN excluded.check_at < games.check_at OR excluded.state = 'finished' \
-             THEN excluded.check_at ELSE games.check_at END",
-        );
-        transaction.execute(upsert).await?;
+        self.write_games(transaction, winners).await?;
         write_members(transaction, winners).await?;
 
         self.notices.put(transaction, winners.iter().flat_map(|append| append.notices.clone()).collect()).await?;
@@ -216,6 +192,50 @@ impl Appender {
         self.reports.put(transaction, reports.collect()).await?;
         let results = winners.iter().filter_map(|append| results::message(&append.live.id, &append.step));
         self.results.put(transaction, results.collect()).await
+    }
+
+    /// In two steps, since SQLite rewrites the index of every column that is set, and most moves change none of them.
+    async fn write_games(&self, transaction: &mut Transaction, winners: &[&Append]) -> Result<(), StoreError> {
+        let (mut games, mut changes) = (Vec::new(), Vec::new());
+        for Append { live, step: Step { game, .. }, .. } in winners {
+            let (setup, state, in_lobby) = (game.setup(), listing::state_name(game.phase()), game.is_in_lobby());
+            let check_at = sweep::first_check(game, &self.bots);
+            let end_time = game.ending().map_or(Moment::NEVER, |ending| ending.time);
+            games.push(row![
+                &live.id,
+                &setup.game_type,
+                setup.creator.as_deref().unwrap_or_default(),
+                setup.rated,
+                setup.invite_code.is_some(),
+                state,
+                in_lobby,
+                game.sequence(),
+                check_at,
+                setup.tournament_id.as_deref().unwrap_or_default(),
+                end_time
+            ]);
+            if game.sequence() > 1 {
+                changes.push(row![&live.id, state, in_lobby, check_at, end_time]);
+            }
+        }
+        let insert = sql!(
+            "INSERT INTO games (id, game_type, creator, rated, private, state, in_lobby, sequence, check_at, \
+             tournament_id, end_time)"
+        );
+        transaction
+            .execute(insert.rows(games).then("ON CONFLICT (id) DO UPDATE SET sequence = excluded.sequence"))
+            .await?;
+        if changes.is_empty() {
+            return Ok(());
+        }
+        // An append only brings `check_at` forward, except in a finished game, whose deadlines it knows exactly.
+        let update = sql!(
+            "UPDATE games SET state = column2, in_lobby = column3, end_time = column5, \
+             check_at = CASE WHEN column4 < check_at OR column2 = 'finished' THEN column4 ELSE check_at END FROM ("
+        );
+        let differing = ") AS changed WHERE id = column1 \
+                         AND (state <> column2 OR in_lobby <> column3 OR column4 < check_at OR column2 = 'finished')";
+        transaction.execute(update.rows(changes).then(differing)).await.map(drop)
     }
 }
 

@@ -175,7 +175,8 @@ async fn a_postgres_database_from_each_release_opens_whole() {
         let load = r"| grep -Ev '^(SET |\\)' | psql --quiet --set=ON_ERROR_STOP=1 turnhall";
         success(bash(&postgres, &home, &format!("gzip -d < '{}' {load}", release.join(DUMP).display()))).await;
         home.run(&format!("migrate --database-url {}", postgres.url())).await;
-        assert_opens(&replies, &[("database-url", &postgres.url()), ("secret", replies["secret"].as_str().unwrap())]).await;
+        assert_opens(&replies, &[("database-url", &postgres.url()), ("secret", replies["secret"].as_str().unwrap())])
+            .await;
     }
 }
 

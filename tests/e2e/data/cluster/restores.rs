@@ -1,7 +1,6 @@
 //! PostgreSQL's own backup and restore, by the commands of docs/data.md, under a cluster that keeps running.
 
 use serde_json::json;
-use turnhall_testkit::Postgres;
 
 use crate::data::{Home, Site, bash, scenarios, success};
 use crate::harness::{Deployment, next_snapshot, until, watch};
