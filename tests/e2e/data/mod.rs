@@ -86,7 +86,8 @@ impl Home {
 /// A script that finds `turnhall`, and whose PostgreSQL tools reach this server.
 pub fn bash(postgres: &Postgres, home: &Home, script: &str) -> Command {
     let mut bash = turnhall_free("bash");
-    bash.args(["-e", "-c", &format!("turnhall() {{ '{SERVER}' \"$@\"; }}\n{script}")]).current_dir(home.path(""));
+    bash.args(["-e", "-o", "pipefail", "-c", &format!("turnhall() {{ '{SERVER}' \"$@\"; }}\n{script}")])
+        .current_dir(home.path(""));
     bash.env("PGHOST", "127.0.0.1").env("PGPORT", postgres.address().port().to_string()).env("PGUSER", "turnhall");
     bash
 }

@@ -23,7 +23,7 @@ pub async fn play(turnhall: InProcess) -> (InProcess, [Player; 2]) {
     table(clock("600s")).await.script(offers).await;
     table(json!({})).await.script("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1, 1: claim Ng8").await;
     table(json!({"gameType": "gomoku"})).await.script("h8 h9, 1: resign").await;
-    let practice = players[0].practice("chess", "7k/P7/8/8/8/8/8/K7 w - - 0 1").await;
+    let practice = players[0].practice("chess", "7k/P6p/8/8/8/8/8/K7 w - - 0 1").await;
     players[0].script(&practice.id, "a8=N Kg7 Nb6, 0: undo 2, 0: redo").await;
     let against_a_bot = players[1].create("tic-tac-toe", &["me", "easy"], "").await.unwrap();
     players[1].resign(&against_a_bot.id).await.unwrap();

@@ -25,4 +25,5 @@ async fn record() {
     surface::record(&folder).await;
     stored::record(&folder).await;
     stored::assert_sqlite_opens(&folder).await;
+    stored::assert_postgres_opens(&folder).await;
 }

@@ -18,7 +18,7 @@ const REPLIES: &str = "replies.json";
 /// The year 2100. A test's clock only goes forward, and nothing in the data may have aged when it is opened.
 const START: i64 = 4_102_444_800_000;
 /// These differ from one start to the next.
-const PASSING: [&str; 2] = ["epoch", "serverTime"];
+const PASSING: [&str; 3] = ["epoch", "presence", "serverTime"];
 
 async fn start_at(moment: i64, settings: &[(&str, &str)]) -> InProcess {
     let clock = Clock::manual();
@@ -57,7 +57,8 @@ pub async fn record(folder: &Path) {
     let postgres = Postgres::start();
     home.run(&format!("move-to-postgres --database-url {}", postgres.url())).await;
     let [backup, dump] = [BACKUP, DUMP].map(|name| folder.join(name).display().to_string());
-    let script = format!("turnhall backup '{backup}'\npg_dump --no-owner --inserts turnhall | gzip -n > '{dump}'");
+    let url = postgres.url();
+    let script = format!("turnhall backup '{backup}'\npg_dump --no-owner --inserts '{url}' | gzip -n > '{dump}'");
     success(bash(&postgres, &home, &script)).await;
 }
 
@@ -160,6 +161,16 @@ pub async fn assert_sqlite_opens(release: &Path) {
     assert_opens(&replies_of(release), &[("data-dir", home.data_dir().to_str().unwrap())]).await;
 }
 
+pub async fn assert_postgres_opens(release: &Path) {
+    let (home, postgres, replies) = (Home::new(), Postgres::start(), replies_of(release));
+    let (dump, url) = (release.join(DUMP).display().to_string(), postgres.url());
+    // An older PostgreSQL does not know the settings and psql commands that a newer one writes.
+    let load = format!(r"gzip -d < '{dump}' | grep -Ev '^(SET |\\)' | psql --quiet --set=ON_ERROR_STOP=1 '{url}'");
+    success(bash(&postgres, &home, &load)).await;
+    home.run(&format!("migrate --database-url {url}")).await;
+    assert_opens(&replies, &[("database-url", &url), ("secret", replies["secret"].as_str().unwrap())]).await;
+}
+
 #[tokio::test]
 async fn a_backup_from_each_release_opens_whole() {
     for release in super::releases() {
@@ -170,13 +181,7 @@ async fn a_backup_from_each_release_opens_whole() {
 #[tokio::test]
 async fn a_postgres_database_from_each_release_opens_whole() {
     for release in super::releases() {
-        let (home, postgres, replies) = (Home::new(), Postgres::start(), replies_of(&release));
-        // Only the statements are kept: settings and commands of one pg_dump are unknown to an older server.
-        let load = r"| grep -Ev '^(SET |\\)' | psql --quiet --set=ON_ERROR_STOP=1 turnhall";
-        success(bash(&postgres, &home, &format!("gzip -d < '{}' {load}", release.join(DUMP).display()))).await;
-        home.run(&format!("migrate --database-url {}", postgres.url())).await;
-        assert_opens(&replies, &[("database-url", &postgres.url()), ("secret", replies["secret"].as_str().unwrap())])
-            .await;
+        assert_postgres_opens(&release).await;
     }
 }
 

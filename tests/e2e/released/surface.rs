@@ -32,10 +32,9 @@ fn command_line(path: &[&str]) -> Vec<String> {
         let flags = heading.split_whitespace().take_while(|word| word.starts_with('-'));
         lines.extend(flags.map(|flag| format!("flag {command} {}", flag.split([',', '[']).next().unwrap())));
     }
-    let variables = help.split("[env: ").skip(1).map(|rest| rest.split(['=', ']']).next().unwrap());
+    let variables = help.split("[env:").skip(1).map(|rest| rest.split(['=', ']']).next().unwrap().trim());
     lines.extend(variables.map(|variable| format!("variable {command} {variable}")));
-    let listed = help.split_once("Commands:\n").map_or("", |(_, list)| list);
-    for name in listed.lines().map_while(|line| line.split_whitespace().next()).filter(|&name| name != "help") {
+    for name in turnhall_testkit::commands_in(&help) {
         lines.extend(command_line(&[path, &[name]].concat()));
     }
     lines

@@ -6,6 +6,7 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod certificates;
+mod help;
 mod port;
 mod postgres;
 mod process;
@@ -20,6 +21,7 @@ mod stores;
 mod wait;
 
 pub use certificates::Certificates;
+pub use help::commands_in;
 pub use port::Port;
 pub use postgres::Postgres;
 pub use process::{Process, run};

@@ -6,7 +6,7 @@ use crate::{Running, output_of, turnhall};
 
 async fn bench(server: &Running, flags: &str) -> std::process::Output {
     let mut command = turnhall(server.folder.path());
-    command.args(["bench", "--server", &server.address, "--json", "--warm-up", "0s", "--duration", "3s"]);
+    command.args(["bench", "--server", &server.address, "--json", "--warm-up", "0.1s", "--duration", "3s"]);
     output_of(command.args(flags.split(' '))).await
 }
 

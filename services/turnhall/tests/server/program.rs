@@ -21,8 +21,7 @@ async fn the_version_is_one_line() {
 async fn the_help_of_every_command_has_an_example() {
     let (code, help, _) = run("--help").await;
     assert!(code == 0 && help.contains("Examples:"), "{help}");
-    let commands = help.split_once("Commands:\n").unwrap().1.lines().map_while(|line| line.split_whitespace().next());
-    for command in commands.filter(|&command| command != "help") {
+    for command in turnhall_testkit::commands_in(&help) {
         let (code, help, _) = run(&format!("{command} --help")).await;
         assert!(code == 0 && help.contains(&format!("Examples:\n  turnhall {command}")), "{help}");
     }
