@@ -3,6 +3,7 @@
 //! This crate is internal to Turnhall.
 
 mod append;
+mod audience;
 mod bots;
 mod catch_up;
 mod chat;

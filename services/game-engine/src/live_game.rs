@@ -4,15 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
-use tokio::sync::broadcast;
 use turnhall_domain::game::{Event, Game, LogError, Step};
 
-/// How many events a watcher may be behind before its stream is closed.
-pub const MOST_EVENTS_BEHIND: usize = 64;
-const MOVES_OF_A_SHORT_GAME: u64 = 32;
+use crate::audience::{Audience, Feed};
 
-/// A committed event and the game after it, as watchers get them.
-pub type Feed = broadcast::Receiver<Arc<turnhall_proto::v1::GameEvent>>;
+const MOVES_OF_A_SHORT_GAME: u64 = 32;
 
 /// Only committed events are applied, one after another, so a feed has no gap and no repeat however they arrive.
 pub struct LiveGame {
@@ -28,7 +24,7 @@ pub struct LiveGame {
 
 struct State {
     game: Arc<Game>,
-    watchers: Option<broadcast::Sender<Arc<turnhall_proto::v1::GameEvent>>>,
+    watchers: Option<Audience>,
 }
 
 impl LiveGame {
@@ -48,9 +44,10 @@ impl LiveGame {
     }
 
     /// The game now, and every event after it.
-    pub fn follow(&self) -> (Arc<Game>, Feed) {
-        let mut state = self.state.lock();
-        let feed = state.watchers.get_or_insert_with(|| broadcast::Sender::new(MOST_EVENTS_BEHIND)).subscribe();
+    pub fn follow(&self, player: Option<&str>) -> (Arc<Game>, Feed) {
+        let state = &mut *self.state.lock();
+        let is_player = player.is_some_and(|player| state.game.has_player(player));
+        let feed = state.watchers.get_or_insert_with(Audience::new).seat(is_player, state.game.sequence());
         (state.game.clone(), feed)
     }
 
@@ -69,9 +66,9 @@ impl LiveGame {
         if game.sequence() != state.game.sequence() + 1 {
             return;
         }
-        state.watchers.take_if(|watchers| watchers.receiver_count() == 0);
+        state.watchers.take_if(|watchers| watchers.is_empty());
         if let Some(watchers) = &state.watchers {
-            let _ = watchers.send(Arc::new(crate::convert::event(&event, &game)));
+            watchers.tell(crate::convert::event(&event, &game));
         }
         state.game = Arc::new(game);
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::TryStreamExt;
 use tonic::Status;
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::{GameEvent, Heartbeat, WatchGameRequest, WatchGameResponse, game_event};
@@ -24,31 +25,31 @@ impl Engine {
         let watcher = self.add_watcher(&request.game_id).await?;
         self.admitted(&watcher.live, caller, &request.invite_code).await?;
         let mut visit = self.presence.open_stream(&watcher.live, caller.player_id());
-        let (game, mut feed) = watcher.live.follow();
+        let (game, mut feed) = watcher.live.follow(caller.player_id());
 
         // A cursor from another epoch, or past the end of the log, is from before a restore.
         let same_epoch = request.epoch.is_empty() || *request.epoch == *self.epoch;
         let cursor = cursor.filter(|&cursor| same_epoch && cursor <= game.sequence());
         let detail = Detail::read(request.include_legal_moves);
-        let snapshot = cursor.is_none().then(|| Box::new(self.shown(&request.game_id, &game, detail)));
+        let snapshot = cursor.is_none().then(|| Box::new(Update::Game(self.shown(&request.game_id, &game, detail))));
         let mut catch_up = CatchUp::new(cursor.unwrap_or(game.sequence()), game.sequence());
         drop(game);
         let mut missed =
             if catch_up.is_backlog { Vec::new() } else { catch_up.next_page(self, &request.game_id).await? };
 
         let engine = self.clone();
+        // Updates and reads are boxed, since an open stream keeps space for each one that it names.
         let updates = async_stream::try_stream! {
             if let Some(snapshot) = snapshot {
-                yield Update::Game(*snapshot);
+                yield snapshot;
             }
             loop {
-                for event in missed {
-                    yield Update::Event(event);
+                for update in missed.into_iter().map(|event| Box::new(Update::Event(event))) {
+                    yield update;
                 }
                 if catch_up.is_done() {
                     break;
                 }
-                // Boxed, so that an open stream does not keep the space that a read takes.
                 missed = Box::pin(catch_up.next_page(&engine, &watcher.live.id)).await?;
             }
             drop(catch_up);
@@ -56,11 +57,11 @@ impl Engine {
             loop {
                 let update = tokio::select! {
                     biased;
-                    event = feed.recv() => event.map(|event| Some(Update::Event(GameEvent::clone(&event)))).map_err(|_| slow_reader()),
-                    Ok(()) = visit.shown.changed() => Ok(visit.shown.borrow_and_update().clone().map(Update::Presence)),
+                    event = feed.next() => event.map(|event| Some(Box::new(Update::Event(GameEvent::clone(&event))))).ok_or_else(slow_reader),
+                    Ok(()) = visit.shown.changed() => Ok(visit.shown.borrow_and_update().clone().map(Update::Presence).map(Box::new)),
                 };
                 if let Some(update) = update? {
-                    if matches!(&update, Update::Event(event) if bears_on_presence(event)) {
+                    if matches!(&*update, Update::Event(event) if bears_on_presence(event)) {
                         visit.renew();
                     }
                     engine.time_delivery(&update);
@@ -69,9 +70,11 @@ impl Engine {
             }
         };
         let clock = self.context.clock.clone();
-        let stamped =
-            move |update| WatchGameResponse { update: Some(update), server_time: Some(wire::timestamp(clock.now())) };
-        Ok(self.context.lifecycle.until_stopping(with_heartbeats(updates, Update::Heartbeat(Heartbeat {}), stamped)))
+        let stamped = move |update: Option<Box<Update>>| WatchGameResponse {
+            update: Some(update.map_or(Update::Heartbeat(Heartbeat {}), |update| *update)),
+            server_time: Some(wire::timestamp(clock.now())),
+        };
+        Ok(self.context.lifecycle.until_stopping(with_heartbeats(updates.map_ok(Some), None, stamped)))
     }
 
     fn time_delivery(&self, update: &Update) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use turnhall::Clock;
-use turnhall_testkit::Postgres;
+use turnhall_testkit::{Postgres, Redis};
 
 use crate::data::world::{NAME, PASSWORD, World};
 use crate::data::{Home, bash, success};
@@ -168,7 +168,8 @@ pub async fn assert_postgres_opens(release: &Path) {
     let load = format!(r"gzip -d < '{dump}' | grep -Ev '^(SET |\\)' | psql --quiet --set=ON_ERROR_STOP=1 '{url}'");
     success(bash(&postgres, &home, &load)).await;
     home.run(&format!("migrate --database-url {url}")).await;
-    assert_opens(&replies, &[("database-url", &url), ("secret", replies["secret"].as_str().unwrap())]).await;
+    let (redis, secret) = (Redis::start(), replies["secret"].as_str().unwrap());
+    assert_opens(&replies, &[("database-url", &url), ("redis-url", &redis.url()), ("secret", secret)]).await;
 }
 
 #[tokio::test]

@@ -53,6 +53,17 @@ fn referee_and_fold(criterion: &mut Criterion) {
     }
 }
 
+/// The board is filled row by row, so that nobody makes a line.
+fn early_and_late(criterion: &mut Criterion) {
+    for count in [10, 300] {
+        let cells = (1..=25).flat_map(|row| ('a'..='y').map(move |column| format!("{column}{row}")));
+        let (_, game, command) = play("mnk-25x25-25", &cells.take(count).collect::<Vec<_>>().join(" "));
+        criterion.bench_function(&format!("referee/move {count} of a long game"), |timer| {
+            timer.iter(|| game.decide(black_box(&command), Moment(0)).unwrap());
+        });
+    }
+}
+
 fn codecs(criterion: &mut Criterion) {
     let (name, moves) = GAMES[2];
     let event = play(name, moves).0.pop().unwrap();
@@ -70,5 +81,5 @@ fn codecs(criterion: &mut Criterion) {
     criterion.bench_function("codec/a reply as JSON", |timer| timer.iter(|| echo.reply(MAKE_MOVE, &reply).unwrap()));
 }
 
-criterion_group!(parts, referee_and_fold, codecs);
+criterion_group!(parts, referee_and_fold, early_and_late, codecs);
 criterion_main!(parts);

@@ -19,7 +19,7 @@ use turnhall_store::{Database, sql};
 use turnhall_testkit::{Stores, context, from_player};
 
 pub use crate::catch_up::EVENTS_IN_A_PAGE;
-pub use crate::live_game::MOST_EVENTS_BEHIND;
+pub use crate::audience::MOST_EVENTS_BEHIND;
 use crate::{Engine, MIGRATIONS, Parts, Settings, internal_service, service};
 
 pub const THINK_TIME: Duration = Duration::from_secs(1);

@@ -23,7 +23,8 @@ use crate::edge::{Client, Link};
 use crate::error;
 
 /// The default of 128 KiB would cost over a gigabyte at 10,000 connections.
-const BUFFER_SIZE: usize = 2048;
+const READ_BUFFER: usize = 1024;
+const WRITE_BUFFER: usize = 2048;
 const CONTROL_HEADER: usize = 6;
 
 /// tungstenite writes out every frame at the `log` crate's trace level, and frames hold tokens and passwords.
@@ -50,8 +51,8 @@ pub async fn upgrade(
     };
     let authorization = headers.get(AUTHORIZATION).cloned();
     upgrade
-        .read_buffer_size(BUFFER_SIZE)
-        .write_buffer_size(BUFFER_SIZE)
+        .read_buffer_size(READ_BUFFER)
+        .write_buffer_size(WRITE_BUFFER)
         .max_frame_size(HARD_CAP)
         .max_message_size(HARD_CAP)
         .on_upgrade(async move |socket: WebSocket| {

@@ -55,7 +55,7 @@ pub const DEFECTS: [Defect; 4] = [
         violates: "stream-gap",
         replacements: &[Replacement {
             file: "services/game-engine/src/watch.rs",
-            old: "let (game, mut feed) = watcher.live.follow();",
+            old: "let (game, mut feed) = watcher.live.follow(caller.player_id());",
             new: "OLD let cursor = cursor.map(|at| at + u32::from(BROKEN && 0 < at && at + 1 < game.sequence()));",
         }],
     },
