@@ -18,8 +18,8 @@ use turnhall_store::live::Live;
 use turnhall_store::{Database, sql};
 use turnhall_testkit::{Stores, context, from_player};
 
-pub use crate::catch_up::EVENTS_IN_A_PAGE;
 pub use crate::audience::MOST_EVENTS_BEHIND;
+pub use crate::catch_up::EVENTS_IN_A_PAGE;
 use crate::{Engine, MIGRATIONS, Parts, Settings, internal_service, service};
 
 pub const THINK_TIME: Duration = Duration::from_secs(1);

@@ -35,7 +35,7 @@ pub const DEFECTS: [Defect; 4] = [
             },
             // A slow disk, so that a kill is sure to find a commit under way.
             Replacement {
-                file: "services/game-engine/src/append.rs",
+                file: "services/game-engine/src/append/mod.rs",
                 old: "appends: &[Append]) -> Result<Vec<Verdict>, StoreError> {",
                 new: "OLD if BROKEN { tokio::time::sleep(std::time::Duration::from_millis(30)).await; }",
             },
