@@ -90,3 +90,19 @@ async fn the_token_comes_from_the_handshake_or_the_latest_token_frame() {
     socket.0.send(Message::Close(Some(goodbye))).await.unwrap();
     assert_eq!(socket.close_code().await, 1000, "the server completes the closing handshake");
 }
+
+#[tokio::test]
+async fn games_are_created_while_the_same_connection_lists_them() {
+    let deployment = Deployment::start().await;
+    let mut socket = Socket::connect(deployment.address()).await;
+    socket.set_token(&deployment.guest().await.token()).await;
+    let practice = json!({"gameType": "tic-tac-toe", "seats": [{"playerId": "me"}, {"playerId": "me"}]});
+    for pair in 0..100 {
+        socket.start(&format!("create {pair}"), "CreateGame", &practice).await;
+        socket.start(&format!("list {pair}"), "ListGames", json!({"pageSize": 20})).await;
+    }
+    for _ in 0..200 {
+        let reply = socket.receive().await;
+        assert!(reply["body"].is_object(), "{reply}");
+    }
+}

@@ -63,7 +63,8 @@ impl Engine {
         let live = append.live();
         let existing = match self.commit(append).await? {
             Verdict::Won => {
-                let live = self.cache.get_or_insert_with(&id, || Ok::<_, Status>(live))?;
+                // A listing may be loading it already. A wait that blocked this thread could keep that from ending.
+                let live = self.cache.get_or_insert_async(&id, async { Ok::<_, Status>(live) }).await?;
                 self.presence.note_call(&live, creator.as_deref());
                 return Ok((id, live.game()));
             }

@@ -14,8 +14,10 @@ pub const LONGEST_LINE: usize = 4096;
 pub const LONGEST_WAIT: Duration = Duration::from_secs(5);
 /// A flood is over once nothing has been refused for this long.
 pub const CALM: Duration = Duration::from_secs(1);
-/// A call that takes longer is waiting for something that has stalled. It goes on, but keeps no other call out.
+/// A call that takes longer, while later ones do not, has met a stall. It goes on, but keeps no other call out.
 pub const LONGEST_TURN: Duration = Duration::from_secs(1);
+/// The line in a flood, and the slow calls that may give up their turns unproven, are this part of the width.
+pub const MARGIN: usize = 8;
 
 /// Made once, since most calls of a flood get it.
 pub static SHED: LazyLock<Status> = LazyLock::new(|| {
@@ -26,6 +28,10 @@ pub static SHED: LazyLock<Status> = LazyLock::new(|| {
 pub struct Lane {
     width: usize,
     turns: Semaphore,
+    /// For slow calls to move to, so that a lane full of them can still learn whether later ones are quick.
+    sidings: Semaphore,
+    /// When the latest of the calls that succeeded within a turn began.
+    last_quick_start: Mutex<Option<Instant>>,
     line: Mutex<Line>,
     flood_began: Notify,
 }
@@ -41,7 +47,14 @@ struct Place<'a>(&'a Lane);
 
 impl Lane {
     pub fn new(width: usize) -> Self {
-        Self { width, turns: Semaphore::new(width), line: Mutex::default(), flood_began: Notify::new() }
+        Self {
+            width,
+            turns: Semaphore::new(width),
+            sidings: Semaphore::new(width / MARGIN),
+            last_quick_start: Mutex::default(),
+            line: Mutex::default(),
+            flood_began: Notify::new(),
+        }
     }
 
     pub fn is_flooded(&self) -> bool {
@@ -60,12 +73,29 @@ impl Lane {
             // Boxed, so that a call which need not wait does not carry the space for it.
             Err(_) => Box::pin(self.wait()).await?,
         };
-        let mut call = std::pin::pin!(call);
+        let (mut call, start) = (std::pin::pin!(call), Instant::now());
         if let Ok(outcome) = timeout(LONGEST_TURN, &mut call).await {
+            if outcome.is_ok() {
+                let mut last = self.last_quick_start.lock();
+                *last = last.max(Some(start));
+            }
             return outcome;
         }
+        // Where every call is slow the service is saturated, and more calls would only lengthen its queue.
+        let mut siding = None;
+        while *self.last_quick_start.lock() <= Some(start) {
+            siding = self.sidings.try_acquire().ok();
+            if siding.is_some() {
+                break;
+            }
+            if let Ok(outcome) = timeout(LONGEST_TURN / 4, &mut call).await {
+                return outcome;
+            }
+        }
         drop(turn);
-        call.await
+        let outcome = call.await;
+        drop(siding);
+        outcome
     }
 
     async fn wait(&self) -> Result<SemaphorePermit<'_>, Status> {
@@ -86,7 +116,7 @@ impl Lane {
 
     /// In a flood the line is only long enough to keep the lane busy, so whoever gets in is served soon.
     fn check_room(&self, line: &mut Line) -> Result<(), Status> {
-        let is_full = line.waiting >= LONGEST_LINE || (line.waiting >= self.width && line.is_flooded());
+        let is_full = line.waiting >= LONGEST_LINE || (line.waiting >= self.width / MARGIN && line.is_flooded());
         if is_full { Err(self.refuse(line)) } else { Ok(()) }
     }
 

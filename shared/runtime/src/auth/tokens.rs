@@ -85,6 +85,7 @@ impl Verifier {
     }
 
     pub fn verify(&self, token: &str) -> Result<Arc<Identity>, Status> {
+        #[expect(clippy::disallowed_methods, reason = "no task loads into this cache")]
         let identity = self.passed.get_or_insert_with(token, || {
             self.forget_expired();
             self.read(token).map(Arc::new).ok_or_else(invalid)

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{SinkExt, StreamExt, stream};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
@@ -20,6 +20,8 @@ use crate::rig::Rig;
 
 /// Their events are more than the buffers between a server and a reader hold.
 const BACKLOG_MOVES: i32 = 200;
+/// So that all have come before the server drops the first.
+const ARRIVING_AT_ONCE: usize = 16;
 const ALONE: Duration = Duration::from_secs(3);
 const TOGETHER: Duration = Duration::from_secs(8);
 /// The server's 20 s, and the time that it takes to fill the buffers.
@@ -35,17 +37,22 @@ pub async fn run(rig: &Rig, gauges: &Gauges, size: usize, findings: &mut Finding
     sleep(ALONE).await;
     let (memory_before, mut crowd) = (gauges.peaks().iter().sum::<f64>(), JoinSet::new());
     let places = gateways.iter().cycle().zip(tables.game_ids.iter().cycle());
-    for (&gateway, game_id) in places.take(size / 2) {
+    let backlog = &backlog;
+    let arrivals = stream::iter(places.take(size / 2)).map(async |(&gateway, game_id)| {
         let watch = |game_id| Call::new("GameService", "WatchGame", json!({"gameId": game_id, "afterSequence": 0}));
-        let watches = [watch(&backlog), watch(game_id)];
-        crowd.spawn(keep(slow_websocket(gateway, &watches).await));
-        crowd.spawn(keep(slow_grpc(gateway, &watches).await));
-        crowd.spawn(keep(idle_http(gateway).await));
+        let watches = [watch(backlog), watch(game_id)];
+        let slow = (slow_websocket(gateway, &watches).await, slow_grpc(gateway, &watches).await);
         let mut idle = websocket(TcpStream::connect(gateway).await.unwrap()).await;
         idle.send(Message::text(r#"{"id": "1", "cancel": true}"#)).await.unwrap();
+        (idle, (slow, idle_http(gateway).await))
+    });
+    let mut arrivals = arrivals.buffer_unordered(ARRIVING_AT_ONCE);
+    while let Some((mut idle, unread)) = arrivals.next().await {
+        crowd.spawn(keep(unread));
         // Reading answers the pings.
         crowd.spawn(async move { while idle.next().await.is_some_and(|frame| frame.is_ok()) {} });
     }
+    drop(arrivals);
     let gathered = Instant::now();
     let connections = gauges.total("turnhall_connections").await;
     sleep(TOGETHER).await;
@@ -63,7 +70,8 @@ pub async fn run(rig: &Rig, gauges: &Gauges, size: usize, findings: &mut Finding
     while gauges.total("turnhall_streams").await > size as f64 && gathered.elapsed() < SLOWEST_DROP {
         sleep(Duration::from_secs(1)).await;
     }
-    let finding = format!("the WebSockets that were not read had been dropped after {:.0?}", gathered.elapsed());
+    let (left, waited) = (gauges.total("turnhall_streams").await, gathered.elapsed());
+    let finding = format!("{left} streams were left after {waited:.0?}, of which the gRPC readers had {size}");
     findings.require(gathered.elapsed() < SLOWEST_DROP, finding);
     let growth = gauges.peaks().iter().sum::<f64>() - memory_before;
     let each = growth * 1024.0 / (2 * size) as f64;

@@ -1,6 +1,6 @@
 //! The measures that only play.
 
-use turnhall_bench::{Load, Scripts};
+use turnhall_bench::{Load, Room, Scripts};
 
 use crate::deployment::Deployment;
 use crate::sample::{Cost, game_type, play_all, sample, start_all, tic_tac_toe};
@@ -8,11 +8,10 @@ use crate::sample::{Cost, game_type, play_all, sample, start_all, tic_tac_toe};
 const CROWD: usize = 5000;
 
 pub async fn latency(server: Deployment) {
-    let (mut load, rooms) = (Load::default(), server.rooms(CROWD).await);
-    load.seat(rooms, &tic_tac_toe(), Some(1000.0));
+    let (mut load, mut rooms) = (Load::default(), server.rooms(CROWD).await);
+    seat_in_turns(&mut load, &mut rooms, 1000, 200.0).await;
     // Enough to keep every search thread busy. They come once the games have begun.
     let cores = std::thread::available_parallelism().unwrap().get();
-    sample(&load, 10, 1).await;
     server.venue.add_bot_games(&mut load, &game_type("gomoku"), "hard", 2 * cores).await.unwrap();
     println!("{}", sample(&load, 4, 20).await.0);
 }
@@ -21,13 +20,17 @@ pub async fn latency(server: Deployment) {
 pub async fn many_games(server: Deployment, games: usize, rate: usize) {
     let mut load = Load::default();
     let mut rooms = server.venue.rooms(&game_type("tic-tac-toe"), games, CROWD).await.unwrap();
-    // In turns, since beginning a game with its head start is five times the work of a move.
-    while !rooms.is_empty() {
-        load.seat(rooms.split_off(rooms.len() - CROWD), &tic_tac_toe(), Some((rate * CROWD / games) as f64));
-        sample(&load, 5, 1).await;
-    }
+    seat_in_turns(&mut load, &mut rooms, CROWD, (rate * CROWD / games) as f64).await;
     let (_, Cost { moves_per_second, server, memory, .. }) = sample(&load, (games / rate).max(5) as u64, 10).await;
     println!("{games} games at {moves_per_second:.0} moves/s: {server:.0} µs of CPU a move, {memory:.0} MB");
+}
+
+/// Beginning a game with its head start is several times the work of a move. `rate` is that of each turn's games.
+async fn seat_in_turns(load: &mut Load, rooms: &mut Vec<Room>, at_a_time: usize, rate: f64) {
+    while !rooms.is_empty() {
+        load.seat(rooms.split_off(rooms.len() - at_a_time), &tic_tac_toe(), Some(rate));
+        sample(load, 5, 1).await;
+    }
 }
 
 pub async fn long_game(server: Deployment) {

@@ -14,7 +14,7 @@ use turnhall_runtime::rpc::Channel;
 
 use super::{NARROW, WIDE};
 use crate::dispatch::{Call, Dispatcher, Encoding};
-use crate::guard::lane::{CALM, LONGEST_LINE, LONGEST_TURN, LONGEST_WAIT};
+use crate::guard::lane::{CALM, LONGEST_LINE, LONGEST_TURN, LONGEST_WAIT, MARGIN};
 use crate::testing::{address, dispatcher_of, reply};
 
 const MS: Duration = Duration::from_millis(1);
@@ -102,6 +102,20 @@ async fn at_ten_times_the_capacity_sign_ins_are_refused_at_once_games_go_on_and_
 
     sleep(CALM).await;
     assert!(outcomes(burst(&server, LOGIN, 400)).await.iter().all(|(refusal, _)| refusal.is_none()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_service_too_slow_to_answer_within_a_turn_gets_no_growing_queue() {
+    let (server, cost) = (server(100 * MS, None), 100 * MS);
+    let mut sign_ins = Vec::new();
+    for _ in 0..300 {
+        sign_ins.extend(burst(&server, LOGIN, 10));
+        sleep(cost).await;
+    }
+    let all = outcomes(sign_ins).await;
+    assert!(all.iter().all(|(refusal, _)| matches!(refusal, None | Some(Reason::Overloaded))));
+    let most_ahead = (NARROW + 2 * NARROW / MARGIN + 1) as u32;
+    assert!(all[1000..].iter().all(|(_, took)| *took <= most_ahead * cost));
 }
 
 #[tokio::test(start_paused = true)]
