@@ -176,14 +176,15 @@ async fn forward(peers: Peers, lanes: Arc<Lanes>, mut request: rpc::Request) -> 
         headers.insert(AFFINITY, game_id);
     }
     *request.body_mut() = Body::new(Full::new(framing::frame(&message.encode_to_vec())));
-    let lane = lanes.of(&rpc, &message);
+    let priority = Lanes::priority(&rpc, &message);
     drop(message);
 
-    lane.run(async {
-        let response = peers.channel(rpc.service).send(request).await?;
-        if rpc.streams() { Ok(response) } else { gather(response).await }
-    })
-    .await
+    lanes
+        .run(&rpc, priority, async {
+            let response = peers.channel(rpc.service).send(request).await?;
+            if rpc.streams() { Ok(response) } else { gather(response).await }
+        })
+        .await
 }
 
 fn game_id(message: &DynamicMessage) -> Option<HeaderValue> {

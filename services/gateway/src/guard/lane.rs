@@ -66,12 +66,12 @@ impl Lane {
         self.check_room(&mut self.line.lock())
     }
 
-    /// Runs a call in its turn.
-    pub async fn run<T>(&self, call: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
-        let turn = match self.turns.try_acquire() {
+    /// Runs a call in its turn, which takes `places` of the lane's width.
+    pub async fn run<T>(&self, places: u32, call: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
+        let turn = match self.turns.try_acquire_many(places) {
             Ok(turn) => turn,
             // Boxed, so that a call which need not wait does not carry the space for it.
-            Err(_) => Box::pin(self.wait()).await?,
+            Err(_) => Box::pin(self.wait(places)).await?,
         };
         let (mut call, start) = (std::pin::pin!(call), Instant::now());
         if let Ok(outcome) = timeout(LONGEST_TURN, &mut call).await {
@@ -98,7 +98,7 @@ impl Lane {
         outcome
     }
 
-    async fn wait(&self) -> Result<SemaphorePermit<'_>, Status> {
+    async fn wait(&self, places: u32) -> Result<SemaphorePermit<'_>, Status> {
         let flood_began = self.flood_began.notified();
         let _place = {
             let mut line = self.line.lock();
@@ -108,7 +108,7 @@ impl Lane {
         };
         tokio::select! {
             biased;
-            turn = self.turns.acquire() => turn.map_err(error::internal),
+            turn = self.turns.acquire_many(places) => turn.map_err(error::internal),
             () = flood_began => Err(SHED.clone()),
             () = sleep(LONGEST_WAIT) => Err(self.refuse(&mut self.line.lock())),
         }

@@ -18,14 +18,14 @@ use super::tables::{LONG_GAME, Tables, long_games_move};
 use super::{Findings, guest, practice_board};
 use crate::rig::Rig;
 
-/// Their events are more than the buffers between a server and a reader hold.
+/// Their events are more than a server queues for a reader.
 const BACKLOG_MOVES: i32 = 200;
 /// So that all have come before the server drops the first.
 const ARRIVING_AT_ONCE: usize = 16;
 const ALONE: Duration = Duration::from_secs(3);
 const TOGETHER: Duration = Duration::from_secs(8);
-/// The server's 20 s, and the time that it takes to fill the buffers.
-const SLOWEST_DROP: Duration = Duration::from_secs(35);
+/// The kernel's buffers may take a whole backlog. Then it is the third unanswered ping, at 45 s, that ends a reader.
+const SLOWEST_DROP: Duration = Duration::from_secs(55);
 const SLOWEST_MOVE: Duration = Duration::from_millis(250);
 const MOST_KIB_FOR_EACH: f64 = 150.0;
 
@@ -54,8 +54,8 @@ pub async fn run(rig: &Rig, gauges: &Gauges, size: usize, findings: &mut Finding
     }
     drop(arrivals);
     let gathered = Instant::now();
-    let connections = gauges.total("turnhall_connections").await;
     sleep(TOGETHER).await;
+    let connections = gauges.total("turnhall_connections").await;
 
     let periods = [start..start + ALONE, start + ALONE..gathered, gathered..gathered + TOGETHER];
     let [alone, arriving, together] = tables.finish(periods, findings).await;

@@ -119,6 +119,15 @@ async fn a_service_too_slow_to_answer_within_a_turn_gets_no_growing_queue() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_slow_move_clears_the_way_for_the_next() {
+    let server = server(10 * MS, None);
+    let _listings = burst(&server, LIST, 400);
+    let first = start(&server, MOVE, "{}").await.unwrap().1;
+    sleep(first).await;
+    assert_eq!((first, start(&server, MOVE, "{}").await.unwrap().1 <= 100 * MS), (330 * MS, true));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_flood_of_new_watchers_does_not_keep_out_one_who_resumes() {
     let server = server(10 * MS, None);
     let _flood = burst(&server, WATCH, 2 * LONGEST_LINE);
