@@ -58,7 +58,7 @@ def test_the_bots_play_one_another_and_outlive_a_killed_server(scope: Scope, typ
         assert all(bot.child.poll() is None for bot in bots), [bot.log()[-1000:] for bot in bots]
         return json.loads(rest.send(port, f"/v1/games?state=GAME_STATE_{state}&pageSize=100")[1])["games"]
 
-    cut = eventually("a game's first moves", lambda: [game for game in games("ACTIVE") if 0 < len(game["moves"]) < 5])[0]
+    cut, *_ = eventually("a game's first moves", lambda: [it for it in games("ACTIVE") if 0 < len(it["moves"]) < 5])
     server.stop()
     serve(scope, port)
 
