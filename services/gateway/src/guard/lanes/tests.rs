@@ -119,12 +119,17 @@ async fn a_service_too_slow_to_answer_within_a_turn_gets_no_growing_queue() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_slow_move_clears_the_way_for_the_next() {
+async fn for_a_while_after_a_slow_move_fewer_other_calls_get_ahead_of_the_next() {
     let server = server(10 * MS, None);
-    let _listings = burst(&server, LIST, 400);
-    let first = start(&server, MOVE, "{}").await.unwrap().1;
-    sleep(first).await;
-    assert_eq!((first, start(&server, MOVE, "{}").await.unwrap().1 <= 100 * MS), (330 * MS, true));
+    let move_behind_listings = async || {
+        let listings = burst(&server, LIST, NARROW);
+        let (_, took) = start(&server, MOVE, "{}").await.unwrap();
+        outcomes(listings).await;
+        took
+    };
+    assert_eq!([move_behind_listings().await, move_behind_listings().await], [330 * MS, 90 * MS]);
+    sleep(2 * CALM).await;
+    assert_eq!(move_behind_listings().await, 330 * MS);
 }
 
 #[tokio::test(start_paused = true)]
