@@ -30,9 +30,7 @@ async fn assert_only_the_service_token_opens(address: SocketAddr, name: &str, pl
     for token in [None, Some(players_token), Some(SERVICE_KEY), Some(&another_clusters)] {
         assert_eq!(refusal(address, token, name).await.as_deref(), Some("TOKEN_INVALID"), "{name} with {token:?}");
     }
-    // The service itself answers, though an empty request gives a bot nothing to do.
-    let answer = refusal(address, Some(&service_token(SERVICE_KEY)), name).await;
-    assert_eq!(answer.as_deref(), name.ends_with("MakeBotMove").then_some("INVALID_FIELD"), "{name}");
+    assert_eq!(refusal(address, Some(&service_token(SERVICE_KEY)), name).await, None, "{name}");
 }
 
 async fn assert_out_of_reach(gateway: SocketAddr, name: &str) {
