@@ -21,7 +21,7 @@ spec:
             - name: TURNHALL_ADMIN_KEY
               valueFrom: { secretKeyRef: { name: turnhall, key: TURNHALL_ADMIN_KEY } }
           resources:
-            requests: { cpu: 100m, memory: 64Mi }
+            requests: { cpu: 250m, memory: 64Mi }
             limits: { memory: 512Mi }
 ---
 apiVersion: v1

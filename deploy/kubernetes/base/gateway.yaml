@@ -20,7 +20,7 @@ spec:
             - { name: TURNHALL_AI_WORKER_URL, value: "http://ai-worker:8080" }
             - { name: TURNHALL_TOURNAMENT_URL, value: "http://tournament:8080" }
           resources:
-            requests: { cpu: 100m, memory: 64Mi }
+            requests: { cpu: 200m, memory: 64Mi }
             limits: { memory: 512Mi }
           # The port closes at SIGTERM, so the ingress controller first gets time to stop using it.
           lifecycle:

@@ -19,7 +19,7 @@ spec:
             - name: TURNHALL_DATABASE_URL
               valueFrom: { secretKeyRef: { name: turnhall, key: TURNHALL_DATABASE_URL } }
           resources:
-            requests: { cpu: 100m, memory: 64Mi }
+            requests: { cpu: 25m, memory: 32Mi }
             limits: { memory: 512Mi }
 ---
 apiVersion: v1
