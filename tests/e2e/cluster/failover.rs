@@ -61,7 +61,8 @@ fn each_replica() -> impl Iterator<Item = (&'static str, usize)> {
 
 /// The SDK has its defaults, and bots think for as long as they do by default. Any call that fails, fails the test.
 async fn under_traffic(operate: impl AsyncFnOnce(&mut Deployment, &Traffic)) {
-    let (mut cluster, traffic) = (Deployment::cluster("--ai-threads 1").await, Traffic::default());
+    // The pair's ratings drift apart, and a wait for their windows to widen would be taken for one on a replica.
+    let (mut cluster, traffic) = (Deployment::cluster("--ai-threads 1 --match-window 2000").await, Traffic::default());
     let players = cluster.guests(5).await;
     let operating = async {
         traffic.await_everything().await;
