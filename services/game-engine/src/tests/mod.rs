@@ -2,6 +2,7 @@ mod appends;
 mod bots;
 mod chat;
 mod deadlines;
+mod faulty_rules;
 mod presence;
 mod previews;
 mod restores;

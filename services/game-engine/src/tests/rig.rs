@@ -35,9 +35,13 @@ pub struct Replica {
 
 impl Replica {
     pub async fn new(database: Database, live: Live, clock: &Clock) -> Self {
+        Self::with_registry(database, live, clock, Registry::standard()).await
+    }
+
+    pub async fn with_registry(database: Database, live: Live, clock: &Clock, registry: Registry) -> Self {
         let parts = Parts {
             database: database.clone(),
-            registry: Registry::standard(),
+            registry,
             live: live.clone(),
             settings: Settings {
                 bot_think_time: THINK_TIME,
@@ -97,9 +101,13 @@ impl Replica {
 
     /// Starts rated gomoku between ann and bob, with a clock and a seat hold in seconds, of which 0 is none.
     pub async fn start_timed(&self, clock: u64, hold: u64) -> String {
+        self.start_timed_of("gomoku", clock, hold).await
+    }
+
+    pub async fn start_timed_of(&self, game_type: &str, clock: u64, hold: u64) -> String {
         let seconds = |seconds| Some(wire::duration(Duration::from_secs(seconds)));
         let request = CreateGameRequest {
-            game_type: "gomoku".into(),
+            game_type: game_type.into(),
             rated: true,
             time_control: Some(TimeControl { initial: seconds(clock), increment: seconds(clock / 2), per_move: None }),
             first_move_timeout: seconds(0),
