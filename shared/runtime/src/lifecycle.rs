@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::panic::AssertUnwindSafe;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::{Stream, StreamExt};
+use futures_util::{FutureExt, Stream, StreamExt};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -66,7 +67,11 @@ impl Lifecycle {
         self.spawn_helper(async move {
             let mut trouble = crate::telemetry::Trouble::new(name);
             loop {
-                trouble.note(chore(state.clone()).await);
+                // Nothing would start the chore again, and the server would stay ready without it.
+                match AssertUnwindSafe(chore(state.clone())).catch_unwind().await {
+                    Ok(outcome) => trouble.note(outcome),
+                    Err(_) => trouble.note(Err::<(), _>("it panicked")),
+                };
                 tokio::time::sleep(pause).await;
             }
         });
@@ -136,5 +141,25 @@ impl Lifecycle {
         self.helpers.close();
         self.work.wait().await;
         self.helpers.wait().await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_chore_that_panics_is_run_again() {
+        let (lifecycle, runs) = (Lifecycle::default(), Arc::new(AtomicUsize::new(0)));
+        lifecycle.repeat("a chore", Duration::from_secs(1), runs.clone(), async |runs: Arc<AtomicUsize>| {
+            let earlier_runs = runs.fetch_add(1, Relaxed);
+            assert!(earlier_runs > 0, "a fault in the chore");
+            Ok::<_, Infallible>(())
+        });
+        tokio::time::sleep(Duration::from_millis(2500)).await;
+        assert_eq!(runs.load(Relaxed), 3);
     }
 }
