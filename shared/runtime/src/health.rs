@@ -7,6 +7,9 @@ use tonic_health::ServingStatus;
 
 use crate::Lifecycle;
 
+/// A check holds only a service's name, and no rate limit or cap of the gateway's applies to it.
+const LARGEST_CHECK: usize = 1024;
+
 /// `services` are the full names that the gRPC health service reports on, besides the server as a whole.
 pub fn routes(lifecycle: &Lifecycle, services: Vec<String>) -> Router {
     let (reporter, grpc_health) = tonic_health::server::health_reporter();
@@ -32,5 +35,21 @@ pub fn routes(lifecycle: &Lifecycle, services: Vec<String>) -> Router {
     Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))
-        .route_service("/grpc.health.v1.Health/{method}", grpc_health)
+        .route_service("/grpc.health.v1.Health/{method}", grpc_health.max_decoding_message_size(LARGEST_CHECK))
+}
+
+#[cfg(test)]
+mod tests {
+    use tonic_health::pb::HealthCheckRequest;
+    use tonic_health::pb::health_client::HealthClient;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_large_check_is_refused() {
+        let mut client = HealthClient::new(routes(&Lifecycle::default(), Vec::new()));
+        client.check(HealthCheckRequest::default()).await.unwrap();
+        let large = HealthCheckRequest { service: "x".repeat(LARGEST_CHECK) };
+        assert_eq!(client.check(large).await.unwrap_err().code(), tonic::Code::OutOfRange);
+    }
 }
