@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use tonic::{Code, Status};
 use tonic_types::StatusExt;
 use turnhall_runtime::Reason;
+use turnhall_runtime::rpc::code_name;
 
 use crate::guard::SHED;
 
@@ -45,7 +46,7 @@ pub fn as_json(status: &Status) -> Cow<'static, str> {
 fn describe(status: &Status) -> Value {
     json!({
         "code": http_status(status).as_u16(),
-        "status": standard(status.code()).0,
+        "status": code_name(status.code()),
         // As text, since a newer service may give a reason that this release does not know.
         "reason": status.get_details_error_info().map(|info| info.reason).unwrap_or_default(),
         "message": status.message(),
@@ -63,30 +64,25 @@ fn http_status(status: &Status) -> StatusCode {
         Some(Reason::MessageTooLarge) => StatusCode::PAYLOAD_TOO_LARGE,
         Some(Reason::UnknownMethod) => StatusCode::NOT_FOUND,
         Some(Reason::WrongHttpMethod) => StatusCode::METHOD_NOT_ALLOWED,
-        _ => standard(status.code()).1,
+        _ => standard(status.code()),
     }
 }
 
-/// A code's name and HTTP status, as in `google.rpc.Code`.
-fn standard(code: Code) -> (&'static str, StatusCode) {
+/// A code's HTTP status, as in `google.rpc.Code`.
+fn standard(code: Code) -> StatusCode {
     match code {
-        Code::Ok => ("OK", StatusCode::OK),
-        Code::Cancelled => ("CANCELLED", StatusCode::from_u16(499).unwrap_or(StatusCode::BAD_REQUEST)),
-        Code::Unknown => ("UNKNOWN", StatusCode::INTERNAL_SERVER_ERROR),
-        Code::InvalidArgument => ("INVALID_ARGUMENT", StatusCode::BAD_REQUEST),
-        Code::DeadlineExceeded => ("DEADLINE_EXCEEDED", StatusCode::GATEWAY_TIMEOUT),
-        Code::NotFound => ("NOT_FOUND", StatusCode::NOT_FOUND),
-        Code::AlreadyExists => ("ALREADY_EXISTS", StatusCode::CONFLICT),
-        Code::PermissionDenied => ("PERMISSION_DENIED", StatusCode::FORBIDDEN),
-        Code::ResourceExhausted => ("RESOURCE_EXHAUSTED", StatusCode::TOO_MANY_REQUESTS),
-        Code::FailedPrecondition => ("FAILED_PRECONDITION", StatusCode::BAD_REQUEST),
-        Code::Aborted => ("ABORTED", StatusCode::CONFLICT),
-        Code::OutOfRange => ("OUT_OF_RANGE", StatusCode::BAD_REQUEST),
-        Code::Unimplemented => ("UNIMPLEMENTED", StatusCode::NOT_IMPLEMENTED),
-        Code::Internal => ("INTERNAL", StatusCode::INTERNAL_SERVER_ERROR),
-        Code::Unavailable => ("UNAVAILABLE", StatusCode::SERVICE_UNAVAILABLE),
-        Code::DataLoss => ("DATA_LOSS", StatusCode::INTERNAL_SERVER_ERROR),
-        Code::Unauthenticated => ("UNAUTHENTICATED", StatusCode::UNAUTHORIZED),
+        Code::Ok => StatusCode::OK,
+        Code::InvalidArgument | Code::FailedPrecondition | Code::OutOfRange => StatusCode::BAD_REQUEST,
+        Code::Unauthenticated => StatusCode::UNAUTHORIZED,
+        Code::PermissionDenied => StatusCode::FORBIDDEN,
+        Code::NotFound => StatusCode::NOT_FOUND,
+        Code::AlreadyExists | Code::Aborted => StatusCode::CONFLICT,
+        Code::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,
+        Code::Cancelled => StatusCode::from_u16(499).unwrap_or(StatusCode::BAD_REQUEST),
+        Code::Unknown | Code::Internal | Code::DataLoss => StatusCode::INTERNAL_SERVER_ERROR,
+        Code::Unimplemented => StatusCode::NOT_IMPLEMENTED,
+        Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Code::DeadlineExceeded => StatusCode::GATEWAY_TIMEOUT,
     }
 }
 
@@ -113,7 +109,7 @@ mod tests {
         let rows: Vec<_> = page.lines().filter(|line| line.starts_with("| `")).collect();
         for reason in Reason::ALL {
             let http = http_status(&reason.because("")).as_u16();
-            let row = format!("| `{}` | {} | {http} | ", reason.name(), standard(reason.code()).0);
+            let row = format!("| `{}` | {} | {http} | ", reason.name(), code_name(reason.code()));
             assert!(rows.iter().any(|line| line.starts_with(&row)), "docs/errors.md needs the row: {row}");
         }
         assert_eq!(rows.len(), Reason::ALL.len(), "docs/errors.md lists a reason that does not exist");

@@ -17,6 +17,7 @@ use std::panic::AssertUnwindSafe;
 pub use channel::{Channel, Request, Response, Socket, around};
 use futures_util::FutureExt;
 pub use heartbeats::with_heartbeats;
+pub use outcome::code_name;
 pub use peers::{Peers, Service};
 pub use private_port::private_routes;
 pub use replicas::{AFFINITY, Replicas};

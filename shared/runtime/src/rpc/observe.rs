@@ -68,7 +68,7 @@ impl Meter {
 
     fn record(&self, code: Code, taken: Duration) {
         let calls = self.calls[code as usize].get_or_init(|| {
-            let labels = [("role", self.role), ("method", self.method), ("code", outcome::name_of(code))];
+            let labels = [("role", self.role), ("method", self.method), ("code", outcome::code_name(code))];
             counter!(description: "Calls that have ended", "turnhall_rpc_calls_total", &labels)
         });
         calls.increment(1);

@@ -25,7 +25,8 @@ pub const CODES: [&str; 17] = [
     "UNAUTHENTICATED",
 ];
 
-pub fn name_of(code: Code) -> &'static str {
+/// As in `google.rpc.Code`.
+pub fn code_name(code: Code) -> &'static str {
     CODES[code as usize]
 }
 

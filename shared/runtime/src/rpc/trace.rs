@@ -44,7 +44,7 @@ pub fn describe(span: &mut Span, code: tonic::Code) {
     span.set("rpc.method", || method);
     span.set("rpc.grpc.status_code", || code as i64);
     if outcome::is_failure(code) {
-        span.fail(outcome::name_of(code));
+        span.fail(outcome::code_name(code));
     }
 }
 
