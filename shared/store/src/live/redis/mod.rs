@@ -10,7 +10,7 @@ use address::Address;
 pub(super) use pubsub::shared_bus;
 pub use queue::RedisQueue;
 use redis::aio::MultiplexedConnection;
-use redis::{AsyncConnectionConfig, Client, RedisError};
+use redis::{AsyncConnectionConfig, Client, Pipeline, RedisError};
 use tokio::sync::watch;
 use turnhall_runtime::Lifecycle;
 use turnhall_runtime::telemetry::Trouble;
@@ -69,6 +69,13 @@ impl Redis {
                 Ok(_) => return,
                 Err(cause) => report(cause),
             }
+        }
+    }
+
+    /// For commands whose loss their senders allow for, and which would be of no use later.
+    async fn run_or_drop(&self, pipeline: &Pipeline) {
+        if let Ok(mut connection) = self.connection() {
+            let _ = pipeline.exec_async(&mut connection).await;
         }
     }
 

@@ -30,10 +30,7 @@ async fn send(redis: Redis, sender: String, mut waiting: mpsc::Receiver<(String,
         for (topic, message) in batch.drain(..) {
             pipeline.publish(topic, [sender.as_bytes(), &message].concat());
         }
-        // Hints that cannot be sent now are of no use later.
-        if let Ok(mut connection) = redis.connection() {
-            let _ = pipeline.exec_async(&mut connection).await;
-        }
+        redis.run_or_drop(&pipeline).await;
     }
 }
 

@@ -55,7 +55,7 @@ impl RedisQueue {
                 for payload in batch.drain(..) {
                     add(&mut pipeline, stream, &payload);
                 }
-                run(&sender, &pipeline).await;
+                sender.run_or_drop(&pipeline).await;
             }
         });
         Self { redis, stream, consumer: ids::new_id(), abandoned_after, unsent, idle_reader: Mutex::new(None) }
@@ -143,11 +143,11 @@ impl WorkQueue for RedisQueue {
     }
 
     async fn finish(&self, job: Job) {
-        run(&self.redis, self.remove(&mut redis::pipe(), &job)).await;
+        self.redis.run_or_drop(self.remove(&mut redis::pipe(), &job)).await;
     }
 
     async fn hand_back(&self, job: Job) {
-        run(&self.redis, self.remove(add(&mut redis::pipe(), self.stream, &job.payload), &job)).await;
+        self.redis.run_or_drop(self.remove(add(&mut redis::pipe(), self.stream, &job.payload), &job)).await;
     }
 
     async fn backlog(&self) -> Result<usize, StoreError> {
@@ -157,11 +157,4 @@ impl WorkQueue for RedisQueue {
 
 fn add<'a>(pipeline: &'a mut Pipeline, stream: &str, payload: &[u8]) -> &'a mut Pipeline {
     pipeline.xadd_maxlen(stream, StreamMaxlen::Approx(MOST_JOBS), "*", &[(FIELD, payload)])
-}
-
-/// A failure loses or repeats a job, and the queue's users allow for both.
-async fn run(redis: &Redis, pipeline: &Pipeline) {
-    if let Ok(mut connection) = redis.connection() {
-        let _ = pipeline.exec_async(&mut connection).await;
-    }
 }
