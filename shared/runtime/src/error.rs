@@ -192,7 +192,7 @@ pub fn shutting_down() -> Status {
     Reason::ShuttingDown.because("This server is shutting down. Call again; a stream resumes from its cursor.")
 }
 
-pub fn deadline_exceeded() -> Status {
+pub(crate) fn deadline_exceeded() -> Status {
     Reason::DeadlineExceeded
         .because("The call ran out of time. A write may have happened: repeat it with the same `requestId`.")
 }

@@ -13,7 +13,7 @@ use crate::rpc::{Channel, Request, around, is_admin, is_internal};
 pub struct Caller(Option<Arc<Identity>>);
 
 impl Caller {
-    /// Splits a request that has passed [`authenticate`] into its caller and its message.
+    /// Splits a request that has passed [`inbound`](crate::rpc::inbound) into its caller and its message.
     pub fn of<T>(request: tonic::Request<T>) -> (Caller, T) {
         let (_, mut extensions, message) = request.into_parts();
         (extensions.remove().unwrap_or_default(), message)

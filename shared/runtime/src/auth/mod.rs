@@ -5,7 +5,8 @@ mod invite;
 mod keys;
 mod tokens;
 
-pub use caller::{Caller, PrivateKeys, authenticate};
+pub(crate) use caller::authenticate;
+pub use caller::{Caller, PrivateKeys};
 pub use invite::invite_code;
 pub use keys::{PublicKey, Secret, ServiceToken, random_text};
 pub use tokens::{Identity, Signer, Verifier};

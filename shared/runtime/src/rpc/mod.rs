@@ -1,7 +1,7 @@
 //! Calls between services: one kind of channel, whether the other end is in this process or across a socket.
 
 mod channel;
-pub mod deadline;
+mod deadline;
 mod heartbeats;
 mod method;
 mod observe;
@@ -47,7 +47,7 @@ pub fn inbound(handler: Channel, verifier: Verifier, keys: Option<PrivateKeys>) 
 }
 
 /// What every call to a service passes through on its way out.
-pub fn outbound(service: Channel) -> Channel {
+fn outbound(service: Channel) -> Channel {
     ServiceBuilder::new().layer(around(trace::forward)).layer(around(deadline::forward)).service(service)
 }
 

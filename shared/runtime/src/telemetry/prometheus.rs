@@ -89,7 +89,7 @@ pub fn poll<const N: usize, S, F, E>(
 }
 
 /// Counts as one on a gauge for as long as it lives.
-pub struct Counted(Gauge);
+pub(crate) struct Counted(Gauge);
 
 impl Counted {
     pub fn on(gauge: &Gauge) -> Self {

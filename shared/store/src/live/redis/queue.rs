@@ -43,7 +43,7 @@ struct Reader {
 
 impl RedisQueue {
     /// Longer than any search.
-    pub const ABANDONED_AFTER: Duration = Duration::from_millis(2100);
+    pub(crate) const ABANDONED_AFTER: Duration = Duration::from_millis(2100);
 
     pub fn new(redis: Redis, stream: &'static str, abandoned_after: Duration, lifecycle: &Lifecycle) -> Self {
         let (unsent, mut waiting) = mpsc::channel(MOST_UNSENT);
