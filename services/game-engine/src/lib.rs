@@ -51,7 +51,7 @@ use turnhall_runtime::rpc::Routes;
 use turnhall_store::group_commit::GroupCommit;
 use turnhall_store::live::{Bus, Live, Tails};
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, GroupRead, Migrations, Requests, Step, StoreError, sql};
+use turnhall_store::{Database, GroupRead, Migrations, Requests, Step, StoreError};
 
 use crate::append::Appender;
 use crate::bots::Bots;
@@ -174,8 +174,7 @@ struct Engine {
 impl Engine {
     async fn new(context: Context, parts: Parts) -> Result<Arc<Self>, StoreError> {
         let Parts { database, registry, live, settings } = parts;
-        let first_pulse = "INSERT INTO game_engine (id, pulse_time) VALUES (1, $1) ON CONFLICT DO NOTHING";
-        database.execute(sql!(first_pulse, context.clock.now())).await?;
+        let pulse = Arc::new(Pulse::load(database.clone(), context.clock.clone()).await?);
         let (epoch, bus): (Arc<str>, _) = (database.epoch().await?.into(), live.bus().clone());
 
         let previews = Previews::new(live.redis().cloned(), epoch.clone());
@@ -192,8 +191,6 @@ impl Engine {
             notices: notices.clone(),
             reports: reports.clone(),
         };
-        let pulse = Arc::new(Pulse::new(database.clone(), context.clock.clone()));
-        pulse.refresh().await?;
         Ok(Arc::new(Self {
             presence: Presence::new(&live, context.clock.clone(), pulse.clone()),
             pulse,

@@ -23,14 +23,19 @@ pub struct Pulse {
 }
 
 impl Pulse {
-    pub fn new(database: Database, clock: Clock) -> Self {
-        Self {
+    /// Reads the pulse, which the first engine on a database begins.
+    pub async fn load(database: Database, clock: Clock) -> Result<Self, StoreError> {
+        let first = "INSERT INTO game_engine (id, pulse_time) VALUES (1, $1) ON CONFLICT DO NOTHING";
+        database.execute(sql!(first, clock.now())).await?;
+        let pulse = Self {
             database,
             clock,
             uptime: Mutex::default(),
             beating: Default::default(),
             has_beaten: AtomicBool::new(false),
-        }
+        };
+        pulse.refresh().await?;
+        Ok(pulse)
     }
 
     /// What this replica knows. It may be behind, which only delays deadlines.

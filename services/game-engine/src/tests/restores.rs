@@ -71,7 +71,7 @@ async fn only_the_outages_that_are_read_are_kept(stores: Stores) {
     let fill = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10007) \
                 INSERT INTO outages SELECT i - 1, i FROM n";
     replica.database.execute(sql!(fill)).await.unwrap();
-    let pulse = crate::pulse::Pulse::new(replica.database.clone(), replica.clock.clone());
+    let pulse = crate::pulse::Pulse::load(replica.database.clone(), replica.clock.clone()).await.unwrap();
     pulse.forget_old_outages().await.unwrap();
     assert_eq!(count(&replica, "SELECT MIN(end_time) FROM outages").await, 8);
 }
