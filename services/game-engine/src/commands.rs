@@ -3,7 +3,7 @@
 use tonic::Status;
 use turnhall_domain::game::{Action, Command, Occupant, Setup, Timing};
 use turnhall_proto::v1::{CreateGameRequest, Game};
-use turnhall_runtime::auth::Caller;
+use turnhall_runtime::auth::{Caller, invite_code};
 use turnhall_runtime::{ids, wire};
 
 use crate::Engine;
@@ -55,7 +55,7 @@ impl Engine {
             },
             rated: request.rated,
             creator: Some(creator.to_owned()),
-            invite_code: convert::invite_code(request.private)?,
+            invite_code: invite_code(request.private)?,
             ..setup
         };
         let (id, game) = self.create(ids::new_id(), &game_type, setup, ids::request_id(request.request_id)?).await?;

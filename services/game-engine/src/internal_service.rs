@@ -90,7 +90,7 @@ impl InternalGameService for Service {
     }
 
     async fn export_games(&self, request: Request<ExportGamesRequest>) -> Reply<ExportGamesResponse> {
-        self.0.export_event(request.into_inner()).await.map(Response::new)
+        self.0.export_games(request.into_inner()).await.map(Response::new)
     }
 
     async fn get_time(&self, _: Request<GetTimeRequest>) -> Reply<GetTimeResponse> {

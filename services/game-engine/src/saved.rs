@@ -7,7 +7,7 @@ use turnhall_domain::record::{self, BadFile, Record};
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::import_games_request::File;
 use turnhall_proto::v1::*;
-use turnhall_runtime::auth::Caller;
+use turnhall_runtime::auth::{Caller, invite_code};
 use turnhall_runtime::error::internal;
 use turnhall_runtime::{Reason, ids};
 
@@ -118,7 +118,7 @@ impl Importer {
         let setup = Setup {
             timing: self.settings.timing(None, &setup),
             creator: Some(self.player.clone()),
-            invite_code: convert::invite_code(self.private)?,
+            invite_code: invite_code(self.private)?,
             ..setup
         };
         setup.create(&game_type, self.now).map_err(convert::refusal)

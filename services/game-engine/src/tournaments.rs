@@ -68,7 +68,7 @@ impl Engine {
         Ok(step)
     }
 
-    pub async fn export_event(&self, request: ExportGamesRequest) -> Result<ExportGamesResponse, Status> {
+    pub async fn export_games(&self, request: ExportGamesRequest) -> Result<ExportGamesResponse, Status> {
         let read = |wanted: ExportedGame| async move { (self.current_game(&wanted.game_id).await, wanted.round) };
         let mut reads = stream::iter(request.games).map(read).buffered(CONCURRENT_READS);
         let (mut games, mut covered, mut moves) = (Vec::new(), 0_usize, 0);

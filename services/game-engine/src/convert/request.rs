@@ -4,7 +4,6 @@ use tonic::Status;
 use turnhall_domain::game::{BotAction, Occupant, OfferKind, Phase};
 use turnhall_proto::internal::v1::make_bot_move_request;
 use turnhall_proto::v1;
-pub use turnhall_runtime::auth::invite_code;
 use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::{Reason, wire};
 

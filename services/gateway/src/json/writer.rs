@@ -1,4 +1,4 @@
-//! From protobuf straight to ProtoJSON. Building each reply as a dynamic message first took an eighth of the server.
+//! From protobuf straight to ProtoJSON. Building each reply as a dynamic message would take an eighth of the CPU.
 
 #[cfg(test)]
 mod tests;
