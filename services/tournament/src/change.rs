@@ -1,6 +1,6 @@
 //! The one way in which a tournament changes: a transaction that holds its row's lock, and ends in a new version.
 
-use tonic::Status;
+use tonic::{Code, Status};
 use turnhall_domain::time::Moment;
 use turnhall_runtime::ids;
 use turnhall_store::outbox::{Message, Outbox};
@@ -27,6 +27,14 @@ impl Director {
         let mut transaction = self.database.begin().await?;
         let row = transaction.fetch_locking(Header::select().then("id =").value(id)).await?.pop();
         Ok(Change::new(self, transaction, Header::from_row(row.ok_or_else(|| header::not_found(id))?)?))
+    }
+
+    /// For a batch of messages, in which a tournament that has been deleted must not hold up the others.
+    pub async fn change_if_exists(&self, id: &str) -> Result<Option<Change<'_>>, Status> {
+        match self.change(id).await {
+            Err(status) if status.code() == Code::NotFound => Ok(None),
+            change => change.map(Some),
+        }
     }
 }
 

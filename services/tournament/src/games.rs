@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use prost::Message as _;
-use tonic::{Code, Status};
+use tonic::Status;
 use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::Seat;
 use turnhall_runtime::ids;
@@ -119,7 +119,7 @@ impl Director {
         games.retain(|game| started.contains(&game.game_id));
 
         for (id, mut games) in by_tournament(games, |game| &game.tournament_id) {
-            let mut change = self.change(&id).await?;
+            let Some(mut change) = self.change_if_exists(&id).await? else { continue };
             let show = sql!("UPDATE tournament_games SET state = 'playing' WHERE state = 'arranged' AND id IN");
             let show = show.list(games.iter().map(|game| &game.game_id)).then("RETURNING id");
             let shown: Vec<(String,)> = change.transaction.fetch(show).await?;
@@ -135,11 +135,7 @@ impl Director {
     /// Records the results that are new.
     pub async fn record(&self, reports: Vec<GameReport>) -> Result<(), Status> {
         for (id, reports) in by_tournament(reports, |report| &report.tournament_id) {
-            let mut change = match self.change(&id).await {
-                // Nothing can come of it, and it must not hold up the others.
-                Err(status) if status.code() == Code::NotFound => continue,
-                change => change?,
-            };
+            let Some(mut change) = self.change_if_exists(&id).await? else { continue };
             if change.record(&reports).await? {
                 change.commit().await?;
             }

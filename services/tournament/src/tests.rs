@@ -27,6 +27,7 @@ on_both_back_ends!(
     a_withdrawal_before_a_replay_forfeits_it,
     one_who_withdraws_in_the_break_is_not_paired_again,
     a_swiss_round_that_needs_a_rematch_is_played_and_announced,
+    a_pairing_that_outlives_its_tournament_leaves_the_outbox,
 );
 
 const BOSS: &str = "boss";
@@ -272,4 +273,17 @@ async fn a_swiss_round_that_needs_a_rematch_is_played_and_announced(stores: Stor
     let mut notices = rows.iter().map(|(payload,)| Notice::decode(&**payload).unwrap());
     let announcement = notices.find(|it| it.notification.as_ref().unwrap().kind == "tournament-rematches");
     assert_eq!(announcement.unwrap().player_ids.len(), 6);
+}
+
+async fn a_pairing_that_outlives_its_tournament_leaves_the_outbox(stores: Stores) {
+    let rig = Rig::started(&stores, "knockout", 2).await;
+    rig.one.advance(&rig.id).await.unwrap();
+    rig.one.cancel(BOSS, &rig.id).await.unwrap();
+    rig.clock.advance(2 * MINUTE);
+    rig.one.clone().forget_old_tournaments(MINUTE).await.unwrap();
+    rig.one.header(&rig.id).await.unwrap_err();
+
+    assert_eq!(deliver(&rig.one).await.unwrap(), 1);
+    rig.clock.advance(MINUTE);
+    assert_eq!(deliver(&rig.one).await.unwrap(), 0);
 }
