@@ -37,10 +37,6 @@ impl Line {
         Self { round, kind, opponent: None, side: 0, points, conceded: 0.0 }
     }
 
-    pub fn has_result(&self) -> bool {
-        matches!(self.kind, Kind::Game | Kind::Forfeit)
-    }
-
     /// What FIDE calls a voluntary unplayed round.
     pub fn is_skipped(&self) -> bool {
         matches!(self.kind, Kind::HalfPointBye | Kind::Absent) || (self.kind == Kind::Forfeit && self.points < 1.0)

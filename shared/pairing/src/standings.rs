@@ -12,10 +12,6 @@ pub struct Standing {
     pub points: f64,
     /// In the order of the rules' tie-breaks, or of the format's default ones.
     pub tie_breaks: Vec<f64>,
-    /// These three count games and forfeits, but not byes.
-    pub wins: usize,
-    pub draws: usize,
-    pub losses: usize,
 }
 
 /// Every entrant once, best first, and by seed within a shared rank.
@@ -53,11 +49,7 @@ pub fn standings(tournament: &Tournament) -> Vec<Standing> {
 }
 
 fn unranked((entrant, card): (usize, &Card)) -> Standing {
-    let results = || card.lines.iter().filter(|line| line.has_result());
-    let wins = results().filter(|line| line.points > line.conceded).count();
-    let draws = results().filter(|line| line.points == line.conceded && line.points > 0.0).count();
-    let losses = results().count() - wins - draws;
-    Standing { entrant, rank: 0, points: card.points, tie_breaks: Vec::new(), wins, draws, losses }
+    Standing { entrant, rank: 0, points: card.points, tie_breaks: Vec::new() }
 }
 
 /// Groups entrants by their values, highest first.

@@ -43,8 +43,6 @@ fn check_standings(event: &Tournament) {
             assert!(if above.rank == below.rank { high == low } else { high > low }, "{above:?} {below:?}");
         }
     }
-    let counted: usize = table.iter().map(|standing| standing.wins + standing.draws + standing.losses).sum();
-    assert_eq!(counted, 2 * boards(event).map(|board| board.games.len()).sum::<usize>());
 }
 
 #[test]
