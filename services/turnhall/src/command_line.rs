@@ -57,12 +57,7 @@ pub fn run(builder: ServerBuilder) -> ExitCode {
 
 fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
     builder.check_names(&CommandLine::command())?;
-    let command = builder.set_defaults(help::with_examples(CommandLine::command()));
-    let command = command.mut_subcommands(|it| match it.get_name() {
-        name if ["serve", "admin"].contains(&name) || OperatorCommand::has_subcommand(name) => builder.set_defaults(it),
-        _ => it,
-    });
-    let parsed = CommandLine::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let parsed = CommandLine::from_arg_matches(&program(&builder).get_matches()).unwrap_or_else(|error| error.exit());
     let command = parsed.command.unwrap_or(Command::Serve(Box::new(parsed.settings)));
     let warnings = variables::warnings(&CommandLine::command());
     if !matches!(command, Command::Serve(_)) {
@@ -79,6 +74,16 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
             output::printed(help::print_completions(shell, CommandLine::command())).map(|()| ExitCode::SUCCESS)
         }
     }
+}
+
+/// The builder's settings are the defaults of every command that works on the server or its data.
+fn program(builder: &ServerBuilder) -> clap::Command {
+    let program = builder.set_defaults(help::with_examples(CommandLine::command()));
+    program.mut_subcommands(|it| match it.get_name() {
+        "admin" => builder.set_defaults(it).mut_subcommands(|task| builder.set_defaults(task)),
+        name if name == "serve" || OperatorCommand::has_subcommand(name) => builder.set_defaults(it),
+        _ => it,
+    })
 }
 
 fn block_on(task: impl Future<Output = Result<(), StartError>>) -> Result<ExitCode, StartError> {
@@ -189,6 +194,14 @@ mod tests {
     #[test]
     fn every_example_in_the_help_is_a_valid_command() {
         help::EXAMPLES.into_iter().for_each(assert_parses);
+    }
+
+    #[test]
+    fn a_new_epoch_goes_to_the_database_that_the_builder_names() {
+        let program = program(&Server::builder().setting("database-url", "postgres://db/turnhall"));
+        let task = program.find_subcommand("admin").unwrap().find_subcommand("new-epoch").unwrap();
+        let flag = task.get_arguments().find(|flag| flag.get_long() == Some("database-url")).unwrap();
+        assert_eq!(flag.get_default_values()[0].to_str(), Some("postgres://db/turnhall"));
     }
 
     #[test]
