@@ -4,6 +4,8 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use turnhall_runtime::rpc::Service;
 
+use crate::services;
+
 /// A part of the server that can run in a process of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -24,10 +26,7 @@ impl Role {
     }
 
     pub fn needs_database(self) -> bool {
-        matches!(
-            self,
-            Self::Service(Service::Accounts | Service::Matchmaking | Service::GameEngine | Service::Tournament)
-        )
+        matches!(self, Self::Service(service) if services::migrations(service).is_some())
     }
 
     pub fn needs_redis(self) -> bool {
