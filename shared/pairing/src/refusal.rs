@@ -2,6 +2,8 @@
 
 use crate::FORMATS;
 
+const LONGEST_EXCERPT: usize = 40;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("there is no format {:?}; choose one of {}", .0, format_names())]
@@ -17,6 +19,11 @@ pub enum Refusal {
     TooManyRounds(usize),
     #[error("{0}")]
     InvalidRules(String),
+}
+
+/// The start of a caller's text. A refusal travels in a header, which has room for only so much.
+pub fn excerpt(text: &str) -> String {
+    text.chars().take(LONGEST_EXCERPT).collect()
 }
 
 fn format_names() -> String {

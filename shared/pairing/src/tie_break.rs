@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use crate::card::{Card, Kind, Line, total};
+use crate::refusal::excerpt;
 use crate::{Refusal, direct_encounter};
 
 /// For each, a higher value is better.
@@ -41,7 +42,7 @@ impl FromStr for TieBreak {
     fn from_str(name: &str) -> Result<Self, Refusal> {
         Self::ALL.into_iter().find(|tie_break| tie_break.name() == name).ok_or_else(|| {
             let names = Self::ALL.map(Self::name).join(", ");
-            Refusal::InvalidRules(format!("there is no tie-break {name:?}; choose from {names}"))
+            Refusal::InvalidRules(format!("there is no tie-break {:?}; choose from {names}", excerpt(name)))
         })
     }
 }

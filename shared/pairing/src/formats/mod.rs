@@ -4,6 +4,7 @@ mod knockout;
 mod round_robin;
 mod swiss;
 
+use crate::refusal::excerpt;
 use crate::{Board, Refusal, Round, Rules, TieBreak, Tournament};
 
 pub const FORMATS: &[&dyn Format] = &[&knockout::Knockout, &round_robin::RoundRobin, &swiss::Swiss];
@@ -11,7 +12,7 @@ pub const FORMATS: &[&dyn Format] = &[&knockout::Knockout, &round_robin::RoundRo
 const FEWEST_ENTRANTS: usize = 2;
 
 pub fn format(name: &str) -> Result<&'static dyn Format, Refusal> {
-    FORMATS.iter().copied().find(|format| format.name() == name).ok_or_else(|| Refusal::UnknownFormat(name.into()))
+    FORMATS.iter().copied().find(|format| format.name() == name).ok_or_else(|| Refusal::UnknownFormat(excerpt(name)))
 }
 
 /// How an event is paired and ranked. The defaults suit one game a board and a ranking by points.

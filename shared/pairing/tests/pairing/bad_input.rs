@@ -14,6 +14,14 @@ fn unknown_names_are_refused_with_the_choices() {
 }
 
 #[test]
+fn a_refusal_quotes_only_the_start_of_a_long_name() {
+    let name = "é".repeat(30_000);
+    for refusal in [format(&name).err().unwrap(), name.parse::<TieBreak>().unwrap_err()] {
+        assert!(refusal.to_string().len() < 300);
+    }
+}
+
+#[test]
 fn a_field_of_the_wrong_size_is_refused() {
     for format in FORMATS {
         let (rules, most) = (event(format.name(), 2).rules, format.most_entrants());
