@@ -44,7 +44,7 @@ impl Rules for Chess {
     }
 
     fn parse_position(&self, text: &str) -> Result<ChessState, PositionError> {
-        fen::parse(text).map(ChessState::new).map_err(PositionError)
+        fen::parse(text).map(ChessState::new).map_err(PositionError::new)
     }
 
     fn format_position(&self, state: &ChessState) -> String {

@@ -47,7 +47,7 @@ impl Rules for Grid {
     }
 
     fn parse_position(&self, text: &str) -> Result<GridState, PositionError> {
-        notation::parse_position(*self, text).map_err(PositionError)
+        notation::parse_position(*self, text).map_err(PositionError::new)
     }
 
     fn format_position(&self, state: &GridState) -> String {

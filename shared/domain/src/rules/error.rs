@@ -17,7 +17,7 @@ pub enum MoveError {
 /// Why a position was refused.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[error("{0}")]
-pub struct PositionError(pub String);
+pub struct PositionError(String);
 
 impl PositionError {
     /// An error whose message names the cause.
@@ -29,7 +29,7 @@ impl PositionError {
 /// A name that is no game type. The message says which names would work.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[error("{0}")]
-pub struct UnknownGameType(pub String);
+pub struct UnknownGameType(pub(super) String);
 
 /// Why a game could not be registered. Each case holds the game's name.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]

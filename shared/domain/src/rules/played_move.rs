@@ -10,8 +10,9 @@ pub struct PlayedMove {
 
 /// What a client needs to show a move without knowing the rules. Whatever does not apply is empty.
 ///
-/// A later release may add fields, so end a literal with `..Default::default()`.
+/// A later release may add fields, so start from [`Default::default`] and set those that apply.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct MoveDetails {
     /// The move as people write it: SAN with `+` or `#` in chess, the cell on a grid.
     pub notation: String,

@@ -1,5 +1,5 @@
 use turnhall_domain::chess::ChessState;
-use turnhall_domain::rules::{MoveDetails, Position};
+use turnhall_domain::rules::Position;
 
 use crate::{check_reading, check_refused, played, standing};
 
@@ -121,9 +121,9 @@ fn details_say_what_a_move_did() {
         ("f3 e5 g4", "d8h4", "Qh4#", "queen", "", true),
         ("e4 e5 Bc4 a6 Nf3 a5", "e1h1", "O-O", "king", "", false),
     ] {
-        let (notation, piece, captured) = (notation.into(), piece.into(), captured.into());
-        let expected = MoveDetails { notation, piece, captured, check, winning_line: Vec::new() };
-        assert_eq!(played("chess", "", before).play(mv).unwrap().details, expected);
+        let details = played("chess", "", before).play(mv).unwrap().details;
+        assert_eq!([details.notation, details.piece, details.captured], [notation, piece, captured]);
+        assert_eq!((details.check, details.winning_line.len()), (check, 0));
     }
 }
 
