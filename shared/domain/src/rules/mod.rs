@@ -1,7 +1,7 @@
 //! What a board game is to Turnhall.
 //!
-//! A game implements the typed [`Rules`] trait. A [`Registry`] erases its types, so that the server handles every game
-//! as a [`GameType`] and its [`Position`]s, with moves and positions as text.
+//! A game implements [`Rules`], and tests it with [`check`]. What these docs show is kept from release to release.
+//! The hidden items serve Turnhall's own crates, and may change.
 
 mod conformance;
 mod erased;
@@ -14,12 +14,20 @@ mod registry;
 
 pub use conformance::{Nonconformance, check};
 pub(crate) use error::quote;
-pub use error::{MoveError, PositionError, RegisterError, UnknownGameType};
-pub use game_type::GameType;
+pub use error::{MoveError, PositionError};
 pub use outcome::Outcome;
-pub use played_move::{MoveDetails, PlayedMove};
-pub use position::{Position, perft};
-pub use registry::Registry;
+pub use played_move::MoveDetails;
+
+// A `Registry` erases a game's types, so that the server handles every game as a `GameType` and its `Position`s, with
+// moves and positions as text.
+#[doc(hidden)]
+pub use self::{
+    error::{RegisterError, UnknownGameType},
+    game_type::GameType,
+    played_move::PlayedMove,
+    position::{Position, perft},
+    registry::Registry,
+};
 
 /// The rules of a turn-based game with no chance and no hidden information.
 ///
@@ -27,7 +35,8 @@ pub use registry::Registry;
 /// handed whatever a client sent, and must not panic. A *seat* is an index into [`sides`](Self::sides).
 ///
 /// ```
-/// use turnhall_domain::rules::{MoveError, Outcome, PositionError, Registry, Rules};
+/// # use turnhall_domain as turnhall;
+/// use turnhall::rules::{MoveError, Outcome, PositionError, Rules};
 ///
 /// /// Take one to three stones; whoever takes the last wins.
 /// struct Nim;
@@ -83,14 +92,7 @@ pub use registry::Registry;
 ///     }
 /// }
 ///
-/// turnhall_domain::rules::check(Nim)?;
-///
-/// let mut registry = Registry::standard();
-/// registry.register(Nim)?;
-/// let mut position = registry.resolve("nim")?.position("2 0")?;
-/// assert!(matches!(position.play("3"), Err(MoveError::Illegal(_))));
-/// position.play("2")?;
-/// assert_eq!(position.outcome(), Some(Outcome::win(2, 0, "last-stone")));
+/// turnhall::rules::check(Nim)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Rules: Send + Sync + 'static {
@@ -134,7 +136,8 @@ pub trait Rules: Send + Sync + 'static {
     /// The caller checks that the move is legal, so return [`MoveError::Illegal`] only to give a better explanation.
     fn parse_move(&self, state: &Self::State, text: &str) -> Result<Self::Move, MoveError>;
 
-    /// The one spelling of a move that is stored and streamed. [`parse_move`](Self::parse_move) must read it back.
+    /// The one spelling of a move that is stored and streamed: a single word, which [`parse_move`](Self::parse_move)
+    /// reads back.
     fn format_move(&self, mv: &Self::Move) -> String;
 
     /// Makes a move, which is one of the [`legal_moves`](Self::legal_moves).
