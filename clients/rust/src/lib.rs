@@ -2,6 +2,9 @@
 //!
 //! A [`Client`] refreshes its tokens, repeats calls safely, fails over between servers and resumes streams by itself.
 //!
+//! Later releases add fields to the [`v1`] messages, and cases to their enums. So end each literal with
+//! `..Default::default()`, and give each `match` a `_` arm.
+//!
 //! ```no_run
 //! use turnhall_sdk::{Client, v1};
 //!

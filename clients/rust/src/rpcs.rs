@@ -4,12 +4,16 @@ use crate::v1::*;
 use crate::watch::Cursor;
 
 /// The request of a unary RPC, for [`Client::call`](crate::Client::call).
+///
+/// It is sealed. Only `Response` is for callers; the items of its supertrait may change.
 pub trait Request: sealed::Unary {
     /// What the RPC answers.
     type Response: prost::Message + Default + 'static;
 }
 
 /// The request of a streaming RPC, for [`Client::watch`](crate::Client::watch).
+///
+/// It is sealed. Only `Response` is for callers; the items of its supertraits may change.
 pub trait WatchRequest: sealed::Streaming + Cursor<Self::Response> {
     /// What the stream holds.
     type Response: prost::Message + Default + 'static;

@@ -1,4 +1,4 @@
-//! Turnhall's game-tree search: it plays every game in a registry.
+//! Turnhall's game-tree search: it plays every game in a registry. This crate is internal to Turnhall.
 //!
 //! The search reads no clock, starts no thread and draws no randomness but its seed, so it builds for WebAssembly and
 //! its tests repeat exactly. The caller ends it through a callback.
