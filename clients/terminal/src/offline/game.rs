@@ -97,10 +97,8 @@ impl Game {
                 remains[seat] = false;
             }
         }
-        // Only the position knows who left before the start. With two seats, the same question is about material.
-        if self.seats() > 2 {
-            remains.iter_mut().enumerate().for_each(|(other, remains)| *remains &= position.can_win(other));
-        }
+        // Only the position knows who left before the start.
+        remains.iter_mut().enumerate().for_each(|(other, remains)| *remains &= !position.has_withdrawn(other));
         let share = if remains.iter().filter(|&&remains| remains).count() == 1 { 1.0 } else { 0.5 };
         let scores = remains.iter().map(|&remains| if remains { share } else { 0.0 }).collect();
         self.end(Some(seat), Outcome { scores, reason: "resignation".into() });

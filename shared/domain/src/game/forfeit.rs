@@ -46,7 +46,8 @@ impl Game {
         self.seats_in_play().filter(move |&other| other != seat)
     }
 
+    /// Only the position knows who left before the start.
     fn seats_in_play(&self) -> impl Iterator<Item = usize> {
-        (0..self.seats.len()).filter(|&seat| !self.seats[seat].out)
+        (0..self.seats.len()).filter(|&seat| !self.seats[seat].out && !self.position.has_withdrawn(seat))
     }
 }

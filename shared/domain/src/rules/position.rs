@@ -77,6 +77,15 @@ impl Position {
         self.has_seat(seat) && self.state.withdraw(seat)
     }
 
+    /// Whether the seat has left already: it cannot win, and withdrawing it succeeds but changes nothing.
+    pub fn has_withdrawn(&self, seat: usize) -> bool {
+        if self.can_win(seat) {
+            return false;
+        }
+        let mut after = self.clone();
+        after.withdraw(seat) && after == *self
+    }
+
     /// The typed [`Rules::State`](super::Rules::State), if it is an `S`: for code that knows one game, such as its bot.
     pub fn state<S: 'static>(&self) -> Option<&S> {
         self.state.typed().downcast_ref()

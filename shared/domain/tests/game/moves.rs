@@ -30,3 +30,10 @@ fn of_three_players_two_play_on_after_a_resignation() {
     assert_eq!(table.game.plies().iter().map(|ply| ply.seat).collect::<Vec<_>>(), [0, 2, 0]);
     assert_eq!(table.result(), "[0.0, 0.0, 1.0] resignation");
 }
+
+#[test]
+fn a_side_that_left_before_the_start_has_no_share_in_the_result() {
+    let mut table = Table::new(setup("mnk-3x3-3-3p", ".../.../x.. y -o", "ada bob cy", Timing::default()));
+    table.act("cy", Action::Resign).unwrap();
+    assert_eq!(table.result(), "[1.0, 0.0, 0.0] resignation");
+}
