@@ -1,4 +1,4 @@
-export { clone, create, equals, fromJson, toJson, type MessageInitShape } from "@bufbuild/protobuf";
+export { create, type MessageInitShape } from "@bufbuild/protobuf";
 export {
   durationFromMs,
   durationMs,
