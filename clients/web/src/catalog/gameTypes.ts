@@ -15,7 +15,7 @@ const NAMED_GRIDS = new Map([
   ["gomoku", "mnk-15x15-5"],
 ]);
 
-export const GRID_SIDES = ["x", "o", "y", "z"];
+const GRID_SIDES = ["x", "o", "y", "z"];
 
 export function parseGrid(gameType: string): Grid | undefined {
   const parts = /^mnk-(\d+)x(\d+)-(\d+)(?:-(\d)p)?$/.exec(NAMED_GRIDS.get(gameType) ?? gameType);

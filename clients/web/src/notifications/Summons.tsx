@@ -1,8 +1,9 @@
-import { type Game, GameState, type Notification, SeatState, timestampMs } from "@turnhall/sdk";
+import { GameState, type Notification, timestampMs } from "@turnhall/sdk";
 import { useEffect, useEffectEvent, useState } from "react";
 import { useLocation } from "wouter";
 import { client, required } from "../api/client";
 import { useQuery } from "../api/useQuery";
+import { roleIn } from "../game/roles";
 import { PlayerName } from "../listing/PlayerName";
 import { IconButton, LinkButton } from "../ui/Button";
 import { Icon } from "../ui/Icon";
@@ -83,11 +84,7 @@ async function advise({ gameId, kind }: Notification, path: string, signal: Abor
   const age = timestampMs(required(reply.serverTime)) - timestampMs(required(game.createTime));
   if (age > JUST_BEGUN_MS || visited.has(gameId) || path === "/practice") return "offer";
   const shownId = /^\/games\/([^/]+)$/.exec(path)?.[1];
-  return shownId && isMineToPlay(required((await read(shownId)).game)) ? "offer" : "go";
-}
-
-function isMineToPlay({ state, seats }: Game): boolean {
-  const myId = client.session.get()?.playerId;
-  const isUnderWay = state === GameState.ACTIVE || state === GameState.PAUSED;
-  return isUnderWay && seats.some((seat) => seat.playerId === myId && seat.state === SeatState.TAKEN);
+  if (!shownId) return "go";
+  const shown = required((await read(shownId)).game);
+  return roleIn(shown, client.session.get()?.playerId).isPlaying ? "offer" : "go";
 }

@@ -10,7 +10,7 @@ const SOUNDS = {
 
 let audio: AudioContext | undefined;
 
-export function playSound(name: keyof typeof SOUNDS) {
+function playSound(name: keyof typeof SOUNDS) {
   // Browsers refuse sound until the page has been used.
   if (!preferences.get().sound || ("userActivation" in navigator && !navigator.userActivation.hasBeenActive)) return;
   const context = (audio ??= new AudioContext());
