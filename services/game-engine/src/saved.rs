@@ -58,11 +58,7 @@ impl Engine {
             (self.registry.clone(), self.import_turns.clone().acquire_owned().await.map_err(internal)?);
         let read = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            let records = record::read(&bytes, &registry).map_err(bad_file)?;
-            if records.len() > MOST_GAMES {
-                return Err(Reason::MessageTooLarge
-                    .because(format!("The file has more than {MOST_GAMES} games. Split it into smaller files.")));
-            }
+            let records = record::read_at_most(MOST_GAMES, &bytes, &registry).map_err(bad_file)?;
             let first_step = |(number, read): (i32, _)| match read {
                 Ok(record) => importer.first_step(record).map_err(|status| convert::import_refusal(number, &status)),
                 Err(bad) => Err(convert::import_problem(&bad)),
@@ -127,7 +123,9 @@ impl Importer {
 
 fn bad_file(problem: BadFile) -> Status {
     match problem {
-        BadFile::TooLarge | BadFile::TooManyGames => Reason::MessageTooLarge.because(problem),
+        BadFile::TooLarge => Reason::MessageTooLarge.because(problem),
+        BadFile::TooManyGames => Reason::MessageTooLarge
+            .because(format!("The file has more than {MOST_GAMES} games. Split it into smaller files.")),
         BadFile::NoGames | BadFile::NotText => Reason::UnreadableFile.because(problem),
     }
 }

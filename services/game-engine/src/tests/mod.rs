@@ -3,6 +3,7 @@ mod bots;
 mod chat;
 mod deadlines;
 mod faulty_rules;
+mod imports;
 mod presence;
 mod previews;
 mod restores;

@@ -110,16 +110,25 @@ impl Record {
 
 /// Reads every game of a file, in either format and any usual encoding. A bad game does not spoil the others.
 pub fn read(bytes: &[u8], registry: &Registry) -> Result<Vec<Result<Record, BadGame>>, BadFile> {
+    read_at_most(MOST_GAMES, bytes, registry)
+}
+
+/// Like [`read`], with a lower limit on games. The caller words [`BadFile::TooManyGames`], which names [`MOST_GAMES`].
+pub fn read_at_most(
+    most_games: usize,
+    bytes: &[u8],
+    registry: &Registry,
+) -> Result<Vec<Result<Record, BadGame>>, BadFile> {
     if bytes.len() > LARGEST_FILE {
         return Err(BadFile::TooLarge);
     }
     let text = encoding::decode(bytes)?;
     // Splitting is far cheaper than refereeing, so too many games are refused before any is played through.
-    let games: Vec<_> = split::games(&text).take(MOST_GAMES + 1).collect();
+    let games: Vec<_> = split::games(&text).take(most_games.saturating_add(1)).collect();
     match games.len() {
         0 => return Err(BadFile::NoGames),
-        1..=MOST_GAMES => {}
-        _ => return Err(BadFile::TooManyGames),
+        count if count > most_games => return Err(BadFile::TooManyGames),
+        _ => {}
     }
     let numbered = games.into_iter().zip(1..);
     Ok(numbered.map(|(game, number)| read_game(game, registry).map_err(|bad| BadGame { number, ..bad })).collect())
