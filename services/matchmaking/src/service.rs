@@ -9,7 +9,7 @@ use turnhall_proto::v1::matchmaking_service_server::MatchmakingService;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::error::{explained, invalid_field};
-use turnhall_runtime::rpc::{Replies, Reply};
+use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
 use turnhall_runtime::{ids, wire};
 
 use crate::pool::Pool;
@@ -62,14 +62,14 @@ impl MatchmakingService for Service {
         let (matchmaking, player_id) = (self.0.clone(), caller.signed_in()?.to_owned());
         let changes = matchmaking.changes(&ticket_id);
         let mut ticket = matchmaking.read(&player_id, &ticket_id).await?;
-        Ok(Response::new(self.0.context.lifecycle.until_stopping(async_stream::try_stream! {
+        let updates = async_stream::try_stream! {
             let mut sent = None;
             loop {
                 let ended = ticket.is_final();
                 let shown = Some(matchmaking.shown(ticket));
                 if shown != sent {
                     sent.clone_from(&shown);
-                    yield WatchTicketResponse { ticket: shown };
+                    yield shown;
                 }
                 if ended {
                     break;
@@ -77,7 +77,10 @@ impl MatchmakingService for Service {
                 changes.next().await;
                 ticket = matchmaking.read(&player_id, &ticket_id).await?;
             }
-        })))
+        };
+        // A message with no ticket is the heartbeat.
+        let replies = with_heartbeats(updates, None, |ticket: Option<Ticket>| WatchTicketResponse { ticket });
+        Ok(Response::new(self.0.context.lifecycle.until_stopping(replies)))
     }
 }
 

@@ -90,3 +90,14 @@ async fn a_watcher_sees_the_window_widen_and_the_game_only_once_it_exists(stores
     assert_eq!((matched.state(), rig.engine.game(&matched.game_id).seats.len()), (TicketState::Matched, 2));
     assert_eq!(updates.next().await, None);
 }
+
+#[tokio::test]
+async fn a_watcher_of_an_unchanging_ticket_gets_an_empty_message_as_a_heartbeat() {
+    let stores = Stores::embedded();
+    let rig = Rig::new(&stores).await;
+    let request = from_player("ann", WatchTicketRequest { ticket_id: rig.join("ann", 1500).await.id });
+    let mut stream = Service(rig.one.clone()).watch_ticket(request).await.unwrap().into_inner();
+    assert!(stream.next().await.unwrap().unwrap().ticket.is_some());
+    let heartbeat = tokio::time::timeout(Duration::from_secs(15), stream.next()).await.unwrap();
+    assert_eq!(heartbeat.unwrap().unwrap().ticket, None);
+}
