@@ -1,8 +1,6 @@
 //! Lists of games, paged by key.
 
-use std::future::ready;
-
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{StreamExt, stream};
 use prost::Message;
 use tonic::{Code, Status};
 use turnhall_domain::game::Phase;
@@ -74,19 +72,26 @@ impl Engine {
         let more = rows.len() > page.size;
         rows.truncate(page.size);
 
-        let (wanted, mut previews) = (rows.len(), self.previews.get(rows.iter().map(|(id, _)| id)).await);
+        let listed: Vec<String> = rows.iter().map(|(id, _)| id.clone()).collect();
+        let mut previews = self.previews.get(listed.iter()).await;
         let reads = stream::iter(rows).map(|(id, sequence)| self.listed_game(previews.remove(&id), id, sequence));
-        // Retention may have deleted a game since it was listed.
-        let exists = |read: &Result<_, Status>| ready(!read.as_ref().is_err_and(|it| it.code() == Code::NotFound));
-        let (mut reads, mut games, mut bytes) = (reads.buffered(CONCURRENT_READS).filter(exists), Vec::new(), 0);
+        let (mut reads, mut games, mut bytes, mut passed) = (reads.buffered(CONCURRENT_READS), Vec::new(), 0, 0_usize);
         while bytes < FULL_PAGE
-            && let Some(game) = reads.try_next().await?
+            && let Some(read) = reads.next().await
         {
-            bytes += game.encoded_len();
-            games.push(game);
+            passed += 1;
+            match read {
+                Ok(game) => {
+                    bytes += game.encoded_len();
+                    games.push(game);
+                }
+                // Retention may have deleted a game since it was listed.
+                Err(status) if status.code() == Code::NotFound => {}
+                Err(status) => return Err(status),
+            }
         }
-        let last = games.last().filter(|_| more || games.len() < wanted);
-        Ok(ListGamesResponse { next_page_token: last.map(|game| paging::token(&game.id)).unwrap_or_default(), games })
+        let last = listed[..passed].last().filter(|_| more || passed < listed.len());
+        Ok(ListGamesResponse { next_page_token: last.map(|id| paging::token(id)).unwrap_or_default(), games })
     }
 
     /// The game at `sequence` or later: its preview if that will do, and otherwise from the log.

@@ -79,3 +79,16 @@ async fn a_list_falls_back_to_the_log_and_play_goes_on() {
         assert_eq!(other.list().await.unwrap(), [one.game(&id).await]);
     }
 }
+
+#[tokio::test]
+async fn paging_goes_on_after_a_page_whose_games_were_deleted_during_the_read() {
+    let stores = Stores::embedded();
+    let [one, other] = Replica::unlinked(&stores).await;
+    let mut ids = [one.start_game("chess").await, one.start_game("chess").await];
+    ids.sort();
+    one.database.execute(sql!("DELETE FROM game_events WHERE game_id = $1", &ids[1])).await.unwrap();
+    let first = other.short_page("").await;
+    assert!(first.games.is_empty());
+    let second = other.short_page(&first.next_page_token).await;
+    assert_eq!((&second.games[0].id, &*second.next_page_token), (&ids[0], ""));
+}

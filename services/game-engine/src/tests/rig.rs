@@ -166,6 +166,12 @@ impl Replica {
         Ok(self.public().list_games(Request::new(ListGamesRequest::default())).await?.into_inner().games)
     }
 
+    /// A page of the list that has room for one game.
+    pub async fn short_page(&self, page_token: &str) -> ListGamesResponse {
+        let request = ListGamesRequest { page_size: 1, page_token: page_token.into(), ..Default::default() };
+        self.public().list_games(Request::new(request)).await.unwrap().into_inner()
+    }
+
     pub async fn watch(&self, id: &str, after_sequence: Option<i32>, epoch: &str) -> Watcher {
         let request =
             WatchGameRequest { game_id: id.into(), after_sequence, epoch: epoch.into(), ..Default::default() };
