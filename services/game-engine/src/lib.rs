@@ -10,6 +10,7 @@ mod chat;
 mod commands;
 mod convert;
 mod create;
+mod faults;
 mod internal_service;
 mod listing;
 mod live_game;
@@ -136,6 +137,8 @@ pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError>
     results::relay(&engine.results, &engine.context);
     notices::relay(&engine.notices, &engine.context);
     tournaments::relay(&engine.reports, &engine.context);
+    let remover = engine.clone();
+    engine.removals.relay(lifecycle, "retrying removals from games", move |due| remover.clone().retry_removals(due));
 
     let internal = InternalGameServiceServer::new(internal_service::Service(engine.clone()));
     let admin = GameAdminServiceServer::new(moderation::AdminService(engine.clone()));
@@ -159,6 +162,8 @@ struct Engine {
     results: Outbox,
     notices: Outbox,
     reports: Outbox,
+    /// Removals from games that could not be read, until a replica can read them.
+    removals: Outbox,
     metrics: Arc<Metrics>,
     settings: Settings,
     pulse: Arc<Pulse>,
@@ -179,7 +184,7 @@ impl Engine {
 
         let previews = Previews::new(live.redis().cloned(), epoch.clone());
         let bots = Bots::new(&live, settings.bot_think_time, epoch.clone());
-        let [results, notices, reports] = ["ratings", "notifications", "tournament"]
+        let [results, notices, reports, removals] = ["ratings", "notifications", "tournament", "removals"]
             .map(|to| Outbox::new(database.clone(), context.clock.clone(), "game_outbox", to));
         let metrics = Metrics::register();
         let appender = Appender {
@@ -216,6 +221,7 @@ impl Engine {
             results,
             notices,
             reports,
+            removals,
         }))
     }
 }

@@ -10,6 +10,7 @@ use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::{ids, wire};
 use turnhall_store::sql;
 
+use crate::faults::{contained, is_of_one_game};
 use crate::{Engine, convert};
 
 const CONCURRENT_READS: usize = 4;
@@ -74,7 +75,8 @@ impl Engine {
 
         let listed: Vec<String> = rows.iter().map(|(id, _)| id.clone()).collect();
         let mut previews = self.previews.get(listed.iter()).await;
-        let reads = stream::iter(rows).map(|(id, sequence)| self.listed_game(previews.remove(&id), id, sequence));
+        let reads =
+            stream::iter(rows).map(|(id, sequence)| contained(self.listed_game(previews.remove(&id), id, sequence)));
         let (mut reads, mut games, mut bytes, mut passed) = (reads.buffered(CONCURRENT_READS), Vec::new(), 0, 0_usize);
         while bytes < FULL_PAGE
             && let Some(read) = reads.next().await
@@ -86,7 +88,7 @@ impl Engine {
                     games.push(game);
                 }
                 // Retention may have deleted a game since it was listed.
-                Err(status) if status.code() == Code::NotFound => {}
+                Err(status) if status.code() == Code::NotFound || is_of_one_game(&status) => {}
                 Err(status) => return Err(status),
             }
         }

@@ -15,6 +15,7 @@ use turnhall_store::live::Bus;
 use turnhall_store::sql;
 
 use crate::Engine;
+use crate::faults::{contained, is_of_one_game};
 
 const TOPIC: &str = "lobby";
 const MOST_ROOMS: usize = 500;
@@ -87,8 +88,9 @@ impl Engine {
         for (id, sequence) in self.database.fetch::<(String, i64)>(read).await? {
             let room = match old.get(&id).filter(|room| i64::from(room.sequence) >= sequence) {
                 Some(room) => room.clone(),
-                None => match self.game_at(&id, sequence).await? {
-                    game if game.is_in_lobby() => Arc::new(self.shown(&id, &game, Default::default())),
+                None => match contained(self.read_room(&id, sequence)).await {
+                    Ok(Some(room)) => Arc::new(room),
+                    Err(status) if !is_of_one_game(&status) => return Err(status),
                     _ => continue,
                 },
             };
@@ -100,5 +102,11 @@ impl Engine {
             self.lobby.rooms.send_replace(Arc::new(rooms));
         }
         Ok(())
+    }
+
+    /// The game at `sequence` or later, if it is still in the lobby.
+    async fn read_room(&self, id: &str, sequence: i64) -> Result<Option<v1::Game>, Status> {
+        let game = self.game_at(id, sequence).await?;
+        Ok(game.is_in_lobby().then(|| self.shown(id, &game, Default::default())))
     }
 }

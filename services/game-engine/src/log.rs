@@ -9,8 +9,8 @@ use turnhall_runtime::error::{internal, quoted};
 use turnhall_runtime::{Reason, ids};
 use turnhall_store::sql;
 
-use crate::Engine;
 use crate::live_game::LiveGame;
+use crate::{Engine, faults};
 
 pub const LAST_SEQUENCE: &str = "SELECT MAX(sequence) FROM game_events WHERE game_id = column1";
 
@@ -123,11 +123,11 @@ fn not_found(id: &str) -> Status {
 }
 
 fn unreadable(id: &str, error: &LogError) -> Status {
-    match error {
+    faults::of_one_game(match error {
         // A newer replica beside this one may know them, so another try may work.
         LogError::UnknownForm(_) | LogError::UnknownRules(..) => {
             Reason::Unavailable.because(format!("This server cannot read the game, because {error}."))
         }
         LogError::Misfit(..) => internal(format!("game {id}: {error}")),
-    }
+    })
 }

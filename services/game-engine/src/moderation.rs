@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use tonic::{Request, Response, Status};
+use tonic::{Code, Request, Response, Status};
 use turnhall_domain::game::{Action, Command, Refusal};
 use turnhall_proto::internal::v1::Removal;
 use turnhall_proto::v1::game_admin_service_server::GameAdminService;
 use turnhall_proto::v1::{AbortGameRequest, AbortGameResponse};
 use turnhall_runtime::ids;
 use turnhall_runtime::rpc::Reply;
+use turnhall_store::outbox::Message;
 use turnhall_store::sql;
 
 use crate::Engine;
+use crate::faults::{contained, is_of_one_game};
 use crate::referee::Via;
 
 /// Stands for the admin in a log. No player has this id.
@@ -42,16 +44,50 @@ impl Engine {
             "SELECT id FROM game_players JOIN games ON id = game_id WHERE player_id = $1 AND state <> 'finished'",
             &player_id
         );
-        let command = Command { player: player_id, request_id: None, action: Action::Leave };
+        for (id,) in self.database.fetch::<(String,)>(unfinished).await? {
+            match contained(self.remove_from(&id, &player_id)).await {
+                Err(status) if is_of_one_game(&status) => self.put_off_removal(&id, &player_id).await?,
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes over the retries for one game. Accounts would repeat its whole batch, and never get to the next.
+    async fn put_off_removal(&self, id: &str, player_id: &str) -> Result<(), Status> {
+        let message = Message { id: ids::new_id(), payload: format!("{id} {player_id}").into_bytes() };
+        let mut transaction = self.database.begin().await?;
+        self.removals.put(&mut transaction, vec![message]).await?;
+        transaction.commit().await?;
+        Ok(())
+    }
+
+    /// Returns the removals that need no further try.
+    pub async fn retry_removals(self: Arc<Self>, removals: Vec<Message>) -> Result<Vec<String>, Status> {
+        let mut done = Vec::new();
+        for Message { id, payload } in removals {
+            let Some((game_id, player_id)) = str::from_utf8(&payload).ok().and_then(|text| text.split_once(' ')) else {
+                continue;
+            };
+            match contained(self.remove_from(game_id, player_id)).await {
+                Err(status) if status.code() != Code::NotFound => {
+                    tracing::warn!("player {player_id} cannot leave game {game_id} yet: {}", status.message());
+                }
+                _ => done.push(id),
+            }
+        }
+        Ok(done)
+    }
+
+    async fn remove_from(&self, id: &str, player_id: &str) -> Result<(), Status> {
+        let command = Command { player: player_id.to_owned(), request_id: None, action: Action::Leave };
         let leave = |game: &turnhall_domain::game::Game, now| match game.decide(&command, now) {
             Err(Refusal::NotSeated | Refusal::GameOver(_)) => Ok(None),
             decided => decided,
         };
-        for (id,) in self.database.fetch::<(String,)>(unfinished).await? {
-            let live = self.live_game(&id).await?;
-            // One seat at a time.
-            while self.referee(&live, Via::Service, leave).await?.changed {}
-        }
+        let live = self.live_game(id).await?;
+        // One seat at a time.
+        while self.referee(&live, Via::Service, leave).await?.changed {}
         Ok(())
     }
 }

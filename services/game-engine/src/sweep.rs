@@ -1,18 +1,17 @@
 //! Acts on deadlines. They follow from the log, so any replica's sweep can act on any game's.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::{FutureExt, StreamExt, stream};
+use futures_util::{StreamExt, stream};
 use tonic::Status;
 use turnhall_domain::game::Game;
 use turnhall_domain::time::Moment;
-use turnhall_runtime::error::internal;
 use turnhall_store::{StoreError, sql};
 
 use crate::Engine;
 use crate::bots::Bots;
+use crate::faults::contained;
 use crate::live_game::LiveGame;
 use crate::referee::Via;
 
@@ -64,8 +63,7 @@ impl Engine {
             self.judge_absence(&live, self.settled(&live, Via::Service).await?).await
         };
         // A fault in one game's rules must not stop the deadlines of the others.
-        let judged = AssertUnwindSafe(judged).catch_unwind().await;
-        let (game, absence) = match judged.unwrap_or_else(|_| Err(internal("judging a game panicked"))) {
+        let (game, absence) = match contained(judged).await {
             Ok(judged) => judged,
             Err(status) => {
                 tracing::warn!("the sweep is leaving game {id} for later: {}", status.message());

@@ -1,6 +1,7 @@
 //! Keeps the games that have watchers here up to date with what other replicas append.
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
@@ -10,6 +11,7 @@ use turnhall_store::live::{Bus, Subscription};
 use turnhall_store::{row, sql};
 
 use crate::Engine;
+use crate::faults::contained;
 use crate::live_game::LiveGame;
 
 const GAMES_PER_READ: usize = 1000;
@@ -59,7 +61,7 @@ impl Engine {
             for (id,) in self.database.fetch::<(String,)>(behind).await? {
                 if let Some(live) = self.watched.get(&id) {
                     // One game that cannot be read must not hold up the rest.
-                    outcome = outcome.and(self.refresh(&live).await);
+                    outcome = outcome.and(contained(self.refresh(&live)).await);
                 }
             }
         }
@@ -96,7 +98,9 @@ fn take_hint(engine: &Weak<Engine>, live: &Arc<LiveGame>, hint: &[u8]) {
     if sequence <= live.game().sequence() {
         return;
     }
-    let applied = Event::decode(stored_event).and_then(|event| live.apply(sequence, &event));
+    // A panic in the rules would end the task that brings every hint. The next check reports the game.
+    let apply = || Event::decode(stored_event).and_then(|event| live.apply(sequence, &event));
+    let Ok(applied) = catch_unwind(AssertUnwindSafe(apply)) else { return };
     if let Some(engine) = engine.upgrade().filter(|_| applied.is_ok() && live.game().sequence() < sequence) {
         // A gap. If this read fails, the next check fills it.
         let live = live.clone();

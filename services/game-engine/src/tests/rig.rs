@@ -166,6 +166,31 @@ impl Replica {
         Ok(self.public().list_games(Request::new(ListGamesRequest::default())).await?.into_inner().games)
     }
 
+    /// Has ann open a public room.
+    pub async fn open_room(&self, game_type: &str) -> String {
+        let request = CreateGameRequest { game_type: game_type.into(), ..Default::default() };
+        self.public().create_game(from_player("ann", request)).await.unwrap().into_inner().game.unwrap().id
+    }
+
+    /// The ids of the rooms that a new watcher of the lobby is sent.
+    pub async fn lobby(&self) -> Vec<String> {
+        let request = Request::new(WatchLobbyRequest::default());
+        let mut updates = self.public().watch_lobby(request).await.unwrap().into_inner();
+        let first = updates.next().await.unwrap().unwrap().update;
+        let Some(watch_lobby_response::Update::Lobby(lobby)) = first else { panic!("the snapshot comes first") };
+        lobby.rooms.into_iter().map(|room| room.id).collect()
+    }
+
+    pub async fn ban(&self, player: &str) {
+        let removals = vec![Removal { player_id: player.into(), deleted: false }];
+        self.internal().remove_from_games(Request::new(RemoveFromGamesRequest { removals })).await.unwrap();
+    }
+
+    /// Returns how many removals were due.
+    pub async fn retry_removals(&self) -> usize {
+        self.engine.removals.deliver_due(|due| self.engine.clone().retry_removals(due)).await.unwrap()
+    }
+
     /// A page of the list that has room for one game.
     pub async fn short_page(&self, page_token: &str) -> ListGamesResponse {
         let request = ListGamesRequest { page_size: 1, page_token: page_token.into(), ..Default::default() };
