@@ -76,6 +76,10 @@ impl ServerBuilder {
         Server::launch(settings, self.registry.map_err(StartError::new)?, self.clock).await
     }
 
+    pub(crate) fn has_setting(&self, name: &str) -> bool {
+        self.settings.iter().any(|(set, _)| set == name)
+    }
+
     /// Fails unless each of this builder's settings is a flag of `serve`.
     pub(crate) fn check_names(&self, serve: &Command) -> Result<(), StartError> {
         let unknown = self.settings.iter().find(|(name, _)| id_of(serve, name).is_none());

@@ -66,7 +66,7 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
     match command {
         Command::Serve(settings) => run_server(builder, *settings, &warnings),
         Command::Admin(admin) => block_on(admin.run()),
-        Command::Operator(command) => block_on(unless_stopped(command.run())),
+        Command::Operator(command) => block_on(unless_stopped(command.run(&builder))),
         Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
         Command::Engine(command) => Ok(command.run()),
         Command::Bench(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
@@ -202,6 +202,19 @@ mod tests {
         let task = program.find_subcommand("admin").unwrap().find_subcommand("new-epoch").unwrap();
         let flag = task.get_arguments().find(|flag| flag.get_long() == Some("database-url")).unwrap();
         assert_eq!(flag.get_default_values()[0].to_str(), Some("postgres://db/turnhall"));
+    }
+
+    #[tokio::test]
+    async fn the_data_folder_is_left_alone_when_the_builder_names_a_database() {
+        let builder = Server::builder().setting("database-url", "postgres://db/turnhall");
+        for (name, instead) in [("backup", "pg_dump"), ("restore", "pg_restore")] {
+            let parsed = CommandLine::try_parse_from(["turnhall", name, "nowhere/saved"]).unwrap();
+            let refusal = match parsed.command {
+                Some(Command::Operator(command)) => command.run(&builder).await.err(),
+                _ => None,
+            };
+            assert!(refusal.unwrap().to_string().contains(instead), "{name}");
+        }
     }
 
     #[test]

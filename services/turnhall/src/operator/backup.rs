@@ -30,7 +30,7 @@ pub struct Backup {
 
 impl Backup {
     pub async fn run(self) -> Result<(), StartError> {
-        let data_dir = self.folder.alone("back that up with pg_dump")?;
+        let data_dir = self.folder.data_dir.as_path();
         let database = DataDir::database_in(data_dir)?;
         let secret = match fs::read(data_dir.join(SECRET)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,

@@ -16,7 +16,7 @@ use turnhall_store::{Database, StoreError};
 
 use crate::data_dir::DataDir;
 use crate::output::{failure, print};
-use crate::{StartError, stores};
+use crate::{ServerBuilder, StartError, stores};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
@@ -35,11 +35,17 @@ pub enum OperatorCommand {
 }
 
 impl OperatorCommand {
-    pub async fn run(self) -> Result<(), StartError> {
+    pub async fn run(self, builder: &ServerBuilder) -> Result<(), StartError> {
         match self {
             Self::Migrate(command) => command.run().await,
-            Self::Backup(command) => command.run().await,
-            Self::Restore(command) => command.run().await,
+            Self::Backup(command) => {
+                check_alone(builder, "back that up with pg_dump")?;
+                command.run().await
+            }
+            Self::Restore(command) => {
+                check_alone(builder, "restore that with pg_restore")?;
+                command.run().await
+            }
             Self::MoveToPostgres(command) => command.run().await,
             Self::Health(command) => command.run().await,
         }
@@ -53,15 +59,16 @@ struct Folder {
     data_dir: PathBuf,
 }
 
-impl Folder {
-    /// Where a cluster's settings are in force, the folder is at best what it was moved from.
-    fn alone(&self, instead: &str) -> Result<&Path, StartError> {
-        match std::env::var_os("TURNHALL_DATABASE_URL") {
-            None => Ok(&self.data_dir),
-            Some(_) => Err(failure(format!(
-                "TURNHALL_DATABASE_URL is set, so the data is in PostgreSQL; {instead}, or unset it to use the data folder"
-            ))),
-        }
+/// Where a cluster's settings are in force, the folder is at best what it was moved from.
+fn check_alone(builder: &ServerBuilder, instead: &str) -> Result<(), StartError> {
+    if builder.has_setting("database-url") {
+        return Err(failure(format!("this program sets database-url, so the data is in PostgreSQL; {instead}")));
+    }
+    match std::env::var_os("TURNHALL_DATABASE_URL") {
+        None => Ok(()),
+        Some(_) => Err(failure(format!(
+            "TURNHALL_DATABASE_URL is set, so the data is in PostgreSQL; {instead}, or unset it to use the data folder"
+        ))),
     }
 }
 

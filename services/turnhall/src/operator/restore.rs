@@ -26,7 +26,7 @@ pub struct Restore {
 
 impl Restore {
     pub async fn run(self) -> Result<(), StartError> {
-        let folder = self.folder.alone("restore that with pg_restore")?;
+        let folder = self.folder.data_dir.as_path();
         let (input, size) = self.open().map_err(|error| self.refusal(error))?;
         let data_dir = DataDir::open(folder)?;
         if data_dir.has_data() && !self.replace {
