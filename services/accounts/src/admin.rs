@@ -5,7 +5,7 @@ use turnhall_proto::v1::player_admin_service_server::PlayerAdminService;
 use turnhall_proto::v1::*;
 use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::ids;
-use turnhall_runtime::paging::{self, Page};
+use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::Reply;
 use turnhall_store::{Transaction, sql};
 
@@ -63,7 +63,7 @@ impl PlayerAdminService for Accounts {
         let FindPlayersRequest { query, page_size, page_token } = request.into_inner();
         let page = Page::new(page_size, &page_token)?;
         // An admin narrows a search rather than page far into it, so the token is simply a count.
-        let skipped: u16 = page.after.as_deref().map_or(Ok(0), str::parse).map_err(|_| paging::bad_token())?;
+        let skipped: u16 = page.after_or(0)?;
         let (skipped, prefix) = (usize::from(skipped), Key::name(&query));
 
         let mut ids = self.exact_matches(&query).await?;

@@ -9,7 +9,7 @@ use tonic::Status;
 use turnhall_proto::internal::v1::Notice;
 use turnhall_proto::v1::*;
 use turnhall_runtime::error::invalid_field;
-use turnhall_runtime::paging::{self, Page};
+use turnhall_runtime::paging::Page;
 use turnhall_runtime::wire;
 use turnhall_store::{Sql, StoreError, row, sql};
 
@@ -71,7 +71,7 @@ impl Accounts {
         request: &ListNotificationsRequest,
     ) -> Result<ListNotificationsResponse, Status> {
         let page = Page::new(request.page_size, &request.page_token)?;
-        let before = page.after.as_deref().map_or(Ok(i64::MAX), str::parse).map_err(|_| paging::bad_token())?;
+        let before = page.after_or(i64::MAX)?;
         let read = inbox(player_id).then("AND sequence <").value(before).then(if request.unread_only {
             "AND read = 0"
         } else {

@@ -5,7 +5,7 @@ use turnhall_domain::elo::{self, Rating};
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::{self, ListRatingChangesRequest, ListRatingChangesResponse, RatingChange};
 use turnhall_runtime::error::invalid_field;
-use turnhall_runtime::paging::{self, Page};
+use turnhall_runtime::paging::Page;
 use turnhall_runtime::{ids, wire};
 use turnhall_store::{StoreError, sql};
 
@@ -100,7 +100,7 @@ impl Accounts {
         request: &ListRatingChangesRequest,
     ) -> Result<ListRatingChangesResponse, Status> {
         let page = Page::new(request.page_size, &request.page_token)?;
-        let before = page.after.as_deref().map_or(Ok(i64::MAX), str::parse).map_err(|_| paging::bad_token())?;
+        let before = page.after_or(i64::MAX)?;
         if !ids::is_id(player_id) || self.account(player_id).await?.is_none() {
             return Err(players::not_found(player_id));
         }

@@ -12,7 +12,6 @@ use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::wire;
 
 use crate::event::{Entrant, Event};
-use crate::reading::offset_of;
 use crate::settings::size;
 use crate::{Director, ROWS_AT_ONCE};
 
@@ -26,7 +25,7 @@ impl Director {
         caller: &Caller,
         request: ExportTournamentRequest,
     ) -> Result<ExportTournamentResponse, Status> {
-        let offset = offset_of(&Page::new(0, &request.page_token)?)?;
+        let offset: usize = Page::new(0, &request.page_token)?.after_or(0)?;
         let event = self.admitted(caller, &request.tournament_id, &request.invite_code).await?;
         match request.format.as_str() {
             "" | "pgn" => self.games_file(&event, offset).await,

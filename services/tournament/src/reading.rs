@@ -8,7 +8,7 @@ use tonic::Status;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::error::invalid_field;
-use turnhall_runtime::paging::{self, Page};
+use turnhall_runtime::paging::Page;
 use turnhall_runtime::{ids, wire};
 use turnhall_store::StoreError;
 
@@ -147,13 +147,8 @@ fn concerns(event: &Event, player_id: &str, seeds: &[Option<usize>]) -> bool {
     player_id.is_empty() || seeds.iter().any(|&seed| event.entrant(seed).is_some_and(|it| it.player_id == player_id))
 }
 
-/// Where a page begins, in a list that is paged by position.
-pub fn offset_of(page: &Page) -> Result<usize, Status> {
-    page.after.as_deref().map_or(Ok(0), str::parse).map_err(|_| paging::bad_token())
-}
-
 fn page_of<T>(page: &Page, all: impl Iterator<Item = T>) -> Result<(Vec<T>, String), Status> {
-    let offset = offset_of(page)?;
+    let offset: usize = page.after_or(0)?;
     let mut items: Vec<T> = all.skip(offset).take(page.limit()).collect();
     let token = page.close(&mut items, |_| (offset + page.size).to_string());
     Ok((items, token))

@@ -1,5 +1,7 @@
 //! `pageSize`, `pageToken` and `nextPageToken`, for lists that are paged by key.
 
+use std::str::FromStr;
+
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use tonic::Status;
@@ -29,6 +31,11 @@ impl Page {
         let key = BASE64_URL_SAFE_NO_PAD.decode(page_token).ok().and_then(|bytes| String::from_utf8(bytes).ok());
         let key = key.filter(|key| !key.contains(char::is_control)).ok_or_else(bad_token)?;
         Ok(Self { size, after: Some(key) })
+    }
+
+    /// The key of a list that is paged by number, or `first` on the first page.
+    pub fn after_or<N: FromStr>(&self, first: N) -> Result<N, Status> {
+        self.after.as_deref().map_or(Ok(first), str::parse).map_err(|_| bad_token())
     }
 
     /// How many items to fetch: one more than fits shows whether another page follows.

@@ -9,7 +9,7 @@ use turnhall_domain::time::Moment;
 use turnhall_proto::v1::{ChatMessage, ListChatMessagesRequest, ListChatMessagesResponse, SendChatMessageRequest};
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::error::{internal, invalid_field};
-use turnhall_runtime::paging::{self, Page};
+use turnhall_runtime::paging::Page;
 use turnhall_runtime::{Reason, ids, wire};
 use turnhall_store::{StoreError, Transaction, sql};
 
@@ -73,8 +73,7 @@ impl Engine {
     ) -> Result<ListChatMessagesResponse, Status> {
         convert::read_number::<u32>("afterSequence", request.after_sequence)?;
         let page = Page::new(request.page_size, &request.page_token)?;
-        let after =
-            page.after.as_deref().map_or(Ok(request.after_sequence), str::parse).map_err(|_| paging::bad_token())?;
+        let after = page.after_or(request.after_sequence)?;
         let game = self.admitted(&self.live_game(&request.game_id).await?, caller, &request.invite_code).await?;
         let mut messages =
             self.messages_after(&request.game_id, after, channels_for(&game, caller), page.limit()).await?;
