@@ -65,7 +65,7 @@ pub fn play(
             Ok(reply) => turns.push(Turn { seat, time, reply }),
             Err(cause) => {
                 let scores = (0..seats.len()).map(|other| f64::from(other != seat)).collect();
-                break (Outcome { scores, reason: "forfeit".into() }, Some((seat, cause.to_string())));
+                break (Outcome::new(scores, "forfeit"), Some((seat, cause.to_string())));
             }
         }
     };

@@ -101,7 +101,7 @@ impl Game {
         remains.iter_mut().enumerate().for_each(|(other, remains)| *remains &= !position.has_withdrawn(other));
         let share = if remains.iter().filter(|&&remains| remains).count() == 1 { 1.0 } else { 0.5 };
         let scores = remains.iter().map(|&remains| if remains { share } else { 0.0 }).collect();
-        self.end(Some(seat), Outcome { scores, reason: "resignation".into() });
+        self.end(Some(seat), Outcome::new(scores, "resignation"));
     }
 
     /// Claims a draw in this position, or in the one after a move. A refused claim makes no move.

@@ -74,8 +74,7 @@ impl Rules for Endless {
     }
     fn outcome(&self, played: &Vec<u8>) -> Option<Outcome> {
         let first_wins = || f64::from(played.iter().fold(0, |sum, digit| sum ^ digit) % 2);
-        (played.len() == 40)
-            .then(|| Outcome { scores: vec![first_wins(), 1.0 - first_wins()], reason: "parity".into() })
+        (played.len() == 40).then(|| Outcome::new(vec![first_wins(), 1.0 - first_wins()], "parity"))
     }
 }
 

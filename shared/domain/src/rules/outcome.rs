@@ -1,5 +1,6 @@
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct Outcome {
     /// In seat order: 1 for a win, 0.5 for a draw, 0 for a loss.
     pub scores: Vec<f64>,
@@ -8,6 +9,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Any `scores`, in seat order.
+    pub fn new(scores: Vec<f64>, reason: impl Into<String>) -> Self {
+        Self { scores, reason: reason.into() }
+    }
+
     /// `seat` wins and the rest of the `players` lose.
     pub fn win(players: usize, seat: usize, reason: impl Into<String>) -> Self {
         let scores = (0..players).map(|player| if player == seat { 1.0 } else { 0.0 }).collect();

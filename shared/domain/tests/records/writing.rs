@@ -64,8 +64,8 @@ fn a_move_list_numbers_rounds_and_notes_who_left() {
 fn every_kind_of_ending_survives() {
     let results = [
         None,
-        Some(Outcome { scores: Vec::new(), reason: "aborted".into() }),
-        Some(Outcome { scores: vec![0.0, 0.0], reason: "abandonment".into() }),
+        Some(Outcome::new(Vec::new(), "aborted")),
+        Some(Outcome::new(vec![0.0, 0.0], "abandonment")),
         Some(Outcome::win(2, 0, "recorded")),
         Some(Outcome::draw(2, "agreement")),
     ];
