@@ -1,5 +1,7 @@
 //! Turnhall's tournament formats, standings and tie-breaks.
 //!
+//! This crate is internal to Turnhall, and any release may change its API.
+//!
 //! Everything here is a pure function of a [`Tournament`], so any replica that asks gets the same answer.
 //!
 //! ```
