@@ -47,7 +47,10 @@ let loading: Promise<ListGameTypesResponse> | undefined;
 let loaded: Catalog | undefined;
 
 async function loadCatalog(): Promise<Catalog> {
-  loading ??= client.games.listGameTypes({ pageSize: 100 }, { timeoutMs: Infinity });
+  loading ??= client.games.listGameTypes({ pageSize: 100 }, { timeoutMs: Infinity }).catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  });
   const { gameTypes, botLevels } = await loading;
   const pluggedIn = gameTypes.filter(({ name }) => !BUILT_IN.gameTypes.some((known) => known.name === name));
   return (loaded ??= { gameTypes: [...BUILT_IN.gameTypes, ...pluggedIn], botLevels });
