@@ -1,16 +1,12 @@
 import { type Player, TurnhallError } from "@turnhall/sdk";
 import { useEffect, useSyncExternalStore } from "react";
 import { client, required, useOnline } from "./client";
+import { createListeners } from "./listeners";
 
 /** Games and messages name players by id, so each is read once and kept. `null` is one who has been deleted. */
 const players = new Map<string, Player | null>();
 const asked = new Set<string>();
-const listeners = new Set<() => void>();
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const { subscribe, notify } = createListeners();
 
 /** Reads a player again, after something has changed their name or their ratings. */
 export async function refreshPlayer(playerId: string): Promise<void> {
@@ -21,7 +17,7 @@ export async function refreshPlayer(playerId: string): Promise<void> {
     if (error instanceof TurnhallError && error.reason === "PLAYER_NOT_FOUND") players.set(playerId, null);
     else asked.delete(playerId);
   }
-  for (const listener of listeners) listener();
+  notify();
 }
 
 /** A player: `undefined` while loading or for an empty id, and `null` once deleted. */

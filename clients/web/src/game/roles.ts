@@ -1,4 +1,5 @@
 import { type Game, GameState, SeatState } from "@turnhall/sdk";
+import { inviteQuery } from "../api/inviteQuery";
 
 /** How the user stands to a game. */
 export interface Role {
@@ -31,5 +32,5 @@ export function mayTakeHelp(game: Game, role: Role): boolean {
 
 /** The address of a game, which admits its holder to a private one. */
 export function sharedPath(game: Game): string {
-  return `/games/${game.id}${game.inviteCode && `?invite=${encodeURIComponent(game.inviteCode)}`}`;
+  return `/games/${game.id}${inviteQuery(game)}`;
 }

@@ -8,6 +8,7 @@ import { reasonLabel, scoreLabel } from "../catalog/results";
 import { gameTerms, type Terms } from "../catalog/terms";
 import { Time } from "../ui/Time";
 import { SeatName } from "./PlayerName";
+import { ScoreBadge } from "./ScoreBadge";
 
 /** "Chess · 5+3 · Rated". */
 export function useGameSummary(game: Terms & { gameType: string }): string {
@@ -54,6 +55,5 @@ function Standing({ game, playerId }: { game: Game; playerId: string | undefined
   if (score === undefined || others.length > 0) {
     return <span className="badge">{scoreLabel(game.result) || "No result"}</span>;
   }
-  if (score === 1) return <span className="badge good">Won</span>;
-  return score === 0 ? <span className="badge bad">Lost</span> : <span className="badge">Draw</span>;
+  return <ScoreBadge score={score} />;
 }

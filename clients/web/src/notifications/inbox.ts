@@ -1,17 +1,18 @@
 import type { Notification } from "@turnhall/sdk";
 import { useSyncExternalStore } from "react";
 import { client } from "../api/client";
+import { createListeners } from "../api/listeners";
 
 /** What was unread when the player signed in or opened the site, and all that has come since. Oldest first. */
 let inbox: Notification[] = [];
-const listeners = new Set<() => void>();
+const { subscribe, notify } = createListeners();
 /** The stream does not say when a notification is read, so tabs tell each other. */
 const otherTabs = new BroadcastChannel("turnhall.notifications-read");
 const MOST_KEPT = 200;
 
 function publish(next: Notification[]) {
   inbox = next;
-  for (const listener of listeners) listener();
+  notify();
 }
 
 function showAsRead(sequences: number[]) {
@@ -40,11 +41,6 @@ export async function markRead(notifications: Notification[]): Promise<void> {
 /** For a mark that nobody asked for. If it fails, the notification stays unread and there is no more to say. */
 export function markReadQuietly(notifications: Notification[]): void {
   markRead(notifications).catch(() => undefined);
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
 }
 
 export function useInbox(): Notification[] {

@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from "react";
+import { createListeners } from "../api/listeners";
 
 export interface Stored<Value> {
   get: () => Value;
@@ -13,7 +14,7 @@ export function stored<Value extends object>(
   area: "localStorage" | "sessionStorage" = "localStorage",
 ): Stored<Value> {
   const key = `turnhall.${name}`;
-  const listeners = new Set<() => void>();
+  const { subscribe, notify } = createListeners();
 
   function read(): Value {
     try {
@@ -26,7 +27,7 @@ export function stored<Value extends object>(
   let value = read();
   function publish(next: Value) {
     value = next;
-    for (const listener of listeners) listener();
+    notify();
   }
 
   addEventListener("storage", (event) => {
@@ -43,10 +44,7 @@ export function stored<Value extends object>(
         // The value still holds in memory.
       }
     },
-    subscribe(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    subscribe,
   };
 }
 

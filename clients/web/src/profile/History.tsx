@@ -8,6 +8,7 @@ import { useQuery } from "../api/useQuery";
 import { gameTitle, useCatalog } from "../catalog/gameTypes";
 import { GameRow } from "../listing/GameRow";
 import { SeatName } from "../listing/PlayerName";
+import { ScoreBadge } from "../listing/ScoreBadge";
 import { LinkButton } from "../ui/Button";
 import { Card } from "../ui/Page";
 import { Empty, Paged } from "../ui/States";
@@ -101,11 +102,10 @@ function RatedGame({ playerId, change }: { playerId: string; change: RatingChang
   const { gameId, score } = change;
   const { data, error } = useQuery(gameId, (signal) => client.games.getGame({ gameId }, { signal }));
   const opponent = data?.game?.seats.find((seat) => seat.playerId !== playerId);
-  const [outcome, tone] = score === 1 ? ["Won", "good"] : score === 0 ? ["Lost", "bad"] : ["Draw", ""];
   return (
     <li>
       <Link className="game-row rated-game" href={`/games/${gameId}`}>
-        <span className={`badge ${tone}`}>{outcome}</span>
+        <ScoreBadge score={score} />
         <span className="game-row-text">
           <span>
             <span className="muted">vs </span>
