@@ -12,8 +12,9 @@ export {
 export { Turnhall, type TurnhallOptions } from "./client.js";
 export { remainingMs } from "./clock.js";
 export type { ConnectionState } from "./connection.js";
-export { TurnhallError } from "./error.js";
+export { TurnhallError, type Refusal } from "./error.js";
 export { applyGameEvent, type FollowGameRequest, type GameView } from "./follow.js";
+export type { Socket } from "./link.js";
 export type { CallOptions, ServiceClient, StreamOptions } from "./service.js";
 export type { SessionStorage, SignedIn } from "./sessions.js";
 export type { Store } from "./store.js";
