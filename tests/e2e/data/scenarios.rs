@@ -8,9 +8,9 @@ use serde_json::json;
 use turnhall_sdk::v1::*;
 
 use super::Site;
-use super::world::say;
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, move_text, moves};
 use crate::harness::{Player, Table, next_event, next_snapshot, soon, until};
+use crate::play::chat::{heard, say};
 
 const PAIRS: usize = 6;
 
@@ -70,7 +70,7 @@ pub async fn whoever_is_ahead_of_a_restored_database_starts_afresh(mut site: imp
     let (table, stray) = (site.deployment().table(json!({})).await, site.deployment().guest().await);
     let ([white, black], this_game) = (&table.players, json!({"gameId": table.id}));
     table.play("e4 e5").await;
-    say(white, &table.id, "kept").await;
+    say(white, &table.id, "kept").await.unwrap();
     site.back_up().await;
 
     let lost = table.play("Nf3 Nc6").await;
@@ -78,10 +78,10 @@ pub async fn whoever_is_ahead_of_a_restored_database_starts_afresh(mut site: imp
     assert_eq!(next_snapshot(&mut watcher).await.moves.len(), 4);
     let mut chat = black.stream::<WatchChatRequest>(this_game).await.unwrap();
     for text in ["lost", "lost too"] {
-        say(white, &table.id, text).await;
+        say(white, &table.id, text).await.unwrap();
     }
     for text in ["kept", "lost", "lost too"] {
-        assert_eq!(heard(&mut chat).await, text);
+        assert_eq!(heard(&mut chat, 1).await[0].text, text);
     }
     assert_eq!(white.games().await[0].moves, lost.moves);
     let lost_game = white.practice("chess", "").await.id;
@@ -104,8 +104,8 @@ pub async fn whoever_is_ahead_of_a_restored_database_starts_afresh(mut site: imp
     assert_eq!(white.games().await[0].moves[2], "d2d4");
 
     let mut chat = black.stream::<WatchChatRequest>(json!({"gameId": table.id, "afterSequence": 3})).await.unwrap();
-    say(white, &table.id, "new").await;
-    assert_eq!(heard(&mut chat).await, "new");
+    say(white, &table.id, "new").await.unwrap();
+    assert_eq!(heard(&mut chat, 1).await[0].text, "new");
 
     // The lost ticket may still be in the pool's index, and is the nearest for both.
     let matched = Table::between(table.players.clone(), "gomoku").await;
@@ -149,11 +149,4 @@ pub async fn a_restored_tournament_is_shown_as_it_was_and_as_it_goes_on(mut site
 
 fn entrants(cup: Tournament) -> Vec<String> {
     cup.standings.into_iter().map(|standing| standing.player_id).collect()
-}
-
-async fn heard(chat: &mut turnhall_sdk::Watch<WatchChatResponse>) -> String {
-    match soon("chat", chat.message()).await.unwrap().unwrap().update {
-        Some(watch_chat_response::Update::Message(message)) => message.text,
-        other => panic!("expected a message, and got {other:?}"),
-    }
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 use turnhall_sdk::v1::*;
 
 use crate::harness::{Deployment, Player, Table, eventually, result, until};
+use crate::play::chat::say;
 use crate::tournaments::Event;
 
 pub const NAME: &str = "Zoë O'Brien";
@@ -25,7 +26,7 @@ impl World {
         players[0].id = players[0].client.register(NAME, PASSWORD, Some("zoe@example.com")).await.unwrap().id;
         let pair = |from: usize| [players[from].clone(), players[from + 1].clone()];
         let rated = Table::between(pair(0), "tic-tac-toe").await;
-        say(&players[0], &rated.id, "'); DROP TABLE games; -- \\N ♞").await;
+        say(&players[0], &rated.id, "'); DROP TABLE games; -- \\N ♞").await.unwrap();
         rated.play(FIRST_WINS).await;
         let unfinished = Table::seat(pair(2), json!({"rated": true, "private": false})).await;
         unfinished.play("e4 e5").await;
@@ -118,8 +119,4 @@ async fn cup(entrants: &[Player]) -> String {
     }
     entrants[0].call::<StartTournamentRequest>(json!({"tournamentId": event.id})).await.unwrap();
     event.id
-}
-
-pub async fn say(player: &Player, game_id: &str, text: &str) {
-    player.call::<SendChatMessageRequest>(json!({"gameId": game_id, "text": text})).await.unwrap();
 }

@@ -8,7 +8,7 @@ use turnhall_sdk::{Result, Watch};
 
 use crate::harness::{Deployment, Player, Transport, reason, soon};
 
-async fn say(player: &Player, game_id: &str, text: &str) -> Result<ChatMessage> {
+pub async fn say(player: &Player, game_id: &str, text: &str) -> Result<ChatMessage> {
     Ok(player.call::<SendChatMessageRequest>(json!({"gameId": game_id, "text": text})).await?.message.unwrap())
 }
 
@@ -25,7 +25,7 @@ async fn listed(reader: &Player, mut request: Value) -> Vec<ChatMessage> {
     }
 }
 
-async fn heard(chat: &mut Watch<WatchChatResponse>, count: usize) -> Vec<ChatMessage> {
+pub async fn heard(chat: &mut Watch<WatchChatResponse>, count: usize) -> Vec<ChatMessage> {
     let messages = chat.take(count).map(|reply| match reply.unwrap().update {
         Some(Update::Message(message)) => message,
         other => panic!("expected a message, and got {other:?}"),

@@ -3,7 +3,7 @@
 //! A starved machine can leave a gap in the pulse, which credits the mover. So a test of real processes allows for a
 //! `credited` event, and exact instants are tested in process, on the manual clock.
 
-mod chat;
+pub mod chat;
 mod claims;
 mod clocks;
 mod events;
