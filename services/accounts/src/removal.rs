@@ -8,7 +8,7 @@ use turnhall_proto::internal::v1::{
     Removal, RemoveFromGamesRequest, RemoveFromQueuesRequest, RemoveFromTournamentsRequest,
 };
 use turnhall_runtime::{Context, ids};
-use turnhall_store::outbox::Message;
+use turnhall_store::outbox::{Message, Outbox};
 use turnhall_store::{StoreError, Transaction, sql};
 
 use crate::players::{ACTIVE, BANNED, DELETED};
@@ -27,6 +27,10 @@ impl Accounts {
     }
 
     pub async fn unban(&self, transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {
+        // The second removal would take away what the player starts from now on.
+        for outbox in self.outboxes() {
+            outbox.withdraw(transaction, id).await?;
+        }
         self.set_state(transaction, id, ACTIVE).await
     }
 
@@ -38,9 +42,7 @@ impl Accounts {
             transaction.execute(sql!("DELETE FROM").then(table).then("WHERE player_id =").value(id)).await?;
         }
         self.set_state(transaction, id, DELETED).await?;
-        let removal = Removal { player_id: id.to_owned(), deleted: true };
-        self.to_engine.put_off(transaction, vec![message(&removal)], LAST_WORD).await?;
-        self.shut_out(transaction, removal).await
+        self.shut_out(transaction, Removal { player_id: id.to_owned(), deleted: true }).await
     }
 
     async fn set_state(&self, transaction: &mut Transaction, id: &str, state: &str) -> Result<(), StoreError> {
@@ -48,11 +50,20 @@ impl Accounts {
         leaderboard::set_ranked(transaction, id, state == ACTIVE).await
     }
 
+    /// Tells each service now, and again once the player's tokens are refused. The second message has the player's
+    /// id for its own, so that it can be withdrawn.
     async fn shut_out(&self, transaction: &mut Transaction, removal: Removal) -> Result<(), StoreError> {
         self.revoke(transaction, &removal.player_id, Sessions::All).await?;
-        self.to_engine.put(transaction, vec![message(&removal)]).await?;
-        self.to_tournament.put(transaction, vec![message(&removal)]).await?;
-        self.to_matchmaking.put(transaction, vec![message(&removal)]).await
+        for outbox in self.outboxes() {
+            outbox.withdraw(transaction, &removal.player_id).await?;
+            outbox.put(transaction, vec![message(ids::new_id(), &removal)]).await?;
+            outbox.put_off(transaction, vec![message(removal.player_id.clone(), &removal)], LAST_WORD).await?;
+        }
+        Ok(())
+    }
+
+    fn outboxes(&self) -> [&Outbox; 3] {
+        [&self.to_engine, &self.to_tournament, &self.to_matchmaking]
     }
 }
 
@@ -104,6 +115,6 @@ impl Accounts {
     }
 }
 
-fn message(removal: &Removal) -> Message {
-    Message { id: ids::new_id(), payload: removal.encode_to_vec() }
+fn message(id: String, removal: &Removal) -> Message {
+    Message { id, payload: removal.encode_to_vec() }
 }

@@ -73,6 +73,13 @@ impl Outbox {
         Ok(())
     }
 
+    /// Takes back a message, unless it is delivered or on its way.
+    pub async fn withdraw(&self, transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {
+        let delete = sql!("DELETE FROM").then(self.table).then("WHERE destination =").value(self.destination);
+        transaction.execute(delete.then("AND id =").value(id)).await?;
+        Ok(())
+    }
+
     /// Call after the commit, so that delivery does not wait for the next poll.
     pub fn wake(&self) {
         self.wake.notify_one();

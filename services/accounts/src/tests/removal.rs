@@ -13,6 +13,7 @@ fn ada() -> RegisterRequest {
 on_both_back_ends!(
     deletion_leaves_nothing_personal_and_a_late_result_still_counts_for_the_opponent,
     only_guests_who_have_not_come_back_expire,
+    every_service_hears_of_a_removal_again_later_unless_the_ban_is_lifted,
 );
 
 async fn deletion_leaves_nothing_personal_and_a_late_result_still_counts_for_the_opponent(stores: Stores) {
@@ -47,4 +48,20 @@ async fn only_guests_who_have_not_come_back_expire(stores: Stores) {
     let kept: Vec<(String,)> =
         one.parts.database.fetch(sql!("SELECT id FROM players WHERE state = 'active' ORDER BY id")).await.unwrap();
     assert_eq!(kept, [(registered.id,), (returning.id,)]);
+}
+
+async fn every_service_hears_of_a_removal_again_later_unless_the_ban_is_lifted(stores: Stores) {
+    let [accounts, _] = replicas(&stores).await;
+    accounts.enrol(["banned", "deleted", "pardoned"]).await;
+    let mut transaction = accounts.parts.database.begin().await.unwrap();
+    for id in ["banned", "banned", "deleted", "pardoned"] {
+        accounts.ban(&mut transaction, id).await.unwrap();
+    }
+    accounts.delete(&mut transaction, "deleted").await.unwrap();
+    accounts.unban(&mut transaction, "pardoned").await.unwrap();
+    transaction.commit().await.unwrap();
+
+    let later = "SELECT id, COUNT(*) FROM account_outbox WHERE due_time > $1 GROUP BY id ORDER BY id";
+    let later: Vec<(String, i64)> = accounts.parts.database.fetch(sql!(later, accounts.clock.now())).await.unwrap();
+    assert_eq!(later, [("banned".to_owned(), 3), ("deleted".to_owned(), 3)]);
 }
