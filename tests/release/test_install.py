@@ -49,6 +49,7 @@ def test_from_packaged_crates(scope: Scope) -> None:
     for crate in crates.values():
         with tarfile.open(TARGET / f"package/{crate}.crate") as archive:
             archive.extractall(scope.folder)
+        assert (scope.folder / crate / "LICENSE-MIT").read_text() == (ROOT / "LICENSE-MIT").read_text()
     # A package's files all have one old date, by which cargo would take them for those of an earlier run.
     for path in scope.folder.rglob("*"):
         path.touch()
