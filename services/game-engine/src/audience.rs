@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use tokio::sync::broadcast::error::{RecvError, TryRecvError};
+use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::broadcast::{Receiver, Sender};
 use turnhall_proto::v1::GameEvent;
 
@@ -27,7 +27,11 @@ impl Audience {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.front.receiver_count() == 0
+        match &self.gallery {
+            None => self.front.receiver_count() == 0,
+            // The relay has a place at the front.
+            Some(rows) => self.front.receiver_count() <= 1 && rows.lock().iter().all(|row| row.receiver_count() == 0),
+        }
     }
 
     pub fn tell(&self, event: GameEvent) {
@@ -60,29 +64,31 @@ impl Audience {
 /// Ends with the audience.
 async fn relay(mut front: Receiver<Arc<GameEvent>>, gallery: Gallery) {
     loop {
-        let mut events = match front.recv().await {
-            Ok(event) => vec![event],
+        // Every row gets what came during the last round together.
+        let events = match next_events(&mut front).await {
+            Ok(events) => events,
+            // The rows are closed rather than left with a gap.
             Err(RecvError::Lagged(_)) => {
                 gallery.lock().clear();
                 continue;
             }
             Err(RecvError::Closed) => return,
         };
-        let stop = loop {
-            match front.try_recv() {
-                Ok(event) => events.push(event),
-                Err(stop) => break stop,
-            }
-        };
-        // Every row gets what came during the last round together, and is closed rather than left with a gap.
-        let is_wanted = |row: &Row| row.receiver_count() > 0 && !matches!(stop, TryRecvError::Lagged(_));
-        gallery.lock().retain(is_wanted);
+        gallery.lock().retain(|row| row.receiver_count() > 0);
         let rows = gallery.lock().clone();
         for row in rows {
             tokio::task::yield_now().await;
             events.iter().for_each(|event| drop(row.send(event.clone())));
         }
     }
+}
+
+async fn next_events(front: &mut Receiver<Arc<GameEvent>>) -> Result<Vec<Arc<GameEvent>>, RecvError> {
+    let mut events = vec![front.recv().await?];
+    while !front.is_empty() {
+        events.push(front.recv().await?);
+    }
+    Ok(events)
 }
 
 /// One watcher's events, with no gap and no repeat.
@@ -143,6 +149,15 @@ mod tests {
             assert_eq!([next(feed).await, next(feed).await, next(feed).await], [2, 3, 4].map(Some));
         }
         assert_eq!(next(&mut latecomer).await, Some(4));
+    }
+
+    #[tokio::test]
+    async fn an_audience_is_empty_once_the_last_of_its_gallery_has_left() {
+        let (audience, mut crowd) = crowded();
+        crowd.drain(..5 * ROW);
+        assert!(!audience.is_empty());
+        crowd.clear();
+        assert!(audience.is_empty());
     }
 
     #[tokio::test]

@@ -63,7 +63,7 @@ impl Engine {
                 Ok(record) => importer.first_step(record).map_err(|status| convert::import_refusal(number, &status)),
                 Err(bad) => Err(convert::import_problem(&bad)),
             };
-            Ok((1..).zip(records).map(first_step).collect::<Vec<_>>())
+            Ok::<_, Status>((1..).zip(records).map(first_step).collect::<Vec<_>>())
         });
 
         // Each game has a request of its own, so a repeat completes an import that broke off.
