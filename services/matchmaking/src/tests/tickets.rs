@@ -98,6 +98,9 @@ async fn a_watcher_of_an_unchanging_ticket_gets_an_empty_message_as_a_heartbeat(
     let request = from_player("ann", WatchTicketRequest { ticket_id: rig.join("ann", 1500).await.id });
     let mut stream = Service(rig.one.clone()).watch_ticket(request).await.unwrap().into_inner();
     assert!(stream.next().await.unwrap().unwrap().ticket.is_some());
-    let heartbeat = tokio::time::timeout(Duration::from_secs(15), stream.next()).await.unwrap();
-    assert_eq!(heartbeat.unwrap().unwrap().ticket, None);
+    assert!(futures_util::poll!(stream.next()).is_pending());
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(10)).await;
+    tokio::time::resume();
+    assert_eq!(stream.next().await.unwrap().unwrap().ticket, None);
 }
