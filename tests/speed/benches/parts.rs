@@ -57,10 +57,12 @@ fn referee_and_fold(criterion: &mut Criterion) {
 fn early_and_late(criterion: &mut Criterion) {
     for count in [10, 300] {
         let cells = (1..=25).flat_map(|row| ('a'..='y').map(move |column| format!("{column}{row}")));
-        let (_, game, command) = play("mnk-25x25-25", &cells.take(count).collect::<Vec<_>>().join(" "));
+        let moves = cells.take(count).collect::<Vec<_>>().join(" ");
+        let (_, game, command) = play("mnk-25x25-25", &moves);
         criterion.bench_function(&format!("referee/move {count} of a long game"), |timer| {
             timer.iter(|| game.decide(black_box(&command), Moment(0)).unwrap());
         });
+        time_reply(criterion, &format!("codec/the reply to move {count}"), "mnk-25x25-25", &moves);
     }
 }
 
@@ -75,10 +77,15 @@ fn codecs(criterion: &mut Criterion) {
     let body = serde_json::json!({"gameId": "0".repeat(32), "moveNumber": 5, "move": "b2"});
     let frame = serde_json::json!({"id": "7", "method": MAKE_MOVE, "body": body}).to_string();
     criterion.bench_function("codec/a call's frame, in and out", |timer| timer.iter(|| echo.answer(frame.as_bytes())));
+    time_reply(criterion, "codec/a reply in chess", name, moves);
+}
+
+/// From its making to its JSON.
+fn time_reply(criterion: &mut Criterion, title: &str, game_type: &str, moves: &str) {
     let (moves, seats) = (moves.split(' ').map(String::from).collect(), vec![v1::Seat::default(); 2]);
-    let game = v1::Game { id: "0".repeat(32), game_type: name.into(), moves, seats, ..Default::default() };
-    let reply = v1::MakeMoveResponse { game: Some(game) }.encode_to_vec();
-    criterion.bench_function("codec/a reply as JSON", |timer| timer.iter(|| echo.reply(MAKE_MOVE, &reply).unwrap()));
+    let game = v1::Game { id: "0".repeat(32), game_type: game_type.into(), moves, seats, ..Default::default() };
+    let (echo, reply) = (Echo::new().unwrap(), || v1::MakeMoveResponse { game: Some(game.clone()) }.encode_to_vec());
+    criterion.bench_function(title, |timer| timer.iter(|| echo.reply(MAKE_MOVE, &reply()).unwrap()));
 }
 
 criterion_group!(parts, referee_and_fold, early_and_late, codecs);

@@ -1,6 +1,7 @@
 //! Turnhall's targets, each on a fresh server.
 
 mod backlog;
+mod delivery;
 mod history;
 mod play;
 
@@ -48,7 +49,7 @@ pub async fn run(binary: &Path, Options { measures }: Options) {
             Measure::Latency => play::latency(embedded().await).await,
             Measure::ClusterLatency => play::latency(Deployment::cluster(binary).await).await,
             Measure::Games => {
-                for (games, rate) in [(5000, 250), (5000, 2500), (50_000, 2500)] {
+                for (games, rate) in [(5000, 2000), (50_000, 2000)] {
                     play::many_games(embedded().await, games, rate).await;
                 }
             }

@@ -1,7 +1,10 @@
 //! The measures that only play.
 
+use std::time::Duration;
+
 use turnhall_bench::{Load, Room, Scripts};
 
+use super::delivery::stamp_to_opponent;
 use crate::deployment::Deployment;
 use crate::sample::{Cost, game_type, play_all, sample, start_all, tic_tac_toe};
 
@@ -14,13 +17,18 @@ pub async fn latency(server: Deployment) {
     let cores = std::thread::available_parallelism().unwrap().get();
     server.venue.add_bot_games(&mut load, &game_type("gomoku"), "hard", 2 * cores).await.unwrap();
     println!("{}", sample(&load, 4, 20).await.0);
+    let waits = stamp_to_opponent(&server.servers[0].url(), Duration::from_secs(15)).await;
+    let [p50, p99] = [50, 99].map(|percent| waits[waits.len() * percent / 100]);
+    println!("From a move's stamp, before its commit, to a watcher: p50 {p50:.1} ms, p99 {p99:.1} ms");
 }
 
 /// All on 10,000 connections.
 pub async fn many_games(server: Deployment, games: usize, rate: usize) {
     let mut load = Load::default();
     let mut rooms = server.venue.rooms(&game_type("tic-tac-toe"), games, CROWD).await.unwrap();
-    seat_in_turns(&mut load, &mut rooms, CROWD, (rate * CROWD / games) as f64).await;
+    // Each turn's games begin within one interval between moves, so the turns are small when that is short.
+    let at_a_time = (200 * games / rate).min(CROWD / 2);
+    seat_in_turns(&mut load, &mut rooms, at_a_time, (rate * at_a_time) as f64 / games as f64).await;
     let (_, Cost { moves_per_second, server, memory, .. }) = sample(&load, (games / rate).max(5) as u64, 10).await;
     println!("{games} games at {moves_per_second:.0} moves/s: {server:.0} µs of CPU a move, {memory:.0} MB");
 }
@@ -28,7 +36,7 @@ pub async fn many_games(server: Deployment, games: usize, rate: usize) {
 /// Beginning a game with its head start is several times the work of a move. `rate` is that of each turn's games.
 async fn seat_in_turns(load: &mut Load, rooms: &mut Vec<Room>, at_a_time: usize, rate: f64) {
     while !rooms.is_empty() {
-        load.seat(rooms.split_off(rooms.len() - at_a_time), &tic_tac_toe(), Some(rate));
+        load.seat(rooms.split_off(rooms.len().saturating_sub(at_a_time)), &tic_tac_toe(), Some(rate));
         sample(load, 5, 1).await;
     }
 }
