@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
+from unittest import SkipTest
 
 ROOT = Path(__file__).resolve().parents[2]
 TURNHALL = Path(os.environ.get("TURNHALL_BIN", ROOT / "target/debug/turnhall")).resolve()
@@ -24,6 +25,8 @@ Command = Sequence[str | Path]
 
 
 def attempt(command: Command, **options: Any) -> subprocess.CompletedProcess[str]:
+    if command[0] in os.environ.get("TURNHALL_TEST_LACKING", "").split():
+        raise SkipTest(f"{command[0]} is not installed")
     return subprocess.run(command, capture_output=True, text=True, **{"env": BARE, "timeout": PATIENCE, **options})
 
 
