@@ -1,6 +1,6 @@
 //! A bound on the calls that are under way, with a line in front that takes a burst but not a flood.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -8,6 +8,8 @@ use tokio::sync::{Notify, Semaphore, SemaphorePermit};
 use tokio::time::{Instant, sleep, timeout};
 use tonic::Status;
 use turnhall_runtime::{Reason, error};
+
+use super::strain::{Strain, Traffic};
 
 /// A line that grows longer than this, or keeps a call for longer than that, is no burst.
 pub const LONGEST_LINE: usize = 4096;
@@ -27,7 +29,14 @@ pub static SHED: LazyLock<Status> = LazyLock::new(|| {
 
 pub struct Lane {
     width: usize,
+    /// The width under full strain.
+    narrowest: usize,
     turns: Semaphore,
+    /// Turns that are out of use, for a strain.
+    withheld: Mutex<usize>,
+    /// Of its own calls.
+    strain: Strain,
+    traffic: Arc<Traffic>,
     /// For slow calls to move to, so that a lane full of them can still learn whether later ones are quick.
     sidings: Semaphore,
     /// When the latest of the calls that succeeded within a turn began.
@@ -46,10 +55,14 @@ struct Line {
 struct Place<'a>(&'a Lane);
 
 impl Lane {
-    pub fn new(width: usize) -> Self {
+    pub fn new(width: usize, narrowest: usize, traffic: Arc<Traffic>) -> Self {
         Self {
             width,
+            narrowest,
             turns: Semaphore::new(width),
+            withheld: Mutex::default(),
+            strain: Strain::default(),
+            traffic,
             sidings: Semaphore::new(width / MARGIN),
             last_quick_start: Mutex::default(),
             line: Mutex::default(),
@@ -66,12 +79,13 @@ impl Lane {
         self.check_room(&mut self.line.lock())
     }
 
-    /// Runs a call in its turn, which takes `places` of the lane's width.
-    pub async fn run<T>(&self, places: u32, call: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
-        let turn = match self.turns.try_acquire_many(places) {
+    /// Runs a call in its turn.
+    pub async fn run<T>(&self, call: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
+        self.resize(None);
+        let turn = match self.turns.try_acquire() {
             Ok(turn) => turn,
             // Boxed, so that a call which need not wait does not carry the space for it.
-            Err(_) => Box::pin(self.wait(places)).await?,
+            Err(_) => Box::pin(self.wait()).await?,
         };
         let (mut call, start) = (std::pin::pin!(call), Instant::now());
         if let Ok(outcome) = timeout(LONGEST_TURN, &mut call).await {
@@ -79,6 +93,7 @@ impl Lane {
                 let mut last = self.last_quick_start.lock();
                 *last = last.max(Some(start));
             }
+            self.resize(Some(turn));
             return outcome;
         }
         // Where every call is slow the service is saturated, and more calls would only lengthen its queue.
@@ -89,6 +104,8 @@ impl Lane {
                 break;
             }
             if let Ok(outcome) = timeout(LONGEST_TURN / 4, &mut call).await {
+                self.strain.note();
+                self.resize(Some(turn));
                 return outcome;
             }
         }
@@ -98,7 +115,28 @@ impl Lane {
         outcome
     }
 
-    async fn wait(&self, places: u32) -> Result<SemaphorePermit<'_>, Status> {
+    /// Withholds as many turns as the strain asks for. One that has `ended` is taken before the line can have it.
+    fn resize(&self, ended: Option<SemaphorePermit>) {
+        if !self.gives_way() {
+            return;
+        }
+        // It widens by equal factors, and so slowly at first.
+        let level = self.traffic.slow_moves.level().max(self.strain.level());
+        let share = (self.narrowest as f64 / self.width as f64).powf(level);
+        let (wanted, mut withheld) = (self.width - (self.width as f64 * share).round() as usize, self.withheld.lock());
+        if *withheld >= wanted {
+            self.turns.add_permits(std::mem::replace(&mut *withheld, wanted) - wanted);
+            return;
+        }
+        *withheld += usize::from(ended.map(SemaphorePermit::forget).is_some());
+        *withheld += self.turns.forget_permits(wanted - *withheld);
+    }
+
+    fn gives_way(&self) -> bool {
+        self.narrowest < self.width
+    }
+
+    async fn wait(&self) -> Result<SemaphorePermit<'_>, Status> {
         let flood_began = self.flood_began.notified();
         let _place = {
             let mut line = self.line.lock();
@@ -108,7 +146,7 @@ impl Lane {
         };
         tokio::select! {
             biased;
-            turn = self.turns.acquire_many(places) => turn.map_err(error::internal),
+            turn = self.turns.acquire() => turn.map_err(error::internal),
             () = flood_began => Err(SHED.clone()),
             () = sleep(LONGEST_WAIT) => Err(self.refuse(&mut self.line.lock())),
         }
@@ -116,7 +154,8 @@ impl Lane {
 
     /// In a flood the line is only long enough to keep the lane busy, so whoever gets in is served soon.
     fn check_room(&self, line: &mut Line) -> Result<(), Status> {
-        let is_full = line.waiting >= LONGEST_LINE || (line.waiting >= self.width / MARGIN && line.is_flooded());
+        let is_cut = || line.is_flooded() || (self.gives_way() && self.traffic.is_jammed());
+        let is_full = line.waiting >= LONGEST_LINE || (line.waiting >= self.width / MARGIN && is_cut());
         if is_full { Err(self.refuse(line)) } else { Ok(()) }
     }
 
@@ -126,6 +165,7 @@ impl Lane {
             self.flood_began.notify_waiters();
         }
         line.last_refusal = Some(Instant::now());
+        self.traffic.note_refusal();
         SHED.clone()
     }
 }

@@ -7,22 +7,20 @@
 mod tests;
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::sync::Arc;
 
-use parking_lot::Mutex;
 use prost_reflect::DynamicMessage;
 use tokio::time::Instant;
 use tonic::Status;
 
-use super::lane::{CALM, Lane, SHED};
+use super::lane::{Lane, SHED};
+use super::strain::Traffic;
 use crate::api::{Api, Rpc};
 
 /// Enough to fill the engine's batches.
 const WIDE: usize = 512;
 const NARROW: usize = 32;
-const SLOW_MOVE: Duration = Duration::from_millis(150);
-/// What a call takes of a narrow lane for a while after a slow move.
-const PLACES_WHILE_MOVES_ARE_SLOW: u32 = 4;
+const NARROWEST: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Priority {
@@ -42,23 +40,20 @@ pub struct Lanes {
     resumed_watches: Lane,
     /// By the RPC's path.
     others: HashMap<String, Lane>,
-    last_slow_move: Mutex<Option<Instant>>,
+    traffic: Arc<Traffic>,
     shed: metrics::Counter,
 }
 
 impl Lanes {
     pub fn new(api: &Api) -> Self {
-        let lane = |rpc: &Rpc| Lane::new(if rpc.priority == Priority::Search { WIDE } else { NARROW });
+        let traffic = Arc::<Traffic>::default();
+        let wide = || Lane::new(WIDE, WIDE, traffic.clone());
+        let narrow = || Lane::new(NARROW, NARROWEST, traffic.clone());
+        let lane = |rpc: &Rpc| if rpc.priority == Priority::Search { wide() } else { narrow() };
         let others = api.rpcs().filter(|rpc| rpc.priority != Priority::Move);
         let others = others.map(|rpc| (rpc.uri.path().to_owned(), lane(rpc))).collect();
         let shed = metrics::counter!(description: "Calls that an overloaded gateway refused unread", "turnhall_shed_calls_total");
-        Self {
-            moves: Lane::new(WIDE),
-            resumed_watches: Lane::new(WIDE),
-            others,
-            last_slow_move: Mutex::default(),
-            shed,
-        }
+        Self { moves: wide(), resumed_watches: wide(), others, traffic, shed }
     }
 
     /// Refuses a call that can be seen to have no place, without reading its token or its message.
@@ -85,16 +80,11 @@ impl Lanes {
         priority: Priority,
         call: impl Future<Output = Result<T, Status>>,
     ) -> Result<T, Status> {
-        let moves_are_slow = || self.last_slow_move.lock().is_some_and(|time| time.elapsed() < 2 * CALM);
-        let (lane, places) = match priority {
-            Priority::Watch => (&self.resumed_watches, 1),
-            Priority::Ordinary | Priority::NewGame if moves_are_slow() => (self.own(rpc), PLACES_WHILE_MOVES_ARE_SLOW),
-            _ => (self.own(rpc), 1),
-        };
+        let lane = if priority == Priority::Watch { &self.resumed_watches } else { self.own(rpc) };
         let start = Instant::now();
-        let outcome = lane.run(places, call).await;
-        if priority == Priority::Move && start.elapsed() > SLOW_MOVE {
-            *self.last_slow_move.lock() = Some(Instant::now());
+        let outcome = lane.run(call).await;
+        if priority == Priority::Move {
+            self.traffic.note_move(start.elapsed());
         }
         outcome
     }

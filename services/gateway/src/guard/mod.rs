@@ -4,6 +4,7 @@ mod caps;
 mod lane;
 mod lanes;
 mod revocations;
+mod strain;
 
 use std::sync::Arc;
 

@@ -12,9 +12,10 @@ use tonic_types::StatusExt;
 use turnhall_runtime::Reason;
 use turnhall_runtime::rpc::Channel;
 
-use super::{NARROW, WIDE};
+use super::{NARROW, NARROWEST, WIDE};
 use crate::dispatch::{Call, Dispatcher, Encoding};
 use crate::guard::lane::{CALM, LONGEST_LINE, LONGEST_TURN, LONGEST_WAIT, MARGIN};
+use crate::guard::strain::RELIEF;
 use crate::testing::{address, dispatcher_of, reply};
 
 const MS: Duration = Duration::from_millis(1);
@@ -119,7 +120,7 @@ async fn a_service_too_slow_to_answer_within_a_turn_gets_no_growing_queue() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn for_a_while_after_a_slow_move_fewer_other_calls_get_ahead_of_the_next() {
+async fn for_a_while_after_slow_moves_but_not_after_one_fewer_other_calls_get_ahead_of_the_next() {
     let server = server(10 * MS, None);
     let move_behind_listings = async || {
         let listings = burst(&server, LIST, NARROW);
@@ -127,9 +128,32 @@ async fn for_a_while_after_a_slow_move_fewer_other_calls_get_ahead_of_the_next()
         outcomes(listings).await;
         took
     };
-    assert_eq!([move_behind_listings().await, move_behind_listings().await], [330 * MS, 90 * MS]);
-    sleep(2 * CALM).await;
+    let took = [move_behind_listings().await, move_behind_listings().await, move_behind_listings().await];
+    assert_eq!(took, [NARROW, NARROW, NARROWEST].map(|ahead| (ahead as u32 + 1) * 10 * MS));
+    sleep(RELIEF).await;
     assert_eq!(move_behind_listings().await, 330 * MS);
+}
+
+#[tokio::test(start_paused = true)]
+async fn slow_moves_hold_back_calls_that_were_already_in_line() {
+    let server = server(10 * MS, None);
+    let _line = burst(&server, LIST, 400);
+    outcomes(burst(&server, MOVE, 2)).await;
+    start(&server, MOVE, "{}").await.unwrap();
+    let (_, took) = start(&server, MOVE, "{}").await.unwrap();
+    assert!(took <= 2 * NARROWEST as u32 * 10 * MS, "{took:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_flood_cuts_the_line_of_another_call_only_while_moves_are_slow() {
+    for moves_are_slow in [false, true] {
+        let server = server(10 * MS, None);
+        let flood = burst(&server, LOGIN, 2 * LONGEST_LINE);
+        outcomes(burst(&server, MOVE, if moves_are_slow { 2 } else { 0 })).await;
+        let listings = outcomes(burst(&server, LIST, 100)).await;
+        assert_eq!(listings.iter().any(|(refusal, _)| refusal.is_some()), moves_are_slow);
+        outcomes(flood).await;
+    }
 }
 
 #[tokio::test(start_paused = true)]
