@@ -207,9 +207,9 @@ need_python() {
 }
 
 # build_with_server PROGRAM: builds a program of the tests, and the server unless TURNHALL_BIN names one. Sets `built`.
-# TURNHALL_PROFILE=dev reuses what the other tests have built, and runs more slowly.
+# TURNHALL_TEST_PROFILE=dev reuses what the other tests have built, and runs more slowly.
 build_with_server() {
-    local profile=${TURNHALL_PROFILE:-release} programs=(--bin "$1")
+    local profile=${TURNHALL_TEST_PROFILE:-release} programs=(--bin "$1")
     built=${CARGO_TARGET_DIR:-$PWD/target}/${profile/#dev/debug}
     [[ ${TURNHALL_BIN:-} ]] || programs+=(--bin turnhall)
     # With --workspace and --examples the dependencies have the features of the other tests, and are not built again.

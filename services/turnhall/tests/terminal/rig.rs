@@ -63,7 +63,7 @@ impl Hall {
 
     fn play(&self, flags: &str) -> Command {
         let mut command = program(self.folder(), &["play", "--server", &format!("http://{}", self.port.address())]);
-        command.args(flags.split_whitespace()).env_remove("TURNHALL_PROFILE");
+        command.args(flags.split_whitespace());
         command.env("XDG_CONFIG_HOME", self.folder().join("config"));
         command
     }

@@ -42,7 +42,7 @@ pub struct Options {
     #[arg(long)]
     pub without_full_disk: bool,
     /// Where the history and logs of a seed that fails are kept
-    #[arg(long, env = "TURNHALL_EVIDENCE", default_value = "target/faults", value_name = "FOLDER")]
+    #[arg(long, env = "TURNHALL_TEST_EVIDENCE", default_value = "target/faults", value_name = "FOLDER")]
     pub evidence: PathBuf,
     /// Keeps them for a seed that passes too
     #[arg(long)]

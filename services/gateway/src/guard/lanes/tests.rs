@@ -101,7 +101,7 @@ async fn at_ten_times_the_capacity_sign_ins_are_refused_at_once_games_go_on_and_
     assert!(served.iter().all(|(_, took)| *took < 3 * narrow_lane));
     assert!(refused.iter().all(|&&outcome| outcome == (Some(Reason::Overloaded), Duration::ZERO)));
 
-    sleep(CALM).await;
+    sleep(RELIEF).await;
     assert!(outcomes(burst(&server, LOGIN, 400)).await.iter().all(|(refusal, _)| refusal.is_none()));
 }
 
