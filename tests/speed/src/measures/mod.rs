@@ -49,8 +49,8 @@ pub async fn run(binary: &Path, Options { measures }: Options) {
             Measure::Latency => play::latency(embedded().await).await,
             Measure::ClusterLatency => play::latency(Deployment::cluster(binary).await).await,
             Measure::Games => {
-                for (games, rate) in [(5000, 2000), (50_000, 2000)] {
-                    play::many_games(embedded().await, games, rate).await;
+                for games in [5000, 50_000] {
+                    play::many_games(embedded().await, games, 1000).await;
                 }
             }
             Measure::History => history::measure(embedded().await).await,

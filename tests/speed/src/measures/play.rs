@@ -9,6 +9,7 @@ use crate::deployment::Deployment;
 use crate::sample::{Cost, game_type, play_all, sample, start_all, tic_tac_toe};
 
 const CROWD: usize = 5000;
+const BEGUN_A_SECOND: usize = 200;
 
 pub async fn latency(server: Deployment) {
     let (mut load, mut rooms) = (Load::default(), server.rooms(CROWD).await);
@@ -27,7 +28,7 @@ pub async fn many_games(server: Deployment, games: usize, rate: usize) {
     let mut load = Load::default();
     let mut rooms = server.venue.rooms(&game_type("tic-tac-toe"), games, CROWD).await.unwrap();
     // Each turn's games begin within one interval between moves, so the turns are small when that is short.
-    let at_a_time = (200 * games / rate).min(CROWD / 2);
+    let at_a_time = (BEGUN_A_SECOND * games / rate).min(CROWD / 2);
     seat_in_turns(&mut load, &mut rooms, at_a_time, (rate * at_a_time) as f64 / games as f64).await;
     let (_, Cost { moves_per_second, server, memory, .. }) = sample(&load, (games / rate).max(5) as u64, 10).await;
     println!("{games} games at {moves_per_second:.0} moves/s: {server:.0} µs of CPU a move, {memory:.0} MB");
@@ -37,7 +38,7 @@ pub async fn many_games(server: Deployment, games: usize, rate: usize) {
 async fn seat_in_turns(load: &mut Load, rooms: &mut Vec<Room>, at_a_time: usize, rate: f64) {
     while !rooms.is_empty() {
         load.seat(rooms.split_off(rooms.len().saturating_sub(at_a_time)), &tic_tac_toe(), Some(rate));
-        sample(load, 5, 1).await;
+        sample(load, (at_a_time / BEGUN_A_SECOND) as u64, 1).await;
     }
 }
 
