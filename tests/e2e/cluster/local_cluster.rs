@@ -65,8 +65,10 @@ impl Drop for Run {
 }
 
 fn script(listen: &str, temporary_files: &Path) -> Command {
-    let mut command = turnhall_free(SCRIPT);
-    command.args(["--listen", listen, "--binary", SERVER]).env("TMPDIR", temporary_files);
+    // Tests that run as a background job inherit an ignored SIGINT, which a script cannot trap.
+    let mut command = turnhall_free("/usr/bin/env");
+    command.args(["--default-signal=INT", SCRIPT, "--listen", listen, "--binary", SERVER]);
+    command.env("TMPDIR", temporary_files);
     command
 }
 

@@ -13,10 +13,19 @@ async fn refusal(flags: &[&str]) -> String {
 }
 
 #[tokio::test]
-async fn the_banner_gives_the_address_and_commands_that_work() {
+async fn the_banner_gives_the_address_and_curl_commands_that_work() {
+    check_banner("curl", &["accessToken", "bestLine"]).await;
+}
+
+#[tokio::test]
+async fn the_banner_gives_a_grpcurl_command_that_works() {
+    check_banner("grpcurl", &["turnhall.v1.GameService"]).await;
+}
+
+/// Runs the banner's commands for one program, each of which must print its text.
+async fn check_banner(program: &str, expected: &[&str]) {
     let server = Running::start().await;
-    let commands: Vec<_> = server.banner.lines().filter(|line| line.starts_with("  ")).collect();
-    let expected = ["accessToken", "bestLine", "turnhall.v1.GameService"];
+    let commands: Vec<_> = server.banner.lines().filter(|line| line.starts_with(&format!("  {program} "))).collect();
     assert_eq!(commands.len(), expected.len(), "{}", server.banner);
     for (command, expected) in commands.into_iter().zip(expected) {
         assert!(command.contains(&server.address), "{command}");
