@@ -25,7 +25,9 @@ async fn the_banner_gives_a_grpcurl_command_that_works() {
 /// Runs the banner's commands for one program, each of which must print its text.
 async fn check_banner(program: &str, expected: &[&str]) {
     let server = Running::start().await;
-    let commands: Vec<_> = server.banner.lines().filter(|line| line.starts_with(&format!("  {program} "))).collect();
+    let mut commands: Vec<_> = server.banner.lines().filter(|line| line.starts_with("  ")).collect();
+    assert_eq!(commands.len(), 3, "every command has a test: {}", server.banner);
+    commands.retain(|command| command.starts_with(&format!("  {program} ")));
     assert_eq!(commands.len(), expected.len(), "{}", server.banner);
     for (command, expected) in commands.into_iter().zip(expected) {
         assert!(command.contains(&server.address), "{command}");
