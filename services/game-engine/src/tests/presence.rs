@@ -112,3 +112,24 @@ async fn lost_leases_restart_the_hold() {
     pass(5, &id, &[&sweeper]).await;
     assert!(host.has_ended(&id).await, "a hold that has restarted still ends");
 }
+
+#[tokio::test]
+async fn a_server_that_is_alone_holds_the_seats_of_open_streams_without_renewing_them() {
+    let stores = Stores::embedded();
+    let [server] = Replica::linked(&stores).await;
+    let id = server.start_timed(0, HOLD).await;
+    let (ann, _bob) = (server.watch_as(&id, "ann").await, server.watch_as(&id, "bob").await);
+    let wait = async |seconds| {
+        for _ in 0..seconds {
+            server.clock.advance(Duration::from_secs(1));
+            server.flush_presence().await;
+            server.sweep().await;
+        }
+        server.has_ended(&id).await
+    };
+    assert!(!wait(HOLD * 10).await);
+
+    drop(ann);
+    server.flush_presence().await;
+    assert_eq!((wait(HOLD - 1).await, wait(1).await), (false, true));
+}

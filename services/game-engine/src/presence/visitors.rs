@@ -1,0 +1,125 @@
+//! Those who are at each game through this replica, and which games' leases are due to be written.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::Instant;
+use turnhall_domain::time::Moment;
+use turnhall_proto::v1;
+use turnhall_store::live::Subscription;
+
+use super::leases::{Lease, Update};
+use crate::live_game::LiveGame;
+
+const RENEWAL_PAUSE: Duration = Duration::from_secs(2);
+const STREAM_LEASE: Duration = Duration::from_secs(6);
+const CALLS: &str = "calls";
+/// A record outlives the longest that the sweep may leave it alone by this much.
+const SPARE_LIFETIME: Duration = Duration::from_secs(60);
+
+/// A game at which nothing happens costs nothing between its renewals.
+#[derive(Default)]
+pub struct Games {
+    pub by_id: HashMap<String, Visitors>,
+    due: HashSet<String>,
+    /// The earliest first. One counts only while it is its game's `next_renewal`.
+    renewals: VecDeque<(Instant, String)>,
+}
+
+pub struct Visitors {
+    pub live: Arc<LiveGame>,
+    /// By player id, which is empty without a token. A count of 0 stays until it has been written.
+    pub streams: HashMap<String, u32>,
+    /// Until when each player's last call counts, until it has been written.
+    pub calls: HashMap<String, Moment>,
+    pub hints: Option<Subscription>,
+    pub shown: watch::Sender<Option<v1::Presence>>,
+    /// Whether there is news for the other replicas.
+    changed: bool,
+    next_renewal: Option<Instant>,
+}
+
+impl Games {
+    /// The game's visitors, whose leases are then written as news.
+    pub fn change(&mut self, live: &Arc<LiveGame>) -> &mut Visitors {
+        self.make_due(&live.id);
+        let visitors = self.by_id.entry(live.id.clone()).or_insert_with(|| Visitors::new(live));
+        visitors.changed = true;
+        visitors
+    }
+
+    pub fn make_due(&mut self, game_id: &str) {
+        self.due.insert(game_id.to_owned());
+    }
+
+    /// Each update comes with whether it is news. If one is then lost, so is the trust that would act on the loss.
+    pub fn take_due(&mut self, replica: &str, is_alone: bool, now: Moment) -> Vec<(Update, bool)> {
+        let instant = Instant::now();
+        while let Some((time, id)) = self.renewals.pop_front_if(|(time, _)| *time <= instant) {
+            if self.by_id.get(&id).is_some_and(|visitors| visitors.next_renewal == Some(time)) {
+                self.due.insert(id);
+            }
+        }
+        let mut updates = Vec::new();
+        for id in std::mem::take(&mut self.due) {
+            let Some(visitors) = self.by_id.get_mut(&id) else { continue };
+            updates.push((visitors.update(replica, now), std::mem::take(&mut visitors.changed)));
+            visitors.calls.clear();
+            visitors.streams.retain(|_, open| *open > 0);
+            visitors.next_renewal = None;
+            if visitors.streams.is_empty() {
+                self.by_id.remove(&id);
+            // A replica writes its own leases before it reads any. So one that is alone renews them only to show
+            // what time does to an absent player.
+            } else if !(is_alone && visitors.has_every_player()) {
+                visitors.next_renewal = Some(instant + RENEWAL_PAUSE);
+                self.renewals.push_back((instant + RENEWAL_PAUSE, id));
+            }
+        }
+        updates
+    }
+}
+
+impl Visitors {
+    pub fn new(live: &Arc<LiveGame>) -> Self {
+        Self {
+            live: live.clone(),
+            streams: HashMap::new(),
+            calls: HashMap::new(),
+            hints: None,
+            shown: watch::Sender::new(None),
+            changed: false,
+            next_renewal: None,
+        }
+    }
+
+    pub fn has_stream_of(&self, player: &str) -> bool {
+        self.streams.get(player).is_some_and(|&open| open > 0)
+    }
+
+    fn has_every_player(&self) -> bool {
+        self.live.game().seats().iter().filter_map(|seat| seat.occupant.player()).all(|it| self.has_stream_of(it))
+    }
+
+    pub fn update(&self, replica: &str, now: Moment) -> Update {
+        let game = self.live.game();
+        let held = |player: &str, streams| {
+            let until = if streams > 0 { now + STREAM_LEASE } else { now };
+            Lease { player: player.to_owned(), holder: replica.to_owned(), until, streams }
+        };
+        let (seated, others): (Vec<_>, Vec<_>) = self.streams.iter().partition(|(player, _)| game.has_player(player));
+        let mut leases: Vec<_> = seated.into_iter().map(|(player, &streams)| held(player, streams)).collect();
+        leases.push(held("", others.into_iter().map(|(_, streams)| streams).sum()));
+        let call = |(player, &until): (&String, _)| Lease {
+            player: player.clone(),
+            holder: CALLS.to_owned(),
+            until,
+            streams: 0,
+        };
+        leases.extend(self.calls.iter().map(call));
+        let hold = game.setup().timing.away.filter(|_| game.ending().is_none()).unwrap_or_default();
+        Update { game_id: self.live.id.clone(), leases, lifetime: hold + SPARE_LIFETIME }
+    }
+}
