@@ -16,6 +16,7 @@ mod listing;
 mod live_game;
 mod lobby;
 mod log;
+mod log_tail;
 mod metrics;
 mod moderation;
 mod notices;

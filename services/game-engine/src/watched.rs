@@ -1,6 +1,6 @@
 //! Keeps the games that have watchers here up to date with what other replicas append.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Weak};
 
@@ -8,17 +8,22 @@ use parking_lot::Mutex;
 use tonic::Status;
 use turnhall_domain::game::Event;
 use turnhall_store::live::{Bus, Subscription};
-use turnhall_store::{row, sql};
+use turnhall_store::{StoreError, row, sql};
 
 use crate::Engine;
 use crate::faults::contained;
 use crate::live_game::LiveGame;
+use crate::log_tail::LogTail;
 
 const GAMES_PER_READ: usize = 1000;
 
 /// The watched games, which stay in memory whatever the cache does.
 #[derive(Default)]
-pub struct Watched(Mutex<HashMap<String, Entry>>);
+pub struct Watched {
+    games: Mutex<HashMap<String, Entry>>,
+    /// Every watched game has the events up to here. A new watcher reads the log for itself.
+    checked: Mutex<LogTail>,
+}
 
 struct Entry {
     live: Arc<LiveGame>,
@@ -34,14 +39,14 @@ pub struct Watcher {
 
 impl Watched {
     pub fn get(&self, id: &str) -> Option<Arc<LiveGame>> {
-        self.0.lock().get(id).map(|entry| entry.live.clone())
+        self.games.lock().get(id).map(|entry| entry.live.clone())
     }
 }
 
 impl Engine {
     pub async fn add_watcher(self: &Arc<Self>, id: &str) -> Result<Watcher, Status> {
         let live = self.live_game(id).await?;
-        let mut games = self.watched.0.lock();
+        let mut games = self.watched.games.lock();
         let entry = games.entry(id.to_owned()).or_insert_with(|| {
             let (engine, hinted) = (Arc::downgrade(self), live.clone());
             let hints = self.bus.subscribe(topic(id), move |hint| take_hint(&engine, &hinted, hint));
@@ -53,25 +58,43 @@ impl Engine {
 
     /// Finds the events whose hints were lost.
     pub async fn check_watched(self: Arc<Self>) -> Result<(), Status> {
-        let games: Vec<_> = self.watched.0.lock().values().map(|entry| entry.live.clone()).collect();
-        let mut outcome = Ok(());
-        for games in games.chunks(GAMES_PER_READ) {
-            let behind = sql!("SELECT column1 FROM (").rows(games.iter().map(|it| row![&it.id, it.game().sequence()]));
-            let behind = behind.then(") AS held WHERE column2 < (SELECT sequence FROM games WHERE id = column1)");
-            for (id,) in self.database.fetch::<(String,)>(behind).await? {
-                if let Some(live) = self.watched.get(&id) {
-                    // One game that cannot be read must not hold up the rest.
-                    outcome = outcome.and(contained(self.refresh(&live)).await);
-                }
-            }
+        let (count, mut tail) = (self.watched.games.lock().len(), self.watched.checked.lock().clone());
+        if count == 0 {
+            return Ok(());
         }
-        outcome
+        // Where the new events are fewer than the games, they are the shorter read.
+        let behind = match tail.read(&self.database, count).await? {
+            Some(events) => {
+                let lacks = |id: &str, sequence| {
+                    self.watched.get(id).is_some_and(|live| i64::from(live.game().sequence()) < sequence)
+                };
+                events.into_iter().filter_map(|(_, id, sequence)| lacks(&id, sequence).then_some(id)).collect()
+            }
+            None => self.watched_games_behind().await?,
+        };
+        let mut outcome = Ok(());
+        for live in behind.iter().filter_map(|id| self.watched.get(id)) {
+            // One game that cannot be read must not hold up the rest.
+            outcome = outcome.and(contained(self.refresh(&live)).await);
+        }
+        outcome.map(|()| *self.watched.checked.lock() = tail)
+    }
+
+    async fn watched_games_behind(&self) -> Result<HashSet<String>, StoreError> {
+        let games: Vec<_> = self.watched.games.lock().values().map(|entry| entry.live.clone()).collect();
+        let mut behind = HashSet::new();
+        for games in games.chunks(GAMES_PER_READ) {
+            let read = sql!("SELECT column1 FROM (").rows(games.iter().map(|it| row![&it.id, it.game().sequence()]));
+            let read = read.then(") AS held WHERE column2 < (SELECT sequence FROM games WHERE id = column1)");
+            behind.extend(self.database.fetch(read).await?.into_iter().map(|(id,): (String,)| id));
+        }
+        Ok(behind)
     }
 }
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        let mut games = self.engine.watched.0.lock();
+        let mut games = self.engine.watched.games.lock();
         if let Some(entry) = games.get_mut(&self.live.id) {
             entry.watchers -= 1;
             if entry.watchers == 0 {

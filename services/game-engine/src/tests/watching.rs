@@ -5,12 +5,15 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_runtime::Reason;
+use turnhall_store::sql;
 use turnhall_testkit::{Stores, on_both_back_ends, refusal, until};
 
 use super::rig::{EVENTS_IN_A_PAGE, MOST_EVENTS_BEHIND, Replica, topic};
 
 on_both_back_ends!(
     an_event_whose_hint_was_lost_is_found_by_the_check,
+    the_check_finds_lost_hints_however_many_events_there_are,
+    the_check_finds_an_event_that_follows_the_deletion_of_the_newest,
     hints_that_are_out_of_order_repeated_or_garbled_give_each_event_once,
     a_spectator_that_stops_reading_slows_nobody_and_can_resume,
     a_cursor_gives_what_was_missed_unless_it_is_from_before_a_restore,
@@ -133,4 +136,41 @@ async fn idle_games_leave_the_cache_and_play_and_watching_go_on() {
     replica.play(&played, 2, "e5").await;
     replica.play(&idle, 1, "d4").await;
     watcher.check_events([2]).await;
+}
+
+/// With few new events the check reads those, and with many it reads the games.
+async fn the_check_finds_lost_hints_however_many_events_there_are(stores: Stores) {
+    let [one, other] = Replica::unlinked(&stores).await;
+    let (mut ids, mut watchers) = (Vec::new(), Vec::new());
+    for _ in 0..3 {
+        ids.push(one.start_game("mnk-25x25-25").await);
+        watchers.push(other.watch(ids.last().unwrap(), Some(1), "").await);
+    }
+    other.check_watched().await;
+    let mut cells = ('a'..='y').map(|column| format!("{column}1"));
+    let mut played = [0; 3];
+    for moves in [[1, 0, 0], [0, 0, 0], [0, 2, 1], [1, 0, 3], [0, 1, 0], [4, 4, 4], [0, 0, 1]] {
+        for game in 0..3 {
+            for _ in 0..moves[game] {
+                played[game] += 1;
+                one.play(&ids[game], played[game], &cells.next().unwrap()).await;
+            }
+        }
+        other.check_watched().await;
+        for game in 0..3 {
+            watchers[game].check_events(played[game] - moves[game] + 2..=played[game] + 1).await;
+        }
+    }
+}
+
+async fn the_check_finds_an_event_that_follows_the_deletion_of_the_newest(stores: Stores) {
+    let [one, other] = Replica::unlinked(&stores).await;
+    let (id, deleted) = (one.start_game("tic-tac-toe").await, one.start_game("tic-tac-toe").await);
+    let mut watcher = other.watch(&id, Some(1), "").await;
+    other.check_watched().await;
+
+    one.database.execute(sql!("DELETE FROM game_events WHERE game_id = $1", &deleted)).await.unwrap();
+    one.play(&id, 1, "a1").await;
+    other.check_watched().await;
+    watcher.check_events(2..=2).await;
 }
