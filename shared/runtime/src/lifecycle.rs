@@ -44,7 +44,8 @@ impl Lifecycle {
 
     /// Runs work that shutdown waits for. It must watch [`Self::stopping`], or be short.
     pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
-        self.work.spawn(self.stopped.clone().run_until_cancelled_owned(work));
+        // Unboxed, the wrapper would keep room for three copies of it, in every connection's task.
+        self.work.spawn(self.stopped.clone().run_until_cancelled_owned(Box::pin(work)));
     }
 
     /// Runs a helper that serves the work in flight, and is dropped after it.

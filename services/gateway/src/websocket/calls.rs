@@ -23,12 +23,15 @@ use crate::holder::Holder;
 pub const MOST_CALLS: usize = 256;
 const UNREADABLE_TOKEN: HeaderValue = HeaderValue::from_static("Bearer unreadable");
 
+/// Boxed, since the queue keeps room for 32 frames even while it is empty.
+pub type Outgoing = mpsc::Sender<Box<Message>>;
+
 /// Dropping it cancels every call.
 pub struct Calls {
     dispatcher: Dispatcher,
     address: Holder,
     has_heard_a_frame: bool,
-    outgoing: mpsc::Sender<Message>,
+    outgoing: Outgoing,
     /// Kept even when it was refused, so that later calls are refused too and do not run as nobody.
     authorization: Option<HeaderValue>,
     open: HashMap<String, AbortHandle>,
@@ -41,7 +44,7 @@ impl Calls {
         dispatcher: Dispatcher,
         address: Holder,
         authorization: Option<HeaderValue>,
-        outgoing: mpsc::Sender<Message>,
+        outgoing: Outgoing,
     ) -> Self {
         let (open, running) = (HashMap::new(), FuturesUnordered::new());
         Self { dispatcher, address, has_heard_a_frame: false, outgoing, authorization, open, running }
@@ -90,7 +93,7 @@ impl Calls {
     /// Queues a frame of the connection's own. The calls run meanwhile, since others may be waiting for their locks.
     pub async fn send(&mut self, frame: Message) -> Option<()> {
         let outgoing = self.outgoing.clone();
-        let mut sending = std::pin::pin!(outgoing.send(frame));
+        let mut sending = std::pin::pin!(outgoing.send(Box::new(frame)));
         loop {
             tokio::select! {
                 biased;
@@ -124,7 +127,8 @@ impl Calls {
         let (call, handle) = abortable(FutureExt::boxed(async move {
             let outcome = AssertUnwindSafe(run(&dispatcher, call, &own_id, &outgoing)).catch_unwind().await;
             let outcome = outcome.unwrap_or_else(|_| Err(error::internal("a stream panicked")));
-            let _ = outgoing.send(outcome.unwrap_or_else(|status| frames::end(&own_id, Err(status)))).await;
+            let last_frame = Box::new(outcome.unwrap_or_else(|status| frames::end(&own_id, Err(status))));
+            let _ = outgoing.send(last_frame).await;
             own_id
         }));
         self.running.push(call);
@@ -140,7 +144,7 @@ async fn run(
     dispatcher: &Dispatcher,
     call: Box<(Call, HeaderMap)>,
     id: &str,
-    outgoing: &mpsc::Sender<Message>,
+    outgoing: &Outgoing,
 ) -> Result<Message, Status> {
     let rpc = call.0.rpc.clone();
     let as_frame = |reply: Bytes| frames::reply(id, &rpc.reply_writer, &reply, !rpc.streams());
@@ -150,7 +154,7 @@ async fn run(
     }
     let mut replies = Box::pin(async move { dispatcher.stream(call.0, &call.1).await }).await?;
     while let Some(reply) = replies.next().await {
-        if outgoing.send(as_text(as_frame(reply?)?)?).await.is_err() {
+        if outgoing.send(Box::new(as_text(as_frame(reply?)?)?)).await.is_err() {
             break;
         }
     }

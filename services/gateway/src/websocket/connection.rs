@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, interval_at, sleep_until, timeout};
 use tokio_tungstenite::tungstenite;
 
-use super::calls::Calls;
+use super::calls::{Calls, Outgoing};
 use crate::dispatch::Dispatcher;
 use crate::holder::Holder;
 
@@ -52,7 +52,7 @@ async fn read(
     address: Holder,
     authorization: Option<HeaderValue>,
     source: &mut (impl Stream<Item = Result<Message, axum::Error>> + Unpin),
-    outgoing: mpsc::Sender<Message>,
+    outgoing: Outgoing,
 ) -> Option<CloseFrame> {
     let lifecycle = dispatcher.lifecycle().clone();
     let first_frame_by = Instant::now() + dispatcher.settings().client_timeout;
@@ -92,9 +92,9 @@ async fn read(
 }
 
 /// Writes until the queue ends. Gives up on a client that has stopped reading.
-async fn write(mut queue: mpsc::Receiver<Message>, sink: &mut (impl Sink<Message> + Unpin)) -> Option<()> {
+async fn write(mut queue: mpsc::Receiver<Box<Message>>, sink: &mut (impl Sink<Message> + Unpin)) -> Option<()> {
     while let Some(frame) = queue.recv().await {
-        timeout(LONGEST_WRITE, sink.feed(frame)).await.ok()?.ok()?;
+        timeout(LONGEST_WRITE, sink.feed(*frame)).await.ok()?.ok()?;
         if queue.is_empty() {
             timeout(LONGEST_WRITE, sink.flush()).await.ok()?.ok()?;
         }
