@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use crate::failure::patiently;
 use crate::tally::{Tally, Wait};
+use crate::venue::AT_ONCE;
 use crate::{Figures, Result, Scripts};
 
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(250);
@@ -42,6 +44,8 @@ pub struct Load {
 pub(crate) struct Run {
     pub tally: Arc<Tally>,
     pub stop: CancellationToken,
+    /// Giving up every game at the same moment would overload the server, and count against it.
+    departures: Arc<Semaphore>,
 }
 
 /// The moments at which one table's moves are due. They do not shift when the server is slow.
@@ -52,7 +56,8 @@ struct Pace {
 
 impl Default for Load {
     fn default() -> Self {
-        Self { run: Run { tally: Arc::new(Tally::new()), stop: CancellationToken::new() }, tasks: JoinSet::new() }
+        let (tally, departures) = (Arc::new(Tally::new()), Arc::new(Semaphore::new(AT_ONCE)));
+        Self { run: Run { tally, stop: CancellationToken::new(), departures }, tasks: JoinSet::new() }
     }
 }
 
@@ -128,6 +133,7 @@ async fn keep_playing(run: Run, mut table: impl Table, number: usize, scripts: S
             patiently(table.start()).await?;
             for (index, text) in scripts.get(game).iter().enumerate() {
                 let Some(due) = run.await_turn(pace.as_mut().filter(|_| index >= head_start)).await else {
+                    let _turn = run.departures.acquire().await;
                     return patiently(table.finish()).await;
                 };
                 let arrivals = patiently(table.play(index, text, due)).await?;
@@ -193,5 +199,35 @@ mod tests {
     async fn a_refused_move_is_an_error_and_play_goes_on() {
         let figures = ten_seconds_at_ten_a_second(Some(3)).await;
         assert_eq!((figures.moves, figures.errors["OVERLOADED"].count), (99, 1));
+    }
+
+    /// Is refused if too many others are leaving their games.
+    struct Crowded(Arc<Semaphore>);
+
+    impl Table for Crowded {
+        async fn start(&mut self) -> Result<()> {
+            Ok(())
+        }
+
+        async fn play(&mut self, _: usize, _: &str, _: Instant) -> Result<Arrivals> {
+            std::future::pending().await
+        }
+
+        async fn finish(&mut self) -> Result<()> {
+            let _place = self.0.try_acquire().map_err(|_| Failure::new("OVERLOADED", "Busy."))?;
+            sleep(Duration::from_millis(1)).await;
+            Ok(())
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_end_of_a_run_does_not_overload_the_server() {
+        let (mut load, game_type) = (Load::default(), Registry::standard().resolve("tic-tac-toe").unwrap());
+        let places = Arc::new(Semaphore::new(AT_ONCE));
+        for _ in 0..AT_ONCE * 3 {
+            load.seat(vec![Crowded(places.clone())], &Scripts::new(&game_type), Some(0.1));
+        }
+        sleep(Duration::from_secs(1)).await;
+        assert_eq!(load.stop().await.error_count(), 0);
     }
 }
