@@ -1,6 +1,5 @@
 //! A stretch of play, and what it cost.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
@@ -66,7 +65,11 @@ pub async fn start_all(tables: &mut [impl Table]) {
 }
 
 /// Plays these moves, by their index, of games that have begun.
-pub async fn play_all(tables: &mut [impl Table], scripts: &Scripts, moves: Range<usize>) -> Cost {
+pub async fn play_all(
+    tables: &mut [impl Table],
+    scripts: &Scripts,
+    moves: impl ExactSizeIterator<Item = usize> + Clone,
+) -> Cost {
     let (count, before, start) = (tables.len() * moves.len(), Usage::now(), Instant::now());
     let playing = stream::iter(tables).enumerate().for_each_concurrent(AT_ONCE, async |(number, table)| {
         for index in moves.clone() {
