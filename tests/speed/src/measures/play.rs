@@ -80,5 +80,6 @@ pub async fn spectators(server: Deployment) {
     let mut rooms = server.venue.rooms(&board, 1, 1).await.unwrap();
     server.venue.add_spectators(&load, &mut rooms[0], CROWD).await.unwrap();
     load.seat(rooms, &Scripts::new(&board), Some(2.0));
-    println!("{}", sample(&load, 4, 15).await.0);
+    // The crowd takes its seats during the warm-up, and then gets the moves that fell due meanwhile.
+    println!("{}", sample(&load, 12, 15).await.0);
 }

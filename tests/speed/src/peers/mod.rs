@@ -6,13 +6,14 @@ mod wire;
 
 use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
+use std::time::Duration;
 
 pub use boardgame::BoardgameTable;
 pub use colyseus::ColyseusTable;
 use serde_json::Value;
 use tempfile::TempDir;
 use turnhall_bench::{Failure, Result};
-use turnhall_testkit::{Port, Postgres, Process, http};
+use turnhall_testkit::{Port, Postgres, Process};
 
 pub struct Peer {
     _process: Process,
@@ -36,7 +37,9 @@ impl Peer {
         node.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/peers")).env("NODE_ENV", "production");
         node.arg(script).arg(port.number().to_string()).args(postgres.as_ref().map(Postgres::url));
         let process = Process::start(&mut node, &log.path().join("log"), || TcpStream::connect(port.address()).is_ok());
-        let lobby = Lobby { address: port.address(), http: http() };
+        // Node closes a connection after 5 s idle, and a request that crosses the close fails.
+        let http = reqwest::Client::builder().no_proxy().pool_idle_timeout(Duration::from_secs(1)).build().unwrap();
+        let lobby = Lobby { address: port.address(), http };
         Self { _process: process, _postgres: postgres, _log: log, _port: port, lobby }
     }
 }
