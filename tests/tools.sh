@@ -169,6 +169,11 @@ need_chromium() {
         missing+=("Chromium: install chromium with your package manager, and put it on PATH")
 }
 
+need_firefox() {
+    have firefox-esr || have firefox || from_debian firefox-esr || from_conda_forge firefox ||
+        missing+=("Firefox: install it with your package manager, and put it on PATH")
+}
+
 # Puts a Rust that builds for wasm32-unknown-unknown first on PATH.
 need_wasm_target() {
     local target=wasm32-unknown-unknown folder=$tools/wasm-rust

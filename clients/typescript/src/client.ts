@@ -32,6 +32,8 @@ export class Turnhall {
   readonly connection: Store<ConnectionState>;
   readonly session: Store<SignedIn | undefined>;
   readonly #connection: Connection;
+  readonly #sessions: Sessions;
+  readonly #dial: () => Socket;
   readonly #closing = new AbortController();
 
   /** Connects at once, and stays connected until it is closed. */
@@ -40,7 +42,8 @@ export class Turnhall {
     const Socket = options.WebSocket ?? (globalThis as Pick<TurnhallOptions, "WebSocket">).WebSocket;
     if (!Socket) throw new TypeError("This runtime has no WebSocket. Pass one, such as that of the package ws.");
     const sessions = new Sessions(options.storage ?? browserStorage(), `turnhall.session ${url}`);
-    const connection = new Connection(() => new Socket(url));
+    this.#dial = () => new Socket(url);
+    const connection = new Connection(this.#dial);
     sessions.signedIn.subscribe(() => {
       if (!sessions.signedIn.get()) connection.forgetToken();
     });
@@ -58,6 +61,7 @@ export class Turnhall {
     this.connection = connection.state;
     this.session = sessions.signedIn;
     this.#connection = connection;
+    this.#sessions = sessions;
   }
 
   /** Watches a game, and gives the whole of it, history and clocks included, after each change. */
@@ -68,6 +72,30 @@ export class Turnhall {
   /** The server's time in milliseconds since 1970, as estimated from the games that are read and watched. */
   serverNow(): number {
     return this.#connection.clock.now();
+  }
+
+  /**
+   * Forgets the session at once, with or without a connection. The promise resolves once the server has revoked it too,
+   * which is tried for as long as the client lives.
+   */
+  async signOut(): Promise<void> {
+    const held = this.#sessions.current();
+    if (!held) return;
+    this.#sessions.end(held);
+    // A socket keeps the last token that it was sent, so the old session gets one of its own.
+    const [connection, sessions] = [new Connection(this.#dial), new Sessions(undefined, "")];
+    sessions.begin(held.playerId, held);
+    try {
+      const accounts = serviceClient(AccountService, new Caller(connection, sessions, this.#closing.signal));
+      await accounts.logout({}, { timeoutMs: Infinity });
+    } finally {
+      connection.close();
+    }
+  }
+
+  /** The session's access token, for a request that cannot use the socket, such as one from a page that is closing. */
+  accessToken(): string | undefined {
+    return this.#sessions.current()?.accessToken;
   }
 
   /** Hangs up for good: calls are cancelled, and streams end. The stored session stays. */

@@ -36,8 +36,8 @@ export const unreachable = () => failure("UNAVAILABLE", "The server cannot be re
 export const cancelled = () => failure("CANCELLED", "The call was cancelled.");
 
 /** Whether the fault is the server's or the network's, and may pass. */
-export function isOutage(error: TurnhallError): boolean {
-  return error.code === "UNAVAILABLE" || error.code === "DEADLINE_EXCEEDED";
+export function isOutage(error: unknown): boolean {
+  return error instanceof TurnhallError && (error.code === "UNAVAILABLE" || error.code === "DEADLINE_EXCEEDED");
 }
 
 /** Throws on anything that is not a `TurnhallError`, which no retry can mend. */

@@ -23,31 +23,31 @@ export interface GameView {
 export interface FollowGameRequest {
   gameId: string;
   inviteCode?: string;
-  /** Reads the game again after each event, so that a second view follows with its `legalMoves`. */
+  /** Whether each view of the game has its `legalMoves`. */
   includeLegalMoves?: boolean;
 }
 
 /**
- * The game after an event, without `legalMoves`. An event that the game already has changes nothing.
+ * The game after an event. An event that the game already has changes nothing.
  * Gives `undefined` after a gap or for an event of an unknown kind: read the game again.
  */
 export function applyGameEvent(game: Game, event: GameEvent): Game | undefined {
-  const { kind, sequence, state, position, turn, result, clock, deadline, offers } = event;
+  const { kind, sequence, state, position, turn, result, clock, deadline, offers, legalMoves } = event;
   if (sequence <= game.sequence) return game;
-  if (kind.case === "created") return kind.value;
+  if (kind.case === "created") return { ...kind.value, legalMoves };
   if (kind.case === undefined || sequence !== game.sequence + 1) return undefined;
   const added = addedMoves(event);
   const history = [...game.history, ...added].slice(0, event.moveCount);
   return {
     ...game,
-    ...{ sequence, state, position, turn, result, clock, deadline, offers, history },
+    ...{ sequence, state, position, turn, result, clock, deadline, offers, legalMoves, history },
     seats: game.seats.map((seat, index) => seatAfter(seat, index, event)),
     moves: [...game.moves, ...added.map(({ move }) => move)].slice(0, event.moveCount),
     lastMove: history.at(-1),
-    legalMoves: [],
     claimableDraw: event.claimableDraw,
     redoableMoves: event.redoableMoves,
     rematchGameId: event.rematchGameId,
+    startTime: game.state === GameState.WAITING && state === GameState.ACTIVE ? event.time : game.startTime,
     endTime: game.endTime ?? (state === GameState.FINISHED ? event.time : undefined),
   };
 }
@@ -59,9 +59,12 @@ function addedMoves({ kind }: GameEvent): Move[] {
 
 function seatAfter(seat: Seat, index: number, { kind, result }: GameEvent): Seat {
   if (kind.case === "joined" && kind.value.seat === index) {
-    return { ...seat, playerId: kind.value.playerId, state: SeatState.TAKEN };
+    const { playerId, name, rating } = kind.value;
+    return { ...seat, playerId, name, rating, state: SeatState.TAKEN };
   }
-  if (kind.case === "left" && kind.value.seat === index) return { ...seat, playerId: "", state: SeatState.OPEN };
+  if (kind.case === "left" && kind.value.seat === index) {
+    return { ...seat, playerId: "", name: "", rating: undefined, state: SeatState.OPEN };
+  }
   if (kind.case === "forfeit" && kind.value.seat === index && !result) return { ...seat, state: SeatState.OUT };
   return seat;
 }
@@ -69,26 +72,19 @@ function seatAfter(seat: Seat, index: number, { kind, result }: GameEvent): Seat
 export async function* followGame(
   games: ServiceClient<typeof GameService>,
   request: FollowGameRequest,
-  { signal }: StreamOptions,
+  options: StreamOptions,
 ): AsyncGenerator<GameView> {
+  const { signal } = options;
   const read = async () => (await games.getGame(request, { signal, timeoutMs: Infinity })).game;
   let game: Game | undefined;
   let presence: Presence | undefined;
   try {
-    for await (const { update } of games.watchGame(request, { signal })) {
-      const before = game;
+    for await (const { update } of games.watchGame(request, options)) {
       const event = update.case === "event" ? update.value : undefined;
       if (update.case === "game") game = update.value;
       if (update.case === "presence") presence = update.value;
       if (event) game = (game && applyGameEvent(game, event)) ?? (await read());
-      if (!game) continue;
-      yield { game, presence, event };
-      // Events do not list the legal moves, and the move is shown without waiting for them.
-      const lacksMoves = game !== before && game.state === GameState.ACTIVE && game.legalMoves.length === 0;
-      if (request.includeLegalMoves && lacksMoves) {
-        game = (await read()) ?? game;
-        yield { game, presence };
-      }
+      if (game) yield { game, presence, event };
     }
   } catch (error) {
     if (asRefusal(error).reason !== "CANCELLED") throw error;

@@ -18,7 +18,10 @@ export interface CallOptions {
   timeoutMs?: number;
 }
 
-export type StreamOptions = Pick<CallOptions, "signal">;
+export interface StreamOptions extends Pick<CallOptions, "signal"> {
+  /** Called with true when the stream breaks off, and with false when it goes on again. */
+  onInterrupted?: (isInterrupted: boolean) => void;
+}
 
 /** A function for each of a service's RPCs. */
 export type ServiceClient<Service extends DescService> = {
@@ -32,10 +35,10 @@ export type ServiceClient<Service extends DescService> = {
 export function serviceClient<Service extends DescService>(service: Service, caller: Caller): ServiceClient<Service> {
   const functions = service.methods.map((method) => [
     method.localName,
-    (fields: Record<string, unknown>, options: CallOptions = {}) => {
+    (fields: Record<string, unknown>, options: CallOptions & StreamOptions = {}) => {
       const request = create(method.input, fields);
       if (method.methodKind === "unary") return call(caller, method, request, options);
-      return watch(caller, method, request, options.signal);
+      return watch(caller, method, request, options);
     },
   ]);
   return Object.fromEntries(functions) as ServiceClient<Service>;

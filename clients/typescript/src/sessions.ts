@@ -45,7 +45,7 @@ export class Sessions {
     return this.#held;
   }
 
-  begin(playerId: string, { accessToken, refreshToken }: Session): void {
+  begin(playerId: string, { accessToken, refreshToken }: Pick<Session, "accessToken" | "refreshToken">): void {
     this.#store({ playerId, signIn: randomId(), accessToken, refreshToken });
   }
 

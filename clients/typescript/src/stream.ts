@@ -3,12 +3,15 @@ import type { DescMethod, Message } from "@bufbuild/protobuf";
 import { Backoff } from "./backoff.js";
 import { decode, encode, pathOf, type Caller, type Tries } from "./caller.js";
 import { cursorAfter, isHeartbeat, isLast, type Cursor } from "./cursors.js";
+import { isOutage } from "./error.js";
 import { AccountService } from "./generated/turnhall/v1/account_pb.js";
 import { Inbox } from "./inbox.js";
+import type { StreamOptions } from "./service.js";
 import { onAbort } from "./waiting.js";
 
 /** A stream's messages without its heartbeats, resumed through every outage. An abort ends it without an error. */
-export async function* watch(caller: Caller, method: DescMethod, request: Message, signal: AbortSignal | undefined) {
+export async function* watch(caller: Caller, method: DescMethod, request: Message, options: StreamOptions) {
+  const { signal, onInterrupted } = options;
   const { connection, sessions } = caller;
   const ending = new AbortController();
   const stops = [signal, caller.closed].map((cause) => onAbort(cause, () => ending.abort()));
@@ -16,6 +19,11 @@ export async function* watch(caller: Caller, method: DescMethod, request: Messag
   let tries = freshTries();
   let cursor: Cursor = {};
   let reader = sessions.current()?.playerId;
+  let isInterrupted = false;
+  const setInterrupted = (value: boolean) => {
+    if (value !== isInterrupted) onInterrupted?.(value);
+    isInterrupted = value;
+  };
   try {
     for (;;) {
       await connection.ready(ending.signal);
@@ -37,6 +45,7 @@ export async function* watch(caller: Caller, method: DescMethod, request: Messag
         while ("body" in (next = await inbox.next(ending.signal))) {
           const message = decode(method.output, next.body);
           tries = freshTries();
+          setInterrupted(false);
           if (isHeartbeat(message)) continue;
           cursor = { ...cursor, ...cursorAfter(message) };
           yield message;
@@ -46,7 +55,9 @@ export async function* watch(caller: Caller, method: DescMethod, request: Messag
         for (const stop of stopListening) stop();
         inbox.close();
       }
-      if (sessions.current()?.signIn === held?.signIn) await caller.recover(next.error, held, tries);
+      if (sessions.current()?.signIn !== held?.signIn) continue;
+      if (isOutage(next.error)) setInterrupted(true);
+      await caller.recover(next.error, held, tries);
     }
   } catch (error) {
     if (!ending.signal.aborted) throw error;

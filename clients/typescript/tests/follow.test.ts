@@ -97,14 +97,15 @@ test("a gap or an unknown kind asks for a read, and an old event changes nothing
   expect(applyGameEvent(game, create(GameEventSchema, { sequence: 4, kind }))).toBe(game);
 });
 
-test("legal moves follow each event when they are asked for", async () => {
+test("legal moves come with each event when they are asked for", async () => {
   const { client } = await guest();
   const gameId = await practiceBoard(client, "tic-tac-toe");
   const next = reader(client.followGame({ gameId, includeLegalMoves: true }));
   expect((await next()).game.legalMoves).toHaveLength(9);
+  const reads = vi.spyOn(client.games, "getGame");
   await client.games.makeMove({ gameId, moveNumber: 1, move: "b2" });
-  await next(({ event }) => event !== undefined);
-  expect((await next()).game.legalMoves).toHaveLength(8);
+  expect((await next(({ event }) => event !== undefined)).game.legalMoves).toHaveLength(8);
+  expect(reads).not.toHaveBeenCalled();
 });
 
 test("clocks run by the server's time, however wrong the local one is", async () => {

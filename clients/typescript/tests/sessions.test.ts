@@ -70,6 +70,20 @@ test("a revoked session is dropped, and a public stream goes on without it", asy
   expect((await room).update.value).toHaveProperty("id", game?.id);
 });
 
+test("signing out needs no connection, and revokes the session once there is one", async () => {
+  const [{ client, proxy, storage }, copy] = [await guest(), await visitor()];
+  await copy.client.accounts.createGuest({});
+  copy.storage.set(given([...copy.storage.keys()][0]), stored(storage));
+  proxy.down();
+  const revoked = client.signOut();
+  expect([client.session.get(), client.accessToken(), storage.size]).toEqual([undefined, undefined, 0]);
+  proxy.up();
+  const { player } = await client.accounts.createGuest({});
+  await revoked;
+  await vi.waitFor(() => expect(me(copy.client)).rejects.toHaveProperty("reason", "TOKEN_MISSING"), 15_000);
+  expect((await me(client)).id).toBe(player?.id);
+});
+
 test("a deletion whose reply is lost succeeds", async () => {
   const { client, proxy } = await guest();
   proxy.loseReply('"body":{}');

@@ -46,6 +46,37 @@ test("notifications resume from their cursor, and start again for another player
   expect((await next()).update.value).toMatchObject({ sequence: 1, gameId });
 });
 
+test("reads and renames come with the notifications, and leave their cursor where it is", async () => {
+  const [host, { client, proxy, id }] = [await guest(), await guest()];
+  const invite = () =>
+    host.client.games.createGame({ gameType: "chess", seats: [{ playerId: "me" }, { playerId: id }] });
+  const next = reader(client.accounts.watchNotifications({ includeChanges: true }));
+  const nextNotification = async () => (await next(({ update }) => update.case === "notification")).update.value;
+  await invite();
+  expect(await nextNotification()).toHaveProperty("sequence", 1);
+  await client.accounts.markNotificationsRead({});
+  await next(({ update }) => update.case === "unread" && update.value.sequences.length === 0);
+  await client.accounts.updatePlayer({ playerId: "me", name: "Renamed" });
+  await next(({ update }) => update.case === "player" && update.value.name === "Renamed");
+  proxy.down();
+  await invite();
+  proxy.up();
+  expect(await nextNotification()).toHaveProperty("sequence", 2);
+});
+
+test("a stream says when it breaks off, and when it goes on", async () => {
+  const { client, proxy } = await visitor();
+  const changes: boolean[] = [];
+  const next = reader(client.games.watchLobby({ gameType: "gomoku" }, { onInterrupted: (it) => changes.push(it) }));
+  await next();
+  proxy.down();
+  const resumed = next();
+  await expect.poll(() => changes).toEqual([true]);
+  proxy.up();
+  await resumed;
+  expect(changes).toEqual([true, false]);
+});
+
 test("the lobby starts again with a snapshot, and an abort ends it quietly", async () => {
   const { client, proxy } = await visitor();
   const stopping = new AbortController();

@@ -1,5 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { type BrowserContext, type Page, test as base, expect } from "@playwright/test";
+import { Network } from "./network";
 import { servePages } from "./pages";
 import { PROGRAMS, Server } from "./server";
 
@@ -10,44 +11,72 @@ interface Fixtures {
   program: string;
   /** Option: more flags for it. */
   serverFlags: string[];
-  /** Option: the test cuts the connection, about which Chromium itself writes to the console. */
+  /** Option: the test cuts the connection, about which the browser itself writes to the console. */
   outage: boolean;
   server: Server;
+  /** What every browser of the test reaches the site through. */
+  network: Network;
   /** Makes a browser's console errors, and its requests to other hosts, fail the test. */
   guard: (context: BrowserContext) => void;
   /** Opens another person's browser, with storage of its own. */
   visitor: () => Promise<Page>;
 }
 
-const OUTAGE_NOISE = /^WebSocket connection to .* failed|^Failed to load resource: net::ERR_/;
+export interface WorkerFixtures {
+  /** Option: the tests share one cluster, in place of a server each. */
+  inCluster: boolean;
+  cluster: Server | undefined;
+}
 
-export const test = base.extend<Fixtures>({
+const OUTAGE_NOISE = [
+  /^WebSocket connection to .* failed|^Failed to load resource: (net::ERR_|.* 502)/,
+  /^Firefox can’t establish a connection|^The connection to ws:.* was interrupted/,
+];
+
+export const test = base.extend<Fixtures, WorkerFixtures>({
+  inCluster: [false, { option: true, scope: "worker" }],
+  cluster: [
+    async ({ inCluster }, use) => {
+      const cluster = inCluster ? await Server.launchCluster() : undefined;
+      await use(cluster);
+      await cluster?.remove();
+    },
+    { scope: "worker", timeout: 180_000 },
+  ],
+
   program: [PROGRAMS.turnhall, { option: true }],
   serverFlags: [[], { option: true }],
   outage: [false, { option: true }],
 
-  server: async ({ program, serverFlags }, use) => {
-    const server = await Server.launch(program, serverFlags);
+  server: async ({ program, serverFlags, cluster }, use) => {
+    const server = cluster ?? (await Server.launch(program, serverFlags));
     await use(server);
-    await server.remove();
+    if (!cluster) await server.remove();
   },
 
-  baseURL: async ({ server }, use) => {
+  network: async ({ server }, use) => {
     const pages = process.env.TURNHALL_PAGES ? await servePages(process.env.TURNHALL_PAGES, server) : undefined;
-    await use(pages?.url ?? server.url);
+    const network = await Network.to(pages?.url ?? server.url);
+    await use(network);
+    network.close();
     await pages?.close();
   },
 
+  baseURL: ({ network }, use) => use(network.url),
+
   guard: async ({ baseURL, outage }, use) => {
     const faults: string[] = [];
+    const report = (error: string) => {
+      if (!(outage && OUTAGE_NOISE.some((noise) => noise.test(error)))) faults.push(error);
+    };
     const checkHost = (url: string) => {
       const { host } = new URL(url);
       if (host && host !== new URL(baseURL ?? "").host) faults.push(`a request to ${url}`);
     };
     await use((context) => {
-      context.on("weberror", (event) => faults.push(String(event.error().stack)));
+      context.on("weberror", (event) => report(String(event.error().stack)));
       context.on("console", (message) => {
-        if (message.type() === "error" && !(outage && OUTAGE_NOISE.test(message.text()))) faults.push(message.text());
+        if (message.type() === "error") report(message.text());
       });
       context.on("request", (request) => checkHost(request.url()));
       context.on("page", (page) => page.on("websocket", (socket) => checkHost(socket.url())));

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { chmod, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -19,10 +19,22 @@ export class Server {
     private readonly program: string,
     private readonly flags: string[],
     private readonly dataDir: string,
+    private readonly isCluster = false,
   ) {}
 
   static async launch(program: string, flags: string[]): Promise<Server> {
     const server = new Server(resolve(REPOSITORY, program), flags, await mkdtemp(join(tmpdir(), "turnhall-")));
+    await server.start();
+    return server;
+  }
+
+  /** Two replicas of each service behind a gateway, with PostgreSQL and Redis. */
+  static async launchCluster(): Promise<Server> {
+    const dataDir = await mkdtemp(join(tmpdir(), "turnhall-"));
+    // Under root, PostgreSQL runs as another user.
+    await chmod(dataDir, 0o711);
+    const flags = ["--binary", resolve(REPOSITORY, turnhall)];
+    const server = new Server(join(REPOSITORY, "deploy/local-cluster"), flags, dataDir, true);
     await server.start();
     return server;
   }
@@ -34,7 +46,7 @@ export class Server {
   /** Starts the program; after `kill`, on the same port and data. */
   async start(): Promise<void> {
     const flags = ["--listen", this.address, "--data-dir", this.dataDir, ...this.flags];
-    const child = spawn(this.program, flags, { env: {} });
+    const child = spawn(this.program, flags, { env: this.isCluster ? { PATH: process.env.PATH } : {} });
     this.child = child;
     this.address = await new Promise((ready, fail) => {
       let log = "";
@@ -48,11 +60,11 @@ export class Server {
     });
   }
 
-  /** Ends the program as a crash would. */
+  /** Ends the program as a crash would. A cluster's script is left time to stop its processes. */
   async kill(): Promise<void> {
     const child = this.child;
     this.child = undefined;
-    if (child?.kill("SIGKILL")) await once(child, "exit");
+    if (child?.kill(this.isCluster ? "SIGTERM" : "SIGKILL")) await once(child, "exit");
   }
 
   async remove(): Promise<void> {
@@ -60,10 +72,10 @@ export class Server {
     await rm(this.dataDir, { recursive: true, force: true });
   }
 
-  /** Calls a REST route under `/v1`, to set a scene: a POST if there is a body, and otherwise a GET. */
-  async call<Reply>(route: string, body?: object, token?: string): Promise<Reply> {
+  /** Calls a REST route under `/v1`, to set a scene: by default a POST if there is a body, and otherwise a GET. */
+  async call<Reply>(route: string, body?: object, token?: string, method = body ? "POST" : "GET"): Promise<Reply> {
     const response = await fetch(`${this.url}/v1${route}`, {
-      method: body ? "POST" : "GET",
+      method,
       headers: token ? { authorization: `Bearer ${token}` } : {},
       body: body && JSON.stringify(body),
     });

@@ -4,6 +4,8 @@ export const cell = (page: Page, square: string) => page.locator(`[role=gridcell
 export const button = (scope: Page | Locator, name: string | RegExp) =>
   scope.getByRole("button", { name, exact: true });
 export const status = (page: Page) => page.locator(".table .status");
+export const activity = (page: Page) => page.getByRole("region", { name: "Your activity" });
+export const link = (scope: Page | Locator, name: string | RegExp) => scope.getByRole("link", { name, exact: true });
 export const moves = (page: Page) => page.getByRole("list", { name: "Moves" }).getByRole("button");
 
 /** Checks what a screen reader would say of a square, after its name: "white king", "X, last move" or "empty". */

@@ -26,10 +26,11 @@ test("a guest registers, signs out and in again, changes their details and leave
   await submit(page, { Password: PASSWORD, "Email (optional)": "zoe@example.org" });
   await expect(page).toHaveURL(profile);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(MARKUP_NAME);
-  await expect(page.getByRole("region", { name: "Games" }).getByRole("listitem")).toContainText(["Checkmate"]);
+  await page.getByRole("main").getByRole("link", { name: "Study boards" }).click();
+  await expect(page.getByRole("list", { name: "Study boards" })).toContainText("Checkmate");
 
   await account(page).press("Enter");
-  for (const name of ["Profile", "Import games", "Settings", "Sign out"]) {
+  for (const name of ["Profile", "Study boards", "Import games", "Settings", "Sign out"]) {
     await page.keyboard.press("Tab");
     await expect(page.locator(":focus")).toHaveText(name);
   }
@@ -62,6 +63,10 @@ test("a guest registers, signs out and in again, changes their details and leave
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 
   await button(page, "Delete account").click();
+  await submit(dialog, { "Current password": PASSWORD });
+  await expect(dialog.getByLabel("Current password")).toHaveAccessibleDescription(/not your current password/);
+  await dialog.getByLabel("Current password").fill("battery staple");
+  await expect(dialog.getByRole("alert")).toBeHidden();
   await button(dialog, "Delete for good").click();
   await expect(page.getByText("You are not signed in")).toBeVisible();
   await expect(newSignIn()).rejects.toThrow("WRONG_CREDENTIALS");
@@ -95,7 +100,7 @@ test("notifications arrive live, can be answered, and stay read", async ({ page,
 
   const gameId = await invite(server, zoe, ada);
   await page.getByRole("link", { name: "Leaderboards" }).click();
-  await expect(page.getByText(`${MARKUP_NAME} invites you to a game.`)).toBeVisible();
+  await expect(page.getByText(`${MARKUP_NAME} invited you to a game.`)).toBeVisible();
   await button(page, "Dismiss").click();
   await bell.click();
   await button(rows.first(), "Accept").click();

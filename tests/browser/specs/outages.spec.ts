@@ -1,4 +1,5 @@
 import { expect, expectAccessible, test } from "../kit";
+import { register, signIn } from "../kit/people";
 import { button, cell, expectOn, gameIdOf, moves, place, setUp, status, typeMove } from "../kit/table";
 
 test.use({ outage: true });
@@ -32,6 +33,27 @@ test("a crash of the server and a reload in mid-game lose nothing", async ({ pag
 
 test.describe("with the page kept by its service worker", () => {
   test.use({ serviceWorkers: "allow" });
+
+  test("practice opens behind a proxy's 502 and a network that hangs, and signing out works", async ({
+    page,
+    server,
+    network,
+  }) => {
+    await signIn(page, await register(server, "Ada"), "/");
+    await expect(button(page, "Account: Ada")).toBeVisible();
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    network.cut("bad gateway");
+    await page.goto("/practice");
+    await expect(status(page)).toHaveText("Your turn");
+
+    network.holdReplies();
+    await page.reload();
+    await expect(status(page)).toHaveText("Your turn");
+    await button(page, "Account: Ada").click();
+    await button(page, "Sign out").click();
+    await expect(page.getByRole("link", { name: "Sign in", exact: true })).toBeVisible();
+    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toMatch(/Token|Ada/);
+  });
 
   test("practice opens, plays and reloads after the network has gone", async ({ page, context, server }) => {
     await page.goto("/");

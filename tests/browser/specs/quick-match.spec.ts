@@ -15,6 +15,12 @@ test("two strangers go from quick match to rematch, with a third watching", asyn
   await expect(page.getByText("No open games")).toBeVisible();
   await expectAccessible(page);
 
+  await page.getByRole("radio", { name: "Other grid" }).check();
+  await page.getByLabel("Columns").fill("30");
+  await button(page, "15+10 Rapid").click();
+  await expect(page.getByLabel("Columns")).toBeFocused();
+  await expect(page.getByLabel("Columns")).toHaveAccessibleDescription("From 3 to 25.");
+
   await queue(page);
   await button(page, "Cancel").click();
   await queue(page);
@@ -49,8 +55,8 @@ test("two strangers go from quick match to rematch, with a third watching", asyn
   await expect(status(x)).toContainText("You won");
   await expect(status(watcher)).toContainText("X won");
   await expectOn(watcher, "b2", "X, winning line");
-  await expect(x.getByRole("group", { name: "X", exact: true })).toContainText(/1520\?\s*\+20/);
-  await expect(x.getByRole("group", { name: "O", exact: true })).toContainText(/1480\?\s*−20/);
+  await expect(x.getByRole("group", { name: "X", exact: true })).toContainText(/1500\s*\+20/);
+  await expect(x.getByRole("group", { name: "O", exact: true })).toContainText(/1500\s*−20/);
   await expect(x.getByRole("log").getByRole("paragraph")).toHaveText([/\(watching\) Try the middle$/, /Good luck$/]);
   await button(x, "First position").click();
   await expectOn(x, "b2", "empty$");

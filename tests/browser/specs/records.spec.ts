@@ -41,6 +41,7 @@ test("a leaderboard leads to a profile, with its statistics, chart, history and 
   await expect(games.last()).toHaveText(/Lost.*vs Bo.*1480 −20/);
   await games.last().click();
   await expect(moves(page)).toHaveCount(6);
+  await expect(page.getByRole("group", { name: "X", exact: true })).toContainText(/Ada1500\s*−20/);
   await page.goBack();
   await page.getByRole("link", { name: "Challenge" }).click();
   await expect(page.getByRole("dialog")).toContainText("A seat is kept for Ada");
@@ -70,7 +71,27 @@ test("an import keeps its good games, explains its bad ones, and shows tags as t
   expect(text).toContain(`[White "${MARKUP}"]`);
 
   await page.goBack();
-  await page.getByLabel("Games", { exact: true }).fill(text);
+  await expect(page.getByRole("region", { name: "1 game left out" })).toBeVisible();
+  await page.getByLabel("Games", { exact: true }).fill(`${text}\n1. d4 *`);
   await button(page, "Import").click();
-  await expect(imported).toContainText(`${MARKUP} vs Réti`);
+  await expect(page.getByRole("region", { name: "2 games imported" })).toContainText(`${MARKUP} vs Réti`);
+  await button(page, "Import").click();
+  await expect(page.getByRole("dialog")).toContainText("You have imported them already");
+  await button(page, "Go back").click();
+
+  await page.getByRole("link", { name: "Play", exact: true }).click();
+  await expect(page.getByText("No open games")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Your games" })).toBeHidden();
+  await page.getByRole("link", { name: "study boards" }).click();
+  const boards = page.getByRole("list", { name: "Study boards" }).getByRole("listitem");
+  await expect(boards).toHaveCount(3);
+  await expectAccessible(page);
+  await button(boards.first(), "Delete").click();
+  await button(page.getByRole("dialog"), "Delete").click();
+  await expect(boards).toHaveCount(2);
+  await button(page, "Delete all").click();
+  await button(page.getByRole("dialog"), "Delete all").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await page.reload();
+  await expect(page.getByText("No study boards")).toBeVisible();
 });

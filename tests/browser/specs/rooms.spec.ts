@@ -36,9 +36,10 @@ test("a private room admits by its link, keeps markup as text, and carries offer
   await expect(status(page)).toHaveText("Your turn");
   await button(page, "Offer draw").click();
   await button(friend, "Decline").click();
-  await expect(button(page, "Withdraw")).toBeHidden();
+  await expect(page.getByText(/^Guest \d+ declined the offer of a draw\.$/)).toBeVisible();
 
   await friend.goto("about:blank");
+  await place(page, "a1");
   await expect(page.getByRole("group", { name: "O", exact: true })).toContainText(/\d:\d\d to return/);
   await friend.goto(link);
   await expect(page.getByRole("img", { name: "Here" })).toHaveCount(2);
@@ -47,6 +48,13 @@ test("a private room admits by its link, keeps markup as text, and carries offer
   await button(friend.getByRole("dialog"), "Resign").click();
   await expect(status(page)).toHaveText("You won1–0 · Resignation");
   await expect(friend.getByRole("log")).toContainText(MARKUP);
+
+  const watcher = await visitor();
+  await button(page, "Rematch").click();
+  await button(friend, "Accept").click();
+  await watcher.goto(link);
+  await watcher.getByRole("link", { name: "See the rematch" }).click();
+  await expect(status(watcher)).toHaveText("X to move");
 });
 
 test("the lobby follows its rooms, and a flag ends a game", async ({ page, server }) => {

@@ -1,22 +1,29 @@
 import "./menu.css";
-import { useId, useRef } from "react";
+import { useId, useRef, useState } from "react";
 import { Link } from "wouter";
-import { client } from "../api/client";
-import { useMe, useMyId } from "../api/session";
-import { useAction } from "../api/useAction";
+import { useMyGames } from "../activity/myGames";
+import { gameAtStake, signOut } from "../activity/signOut";
+import { useKnownMe, useMyId } from "../api/session";
 import { Button, IconButton, LinkButton } from "../ui/Button";
-import { ErrorText } from "../ui/States";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { useDoors } from "./returnPath";
 
 /** The header's menu. As a popover, it closes by itself on Escape or a click elsewhere. */
 export function AccountMenu() {
   const myId = useMyId();
-  const me = useMe();
+  const me = useKnownMe();
   const doors = useDoors();
   const id = useId();
   const menu = useRef<HTMLDivElement>(null);
   const close = () => menu.current?.hidePopover();
-  const signOut = useAction(() => client.accounts.logout({}).then(close));
+  const isPlaying = gameAtStake(useMyGames(), myId) !== undefined;
+  const [asking, setAsking] = useState(false);
+
+  function leave() {
+    close();
+    if (isPlaying) setAsking(true);
+    else void signOut();
+  }
 
   const item = (href: string, label: string) => (
     <Link href={href} onClick={close}>
@@ -41,6 +48,7 @@ export function AccountMenu() {
       )}
       <div id={id} ref={menu} popover="auto" className="account-menu">
         {myId && item(`/players/${myId}`, "Profile")}
+        {item("/study", "Study boards")}
         {item("/import", "Import games")}
         {item("/settings", "Settings")}
         <hr />
@@ -48,12 +56,21 @@ export function AccountMenu() {
         {me?.guest && item(doors.signIn, "Sign in")}
         {/* A guest who signed out would have no way back in. */}
         {myId && !me?.guest && (
-          <button type="button" disabled={!me} onClick={signOut.run}>
+          <button type="button" disabled={!me} onClick={leave}>
             Sign out
           </button>
         )}
-        <ErrorText error={signOut.error} />
       </div>
+      {asking && (
+        <ConfirmDialog
+          title="Sign out during your game?"
+          confirm="Sign out"
+          act={signOut}
+          onClose={() => setAsking(false)}
+        >
+          The game goes on without you, and you will lose it.
+        </ConfirmDialog>
+      )}
     </>
   );
 }

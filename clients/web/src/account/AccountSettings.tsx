@@ -1,11 +1,12 @@
 import type { Player } from "@turnhall/sdk";
 import { type ReactNode, useState } from "react";
+import { endSession } from "../activity/signOut";
 import { client } from "../api/client";
-import { refreshPlayer } from "../api/players";
 import { Button, LinkButton } from "../ui/Button";
 import { classes } from "../ui/classes";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { ChangeDialog, type Detail } from "./ChangeDialog";
+import { DeleteAccountDialog } from "./DeleteAccountDialog";
 import { useDoors } from "./returnPath";
 
 export function AccountSettings({ me, onChanged }: { me: Player; onChanged: () => void }) {
@@ -24,11 +25,6 @@ export function AccountSettings({ me, onChanged }: { me: Player; onChanged: () =
       </div>
     </Setting>
   );
-
-  async function deleteAccount() {
-    await client.accounts.deletePlayer({ playerId: "me" });
-    await refreshPlayer(me.id);
-  }
 
   return (
     <>
@@ -68,23 +64,13 @@ export function AccountSettings({ me, onChanged }: { me: Player; onChanged: () =
         <ConfirmDialog
           title="Sign out everywhere?"
           confirm="Sign out everywhere"
-          act={() => client.accounts.logout({ allDevices: true })}
+          act={() => endSession(() => client.accounts.logout({ allDevices: true }))}
           onClose={() => setAsking(undefined)}
         >
           Every device is signed out, this one too.
         </ConfirmDialog>
       )}
-      {asking === "delete" && (
-        <ConfirmDialog
-          title="Delete your account?"
-          confirm="Delete for good"
-          act={deleteAccount}
-          onClose={() => setAsking(undefined)}
-        >
-          This cannot be undone. <bdi>{me.name}</bdi> forfeits any games in progress and leaves the leaderboards. Your
-          opponents keep their games, without your name.
-        </ConfirmDialog>
-      )}
+      {asking === "delete" && <DeleteAccountDialog me={me} onClose={() => setAsking(undefined)} />}
     </>
   );
 }

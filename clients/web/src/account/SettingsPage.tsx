@@ -1,6 +1,6 @@
 import "./account.css";
 import { client, required } from "../api/client";
-import { useMyId } from "../api/session";
+import { useMe, useMyId } from "../api/session";
 import { useQuery } from "../api/useQuery";
 import { LinkButton } from "../ui/Button";
 import { Card, Page } from "../ui/Page";
@@ -11,6 +11,8 @@ import { useDoors } from "./returnPath";
 
 export default function SettingsPage() {
   const myId = useMyId();
+  // Another device may change it.
+  const name = useMe()?.name;
   const doors = useDoors();
   const me = useQuery(myId, async (signal) =>
     required((await client.accounts.getPlayer({ playerId: "me" }, { signal })).player),
@@ -20,7 +22,9 @@ export default function SettingsPage() {
       <PreferenceSettings />
       <Card title="Account" flush>
         {myId ? (
-          <Loaded query={me}>{(player) => <AccountSettings me={player} onChanged={me.reload} />}</Loaded>
+          <Loaded query={me}>
+            {(player) => <AccountSettings me={{ ...player, name: name ?? player.name }} onChanged={me.reload} />}
+          </Loaded>
         ) : (
           <Empty title="You are not signed in">
             An account keeps your name, games and ratings on every device.

@@ -1,5 +1,7 @@
 import "./account.css";
 import { Link, Redirect, useLocation } from "wouter";
+import { useMyGames } from "../activity/myGames";
+import { gameAtStake } from "../activity/signOut";
 import { client } from "../api/client";
 import { useMe } from "../api/session";
 import { useAction } from "../api/useAction";
@@ -11,6 +13,7 @@ import { useDoors, useReturnPath } from "./returnPath";
 
 export default function SignInPage() {
   const me = useMe();
+  const isPlaying = gameAtStake(useMyGames(), me?.id) !== undefined;
   const doors = useDoors();
   const returnPath = useReturnPath();
   const [, navigate] = useLocation();
@@ -28,7 +31,8 @@ export default function SignInPage() {
         {me && (
           <p className="account-note">
             You are playing as <bdi>{me.name}</bdi>, whose games stay behind when you sign in. To keep them, create an
-            account instead.
+            account instead.{" "}
+            {isPlaying && <strong>Signing in now would lose you the game that you are playing.</strong>}
           </p>
         )}
         <ActionForm action={signIn} submit="Sign in" error={signIn.error}>

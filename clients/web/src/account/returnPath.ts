@@ -12,9 +12,10 @@ export function useReturnPath(): string {
   return /^\/(?![/\\])\S*$/.test(next) ? next : "/";
 }
 
-/** The addresses of the two ways in, each of which leads back here. */
-export function useDoors(): { signIn: string; register: string } {
-  const next = useReturnPath();
+/** The addresses of the two ways in, each of which leads back here, or else on to `destination`. */
+export function useDoors(destination?: string): { signIn: string; register: string } {
+  const here = useReturnPath();
+  const next = destination ?? here;
   const query = next === "/" ? "" : `?next=${encodeURIComponent(next)}`;
   return { signIn: `/sign-in${query}`, register: `/register${query}` };
 }

@@ -16,13 +16,6 @@ export function placeError<Name extends string>(
 ): Partial<Record<Name | "form", unknown>> {
   const placed: Partial<Record<Name | "form", unknown>> = {};
   const field = error instanceof TurnhallError && (error.metadata.field ?? FIELDS[error.reason]);
-  const name = names.find((it) => it === field);
-  if (name && error instanceof TurnhallError) placed[name] = besideItsField(error);
-  else placed.form = error;
+  placed[names.find((it) => it === field) ?? "form"] = error;
   return placed;
-}
-
-/** The server calls a field what the API does, and a form has other words for it. */
-function besideItsField({ reason, message }: TurnhallError): string {
-  return reason === "WRONG_PASSWORD" ? "That is not your current password." : message.replace(/^`\w+`/, "This");
 }

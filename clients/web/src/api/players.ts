@@ -1,9 +1,10 @@
-import { type Player, TurnhallError } from "@turnhall/sdk";
+import type { Player, PlayerName } from "@turnhall/sdk";
 import { useEffect, useSyncExternalStore } from "react";
 import { client, required, useOnline } from "./client";
+import { hasReason } from "./errors";
 import { createListeners } from "./listeners";
 
-/** Games and messages name players by id, so each is read once and kept. `null` is one who has been deleted. */
+/** Messages and notifications name players by id, so each is read once and kept. `null` is one who has been deleted. */
 const players = new Map<string, Player | null>();
 const asked = new Set<string>();
 const { subscribe, notify } = createListeners();
@@ -14,10 +15,16 @@ export async function refreshPlayer(playerId: string): Promise<void> {
   try {
     players.set(playerId, required((await client.accounts.getPlayer({ playerId })).player));
   } catch (error) {
-    if (error instanceof TurnhallError && error.reason === "PLAYER_NOT_FOUND") players.set(playerId, null);
+    if (hasReason(error, "PLAYER_NOT_FOUND")) players.set(playerId, null);
     else asked.delete(playerId);
   }
   notify();
+}
+
+/** Reads a player again if the server has just given them another name. */
+export function noteName(playerId: string, { name, guest }: PlayerName): void {
+  const player = players.get(playerId);
+  if (player?.name !== name || player.guest !== guest) void refreshPlayer(playerId);
 }
 
 /** A player: `undefined` while loading or for an empty id, and `null` once deleted. */

@@ -1,5 +1,6 @@
 import type { Player } from "@turnhall/sdk";
-import { useSyncExternalStore } from "react";
+import { useEffect, useSyncExternalStore } from "react";
+import { stored, useStored } from "../preferences/stored";
 import { client } from "./client";
 import { refreshPlayer, usePlayer } from "./players";
 
@@ -17,6 +18,18 @@ export function useMyId(): string | undefined {
 /** Whoever is signed in, once they have been read. */
 export function useMe(): Player | undefined {
   return usePlayer(useMyId()) ?? undefined;
+}
+
+/** Who is signed in, as last read. It outlives a reload with no network, so that they can still sign out. */
+const lastKnown = stored<{ me?: Pick<Player, "id" | "name" | "guest"> }>("me", {});
+
+export function useKnownMe() {
+  const [myId, me] = [useMyId(), useMe()];
+  useEffect(() => {
+    if (me || !myId) lastKnown.update({ me: me && { id: me.id, name: me.name, guest: me.guest } });
+  }, [myId, me]);
+  const known = useStored(lastKnown).me;
+  return me ?? (known?.id === myId ? known : undefined);
 }
 
 let creatingGuest: Promise<unknown> | undefined;

@@ -4,7 +4,7 @@ import { type Key, type Query, useQuery } from "./useQuery";
 
 export interface PagedList<Item> extends Query<Item[]> {
   /** Loads the next page, while there is one. */
-  more: Action<[]> | undefined;
+  more: Omit<Action<[]>, "clear"> | undefined;
 }
 
 interface ListPage<Item> {

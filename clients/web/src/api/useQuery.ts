@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useEffectEvent, useState } from "react";
 import { useOnline } from "./client";
+import { useMyId } from "./session";
 
 export interface Query<Data> {
   /** Undefined while loading. A reload keeps the old data until the new has come. */
@@ -13,7 +14,7 @@ export type Key = string | undefined;
 
 type Source<Data> = (signal: AbortSignal, publish: (data: Data) => void) => Promise<void>;
 
-/** Runs a source of values for as long as its key is on the page. One that failed runs again after a reconnection. */
+/** Runs a source of values while its key is on the page. One that failed runs again after a reconnection or a sign-in. */
 export function useSource<Data>(key: Key, source: Source<Data>): Query<Data> {
   const [latest, setLatest] = useState<{ key: Key; data?: Data; error?: unknown }>();
   const [attempt, setAttempt] = useState(0);
@@ -38,9 +39,10 @@ export function useSource<Data>(key: Key, source: Source<Data>): Query<Data> {
 
   const current = latest?.key === key ? latest : undefined;
   const online = useOnline();
-  const [wasOnline, setWasOnline] = useState(online);
-  if (online !== wasOnline) {
-    setWasOnline(online);
+  const situation = `${String(online)} ${useMyId() ?? ""}`;
+  const [lastSituation, setLastSituation] = useState(situation);
+  if (situation !== lastSituation) {
+    setLastSituation(situation);
     if (online && current?.error) reload();
   }
 

@@ -1,9 +1,8 @@
 import "./app.css";
 import { Suspense, useEffect, useRef } from "react";
 import { useLocation } from "wouter";
-import { FloatingSearch } from "../matchmaking/FloatingSearch";
+import { ActivityBar } from "../activity/ActivityBar";
 import { Loading } from "../ui/States";
-import { ConnectionNotice } from "./ConnectionNotice";
 import { ErrorBoundary } from "./ErrorBoundary";
 import { Header } from "./Header";
 import { Routes } from "./Routes";
@@ -27,7 +26,7 @@ export function App() {
         Skip to content
       </a>
       <Header />
-      <ConnectionNotice />
+      <ActivityBar />
       <main id="main" ref={main} tabIndex={-1}>
         <ErrorBoundary key={path}>
           <Suspense fallback={<Loading />}>
@@ -35,7 +34,6 @@ export function App() {
           </Suspense>
         </ErrorBoundary>
       </main>
-      {path !== "/" && <FloatingSearch />}
     </>
   );
 }

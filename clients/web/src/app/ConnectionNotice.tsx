@@ -1,5 +1,6 @@
 import { useOnline } from "../api/client";
 
+/** In the header, where it neither covers nor moves a board. */
 export function ConnectionNotice() {
   const online = useOnline();
   return (
@@ -7,7 +8,7 @@ export function ConnectionNotice() {
       {!online && (
         <p className="connection-notice">
           <span className="spinner" />
-          Connection lost. Reconnecting…
+          Connection lost<span className="visually-hidden">. Reconnecting…</span>
         </p>
       )}
     </div>

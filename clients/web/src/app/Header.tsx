@@ -1,6 +1,7 @@
 import { Link, useLocation } from "wouter";
 import { AccountMenu } from "../account/AccountMenu";
 import { Bell } from "../notifications/Bell";
+import { ConnectionNotice } from "./ConnectionNotice";
 import logo from "./logo.svg";
 
 const SECTIONS = [
@@ -17,7 +18,7 @@ export function Header() {
     <header className="site-header">
       <Link href="/" className="brand">
         <img src={logo} alt="" width={28} height={28} />
-        Turnhall
+        <span>Turnhall</span>
       </Link>
       <nav aria-label="Site">
         {SECTIONS.map(({ href, label }) => (
@@ -27,6 +28,7 @@ export function Header() {
         ))}
       </nav>
       <div className="site-account">
+        <ConnectionNotice />
         <Bell />
         <AccountMenu />
       </div>

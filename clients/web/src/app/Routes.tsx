@@ -12,6 +12,7 @@ const PAGES = {
   "/notifications": lazy(() => import("../notifications/NotificationsPage")),
   "/players/:id": lazy(() => import("../profile/ProfilePage")),
   "/leaderboards/:pool?": lazy(() => import("../leaderboards/LeaderboardsPage")),
+  "/study": lazy(() => import("../study/StudyPage")),
   "/import": lazy(() => import("../import/ImportPage")),
   "/tournaments": lazy(() => import("../tournaments/TournamentsPage")),
   "/tournaments/new": lazy(() => import("../tournaments/NewTournamentPage")),

@@ -4,7 +4,7 @@ import { usePreferences } from "../preferences/preferences";
 import { classes } from "../ui/classes";
 import { Dialog } from "../ui/Dialog";
 import { Piece } from "./Piece";
-import { colourOf, columnOf, kindName, type Layout, mayReach, type Pieces, rowOf, squaresOf } from "./position";
+import { colourOf, columnOf, kindName, kindOf, type Layout, mayReach, type Pieces, rowOf, squaresOf } from "./position";
 import { type Highlights, Squares } from "./Squares";
 import { useDrag } from "./useDrag";
 import { usePremove } from "./usePremove";
@@ -19,7 +19,7 @@ interface ChessBoardProps {
   /** The colour whose pieces the user may pick up, if any. */
   colour: string | undefined;
   isMyTurn: boolean;
-  /** Absent until it is the user's turn and the referee has listed them. */
+  /** Absent until it is the user's turn. */
   legalMoves: readonly string[] | undefined;
   onMove: (move: string) => void;
 }
@@ -40,18 +40,24 @@ export function ChessBoard(props: ChessBoardProps) {
   const chosen = picked && isMine(picked) ? picked : undefined;
   const targets = legalMoves?.filter((move) => move.slice(0, 2) === chosen).map((move) => move.slice(2, 4)) ?? [];
 
+  // The turn may begin while the user chooses a piece, and show that the pawn cannot go there.
+  if (promoting && (!colour || legalMoves?.includes(`${promoting}q`) === false)) setPromoting(undefined);
+
   /** Plays, asks for the promotion or premoves, and says whether it could. */
   function attempt(from: string, to: string): boolean {
     const piece = pieces.get(from) ?? "";
     const move = CASTLING[piece + from + to] ?? from + to;
-    if (!legalMoves) {
-      if (!mayReach(piece, from, move.slice(2))) return false;
-      setPremove({ move, ply: isMyTurn ? ply : ply + 1 });
-    } else if (legalMoves.includes(move)) onMove(move);
-    else if (!legalMoves.includes(`${move}q`)) return false;
-    else if (alwaysQueen) onMove(`${move}q`);
-    else setPromoting(move);
+    const promotes = kindOf(piece) === "p" && /[18]$/.test(to);
+    const usual = promotes ? `${move}q` : move;
+    if (!(legalMoves?.includes(usual) ?? mayReach(piece, from, move.slice(2)))) return false;
+    if (promotes && !alwaysQueen) setPromoting(move);
+    else commit(usual);
     return true;
+  }
+
+  function commit(move: string) {
+    if (legalMoves) onMove(move);
+    else setPremove({ move, ply: isMyTurn ? ply : ply + 1 });
   }
 
   function pick(square: string | undefined) {
@@ -114,7 +120,7 @@ export function ChessBoard(props: ChessBoardProps) {
           {held && <Piece piece={held} />}
         </div>
       </div>
-      {promoting && legalMoves?.includes(`${promoting}q`) && (
+      {promoting && (
         <Dialog title="Promote to" onClose={() => setPromoting(undefined)}>
           <div className="promotions">
             {["q", "r", "b", "n"].map((kind) => (
@@ -124,7 +130,7 @@ export function ChessBoard(props: ChessBoardProps) {
                 aria-label={capitalize(kindName(kind))}
                 onClick={() => {
                   setPromoting(undefined);
-                  onMove(promoting + kind);
+                  commit(promoting + kind);
                 }}
               >
                 <Piece piece={colour === "white" ? kind.toUpperCase() : kind} />

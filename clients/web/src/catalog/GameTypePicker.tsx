@@ -32,12 +32,14 @@ export function GameTypePicker({ value, onChange, twoPlayers = false, filter = (
 
 function GridFields(props: { grid: Grid; twoPlayers: boolean; onChange: (grid: Grid) => void }) {
   const { grid, twoPlayers, onChange } = props;
-  const field = (label: string, key: keyof Grid, min: number, max: number) => (
+  const longest = Math.max(grid.width, grid.height);
+  const field = (label: string, key: keyof Grid, min: number, max: number, conflict?: string) => (
     <NumberField
       label={label}
       value={grid[key]}
       min={min}
       max={max}
+      conflict={conflict}
       onChange={(it) => onChange({ ...grid, [key]: it })}
     />
   );
@@ -45,7 +47,7 @@ function GridFields(props: { grid: Grid; twoPlayers: boolean; onChange: (grid: G
     <div className="field-row">
       {field("Columns", "width", 3, 25)}
       {field("Rows", "height", 3, 25)}
-      {field("In a row", "line", 2, 25)}
+      {field("In a row", "line", 2, 25, grid.line > longest ? `At most ${longest} on this board.` : undefined)}
       {!twoPlayers && field("Players", "players", 2, 4)}
     </div>
   );

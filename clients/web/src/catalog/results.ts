@@ -1,4 +1,4 @@
-import type { GameResult } from "@turnhall/sdk";
+import type { Game, GameResult } from "@turnhall/sdk";
 import { capitalize } from "./words";
 
 const REASONS: Partial<Record<string, string>> = {
@@ -18,6 +18,11 @@ const REASONS: Partial<Record<string, string>> = {
 
 export function reasonLabel({ reason }: Pick<GameResult, "reason">): string {
   return REASONS[reason] ?? capitalize(reason);
+}
+
+/** In a tournament, `abandonment` is also how the game ends of a player whom the organiser removed. */
+export function toldResult(result: GameResult, { tournamentId }: Game): GameResult {
+  return tournamentId && result.reason === "abandonment" ? { ...result, reason: "forfeit" } : result;
 }
 
 /** "1–0" or "½–½". Empty for a game with no scores. */

@@ -1,33 +1,41 @@
-import type { ChatMessage, Game } from "@turnhall/sdk";
-import { useEffect, useRef, useState } from "react";
+import { type Game, GameState } from "@turnhall/sdk";
+import { useEffect, useState } from "react";
 import { client } from "../api/client";
-import { ensureSession } from "../api/session";
+import { ensureSession, useMyId } from "../api/session";
 import { useAction } from "../api/useAction";
-import { useSource } from "../api/useQuery";
+import { count } from "../catalog/words";
 import { PlayerName } from "../listing/PlayerName";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Page";
 import { ErrorText } from "../ui/States";
-import type { Role } from "./roles";
+import { isInvitedTo, type Role } from "./roles";
+import type { GameChat } from "./useChat";
 
-function withMessage(known: ChatMessage[], message: ChatMessage): ChatMessage[] {
-  if (known.some(({ sequence }) => sequence === message.sequence)) return known;
-  return [...known, message].sort((one, other) => one.sequence - other.sequence);
+/** Points to new messages, where the chat is off the screen. */
+export function ChatSignal({ chat: { unseen, log } }: { chat: GameChat }) {
+  if (unseen === 0) return null;
+  return (
+    <Button
+      className="chat-signal"
+      variant="primary"
+      icon="chat"
+      aria-label={count(unseen, "new message")}
+      onClick={() => log?.scrollIntoView({ block: "center" })}
+    >
+      {unseen}
+    </Button>
+  );
 }
 
-export function Chat({ game, role }: { game: Game; role: Role }) {
+export function Chat({ game, role, chat }: { game: Game; role: Role; chat: GameChat }) {
   const { id: gameId, inviteCode } = game;
-  const isSeated = role.seats.length > 0;
-  const log = useRef<HTMLDivElement>(null);
-  const [messages, setMessages] = useState<ChatMessage[]>([]);
+  const { messages, error, log, setLog } = chat;
   const [text, setText] = useState("");
-
-  // Players may read the spectators only after the end, and an open stream does not go back for what it skipped.
-  const { error } = useSource(isSeated && game.result ? "after" : "during", async (signal) => {
-    for await (const { update } of client.games.watchChat({ gameId, inviteCode }, { signal })) {
-      if (update.case === "message") setMessages((known) => withMessage(known, update.value));
-    }
-  });
+  const isInvited = isInvitedTo(game, useMyId());
+  const isHeard =
+    role.seats.length > 0 ||
+    game.result !== undefined ||
+    (game.state === GameState.WAITING && (game.private || isInvited));
 
   const send = useAction(async () => {
     setText("");
@@ -41,14 +49,14 @@ export function Chat({ game, role }: { game: Game; role: Role }) {
   });
 
   useEffect(() => {
-    log.current?.scrollTo(0, log.current.scrollHeight);
-  }, [messages.length]);
+    log?.scrollTo(0, log.scrollHeight);
+  }, [log, messages.length]);
 
   return (
     <div className="chat">
       <Card title="Chat" flush>
         {/* eslint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
-        <div ref={log} className="chat-log" role="log" aria-label="Messages" tabIndex={0}>
+        <div ref={setLog} className="chat-log" role="log" aria-label="Messages" tabIndex={0}>
           {messages.map(({ sequence, playerId, channel, text }) => (
             <p key={sequence}>
               <PlayerName playerId={playerId} plain />
@@ -57,9 +65,7 @@ export function Chat({ game, role }: { game: Game; role: Role }) {
           ))}
           {messages.length === 0 && (
             <p className="muted">
-              {isSeated || game.result
-                ? "No messages yet."
-                : "Players see what spectators write once the game is over."}
+              {isHeard ? "No messages yet." : "Players see what spectators write once the game is over."}
             </p>
           )}
         </div>
@@ -77,7 +83,10 @@ export function Chat({ game, role }: { game: Game; role: Role }) {
               placeholder="Message"
               autoComplete="off"
               value={text}
-              onChange={(event) => setText(event.target.value)}
+              onChange={(event) => {
+                setText(event.target.value);
+                send.clear();
+              }}
             />
             <Button type="submit">Send</Button>
           </div>

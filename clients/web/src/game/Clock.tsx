@@ -12,15 +12,26 @@ function recordedMs({ history, timeControl }: Game, seat: number, ply: number): 
   return time && durationMs(time);
 }
 
-/** A seat's clock. It goes back with the board only once the game is over. */
-export function Clock({ game, seat, ply }: { game: Game; seat: number; ply: number }) {
+interface ClockProps {
+  game: Game;
+  seat: number;
+  ply: number;
+  isInterrupted: boolean;
+}
+
+/**
+ * A seat's clock. It goes back with the board only once the game is over. It stands still while the server cannot be
+ * heard, and is not red at zero until the server has said so, since the time of an outage is given back.
+ */
+export function Clock({ game, seat, ply, isInterrupted }: ClockProps) {
   const running = seat === game.turn && game.clock?.runningSince !== undefined;
-  const now = useServerNow(running ? 100 : 60_000);
+  const now = useServerNow(running ? 100 : 60_000, isInterrupted);
   const left = game.result && ply < game.history.length ? recordedMs(game, seat, ply) : remainingMs(game, seat, now);
   if (left === undefined) return null;
   const low = left < LOW_MS;
+  const isKnown = game.result !== undefined || (!isInterrupted && left > 0);
   return (
-    <span className={classes("clock", running && "running", low && "low")} role="timer">
+    <span className={classes("clock", isKnown && running && "running", isKnown && low && "low")} role="timer">
       {clockFace(left)}
       {low && <small>.{Math.floor(left / 100) % 10}</small>}
     </span>

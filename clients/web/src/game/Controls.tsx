@@ -9,14 +9,19 @@ import type { IconName } from "../ui/Icon";
 import { ErrorText } from "../ui/States";
 import { mayTakeHelp, type Role } from "./roles";
 
+interface ControlsProps {
+  game: Game;
+  role: Role;
+  hint: Action<[]>;
+  isInterrupted: boolean;
+}
+
 /** What a player can do besides moving. */
-export function Controls({ game, role, hint }: { game: Game; role: Role; hint: Action<[]> }) {
+export function Controls({ game, role, hint, isInterrupted }: ControlsProps) {
   const [resigning, setResigning] = useState(false);
-  const [actedAtMove, setActedAtMove] = useState<number>();
-  const action = useAction((call: () => Promise<unknown>) => {
-    setActedAtMove(game.moves.length);
-    return call();
-  });
+  // An opponent's move may be the very cause of a refusal, so only the user's own next move clears one.
+  const myMoves = game.history.filter(({ seat }) => role.seats.includes(seat)).length;
+  const action = useAction((call: () => Promise<unknown>) => call(), [myMoves, game.state, isInterrupted].join());
   const { games } = client;
   const gameId = game.id;
   const offer = (kind: string) => () => games.makeOffer({ gameId, kind });
@@ -25,8 +30,14 @@ export function Controls({ game, role, hint }: { game: Game; role: Role; hint: A
   const isFriendly = !game.tournamentId;
   const mayAbort = isFriendly && !game.seats.every((_, seat) => hasMoved(seat));
 
-  const tool = (icon: IconName, label: string, call: () => Promise<unknown>, possible = true) => (
-    <Button variant="quiet" icon={icon} busy={action.busy || !possible} onClick={() => action.run(call)}>
+  const tool = (icon: IconName, label: string, call: () => Promise<unknown>, possible = true, repeatable = false) => (
+    <Button
+      variant="quiet"
+      icon={icon}
+      repeatable={repeatable}
+      busy={action.busy || !possible}
+      onClick={() => action.run(call)}
+    >
       {label}
     </Button>
   );
@@ -48,8 +59,8 @@ export function Controls({ game, role, hint }: { game: Game; role: Role; hint: A
       <div className="actions tools">
         {isActive && mayTakeHelp(game, role) && (
           <>
-            {tool("undo", "Undo", () => games.undo({ gameId }), role.seats.some(hasMoved))}
-            {tool("redo", "Redo", () => games.redo({ gameId }), game.redoableMoves > 0)}
+            {tool("undo", "Undo", () => games.undo({ gameId }), role.seats.some(hasMoved), true)}
+            {tool("redo", "Redo", () => games.redo({ gameId }), game.redoableMoves > 0, true)}
             <Button variant="quiet" icon="hint" busy={hint.busy || !role.seats.includes(game.turn)} onClick={hint.run}>
               Hint
             </Button>
@@ -65,14 +76,14 @@ export function Controls({ game, role, hint }: { game: Game; role: Role; hint: A
           (game.clock !== undefined || !role.isAlone) &&
           tool("pause", "Pause", offer("pause"))}
         {mayAbort ? (
-          tool("close", "Abort", () => games.leaveGame({ gameId }))
+          tool("close", "Abort", () => games.leaveGame({ gameId, abortOnly: true }))
         ) : (
           <Button variant="quiet" icon="flag" onClick={() => setResigning(true)}>
             Resign
           </Button>
         )}
       </div>
-      <ErrorText error={(actedAtMove === game.moves.length ? action.error : undefined) ?? hint.error} />
+      <ErrorText error={action.error ?? hint.error} />
       {resigning && (
         <ConfirmDialog
           title="Resign this game?"

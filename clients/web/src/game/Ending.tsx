@@ -5,21 +5,21 @@ import { client } from "../api/client";
 import { useAction } from "../api/useAction";
 import { Button, LinkButton } from "../ui/Button";
 import { ErrorText } from "../ui/States";
-import type { Role } from "./roles";
+import { type Role, sharedPath, tournamentPathOf } from "./roles";
 
 /** Where to go from a finished game. */
 export function Ending({ game, role }: { game: Game; role: Role }) {
-  const rematch = useAction(() => client.games.makeOffer({ gameId: game.id, kind: "rematch" }));
+  const rematch = useAction(() => client.games.makeOffer({ gameId: game.id, kind: "rematch" }), game.sequence);
   const [hadRematch] = useState(game.rematchGameId !== "");
   const hasPlayed = role.seats.length > 0 && !game.imported;
-  const rematchPath = game.rematchGameId && `/games/${game.rematchGameId}`;
+  const rematchPath = game.rematchGameId && sharedPath({ ...game, id: game.rematchGameId });
   const wasFull = game.seats.every(({ state }) => state === SeatState.TAKEN || state === SeatState.OUT);
 
   // Only a rematch that is agreed before their eyes takes the players away.
   if (rematchPath && hasPlayed && !hadRematch) return <Redirect href={rematchPath} />;
   if (game.tournamentId) {
     return (
-      <LinkButton href={`/tournaments/${game.tournamentId}`} variant="primary" icon="trophy">
+      <LinkButton href={tournamentPathOf(game)} variant="primary" icon="trophy">
         Back to the tournament
       </LinkButton>
     );

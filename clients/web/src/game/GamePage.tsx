@@ -1,18 +1,17 @@
 import "./game.css";
-import { type GameView, GameState } from "@turnhall/sdk";
+import { GameState } from "@turnhall/sdk";
 import { useParams, useSearchParams } from "wouter";
-import { client } from "../api/client";
 import { useMyId } from "../api/session";
-import { useStream } from "../api/useStream";
 import { useSound } from "../table/sound";
 import { LinkButton } from "../ui/Button";
 import { type DeadEnds, Unavailable } from "../ui/Unavailable";
 import { GameTable } from "./GameTable";
 import { roleIn } from "./roles";
+import { useGame } from "./useGame";
 import { WaitingRoom } from "./WaitingRoom";
 
 const DEAD_ENDS: DeadEnds = {
-  GAME_NOT_FOUND: { title: "Game not found", advice: "There is no game at this address. The link may be cut short." },
+  GAME_NOT_FOUND: { title: "Game not found", advice: "It may have been deleted, or the link cut short." },
   GAME_PRIVATE: { title: "This game is private", advice: "Ask one of its players for the invite link." },
 };
 
@@ -20,11 +19,7 @@ export default function GamePage() {
   const { id: gameId = "" } = useParams();
   const inviteCode = useSearchParams()[0].get("invite") ?? "";
   const myId = useMyId();
-  const stream = useStream(
-    `${gameId} ${inviteCode}`,
-    (signal) => client.followGame({ gameId, inviteCode }, { signal }),
-    (_: GameView | undefined, view) => view,
-  );
+  const stream = useGame(gameId, inviteCode);
   const { data } = stream;
   useSound("start", data?.game.state === GameState.ACTIVE && data.game.moves.length === 0 ? 1 : 0);
 
@@ -38,8 +33,8 @@ export default function GamePage() {
     );
   }
 
-  const { game, presence } = data;
+  const { game } = data;
   const role = roleIn(game, myId);
   if (game.state === GameState.WAITING) return <WaitingRoom game={game} role={role} />;
-  return <GameTable game={game} presence={presence} role={role} />;
+  return <GameTable shown={data} role={role} />;
 }

@@ -1,30 +1,37 @@
-import { type Game, GameState, type Presence } from "@turnhall/sdk";
+import { GameState } from "@turnhall/sdk";
 import { client } from "../api/client";
 import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { toldResult } from "../catalog/results";
 import type { Match } from "../table/match";
 import { Status } from "../table/Status";
 import { Table } from "../table/Table";
 import { useHint } from "../table/useHint";
 import { useStepping } from "../table/useStepping";
-import { useTitle } from "../ui/Page";
+import { useTitle } from "../ui/title";
 import { About } from "./About";
-import { Chat } from "./Chat";
+import { Chat, ChatSignal } from "./Chat";
 import { Controls } from "./Controls";
 import { Ending } from "./Ending";
 import { Offers } from "./Offers";
 import { PlayerBar } from "./PlayerBar";
 import { mayTakeHelp, type Role } from "./roles";
+import { useChat } from "./useChat";
+import type { ShownGame } from "./useGame";
 import { useHand } from "./useHand";
+import { usePairing } from "./usePairing";
 import { usePastPosition } from "./usePastPosition";
 
-export function GameTable({ game, presence, role }: { game: Game; presence: Presence | undefined; role: Role }) {
+export function GameTable({ shown, role }: { shown: ShownGame; role: Role }) {
+  const { game, presence, closedOffer, isInterrupted } = shown;
   const { gameType, startPosition, moves } = game;
   const match: Match = { ...game, sides: game.seats.map(({ side }) => side) };
   const stepping = useStepping(game.history.length);
   const hint = useHint(match, () => client.ai.suggestMove({ gameType, startPosition, moves }));
   const hand = useHand(game, role, mayTakeHelp(game, role) ? hint.move : undefined);
-  const title = gameTitle(useCatalog(), gameType);
-  useTitle(hand && role.seat === game.turn ? `Your turn · ${title}` : title);
+  const chat = useChat(game, role);
+  const pairing = usePairing(game);
+  useTitle(gameTitle(useCatalog(), gameType));
+  const isNewReplay = role.isPlaying && Boolean(pairing?.replay) && !game.history.some((it) => it.seat === role.seat);
 
   return (
     <Table
@@ -34,23 +41,32 @@ export function GameTable({ game, presence, role }: { game: Game; presence: Pres
       homeSeat={role.seat ?? 0}
       plainPosition={usePastPosition(game, stepping)}
       seatBar={(seat) => (
-        <PlayerBar key={seat} {...{ game, match, seat }} ply={stepping.ply} presence={presence?.seats[seat]} />
+        <PlayerBar
+          key={seat}
+          {...{ game, match, seat, isInterrupted }}
+          ply={stepping.ply}
+          presence={presence?.seats[seat]}
+        />
       )}
       aside={
         <>
-          <About game={game} spectators={presence?.spectators ?? 0} />
-          {!(game.imported && game.result) && <Chat game={game} role={role} />}
+          <About game={game} role={role} pairing={pairing} spectators={presence?.spectators ?? 0} />
+          {!(game.imported && game.result) && <Chat game={game} role={role} chat={chat} />}
         </>
       }
     >
-      <Status
-        match={match}
-        result={game.result}
-        mySeat={role.seat}
-        halt={game.state === GameState.PAUSED ? "Paused" : undefined}
-      />
-      <Offers game={game} role={role} />
-      {role.isPlaying && <Controls game={game} role={role} hint={hint} />}
+      <div className="status-row">
+        <Status
+          match={match}
+          result={game.result && toldResult(game.result, game)}
+          mySeat={role.seat}
+          halt={game.state === GameState.PAUSED ? "Paused" : undefined}
+        />
+        <ChatSignal chat={chat} />
+      </div>
+      {isNewReplay && <p className="offer closed">Your last game decided nothing, so this one is a replay.</p>}
+      <Offers game={game} role={role} closed={closedOffer} />
+      {role.isPlaying && <Controls game={game} role={role} hint={hint} isInterrupted={isInterrupted} />}
       {game.result && <Ending game={game} role={role} />}
     </Table>
   );

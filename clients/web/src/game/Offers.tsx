@@ -4,6 +4,7 @@ import { useAction } from "../api/useAction";
 import { SeatName } from "../listing/PlayerName";
 import { Button } from "../ui/Button";
 import { ErrorText } from "../ui/States";
+import type { ClosedOffer } from "./closedOffer";
 import type { Role } from "./roles";
 
 const OFFERED: Partial<Record<string, string>> = {
@@ -14,14 +15,33 @@ const OFFERED: Partial<Record<string, string>> = {
   rematch: "a rematch",
 };
 
-/** The offers that wait for an answer. */
-export function Offers({ game, role }: { game: Game; role: Role }) {
+/** The offers that wait for an answer, and the one that has just come to nothing. */
+export function Offers({ game, role, closed }: { game: Game; role: Role; closed: ClosedOffer | undefined }) {
   return (
     <div className="offers" aria-live="polite">
       {game.offers.map((offer) => (
         <OpenOffer key={offer.id} game={game} role={role} offer={offer} />
       ))}
+      {closed && game.offers.length === 0 && <Closed game={game} role={role} closed={closed} />}
     </div>
+  );
+}
+
+function Closed({ game, role, closed: { offer, by } }: { game: Game; role: Role; closed: ClosedOffer }) {
+  // Whoever closed it needs no telling.
+  if (role.seats.length === 0 || (by !== undefined && role.seats.includes(by))) return null;
+  const seat = by === undefined ? undefined : game.seats[by];
+  const what = `offer ${offer.kind === "resume" ? "" : "of "}${OFFERED[offer.kind] ?? offer.kind}`;
+  return (
+    <p className="offer closed">
+      {seat ? (
+        <>
+          <SeatName game={game} seat={seat} plain /> {by === offer.seat ? "withdrew" : "declined"} the {what}.
+        </>
+      ) : (
+        `The ${what} ran out of time.`
+      )}
+    </p>
   );
 }
 
@@ -34,7 +54,7 @@ function OpenOffer({ game, role, offer }: { game: Game; role: Role; offer: Offer
   return (
     <div className="offer">
       <p>
-        {isMine ? "You proposed " : <SeatName seat={required(game.seats[offer.seat])} plain />}
+        {isMine ? "You proposed " : <SeatName game={game} seat={required(game.seats[offer.seat])} plain />}
         {isMine ? "" : " proposes "}
         {OFFERED[offer.kind] ?? offer.kind}.
       </p>

@@ -1,11 +1,11 @@
 import { type Game, GameState, type SeatPresence, SeatState } from "@turnhall/sdk";
 import { required } from "../api/client";
-import { PlayerRating, SeatName } from "../listing/PlayerName";
+import { SeatName } from "../listing/PlayerName";
 import type { Match } from "../table/match";
 import { SeatBar } from "../table/SeatBar";
 import { classes } from "../ui/classes";
 import { Clock, Countdown } from "./Clock";
-import { RatingChange } from "./RatingChange";
+import { SeatRating } from "./SeatRating";
 
 interface PlayerBarProps {
   game: Game;
@@ -13,23 +13,18 @@ interface PlayerBarProps {
   ply: number;
   seat: number;
   presence: SeatPresence | undefined;
+  isInterrupted: boolean;
 }
 
-export function PlayerBar({ game, match, ply, seat: index, presence }: PlayerBarProps) {
+export function PlayerBar({ game, match, ply, seat: index, presence, isInterrupted }: PlayerBarProps) {
   const seat = required(game.seats[index]);
   const toMove = game.state === GameState.ACTIVE && game.turn === index;
   const showsPresence = presence && seat.playerId !== "" && !game.result;
 
-  const rating = game.rated && (
-    <>
-      <PlayerRating playerId={seat.playerId} ratingPool={game.ratingPool} />
-      {Boolean(game.result?.scores.length) && <RatingChange game={game} playerId={seat.playerId} />}
-    </>
-  );
-
   function note() {
     if (seat.state === SeatState.OUT) return "Out of the game";
     if (game.result) return undefined;
+    if (isInterrupted) return toMove ? <span className="countdown">Reconnecting…</span> : undefined;
     if (toMove && game.deadline && !game.clock?.runningSince) return <Countdown until={game.deadline} goal="start" />;
     return presence?.forfeitTime && <Countdown until={presence.forfeitTime} goal="return" />;
   }
@@ -40,11 +35,11 @@ export function PlayerBar({ game, match, ply, seat: index, presence }: PlayerBar
       ply={ply}
       seat={index}
       toMove={toMove}
-      rating={rating}
+      rating={game.rated && <SeatRating game={game} seat={seat} />}
       note={note()}
-      clock={<Clock game={game} ply={ply} seat={index} />}
+      clock={<Clock game={game} ply={ply} seat={index} isInterrupted={isInterrupted} />}
     >
-      <SeatName seat={seat} />
+      <SeatName game={game} seat={seat} />
       {showsPresence && (
         <span
           className={classes("presence", presence.present && "present")}

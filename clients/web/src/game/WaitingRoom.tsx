@@ -1,6 +1,6 @@
 import { type Game, SeatState } from "@turnhall/sdk";
 import { useLocation } from "wouter";
-import { client } from "../api/client";
+import { client, required } from "../api/client";
 import { ensureSession, useMyId } from "../api/session";
 import { useAction } from "../api/useAction";
 import { sideName } from "../board/position";
@@ -8,13 +8,15 @@ import { SideIcon } from "../board/SideIcon";
 import { gameTitle, useCatalog } from "../catalog/gameTypes";
 import { gameTerms } from "../catalog/terms";
 import { SeatName } from "../listing/PlayerName";
+import { noteShown } from "../notifications/news";
 import { Button } from "../ui/Button";
 import { CopyLink } from "../ui/CopyLink";
 import { Card, Page } from "../ui/Page";
 import { ErrorText } from "../ui/States";
 import { Time } from "../ui/Time";
-import { Chat } from "./Chat";
-import { type Role, sharedPath } from "./roles";
+import { Chat, ChatSignal } from "./Chat";
+import { isInvitedTo, type Role, sharedPath } from "./roles";
+import { useChat } from "./useChat";
 
 /** A game with a seat still to be taken. */
 export function WaitingRoom({ game, role }: { game: Game; role: Role }) {
@@ -22,27 +24,29 @@ export function WaitingRoom({ game, role }: { game: Game; role: Role }) {
   const [, navigate] = useLocation();
   const myId = useMyId();
   const isSeated = role.seats.length > 0;
-  const isInvited = !isSeated && game.seats.some(({ playerId }) => playerId === myId);
+  const isInvited = isInvitedTo(game, myId);
+  const chat = useChat(game, role);
   const hasOpenSeat = game.seats.some(({ state }) => state === SeatState.OPEN);
 
   const join = useAction(async () => {
     await ensureSession();
     await client.games.joinGame({ gameId, inviteCode });
-  });
+  }, game.sequence);
   const leave = useAction(async () => {
-    await client.games.leaveGame({ gameId });
+    const close = async () => noteShown(required((await client.games.leaveGame({ gameId })).game));
+    await close();
     // Leaving only frees the seat. A second call closes the room, and is refused unless it is the caller's own.
     if (
       isSeated &&
       !game.seats.some((seat) => seat.state === SeatState.TAKEN && seat.playerId && seat.playerId !== myId)
     ) {
-      await client.games.leaveGame({ gameId }).catch(() => undefined);
+      await close().catch(() => undefined);
     }
     navigate("/");
   });
 
   return (
-    <Page title={gameTitle(useCatalog(), gameType)} width="narrow">
+    <Page title={gameTitle(useCatalog(), gameType)} width="narrow" actions={<ChatSignal chat={chat} />}>
       <Card
         title={isSeated || !(isInvited || hasOpenSeat) ? "Waiting for players" : "You are invited to play"}
         actions={isSeated && <span className="spinner muted" />}
@@ -54,7 +58,7 @@ export function WaitingRoom({ game, role }: { game: Game; role: Role }) {
           {game.seats.map((seat) => (
             <li key={seat.side}>
               <SideIcon gameType={gameType} side={seat.side} />
-              <SeatName seat={seat} ratingPool={game.ratingPool} />
+              <SeatName game={game} seat={seat} ratingPool={game.ratingPool} />
               {seat.state === SeatState.INVITED && <span className="badge">Invited</span>}
               <span className="muted small">{sideName(gameType, seat.side)}</span>
             </li>
@@ -75,7 +79,7 @@ export function WaitingRoom({ game, role }: { game: Game; role: Role }) {
         </div>
         <ErrorText error={join.error ?? leave.error} />
       </Card>
-      <Chat game={game} role={role} />
+      <Chat game={game} role={role} chat={chat} />
     </Page>
   );
 }

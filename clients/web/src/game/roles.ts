@@ -25,6 +25,16 @@ export function roleIn(game: Game, playerId: string | undefined): Role {
   };
 }
 
+export function isInvitedTo({ state, seats }: Game, playerId: string | undefined): boolean {
+  return state === GameState.WAITING && seats.some((it) => it.playerId === playerId && it.state === SeatState.INVITED);
+}
+
+/** An imported game with no second person in it, or a board on which one person plays every side. */
+export function isStudyBoard({ imported, seats }: Game): boolean {
+  const people = seats.filter(({ bot }) => !(imported && bot));
+  return people.every(({ playerId }) => playerId !== "" && playerId === people[0]?.playerId);
+}
+
 /** Undo, redo and hints. The server cannot tell which game a hint is for, so keeping them fair is the page's job. */
 export function mayTakeHelp(game: Game, role: Role): boolean {
   return role.isPlaying && role.isAlone && !game.rated && !game.tournamentId;
@@ -33,4 +43,9 @@ export function mayTakeHelp(game: Game, role: Role): boolean {
 /** The address of a game, which admits its holder to a private one. */
 export function sharedPath(game: Game): string {
   return `/games/${game.id}${inviteQuery(game)}`;
+}
+
+/** A private tournament's games have its invite code. */
+export function tournamentPathOf(game: Game): string {
+  return `/tournaments/${game.tournamentId}${inviteQuery(game)}`;
 }

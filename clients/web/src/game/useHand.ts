@@ -1,8 +1,6 @@
 import { type Game, GameState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client, required } from "../api/client";
-import { useQuery } from "../api/useQuery";
-import { parseGrid } from "../catalog/gameTypes";
 import type { Hand } from "../table/Board";
 import type { Role } from "./roles";
 
@@ -17,22 +15,12 @@ interface Sent {
   refusedAt?: number;
 }
 
-/** Plays the user's moves. Each shows at once, and stays until the stream has it or the server refuses it. */
+/** Plays the user's moves. Each shows at once, and stays, through any outage, until the stream has it or the server refuses it. */
 export function useHand(game: Game, role: Role, hint: string | undefined): Hand | undefined {
   const [sent, setSent] = useState<Sent>();
   const gameId = game.id;
   const moveNumber = game.moves.length + 1;
   const isActive = role.isPlaying && game.state === GameState.ACTIVE;
-  const isMyTurn = isActive && role.seats.includes(game.turn);
-
-  // Events do not list the legal moves, and on a grid they are simply the empty cells.
-  const listed = useQuery(
-    isMyTurn && !parseGrid(game.gameType) ? `${moveNumber} ${game.position}` : undefined,
-    async (signal) => {
-      const reply = await client.games.getGame({ gameId, includeLegalMoves: true }, { signal, timeoutMs: Infinity });
-      return required(reply.game);
-    },
-  );
 
   if (sent?.error && sent.refusedAt === undefined) setSent({ ...sent, refusedAt: moveNumber });
   const current = sent?.moveNumber === moveNumber ? sent : undefined;
@@ -42,7 +30,7 @@ export function useHand(game: Game, role: Role, hint: string | undefined): Hand 
     const attempt = { move, moveNumber, isLegal };
     const settle = (outcome: Partial<Sent>) => setSent((it) => (it === attempt ? { ...it, ...outcome } : it));
     setSent(attempt);
-    client.games.makeMove({ gameId, moveNumber, move }).then(
+    client.games.makeMove({ gameId, moveNumber, move }, { timeoutMs: Infinity }).then(
       (reply) => settle({ sequence: required(reply.game).sequence }),
       (error: unknown) => settle({ error }),
     );
@@ -51,10 +39,10 @@ export function useHand(game: Game, role: Role, hint: string | undefined): Hand 
   if (!isActive) return undefined;
   return {
     seat: role.seat ?? game.turn,
-    legalMoves: listed.data?.position === game.position ? listed.data.legalMoves : undefined,
+    legalMoves: role.seats.includes(game.turn) ? game.legalMoves : undefined,
     pendingMove: isPending && current.isLegal ? current.move : undefined,
     hint,
-    error: sent?.refusedAt === moveNumber ? sent.error : listed.error,
+    error: sent?.refusedAt === moveNumber ? sent.error : undefined,
     play,
   };
 }

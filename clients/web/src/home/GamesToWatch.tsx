@@ -14,7 +14,10 @@ const MOST_GAMES = 8;
 export function GamesToWatch() {
   const myId = useMyId();
   const running = usePolled("running games", (signal) =>
-    client.games.listGames({ state: GameState.ACTIVE, pageSize: 2 * MOST_GAMES }, { signal }),
+    client.games.listGames(
+      { state: GameState.ACTIVE, study: false, summary: true, pageSize: 2 * MOST_GAMES },
+      { signal },
+    ),
   );
   return (
     <Card title="Games to watch">
@@ -41,7 +44,7 @@ function Preview({ game }: { game: Game }) {
       <Link href={`/games/${game.id}`}>
         <MiniBoard game={game} />
         {game.seats.map((seat) => (
-          <SeatName key={seat.side} seat={seat} ratingPool={game.ratingPool} plain />
+          <SeatName key={seat.side} game={game} seat={seat} ratingPool={game.ratingPool} plain />
         ))}
         <span className="muted">{useGameSummary(game)}</span>
       </Link>

@@ -2,7 +2,7 @@ import "./home.css";
 import { useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import { Icon, type IconName } from "../ui/Icon";
-import { useTitle } from "../ui/Page";
+import { useTitle } from "../ui/title";
 import { GamesToWatch } from "./GamesToWatch";
 import { Lobby } from "./Lobby";
 import { NewGameDialog } from "./NewGameDialog";
@@ -42,6 +42,9 @@ export default function HomePage() {
       </div>
       <Lobby onCreate={() => setOpponent("anyone")} />
       <GamesToWatch />
+      <p className="muted small">
+        Imported games, and boards on which you play every side, are your <Link href="/study">study boards</Link>.
+      </p>
       {dialog && <NewGameDialog opponent={dialog} invitedId={invitedId} onClose={closeDialog} />}
     </div>
   );

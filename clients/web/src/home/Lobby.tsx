@@ -1,6 +1,7 @@
 import { type Game, SeatState, type WatchLobbyResponse } from "@turnhall/sdk";
 import { useLocation } from "wouter";
-import { client } from "../api/client";
+import { noteGame } from "../activity/myGames";
+import { client, required } from "../api/client";
 import { ensureSession, useMyId } from "../api/session";
 import { useAction } from "../api/useAction";
 import { useStream } from "../api/useStream";
@@ -58,13 +59,13 @@ function Room({ room }: { room: Game }) {
 
   const join = useAction(async () => {
     await ensureSession();
-    await client.games.joinGame({ gameId: room.id });
+    noteGame(required((await client.games.joinGame({ gameId: room.id })).game));
     navigate(path);
-  });
+  }, room.sequence);
 
   return (
     <li className="lobby-room">
-      <span>{host ? <SeatName seat={host} ratingPool={room.ratingPool} /> : "Nobody yet"}</span>
+      <span>{host ? <SeatName game={room} seat={host} ratingPool={room.ratingPool} /> : "Nobody yet"}</span>
       <span className="muted">
         {useGameSummary(room)}
         {room.seats.length > 2 && ` · ${count(open, "seat")} open`}

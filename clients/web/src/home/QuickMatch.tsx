@@ -4,7 +4,7 @@ import { GameTypePicker } from "../catalog/GameTypePicker";
 import { TimeControlPicker } from "../catalog/TimeControlPicker";
 import { type ClockChoice, clockLabel } from "../catalog/timeControls";
 import { BOT_AFTER_SECONDS, searches, startSearch, type Wish } from "../matchmaking/search";
-import Searching from "../matchmaking/Searching";
+import { Searching } from "../matchmaking/Searching";
 import { stored, useStored } from "../preferences/stored";
 import { ActionForm } from "../ui/ActionForm";
 import { Button } from "../ui/Button";
@@ -27,7 +27,12 @@ export function QuickMatch() {
   const wish = useStored(lastWish);
   const search = useStored(searches).current;
   const [choosingClock, setChoosingClock] = useState(false);
-  const start = useAction((clock: ClockChoice) => startSearch({ ...wish, clock }));
+  const start = useAction((clock: ClockChoice) => startSearch({ ...wish, clock }), JSON.stringify(wish));
+  // A grid's fields keep what was typed, and `wish` only what was valid.
+  const form = useRef<HTMLFormElement>(null);
+  const ifValid = (act: () => void) => () => {
+    if (form.current?.reportValidity()) act();
+  };
   const startOther = useAction(() => startSearch(wish).then(() => setChoosingClock(false)));
 
   // The button that starts or cancels a search goes, and would take the focus with it.
@@ -44,17 +49,17 @@ export function QuickMatch() {
         {search ? (
           <Searching search={search} />
         ) : (
-          <>
+          <form ref={form} className="stack" onSubmit={(event) => event.preventDefault()}>
             <GameTypePicker twoPlayers value={wish.gameType} onChange={(gameType) => lastWish.update({ gameType })} />
             <fieldset>
               <legend>Choose a clock to start</legend>
               <div className="pools">
                 {POOLS.map(([speed, clock]) => (
-                  <Button key={clockLabel(clock)} busy={start.busy} onClick={() => start.run(clock)}>
+                  <Button key={clockLabel(clock)} busy={start.busy} onClick={ifValid(() => start.run(clock))}>
                     <strong>{clockLabel(clock)}</strong> {speed}
                   </Button>
                 ))}
-                <Button busy={start.busy} onClick={() => setChoosingClock(true)}>
+                <Button busy={start.busy} onClick={ifValid(() => setChoosingClock(true))}>
                   <strong>Other</strong> or no clock
                 </Button>
               </div>
@@ -68,7 +73,7 @@ export function QuickMatch() {
                 onChange={() => lastWish.update({ orBot: !wish.orBot })}
               />
             </div>
-          </>
+          </form>
         )}
       </div>
       {choosingClock && (

@@ -1,29 +1,18 @@
-import { GameState } from "@turnhall/sdk";
-import { client } from "../api/client";
+import { useMyGames } from "../activity/myGames";
+import { byUrgency } from "../activity/urgency";
 import { useMyId } from "../api/session";
 import { GameRow } from "../listing/GameRow";
 import { Card } from "../ui/Page";
 import { ShortList } from "../ui/ShortList";
-import { usePolled } from "./usePolled";
 
-const UNFINISHED = [GameState.ACTIVE, GameState.PAUSED, GameState.WAITING];
-
-/** The user's unfinished games and invitations, with those that wait for their move first. Nothing if there are none. */
+/** The user's unfinished games and invitations, the most urgent first. Nothing if there are none. */
 export function YourGames() {
-  const playerId = useMyId();
-  const { data: games = [] } = usePolled(playerId, async (signal) => {
-    const lists = UNFINISHED.map((state) => client.games.listGames({ playerId, state, pageSize: 20 }, { signal }));
-    return (await Promise.all(lists)).flatMap((list) => list.games);
-  });
+  const games = byUrgency(useMyGames(), useMyId());
   if (games.length === 0) return null;
-
-  const waiting = games.filter(
-    ({ state, seats, turn }) => state === GameState.ACTIVE && seats[turn]?.playerId === playerId,
-  );
   return (
     <Card title="Your games" flush>
       <ShortList atFirst={2} className="your-games">
-        {[...new Set([...waiting, ...games])].map((game) => (
+        {games.map((game) => (
           <GameRow key={game.id} game={game} />
         ))}
       </ShortList>

@@ -1,4 +1,5 @@
 import type { Game } from "@turnhall/sdk";
+import { noteGame } from "../activity/myGames";
 import { client, required } from "../api/client";
 import { ensureSession } from "../api/session";
 import type { SideChoice } from "../catalog/SidePicker";
@@ -39,5 +40,6 @@ export async function createGame(
     private: opponent === "friend",
     timeControl: toTimeControl(choice.clock),
   });
+  noteGame(required(game));
   return required(game);
 }

@@ -1,7 +1,9 @@
 import type { ImportGamesResponse, ImportProblem } from "@turnhall/sdk";
 import { useEffect, useRef } from "react";
+import { useShared } from "../api/listeners";
 import { count } from "../catalog/words";
 import { GameRow } from "../listing/GameRow";
+import { deletedBoards } from "../study/boards";
 import { Card } from "../ui/Page";
 import { ShortList } from "../ui/ShortList";
 import { Empty } from "../ui/States";
@@ -11,7 +13,10 @@ const AT_FIRST = 20;
 /** The start of a problem's message, where it repeats the badge or the rest of the message. */
 const PLACE = /^game \d+(?:, line \d+)?[,:] (?:move ("[^"]*"): (?=\1))?/i;
 
-export function ImportOutcome({ outcome: { games, problems } }: { outcome: ImportGamesResponse }) {
+export function ImportOutcome({ outcome }: { outcome: ImportGamesResponse }) {
+  const { problems } = outcome;
+  const deleted = useShared(deletedBoards);
+  const games = outcome.games.filter(({ id }) => !deleted.has(id));
   const top = useRef<HTMLDivElement>(null);
   useEffect(() => top.current?.focus(), []);
   return (
@@ -34,7 +39,7 @@ export function ImportOutcome({ outcome: { games, problems } }: { outcome: Impor
           </ShortList>
         </Card>
       )}
-      {games.length + problems.length === 0 && <Empty title="No games were found in that" />}
+      {outcome.games.length + problems.length === 0 && <Empty title="No games were found in that" />}
     </div>
   );
 }

@@ -1,13 +1,15 @@
 import "./import.css";
-import type { ImportGamesResponse } from "@turnhall/sdk";
 import { useRef, useState } from "react";
-import { client } from "../api/client";
-import { ensureSession } from "../api/session";
+import { useShared } from "../api/listeners";
+import { ensureSession, useMyId } from "../api/session";
 import { useAction } from "../api/useAction";
 import { ActionForm } from "../ui/ActionForm";
+import { LinkButton } from "../ui/Button";
 import { Choices } from "../ui/Choices";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Checkbox, Field, TextField } from "../ui/Field";
 import { Page } from "../ui/Page";
+import { importFile, isRepeat, lastImport } from "./importing";
 import { ImportOutcome } from "./ImportOutcome";
 
 const SOURCES = [
@@ -17,19 +19,18 @@ const SOURCES = [
 
 /** The server takes 4 MiB as sent, and base64 adds a third. */
 const MOST_MEGABYTES = 3;
-/** The SDK repeats an import that outlasts one call, and each repeat goes on where the last broke off. */
-const PATIENCE_MS = 300_000;
 const EXAMPLE = '[White "Ada"]\n[Black "Bo"]\n\n1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0';
 
 export default function ImportPage() {
   const [source, setSource] = useState<"paste" | "file">("paste");
   const [text, setText] = useState("");
   const picker = useRef<HTMLInputElement>(null);
-  const [isPrivate, setPrivate] = useState(false);
-  const [outcome, setOutcome] = useState<ImportGamesResponse>();
+  const [isPublic, setPublic] = useState(false);
+  const [repeated, setRepeated] = useState<Uint8Array>();
+  const myId = useMyId();
+  const last = useShared(lastImport);
 
   const send = useAction(async () => {
-    setOutcome(undefined);
     const file = picker.current?.files?.[0] ?? new Blob([text]);
     if (file.size > MOST_MEGABYTES * 1e6) {
       throw new Error(`That is more than the ${MOST_MEGABYTES} MB that one import takes. Split it into smaller files.`);
@@ -37,12 +38,12 @@ export default function ImportPage() {
     // As bytes, since the server reads more encodings than UTF-8.
     const value = new Uint8Array(await file.arrayBuffer());
     await ensureSession();
-    const request = { file: { case: "data", value } as const, private: isPrivate };
-    setOutcome(await client.games.importGames(request, { timeoutMs: PATIENCE_MS }));
+    if (await isRepeat(value)) setRepeated(value);
+    else await importFile(value, isPublic);
   });
 
   return (
-    <Page title="Import games" width="medium">
+    <Page title="Import games" width="medium" actions={<LinkButton href="/study">Study boards</LinkButton>}>
       <p className="muted">
         Bring chess games as PGN, or other games as Turnhall exported them. Finished games are yours to step through,
         and unfinished ones to play on.
@@ -76,13 +77,23 @@ export default function ImportPage() {
             />
           )}
           <Checkbox
-            label="Keep these games private"
-            checked={isPrivate}
-            onChange={({ target }) => setPrivate(target.checked)}
+            label="Let anyone see these games"
+            checked={isPublic}
+            onChange={({ target }) => setPublic(target.checked)}
           />
         </ActionForm>
       </div>
-      {outcome && <ImportOutcome outcome={outcome} />}
+      {last && last.playerId === myId && <ImportOutcome outcome={last.outcome} />}
+      {repeated && (
+        <ConfirmDialog
+          title="Import these games again?"
+          confirm="Import again"
+          act={() => importFile(repeated, isPublic)}
+          onClose={() => setRepeated(undefined)}
+        >
+          You have imported them already, and they are among your study boards. This would make a second copy of each.
+        </ConfirmDialog>
+      )}
     </Page>
   );
 }

@@ -1,11 +1,12 @@
 import { type Game, GameState } from "@turnhall/sdk";
-import { Fragment } from "react";
+import { Fragment, type ReactNode } from "react";
 import { Link } from "wouter";
 import { useMyId } from "../api/session";
 import { MiniBoard } from "../board/MiniBoard";
 import { gameTitle, useCatalog } from "../catalog/gameTypes";
-import { reasonLabel, scoreLabel } from "../catalog/results";
+import { reasonLabel, scoreLabel, toldResult } from "../catalog/results";
 import { gameTerms, type Terms } from "../catalog/terms";
+import { isInvitedTo, isStudyBoard } from "../game/roles";
 import { Time } from "../ui/Time";
 import { SeatName } from "./PlayerName";
 import { ScoreBadge } from "./ScoreBadge";
@@ -16,7 +17,7 @@ export function useGameSummary(game: Terms & { gameType: string }): string {
 }
 
 /** One game of a `<ul>`, as a link. With a `playerId`, its result is told from that player's side. */
-export function GameRow({ game, playerId }: { game: Game; playerId?: string }) {
+export function GameRow({ game, playerId, children }: { game: Game; playerId?: string; children?: ReactNode }) {
   const summary = useGameSummary(game);
   return (
     <li>
@@ -27,27 +28,30 @@ export function GameRow({ game, playerId }: { game: Game; playerId?: string }) {
             {game.seats.map((seat, index) => (
               <Fragment key={seat.side}>
                 {index > 0 && <span className="muted"> vs </span>}
-                <SeatName seat={seat} plain />
+                <SeatName game={game} seat={seat} plain />
               </Fragment>
             ))}
           </span>
           <span className="muted small">{summary}</span>
           <span className="muted small">
-            {game.result && `${reasonLabel(game.result)} · `}
+            {game.result && `${reasonLabel(toldResult(game.result, game))} · `}
             <Time at={game.endTime ?? game.createTime} />
           </span>
         </span>
         <Standing game={game} playerId={playerId} />
       </Link>
+      {children}
     </li>
   );
 }
 
 function Standing({ game, playerId }: { game: Game; playerId: string | undefined }) {
   const myId = useMyId();
+  if (isInvitedTo(game, myId)) return <span className="badge warning">Invited</span>;
   if (game.state === GameState.WAITING) return <span className="badge">Waiting</span>;
   if (game.state === GameState.PAUSED) return <span className="badge">Paused</span>;
   if (!game.result) {
+    if (isStudyBoard(game)) return <span className="badge">Unfinished</span>;
     const myTurn = game.seats[game.turn]?.playerId === myId;
     return myTurn ? <span className="badge warning">Your turn</span> : <span className="badge">Playing</span>;
   }

@@ -1,7 +1,8 @@
 import "./listing.css";
-import { type Seat, SeatState } from "@turnhall/sdk";
+import { type Game, type Seat, SeatState } from "@turnhall/sdk";
 import { Link } from "wouter";
 import { usePlayer } from "../api/players";
+import { useMyId } from "../api/session";
 import { botName } from "../catalog/words";
 
 interface NameProps {
@@ -11,20 +12,29 @@ interface NameProps {
   plain?: boolean;
 }
 
+interface PlayerNameProps extends NameProps {
+  playerId: string;
+  /** The name, if it is known without reading the player. */
+  name?: string;
+}
+
 /** A player's name, linked to their profile. `bdi` keeps a right-to-left name from reordering its neighbours. */
-export function PlayerName({ playerId, ratingPool, plain = false }: NameProps & { playerId: string }) {
-  const player = usePlayer(playerId);
-  if (!player) return <span className="player-name muted">{player === null ? "Deleted player" : "…"}</span>;
-  const name = <bdi>{player.name}</bdi>;
+export function PlayerName({ playerId, name = "", ratingPool, plain = false }: PlayerNameProps) {
+  // The user's own name is always at hand, and follows a rename at once.
+  const isMe = useMyId() === playerId;
+  const player = usePlayer(name && !isMe ? "" : playerId);
+  const shown = player?.name ?? name;
+  if (!shown) return <span className="player-name muted">{player === null ? "Deleted player" : "…"}</span>;
+  const text = <bdi>{shown}</bdi>;
   return (
     <span className="player-name">
-      {plain ? name : <Link href={`/players/${playerId}`}>{name}</Link>}
-      <PlayerRating playerId={playerId} ratingPool={ratingPool} />
+      {plain ? text : <Link href={`/players/${playerId}`}>{text}</Link>}
+      {ratingPool && <PlayerRating playerId={playerId} ratingPool={ratingPool} />}
     </span>
   );
 }
 
-/** Nothing for a player with no rating in the pool. */
+/** Today's rating. Nothing for a player with no rating in the pool. */
 export function PlayerRating({ playerId, ratingPool }: { playerId: string; ratingPool: string | undefined }) {
   const rating = usePlayer(playerId)?.ratings.find((it) => it.ratingPool === ratingPool);
   if (!rating) return null;
@@ -36,12 +46,33 @@ export function PlayerRating({ playerId, ratingPool }: { playerId: string; ratin
 }
 
 /** Whoever plays a seat: a person, a bot, a name from an imported file, or nobody yet. */
-export function SeatName({ seat, ...rest }: NameProps & { seat: Seat }) {
+export function SeatName({ game, seat, ...rest }: NameProps & { game: Game; seat: Seat }) {
   if (seat.state === SeatState.OPEN) return <span className="player-name muted">Open seat</span>;
-  if (!seat.bot && !seat.recordedName) return <PlayerName playerId={seat.playerId} {...rest} />;
+  if (seat.bot) return <BotName game={game} seat={seat} />;
+  if (!seat.recordedName) return <PlayerName playerId={seat.playerId} name={seat.name} {...rest} />;
   return (
     <span className="player-name">
-      <bdi>{seat.bot ? botName(seat.bot) : seat.recordedName}</bdi>
+      <bdi>{seat.recordedName}</bdi>
     </span>
   );
+}
+
+/** Bots of one level are told apart by a number. */
+function BotName({ game, seat }: { game: Game; seat: Seat }) {
+  const alike = game.seats.filter(({ bot }) => bot === seat.bot);
+  const number = alike.length > 1 ? alike.indexOf(seat) + 1 : 0;
+  return (
+    <span className="player-name">
+      {botName(seat.bot)}
+      {number > 0 && ` ${number}`}
+    </span>
+  );
+}
+
+/** " against Ada, Bo", to follow other words. Nothing if the user has no opponent. */
+export function Opponents({ game }: { game: Game }) {
+  const myId = useMyId();
+  return game.seats
+    .filter((seat) => seat.playerId !== myId && seat.state !== SeatState.OPEN)
+    .flatMap((seat, at) => [at ? ", " : " against ", <SeatName key={at} game={game} seat={seat} plain />]);
 }

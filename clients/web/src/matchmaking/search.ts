@@ -1,5 +1,8 @@
-import { durationFromMs, TurnhallError } from "@turnhall/sdk";
+import { durationFromMs } from "@turnhall/sdk";
+import { navigate } from "wouter/use-browser-location";
+import { liveGameAt, seatings } from "../activity/myGames";
 import { client, required } from "../api/client";
+import { hasReason } from "../api/errors";
 import { ensureSession } from "../api/session";
 import { type ClockChoice, toTimeControl } from "../catalog/timeControls";
 import { stored } from "../preferences/stored";
@@ -18,20 +21,86 @@ export interface Search extends Wish {
   ticketId: string;
 }
 
-/** The quick match that this tab waits for. It outlives a reload, and follows the user from page to page. */
-export const searches = stored<{ current?: Search }>("search", {}, "sessionStorage");
+/** A page that opens this soon after one closed in the same tab is a reload. */
+const RELOAD_MS = 30_000;
 
-export async function startSearch(wish: Wish): Promise<void> {
-  const { gameType, rated } = wish;
-  const botAfter = wish.orBot ? durationFromMs(BOT_AFTER_SECONDS * 1000) : undefined;
-  const join = () =>
-    client.matchmaking.joinQueue({ gameType, rated, botAfter, timeControl: toTimeControl(wish.clock) });
+/** The quick match that this tab waits for, and the one that it gave up when its last page closed. */
+export const searches = stored<{ current?: Search; dropped?: Search & { time: number } }>(
+  "search",
+  {},
+  "sessionStorage",
+);
+
+/** The last call to leave the queue. Joining before its answer could give back the ticket that it cancels. */
+let leaving: Promise<unknown> | undefined;
+
+export async function startSearch({ gameType, clock, rated, orBot }: Wish): Promise<void> {
+  const botAfter = orBot ? durationFromMs(BOT_AFTER_SECONDS * 1000) : undefined;
+  const join = () => client.matchmaking.joinQueue({ gameType, rated, botAfter, timeControl: toTimeControl(clock) });
   await ensureSession();
+  await leaving;
   const { ticket } = await join().catch(async (error: unknown) => {
-    if (!(error instanceof TurnhallError && error.reason === "ALREADY_QUEUED")) throw error;
-    // The ticket of another tab, or of one that was closed, gives way.
+    if (!hasReason(error, "ALREADY_QUEUED")) throw error;
+    // The ticket of another tab or device gives way.
     await client.matchmaking.leaveQueue({ ticketId: error.metadata.ticketId });
     return join();
   });
-  searches.update({ current: { ...wish, ticketId: required(ticket).id } });
+  searches.update({ current: { gameType, clock, rated, orBot, ticketId: required(ticket).id } });
+}
+
+/** Goes to the game that a search has found, but never out of another live game. The bar then shows the way. */
+export function openMatch(gameId: string): void {
+  if (gameId && !liveGameAt(location.pathname)) navigate(`/games/${gameId}`);
+}
+
+/** Cancels a ticket, and says whether the pairing came first. */
+async function leaveQueue(ticketId: string): Promise<boolean> {
+  const reply = client.matchmaking.leaveQueue({ ticketId }, { timeoutMs: Infinity }).catch(() => undefined);
+  leaving = reply;
+  const gameId = (await reply)?.ticket?.gameId ?? "";
+  openMatch(gameId);
+  return gameId !== "";
+}
+
+export function stopSearch(): void {
+  const { current } = searches.get();
+  if (!current) return;
+  searches.update({ current: undefined });
+  void leaveQueue(current.ticketId);
+}
+
+/**
+ * Stops the search as the page or the session ends. The server would go on pairing the ticket for a while, and the
+ * socket is about to go, so the request is one that the browser finishes by itself.
+ */
+export function dropSearch(): void {
+  const { current } = searches.get();
+  if (!current) return;
+  searches.update({ current: undefined });
+  const headers = { authorization: `Bearer ${client.accessToken() ?? ""}` };
+  fetch(`/v1/tickets/${current.ticketId}`, { method: "DELETE", headers, keepalive: true }).catch(() => undefined);
+}
+
+async function resumeAfterReload() {
+  const { dropped } = searches.get();
+  if (!dropped) return;
+  searches.update({ dropped: undefined });
+  if (Date.now() - dropped.time > RELOAD_MS || !client.session.get()) return;
+  if (!(await leaveQueue(dropped.ticketId))) await startSearch(dropped);
+}
+
+/** Ties the search to the player's being there to play: it ends when they sit down elsewhere, sign out or close the tab. */
+export function guardSearch(): void {
+  const resume = () => void resumeAfterReload().catch(() => undefined);
+  seatings.subscribe(stopSearch);
+  client.session.subscribe(() => {
+    if (!client.session.get()) searches.update({ current: undefined });
+  });
+  addEventListener("pagehide", () => {
+    const { current } = searches.get();
+    dropSearch();
+    if (current) searches.update({ dropped: { ...current, time: Date.now() } });
+  });
+  addEventListener("pageshow", resume);
+  resume();
 }

@@ -1,4 +1,5 @@
 import "./notifications.css";
+import type { Notification } from "@turnhall/sdk";
 import { useDoors } from "../account/returnPath";
 import { client } from "../api/client";
 import { useMyId } from "../api/session";
@@ -7,7 +8,7 @@ import { usePagedList } from "../api/usePagedList";
 import { Button, LinkButton } from "../ui/Button";
 import { Page } from "../ui/Page";
 import { Empty, ErrorText, Paged } from "../ui/States";
-import { isOvertaken, markRead, useInbox } from "./inbox";
+import { markRead, useInbox } from "./inbox";
 import { NotificationRow } from "./NotificationRow";
 
 export default function NotificationsPage() {
@@ -22,7 +23,9 @@ export default function NotificationsPage() {
   });
   const newestListed = list.data?.[0]?.sequence ?? 0;
   const arrivals = inbox.filter(({ sequence }) => sequence > newestListed).reverse();
-  const shown = list.data && [...arrivals, ...list.data].filter((it, _, all) => !isOvertaken(it, all));
+  const isUnread = (notification: Notification) => unread.some(({ sequence }) => sequence === notification.sequence);
+  // A call to move that has been read or answered is of no more use.
+  const shown = list.data && [...arrivals, ...list.data].filter((it) => it.kind !== "your-turn" || isUnread(it));
 
   const markAllButton = (
     <Button icon="check" busy={markAll.busy || unread.length === 0} onClick={markAll.run}>
@@ -40,11 +43,7 @@ export default function NotificationsPage() {
             {(notifications) => (
               <ul aria-label="Notifications">
                 {notifications.map((it) => (
-                  <NotificationRow
-                    key={it.sequence}
-                    notification={it}
-                    isUnread={unread.some(({ sequence }) => sequence === it.sequence)}
-                  />
+                  <NotificationRow key={it.sequence} notification={it} isUnread={isUnread(it)} />
                 ))}
               </ul>
             )}

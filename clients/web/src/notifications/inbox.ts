@@ -1,61 +1,45 @@
 import type { Notification } from "@turnhall/sdk";
-import { useSyncExternalStore } from "react";
 import { client } from "../api/client";
-import { createListeners } from "../api/listeners";
+import { shared, useShared } from "../api/listeners";
+import { noteName } from "../api/players";
 
 /** What was unread when the player signed in or opened the site, and all that has come since. Oldest first. */
-let inbox: Notification[] = [];
-const { subscribe, notify } = createListeners();
-/** The stream does not say when a notification is read, so tabs tell each other. */
-const otherTabs = new BroadcastChannel("turnhall.notifications-read");
+const inbox = shared<Notification[]>([]);
 const MOST_KEPT = 200;
 
-function publish(next: Notification[]) {
-  inbox = next;
-  notify();
+export const useInbox = () => useShared(inbox);
+
+function showAsRead(isRead: (sequence: number) => boolean) {
+  inbox.set(inbox.get().map((it) => (!it.read && isRead(it.sequence) ? { ...it, read: true } : it)));
 }
 
-function showAsRead(sequences: number[]) {
-  publish(inbox.map((it) => (sequences.includes(it.sequence) ? { ...it, read: true } : it)));
-}
-
-otherTabs.onmessage = ({ data }: MessageEvent<number[]>) => showAsRead(data);
-
-/** Fills the inbox until the signal ends it. The SDK resumes the stream through every outage. */
+/** Fills the inbox, and follows what other devices read and rename, until the signal ends it. */
 export async function watchInbox(signal: AbortSignal): Promise<void> {
-  signal.addEventListener("abort", () => publish([]));
-  for await (const { update } of client.accounts.watchNotifications({}, { signal })) {
-    if (update.case === "notification") publish([...inbox, update.value].slice(-MOST_KEPT));
+  signal.addEventListener("abort", () => inbox.set([]));
+  for await (const { update } of client.accounts.watchNotifications({ includeChanges: true }, { signal })) {
+    if (update.case === "notification") inbox.set([...inbox.get(), update.value].slice(-MOST_KEPT));
+    if (update.case === "unread") showAsRead((sequence) => !update.value.sequences.includes(sequence));
+    if (update.case === "player") noteName(client.session.get()?.playerId ?? "me", update.value);
   }
 }
 
 export async function markRead(notifications: Notification[]): Promise<void> {
   const sequences = notifications.map(({ sequence }) => sequence);
   // To the server, naming none means all.
-  if (sequences.length === 0) return;
-  await client.accounts.markNotificationsRead({ sequences });
-  showAsRead(sequences);
-  otherTabs.postMessage(sequences);
+  if (sequences.length > 0) await client.accounts.markNotificationsRead({ sequences });
+  showAsRead((sequence) => sequences.includes(sequence));
 }
 
-/** For a mark that nobody asked for. If it fails, the notification stays unread and there is no more to say. */
+/** Shows them as read at once. If the server refuses, they are unread again on the next visit. */
 export function markReadQuietly(notifications: Notification[]): void {
-  markRead(notifications).catch(() => undefined);
-}
-
-export function useInbox(): Notification[] {
-  return useSyncExternalStore(subscribe, () => inbox);
+  const sequences = notifications.map(({ sequence }) => sequence);
+  if (sequences.length === 0) return;
+  showAsRead((sequence) => sequences.includes(sequence));
+  client.accounts.markNotificationsRead({ sequences }, { timeoutMs: Infinity }).catch(() => undefined);
 }
 
 /** The page that a notification is about. */
 export function subjectPath({ gameId, tournamentId }: Notification): string {
   if (gameId) return `/games/${gameId}`;
   return tournamentId ? `/tournaments/${tournamentId}` : "/";
-}
-
-/** A call to move is old news once the same game has brought another, or has ended. */
-export function isOvertaken({ kind, gameId, sequence }: Notification, others: Notification[]): boolean {
-  const overtakes = (other: Notification) =>
-    other.gameId === gameId && other.sequence > sequence && ["your-turn", "game-over"].includes(other.kind);
-  return kind === "your-turn" && others.some(overtakes);
 }

@@ -16,6 +16,9 @@ const scope = globalThis as unknown as {
 
 const CACHE = "turnhall";
 const FILES = ["/", ...BUILT_FILES];
+/** The server's addresses that are not pages of the site. */
+const NOT_PAGES = /^\/(v1\/|openapi\.json$|healthz$|readyz$|metrics$)/;
+const PATIENCE_MS = 3000;
 const kept = (path: string) => caches.match(path, { cacheName: CACHE, ignoreVary: true });
 
 async function keepFiles() {
@@ -26,6 +29,14 @@ async function keepFiles() {
   await scope.skipWaiting();
 }
 
+/** The page from the server, or the kept one if the network fails or hangs, or a proxy answers for a server that is down. */
+async function openPage(request: Request): Promise<Response> {
+  const fresh = fetch(request);
+  const tooLate = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const response = await Promise.race([fresh, tooLate]).catch(() => undefined);
+  return response && response.status < 500 ? response : ((await kept("/")) ?? fresh);
+}
+
 scope.addEventListener("install", (event) => event.waitUntil(keepFiles()));
 scope.addEventListener("activate", (event) => event.waitUntil(scope.clients.claim()));
 
@@ -34,7 +45,7 @@ scope.addEventListener("fetch", (event) => {
   const { request } = event;
   const { pathname } = new URL(request.url);
   if (request.mode === "navigate") {
-    event.respondWith(fetch(request).catch(async () => (await kept("/")) ?? Response.error()));
+    if (!NOT_PAGES.test(pathname)) event.respondWith(openPage(request));
   } else if (FILES.includes(pathname)) {
     event.respondWith(kept(pathname).then((response) => response ?? fetch(request)));
   }

@@ -9,8 +9,9 @@ import { Table } from "../table/Table";
 import { useHint } from "../table/useHint";
 import { useStepping } from "../table/useStepping";
 import { Button } from "../ui/Button";
-import { Page, useTitle } from "../ui/Page";
+import { Page } from "../ui/Page";
 import { ErrorState, ErrorText, Loading } from "../ui/States";
+import { useTitle } from "../ui/title";
 import type { Description } from "./engine";
 import { NewPracticeDialog } from "./NewPracticeDialog";
 import { engine, practice } from "./practice";
@@ -95,10 +96,10 @@ function PracticeTable({ game, shown, onNewGame }: PracticeTableProps) {
         </Button>
       )}
       <div className="actions tools">
-        <Button variant="quiet" icon="undo" busy={!game.undo} onClick={game.undo}>
+        <Button variant="quiet" icon="undo" repeatable busy={!game.undo} onClick={game.undo}>
           Undo
         </Button>
-        <Button variant="quiet" icon="redo" busy={!game.redo} onClick={game.redo}>
+        <Button variant="quiet" icon="redo" repeatable busy={!game.redo} onClick={game.redo}>
           Redo
         </Button>
         <Button variant="quiet" icon="hint" busy={hint.busy || !game.isMyTurn} onClick={hint.run}>

@@ -43,7 +43,7 @@ export function usePractice() {
     if (!isOpen || !isMine(moves.length)) throw new Error("It is not your turn.");
     const typed = isLegal ? undefined : await engine.describe({ gameType, moves: [...moves, move] });
     if (practice.get().moves === moves) add(typed?.history.at(-1)?.move ?? move);
-  });
+  }, key);
 
   const isOneAhead = !described.data && shown?.history.length === moves.length - 1;
   const isPending = isOneAhead && isMine(moves.length - 1) && undone.length === 0;

@@ -18,7 +18,7 @@ export function ExportGames({ playerId }: { playerId: string }) {
   const save = useAction(async () => {
     const { signal } = (running.current = new AbortController());
     const files: ExportGameResponse[] = [];
-    const request = { playerId, state: GameState.FINISHED, pageSize: PAGE_SIZE, pageToken: "" };
+    const request = { playerId, state: GameState.FINISHED, summary: true, pageSize: PAGE_SIZE, pageToken: "" };
     do {
       setDone(files.length);
       const { games, nextPageToken } = await client.games.listGames(request, { signal });

@@ -26,11 +26,7 @@ export function History({ playerId, ratingPool }: { playerId: string; ratingPool
   const [tab, setTab] = useState("all");
   const actions = (
     <>
-      {isMe && (
-        <LinkButton href="/import" icon="plus">
-          Import
-        </LinkButton>
-      )}
+      {isMe && <LinkButton href="/study">Study boards</LinkButton>}
       <ExportGames playerId={playerId} />
     </>
   );
@@ -61,14 +57,19 @@ export function History({ playerId, ratingPool }: { playerId: string; ratingPool
   );
 }
 
+function NoGames({ playerId, what }: { playerId: string; what: string }) {
+  if (useMyId() === playerId) return <Empty title={`No ${what} yet`} />;
+  return <Empty title={`No public ${what}`}>A private game is listed only for those who played in it.</Empty>;
+}
+
 function AllGames({ playerId }: { playerId: string }) {
-  // Private games are listed to their own players.
   const list = usePagedList(`${playerId} ${useMyId() ?? ""}`, async (pageToken) => {
-    const { games, nextPageToken } = await client.games.listGames({ playerId, pageSize: PAGE_SIZE, pageToken });
+    const request = { playerId, study: false, summary: true, pageSize: PAGE_SIZE, pageToken };
+    const { games, nextPageToken } = await client.games.listGames(request);
     return { items: games, nextPageToken };
   });
   return (
-    <Paged list={list} empty={<Empty title="No games yet" />}>
+    <Paged list={list} empty={<NoGames playerId={playerId} what="games" />}>
       {(games) => (
         <ul>
           {games.map((game) => (
@@ -81,12 +82,12 @@ function AllGames({ playerId }: { playerId: string }) {
 }
 
 function RatedGames({ playerId, ratingPool }: { playerId: string; ratingPool: string }) {
-  const list = usePagedList(`${playerId} ${ratingPool}`, async (pageToken) => {
+  const list = usePagedList(`${playerId} ${ratingPool} ${useMyId() ?? ""}`, async (pageToken) => {
     const page = await client.accounts.listRatingChanges({ playerId, ratingPool, pageSize: PAGE_SIZE, pageToken });
     return { items: page.ratingChanges, nextPageToken: page.nextPageToken };
   });
   return (
-    <Paged list={list} empty={<Empty title="No rated games yet" />}>
+    <Paged list={list} empty={<NoGames playerId={playerId} what="rated games" />}>
       {(changes) => (
         <ul>
           {changes.map((change) => (
@@ -101,7 +102,8 @@ function RatedGames({ playerId, ratingPool }: { playerId: string; ratingPool: st
 function RatedGame({ playerId, change }: { playerId: string; change: RatingChange }) {
   const { gameId, score } = change;
   const { data, error } = useQuery(gameId, (signal) => client.games.getGame({ gameId }, { signal }));
-  const opponent = data?.game?.seats.find((seat) => seat.playerId !== playerId);
+  const game = data?.game;
+  const opponent = game?.seats.find((seat) => seat.playerId !== playerId);
   return (
     <li>
       <Link className="game-row rated-game" href={`/games/${gameId}`}>
@@ -109,7 +111,7 @@ function RatedGame({ playerId, change }: { playerId: string; change: RatingChang
         <span className="game-row-text">
           <span>
             <span className="muted">vs </span>
-            {opponent ? <SeatName seat={opponent} plain /> : error ? "a hidden opponent" : "…"}
+            {game && opponent ? <SeatName game={game} seat={opponent} plain /> : error ? "a hidden opponent" : "…"}
           </span>
           <span className="muted small">
             <Time at={change.endTime} />

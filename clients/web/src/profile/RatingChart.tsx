@@ -1,6 +1,7 @@
 import { type RatingChange, timestampDate } from "@turnhall/sdk";
 import { type PointerEvent, useState } from "react";
 import { count } from "../catalog/words";
+import { Empty } from "../ui/States";
 import { ratingScale } from "./ratingScale";
 import { RatingShift, shiftLabel } from "./RatingShift";
 
@@ -11,7 +12,7 @@ const dayOf = ({ endTime }: RatingChange) => (endTime ? day.format(timestampDate
 export function RatingChart({ changes }: { changes: RatingChange[] }) {
   const [pointed, setPointed] = useState(changes.length);
   const [first] = changes;
-  if (!first) return null;
+  if (!first) return <Empty title="No public rated games">The chart leaves out private games.</Empty>;
 
   const ratings = [first.ratingBefore, ...changes.map((it) => it.ratingAfter)];
   const { ticks, depth } = ratingScale(ratings);

@@ -11,7 +11,7 @@ import type { Stepping } from "./useStepping";
 export interface Hand {
   /** The seat that they move for, now or next. */
   seat: number;
-  /** Absent until it is their turn and the referee has listed them. A grid needs none. */
+  /** Absent until it is their turn. */
   legalMoves: readonly string[] | undefined;
   /** A move of theirs that is shown before the referee has confirmed it. */
   pendingMove: string | undefined;

@@ -58,8 +58,8 @@ export function StepButtons({ stepping: { ply, isLatest, goTo } }: { stepping: S
   return (
     <>
       <IconButton icon="first" label="First position" busy={ply === 0} onClick={() => goTo(0)} />
-      <IconButton icon="previous" label="Previous move" busy={ply === 0} onClick={() => goTo(ply - 1)} />
-      <IconButton icon="next" label="Next move" busy={isLatest} onClick={() => goTo(ply + 1)} />
+      <IconButton icon="previous" label="Previous move" repeatable busy={ply === 0} onClick={() => goTo(ply - 1)} />
+      <IconButton icon="next" label="Next move" repeatable busy={isLatest} onClick={() => goTo(ply + 1)} />
       <IconButton
         icon="last"
         label="Latest position"

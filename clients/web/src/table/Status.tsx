@@ -25,7 +25,9 @@ export function Status({ match, result, mySeat, halt }: StatusProps) {
 
   function verdict({ scores }: Result): string {
     const winner = scores.indexOf(1);
-    if (winner === -1) return scores.length === 0 ? "No result" : "Draw";
+    if (scores.length === 0) return "No result";
+    // With three or four players, one who dropped out has no part in the others' draw.
+    if (winner === -1) return mySeat !== undefined && scores[mySeat] === 0 ? "You lost, and the others drew" : "Draw";
     return winner === mySeat ? "You won" : `${nameOf(winner)} won`;
   }
 

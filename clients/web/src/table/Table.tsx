@@ -1,5 +1,5 @@
 import "./table.css";
-import { type ReactNode, useState } from "react";
+import { type CSSProperties, type ReactNode, useState } from "react";
 import { layoutOf, squaresOf } from "../board/position";
 import { IconButton } from "../ui/Button";
 import { ErrorText } from "../ui/States";
@@ -41,7 +41,7 @@ export function Table({ match, stepping, hand, homeSeat, plainPosition, seatBar,
   }
 
   return (
-    <div className="table">
+    <div className="table" style={{ "--far-seats": farSeats.length } as CSSProperties}>
       <div className="table-far">{farSeats.map(seatBar)}</div>
       <div className="table-board">
         <Board
@@ -60,7 +60,7 @@ export function Table({ match, stepping, hand, homeSeat, plainPosition, seatBar,
           </p>
         </div>
         <div className="table-steps">
-          {isChess && <IconButton icon="flip" label="Flip the board" onClick={() => setTurned(!turned)} />}
+          {isChess && <IconButton icon="flip" label="Flip the board" repeatable onClick={() => setTurned(!turned)} />}
           <StepButtons stepping={stepping} />
         </div>
         <MoveList match={match} stepping={stepping} />

@@ -11,13 +11,16 @@ interface Look {
 interface ButtonProps extends Look, ComponentProps<"button"> {
   /** Ignores presses but keeps the focus, which `disabled` would lose. */
   busy?: boolean;
+  /** Counts every click of a quick series. Other buttons ignore all but the first. */
+  repeatable?: boolean;
 }
 
-export function Button({ variant, icon, busy = false, className, children, onClick, ...rest }: ButtonProps) {
+export function Button(props: ButtonProps) {
+  const { variant, icon, busy = false, repeatable, className, children, onClick, ...rest } = props;
   return (
     <button
       type="button"
-      className={classes("button", variant, className)}
+      className={classes("button", variant, repeatable && "repeatable", className)}
       aria-disabled={busy || undefined}
       onClick={(event) => {
         if (busy) event.preventDefault();

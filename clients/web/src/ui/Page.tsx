@@ -1,11 +1,6 @@
-import { type ReactNode, useEffect, useId } from "react";
+import { type ReactNode, useId } from "react";
 import { classes } from "./classes";
-
-export function useTitle(title: string) {
-  useEffect(() => {
-    document.title = `${title} · Turnhall`;
-  }, [title]);
-}
+import { useTitle } from "./title";
 
 interface Titled {
   title: string;

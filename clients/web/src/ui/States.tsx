@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { errorSentence } from "../api/errors";
 import type { PagedList } from "../api/usePagedList";
 import type { Query } from "../api/useQuery";
 import { Button } from "./Button";
@@ -24,10 +25,9 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
 /** An error as a sentence, to put beside its cause. Nothing without one. */
 export function ErrorText({ error }: { error: unknown }) {
   if (!error) return null;
-  const fallback = typeof error === "string" ? error : "Something went wrong.";
   return (
     <p className="error-text" role="alert">
-      {error instanceof Error ? error.message : fallback}
+      {errorSentence(error)}
     </p>
   );
 }

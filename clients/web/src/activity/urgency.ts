@@ -1,0 +1,33 @@
+import { type Duration, durationMs, type Game, GameState, remainingMs, timestampMs } from "@turnhall/sdk";
+
+/** From this much time for 40 moves, the server takes a game for one that players come and go from. */
+const SLOW_MS = 6 * 3_600_000;
+
+const lengthOf = (duration: Duration | undefined) => (duration ? durationMs(duration) : 0);
+
+/** Whether a game is played in one sitting, so that a player who goes away loses it. */
+export function isLive({ awayTimeout, timeControl }: Game): boolean {
+  if (lengthOf(awayTimeout) > 0) return true;
+  if (!timeControl) return false;
+  const { initial, increment, perMove } = timeControl;
+  return lengthOf(initial) + 40 * (lengthOf(increment) + lengthOf(perMove)) < SLOW_MS;
+}
+
+export function isTurnOf(game: Game, playerId: string | undefined): boolean {
+  return game.state === GameState.ACTIVE && game.seats[game.turn]?.playerId === playerId;
+}
+
+/** How long the side to move has, unless nothing limits it. */
+export function timeToMove(game: Game, now: number): number | undefined {
+  if (game.state !== GameState.ACTIVE || !game.deadline) return undefined;
+  return game.clock?.runningSince ? remainingMs(game, game.turn, now) : Math.max(0, timestampMs(game.deadline) - now);
+}
+
+/** Live games first, then those that wait for the player, then by deadline. */
+export function byUrgency(games: Game[], playerId: string | undefined): Game[] {
+  const rank = (game: Game) =>
+    (isLive(game) && game.state === GameState.ACTIVE ? 0 : 2) + (isTurnOf(game, playerId) ? 0 : 1);
+  const deadline = (game: Game) => (game.deadline ? timestampMs(game.deadline) : Number.MAX_SAFE_INTEGER);
+  const waitsLast = (game: Game) => (game.state === GameState.WAITING ? 4 : rank(game));
+  return games.toSorted((one, other) => waitsLast(one) - waitsLast(other) || deadline(one) - deadline(other));
+}

@@ -1,0 +1,91 @@
+import { isOutage, TurnhallError } from "@turnhall/sdk";
+import { lengthLabel } from "../catalog/words";
+
+const UNKNOWN = "Something went wrong. Please try again.";
+const SIGNED_OUT = "You are signed out. Sign in, and try again.";
+
+/** What to tell a player for each reason. The server's own messages are written for programmers. */
+const SENTENCES: Partial<Record<string, string>> = {
+  TOKEN_MISSING: SIGNED_OUT,
+  TOKEN_INVALID: SIGNED_OUT,
+  TOKEN_EXPIRED: SIGNED_OUT,
+  SESSION_REVOKED: SIGNED_OUT,
+  SESSION_CHANGED: SIGNED_OUT,
+  PLAYER_NOT_FOUND: "That player's account is gone.",
+  NAME_TAKEN: "That name, or one that looks like it, is taken.",
+  EMAIL_TAKEN: "Another account has that email.",
+  ALREADY_REGISTERED: "You have an account already.",
+  NOT_REGISTERED: "Create an account first.",
+  WRONG_CREDENTIALS: "The name or the password is wrong.",
+  WRONG_PASSWORD: "That is not your current password.",
+  PLAYER_BANNED: "This account has been banned.",
+
+  UNKNOWN_GAME_TYPE: "That game cannot be played here. Choose another game or board.",
+  UNKNOWN_BOT_LEVEL: "There is no bot of that level. Choose another.",
+  INVALID_SEATS: "Those players do not fit this game.",
+  INVALID_TIME_CONTROL: "A clock must give from 1 second to 30 days.",
+  CANNOT_BE_RATED: "Only a game between two different people can be rated.",
+  TOO_MANY_ROOMS: "You have too many games waiting for players. Close one first.",
+  GAME_PRIVATE: "This game is private. Ask one of its players for the invite link.",
+  GAME_FULL: "Somebody else took the last seat.",
+  SEAT_TAKEN: "Somebody else took that seat.",
+  TICKET_NOT_FOUND: "This search has ended. Start another.",
+  ALREADY_QUEUED: "You are already looking for an opponent.",
+
+  TOURNAMENT_NOT_FOUND: "This tournament no longer exists.",
+  TOURNAMENT_PRIVATE: "This tournament is private. Ask its organiser for the invite link.",
+  NOT_ORGANISER: "Only the organiser can do that.",
+  NOT_ENTERED: "That player is no longer in the tournament.",
+  TOURNAMENT_FULL: "This tournament is full.",
+  TOURNAMENT_OVER: "This tournament is over.",
+  REMOVED_FROM_TOURNAMENT: "The organiser removed you from this tournament, so you cannot join it again.",
+  TOO_MANY_TOURNAMENTS: "You are running too many tournaments. Finish or cancel one first.",
+
+  GAME_NOT_FOUND: "This game no longer exists.",
+  NOT_SEATED: "You are not playing in this game.",
+  NOT_YOUR_TURN: "It is not your turn.",
+  STALE_MOVE: "The game changed before your move arrived. Please move again.",
+  GAME_OVER: "The game is over.",
+  GAME_NOT_STARTED: "The game has not started yet.",
+  GAME_PAUSED: "The game is paused. Resume it first.",
+  GAME_TOO_LONG: "This game takes no more offers or undos. Play on, or resign.",
+  CANNOT_ABORT: "Everyone has moved, so it is too late to abort. The game goes on.",
+  OFFER_NOT_FOUND: "That offer is no longer open.",
+  NO_DRAW_TO_CLAIM: "There is no draw to claim any more. You can offer one.",
+  UNDO_NOT_ALLOWED: "Another person is playing. Ask for a takeback instead.",
+  NOTHING_TO_UNDO: "There is no move to undo.",
+  NOTHING_TO_REDO: "There is no move to redo.",
+  CHAT_FULL: "You have sent as many messages as one game takes.",
+  MESSAGE_TOO_LARGE: "That is too much to send at once. Split it into smaller parts.",
+  INTERNAL: "Something went wrong on the server. Please try again.",
+};
+
+/** The reasons whose messages say what is wrong with the player's own move, text or file. */
+const TOLD_BY_THE_SERVER = [
+  ...["ILLEGAL_MOVE", "MALFORMED_MOVE", "OFFER_NOT_ALLOWED", "TOO_MANY_OFFERS"],
+  ...["INVALID_FIELD", "INVALID_NAME", "INVALID_POSITION", "UNREADABLE_FILE", "UNSUPPORTED_VARIANT"],
+  ...["ENTRIES_CLOSED", "TOO_FEW_ENTRANTS", "TOO_MANY_ROUNDS"],
+];
+
+/** Any error as a sentence for a player. The page's own errors are such sentences already. */
+export function errorSentence(error: unknown): string {
+  if (typeof error === "string") return error;
+  if (!(error instanceof TurnhallError))
+    return error instanceof Error && error.name === "Error" ? error.message : UNKNOWN;
+  if (isOutage(error)) return "The server cannot be reached just now. Please try again in a moment.";
+  if (error.reason === "RATE_LIMITED") return `Too many tries. Try again in ${waitLabel(error.retryAfterMs)}.`;
+  if (!TOLD_BY_THE_SERVER.includes(error.reason)) return SENTENCES[error.reason] ?? UNKNOWN;
+  if (error.reason !== "INVALID_FIELD") return error.message;
+  // The server calls a field what the API does, and a form has other words for it.
+  const sentence = error.message.replace(/^`[\w.]+`/, "This");
+  return sentence.includes("`") ? "This does not fit the other choices." : sentence;
+}
+
+function waitLabel(milliseconds = 1000): string {
+  const seconds = Math.ceil(milliseconds / 1000);
+  return lengthLabel(seconds < 60 ? seconds : Math.ceil(seconds / 60) * 60);
+}
+
+export function hasReason(error: unknown, reason: string): error is TurnhallError {
+  return error instanceof TurnhallError && error.reason === reason;
+}

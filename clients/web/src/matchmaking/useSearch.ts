@@ -1,0 +1,32 @@
+import { type Ticket, TicketState, timestampMs } from "@turnhall/sdk";
+import { client, required } from "../api/client";
+import { useSource } from "../api/useQuery";
+import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { clockFace, clockLabel } from "../catalog/timeControls";
+import { useServerNow } from "../ui/useServerNow";
+import { openMatch, type Search, searches, startSearch } from "./search";
+
+/** Watches a search's ticket, which keeps it alive, and opens the game that it finds. */
+export function useSearch(search: Search) {
+  const { ticketId, gameType, clock, rated } = search;
+  const now = useServerNow(250);
+  const { data: ticket, error } = useSource<Ticket>(ticketId, async (signal, publish) => {
+    for await (const message of client.matchmaking.watchTicket({ ticketId }, { signal })) {
+      if (searches.get().current?.ticketId !== ticketId) return;
+      const ticket = required(message.ticket);
+      if (ticket.state === TicketState.WAITING) publish(ticket);
+      // A ticket expires when the connection has been gone for a while.
+      else if (ticket.state === TicketState.EXPIRED) await startSearch(search);
+      else {
+        searches.update({ current: undefined });
+        openMatch(ticket.gameId);
+      }
+    }
+  });
+  return {
+    ticket,
+    error,
+    summary: `${gameTitle(useCatalog(), gameType)} · ${clockLabel(clock)} · ${rated ? "Rated" : "Casual"}`,
+    waited: clockFace(ticket?.createTime ? Math.max(0, now - timestampMs(ticket.createTime)) : 0),
+  };
+}

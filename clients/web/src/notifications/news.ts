@@ -1,0 +1,48 @@
+import type { Game, Notification } from "@turnhall/sdk";
+import { useEffect } from "react";
+import { useLocation } from "wouter";
+import { markReadQuietly, subjectPath, useInbox } from "./inbox";
+
+/** The games whose end this tab has shown. Their notification may come after the player has moved on. */
+const seenEndings = new Set<string>();
+
+export function noteShown(game: Game): void {
+  if (game.result) seenEndings.add(game.id);
+}
+
+/** Whether the page at `path` says it already. A tournament game does so for the start of its round too. */
+function isOnShow(notification: Notification, path: string, inbox: Notification[]): boolean {
+  if (seenEndings.has(notification.gameId) && notification.kind === "game-over") return true;
+  if (path === "/") return false;
+  if (subjectPath(notification) === path) return true;
+  const isItsGame = (other: Notification) =>
+    other.tournamentId === notification.tournamentId &&
+    other.sequence > notification.sequence &&
+    subjectPath(other) === path;
+  return notification.kind === "tournament-round" && inbox.some(isItsGame);
+}
+
+/** The unread notifications that the page does not show, oldest first. */
+export function useNews(): Notification[] {
+  const [path] = useLocation();
+  const inbox = useInbox();
+  return inbox.filter((it) => !it.read && !isOnShow(it, path, inbox));
+}
+
+/** Marks what the page shows as read, while the player can see it. */
+export function useMarkSeen(): void {
+  const [path] = useLocation();
+  const inbox = useInbox();
+  useEffect(() => {
+    function markSeen() {
+      if (!document.hidden) markReadQuietly(inbox.filter((it) => !it.read && isOnShow(it, path, inbox)));
+    }
+    // The stream opens with a burst, which one call can answer.
+    const timer = setTimeout(markSeen, 50);
+    document.addEventListener("visibilitychange", markSeen);
+    return () => {
+      clearTimeout(timer);
+      document.removeEventListener("visibilitychange", markSeen);
+    };
+  }, [inbox, path]);
+}
