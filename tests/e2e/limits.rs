@@ -175,3 +175,20 @@ async fn by_default_a_classroom_signs_in_at_once_and_each_pupil_watches_and_poll
     };
     join_all((0..60).map(pupil)).await;
 }
+
+#[tokio::test]
+async fn a_stranger_who_guesses_a_password_is_slowed_and_does_not_lock_its_owner_out() {
+    let turnhall = InProcess::start(&[("rate-limits", "default"), ("trusted-proxies", "127.0.0.0/8")]).await;
+    let post = async |path: &str, client: &str, password: &str| {
+        let request = http().post(format!("http://{}/v1/{path}", turnhall.server.address()));
+        let request = request.header("x-forwarded-for", client).json(&json!({"name": "ada", "password": password}));
+        request.send().await.unwrap().status().as_u16()
+    };
+    assert_eq!(post("players", "192.0.2.1", "correct horse").await, 200);
+    let mut statuses = join_all((0..15).map(|_| post("sessions", "192.0.2.2", "a guess"))).await;
+    statuses.sort_unstable();
+    assert_eq!(statuses, [[401; 10].as_slice(), &[429; 5]].concat());
+    for owner in ["192.0.2.1", "192.0.2.3"] {
+        assert_eq!(post("sessions", owner, "correct horse").await, 200);
+    }
+}

@@ -116,6 +116,7 @@ rpcs! {
     write "GameService/MakeMove" MakeMoveRequest -> MakeMoveResponse;
     write "GameService/Resign" ResignRequest -> ResignResponse;
     stream "GameService/WatchGame" WatchGameRequest -> WatchGameResponse;
+    write "GameService/DeleteGame" DeleteGameRequest -> DeleteGameResponse;
     write "GameService/JoinGame" JoinGameRequest -> JoinGameResponse;
     write "GameService/LeaveGame" LeaveGameRequest -> LeaveGameResponse;
     write "GameService/MakeOffer" MakeOfferRequest -> MakeOfferResponse;

@@ -186,7 +186,7 @@ impl Cursor<v1::WatchNotificationsResponse> for v1::WatchNotificationsRequest {
         match &message.update {
             Some(Update::Notification(notification)) => self.after_sequence = Some(notification.sequence),
             Some(Update::Heartbeat(_)) => return Step::Heartbeat,
-            None => {}
+            Some(Update::Unread(_) | Update::Player(_)) | None => {}
         }
         Step::More
     }

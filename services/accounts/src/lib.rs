@@ -3,6 +3,9 @@
 //! This crate is internal to Turnhall.
 
 mod admin;
+mod changes;
+mod gains;
+mod guesses;
 mod keys;
 mod leaderboard;
 mod names;
@@ -35,10 +38,17 @@ use turnhall_store::live::{Bus, Tails};
 use turnhall_store::outbox::Outbox;
 use turnhall_store::{Database, Migrations, Requests, Step, Transaction};
 
+use crate::changes::Changes;
+use crate::guesses::Guesses;
 use crate::passwords::Passwords;
 
-pub const MIGRATIONS: Migrations =
-    Migrations { table: "account_migrations", steps: &[Step::new(include_str!("../migrations/001_players.sql"))] };
+pub const MIGRATIONS: Migrations = Migrations {
+    table: "account_migrations",
+    steps: &[
+        Step::new(include_str!("../migrations/001_players.sql")),
+        Step::new(include_str!("../migrations/002_limits_and_prompts.sql")),
+    ],
+};
 
 const REQUESTS: Requests = Requests { table: "account_requests" };
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
@@ -70,7 +80,7 @@ pub fn start(context: Context, parts: Parts) -> Routes {
         Accounts::check_inboxes,
     );
     accounts.relay_removals(&context);
-    Routes::new(AccountServiceServer::new(service::Service(accounts.clone(), lifecycle.clone())))
+    Routes::new(AccountServiceServer::new(service::Service(accounts.clone(), context.clone())))
         .add_service(PlayerAdminServiceServer::from_arc(accounts.clone()))
         .add_service(InternalAccountServiceServer::from_arc(accounts))
 }
@@ -79,6 +89,8 @@ struct Accounts {
     clock: Clock,
     parts: Parts,
     passwords: Passwords,
+    guesses: Guesses,
+    changes: Changes,
     /// Each watched player's newest notification.
     inboxes: Tails,
     to_engine: Outbox,
@@ -92,6 +104,8 @@ impl Accounts {
             .map(|to| Outbox::new(parts.database.clone(), clock.clone(), "account_outbox", to));
         let inboxes = Tails::new(parts.bus.clone(), "notifications");
         Arc::new(Self {
+            guesses: Guesses::new(parts.database.clone(), clock.clone(), &parts.refresh_key),
+            changes: Changes::new(parts.database.clone(), parts.bus.clone()),
             clock,
             parts,
             passwords: Passwords::default(),
@@ -105,6 +119,7 @@ impl Accounts {
     async fn tidy(self: Arc<Self>) -> Result<(), Status> {
         self.forget_expired_sessions().await?;
         REQUESTS.forget_old(&self.parts.database, self.clock.now()).await?;
+        self.guesses.forget_old().await?;
         self.expire_guests().await
     }
 

@@ -7,12 +7,14 @@ use futures_util::Stream;
 use prost::Message;
 use tonic::Status;
 use turnhall_proto::internal::v1::Notice;
+use turnhall_proto::v1::watch_notifications_response::Update;
 use turnhall_proto::v1::*;
 use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::paging::Page;
 use turnhall_runtime::wire;
-use turnhall_store::{Sql, StoreError, row, sql};
+use turnhall_store::{Sql, StoreError, Transaction, row, sql};
 
+use crate::changes::Changes;
 use crate::players::{Account, DELETED};
 use crate::{Accounts, Request};
 
@@ -35,33 +37,31 @@ impl Accounts {
         let mut known: HashSet<(String, String)> = transaction.fetch(known).await?.into_iter().collect();
 
         let mut fresh = Vec::new();
-        for Notice { id, player_ids, notification } in notices {
+        for notice @ Notice { id, player_ids, notification, .. } in notices {
+            let Some(notification) = notification else { continue };
             for player in player_ids.iter().filter(|&player| known.insert((id.clone(), player.clone()))) {
                 let Some(sequence) = newest.get_mut(player) else { continue };
                 *sequence += 1;
-                fresh.push((player, *sequence, id, notification.clone().unwrap_or_default().encode_to_vec()));
+                fresh.push((player, *sequence, notice, notification.encode_to_vec()));
             }
         }
-        if fresh.is_empty() {
-            return Ok(());
+        if !fresh.is_empty() {
+            let rows = fresh.iter().map(|(player, sequence, notice, content)| {
+                let cause = notice.cause.clone().filter(|_| notice.prompt).unwrap_or_default();
+                row![*player, *sequence, &notice.id, false, content.as_slice(), cause.game_id, cause.sequence]
+            });
+            let columns = "(player_id, sequence, notice_id, read, content, prompt_game_id, prompt_sequence)";
+            transaction.execute(sql!("INSERT INTO notifications").then(columns).rows(rows)).await?;
         }
-        let rows = fresh
-            .iter()
-            .map(|(player, sequence, id, content)| row![*player, *sequence, *id, false, content.as_slice()]);
-        transaction
-            .execute(sql!("INSERT INTO notifications (player_id, sequence, notice_id, read, content)").rows(rows))
-            .await?;
         for (player, sequence) in newest.iter().filter(|(_, sequence)| **sequence > MOST_KEPT) {
-            transaction
-                .execute(sql!(
-                    "DELETE FROM notifications WHERE player_id = $1 AND sequence <= $2",
-                    player,
-                    sequence - MOST_KEPT
-                ))
-                .await?;
+            let trim = "DELETE FROM notifications WHERE player_id = $1 AND sequence <= $2";
+            transaction.execute(sql!(trim, player, sequence - MOST_KEPT)).await?;
         }
+        let prompted = outdate_prompts(&mut transaction, notices).await?;
+        let changed = Changes::record(&mut transaction, prompted).await?;
         transaction.commit().await?;
         fresh.iter().for_each(|(player, sequence, _, content)| self.inboxes.announce(player, *sequence, content));
+        self.changes.announce(changed);
         Ok(())
     }
 
@@ -101,7 +101,9 @@ impl Accounts {
                 through
             );
             transaction.execute(mark.list(sequences).then(")")).await?;
+            let changed = Changes::record(&mut transaction, vec![player_id.to_owned()]).await?;
             transaction.commit().await?;
+            self.changes.announce(changed);
         }
         Ok(self.unread(player_id).await?)
     }
@@ -109,9 +111,10 @@ impl Accounts {
     pub async fn follow_notifications(
         self: Arc<Self>,
         player_id: String,
-        after: Option<i32>,
-    ) -> Result<impl Stream<Item = Result<Notification, Status>>, Status> {
+        WatchNotificationsRequest { after_sequence: after, include_changes }: WatchNotificationsRequest,
+    ) -> Result<impl Stream<Item = Result<Update, Status>>, Status> {
         let mut tail = self.inboxes.follow(&player_id);
+        let mut changes = include_changes.then(|| self.changes.follow(&player_id));
         let kept = self.notifications(inbox(&player_id).then("ORDER BY sequence")).await?;
         let mut cursor = kept.last().map_or(0, |newest| i64::from(newest.sequence));
         // A cursor past the end is from before a restore, and says nothing of what has been seen.
@@ -120,11 +123,24 @@ impl Accounts {
             kept.into_iter().filter(|kept| after.map_or(!kept.read, |after| kept.sequence > after)).collect();
         Ok(async_stream::try_stream! {
             loop {
-                for notification in next {
+                for notification in std::mem::take(&mut next) {
                     cursor = cursor.max(notification.sequence.into());
-                    yield notification;
+                    yield Update::Notification(notification);
                 }
-                next = match tail.next_after(cursor).await {
+                let heard = match &mut changes {
+                    Some(changes) => {
+                        for update in changes.updates().await? {
+                            yield update;
+                        }
+                        tokio::select! {
+                            biased;
+                            heard = tail.next_after(cursor) => heard,
+                            () = changes.await_change() => continue,
+                        }
+                    }
+                    None => tail.next_after(cursor).await,
+                };
+                next = match heard {
                     Some(content) => vec![shown((cursor + 1, 0, content))],
                     None => self.notifications(inbox(&player_id).then("AND sequence >").value(cursor).then("ORDER BY sequence")).await?,
                 };
@@ -136,9 +152,10 @@ impl Accounts {
         })
     }
 
-    /// Finds the notifications whose hints were lost.
+    /// Finds the notifications and changes whose hints were lost.
     pub async fn check_inboxes(self: Arc<Self>) -> Result<(), StoreError> {
-        self.inboxes.check(&self.parts.database, NEWEST).await
+        self.inboxes.check(&self.parts.database, NEWEST).await?;
+        self.changes.check().await
     }
 
     async fn notifications(&self, query: Sql) -> Result<Vec<Notification>, StoreError> {
@@ -149,6 +166,23 @@ impl Accounts {
         let count = sql!("SELECT COUNT(*) FROM notifications WHERE player_id = $1 AND read = 0", player_id);
         Ok(self.parts.database.fetch_optional(count).await?.map_or(0, |(count,): (i64,)| wire::count(count)))
     }
+}
+
+/// Marks as read the prompts that these notices have overtaken, and returns whose they were.
+async fn outdate_prompts(transaction: &mut Transaction, notices: &[Notice]) -> Result<Vec<String>, StoreError> {
+    let causes = notices.iter().filter_map(|notice| Some((notice.cause.as_ref()?, &notice.player_ids)));
+    // Nothing comes before a game's first event.
+    let rows: Vec<_> = (causes.filter(|(cause, _)| cause.sequence > 1))
+        .flat_map(|(cause, players)| players.iter().map(|player| row![player, &cause.game_id, cause.sequence]))
+        .collect();
+    if rows.is_empty() {
+        return Ok(Vec::new());
+    }
+    let outdate = sql!("UPDATE notifications SET read = 1 FROM (").rows(rows).then(
+        ") AS causes WHERE player_id = column1 AND prompt_game_id = column2 AND prompt_sequence < column3 \
+         AND read = 0 AND prompt_game_id <> '' RETURNING player_id",
+    );
+    Ok(transaction.fetch(outdate).await?.into_iter().map(|(player_id,)| player_id).collect())
 }
 
 fn inbox(player_id: &str) -> Sql {

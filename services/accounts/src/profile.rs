@@ -1,19 +1,22 @@
 //! What players change about their own accounts.
 
 use tonic::Status;
-use turnhall_proto::v1::UpdatePlayerRequest;
+use turnhall_proto::v1::{DeletePlayerRequest, UpdatePlayerRequest};
 use turnhall_runtime::Reason;
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::error::session_revoked;
 use turnhall_store::sql;
 
+use crate::changes::Changes;
+use crate::guesses::Guesser;
 use crate::names::Name;
-use crate::players::REGISTERED;
+use crate::players::{Account, REGISTERED};
 use crate::revocations::Sessions;
 use crate::{Accounts, REQUESTS, Request, keys};
 
 impl Accounts {
-    pub async fn update(&self, caller: &Caller, changes: UpdatePlayerRequest) -> Result<(), Status> {
+    /// `is_limited` says whether rate limits are on.
+    pub async fn update(&self, caller: &Caller, is_limited: bool, changes: UpdatePlayerRequest) -> Result<(), Status> {
         let id = own_id(caller, &changes.player_id)?;
         let request = Request::new(id, "update", changes.request_id)?;
         let name = changes.name.as_deref().map(Name::parse).transpose()?;
@@ -25,7 +28,7 @@ impl Accounts {
             if account.kind != REGISTERED {
                 return Err(not_registered());
             }
-            if !self.passwords.verify(&changes.current_password, &account.password_hash).await? {
+            if !self.is_own_password(caller, is_limited, &changes.current_password, &account).await? {
                 // A repeat of a change of password finds the new one in place.
                 return match &request {
                     Some(Request { caller, key })
@@ -58,7 +61,11 @@ impl Accounts {
             transaction.execute(sql!("UPDATE players SET password_hash = $1 WHERE id = $2", hash, id)).await?;
             self.revoke(&mut transaction, id, Sessions::AllBut(&caller.identity()?.session_id)).await?;
         }
-        Ok(transaction.commit().await?)
+        let changed = Changes::record(&mut transaction, vec![id.to_owned()]).await?;
+        transaction.commit().await?;
+        self.changes.announce(changed);
+        self.changes.announce_rename(id);
+        Ok(())
     }
 
     pub async fn logout(&self, caller: &Caller, all_devices: bool) -> Result<(), Status> {
@@ -69,11 +76,39 @@ impl Accounts {
         Ok(transaction.commit().await?)
     }
 
-    pub async fn delete_own(&self, caller: &Caller, player_id: &str) -> Result<(), Status> {
-        let (id, mut transaction) = (own_id(caller, player_id)?, self.parts.database.begin().await?);
-        self.lock_caller(&mut transaction, caller).await?;
+    pub async fn delete_own(
+        &self,
+        caller: &Caller,
+        is_limited: bool,
+        request: DeletePlayerRequest,
+    ) -> Result<(), Status> {
+        let id = own_id(caller, &request.player_id)?;
+        let checked = self.account(id).await?.ok_or_else(session_revoked)?;
+        if checked.kind == REGISTERED
+            && !self.is_own_password(caller, is_limited, &request.current_password, &checked).await?
+        {
+            return Err(wrong_password());
+        }
+        let mut transaction = self.parts.database.begin().await?;
+        if self.lock_caller(&mut transaction, caller).await?.password_hash != checked.password_hash {
+            return Err(wrong_password());
+        }
         self.delete(&mut transaction, id).await?;
-        self.commit_removal(transaction).await
+        self.commit_removal(transaction).await?;
+        self.changes.announce_rename(id);
+        Ok(())
+    }
+
+    async fn is_own_password(
+        &self,
+        caller: &Caller,
+        is_limited: bool,
+        password: &str,
+        account: &Account,
+    ) -> Result<bool, Status> {
+        let identity = caller.identity()?;
+        let guesser = is_limited.then_some(Guesser::Session(&identity.session_id));
+        self.guesses.allow(&identity.player_id, guesser, self.passwords.verify(password, &account.password_hash)).await
     }
 }
 
@@ -85,7 +120,8 @@ fn own_id<'a>(caller: &'a Caller, player_id: &str) -> Result<&'a str, Status> {
 }
 
 fn wrong_password() -> Status {
-    Reason::WrongPassword.because("To change the email or password, send the right `currentPassword`.")
+    Reason::WrongPassword
+        .because("To change the email or password, or to delete the account, send the right `currentPassword`.")
 }
 
 pub fn not_registered() -> Status {

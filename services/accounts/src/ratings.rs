@@ -3,17 +3,23 @@
 use tonic::Status;
 use turnhall_domain::elo::{self, Rating};
 use turnhall_domain::time::Moment;
+use turnhall_proto::internal::v1::{FindPublicGamesRequest, SeatDescription, SeatedPlayer};
 use turnhall_proto::v1::{self, ListRatingChangesRequest, ListRatingChangesResponse, RatingChange};
-use turnhall_runtime::error::invalid_field;
+use turnhall_runtime::auth::Caller;
+use turnhall_runtime::error::{explained, invalid_field};
 use turnhall_runtime::paging::Page;
+use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::{ids, wire};
-use turnhall_store::{StoreError, sql};
+use turnhall_store::{StoreError, row, sql};
 
 use crate::{Accounts, players};
 
 /// What a [`Row`] holds.
 pub const COLUMNS: &str = "player_id, rating_pool, rating, ranked, wins, losses, draws, streak, best_streak";
 pub type Row = (String, String, f64, i64, i64, i64, i64, i64, i64);
+
+type ChangeRow = (i64, String, String, f64, f64, f64, i64, String);
+const UNKNOWN: &str = "unknown";
 
 /// A player and a rating pool.
 pub type Key = (String, String);
@@ -94,26 +100,61 @@ impl Accounts {
         Ok(rounded(self.parts.database.fetch_optional(read).await?.map_or(Rating::default().value, |(rating,)| rating)))
     }
 
+    /// Each seat's name, and its rating after the last game that had ended by the seat's time.
+    pub async fn describe(&self, seats: &[SeatedPlayer]) -> Result<Vec<SeatDescription>, StoreError> {
+        let mut descriptions = vec![SeatDescription::default(); seats.len()];
+        if seats.is_empty() {
+            return Ok(descriptions);
+        }
+        let rows = seats.iter().enumerate().map(|(index, seat)| {
+            row![index, &seat.player_id, &seat.rating_pool, wire::moment(seat.time.unwrap_or_default()), &seat.game_id]
+        });
+        // Within one millisecond, the games' ids say which came first.
+        let read = "SELECT column1, name, COALESCE((SELECT rating_after FROM rating_changes \
+                    WHERE player_id = column2 AND rating_pool = column3 AND end_time <= column4 \
+                    AND (end_time < column4 OR game_id < column5) ORDER BY end_time DESC, number DESC LIMIT 1), $1) FROM (";
+        let read = sql!(read, Rating::default().value).rows(rows);
+        let read = read.then(") AS seats JOIN players ON id = column2 WHERE state <> 'deleted'");
+        for (index, name, rating) in self.parts.database.fetch::<(i64, String, f64)>(read).await? {
+            if let Some(description) = usize::try_from(index).ok().and_then(|index| descriptions.get_mut(index)) {
+                *description = SeatDescription { name, rating: Some(rounded(rating)) };
+            }
+        }
+        Ok(descriptions)
+    }
+
     pub async fn history(
         &self,
-        player_id: &str,
+        caller: &Caller,
         request: &ListRatingChangesRequest,
+        peers: &Peers,
     ) -> Result<ListRatingChangesResponse, Status> {
+        let player_id = caller.resolve(&request.player_id)?;
         let page = Page::new(request.page_size, &request.page_token)?;
         let before = page.after_or(i64::MAX)?;
         if !ids::is_id(player_id) || self.account(player_id).await?.is_none() {
             return Err(players::not_found(player_id));
         }
-        let read = "SELECT number, game_id, rating_pool, score, rating_before, rating_after, end_time FROM rating_changes \
-                    WHERE player_id = $1 AND number < $2";
-        let mut read = sql!(read, player_id, before);
+        // To its own players, any game is as good as public.
+        let read = "SELECT * FROM (SELECT number, game_id, rating_pool, score, rating_before, rating_after, end_time, \
+                    CASE WHEN EXISTS (SELECT 1 FROM rating_changes AS own WHERE own.game_id = listed.game_id \
+                    AND own.player_id = $1) THEN 'public' ELSE visibility END AS seen_as \
+                    FROM rating_changes AS listed WHERE player_id = $2) AS changes WHERE seen_as <> 'private' AND number < $3";
+        let mut read = sql!(read, caller.player_id().unwrap_or_default(), player_id, before);
         if !request.rating_pool.is_empty() {
             read = read.then("AND rating_pool =").value(check_pool(&request.rating_pool)?);
         }
-        let mut rows: Vec<(i64, String, String, f64, f64, f64, i64)> =
+        let mut rows: Vec<ChangeRow> =
             self.parts.database.fetch(read.then("ORDER BY number DESC LIMIT").value(page.limit())).await?;
         let next_page_token = page.close(&mut rows, |row| row.0.to_string());
-        let change = |(_, game_id, rating_pool, score, before, after, end_time)| RatingChange {
+
+        let game_ids: Vec<_> = rows.iter().filter(|row| row.7 == UNKNOWN).map(|row| row.1.clone()).collect();
+        if !game_ids.is_empty() {
+            let found = peers.game_engine().find_public_games(FindPublicGamesRequest { game_ids }).await;
+            let public = found.map_err(explained)?.into_inner().game_ids;
+            rows.retain(|row| row.7 != UNKNOWN || public.contains(&row.1));
+        }
+        let change = |(_, game_id, rating_pool, score, before, after, end_time, _): ChangeRow| RatingChange {
             game_id,
             rating_pool,
             score,
@@ -123,6 +164,11 @@ impl Accounts {
         };
         Ok(ListRatingChangesResponse { rating_changes: rows.into_iter().map(change).collect(), next_page_token })
     }
+}
+
+/// The `visibility` of a rating change.
+pub fn visibility(private: Option<bool>) -> &'static str {
+    private.map_or(UNKNOWN, |private| if private { "private" } else { "public" })
 }
 
 /// A pool is opaque here, so one that nobody has played in is simply empty.

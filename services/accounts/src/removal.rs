@@ -38,7 +38,7 @@ impl Accounts {
     pub async fn delete(&self, transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {
         let blank = "UPDATE players SET name = $1, email = '', password_hash = '', create_time = 0, sign_in_time = 0 WHERE id = $2";
         transaction.execute(sql!(blank, names::DELETED, id)).await?;
-        for table in ["player_keys", "notifications"] {
+        for table in ["player_keys", "notifications", "known_addresses"] {
             transaction.execute(sql!("DELETE FROM").then(table).then("WHERE player_id =").value(id)).await?;
         }
         self.set_state(transaction, id, DELETED).await?;
@@ -89,6 +89,7 @@ impl Accounts {
                 {
                     self.delete(&mut transaction, id).await?;
                     self.commit_removal(transaction).await?;
+                    self.changes.announce_rename(id);
                 }
             }
             if found.len() < GUESTS_AT_ONCE {

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use turnhall_domain::elo;
 use turnhall_proto::internal::v1::RatedResult;
-use turnhall_runtime::wire;
 use turnhall_store::{Sql, StoreError, Transaction, Value, row, sql};
 
 use crate::Accounts;
+use crate::gains::{self, Gains};
 use crate::leaderboard::Census;
 use crate::players::{ACTIVE, Account};
-use crate::ratings::{COLUMNS, Key, Standing, rounded};
+use crate::ratings::{COLUMNS, Key, Standing, rounded, visibility};
 
 /// Every rating of the players of some results, as those are applied one after another.
 struct Ledger {
@@ -18,6 +19,7 @@ struct Ledger {
     games: HashMap<String, i64>,
     states: HashMap<String, String>,
     census: Census,
+    gains: Gains,
 }
 
 impl Accounts {
@@ -32,12 +34,12 @@ impl Accounts {
         let mut applied: HashSet<String> = transaction.fetch(applied).await?.into_iter().map(|(id,)| id).collect();
         let fresh: Vec<_> = results.iter().filter(|result| applied.insert(result.game_id.clone())).collect();
 
-        let mut ledger = Ledger::read(&mut transaction, states).await?;
+        let mut ledger = Ledger::read(&mut transaction, states, &fresh).await?;
         let changes: Vec<_> = fresh.iter().flat_map(|result| ledger.apply(result)).collect();
         if changes.is_empty() {
             return Ok(());
         }
-        let columns = "(game_id, player_id, rating_pool, number, score, rating_before, rating_after, end_time)";
+        let columns = "(game_id, player_id, rating_pool, number, score, rating_before, rating_after, end_time, visibility, limited)";
         transaction.execute(sql!("INSERT INTO rating_changes").then(columns).rows(changes)).await?;
         let changed: HashSet<Key> =
             fresh.iter().flat_map(|result| result.player_ids.iter().map(|player| key(player, result))).collect();
@@ -48,18 +50,28 @@ impl Accounts {
 }
 
 impl Ledger {
-    async fn read(transaction: &mut Transaction, states: HashMap<String, String>) -> Result<Self, StoreError> {
+    async fn read(
+        transaction: &mut Transaction,
+        states: HashMap<String, String>,
+        results: &[&RatedResult],
+    ) -> Result<Self, StoreError> {
         let read = sql!("SELECT").then(COLUMNS).then("FROM ratings WHERE player_id IN").list(states.keys());
         let standings: BTreeMap<_, _> = transaction.fetch(read).await?.into_iter().map(Standing::from_row).collect();
         let mut games = HashMap::new();
         for ((player, _), standing) in &standings {
             *games.entry(player.clone()).or_default() += standing.games();
         }
-        Ok(Self { standings, games, states, census: Census::default() })
+        Ok(Self {
+            standings,
+            games,
+            states,
+            census: Census::default(),
+            gains: Gains::read(transaction, results).await?,
+        })
     }
 
     /// Changes both players' standings, and returns their rows of `rating_changes`.
-    fn apply(&mut self, result: &RatedResult) -> Vec<[Value; 8]> {
+    fn apply(&mut self, result: &RatedResult) -> Vec<[Value; 10]> {
         let ([first, second], &[first_score, second_score]) = (&result.player_ids[..], &result.scores[..]) else {
             return Vec::new();
         };
@@ -68,7 +80,18 @@ impl Ledger {
         }
         let [of_first, of_second] =
             [first, second].map(|player| self.standings.get(&key(player, result)).copied().unwrap_or_default());
-        let end_time = wire::moment(result.end_time.unwrap_or_default());
+        let sides = [(first, of_first, of_second, first_score), (second, of_second, of_first, second_score)];
+        let end_time = gains::end_time(result);
+        let is_limited = |opponent: Standing| result.self_arranged && elo::is_provisional(opponent.games());
+        let gains_too_much = |&(player, before, opponent, score): &(&String, Standing, Standing, f64)| {
+            is_limited(opponent)
+                && before.after(opponent, score).rating > before.rating
+                && self.gains.is_at_limit(&key(player, result), end_time)
+        };
+        // The game counts for neither player, so that it cannot make a rating established either.
+        if sides.iter().any(gains_too_much) {
+            return Vec::new();
+        }
         let change = |(player, before, opponent, score): (&String, Standing, Standing, f64)| {
             let after = Standing {
                 ranked: self.states.get(player).is_some_and(|state| state == ACTIVE),
@@ -78,9 +101,23 @@ impl Ledger {
             self.census.add(&result.rating_pool, rounded(after.rating).into(), i64::from(after.ranked));
             self.standings.insert(key(player, result), after);
             let number = self.games.entry(player.clone()).and_modify(|games| *games += 1).or_insert(1);
-            row![&result.game_id, player, &result.rating_pool, *number, score, before.rating, after.rating, end_time]
+            if is_limited(opponent) {
+                self.gains.add(key(player, result), end_time, after.rating - before.rating);
+            }
+            row![
+                &result.game_id,
+                player,
+                &result.rating_pool,
+                *number,
+                score,
+                before.rating,
+                after.rating,
+                end_time,
+                visibility(result.private),
+                is_limited(opponent)
+            ]
         };
-        [(first, of_first, of_second, first_score), (second, of_second, of_first, second_score)].map(change).into()
+        sides.map(change).into()
     }
 }
 

@@ -2,20 +2,24 @@
 
 use std::sync::Arc;
 
-use futures_util::TryStreamExt;
 use tonic::{Request, Response};
 use turnhall_proto::internal::v1::internal_account_service_server::InternalAccountService;
 use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::account_service_server::AccountService;
 use turnhall_proto::v1::watch_notifications_response::Update;
 use turnhall_proto::v1::*;
-use turnhall_runtime::Lifecycle;
+use turnhall_runtime::Context;
 use turnhall_runtime::auth::Caller;
-use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
+use turnhall_runtime::rpc::{CLIENT_ADDRESS, Replies, Reply, with_heartbeats};
 
 use crate::Accounts;
 
-pub struct Service(pub Arc<Accounts>, pub Lifecycle);
+pub struct Service(pub Arc<Accounts>, pub Context);
+
+/// The caller's address, unless rate limits are off.
+fn address<T>(request: &Request<T>) -> Option<String> {
+    Some(request.metadata().get(CLIENT_ADDRESS)?.to_str().ok()?.to_owned())
+}
 
 #[tonic::async_trait]
 impl AccountService for Service {
@@ -25,13 +29,13 @@ impl AccountService for Service {
     }
 
     async fn register(&self, request: Request<RegisterRequest>) -> Reply<RegisterResponse> {
-        let (caller, request) = Caller::of(request);
-        let (player, session) = self.0.register(&caller, request).await?;
+        let (address, (caller, request)) = (address(&request), Caller::of(request));
+        let (player, session) = self.0.register(&caller, address.as_deref(), request).await?;
         Ok(Response::new(RegisterResponse { player: Some(player), session: Some(session) }))
     }
 
     async fn login(&self, request: Request<LoginRequest>) -> Reply<LoginResponse> {
-        let (player, session) = self.0.login(request.into_inner()).await?;
+        let (player, session) = self.0.login(address(&request).as_deref(), request.into_inner()).await?;
         Ok(Response::new(LoginResponse { player: Some(player), session: Some(session) }))
     }
 
@@ -53,16 +57,16 @@ impl AccountService for Service {
     }
 
     async fn update_player(&self, request: Request<UpdatePlayerRequest>) -> Reply<UpdatePlayerResponse> {
-        let (caller, request) = Caller::of(request);
-        self.0.update(&caller, request).await?;
+        let (is_limited, (caller, request)) = (address(&request).is_some(), Caller::of(request));
+        self.0.update(&caller, is_limited, request).await?;
         Ok(Response::new(UpdatePlayerResponse {
             player: Some(self.0.player(caller.signed_in()?, caller.player_id()).await?),
         }))
     }
 
     async fn delete_player(&self, request: Request<DeletePlayerRequest>) -> Reply<DeletePlayerResponse> {
-        let (caller, request) = Caller::of(request);
-        self.0.delete_own(&caller, &request.player_id).await?;
+        let (is_limited, (caller, request)) = (address(&request).is_some(), Caller::of(request));
+        self.0.delete_own(&caller, is_limited, request).await?;
         Ok(Response::new(DeletePlayerResponse {}))
     }
 
@@ -71,7 +75,7 @@ impl AccountService for Service {
         request: Request<ListRatingChangesRequest>,
     ) -> Reply<ListRatingChangesResponse> {
         let (caller, request) = Caller::of(request);
-        self.0.history(caller.resolve(&request.player_id)?, &request).await.map(Response::new)
+        self.0.history(&caller, &request, &self.1.peers).await.map(Response::new)
     }
 
     async fn get_leaderboard(&self, request: Request<GetLeaderboardRequest>) -> Reply<GetLeaderboardResponse> {
@@ -100,12 +104,10 @@ impl AccountService for Service {
         request: Request<WatchNotificationsRequest>,
     ) -> Reply<Self::WatchNotificationsStream> {
         let (caller, request) = Caller::of(request);
-        let notifications =
-            self.0.clone().follow_notifications(caller.signed_in()?.to_owned(), request.after_sequence).await?;
+        let updates = self.0.clone().follow_notifications(caller.signed_in()?.to_owned(), request).await?;
         let reply = |update| WatchNotificationsResponse { update: Some(update) };
-        let replies =
-            with_heartbeats(notifications.map_ok(Update::Notification), Update::Heartbeat(Heartbeat {}), reply);
-        Ok(Response::new(self.1.until_stopping(replies)))
+        let replies = with_heartbeats(updates, Update::Heartbeat(Heartbeat {}), reply);
+        Ok(Response::new(self.1.lifecycle.until_stopping(replies)))
     }
 }
 
@@ -118,6 +120,10 @@ impl InternalAccountService for Accounts {
 
     async fn get_names(&self, request: Request<GetNamesRequest>) -> Reply<GetNamesResponse> {
         Ok(Response::new(GetNamesResponse { names: self.names(&request.get_ref().player_ids).await? }))
+    }
+
+    async fn describe_seats(&self, request: Request<DescribeSeatsRequest>) -> Reply<DescribeSeatsResponse> {
+        Ok(Response::new(DescribeSeatsResponse { descriptions: self.describe(&request.get_ref().seats).await? }))
     }
 
     async fn notify(&self, request: Request<NotifyRequest>) -> Reply<NotifyResponse> {

@@ -8,6 +8,8 @@ use turnhall_runtime::{Reason, ids};
 use turnhall_store::{Transaction, sql};
 
 use crate::Accounts;
+use crate::changes::Changes;
+use crate::guesses::Guesser;
 use crate::keys::{self, Key};
 use crate::names::Name;
 use crate::players::{Account, BANNED, EXTERNAL, GUEST, REGISTERED};
@@ -22,7 +24,12 @@ impl Accounts {
         self.sign_in(transaction, &id).await
     }
 
-    pub async fn register(&self, caller: &Caller, request: RegisterRequest) -> Result<(Player, Session), Status> {
+    pub async fn register(
+        &self,
+        caller: &Caller,
+        address: Option<&str>,
+        request: RegisterRequest,
+    ) -> Result<(Player, Session), Status> {
         let (name, email) = (Name::parse(&request.name)?, keys::check_email(&request.email)?);
         let password_hash = self.passwords.hash(&request.password).await?;
 
@@ -45,10 +52,14 @@ impl Accounts {
                 &id
             ))
             .await?;
-        self.sign_in(transaction, &id).await
+        let changed = Changes::record(&mut transaction, vec![id.clone()]).await?;
+        let signed_in = self.sign_in_from(transaction, &id, address).await?;
+        self.changes.announce(changed);
+        self.changes.announce_rename(&id);
+        Ok(signed_in)
     }
 
-    pub async fn login(&self, request: LoginRequest) -> Result<(Player, Session), Status> {
+    pub async fn login(&self, address: Option<&str>, request: LoginRequest) -> Result<(Player, Session), Status> {
         let wrong = || Reason::WrongCredentials.because("The name, email or password is wrong.");
         let key = match request.name.as_str() {
             "" => Key::email(&request.email),
@@ -58,7 +69,9 @@ impl Accounts {
         // An unknown name takes every step that a known one does.
         let id = self.owner_of(&key).await?.unwrap_or_default();
         let hash = self.account(&id).await?.map(|account| account.password_hash).unwrap_or_default();
-        if !self.passwords.verify(&request.password, &hash).await? {
+        let account = if id.is_empty() { format!("{:x?}", key.bytes()) } else { id.clone() };
+        let check = self.passwords.verify(&request.password, &hash);
+        if !self.guesses.allow(&account, address.map(Guesser::Address), check).await? {
             return Err(wrong());
         }
 
@@ -69,7 +82,7 @@ impl Accounts {
             Err(status) => Err(status),
             Ok(account) if account.password_hash != hash => Err(wrong()),
             Ok(account) if account.state == BANNED => Err(banned()),
-            Ok(_) => self.sign_in(transaction, &id).await,
+            Ok(_) => self.sign_in_from(transaction, &id, address).await,
         }
     }
 
@@ -77,7 +90,6 @@ impl Accounts {
         if !(1..=LONGEST_EXTERNAL_ID).contains(&request.external_id.len()) {
             return Err(invalid_field("externalId", format!("must have 1 to {LONGEST_EXTERNAL_ID} bytes")));
         }
-        let name = (!request.name.is_empty()).then(|| Name::parse(&request.name)).transpose()?;
         let key = Key::external(&request.external_id);
         let known = self.owner_of(&key).await?;
 
@@ -88,7 +100,8 @@ impl Accounts {
         };
         if id == new_id {
             self.insert_player(&mut transaction, &id, EXTERNAL).await?;
-            if let Some(name) = name {
+            // A returning player's name is not looked at, so a bad one cannot keep them out.
+            if let Some(name) = (!request.name.is_empty()).then(|| Name::parse(&request.name)).transpose()? {
                 // The game's user cannot choose again, so a name that is taken is no reason to keep them out.
                 let named = keys::set_name(&mut transaction, &id, &name).await;
                 named.or_else(
@@ -99,6 +112,19 @@ impl Accounts {
             return Err(banned());
         }
         self.sign_in(transaction, &id).await
+    }
+
+    /// After a password has been given.
+    async fn sign_in_from(
+        &self,
+        mut transaction: Transaction,
+        id: &str,
+        address: Option<&str>,
+    ) -> Result<(Player, Session), Status> {
+        if let Some(address) = address {
+            self.guesses.trust(&mut transaction, id, address).await?;
+        }
+        self.sign_in(transaction, id).await
     }
 
     async fn sign_in(&self, mut transaction: Transaction, id: &str) -> Result<(Player, Session), Status> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tonic::Status;
-use turnhall_domain::rules::{Position, Registry};
+use turnhall_domain::rules::{GameType, Position};
 use turnhall_proto::v1::SuggestMoveResponse;
 use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::wire;
@@ -13,13 +13,8 @@ const SHORTEST_SEARCH: Duration = Duration::from_millis(10);
 pub const LONGEST_SEARCH: Duration = Duration::from_secs(2);
 
 /// The position after `moves`, with the history that its rules need.
-pub fn read_position(
-    registry: &Registry,
-    game_type: &str,
-    start_position: &str,
-    moves: &[String],
-) -> Result<Position, Status> {
-    let mut position = wire::read_position(&wire::read_game_type(registry, game_type)?, start_position)?;
+pub fn read_position(game_type: &GameType, start_position: &str, moves: &[String]) -> Result<Position, Status> {
+    let mut position = wire::read_position(game_type, start_position)?;
     for (number, text) in (1..).zip(moves) {
         position.play(text).map_err(|error| wire::move_reason(&error).because(format!("Move {number}: {error}")))?;
     }

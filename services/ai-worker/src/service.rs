@@ -27,8 +27,7 @@ impl AiService for Worker {
         let question = Question {
             deadline: Instant::now() + (time_limit - REPLY_TIME.min(time_limit / 10)),
             position: convert::read_position(
-                &self.parts.registry,
-                &request.game_type,
+                &wire::read_game_type(&self.parts.registry, &request.game_type)?,
                 &request.start_position,
                 &request.moves,
             )?,

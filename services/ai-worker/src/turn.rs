@@ -6,7 +6,7 @@ use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_proto::internal::v1::BotJob;
 use turnhall_proto::internal::v1::make_bot_move_request::Action;
-use turnhall_runtime::wire;
+use turnhall_runtime::{Reason, wire};
 
 use crate::draws::{self, Standing};
 use crate::pool::Question;
@@ -17,8 +17,11 @@ impl Worker {
     pub async fn decide(&self, job: &BotJob) -> Result<Action, Status> {
         let time = wire::moment(job.deadline.unwrap_or_default()).since(self.context.clock.now());
         let (start, time) = (Instant::now(), time.min(convert::LONGEST_SEARCH));
+        let (name, version) = (&job.game_type, job.rules_version);
+        let unknown = || Reason::UnknownGameType.because(format!("this worker lacks version {version} of {name}"));
+        let game_type = self.parts.registry.resolve_version(name, version).ok_or_else(unknown)?;
         let question = Question {
-            position: convert::read_position(&self.parts.registry, &job.game_type, &job.start_position, &job.moves)?,
+            position: convert::read_position(&game_type, &job.start_position, &job.moves)?,
             level: wire::read_bot_level(&job.level)?,
             seed: self.seed_after(&job.moves),
             priority: Priority::Game,

@@ -19,11 +19,12 @@ type Gallery = Arc<Mutex<Vec<Row>>>;
 pub struct Audience {
     front: Row,
     gallery: Option<Gallery>,
+    pub wants_legal_moves: bool,
 }
 
 impl Audience {
     pub fn new() -> Self {
-        Self { front: Row::new(MOST_EVENTS_BEHIND), gallery: None }
+        Self { front: Row::new(MOST_EVENTS_BEHIND), gallery: None, wants_legal_moves: false }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -50,6 +50,7 @@ impl Bots {
             seat: wire::count(duty.seat),
             draw_offered: duty.draw_offer.is_some(),
             epoch: self.epoch.to_string(),
+            rules_version: game.game_type().rules_version(),
         };
         self.queue.push(job.encode_to_vec());
     }

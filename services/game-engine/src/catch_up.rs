@@ -3,6 +3,7 @@
 use tonic::Status;
 use turnhall_domain::game::{Event, Game};
 use turnhall_proto::v1::{GameEvent, game_event};
+use turnhall_runtime::wire;
 
 use crate::convert::Detail;
 use crate::{Engine, convert};
@@ -15,6 +16,7 @@ pub const CONCURRENT_BACKLOGS: usize = 2;
 pub struct CatchUp {
     cursor: u32,
     last: u32,
+    legal_moves: bool,
     /// Whether it is more than a page, which is more than a player who reconnects has missed.
     pub is_backlog: bool,
     /// The game at the cursor, once a page has been read.
@@ -23,8 +25,8 @@ pub struct CatchUp {
 
 impl CatchUp {
     /// The events after `cursor`, up to `last`.
-    pub fn new(cursor: u32, last: u32) -> Self {
-        Self { cursor, last, is_backlog: last - cursor > EVENTS_IN_A_PAGE, folded: None }
+    pub fn new(cursor: u32, last: u32, legal_moves: bool) -> Self {
+        Self { cursor, last, legal_moves, is_backlog: last - cursor > EVENTS_IN_A_PAGE, folded: None }
     }
 
     pub fn is_done(&self) -> bool {
@@ -40,13 +42,17 @@ impl CatchUp {
         self.cursor = self.last.min(after + EVENTS_IN_A_PAGE);
         let visit = |event: &Event, game: &Game| {
             if game.sequence() == 1 && after == 0 {
-                let kind = Some(game_event::Kind::Created(engine.shown(id, game, Detail::read(false))));
-                page.push(GameEvent { kind, ..convert::event(event, game) });
+                let kind = Some(game_event::Kind::Created(engine.shown(id, game, Detail::read(self.legal_moves))));
+                page.push(GameEvent { kind, ..convert::event(event, game, self.legal_moves) });
             } else if game.sequence() > after {
-                page.push(convert::event(event, game));
+                page.push(convert::event(event, game, self.legal_moves));
             }
         };
-        self.folded = Some(Box::new(engine.fold(id, folded.map(|game| *game), self.cursor, visit).await?));
+        let game = engine.fold(id, folded.map(|game| *game), self.cursor, visit).await?;
+        for event in &mut page {
+            engine.seat_names.fill_event(id, &wire::rating_pool(game.game_type()), event).await;
+        }
+        self.folded = Some(Box::new(game));
         Ok(page)
     }
 }

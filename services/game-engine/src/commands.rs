@@ -1,5 +1,7 @@
 //! A player's writes to one game.
 
+use std::time::Duration;
+
 use tonic::Status;
 use turnhall_domain::game::{Action, Command, Occupant, Setup, Timing};
 use turnhall_proto::v1::{CreateGameRequest, Game};
@@ -9,6 +11,8 @@ use turnhall_runtime::{ids, wire};
 use crate::Engine;
 use crate::convert::{self, Detail};
 use crate::referee::Via;
+
+const PRESENCE_TIMEOUT: Duration = Duration::from_secs(1);
 
 impl Engine {
     /// Referees a command, and returns the game after it.
@@ -26,7 +30,26 @@ impl Engine {
         let ruling = self.referee(&live, Via::Gateway, |game, now| game.decide(&command, now)).await;
         // Even a refused command shows that its player is there.
         self.presence.note_call(&live, Some(&command.player));
-        Ok(self.shown(game_id, &ruling?.game, Detail::write(legal_moves)))
+        Ok(self.named(game_id, &ruling?.game, Detail::write(legal_moves)).await)
+    }
+
+    /// The players who are away from a room that the caller would join as a friend. In doubt, all of them are.
+    pub async fn hosts_away(&self, caller: &Caller, game_id: &str) -> Result<Vec<String>, Status> {
+        let (player_id, live) = (caller.signed_in()?, self.live_game(game_id).await?);
+        if !live.game().awaits_as_friend(player_id) {
+            return Ok(Vec::new());
+        }
+        self.refresh(&live).await?;
+        let (attendance, now) = (self.attendance_now(&live, PRESENCE_TIMEOUT).await, self.context.clock.now());
+        let is_away = |player: &&str| attendance.as_ref().is_none_or(|attendance| !attendance.is_present(player, now));
+        Ok(live
+            .game()
+            .seats()
+            .iter()
+            .filter_map(|seat| seat.occupant.player())
+            .filter(is_away)
+            .map(str::to_owned)
+            .collect())
     }
 
     pub async fn create_for(&self, caller: &Caller, request: CreateGameRequest) -> Result<Game, Status> {
@@ -59,6 +82,6 @@ impl Engine {
             ..setup
         };
         let (id, game) = self.create(ids::new_id(), &game_type, setup, ids::request_id(request.request_id)?).await?;
-        Ok(self.shown(&id, &game, Detail::write(request.include_legal_moves)))
+        Ok(self.named(&id, &game, Detail::write(request.include_legal_moves)).await)
     }
 }

@@ -65,7 +65,7 @@ impl Engine {
             Verdict::Won => {
                 // A listing may be loading it already. A wait that blocked this thread could keep that from ending.
                 let live = self.cache.get_or_insert_async(&id, async { Ok::<_, Status>(live) }).await?;
-                self.presence.note_call(&live, creator.as_deref());
+                self.presence.note_creation(&live, creator.as_deref());
                 return Ok((id, live.game()));
             }
             Verdict::Lost => id,

@@ -9,6 +9,7 @@ use turnhall_proto::internal::v1::internal_game_service_server::InternalGameServ
 use turnhall_proto::internal::v1::*;
 use turnhall_runtime::rpc::Reply;
 use turnhall_runtime::wire;
+use turnhall_store::sql;
 
 use crate::referee::Via;
 use crate::{Engine, convert, tournaments};
@@ -91,6 +92,12 @@ impl InternalGameService for Service {
 
     async fn export_games(&self, request: Request<ExportGamesRequest>) -> Reply<ExportGamesResponse> {
         self.0.export_games(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn find_public_games(&self, request: Request<FindPublicGamesRequest>) -> Reply<FindPublicGamesResponse> {
+        let find = sql!("SELECT id FROM games WHERE private = 0 AND id IN").list(request.into_inner().game_ids);
+        let game_ids = self.0.database.fetch(find).await?.into_iter().map(|(id,)| id).collect();
+        Ok(Response::new(FindPublicGamesResponse { game_ids }))
     }
 
     async fn get_time(&self, _: Request<GetTimeRequest>) -> Reply<GetTimeResponse> {

@@ -10,6 +10,7 @@ mod chat;
 mod commands;
 mod convert;
 mod create;
+mod deletion;
 mod faults;
 mod internal_service;
 mod listing;
@@ -28,6 +29,7 @@ mod referee;
 mod results;
 mod retention;
 mod saved;
+mod seat_names;
 mod service;
 mod sweep;
 #[cfg(test)]
@@ -64,10 +66,16 @@ use crate::metrics::Metrics;
 use crate::presence::Presence;
 use crate::previews::Previews;
 use crate::pulse::Pulse;
+use crate::seat_names::SeatNames;
 use crate::watched::Watched;
 
-pub const MIGRATIONS: Migrations =
-    Migrations { table: "game_migrations", steps: &[Step::new(include_str!("../migrations/001_games.sql"))] };
+pub const MIGRATIONS: Migrations = Migrations {
+    table: "game_migrations",
+    steps: &[
+        Step::new(include_str!("../migrations/001_games.sql")),
+        Step::new(include_str!("../migrations/002_study_boards.sql")),
+    ],
+};
 
 const REQUESTS: Requests = Requests { table: "game_requests" };
 /// Short games kept folded in memory, besides those that are being watched.
@@ -128,6 +136,7 @@ pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError>
     lifecycle.repeat("deleting old games", TIDY_PAUSE, engine.clone(), Engine::forget_old_games);
     lifecycle.repeat("forgetting idle games", IDLE_GAME_PAUSE, engine.clone(), async |engine: Arc<Engine>| {
         engine.forget_idle_games();
+        engine.seat_names.forget_old();
         Ok::<_, Infallible>(())
     });
     lifecycle.repeat("writing previews", PREVIEW_PAUSE, engine.previews.clone(), Previews::flush);
@@ -170,6 +179,7 @@ struct Engine {
     pulse: Arc<Pulse>,
     presence: Arc<Presence>,
     lobby: Lobby,
+    seat_names: SeatNames,
     /// The newest message of each chat that is watched here.
     chats: Tails,
     room_turns: RoomTurns,
@@ -203,6 +213,7 @@ impl Engine {
             settings,
             metrics,
             lobby: Lobby::default(),
+            seat_names: SeatNames::new(context.peers.clone(), &bus),
             chats: Tails::new(bus.clone(), "chat"),
             room_turns: RoomTurns::default(),
             backlog_turns: Semaphore::new(catch_up::CONCURRENT_BACKLOGS),

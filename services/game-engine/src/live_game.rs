@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
+use tokio::sync::SetOnce;
 use turnhall_domain::game::{Event, Game, LogError, Step};
 
 use crate::audience::{Audience, Feed};
@@ -17,6 +18,7 @@ pub struct LiveGame {
     pub turn: tokio::sync::Mutex<()>,
     /// Whether it has been asked for since idle games were last dropped.
     pub used: AtomicBool,
+    pub deleted: SetOnce<()>,
     state: Mutex<State>,
     /// Fixed, as the cache requires.
     weight: u64,
@@ -35,6 +37,7 @@ impl LiveGame {
             id,
             turn: Default::default(),
             used: AtomicBool::new(true),
+            deleted: SetOnce::new(),
             state: Mutex::new(State { game: Arc::new(game), watchers: None }),
         })
     }
@@ -44,11 +47,18 @@ impl LiveGame {
     }
 
     /// The game now, and every event after it.
-    pub fn follow(&self, player: Option<&str>) -> (Arc<Game>, Feed) {
+    pub fn follow(&self, player: Option<&str>, legal_moves: bool) -> (Arc<Game>, Feed) {
         let state = &mut *self.state.lock();
         let is_player = player.is_some_and(|player| state.game.has_player(player));
-        let feed = state.watchers.get_or_insert_with(Audience::new).seat(is_player, state.game.sequence());
-        (state.game.clone(), feed)
+        let watchers = state.watchers.get_or_insert_with(Audience::new);
+        watchers.wants_legal_moves |= legal_moves;
+        (state.game.clone(), watchers.seat(is_player, state.game.sequence()))
+    }
+
+    /// Ends the game's feeds.
+    pub fn mark_deleted(&self) {
+        let _ = self.deleted.set(());
+        self.state.lock().watchers = None;
     }
 
     /// Applies the event with this sequence, if it is the next one.
@@ -68,7 +78,7 @@ impl LiveGame {
         }
         state.watchers.take_if(|watchers| watchers.is_empty());
         if let Some(watchers) = &state.watchers {
-            watchers.tell(crate::convert::event(&event, &game));
+            watchers.tell(crate::convert::event(&event, &game, watchers.wants_legal_moves));
         }
         state.game = Arc::new(game);
     }

@@ -52,7 +52,10 @@ impl Engine {
         }
     }
 
-    pub async fn watch_lobby(&self, request: WatchLobbyRequest) -> Result<Replies<WatchLobbyResponse>, Status> {
+    pub async fn watch_lobby(
+        self: Arc<Self>,
+        request: WatchLobbyRequest,
+    ) -> Result<Replies<WatchLobbyResponse>, Status> {
         let wanted = (!request.game_type.is_empty())
             .then(|| wire::read_game_type(&self.registry, &request.game_type))
             .transpose()?;
@@ -60,10 +63,13 @@ impl Engine {
         let mut rooms = self.lobby.rooms.subscribe();
         self.read_lobby().await?;
 
+        let engine = self.clone();
         let updates = async_stream::try_stream! {
             let mut sent = rooms.borrow_and_update().clone();
             let snapshot = sent.values().rev().filter(|room| is_wanted(room)).map(|room| v1::Game::clone(room));
-            yield Update::Lobby(v1::Lobby { rooms: snapshot.collect() });
+            let mut snapshot: Vec<_> = snapshot.collect();
+            engine.seat_names.fill(&mut snapshot).await;
+            yield Update::Lobby(v1::Lobby { rooms: snapshot });
             while rooms.changed().await.is_ok() {
                 let current = rooms.borrow_and_update().clone();
                 for (id, _) in sent.iter().filter(|(id, room)| is_wanted(room) && !current.contains_key(*id)) {
@@ -71,7 +77,7 @@ impl Engine {
                 }
                 for (id, room) in current.iter().filter(|(_, room)| is_wanted(room)) {
                     if sent.get(id).is_none_or(|old| old.sequence != room.sequence) {
-                        yield Update::Room(v1::Game::clone(room));
+                        yield Update::Room(engine.seat_names.filled(v1::Game::clone(room)).await);
                     }
                 }
                 sent = current;

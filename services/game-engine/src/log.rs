@@ -98,7 +98,10 @@ impl Engine {
     async fn disown(&self, live: &LiveGame) -> Status {
         self.cache.remove(&live.id);
         match self.stored(&live.id, 0, 1).await {
-            Ok(first) if first.is_empty() => not_found(&live.id),
+            Ok(first) if first.is_empty() => {
+                live.mark_deleted();
+                not_found(&live.id)
+            }
             Ok(_) => {
                 tracing::error!("the database has lost events of game {}; run `turnhall admin new-epoch`", live.id);
                 Reason::Unavailable.because("The server's database is being restored. Try again.")
@@ -118,7 +121,7 @@ fn decode(id: &str, stored: &[(String,)]) -> Result<Vec<Event>, Status> {
     stored.iter().map(|(text,)| Event::decode(text).map_err(|error| unreadable(id, &error))).collect()
 }
 
-fn not_found(id: &str) -> Status {
+pub fn not_found(id: &str) -> Status {
     Reason::GameNotFound.because(format!("There is no game {}. Check the id.", quoted(id)))
 }
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use tonic::{Code, Request, Response, Status};
-use turnhall_domain::game::{Action, Command, Refusal};
+use turnhall_domain::game::{Action, Command};
+use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::Removal;
 use turnhall_proto::v1::game_admin_service_server::GameAdminService;
 use turnhall_proto::v1::{AbortGameRequest, AbortGameResponse};
@@ -31,20 +32,22 @@ impl GameAdminService for AdminService {
             .0
             .referee(&self.0.live_game(&game_id).await?, Via::Gateway, |game, now| game.decide(&command, now))
             .await?;
-        Ok(Response::new(AbortGameResponse { game: Some(self.0.shown(&game_id, &ruling.game, Default::default())) }))
+        Ok(Response::new(AbortGameResponse {
+            game: Some(self.0.named(&game_id, &ruling.game, Default::default()).await),
+        }))
     }
 }
 
 impl Engine {
     pub async fn remove_player(&self, Removal { player_id, deleted }: Removal) -> Result<(), Status> {
         if deleted {
+            self.delete_imports_of(&player_id).await?;
             self.erase_chat_of(&player_id).await?;
         }
-        let unfinished = sql!(
-            "SELECT id FROM game_players JOIN games ON id = game_id WHERE player_id = $1 AND state <> 'finished'",
-            &player_id
-        );
-        for (id,) in self.database.fetch::<(String,)>(unfinished).await? {
+        // A finished game has a deadline only while a rematch is on offer.
+        let open = "SELECT id FROM game_players JOIN games ON id = game_id \
+                    WHERE player_id = $1 AND (state <> 'finished' OR check_at < $2)";
+        for (id,) in self.database.fetch::<(String,)>(sql!(open, &player_id, Moment::NEVER)).await? {
             match contained(self.remove_from(&id, &player_id)).await {
                 Err(status) if is_of_one_game(&status) => self.put_off_removal(&id, &player_id).await?,
                 outcome => outcome?,
@@ -80,14 +83,8 @@ impl Engine {
     }
 
     async fn remove_from(&self, id: &str, player_id: &str) -> Result<(), Status> {
-        let command = Command { player: player_id.to_owned(), request_id: None, action: Action::Leave };
-        let leave = |game: &turnhall_domain::game::Game, now| match game.decide(&command, now) {
-            Err(Refusal::NotSeated | Refusal::GameOver(_)) => Ok(None),
-            decided => decided,
-        };
         let live = self.live_game(id).await?;
-        // One seat at a time.
-        while self.referee(&live, Via::Service, leave).await?.changed {}
+        while self.referee(&live, Via::Service, |game, now| game.remove_player(player_id, now)).await?.changed {}
         Ok(())
     }
 }

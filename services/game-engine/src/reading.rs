@@ -15,6 +15,7 @@ use turnhall_runtime::wire;
 use crate::Engine;
 use crate::convert::{self, Detail};
 use crate::live_game::LiveGame;
+use crate::presence::Attendance;
 use crate::referee::Via;
 
 /// A reply goes without presence rather than wait longer for it.
@@ -23,6 +24,16 @@ const PRESENCE_TIMEOUT: Duration = Duration::from_millis(100);
 impl Engine {
     pub fn shown(&self, id: &str, game: &Game, detail: Detail) -> v1::Game {
         convert::game(id, &self.epoch, game, detail)
+    }
+
+    /// With its players' names and ratings.
+    pub async fn named(&self, id: &str, game: &Game, detail: Detail) -> v1::Game {
+        self.seat_names.filled(self.shown(id, game, detail)).await
+    }
+
+    /// Who is at a game, if that can be told at once.
+    pub async fn attendance_now(&self, live: &Arc<LiveGame>, timeout: Duration) -> Option<Attendance> {
+        tokio::time::timeout(timeout, self.presence.attendance(live)).await.ok()?.ok()
     }
 
     /// The game as it is now, if the caller may see it.
@@ -43,12 +54,12 @@ impl Engine {
         let mut attendance = None;
         if game.ending().is_none() {
             self.presence.note_call(&live, caller.player_id());
-            attendance =
-                tokio::time::timeout(PRESENCE_TIMEOUT, self.presence.attendance(&live)).await.ok().and_then(Result::ok);
+            attendance = self.attendance_now(&live, PRESENCE_TIMEOUT).await;
         }
+        let shown = self.named(&request.game_id, &game, Detail::read(request.include_legal_moves)).await;
         let now = self.context.clock.now();
         Ok(GetGameResponse {
-            game: Some(self.shown(&request.game_id, &game, Detail::read(request.include_legal_moves))),
+            game: Some(shown),
             presence: attendance.map(|attendance| attendance.shown(&game, &self.pulse.uptime(), now)),
             server_time: Some(wire::timestamp(now)),
         })

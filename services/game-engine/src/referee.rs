@@ -83,8 +83,8 @@ impl Engine {
 
     /// Returns whether the step won its sequence. Either way the copy is then up to date.
     async fn append(&self, live: &Arc<LiveGame>, before: &Game, step: Step) -> Result<bool, Status> {
-        let won =
-            self.commit(Append::next(live.clone(), before, step).map_err(convert::refusal)?).await? == Verdict::Won;
+        let append = Append::next(live.clone(), before, step, &self.registry).map_err(convert::refusal)?;
+        let won = self.commit(append).await? == Verdict::Won;
         if !won {
             self.refresh(live).await?;
         }

@@ -1,15 +1,14 @@
 //! Tells accounts of rated results, through the outbox.
 
 use prost::Message as _;
-use turnhall_domain::game::{NO_SHOW, Step};
+use turnhall_domain::game::Step;
 use turnhall_proto::internal::v1::{RatedResult, RecordResultsRequest};
 use turnhall_runtime::{Context, wire};
 use turnhall_store::outbox::{Message, Outbox};
 
-/// Whether a step ends a rated game that was played, with scores.
+/// Whether a step ends a rated game that was played.
 pub fn is_due(step: &Step) -> bool {
-    step.game.setup().rated
-        && step.event.result.as_ref().is_some_and(|outcome| !outcome.scores.is_empty() && outcome.reason != NO_SHOW)
+    step.event.result.is_some() && step.game.setup().rated && step.game.was_played()
 }
 
 pub fn message(id: &str, step: &Step) -> Option<Message> {
@@ -20,6 +19,8 @@ pub fn message(id: &str, step: &Step) -> Option<Message> {
         player_ids: step.game.seats().iter().filter_map(|seat| seat.occupant.player().map(str::to_owned)).collect(),
         scores: outcome.scores.clone(),
         end_time: Some(wire::timestamp(step.event.time)),
+        self_arranged: !step.game.setup().is_quick_match(),
+        private: Some(step.game.setup().invite_code.is_some()),
     };
     Some(Message { id: id.to_owned(), payload: result.encode_to_vec() })
 }

@@ -9,10 +9,7 @@ use turnhall_store::{StoreError, sql};
 
 use crate::Engine;
 
-/// Few, since a game may be thousands of rows and appends wait behind a write on SQLite.
-const GAMES_AT_ONCE: usize = 50;
 const TOURNAMENTS_AT_ONCE: usize = 500;
-const TABLES_BY_GAME: [&str; 3] = ["game_events", "game_players", "chat_messages"];
 
 impl Engine {
     pub async fn forget_old_games(self: Arc<Self>) -> Result<(), Status> {
@@ -37,22 +34,9 @@ impl Engine {
         }
     }
 
-    /// Deletes the games of one tournament, or of none, that ended before `cutoff`. Each goes whole or not at all.
+    /// Deletes the games of one tournament, or of none, that ended before `cutoff`.
     async fn delete_games(&self, tournament_id: &str, cutoff: Moment) -> Result<(), StoreError> {
-        let delete = "DELETE FROM games WHERE id IN \
-                      (SELECT id FROM games WHERE tournament_id = $1 AND end_time < $2 ORDER BY end_time LIMIT $3) RETURNING id";
-        loop {
-            let mut transaction = self.database.begin().await?;
-            let deleted = transaction.fetch(sql!(delete, tournament_id, cutoff, GAMES_AT_ONCE)).await?;
-            let ids: Vec<String> = deleted.into_iter().map(|(id,)| id).collect();
-            if ids.is_empty() {
-                return Ok(());
-            }
-            for table in TABLES_BY_GAME {
-                transaction.execute(sql!("DELETE FROM").then(table).then("WHERE game_id IN").list(&ids)).await?;
-            }
-            transaction.commit().await?;
-            ids.iter().for_each(|id| drop(self.cache.remove(id)));
-        }
+        let old = "SELECT id FROM games WHERE tournament_id = $1 AND end_time < $2 ORDER BY end_time";
+        self.delete_all(sql!(old, tournament_id, cutoff)).await
     }
 }

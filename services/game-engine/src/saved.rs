@@ -8,7 +8,7 @@ use turnhall_domain::time::Moment;
 use turnhall_proto::v1::import_games_request::File;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::{Caller, invite_code};
-use turnhall_runtime::error::internal;
+use turnhall_runtime::error::{internal, invalid_field};
 use turnhall_runtime::{Reason, ids};
 
 use crate::Engine;
@@ -36,6 +36,9 @@ impl Engine {
     }
 
     pub async fn import(&self, caller: &Caller, request: ImportGamesRequest) -> Result<ImportGamesResponse, Status> {
+        if request.public && request.private {
+            return Err(invalid_field("public", "cannot be set together with `private`"));
+        }
         let importer = Importer {
             player: caller.signed_in()?.to_owned(),
             seats: request
@@ -43,7 +46,7 @@ impl Engine {
                 .iter()
                 .map(|seat| convert::read_requested_seat(seat, caller.signed_in()?))
                 .collect::<Result<_, _>>()?,
-            private: request.private,
+            private: !request.public,
             settings: self.settings,
             now: self.context.clock.now(),
         };
@@ -90,6 +93,7 @@ impl Engine {
                 Err(problem) => response.problems.push(problem),
             }
         }
+        self.seat_names.fill(&mut response.games).await;
         Ok(response)
     }
 }

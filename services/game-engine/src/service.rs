@@ -78,10 +78,17 @@ impl GameService for Service {
         self.0.watch(&caller, request).await.map(Response::new)
     }
 
+    async fn delete_game(&self, request: Request<DeleteGameRequest>) -> Reply<DeleteGameResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.delete_for(&caller, &request.game_id).await?;
+        Ok(Response::new(DeleteGameResponse {}))
+    }
+
     async fn join_game(&self, request: Request<JoinGameRequest>) -> Reply<JoinGameResponse> {
         let (caller, request) = Caller::of(request);
         let seat = request.seat.map(|seat| read_number("seat", seat)).transpose()?;
-        let action = Action::Join { seat, invite_code: request.invite_code };
+        let away = self.0.hosts_away(&caller, &request.game_id).await?;
+        let action = Action::Join { seat, invite_code: request.invite_code, away };
         let game =
             self.0.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
         Ok(Response::new(JoinGameResponse { game: Some(game) }))
@@ -89,7 +96,7 @@ impl GameService for Service {
 
     async fn leave_game(&self, request: Request<LeaveGameRequest>) -> Reply<LeaveGameResponse> {
         let (caller, request) = Caller::of(request);
-        let action = Action::Leave;
+        let action = Action::Leave { abort_only: request.abort_only };
         let game = self.0.command(&caller, &request.game_id, request.request_id, action, false).await?;
         Ok(Response::new(LeaveGameResponse { game: Some(game) }))
     }
@@ -97,7 +104,7 @@ impl GameService for Service {
     type WatchLobbyStream = Replies<WatchLobbyResponse>;
 
     async fn watch_lobby(&self, request: Request<WatchLobbyRequest>) -> Reply<Self::WatchLobbyStream> {
-        self.0.watch_lobby(request.into_inner()).await.map(Response::new)
+        self.0.clone().watch_lobby(request.into_inner()).await.map(Response::new)
     }
 
     async fn make_offer(&self, request: Request<MakeOfferRequest>) -> Reply<MakeOfferResponse> {

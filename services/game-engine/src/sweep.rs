@@ -29,9 +29,9 @@ struct Visit {
     overdue_bot: Option<Arc<Game>>,
 }
 
-/// The earliest that anything can be due after a game's last event, had every player gone at that moment.
+/// The earliest that anything can be due after a game's last event, had the mover gone at that moment.
 pub fn first_check(game: &Game, bots: &Bots) -> Moment {
-    let absence = game.first_absence(|_| game.last_event_time(), &Default::default()).map(|(_, deadline)| deadline);
+    let absence = game.absence_deadline(|_| game.last_event_time(), &Default::default());
     earliest([game.next_deadline(), bots.overdue_at(game), absence])
 }
 
@@ -76,24 +76,24 @@ impl Engine {
         Visit { id, sequence: game.sequence().into(), next_check, overdue_bot: bot_is_overdue.then_some(game) }
     }
 
-    /// Forfeits a player whose hold has ended. Returns the game, and the earliest that the next hold can end.
+    /// Forfeits a mover whose hold has ended. Returns the game, and the earliest that the next hold can end.
     async fn judge_absence(
         &self,
         live: &Arc<LiveGame>,
         mut game: Arc<Game>,
     ) -> Result<(Arc<Game>, Option<Moment>), Status> {
         let (now, uptime) = (self.context.clock.now(), self.pulse.uptime());
-        if game.first_absence(|_| now, &uptime).is_none() {
+        if game.absence_deadline(|_| now, &uptime).is_none() {
             return Ok((game, None));
         }
         // While nobody can tell who is there, nobody forfeits.
         let Ok(attendance) = self.presence.attendance(live).await else { return Ok((game, Some(now + SETBACK))) };
         // Someone who is here may leave at once, however long their lease.
         let last_seen = |player: &str| attendance.held_from(player, now);
-        if game.first_absence(last_seen, &uptime).is_some_and(|(_, deadline)| deadline <= now) {
+        if game.absence_deadline(last_seen, &uptime).is_some_and(|deadline| deadline <= now) {
             game = self.referee(live, Via::Service, |game, _| game.absence(last_seen, &uptime, now)).await?.game;
         }
-        let next = game.first_absence(last_seen, &uptime).map(|(_, deadline)| deadline);
+        let next = game.absence_deadline(last_seen, &uptime);
         Ok((game, next))
     }
 

@@ -30,6 +30,7 @@ pub fn adapt(setup: Setup, arranged: &ArrangedGame) -> Result<Setup, Status> {
     Ok(Setup {
         timing: Timing { first_move, away: usual.away, ..setup.timing },
         tournament_id: Some(arranged.tournament_id.clone()),
+        tournament_round: arranged.round.try_into().ok().filter(|&round| round > 0),
         invite_code: Some(arranged.invite_code.clone()).filter(|code| !code.is_empty()),
         ..setup
     })
@@ -42,7 +43,7 @@ pub fn report(id: &str, step: &Step) -> Option<Message> {
         tournament_id: step.game.setup().tournament_id.clone()?,
         game_id: id.to_owned(),
         scores: outcome.scores.clone(),
-        no_show: outcome.reason == NO_SHOW,
+        no_show: outcome.reason == NO_SHOW || (!outcome.scores.is_empty() && !step.game.was_played()),
     };
     Some(Message { id: id.to_owned(), payload: report.encode_to_vec() })
 }

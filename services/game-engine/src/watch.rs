@@ -12,7 +12,8 @@ use turnhall_runtime::{Reason, wire};
 
 use crate::catch_up::CatchUp;
 use crate::convert::Detail;
-use crate::{Engine, convert};
+use crate::live_game::LiveGame;
+use crate::{Engine, convert, log};
 
 impl Engine {
     pub async fn watch(
@@ -25,14 +26,20 @@ impl Engine {
         let watcher = self.add_watcher(&request.game_id).await?;
         self.admitted(&watcher.live, caller, &request.invite_code).await?;
         let mut visit = self.presence.open_stream(&watcher.live, caller.player_id());
-        let (game, mut feed) = watcher.live.follow(caller.player_id());
+        let (game, mut feed) = watcher.live.follow(caller.player_id(), request.include_legal_moves);
+        if watcher.live.deleted.initialized() {
+            return Err(log::not_found(&request.game_id));
+        }
 
         // A cursor from another epoch, or past the end of the log, is from before a restore.
         let same_epoch = request.epoch.is_empty() || *request.epoch == *self.epoch;
         let cursor = cursor.filter(|&cursor| same_epoch && cursor <= game.sequence());
-        let detail = Detail::read(request.include_legal_moves);
-        let snapshot = cursor.is_none().then(|| Box::new(Update::Game(self.shown(&request.game_id, &game, detail))));
-        let mut catch_up = CatchUp::new(cursor.unwrap_or(game.sequence()), game.sequence());
+        let legal_moves = request.include_legal_moves;
+        let snapshot = match cursor {
+            None => Some(Box::new(Update::Game(self.named(&request.game_id, &game, Detail::read(legal_moves)).await))),
+            Some(_) => None,
+        };
+        let mut catch_up = CatchUp::new(cursor.unwrap_or(game.sequence()), game.sequence(), legal_moves);
         drop(game);
         let mut missed =
             if catch_up.is_backlog { Vec::new() } else { catch_up.next_page(self, &request.game_id).await? };
@@ -57,12 +64,21 @@ impl Engine {
             loop {
                 let update = tokio::select! {
                     biased;
-                    event = feed.next() => event.map(|event| Some(Box::new(Update::Event(GameEvent::clone(&event))))).ok_or_else(slow_reader),
+                    event = feed.next() => event.map(|event| Some(Box::new(Update::Event(GameEvent::clone(&event))))).ok_or_else(|| closed(&watcher.live)),
                     Ok(()) = visit.shown.changed() => Ok(visit.shown.borrow_and_update().clone().map(Update::Presence).map(Box::new)),
                 };
-                if let Some(update) = update? {
-                    if matches!(&*update, Update::Event(event) if bears_on_presence(event)) {
-                        visit.renew();
+                if let Some(mut update) = update? {
+                    if let Update::Event(event) = &mut *update {
+                        if !legal_moves {
+                            event.legal_moves.clear();
+                        }
+                        if bears_on_presence(event) || visit.misses_a_player() {
+                            visit.renew();
+                        }
+                        if matches!(event.kind, Some(game_event::Kind::Joined(_))) {
+                            let pool = wire::rating_pool(watcher.live.game().game_type());
+                            Box::pin(engine.seat_names.fill_event(&watcher.live.id, &pool, event)).await;
+                        }
                     }
                     engine.time_delivery(&update);
                     yield update;
@@ -84,12 +100,16 @@ impl Engine {
     }
 }
 
-/// Whether an event may turn a spectator into a player, or start or stop a seat's hold. An ordinary move does neither.
+/// Whether an event may change who is shown as present, even while every player is.
 fn bears_on_presence(event: &GameEvent) -> bool {
     event.result.is_some() || !matches!(event.kind, Some(game_event::Kind::Move(_)))
 }
 
-fn slow_reader() -> Status {
+/// Why a feed has ended.
+fn closed(live: &LiveGame) -> Status {
+    if live.deleted.initialized() {
+        return log::not_found(&live.id);
+    }
     Reason::SlowReader.because(
         "This stream fell too far behind. Watch again with `afterSequence` set to the last event that you have.",
     )

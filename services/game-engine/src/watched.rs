@@ -56,7 +56,7 @@ impl Engine {
         Ok(Watcher { engine: self.clone(), live: entry.live.clone() })
     }
 
-    /// Finds the events whose hints were lost.
+    /// Finds the events whose hints were lost, and the games that another replica has deleted.
     pub async fn check_watched(self: Arc<Self>) -> Result<(), Status> {
         let (count, mut tail) = (self.watched.games.lock().len(), self.watched.checked.lock().clone());
         if count == 0 {
@@ -75,7 +75,8 @@ impl Engine {
         let mut outcome = Ok(());
         for live in behind.iter().filter_map(|id| self.watched.get(id)) {
             // One game that cannot be read must not hold up the rest.
-            outcome = outcome.and(contained(self.refresh(&live)).await);
+            let refreshed = contained(self.refresh(&live)).await;
+            outcome = outcome.and(if live.deleted.initialized() { Ok(()) } else { refreshed });
         }
         outcome.map(|()| *self.watched.checked.lock() = tail)
     }
@@ -85,7 +86,9 @@ impl Engine {
         let mut behind = HashSet::new();
         for games in games.chunks(GAMES_PER_READ) {
             let read = sql!("SELECT column1 FROM (").rows(games.iter().map(|it| row![&it.id, it.game().sequence()]));
-            let read = read.then(") AS held WHERE column2 < (SELECT sequence FROM games WHERE id = column1)");
+            let read = read.then(
+                ") AS held WHERE column2 < COALESCE((SELECT sequence FROM games WHERE id = column1), column2 + 1)",
+            );
             behind.extend(self.database.fetch(read).await?.into_iter().map(|(id,): (String,)| id));
         }
         Ok(behind)

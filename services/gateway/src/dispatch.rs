@@ -14,7 +14,7 @@ use tonic::body::Body;
 use tonic::metadata::GRPC_CONTENT_TYPE;
 use tower::ServiceBuilder;
 use turnhall_runtime::auth::Verifier;
-use turnhall_runtime::rpc::{self, AFFINITY, Channel, Peers, Replies, around};
+use turnhall_runtime::rpc::{self, AFFINITY, CLIENT_ADDRESS, Channel, Peers, Replies, Service, around};
 use turnhall_runtime::{Context, Lifecycle, Reason, error, ids};
 
 use crate::api::{Api, Rpc};
@@ -144,6 +144,13 @@ impl Dispatcher {
         *request.uri_mut() = call.rpc.uri.clone();
         let forwarded = FORWARDED.into_iter().filter_map(|name| Some((name.clone(), headers.get(name)?.clone())));
         request.headers_mut().extend(forwarded);
+        // Accounts counts wrong passwords by it.
+        if call.rpc.service == Service::Accounts
+            && !self.0.settings.rate_limits.is_off()
+            && let Ok(address) = call.address.to_string().parse()
+        {
+            request.headers_mut().insert(CLIENT_ADDRESS, address);
+        }
         request.extensions_mut().insert(call);
         self.0.stack.send(request).await.map_err(framing::for_client)
     }

@@ -19,7 +19,7 @@ pub const ROUTES: &[Route] = &[
     post("/v1/sessions/logout", "AccountService/Logout"),
     get("/v1/players/{player_id}", "AccountService/GetPlayer"),
     patch("/v1/players/{player_id}", "AccountService/UpdatePlayer").limited_as(Class::SignIn),
-    delete("/v1/players/{player_id}", "AccountService/DeletePlayer"),
+    delete("/v1/players/{player_id}", "AccountService/DeletePlayer").with_body().limited_as(Class::SignIn),
     get("/v1/players/{player_id}/rating-changes", "AccountService/ListRatingChanges"),
     get("/v1/leaderboards/{rating_pool}", "AccountService/GetLeaderboard"),
     get("/v1/notifications", "AccountService/ListNotifications"),
@@ -33,6 +33,7 @@ pub const ROUTES: &[Route] = &[
     post("/v1/games", "GameService/CreateGame"),
     get("/v1/games", "GameService/ListGames"),
     get("/v1/games/{game_id}", "GameService/GetGame"),
+    delete("/v1/games/{game_id}", "GameService/DeleteGame"),
     post("/v1/games/{game_id}/moves", "GameService/MakeMove"),
     post("/v1/games/{game_id}/resign", "GameService/Resign"),
     post("/v1/games/{game_id}/join", "GameService/JoinGame"),
@@ -45,7 +46,7 @@ pub const ROUTES: &[Route] = &[
     post("/v1/games/{game_id}/chat", "GameService/SendChatMessage").limited_as(Class::Chat),
     get("/v1/games/{game_id}/chat", "GameService/ListChatMessages"),
     get("/v1/games/{game_id}/export", "GameService/ExportGame"),
-    Route::new(Method::POST, "/v1/games/import", "GameService/ImportGames", FILE_LIMIT).limited_as(Class::Import),
+    post("/v1/games/import", "GameService/ImportGames").taking_a_file().limited_as(Class::Import),
     //
     post("/v1/tournaments", "TournamentService/CreateTournament"),
     get("/v1/tournaments", "TournamentService/ListTournaments"),
@@ -85,6 +86,8 @@ pub struct Route {
     /// `Service/Method`, within the public package.
     pub rpc: &'static str,
     pub request_limit: usize,
+    /// Whether the fields that are not in the path are described as a body, and not as a query.
+    pub has_body: bool,
     /// A WebSocket's token is left off such a call, so that a client whose token has expired can get another.
     pub starts_session: bool,
     /// The rate limits that it has besides those of every call.
@@ -92,24 +95,35 @@ pub struct Route {
 }
 
 const fn get(path: &'static str, rpc: &'static str) -> Route {
-    Route::new(Method::GET, path, rpc, DEFAULT_REQUEST_LIMIT)
+    Route::new(Method::GET, path, rpc)
 }
 
 const fn post(path: &'static str, rpc: &'static str) -> Route {
-    Route::new(Method::POST, path, rpc, DEFAULT_REQUEST_LIMIT)
+    Route::new(Method::POST, path, rpc).with_body()
 }
 
 const fn patch(path: &'static str, rpc: &'static str) -> Route {
-    Route::new(Method::PATCH, path, rpc, DEFAULT_REQUEST_LIMIT)
+    Route::new(Method::PATCH, path, rpc).with_body()
 }
 
 const fn delete(path: &'static str, rpc: &'static str) -> Route {
-    Route::new(Method::DELETE, path, rpc, DEFAULT_REQUEST_LIMIT)
+    Route::new(Method::DELETE, path, rpc)
 }
 
 impl Route {
-    const fn new(verb: Method, path: &'static str, rpc: &'static str, request_limit: usize) -> Self {
-        Self { verb, path, rpc, request_limit, starts_session: false, class: None }
+    const fn new(verb: Method, path: &'static str, rpc: &'static str) -> Self {
+        let request_limit = DEFAULT_REQUEST_LIMIT;
+        Self { verb, path, rpc, request_limit, has_body: false, starts_session: false, class: None }
+    }
+
+    const fn with_body(mut self) -> Self {
+        self.has_body = true;
+        self
+    }
+
+    const fn taking_a_file(mut self) -> Self {
+        self.request_limit = FILE_LIMIT;
+        self
     }
 
     const fn starting_a_session(mut self) -> Self {
@@ -124,9 +138,5 @@ impl Route {
 
     pub fn path_fields(&self) -> impl Iterator<Item = &'static str> {
         self.path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'))
-    }
-
-    pub fn has_body(&self) -> bool {
-        !matches!(self.verb, Method::GET | Method::DELETE)
     }
 }

@@ -56,22 +56,37 @@ impl Matchmaking {
         Ok(count)
     }
 
-    /// Has the engine start the games, and only then shows them to their players. Returns those that started.
+    /// Has the engine start the games, and only then shows them to their players. Returns those that need no
+    /// further try.
     pub async fn start_games(self: Arc<Self>, pairings: Vec<Message>) -> Result<Vec<String>, Status> {
-        let games = pairings.iter().filter_map(|pairing| ArrangedGame::decode(&*pairing.payload).ok()).collect();
-        let started =
-            self.context.peers.game_engine().start_games(StartGamesRequest { games }).await?.into_inner().game_ids;
+        let games: Vec<_> =
+            pairings.iter().filter_map(|pairing| ArrangedGame::decode(&*pairing.payload).ok()).collect();
+        let request = StartGamesRequest { games: games.clone() };
+        let mut settled = self.context.peers.game_engine().start_games(request).await?.into_inner().game_ids;
+        let now = self.context.clock.now();
 
         let mut transaction = self.parts.database.begin().await?;
-        let update = sql!(
-            "UPDATE tickets SET state = 'matched', end_time = $1 WHERE state = 'paired' AND game_id IN",
-            self.context.clock.now()
-        );
-        let matched: Vec<(String,)> = transaction.fetch(update.list(&started).then("RETURNING id")).await?;
+        let update =
+            sql!("UPDATE tickets SET state = 'matched', end_time = $1 WHERE state = 'paired' AND game_id IN", now);
+        let mut ended: Vec<(String,)> = transaction.fetch(update.list(&settled).then("RETURNING id")).await?;
+        let refused: Vec<_> = games.into_iter().filter(|game| !settled.contains(&game.game_id)).collect();
+        for ArrangedGame { game_id, game_type, .. } in refused {
+            // During an upgrade another engine may have the rules, so the tickets get until their time is up.
+            let may_yet_start = sql!("SELECT id FROM tickets WHERE game_id = $1 AND end_time > $2", &game_id, now);
+            if self.parts.registry.resolve(&game_type).is_ok()
+                && !transaction.fetch::<(String,)>(may_yet_start).await?.is_empty()
+            {
+                continue;
+            }
+            let release = "UPDATE tickets SET state = 'expired', game_id = '', end_time = $1 \
+                           WHERE state = 'paired' AND game_id = $2 RETURNING id";
+            ended.extend(transaction.fetch::<(String,)>(sql!(release, now, &game_id)).await?);
+            settled.push(game_id);
+        }
         transaction.commit().await?;
-        for (id,) in matched {
+        for (id,) in ended {
             self.parts.live.bus().publish(&ticket::topic(&id), &[]);
         }
-        Ok(started)
+        Ok(settled)
     }
 }

@@ -78,6 +78,7 @@ impl Change<'_> {
             tournament_id: self.header.id.clone(),
             first_move_timeout: settings.first_move_timeout,
             invite_code: self.header.invite_code.clone(),
+            round: 0,
         }
     }
 

@@ -40,8 +40,12 @@ impl Change<'_> {
             ..Default::default()
         };
         let message = |players: &[String]| {
-            let notice =
-                Notice { id: ids::new_id(), player_ids: players.into(), notification: Some(notification.clone()) };
+            let notice = Notice {
+                id: ids::new_id(),
+                player_ids: players.into(),
+                notification: Some(notification.clone()),
+                ..Default::default()
+            };
             Message { payload: notice.encode_to_vec(), id: notice.id }
         };
         players.retain(|id| !id.is_empty());

@@ -1,11 +1,18 @@
 //! Elo ratings.
 
+use std::time::Duration;
+
 use skillratings::elo::{EloRating, expected_score};
 
 /// A player's first games move the rating faster, so that it finds its level.
 const PROVISIONAL_GAMES: i64 = 30;
 const PROVISIONAL_K: f64 = 40.0;
 const ESTABLISHED_K: f64 = 20.0;
+
+/// Anyone can make new accounts and beat them. So games that players arrange against provisional opponents stop
+/// counting once they have added this much to a rating within [`GAIN_PERIOD`].
+pub const MOST_ARRANGED_GAIN: f64 = 100.0;
+pub const GAIN_PERIOD: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// One player's rating in one pool.
 #[derive(Clone, Copy, Debug, PartialEq)]

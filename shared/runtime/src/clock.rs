@@ -2,38 +2,41 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant, SystemTime};
 
-use turnhall_domain::time::{Moment, millis};
+use turnhall_domain::time::Moment;
 
-/// A clock this close to the database's is left alone, so that it does not jitter.
-const TOLERANCE: Duration = Duration::from_millis(25);
+const MICROS_IN_A_MILLI: i64 = 1000;
 
 /// The server's one source of time. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Clock {
     /// Absent on a manual clock. Monotonic, so that a step of the system's clock charges no player.
     started: Option<Instant>,
+    /// The time at `started`, in microseconds since 1970.
     offset: Arc<AtomicI64>,
 }
 
 impl Clock {
     /// A clock that follows real time.
     pub fn system() -> Self {
-        Self { started: Some(Instant::now()), offset: Arc::new(AtomicI64::new(system_time().0)) }
+        let offset = micros(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
+        Self { started: Some(Instant::now()), offset: Arc::new(AtomicI64::new(offset)) }
     }
 
     /// A clock for tests, which stands still until it is [advanced](Self::advance).
     pub fn manual() -> Self {
-        Self { started: None, ..Self::system() }
+        let now = Self::system().now().0 * MICROS_IN_A_MILLI;
+        Self { started: None, offset: Arc::new(AtomicI64::new(now)) }
     }
 
     /// Moves the clock forward.
     pub fn advance(&self, by: Duration) {
-        self.offset.fetch_add(millis(by), Relaxed);
+        self.offset.fetch_add(micros(by), Relaxed);
     }
 
     #[doc(hidden)]
     pub fn now(&self) -> Moment {
-        Moment(self.offset.load(Relaxed)) + self.started.map_or(Duration::ZERO, |started| started.elapsed())
+        let elapsed = self.started.map_or(0, |started| micros(started.elapsed()));
+        Moment(self.offset.load(Relaxed).saturating_add(elapsed) / MICROS_IN_A_MILLI)
     }
 
     #[doc(hidden)]
@@ -41,19 +44,54 @@ impl Clock {
         self.started.is_none()
     }
 
-    /// Sets a system clock by the database's, which said `told` during a round trip that has just ended. A manual clock
-    /// is left alone.
+    /// Sets a system clock by the database's, which said `told` at some instant between `asked` and now. A manual
+    /// clock is left alone.
     #[doc(hidden)]
-    pub fn follow(&self, told: Moment, round_trip: Duration) {
+    pub fn follow(&self, told: Moment, asked: Instant) {
         let Some(started) = self.started else { return };
-        let uncertainty = round_trip / 2;
-        let (theirs, ours) = (told + uncertainty, self.now());
-        if theirs.since(ours).max(ours.since(theirs)) > TOLERANCE + uncertainty {
-            self.offset.store((theirs - started.elapsed()).0, Relaxed);
-        }
+        let (asked, answered) = (micros(asked.saturating_duration_since(started)), micros(started.elapsed()));
+        self.offset.store(corrected(self.offset.load(Relaxed), told, asked, answered), Relaxed);
     }
 }
 
-fn system_time() -> Moment {
-    Moment(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+/// The nearest offset that agrees with an answer. So a slow answer never makes a clock worse, and each quick one
+/// brings it to within its round trip.
+fn corrected(offset: i64, told: Moment, asked: i64, answered: i64) -> i64 {
+    // `told` may have been rounded or cut to a millisecond.
+    let told = told.0.saturating_mul(MICROS_IN_A_MILLI);
+    let earliest = told.saturating_sub(MICROS_IN_A_MILLI / 2).saturating_sub(answered);
+    let latest = told.saturating_add(MICROS_IN_A_MILLI).saturating_sub(asked);
+    offset.max(earliest).min(latest)
+}
+
+fn micros(duration: Duration) -> i64 {
+    duration.as_micros().try_into().unwrap_or(i64::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quick_answer_mends_a_small_error_and_a_slow_one_adds_none() {
+        // The true offset is one second, so 200 ms after the start the database says 1200.
+        for (offset, asked, answered, expected) in [
+            (1_005_000, 199_900, 200_100, 1_001_100),
+            (995_000, 199_900, 200_100, 999_400),
+            (1_000_000, 199_900, 900_000, 1_000_000),
+            (1_000_000, 0, 200_100, 1_000_000),
+        ] {
+            assert_eq!(corrected(offset, Moment(1200), asked, answered), expected);
+        }
+    }
+
+    #[test]
+    fn a_clock_that_is_five_milliseconds_ahead_is_set_back() {
+        let clock = Clock::system();
+        let (told, asked) = (clock.now(), Instant::now());
+        let right = clock.offset.load(Relaxed);
+        clock.advance(Duration::from_millis(5));
+        clock.follow(told, asked);
+        assert!(clock.offset.load(Relaxed) <= right + MICROS_IN_A_MILLI);
+    }
 }

@@ -22,7 +22,7 @@ async fn ask(context: Context) -> Result<(), Status> {
     let (mut request, asked) = (Request::new(GetTimeRequest {}), Instant::now());
     request.set_timeout(TIMEOUT);
     if let Some(time) = context.peers.game_engine().get_time(request).await?.into_inner().time {
-        context.clock.follow(wire::moment(time), asked.elapsed());
+        context.clock.follow(wire::moment(time), asked);
     }
     Ok(())
 }

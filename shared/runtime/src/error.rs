@@ -84,6 +84,8 @@ reasons! {
     GameFull "GAME_FULL" FailedPrecondition,
     SeatTaken "SEAT_TAKEN" FailedPrecondition,
     TooManyRooms "TOO_MANY_ROOMS" FailedPrecondition,
+    CannotAbort "CANNOT_ABORT" FailedPrecondition,
+    CannotDelete "CANNOT_DELETE" FailedPrecondition,
 
     OfferNotFound "OFFER_NOT_FOUND" NotFound,
     OfferNotAllowed "OFFER_NOT_ALLOWED" FailedPrecondition,

@@ -16,6 +16,7 @@ const LONGEST_REQUEST_ID: usize = 128;
 static SOURCE: LazyLock<Mutex<(Clock, ContextV7)>> = LazyLock::new(|| Mutex::new((Clock::system(), ContextV7::new())));
 
 /// A new unique id. Ids sort by age, which orders lists and keeps the rows in use close together in every index.
+/// Two processes agree on the time only to within a round trip to the database, so nothing may rely on a finer order.
 pub fn new_id() -> String {
     let (clock, order) = &*SOURCE.lock().unwrap_or_else(PoisonError::into_inner);
     let age = clock.now().since(Moment(0));

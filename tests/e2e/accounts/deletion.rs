@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::site::{OK, PASSWORD, Site, rows, text};
-use crate::harness::{eventually, until};
+use crate::harness::{eventually, http, until};
 
 #[tokio::test]
 async fn deletion_removes_personal_data_and_chat_and_leaves_the_opponents_games_and_ratings_whole() {
@@ -14,10 +14,10 @@ async fn deletion_removes_personal_data_and_chat_and_leaves_the_opponents_games_
     for (speaker, line) in [(&ada, "I live in Ockham"), (&bob, "well played")] {
         speaker.ok("SendChatMessage", json!({"gameId": won, "text": line})).await;
     }
-    let (rating, game) = (bob.rating_after(1).await, bob.game(&won).await);
+    let (rating, mut game) = (bob.rating_after(1).await, bob.game(&won).await);
     let history = bob.ok("ListRatingChanges", json!({"playerId": "me"})).await;
 
-    ada.ok("DeletePlayer", json!({"playerId": "me"})).await;
+    ada.ok("DeletePlayer", json!({"playerId": "me", "currentPassword": PASSWORD})).await;
     site.assert_signed_out(&other_device).await;
     for rpc in ["GetPlayer", "ListRatingChanges"] {
         assert_eq!(bob.outcome(rpc, json!({"playerId": ada.id})).await, "PLAYER_NOT_FOUND");
@@ -28,6 +28,8 @@ async fn deletion_removes_personal_data_and_chat_and_leaves_the_opponents_games_
     let chat = async || rows(&bob.pages("ListChatMessages", json!({"gameId": won}), "messages").await, "text");
     until("the chat to be erased", async || chat().await == json!([["well played"]])).await;
 
+    game["seats"][0]["name"] = "".into();
+    game["seats"][0].as_object_mut().unwrap().remove("rating");
     assert_eq!((bob.rating_after(1).await, bob.game(&won).await), (rating, game));
     assert_eq!(bob.ok("ListRatingChanges", json!({"playerId": "me"})).await, history);
     let board = bob.pages("GetLeaderboard", json!({"ratingPool": "chess"}), "entries").await;
@@ -39,6 +41,21 @@ async fn deletion_removes_personal_data_and_chat_and_leaves_the_opponents_games_
 
     let newcomer = site.member("Lovelace", "ada@example.org").await;
     assert!(newcomer.id != ada.id && newcomer.player("me").await["ratings"] == json!([]));
+}
+
+#[tokio::test]
+async fn a_registered_account_is_deleted_only_with_its_password_which_stays_out_of_the_url() {
+    let site = Site::start().await;
+    let ada = site.member("ada", "").await;
+    let delete = async |query: &str, body: &str| {
+        let request = http().delete(format!("http://{}/v1/players/me{query}", site.deployment.address()));
+        request.bearer_auth(ada.token.as_ref().unwrap()).body(body.to_owned()).send().await.unwrap().status()
+    };
+    assert_eq!([delete("", "").await, delete("", r#"{"currentPassword": "a guess"}"#).await], [403; 2]);
+    assert_eq!(delete(&format!("?currentPassword={PASSWORD}"), "").await, 400);
+    assert_eq!(site.login_outcome("ada", PASSWORD).await, OK);
+    assert_eq!(delete("", &json!({"currentPassword": PASSWORD}).to_string()).await, 200);
+    assert_eq!(site.login_outcome("ada", PASSWORD).await, "WRONG_CREDENTIALS");
 }
 
 #[tokio::test]
@@ -55,12 +72,16 @@ async fn a_player_who_is_deleted_or_banned_gives_up_their_games_rooms_and_ticket
             (ada.invite(&bob).await, json!({"scores": [], "reason": "aborted"})),
         ];
         ada.ok("JoinQueue", queue.clone()).await;
+        let offered = ada.play(&carl, "").await;
+        ada.ok("Resign", json!({"gameId": offered})).await;
+        ada.ok("MakeOffer", json!({"gameId": offered, "kind": "rematch"})).await;
 
         (if rpc == "BanPlayer" { &site.admin } else { &ada }).ok(rpc, json!({"playerId": ada.id})).await;
         for (id, result) in &games {
             assert_eq!(bob.await_result(id).await, *result, "{rpc}");
         }
         assert_eq!(bob.rating_after(1).await["rating"], 1520);
+        until("the offer of a rematch to go", async || carl.game(&offered).await["offers"] == json!([])).await;
 
         // Nobody else can read her ticket, but it would be matched before a later one.
         site.assert_signed_out(&ada).await;

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::site::{Site, fields, rows, take_turns};
-use crate::harness::Transport;
+use super::site::{Site, User, fields, rows, take_turns, text};
+use crate::harness::{Transport, until};
 
 /// Notices of different steps may be stored in either order.
 fn kinds(notifications: &[Value], game_id: &Value) -> Vec<String> {
     let about_game = notifications.iter().filter(|notification| notification["gameId"] == *game_id);
-    let mut kinds: Vec<_> = about_game.map(|notification| super::site::text(&notification["kind"])).collect();
+    let mut kinds: Vec<_> = about_game.map(|notification| text(&notification["kind"])).collect();
     kinds.sort();
     kinds
 }
@@ -28,17 +28,21 @@ async fn someone_who_was_offline_finds_each_kind_on_return_and_no_turn_of_a_fast
     take_turns([&ada, &bob], &slow, "f3 e5 g4 Qh4").await;
     site.deployment.restart().await;
 
-    let (adas, bobs) = (ada.await_notifications(5).await, bob.await_notifications(6).await);
+    let (adas, bobs) = (ada.await_notifications(6).await, bob.await_notifications(6).await);
     assert_eq!(ada.ok("GetTicket", json!({"ticketId": ticket})).await["ticket"]["gameId"], matched);
     for inbox in [&adas, &bobs] {
         assert_eq!(kinds(inbox, &matched), ["game-over", "match-found"]);
         for (index, notification) in inbox.iter().enumerate() {
-            let from = if notification["kind"] == "invitation" { ada.id.as_str() } else { "" };
-            assert_eq!(fields(notification, "sequence read fromPlayerId"), json!([index + 1, false, from]));
+            let from = match notification["kind"].as_str().unwrap() {
+                "invitation" => ada.id.as_str(),
+                "game-started" => bob.id.as_str(),
+                _ => "",
+            };
+            assert_eq!(fields(notification, "sequence fromPlayerId"), json!([index + 1, from]));
             assert!(notification["createTime"].is_string());
         }
     }
-    assert_eq!(kinds(&adas, &json!(slow)), ["game-over", "your-turn", "your-turn"]);
+    assert_eq!(kinds(&adas, &json!(slow)), ["game-over", "game-started", "your-turn", "your-turn"]);
     assert_eq!(kinds(&bobs, &json!(slow)), ["game-over", "invitation", "your-turn", "your-turn"]);
 }
 
@@ -90,4 +94,67 @@ async fn notifications_are_marked_as_read_singly_up_to_one_or_all_and_only_by_th
         assert_eq!(bob.ok("ListNotifications", json!({"pageSize": 1})).await["unreadCount"], count);
     }
     assert_eq!(bob.await_notifications(5).await.len(), 5);
+}
+
+/// Waits until these are the kinds of the user's unread notifications of a game.
+async fn await_unread(user: &User, game_id: &str, expected: &[&str]) {
+    let unread = async || user.pages("ListNotifications", json!({"unreadOnly": true}), "notifications").await;
+    until(&format!("{expected:?}"), async || kinds(&unread().await, &json!(game_id)) == expected).await;
+}
+
+#[tokio::test]
+async fn a_call_to_a_game_clears_itself_once_it_is_answered() {
+    let site = Site::start().await;
+    let (ada, bob) = (site.guest().await, site.guest().await);
+    let id = ada.invite_to(&bob, json!({"gameType": "chess", "timeControl": {"perMove": "86400s"}})).await;
+    await_unread(&bob, &id, &["invitation"]).await;
+    bob.ok("JoinGame", json!({"gameId": id})).await;
+    tokio::join!(await_unread(&ada, &id, &["game-started", "your-turn"]), await_unread(&bob, &id, &[]));
+    take_turns([&ada, &bob], &id, "e4").await;
+    tokio::join!(await_unread(&ada, &id, &[]), await_unread(&bob, &id, &["your-turn"]));
+    ada.ok("Resign", json!({"gameId": id})).await;
+    await_unread(&bob, &id, &["game-over"]).await;
+
+    bob.ok("MakeOffer", json!({"gameId": id, "kind": "rematch"})).await;
+    let rematch = text(&ada.ok("MakeOffer", json!({"gameId": id, "kind": "rematch"})).await["game"]["rematchGameId"]);
+    tokio::join!(await_unread(&bob, &rematch, &["game-started"]), await_unread(&ada, &rematch, &["your-turn"]));
+}
+
+#[tokio::test]
+async fn an_invitation_that_is_declined_withdrawn_or_expires_says_so() {
+    let site = Site::with_flags("--room-ttl 5s").await;
+    let (ada, bob) = (site.guest().await, site.guest().await);
+    let declined = ada.invite(&bob).await;
+    bob.ok("LeaveGame", json!({"gameId": declined})).await;
+    let withdrawn = ada.invite(&bob).await;
+    for _ in 0..2 {
+        ada.ok("LeaveGame", json!({"gameId": withdrawn})).await;
+    }
+    let expired = ada.invite(&bob).await;
+    for (user, id, kind) in [
+        (&ada, &declined, "invitation-declined"),
+        (&bob, &withdrawn, "invitation-withdrawn"),
+        (&ada, &expired, "invitation-expired"),
+        (&bob, &expired, "invitation-expired"),
+    ] {
+        await_unread(user, id, &["game-over", kind]).await;
+    }
+}
+
+#[tokio::test]
+async fn a_second_device_follows_reads_and_renames() {
+    let site = Site::start().await;
+    let (ada, bob) = (site.guest().await, site.guest().await);
+    let device = site.deployment.wire(Transport::WebSocket).with_token(bob.token.clone());
+    let mut stream = device.watch("WatchNotifications", json!({"includeChanges": true})).await;
+    let mut await_update = async |pointer: &str, wanted: Value| {
+        while stream.next().await.unwrap().unwrap().pointer(pointer) != Some(&wanted) {}
+    };
+    await_update("/player/guest", json!(true)).await;
+    ada.invite(&bob).await;
+    await_update("/unread/sequences", json!([1])).await;
+    bob.ok("MarkNotificationsRead", json!({})).await;
+    await_update("/unread/sequences", json!([])).await;
+    bob.ok("UpdatePlayer", json!({"playerId": "me", "name": "Babbage"})).await;
+    await_update("/player/name", json!("Babbage")).await;
 }

@@ -26,7 +26,7 @@ async fn a_failed_sign_in_does_not_reveal_whether_the_account_exists() {
     let site = Site::start().await;
     site.member("ada", "ada@example.org").await;
     site.admin.ok("BanPlayer", json!({"playerId": site.member("banned", "").await.id})).await;
-    site.member("deleted", "").await.ok("DeletePlayer", json!({"playerId": "me"})).await;
+    site.member("deleted", "").await.ok("DeletePlayer", json!({"playerId": "me", "currentPassword": PASSWORD})).await;
     site.guest().await.ok("UpdatePlayer", json!({"playerId": "me", "name": "a guest"})).await;
     site.admin.ok("CreateExternalSession", json!({"externalId": "7", "name": "external"})).await;
 
@@ -145,4 +145,14 @@ async fn a_games_own_backend_exchanges_its_user_id_for_a_session() {
     }
     ada.ok("DeletePlayer", json!({"playerId": "me"})).await;
     assert_ne!(exchange("steam:7", "Ada").await.id, ada.id);
+}
+
+#[tokio::test]
+async fn a_returning_external_player_is_let_in_whatever_name_comes_with_them() {
+    let site = Site::start().await;
+    let session = |id: &str, name: &str| json!({"externalId": id, "name": name});
+    site.admin.ok("CreateExternalSession", session("7", "Ada")).await;
+    assert_eq!(site.admin.ok("CreateExternalSession", session("7", "ada@home")).await["player"]["name"], "Ada");
+    assert_eq!(site.admin.outcome("CreateExternalSession", session("8", "ada@home")).await, "INVALID_NAME");
+    assert_eq!(site.admin.ok("CreateExternalSession", session("8", "Bob")).await["player"]["name"], "Bob");
 }

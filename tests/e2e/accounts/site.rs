@@ -126,7 +126,7 @@ impl User {
     }
 
     pub async fn beat(&self, other: &User) -> String {
-        let id = self.play(other, "").await;
+        let id = self.play(other, "e4 e5").await;
         other.ok("Resign", json!({"gameId": id})).await;
         id
     }

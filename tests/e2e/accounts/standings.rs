@@ -4,6 +4,7 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use super::site::{Site, fields, rows};
+use crate::harness::until;
 
 #[tokio::test]
 async fn statistics_and_history_are_kept_for_each_pool_and_leave_out_unrated_games() {
@@ -127,4 +128,33 @@ async fn ratings_are_right_when_many_games_of_one_player_end_at_once_and_the_thi
         let better = board.iter().filter(|other| other["rating"].as_i64() > entry["rating"].as_i64());
         assert_eq!(entry["rank"], 1 + better.count());
     }
+}
+
+#[tokio::test]
+async fn beating_forty_new_guests_in_ones_own_rooms_leaves_a_rating_low_and_provisional() {
+    let site = Site::start().await;
+    let (farmer, friend) = (site.guest().await, site.guest().await);
+    for (number, guest) in site.guests(40).await.iter().enumerate() {
+        let id = farmer.play(guest, if number % 4 == 0 { "e4" } else { "e4 e5 Nf3 Nc6" }).await;
+        guest.ok("Resign", json!({"gameId": id})).await;
+    }
+    farmer.rating_after(6).await;
+    // A loss always counts.
+    friend.beat(&farmer).await;
+    assert_eq!(friend.rating_after(1).await["rating"], 1526);
+    assert_eq!(fields(&farmer.player("me").await["ratings"][0], "provisional losses"), json!([true, 1]));
+    assert!(farmer.player("me").await["ratings"][0]["rating"].as_i64() < Some(1650));
+}
+
+#[tokio::test]
+async fn a_game_in_which_a_seat_never_moved_changes_no_rating() {
+    let site = Site::start().await;
+    let (ada, bob) = (site.guest().await, site.guest().await);
+    for moves in ["", "e4"] {
+        bob.ok("Resign", json!({"gameId": ada.play(&bob, moves).await})).await;
+    }
+    let played = bob.beat(&ada).await;
+    let changes = async || ada.pages("ListRatingChanges", json!({"playerId": "me"}), "ratingChanges").await;
+    until("a result", async || !changes().await.is_empty()).await;
+    assert_eq!(rows(&changes().await, "gameId"), json!([[played]]));
 }

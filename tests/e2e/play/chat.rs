@@ -6,7 +6,7 @@ use turnhall_sdk::v1::watch_chat_response::Update;
 use turnhall_sdk::v1::*;
 use turnhall_sdk::{Result, Watch};
 
-use crate::harness::{Deployment, Player, Transport, reason, soon};
+use crate::harness::{Deployment, Player, Transport, reason, soon, with_fields};
 
 pub async fn say(player: &Player, game_id: &str, text: &str) -> Result<ChatMessage> {
     Ok(player.call::<SendChatMessageRequest>(json!({"gameId": game_id, "text": text})).await?.message.unwrap())
@@ -34,12 +34,14 @@ pub async fn heard(chat: &mut Watch<WatchChatResponse>, count: usize) -> Vec<Cha
 }
 
 #[tokio::test]
-async fn players_do_not_see_the_spectators_channel_until_the_game_is_over() {
+async fn only_players_read_their_channel_and_the_spectators_channel_is_closed_to_them_until_the_end() {
     let deployment = Deployment::start().await;
     let (table, spectator) = (deployment.table(json!({})).await, deployment.guest().await);
     let ([white, black], this_game) = (&table.players, json!({"gameId": table.id}));
-    let mut whites = white.stream::<WatchChatRequest>(this_game.clone()).await.unwrap();
-    let mut spectators = spectator.stream::<WatchChatRequest>(this_game.clone()).await.unwrap();
+    let no_token = deployment.passer_by().await;
+    let watch = async |reader: &Player| reader.stream::<WatchChatRequest>(this_game.clone()).await.unwrap();
+    let (mut whites, mut spectators, mut tokenless) =
+        (watch(white).await, watch(&spectator).await, watch(&no_token).await);
     let mut all = Vec::new();
     for (speaker, channel) in [(black, "players"), (&spectator, "spectators"), (white, "players")] {
         let said = say(speaker, &table.id, "hello").await.unwrap();
@@ -49,13 +51,29 @@ async fn players_do_not_see_the_spectators_channel_until_the_game_is_over() {
     let players_only = [all[0].clone(), all[2].clone()];
     assert_eq!(heard(&mut whites, 2).await, players_only);
     assert_eq!(listed(black, json!({"gameId": table.id, "pageSize": 1})).await, players_only);
-    assert_eq!(heard(&mut spectators, 3).await, all);
-    assert_eq!(listed(&deployment.passer_by().await, this_game.clone()).await, all);
+    assert_eq!(heard(&mut spectators, 1).await, all[1..2]);
+    assert_eq!(listed(&no_token, this_game.clone()).await, []);
 
     assert_eq!(table.script("0: resign").await.sequence, 3, "talk is no part of the log");
     all.push(say(&spectator, &table.id, "well played").await.unwrap());
-    assert_eq!(heard(&mut whites, 1).await, all[3..]);
-    assert_eq!(listed(white, this_game).await, all);
+    assert_eq!([heard(&mut whites, 1).await, heard(&mut spectators, 1).await], [&all[3..]; 2]);
+    assert_eq!(heard(&mut tokenless, 1).await[0].channel, "spectators");
+    assert_eq!(listed(white, this_game.clone()).await, all);
+    assert_eq!(listed(&no_token, this_game).await, [all[1].clone(), all[3].clone()]);
+}
+
+#[tokio::test]
+async fn what_a_friend_writes_before_joining_reaches_the_host() {
+    let deployment = Deployment::start().await;
+    let (host, friend) = (deployment.guest().await, deployment.guest().await);
+    for settings in [json!({"private": true}), json!({"seats": [{"playerId": "me"}, {"playerId": friend.id}]})] {
+        let room = host.open(settings).await.unwrap();
+        let this_room = json!({"gameId": room.id, "inviteCode": room.invite_code});
+        let request = with_fields(this_room.clone(), json!({"text": "one minute"}));
+        let early = friend.call::<SendChatMessageRequest>(request).await.unwrap().message.unwrap();
+        let both = [early, say(&host, &room.id, "no hurry").await.unwrap()];
+        assert_eq!([listed(&host, this_room.clone()).await, listed(&friend, this_room).await], [&both[..]; 2]);
+    }
 }
 
 #[tokio::test]

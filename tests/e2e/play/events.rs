@@ -12,6 +12,7 @@ fn apply(mut game: Game, event: GameEvent) -> Game {
     let mut reseat = |change: SeatChange, state: SeatState| {
         let seat = &mut game.seats[change.seat as usize];
         (seat.player_id, seat.state) = (change.player_id, state.into());
+        (seat.name, seat.rating) = (change.name, change.rating);
     };
     match event.kind.unwrap() {
         Kind::Joined(change) => reseat(change, SeatState::Taken),
@@ -29,6 +30,7 @@ fn apply(mut game: Game, event: GameEvent) -> Game {
         turn: event.turn,
         moves: game.history.iter().map(|made| made.r#move.clone()).collect(),
         last_move: game.history.last().cloned(),
+        start_time: game.start_time.or(event.time.filter(|_| event.state == i32::from(GameState::Active))),
         end_time: game.end_time.or(event.result.as_ref().and(event.time)),
         result: event.result,
         clock: event.clock,
@@ -139,4 +141,21 @@ async fn a_spectator_who_stops_reading_holds_nobody_up_and_can_resume() {
     assert_eq!(refusal.reason, "SLOW_READER");
     let mut resumed = player.stream::<WatchGameRequest>(json!({"gameId": id, "afterSequence": cursor})).await.unwrap();
     assert_eq!(next_event(&mut resumed).await.0, cursor + 1);
+}
+
+#[tokio::test]
+async fn events_have_the_legal_moves_for_the_watchers_who_ask() {
+    let deployment = Deployment::start().await;
+    let table = deployment.table(json!({"gameType": "tic-tac-toe"})).await;
+    let [asking, other] = &table.players;
+    table.play("a1 b1 a2 b2").await;
+    let request = json!({"gameId": table.id, "afterSequence": 5, "includeLegalMoves": true});
+    let (mut asked, mut plain) =
+        (asking.stream::<WatchGameRequest>(request).await.unwrap(), other.events(&table.id).await);
+    table.play("c3 b3").await;
+    for (sequence, count) in [(6, 5), (7, 4), (8, 0)] {
+        let is_next = |event: &GameEvent| event.sequence == sequence;
+        assert_eq!(await_event(&mut asked, "an event", is_next).await.legal_moves.len(), count);
+        assert!(await_event(&mut plain, "an event", is_next).await.legal_moves.is_empty());
+    }
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use turnhall_sdk::v1::*;
 
 use super::{FIRST_WINS, SECOND_WINS};
-use crate::harness::{Deployment, Transport, reason, result, script};
+use crate::harness::{Deployment, Transport, reason, result, script, with_fields};
 
 #[tokio::test]
 async fn an_unfinished_game_is_played_on_alone_against_a_bot_or_with_a_friend() {
@@ -110,11 +110,16 @@ async fn a_file_gives_the_same_game_in_every_usual_encoding() {
 }
 
 #[tokio::test]
-async fn a_private_import_is_hidden_from_others() {
+async fn an_import_is_private_unless_it_is_made_public() {
     let deployment = Deployment::start().await;
-    let imported = deployment.guest().await.call::<ImportGamesRequest>(json!({"text": "1. e4", "private": true})).await;
-    let this_game = json!({"gameId": imported.unwrap().games[0].id});
-    assert_eq!(reason(deployment.guest().await.call::<GetGameRequest>(this_game).await), "GAME_PRIVATE");
+    let (owner, stranger) = (deployment.guest().await, deployment.guest().await);
+    let import = async |more| owner.call::<ImportGamesRequest>(with_fields(json!({"text": "1. e4"}), more)).await;
+    for (more, is_seen) in [(json!({}), false), (json!({"private": true}), false), (json!({"public": true}), true)] {
+        let this_game = json!({"gameId": import(more).await.unwrap().games[0].id});
+        let refusal = stranger.call::<GetGameRequest>(this_game).await.err().map(|error| error.reason().to_owned());
+        assert_eq!(refusal.as_deref(), (!is_seen).then_some("GAME_PRIVATE"));
+    }
+    assert_eq!(reason(import(json!({"private": true, "public": true})).await), "INVALID_FIELD");
 }
 
 #[tokio::test]

@@ -6,6 +6,7 @@
 pub mod chat;
 mod claims;
 mod clocks;
+mod deleting;
 mod events;
 mod exports;
 mod history;
@@ -17,6 +18,7 @@ mod parties;
 mod presence;
 mod privacy;
 mod rooms;
+mod seats;
 mod stand_ins;
 mod undo;
 

@@ -1,4 +1,4 @@
-//! Who is at a game. Of two players who go together the mover forfeits, so where the other does, the mover was there.
+//! Who is at a game, and what becomes of a mover who is not.
 
 use serde_json::json;
 use turnhall_sdk::v1::*;
@@ -22,12 +22,13 @@ async fn the_opponent_sees_the_hold_count_down_and_coming_back_restores_the_whol
 
     drop(leaving);
     let away = await_presence(&mut staying, "Black to go", |now| !now.seats[1].present).await;
-    assert_eq!(away.seats[0], SeatPresence { present: true, forfeit_time: None });
+    assert_eq!(away.seats, [true, false].map(|present| SeatPresence { present, forfeit_time: None }));
+    white.script(&table.id, "e4, 0: offer draw").await;
+    let away = await_presence(&mut staying, "Black's hold", |now| now.seats[1].forfeit_time.is_some()).await;
     let read = white.call::<GetGameRequest>(json!({"gameId": table.id})).await.unwrap();
     let left = moment(away.seats[1].forfeit_time) - moment(read.server_time);
     // A gap in the pulse would add ten seconds.
     assert!((9 * MINUTE..=10 * MINUTE + 10_000).contains(&left), "{left} ms");
-    white.script(&table.id, "e4, 0: offer draw").await;
 
     let mut back = deployment.tab(black).await.client.watch_game(&table.id).await.unwrap();
     let game = next_snapshot(&mut back).await;
@@ -41,7 +42,7 @@ async fn a_player_forfeits_when_the_hold_ends_and_a_return_starts_it_afresh() {
     let turnhall = InProcess::start(&[]).await;
     let table = turnhall.table(json!({"awayTimeout": "60s"})).await;
     let [white, black] = &table.players;
-    table.play("e4 e5").await;
+    table.play("e4 e5 Nf3").await;
     let mut staying = white.events(&table.id).await;
     for absence in [MINUTE - 1, MINUTE - 1, MINUTE] {
         let visit = black.events(&table.id).await;
@@ -66,6 +67,11 @@ async fn closing_one_of_two_tabs_leaves_the_player_present() {
     let (mut kept, closed) = (tabs[0].events(&table.id).await, tabs[1].events(&table.id).await);
     drop(closed);
     table.players[1].script(&table.id, "0: join").await;
+    // Black's call counts for 3 s, so by the time that it has run out, White's hold would have too.
+    await_presence(&mut kept, "Black to come", |now| now.seats[1].present).await;
+    let later = await_presence(&mut kept, "Black to go", |now| !now.seats[1].present).await;
+    assert_eq!(later.seats[0], SeatPresence { present: true, forfeit_time: None });
+    table.play("e4").await;
     let end = await_event(&mut kept, "a forfeit", |event| event.result.is_some()).await;
     assert_eq!(end.result.unwrap().scores, FIRST_WINS);
 }
@@ -76,9 +82,11 @@ async fn a_client_that_only_polls_rest_counts_as_present() {
     let table = room_with_a_short_hold(&deployment).await;
     let poller = deployment.wire(Transport::Rest).with_token(table.players[0].token());
     table.players[1].script(&table.id, "0: join").await;
-    let ended = eventually("a forfeit", async || {
-        poller.call("GetGame", json!({"gameId": table.id})).await.unwrap().pointer("/game/result").cloned()
-    });
+    let poll = async || poller.call("GetGame", json!({"gameId": table.id})).await.unwrap();
+    // Black's call counts for as long as White's hold.
+    until("Black's call to run out", async || poll().await["presence"]["seats"][1]["present"] == false).await;
+    table.players[0].make_move(&table.id, 1, "e4").await.unwrap();
+    let ended = eventually("a forfeit", async || poll().await.pointer("/game/result").cloned());
     assert_eq!(ended.await, json!({"scores": FIRST_WINS, "reason": "abandonment"}));
 }
 
@@ -90,7 +98,7 @@ async fn a_player_who_closes_the_game_but_keeps_the_lobby_open_is_away() {
     let _lobby = white.stream::<WatchLobbyRequest>(json!({})).await.unwrap();
     let _another_game = white.events(&white.practice("chess", "").await.id).await;
     let (closed, _kept) = (white.events(&table.id).await, black.events(&table.id).await);
-    table.script("1: join, e4").await;
+    table.script("1: join, e4 e5").await;
     drop(closed);
     assert_eq!(result(&black.await_end(&table.id).await), (SECOND_WINS, "abandonment"));
 }

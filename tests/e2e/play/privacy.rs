@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use turnhall_sdk::v1::*;
 
-use crate::harness::{Deployment, Player, reason, script, with_fields};
+use crate::harness::{Deployment, Player, reason, script, until, with_fields};
 
 /// What comes of each way to look at a game: a reason, or nothing where it is allowed.
 async fn refusals(visitor: &Player, game: Value) -> Vec<Option<String>> {
@@ -64,6 +64,7 @@ async fn a_private_game_and_its_rematch_are_listed_only_to_their_players() {
     for (reader, filter, expected) in [
         (host, json!({"playerId": "me"}), 2),
         (invited, json!({"playerId": invited.id, "opponentId": host.id}), 2),
+        (invited, json!({"playerId": host.id}), 2),
         (stranger, json!({}), 0),
         (stranger, json!({"playerId": host.id}), 0),
         (stranger, json!({"opponentId": host.id}), 0),
@@ -71,4 +72,24 @@ async fn a_private_game_and_its_rematch_are_listed_only_to_their_players() {
     ] {
         assert_eq!(reader.call::<ListGamesRequest>(filter.clone()).await.unwrap().games.len(), expected, "{filter}");
     }
+}
+
+#[tokio::test]
+async fn a_private_games_rating_changes_are_listed_only_to_its_players() {
+    let deployment = Deployment::start().await;
+    let players = deployment.guests(3).await;
+    let [host, friend, stranger] = &players[..] else { unreachable!() };
+    let mut ids = Vec::new();
+    for private in [false, true] {
+        let settings =
+            json!({"rated": true, "private": private, "seats": [{"playerId": "me"}, {"playerId": friend.id}]});
+        ids.push(script(&players, &host.open(settings).await.unwrap().id, "1: join, e4 e5, 1: resign").await.id);
+    }
+    let listed = async |reader: &Player| {
+        let changes = reader.call::<ListRatingChangesRequest>(json!({"playerId": host.id})).await.unwrap();
+        changes.rating_changes.into_iter().map(|change| change.game_id).collect::<Vec<_>>()
+    };
+    until("both games to be rated", async || listed(host).await.len() == 2).await;
+    assert_eq!(listed(friend).await.len(), 2);
+    assert_eq!([listed(stranger).await, listed(&deployment.passer_by().await).await], [&ids[..1]; 2]);
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use turnhall_sdk::v1::*;
 
 use super::{HOUR, MINUTE, NO_SCORES, SECOND_WINS};
-use crate::harness::{Deployment, InProcess, reason, result, script};
+use crate::harness::{Deployment, InProcess, moment, reason, result, script, with_fields};
 
 fn occupants(game: &Game) -> Vec<(&str, SeatState)> {
     game.seats.iter().map(|seat| (&*seat.player_id, seat.state())).collect()
@@ -143,5 +143,34 @@ async fn a_player_has_at_most_twenty_rooms_waiting() {
         script(&players, &rooms[number].id, steps).await;
         open(20 + number).await.unwrap();
         assert_eq!(reason(open(30).await), "TOO_MANY_ROOMS");
+    }
+}
+
+#[tokio::test]
+async fn an_abort_that_comes_too_late_is_refused_and_loses_nothing() {
+    let deployment = Deployment::start().await;
+    let table = deployment.table(json!({"rated": true})).await;
+    table.play("e4 e5").await;
+    let abort = json!({"gameId": table.id, "abortOnly": true});
+    assert_eq!(reason(table.players[0].call::<LeaveGameRequest>(abort).await), "CANNOT_ABORT");
+    assert_eq!(table.game().await.state(), GameState::Active);
+}
+
+#[tokio::test]
+async fn a_friend_starts_no_first_move_timer_for_a_host_who_is_away() {
+    let turnhall = InProcess::start(&[]).await;
+    let (host, friend) = (turnhall.guest().await, turnhall.guest().await);
+    let invited = json!({"seats": [{"playerId": "me"}, {"playerId": friend.id}]});
+    for (settings, away_for, allowed) in [
+        (json!({"private": true}), MINUTE, HOUR),
+        (invited.clone(), MINUTE, HOUR),
+        (invited, 0, 15_000),
+        (json!({}), MINUTE, 15_000),
+    ] {
+        let room = host.open(with_fields(json!({"timeControl": {"initial": "60s"}}), settings.clone())).await.unwrap();
+        turnhall.pass(away_for);
+        let join = json!({"gameId": room.id, "inviteCode": room.invite_code});
+        let game = friend.call::<JoinGameRequest>(join).await.unwrap().game.unwrap();
+        assert_eq!(moment(game.deadline) - turnhall.now(), allowed, "{settings}");
     }
 }

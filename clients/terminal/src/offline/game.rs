@@ -1,5 +1,6 @@
 //! A game in memory, with the steps that can be undone and redone.
 
+use turnhall_domain::game::score_forfeit;
 use turnhall_domain::record::{Entry, MOST_MOVES, Record};
 use turnhall_domain::rules::{Outcome, PlayedMove, Position};
 
@@ -32,7 +33,7 @@ impl Game {
         for entry in entries {
             match entry {
                 Entry::Move { text, clock } => drop(game.push_move(&text, clock)?),
-                Entry::Withdrawal { seat } => game.resign(seat),
+                Entry::Withdrawal { seat } => game.withdraw(seat),
             }
         }
         if let Some(result) = result.filter(|result| game.outcome().as_ref() != Some(result)) {
@@ -77,31 +78,17 @@ impl Game {
         Ok(played)
     }
 
-    /// The others play on without the seat if the rules allow it. If not, the last one wins, or the rest draw.
+    /// Scored as the server scores it.
     pub fn resign(&mut self, seat: usize) {
-        let mut position = self.position().clone();
-        if position.withdraw(seat) {
-            let (entry, outcome) = (Some(Entry::Withdrawal { seat }), position.outcome());
-            return self.push(Step {
-                entry,
-                seat: Some(seat),
-                position,
-                last_move: self.last_move().cloned(),
-                outcome,
-            });
+        let has_left = |other: usize| {
+            let withdrew = |step: &Step| matches!(step.entry, Some(Entry::Withdrawal { seat }) if seat == other);
+            self.steps[..self.made].iter().any(withdrew) || self.header.start.has_withdrawn(other)
+        };
+        let playing: Vec<usize> = (0..self.seats()).filter(|&other| !has_left(other)).collect();
+        match score_forfeit(self.position(), &playing, seat, "resignation") {
+            Some(outcome) => self.end(Some(seat), outcome),
+            None => self.withdraw(seat),
         }
-        let mut remains = vec![true; self.seats()];
-        remains[seat] = false;
-        for step in &self.steps[..self.made] {
-            if let Some(Entry::Withdrawal { seat }) = step.entry {
-                remains[seat] = false;
-            }
-        }
-        // Only the position knows who left before the start.
-        remains.iter_mut().enumerate().for_each(|(other, remains)| *remains &= !position.has_withdrawn(other));
-        let share = if remains.iter().filter(|&&remains| remains).count() == 1 { 1.0 } else { 0.5 };
-        let scores = remains.iter().map(|&remains| if remains { share } else { 0.0 }).collect();
-        self.end(Some(seat), Outcome::new(scores, "resignation"));
     }
 
     /// Claims a draw in this position, or in the one after a move. A refused claim makes no move.
@@ -144,6 +131,13 @@ impl Game {
         let (entry, outcome) = (Some(Entry::Move { text: played.text.clone(), clock }), position.outcome());
         self.push(Step { entry, seat, position, last_move: Some(played.clone()), outcome });
         Ok(played)
+    }
+
+    fn withdraw(&mut self, seat: usize) {
+        let (mut position, last_move) = (self.position().clone(), self.last_move().cloned());
+        position.withdraw(seat);
+        let (entry, outcome) = (Some(Entry::Withdrawal { seat }), position.outcome());
+        self.push(Step { entry, seat: Some(seat), position, last_move, outcome });
     }
 
     fn end(&mut self, seat: Option<usize>, outcome: Outcome) {

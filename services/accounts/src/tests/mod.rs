@@ -1,3 +1,4 @@
+mod guesses;
 mod leaderboard;
 mod notifications;
 mod ratings;

@@ -1,15 +1,18 @@
 use futures_util::future::join_all;
+use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::RatedResult;
+use turnhall_runtime::wire;
 use turnhall_store::sql;
 use turnhall_testkit::{Stores, on_both_back_ends};
 
-use super::rig::{replicas, result};
+use super::rig::{DAY, replicas, result};
 
 on_both_back_ends!(
     a_result_counts_once_however_it_is_repeated,
     a_result_that_reaches_two_replicas_at_once_counts_once,
     each_of_a_players_simultaneous_results_builds_on_the_one_before,
     k_falls_from_40_to_20_after_30_games_in_a_pool,
+    arranged_games_against_provisional_players_add_a_hundred_points_a_day,
     a_streak_counts_wins_up_and_losses_down_and_a_draw_ends_it,
 );
 
@@ -75,5 +78,38 @@ async fn a_streak_counts_wins_up_and_losses_down_and_a_draw_ends_it(stores: Stor
         accounts.record(&[result(game, ["ann", "bob"], score)]).await.unwrap();
         let chess = accounts.ratings_of("ann").await.unwrap().remove(0);
         assert_eq!((chess.streak, chess.best_streak), (streak, best));
+    }
+}
+
+async fn arranged_games_against_provisional_players_add_a_hundred_points_a_day(stores: Stores) {
+    let [accounts, _] = replicas(&stores).await;
+    let guests: Vec<_> = (0..43).map(|number| format!("guest{number}")).collect();
+    accounts.enrol(guests.iter().map(String::as_str).chain(["ann", "old", "older"])).await;
+    let draws: Vec<_> = (100..130).map(|game| result(game, ["old", "older"], 0.5)).collect();
+    accounts.record(&draws).await.unwrap();
+    let arranged = |game: usize, opponent: &str, score, day: u32| RatedResult {
+        self_arranged: true,
+        end_time: Some(wire::timestamp(Moment(0) + DAY * day)),
+        ..result(game, ["ann", opponent], score)
+    };
+    // In batches and singly, and each twice.
+    let wins: Vec<_> = (0..40).map(|game| arranged(game, &guests[game], 1.0, 1)).collect();
+    for batch in [&wins[..4], &wins[4..5], &wins[5..20], &wins[..]] {
+        accounts.record(batch).await.unwrap();
+    }
+    assert_eq!(accounts.standing("ann").await, [1604, 6, 0, 0]);
+    assert_eq!(accounts.ratings_of(&guests[39]).await.unwrap(), []);
+
+    for (what, game, wins, losses) in [
+        ("a quick match", RatedResult { self_arranged: false, ..arranged(50, &guests[40], 1.0, 1) }, 7, 0),
+        ("an established opponent", arranged(51, "old", 1.0, 1), 8, 0),
+        ("a loss", arranged(52, &guests[41], 0.0, 1), 8, 1),
+        ("a win that the loss made room for", arranged(53, &guests[41], 1.0, 1), 9, 1),
+        ("another", arranged(54, &guests[41], 1.0, 1), 10, 1),
+        ("one too many", arranged(55, &guests[41], 1.0, 1), 10, 1),
+        ("the next day", arranged(56, &guests[42], 1.0, 2), 11, 1),
+    ] {
+        accounts.record(&[game]).await.unwrap();
+        assert_eq!(accounts.standing("ann").await[1..3], [wins, losses], "{what}");
     }
 }

@@ -19,7 +19,7 @@ on_both_back_ends!(
 async fn deletion_leaves_nothing_personal_and_a_late_result_still_counts_for_the_opponent(stores: Stores) {
     let [accounts, _] = replicas(&stores).await;
     accounts.enrol(["bob"]).await;
-    let (player, session) = accounts.register(&Default::default(), ada()).await.unwrap();
+    let (player, session) = accounts.register(&Default::default(), None, ada()).await.unwrap();
     accounts.record(&[result(1, [&player.id, "bob"], 1.0)]).await.unwrap();
     accounts.delete_own(&accounts.caller(&session), "me").await.unwrap();
 
@@ -36,7 +36,7 @@ async fn deletion_leaves_nothing_personal_and_a_late_result_still_counts_for_the
 async fn only_guests_who_have_not_come_back_expire(stores: Stores) {
     let [one, other] = replicas(&stores).await;
     one.enrol((0..45).map(|number| format!("unused{number}"))).await;
-    let (registered, _) = one.register(&Default::default(), ada()).await.unwrap();
+    let (registered, _) = one.register(&Default::default(), None, ada()).await.unwrap();
     let (returning, session) = one.new_guest().await.unwrap();
     one.clock.advance(GUEST_TTL);
     one.refreshed(&session).await.unwrap();

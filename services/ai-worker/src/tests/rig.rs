@@ -127,6 +127,7 @@ impl Rig {
         BotJob {
             game_id: game_id.into(),
             sequence: 5,
+            rules_version: 1,
             game_type: game_type.into(),
             level: "hard".into(),
             deadline: Some(wire::timestamp(self.worker.context.clock.now() + Duration::from_millis(millis))),

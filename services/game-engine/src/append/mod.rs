@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use turnhall_domain::game::{Effect, EventKind, Game, Refusal, Step};
+use turnhall_domain::rules::Registry;
 use turnhall_runtime::telemetry::{Span, TraceContext};
 use turnhall_store::group_commit::BatchWriter;
 use turnhall_store::live::Bus;
@@ -43,10 +44,12 @@ impl Append {
         Self { creation_request, ..Self::new(LiveGame::new(id, step.game.clone()), None, step) }
     }
 
-    pub fn next(live: Arc<LiveGame>, before: &Game, step: Step) -> Result<Self, Refusal> {
+    pub fn next(live: Arc<LiveGame>, before: &Game, step: Step, registry: &Registry) -> Result<Self, Refusal> {
         let rematch = match step.event.effect() {
             Some(Effect::Rematch { game_id }) => {
-                Some(Box::new(Self::first(game_id.clone(), step.game.rematch(&live.id, step.event.time)?, None)))
+                let newest = registry.resolve(before.game_type().name()).unwrap_or_else(|_| before.game_type().clone());
+                let first = step.game.rematch(&live.id, &newest, step.event.time)?;
+                Some(Box::new(Self::first(game_id.clone(), first, None)))
             }
             _ => None,
         };

@@ -46,7 +46,9 @@ impl Appender {
                 game.sequence(),
                 check_at,
                 setup.tournament_id.as_deref().unwrap_or_default(),
-                end_time
+                end_time,
+                setup.imported.is_some(),
+                setup.is_study()
             ]);
             if game.sequence() > 1 {
                 changes.push(row![&live.id, state, in_lobby, check_at, end_time]);
@@ -54,7 +56,7 @@ impl Appender {
         }
         let insert = sql!(
             "INSERT INTO games (id, game_type, creator, rated, private, state, in_lobby, sequence, check_at, \
-             tournament_id, end_time)"
+             tournament_id, end_time, imported, study)"
         );
         transaction
             .execute(insert.rows(games).then("ON CONFLICT (id) DO UPDATE SET sequence = excluded.sequence"))

@@ -4,7 +4,7 @@ mod watch;
 
 use prost::Message;
 use tonic::Status;
-use turnhall_domain::game::Game;
+use turnhall_domain::game::{Game, Phase};
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::{ChatMessage, ListChatMessagesRequest, ListChatMessagesResponse, SendChatMessageRequest};
 use turnhall_runtime::auth::Caller;
@@ -41,7 +41,7 @@ impl Engine {
         let mut message = ChatMessage {
             sequence: 0,
             player_id: player_id.to_owned(),
-            channel: if game.has_player(player_id) { PLAYERS } else { SPECTATORS }.to_owned(),
+            channel: if is_among_players(&game, player_id) { PLAYERS } else { SPECTATORS }.to_owned(),
             text: text.to_owned(),
             create_time: Some(wire::timestamp(now)),
         };
@@ -113,10 +113,21 @@ impl Engine {
     }
 }
 
-/// Spectators may well say what the best move is.
+/// Until a private room starts, whoever has its code is a friend of its host.
+fn is_among_players(game: &Game, player_id: &str) -> bool {
+    game.members().any(|member| member == player_id)
+        || (game.phase() == Phase::Waiting && game.setup().invite_code.is_some())
+}
+
+/// Spectators may well say what the best move is, so a player must not read them, with or without a token.
 fn channels_for(game: &Game, caller: &Caller) -> &'static [&'static str] {
-    let is_playing = game.ending().is_none() && caller.player_id().is_some_and(|player| game.has_player(player));
-    if is_playing { &[PLAYERS] } else { &[PLAYERS, SPECTATORS] }
+    let is_player = caller.player_id().map(|player_id| is_among_players(game, player_id));
+    match (is_player, game.ending().is_some()) {
+        (Some(true), true) => &[PLAYERS, SPECTATORS],
+        (Some(true), false) => &[PLAYERS],
+        (Some(false), _) | (None, true) => &[SPECTATORS],
+        (None, false) => &[],
+    }
 }
 
 fn checked(text: &str) -> Result<&str, Status> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use prost::Message;
 use tonic::Status;
+use turnhall_domain::game::Phase;
 use turnhall_proto::v1::watch_chat_response::Update;
 use turnhall_proto::v1::{ChatMessage, Heartbeat, WatchChatRequest, WatchChatResponse};
 use turnhall_runtime::auth::Caller;
@@ -12,7 +13,7 @@ use turnhall_runtime::wire;
 use turnhall_store::{StoreError, sql};
 
 use super::{EVERY_CHANNEL, SPECTATORS, channels_for};
-use crate::{Engine, convert};
+use crate::{Engine, convert, log};
 
 const PAGE: usize = 100;
 const NEWEST: &str =
@@ -41,8 +42,9 @@ impl Engine {
             loop {
                 let more = next.len() == PAGE;
                 let hidden = |message: &ChatMessage| !channels_for(&watcher.live.game(), &caller).contains(&message.channel.as_str());
-                if next.iter().any(|message| message.channel == SPECTATORS && hidden(message)) {
-                    // The game may have just ended, and what is skipped here is not sent later.
+                let may_have_started = !next.is_empty() && watcher.live.game().phase() == Phase::Waiting;
+                // The start and the end change who may read what, and what is skipped here is not sent later.
+                if may_have_started || next.iter().any(|message| message.channel == SPECTATORS && hidden(message)) {
                     engine.refresh(&watcher.live).await?;
                 }
                 for message in next {
@@ -51,7 +53,12 @@ impl Engine {
                         yield Update::Message(message);
                     }
                 }
-                let heard = if more { None } else { tail.next_after(cursor.into()).await };
+                let heard = tokio::select! {
+                    biased;
+                    () = std::future::ready(()), if more => Ok(None),
+                    heard = tail.next_after(cursor.into()) => Ok(heard),
+                    _ = watcher.live.deleted.wait() => Err(log::not_found(&game_id)),
+                }?;
                 next = match heard.and_then(|message| ChatMessage::decode(&*message).ok()) {
                     Some(message) => vec![message],
                     None if more => engine.chat_backlog(&game_id, cursor).await?,

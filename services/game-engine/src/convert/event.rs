@@ -3,10 +3,10 @@ use turnhall_proto::v1;
 use turnhall_proto::v1::game_event::Kind;
 use turnhall_runtime::wire;
 
-use super::game::{clock, last_moves, offers, result, state};
+use super::game::{clock, last_moves, offers, playable_moves, result, state};
 
 /// An event, given the game after it. The first event's kind is left to the caller, who knows the game's id.
-pub fn event(event: &Event, game: &Game) -> v1::GameEvent {
+pub fn event(event: &Event, game: &Game, legal_moves: bool) -> v1::GameEvent {
     v1::GameEvent {
         sequence: wire::count(game.sequence()),
         time: Some(wire::timestamp(event.time)),
@@ -21,6 +21,7 @@ pub fn event(event: &Event, game: &Game) -> v1::GameEvent {
         claimable_draw: game.claimable_draw().unwrap_or_default(),
         redoable_moves: wire::count(game.redoable_plies()),
         rematch_game_id: game.rematch_id().unwrap_or_default().to_owned(),
+        legal_moves: if legal_moves { playable_moves(game) } else { Vec::new() },
         kind: kind(event, game),
     }
 }
@@ -37,10 +38,10 @@ fn kind(event: &Event, game: &Game) -> Option<Kind> {
         EventKind::Forfeited { seat, reason } => {
             Kind::Forfeit(v1::Forfeit { seat: wire::count(*seat), reason: reason.clone() })
         }
-        EventKind::Joined { seat, player } => {
-            Kind::Joined(v1::SeatChange { seat: wire::count(*seat), player_id: player.clone() })
+        EventKind::Joined { seat, player, .. } => {
+            Kind::Joined(v1::SeatChange { seat: wire::count(*seat), player_id: player.clone(), ..Default::default() })
         }
-        EventKind::Left { seat } => Kind::Left(v1::SeatChange { seat: wire::count(*seat), player_id: String::new() }),
+        EventKind::Left { seat } => Kind::Left(v1::SeatChange { seat: wire::count(*seat), ..Default::default() }),
         EventKind::Offered { seat, .. } => Kind::Offered(offer(game.sequence(), Some(*seat))),
         EventKind::Answered { offer: id, seat, accepted: true, .. } => Kind::Accepted(offer(*id, Some(*seat))),
         EventKind::Answered { offer: id, seat, accepted: false, .. } => Kind::Declined(offer(*id, Some(*seat))),

@@ -34,7 +34,6 @@ pub fn game_type(game_type: &GameType) -> v1::GameType {
 
 pub fn game(id: &str, epoch: &str, game: &Game, detail: Detail) -> v1::Game {
     let (setup, position) = (game.setup(), game.position());
-    let playable = detail.legal_moves && game.phase() == Phase::Active;
     v1::Game {
         id: id.to_owned(),
         game_type: setup.game_type.clone(),
@@ -46,7 +45,7 @@ pub fn game(id: &str, epoch: &str, game: &Game, detail: Detail) -> v1::Game {
         moves: move_texts(game),
         position: position.text(),
         start_position: setup.start_position.clone().unwrap_or_default(),
-        legal_moves: if playable { position.legal_moves() } else { Vec::new() },
+        legal_moves: if detail.legal_moves { playable_moves(game) } else { Vec::new() },
         last_move: last_moves(game, 1).pop(),
         history: last_moves(game, if detail.history { usize::MAX } else { 0 }),
         result: result(game),
@@ -67,7 +66,13 @@ pub fn game(id: &str, epoch: &str, game: &Game, detail: Detail) -> v1::Game {
         invite_code: setup.invite_code.clone().unwrap_or_default(),
         imported: setup.imported.is_some(),
         tournament_id: setup.tournament_id.clone().unwrap_or_default(),
+        tournament_round: setup.tournament_round.map_or(0, wire::count),
+        start_time: game.start_time().map(wire::timestamp),
     }
+}
+
+pub(super) fn playable_moves(game: &Game) -> Vec<String> {
+    if game.phase() == Phase::Active { game.position().legal_moves() } else { Vec::new() }
 }
 
 pub fn move_texts(game: &Game) -> Vec<String> {
@@ -147,5 +152,7 @@ fn seat(game: &Game, index: usize, seat: &Seat) -> v1::Seat {
             .as_ref()
             .and_then(|imported| imported.names.get(index).cloned())
             .unwrap_or_default(),
+        name: String::new(),
+        rating: None,
     }
 }

@@ -23,6 +23,8 @@ pub fn refusal(refusal: Refusal) -> Status {
         Refusal::Full => Reason::GameFull,
         Refusal::SeatTaken => Reason::SeatTaken,
         Refusal::Private => Reason::GamePrivate,
+        Refusal::CannotAbort => Reason::CannotAbort,
+        Refusal::CannotDelete => Reason::CannotDelete,
         Refusal::NoSuchOffer => Reason::OfferNotFound,
         Refusal::UnderWay | Refusal::CannotOffer(_) => Reason::OfferNotAllowed,
         Refusal::Pestering(_) => Reason::TooManyOffers,

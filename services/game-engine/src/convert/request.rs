@@ -11,12 +11,18 @@ use super::game::state;
 
 const TIMEOUTS: std::ops::RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(30 * 24 * 60 * 60);
 
-pub fn read_state_filter(number: i32) -> Result<Option<Phase>, Status> {
-    let mut phases = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished].into_iter();
-    match phases.find(|&phase| i32::from(state(phase)) == number) {
-        None if number != 0 => Err(invalid_field("state", "must be a GameState")),
-        phase => Ok(phase),
+/// The phases that a list asks for. None is any.
+pub fn read_state_filter(single: i32, several: &[i32]) -> Result<Vec<Phase>, Status> {
+    const PHASES: [Phase; 4] = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished];
+    let is_state = |number: &i32| v1::GameState::try_from(*number).is_ok();
+    if !is_state(&single) {
+        return Err(invalid_field("state", "must be a GameState"));
     }
+    if !several.iter().all(is_state) {
+        return Err(invalid_field("states", "must be GameStates"));
+    }
+    let is_asked = |number: i32| number == single || several.contains(&number);
+    Ok(PHASES.into_iter().filter(|&phase| is_asked(state(phase).into())).collect())
 }
 
 /// A seat that a player asks for. Naming someone else only invites them.

@@ -29,10 +29,15 @@ impl Attendance {
         self.leased_until(player).is_none() && self.held_from(player, now) <= now
     }
 
+    pub fn is_present(&self, player: &str, now: Moment) -> bool {
+        self.leased_until(player).is_some_and(|until| until > now)
+    }
+
     pub fn shown(&self, game: &Game, uptime: &Uptime, now: Moment) -> v1::Presence {
         let seat = |(index, occupant): (usize, &Occupant)| match occupant.player() {
-            Some(player) if self.leased_until(player).is_none_or(|until| until <= now) => {
-                let forfeit_time = game.absence_deadline(index, self.held_from(player, now), uptime);
+            Some(player) if !self.is_present(player, now) => {
+                let is_mover = index == game.position().turn();
+                let forfeit_time = game.absence_deadline(|_| self.held_from(player, now), uptime).filter(|_| is_mover);
                 v1::SeatPresence { present: false, forfeit_time: forfeit_time.map(wire::timestamp) }
             }
             _ => v1::SeatPresence {

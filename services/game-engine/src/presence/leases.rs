@@ -28,6 +28,8 @@ pub struct Update {
     pub game_id: String,
     pub leases: Vec<Lease>,
     pub lifetime: Duration,
+    /// Sets the record's `since`, for a game so new that nothing of it can have been lost.
+    pub since: Option<Moment>,
 }
 
 /// All that is known of one game.
@@ -65,6 +67,7 @@ impl Leases for MemoryLeases {
             record
                 .leases
                 .retain(|old| update.leases.iter().all(|new| (&new.player, &new.holder) != (&old.player, &old.holder)));
+            record.since = update.since.unwrap_or(record.since);
             record.leases.extend_from_slice(&update.leases);
             *forget_time = now + update.lifetime;
             record.clone()
@@ -89,9 +92,12 @@ impl Leases for Redis {
         let mut pipeline = redis::pipe();
         // Atomic, so that a wipe cannot come between the record's start and its reading.
         pipeline.atomic();
-        for Update { game_id, leases, lifetime } in updates {
+        for Update { game_id, leases, lifetime, since } in updates {
             let key = format!("presence:{game_id}");
-            pipeline.hset_nx(&key, SINCE, now.0).ignore();
+            match since {
+                Some(since) => pipeline.hset(&key, SINCE, since.0).ignore(),
+                None => pipeline.hset_nx(&key, SINCE, now.0).ignore(),
+            };
             for Lease { player, holder, until, streams } in leases {
                 pipeline.hset(&key, format!("{holder} {player}"), format!("{} {streams}", until.0)).ignore();
             }

@@ -77,6 +77,14 @@ impl Presence {
         })
     }
 
+    /// Starts the record of a game that has just been created, in which a missing lease means that nobody came.
+    pub fn note_creation(&self, live: &Arc<LiveGame>, creator: Option<&str>) {
+        self.note_call(live, creator);
+        let mut games = self.games.lock();
+        games.make_due(&live.id);
+        games.by_id.entry(live.id.clone()).or_insert_with(|| Visitors::new(live)).is_new = true;
+    }
+
     /// Counts a seated caller as there for a moment. With no caller, it only starts the game's record.
     pub fn note_call(&self, live: &Arc<LiveGame>, caller: Option<&str>) {
         let game = live.game();
@@ -140,6 +148,11 @@ impl Presence {
 }
 
 impl Visit {
+    /// Whether some player is shown as away, so that a move may start or stop their hold.
+    pub fn misses_a_player(&self) -> bool {
+        self.shown.borrow().as_ref().is_some_and(|shown| shown.seats.iter().any(|seat| !seat.present))
+    }
+
     /// Has the game's leases written and shown without waiting for their renewal, which a short hold may not outlast.
     pub fn renew(&self) {
         self.presence.games.lock().change(&self.live);

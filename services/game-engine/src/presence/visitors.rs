@@ -10,6 +10,7 @@ use turnhall_domain::time::Moment;
 use turnhall_proto::v1;
 use turnhall_store::live::Subscription;
 
+use super::attendance::RECOVERY;
 use super::leases::{Lease, Update};
 use crate::live_game::LiveGame;
 
@@ -36,6 +37,8 @@ pub struct Visitors {
     pub calls: HashMap<String, Moment>,
     pub hints: Option<Subscription>,
     pub shown: watch::Sender<Option<v1::Presence>>,
+    /// Whether the game has just been created here, until its record has been written.
+    pub is_new: bool,
     /// Whether there is news for the other replicas.
     changed: bool,
     next_renewal: Option<Instant>,
@@ -67,6 +70,7 @@ impl Games {
             let Some(visitors) = self.by_id.get_mut(&id) else { continue };
             updates.push((visitors.update(replica, now), std::mem::take(&mut visitors.changed)));
             visitors.calls.clear();
+            visitors.is_new = false;
             visitors.streams.retain(|_, open| *open > 0);
             visitors.next_renewal = None;
             if visitors.streams.is_empty() {
@@ -90,6 +94,7 @@ impl Visitors {
             calls: HashMap::new(),
             hints: None,
             shown: watch::Sender::new(None),
+            is_new: false,
             changed: false,
             next_renewal: None,
         }
@@ -119,7 +124,15 @@ impl Visitors {
             streams: 0,
         };
         leases.extend(self.calls.iter().map(call));
-        let hold = game.setup().timing.away.filter(|_| game.ending().is_none()).unwrap_or_default();
-        Update { game_id: self.live.id.clone(), leases, lifetime: hold + SPARE_LIFETIME }
+        // Where seats are held, who came must still be known when the time for a first move is up.
+        let timing = game.setup().timing;
+        let first_move = timing.first_move.filter(|_| game.is_opening()).unwrap_or_default();
+        let longest = timing.away.filter(|_| game.ending().is_none()).map(|hold| hold.max(first_move));
+        Update {
+            game_id: self.live.id.clone(),
+            leases,
+            lifetime: longest.unwrap_or_default() + SPARE_LIFETIME,
+            since: self.is_new.then(|| game.create_time() - RECOVERY),
+        }
     }
 }

@@ -39,7 +39,8 @@ async fn each_holder_replaces_only_its_own_leases(stores: Stores) {
         until: Moment(until),
         streams: 2,
     };
-    let update = |game: &str, leases| Update { game_id: game.into(), leases, lifetime: Duration::from_secs(60) };
+    let update =
+        |game: &str, leases| Update { game_id: game.into(), leases, lifetime: Duration::from_secs(60), since: None };
     leases
         .exchange(&[update("g", vec![lease("ann", "one", 5), lease("ann", "two", 6), lease("", "one", 7)])], Moment(1))
         .await

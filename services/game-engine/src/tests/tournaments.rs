@@ -14,7 +14,11 @@ use turnhall_testkit::{Stores, on_both_back_ends};
 use super::presence::pass;
 use super::rig::Replica;
 
-on_both_back_ends!(a_game_that_is_called_off_before_it_exists_never_starts, absence_forfeits_and_never_aborts);
+on_both_back_ends!(
+    a_game_that_is_called_off_before_it_exists_never_starts,
+    absence_forfeits_and_never_aborts,
+    with_nobody_there_both_forfeit_however_short_the_time
+);
 
 /// Ann moves first. Seats are held for 20 seconds, far less than the time for a first move.
 fn arranged() -> ArrangedGame {
@@ -63,9 +67,44 @@ async fn absence_forfeits_and_never_aborts(stores: Stores) {
     let [replica] = Replica::linked(&stores).await;
     let games = [arranged(), arranged(), arranged()];
     start(&replica, &games).await;
-    // Nobody comes to the first game. Only Ann comes to the second; in the third she moves, and then only Bob stays.
+    // Nobody comes to the first game. Only Bob comes to the second, and goes again; in the third Ann moves, and goes.
     replica.play(&games[2].game_id, 1, "h8").await;
-    let _there = (replica.watch_as(&games[1].game_id, "ann").await, replica.watch_as(&games[2].game_id, "bob").await);
-    pass(30, &games[1].game_id, &[&replica]).await;
-    assert_eq!(reports(&replica).await, [(vec![], true), (vec![1.0, 0.0], true), (vec![0.0, 1.0], false)]);
+    drop(replica.watch_as(&games[1].game_id, "bob").await);
+    let wait = async |seconds| {
+        replica.flush_presence().await;
+        replica.clock.advance(Duration::from_secs(seconds));
+        replica.sweep().await;
+    };
+    for seconds in [0, 30, 300, 269] {
+        wait(seconds).await;
+    }
+    assert_eq!(reports(&replica).await, []);
+    replica.play(&games[2].game_id, 2, "h9").await;
+    for seconds in [1, 19] {
+        wait(seconds).await;
+    }
+    assert_eq!(reports(&replica).await, [(vec![], true), (vec![0.0, 1.0], true), (vec![0.0, 1.0], false)]);
+    assert_eq!(replica.results().await.len(), 1);
+}
+
+async fn with_nobody_there_both_forfeit_however_short_the_time(stores: Stores) {
+    let [replica] = Replica::linked(&stores).await;
+    let games = [1, 2].map(|seconds| ArrangedGame {
+        first_move_timeout: Some(wire::duration(Duration::from_secs(seconds))),
+        ..arranged()
+    });
+    start(&replica, &games).await;
+    pass(2, &games[0].game_id, &[&replica]).await;
+    assert_eq!(reports(&replica).await, [(vec![], true), (vec![], true)]);
+}
+
+#[tokio::test]
+async fn a_resignation_before_both_have_moved_is_a_forfeit_and_is_not_rated() {
+    let stores = Stores::embedded();
+    let [replica] = Replica::linked(&stores).await;
+    let game = ArrangedGame { round: 3, ..arranged() };
+    start(&replica, std::slice::from_ref(&game)).await;
+    replica.play(&game.game_id, 1, "h8").await;
+    assert_eq!(replica.resign(&game.game_id, "bob").await.unwrap().tournament_round, 3);
+    assert_eq!((reports(&replica).await, replica.results().await), (vec![(vec![1.0, 0.0], true)], vec![]));
 }

@@ -65,6 +65,10 @@ fn explain(descriptor: &MessageDescriptor, text: &[u8], error: &serde_json::Erro
 
 fn bind(message: &mut DynamicMessage, name: &str, text: &str) -> Result<(), Status> {
     let field = field(&message.descriptor(), name)?;
+    if field.name().ends_with("password") {
+        let message = format!("`{}` must be in the body, since proxies log URLs.", field.json_name());
+        return Err(Reason::MalformedRequest.with_facts(message, [("field", field.json_name().to_owned())]));
+    }
     // ProtoJSON reads numbers and times from strings, but not these.
     let value = match field.kind() {
         Kind::Bool => text.parse::<bool>().map_or_else(|_| text.into(), Value::from),

@@ -54,7 +54,7 @@ fn operation(route: &Route, rpc: &Rpc, schemas: &mut Schemas) -> Value {
     let (in_path, others): (Vec<_>, Vec<_>) =
         input.fields().partition(|field| route.path_fields().any(|name| name == field.name()));
     let mut parameters: Vec<_> = in_path.iter().map(|field| parameter(field, "path", schemas)).collect();
-    if !route.has_body() {
+    if !route.has_body {
         parameters.extend(others.iter().map(|field| parameter(field, "query", schemas)));
     }
     let mut operation = json!({
@@ -70,7 +70,7 @@ fn operation(route: &Route, rpc: &Rpc, schemas: &mut Schemas) -> Value {
             "default": {"$ref": "#/components/responses/Error"},
         },
     });
-    if route.has_body() {
+    if route.has_body {
         operation["requestBody"] = json!({
             "description": format!("At most {} bytes.", route.request_limit),
             "content": {MEDIA_TYPE: {"schema": schemas.request_body(&input, others)}},

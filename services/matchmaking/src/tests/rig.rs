@@ -34,6 +34,7 @@ pub struct Engine {
     games: Mutex<BTreeMap<String, ArrangedGame>>,
     pub down: AtomicBool,
     pub losing_replies: AtomicBool,
+    pub lacking_rules: AtomicBool,
 }
 
 impl Engine {
@@ -61,6 +62,9 @@ impl Engine {
     fn start_games(&self, request: StartGamesRequest) -> Result<StartGamesResponse, Status> {
         if self.down.load(Relaxed) {
             return Err(Status::unavailable("the engine is down"));
+        }
+        if self.lacking_rules.load(Relaxed) {
+            return Ok(StartGamesResponse::default());
         }
         let game_ids = request.games.iter().map(|game| game.game_id.clone()).collect();
         self.games.lock().extend(request.games.into_iter().map(|game| (game.game_id.clone(), game)));

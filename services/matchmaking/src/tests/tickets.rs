@@ -1,5 +1,6 @@
 //! A ticket's life, as its player sees it.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use futures_util::StreamExt;
@@ -19,6 +20,7 @@ on_both_back_ends!(
     a_ticket_is_its_players_alone_and_for_one_pool,
     an_ended_ticket_is_kept_for_a_while_and_then_forgotten,
     a_watcher_sees_the_window_widen_and_the_game_only_once_it_exists,
+    a_ticket_whose_game_cannot_start_expires_and_frees_its_player,
 );
 
 async fn reading_keeps_a_ticket_alive_and_does_not_revive_it(stores: Stores) {
@@ -103,4 +105,22 @@ async fn a_watcher_of_an_unchanging_ticket_gets_an_empty_message_as_a_heartbeat(
     tokio::time::advance(Duration::from_secs(10)).await;
     tokio::time::resume();
     assert_eq!(stream.next().await.unwrap().unwrap().ticket, None);
+}
+
+async fn a_ticket_whose_game_cannot_start_expires_and_frees_its_player(stores: Stores) {
+    let rig = Rig::new(&stores).await;
+    rig.engine.lacking_rules.store(true, Relaxed);
+    // The matchmakers know chess, so some engine may yet. Nobody knows the other game.
+    for (pool, wait) in [(chess(), TICKET_TTL), (pool("taken-out"), Duration::ZERO)] {
+        let join = async |player| rig.one.join(player, pool.clone(), 1500, None, None).await.unwrap();
+        let (ticket, _) = (join("ann").await, join("bob").await);
+        rig.one.serve(&pool, &[]).await.unwrap();
+        rig.deliver().await.unwrap();
+        assert_eq!(rig.state("ann", &ticket).await, if wait.is_zero() { State::Expired } else { State::Paired });
+        rig.clock.advance(wait);
+        rig.deliver().await.unwrap();
+        let ended = rig.one.read("ann", &ticket.id).await.unwrap();
+        assert_eq!((ended.state, &*ended.game_id), (State::Expired, ""));
+    }
+    assert_eq!(rig.join("ann", 1500).await.state, State::Waiting);
 }

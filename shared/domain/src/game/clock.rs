@@ -11,7 +11,7 @@ use crate::time_control::TimeControl;
 pub(super) struct Timer {
     /// What the turn had cost by `since`.
     pub spent: Duration,
-    /// In the future while players are given time to reconnect.
+    /// From when the turn has run without a break. In the future while players are given time to reconnect.
     pub since: Moment,
 }
 
@@ -91,20 +91,6 @@ impl Game {
     /// Whether this turn is charged to the mover's clock.
     pub(super) fn is_on_clock(&self) -> bool {
         self.setup.timing.control.is_some() && self.first_move_timeout().is_none()
-    }
-
-    /// The limit on this turn, if it is the mover's first and there is one.
-    pub(super) fn first_move_timeout(&self) -> Option<Duration> {
-        self.setup.timing.first_move.filter(|_| !self.has_moved(self.position.turn()))
-    }
-
-    /// Whether some seat has yet to make its first move.
-    pub(super) fn is_opening(&self) -> bool {
-        self.seats.iter().enumerate().any(|(index, seat)| !seat.out && !self.has_moved(index))
-    }
-
-    pub(super) fn has_moved(&self, seat: usize) -> bool {
-        self.plies().iter().any(|ply| ply.seat == seat)
     }
 
     /// A seat's time at the start of its turn.

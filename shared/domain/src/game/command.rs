@@ -1,4 +1,4 @@
-use super::{Event, Game, OfferKind, Phase, Refusal, Step, fold};
+use super::{Event, EventKind, Game, OfferKind, Phase, Refusal, Step, fold};
 use crate::time::Moment;
 
 /// Past this many events that are not moves, a game takes only what brings it to an end.
@@ -18,8 +18,12 @@ pub enum Action {
     Join {
         seat: Option<usize>,
         invite_code: String,
+        /// The seated players who are not at the game.
+        away: Vec<String>,
     },
-    Leave,
+    Leave {
+        abort_only: bool,
+    },
     Move {
         number: usize,
         text: String,
@@ -54,7 +58,7 @@ impl Command {
     fn request_key(&self) -> Option<String> {
         let action = match self.action {
             Action::Join { .. } => "join",
-            Action::Leave => "leave",
+            Action::Leave { .. } => "leave",
             Action::Move { .. } => "move",
             Action::Resign => "resign",
             Action::Abort => "abort",
@@ -77,8 +81,11 @@ impl Game {
         }
         let (player, now) = (command.player.as_str(), self.not_before_last_event(now));
         let event = match &command.action {
-            Action::Join { seat, invite_code } => self.join(player, *seat, invite_code, now)?,
-            Action::Leave => Some(self.leave(player, now)?),
+            Action::Join { seat, invite_code, away } => self.join(player, *seat, invite_code, away, now)?,
+            Action::Leave { abort_only } => match self.leave(player, now)? {
+                Event { kind: EventKind::Forfeited { .. }, .. } if *abort_only => return Err(Refusal::CannotAbort),
+                event => Some(event),
+            },
             Action::Move { number, text, .. } if self.has_move(player, *number, text) => None,
             Action::Move { number, text, expected_sequence } => {
                 self.check_turn(player, *number, *expected_sequence)?;

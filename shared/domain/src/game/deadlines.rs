@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Event, EventKind, Game, Phase, Refusal, Step};
+use super::{EXPIRED, Event, EventKind, Game, Phase, Refusal, Step};
 use crate::time::Moment;
 
 /// After an outage, players get this long to reconnect.
@@ -74,9 +74,9 @@ impl Game {
 
     fn at_phase_deadline(&self, now: Moment) -> Event {
         match self.phase() {
-            Phase::Waiting => Event::abort(now, "expired"),
+            Phase::Waiting => Event::abort(now, EXPIRED),
             Phase::Paused => Event::new(now, EventKind::Resumed),
-            _ if self.is_on_clock() => self.forfeit_by_default(self.position.turn(), "timeout", now),
+            _ if self.is_on_clock() => self.forfeit(self.position.turn(), "timeout", now),
             _ if self.is_in_tournament() => self.walkover(self.position.turn(), now),
             _ => Event::abort(now, "no-first-move"),
         }

@@ -28,6 +28,9 @@ pub struct Event {
     /// The result, if it ended the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<Outcome>,
+    /// The seat whose invitation was declined, if that ended the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub declined_seat: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +41,9 @@ pub enum EventKind {
     Joined {
         seat: usize,
         player: String,
+        /// The seats whose players were away as this started a game among friends.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        away: Vec<usize>,
     },
     /// A seat of a room is open again.
     Left {
@@ -121,7 +127,7 @@ pub enum LogError {
 
 impl Event {
     pub(super) fn new(time: Moment, kind: EventKind) -> Self {
-        Self { format: FORMAT, time, kind, request: None, result: None }
+        Self { format: FORMAT, time, kind, request: None, result: None, declined_seat: None }
     }
 
     /// Ends a game with no scores.

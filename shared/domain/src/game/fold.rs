@@ -34,17 +34,24 @@ impl Game {
             None => game_type.start(),
         };
         let setup = Arc::new(setup);
+        // A game of two cannot go on without a seat.
+        let may_lack_a_seat = setup.start_position.is_some() && setup.seats.len() > 2;
+        let seat = |(index, occupant): (usize, &Occupant)| Seat {
+            occupant: occupant.clone(),
+            out: false,
+            withdrawn_at_start: may_lack_a_seat && position.has_withdrawn(index),
+        };
         let mut game = Game {
-            seats: Arc::new(
-                setup.seats.iter().map(|occupant| Seat { occupant: occupant.clone(), out: false }).collect(),
-            ),
+            seats: Arc::new(setup.seats.iter().enumerate().map(seat).collect()),
             setup: setup.clone(),
             history: History::new(position.clone()),
             position,
             timer: Timer { spent: Duration::ZERO, since: time },
             offers: Default::default(),
+            opening: Default::default(),
             sequence: 1,
             create_time: time,
+            start_time: None,
             last_event_time: time,
             phase_time: time,
             paused: false,
@@ -53,6 +60,7 @@ impl Game {
             interludes: 0,
             requests: Vec::new(),
         };
+        game.start_time = game.is_full().then_some(time);
         for entry in setup.imported.iter().flat_map(|imported| &imported.entries) {
             match entry {
                 ImportedEntry::Move(text, clock) => game.history.play(&mut game.position, text, None, *clock),
@@ -86,9 +94,14 @@ impl Game {
         let (mover, moves) = (self.position.turn(), self.plies().len());
         match &event.kind {
             EventKind::Created(_) => return Err("the game exists already".to_owned()),
-            EventKind::Joined { seat, player } => self.seat_mut(*seat)?.occupant = Occupant::Player(player.clone()),
+            EventKind::Joined { seat, player, away } => {
+                self.seat_mut(*seat)?.occupant = Occupant::Player(player.clone());
+                self.start_time = self.is_full().then_some(event.time);
+                self.opening.awaited.clone_from(away);
+            }
             EventKind::Left { seat } => self.seat_mut(*seat)?.occupant = Occupant::Open,
             EventKind::Moved { text, clock } => {
+                self.track_opening(event.time);
                 self.history.play(&mut self.position, text, Some(event.time), *clock)?
             }
             EventKind::Forfeited { seat, .. } if event.result.is_none() => self.withdraw(*seat)?,

@@ -1,8 +1,28 @@
 //! Deciding a loss that no move causes.
 
 use super::{Event, EventKind, Game, Phase, Refusal};
-use crate::rules::Outcome;
+use crate::rules::{Outcome, Position};
 use crate::time::Moment;
+
+/// Scores every forfeit, whether `seat` resigns, leaves or runs out of time. `playing` are the seats still in play.
+///
+/// It is a draw if no other seat could ever win (FIDE 5.1.2 and 6.9). Otherwise the last seat left wins. Several play
+/// on, which gives no outcome, or draw if the rules cannot go on without the seat.
+pub fn score_forfeit(position: &Position, playing: &[usize], seat: usize, reason: &str) -> Option<Outcome> {
+    let rivals: Vec<usize> = playing.iter().copied().filter(|&other| other != seat).collect();
+    let mut without_seat = position.clone();
+    match rivals.len() {
+        _ if !rivals.iter().any(|&rival| position.can_win(rival)) => Some(share(position, playing, 0.5, reason)),
+        1 => Some(share(position, &rivals, 1.0, reason)),
+        _ if without_seat.withdraw(seat) => without_seat.outcome(),
+        _ => Some(share(position, &rivals, 0.5, reason)),
+    }
+}
+
+fn share(position: &Position, between: &[usize], score: f64, reason: &str) -> Outcome {
+    let score_of = |seat| if between.contains(&seat) { score } else { 0.0 };
+    Outcome::new((0..position.game_type().sides().len()).map(score_of).collect(), reason)
+}
 
 impl Game {
     pub(super) fn resignation(&self, player: &str, now: Moment) -> Result<Event, Refusal> {
@@ -11,43 +31,19 @@ impl Game {
         Ok(self.forfeit(seat, "resignation", now))
     }
 
-    /// The last seat left wins. Several play on if the rules allow it, and otherwise draw.
     pub(super) fn forfeit(&self, seat: usize, reason: &str, now: Moment) -> Event {
-        let mut position = self.position.clone();
-        let result = match self.rivals_of(seat).count() {
-            1 => Some(self.share(self.rivals_of(seat), 1.0, reason)),
-            _ if position.withdraw(seat) => position.outcome(),
-            _ => Some(self.share(self.rivals_of(seat), 0.5, reason)),
-        };
-        Event { result, ..Event::new(now, EventKind::Forfeited { seat, reason: reason.to_owned() }) }
-    }
-
-    /// A forfeit by time or absence, which is a draw against someone who could never have won on the board.
-    pub(super) fn forfeit_by_default(&self, seat: usize, reason: &str, now: Moment) -> Event {
-        let event = self.forfeit(seat, reason, now);
-        match self.rivals_of(seat).any(|rival| self.position.can_win(rival)) {
-            true => event,
-            false => Event { result: Some(self.draw(reason)), ..event },
+        Event {
+            result: score_forfeit(&self.position, &self.seats_in_play(), seat, reason),
+            ..Event::new(now, EventKind::Forfeited { seat, reason: reason.to_owned() })
         }
     }
 
     /// A draw between the seats that are still in play.
     pub(super) fn draw(&self, reason: &str) -> Outcome {
-        self.share(self.seats_in_play(), 0.5, reason)
+        share(&self.position, &self.seats_in_play(), 0.5, reason)
     }
 
-    fn share(&self, between: impl Iterator<Item = usize>, score: f64, reason: &str) -> Outcome {
-        let mut scores = vec![0.0; self.seats.len()];
-        between.for_each(|seat| scores[seat] = score);
-        Outcome { scores, reason: reason.to_owned() }
-    }
-
-    fn rivals_of(&self, seat: usize) -> impl Iterator<Item = usize> {
-        self.seats_in_play().filter(move |&other| other != seat)
-    }
-
-    /// Only the position knows who left before the start.
-    fn seats_in_play(&self) -> impl Iterator<Item = usize> {
-        (0..self.seats.len()).filter(|&seat| !self.seats[seat].out && !self.position.has_withdrawn(seat))
+    fn seats_in_play(&self) -> Vec<usize> {
+        (0..self.seats.len()).filter(|&seat| self.seats[seat].is_in_play()).collect()
     }
 }

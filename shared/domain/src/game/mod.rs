@@ -14,6 +14,7 @@ mod forfeit;
 mod history;
 mod moves;
 mod offers;
+mod opening;
 mod refusal;
 mod room;
 mod saved;
@@ -29,9 +30,11 @@ pub use clock::ClockFace;
 pub use command::{Action, Command};
 pub use deadlines::{Outage, Uptime};
 pub use event::{Effect, Event, EventKind, LogError};
+pub use forfeit::score_forfeit;
 pub use history::Ply;
 pub use offers::{Offer, OfferKind};
 pub use refusal::Refusal;
+pub use room::{DELETED, EXPIRED};
 pub use saved::Imported;
 pub use setup::{Occupant, Setup};
 pub use timing::Timing;
@@ -49,8 +52,11 @@ pub struct Game {
     history: history::History,
     timer: clock::Timer,
     offers: offers::Offers,
+    opening: opening::Opening,
     sequence: u32,
     create_time: Moment,
+    /// When the last seat was taken.
+    start_time: Option<Moment>,
     last_event_time: Moment,
     /// When the game began, was paused or was resumed, whichever was last.
     phase_time: Moment,
@@ -85,6 +91,14 @@ pub struct Seat {
     pub occupant: Occupant,
     /// Whether it has dropped out of a game that the others went on with.
     pub out: bool,
+    /// Whether the start position has the game go on without it.
+    withdrawn_at_start: bool,
+}
+
+impl Seat {
+    fn is_in_play(&self) -> bool {
+        !self.out && !self.withdrawn_at_start
+    }
 }
 
 /// How and when a game ended.
@@ -125,6 +139,10 @@ impl Game {
         self.create_time
     }
 
+    pub fn start_time(&self) -> Option<Moment> {
+        self.start_time
+    }
+
     pub fn last_event_time(&self) -> Moment {
         self.last_event_time
     }
@@ -142,6 +160,11 @@ impl Game {
         }
     }
 
+    /// The person whose turn it is, or was when play stopped.
+    pub fn mover(&self) -> Option<&str> {
+        self.seats.get(self.position.turn())?.occupant.player()
+    }
+
     /// Whether a player sits in any seat, even one that is out.
     pub fn has_player(&self, player: &str) -> bool {
         self.seats.iter().any(|seat| seat.occupant.player() == Some(player))
@@ -150,12 +173,7 @@ impl Game {
     /// The seat that a player acts for: the one to move if it is theirs, or else their first that is still in play.
     fn seat_of(&self, player: &str) -> Result<usize, Refusal> {
         let in_play = |&seat: &usize| self.is_seated(player, seat) && !self.seats[seat].out;
-        self.seats_from_mover().find(in_play).ok_or(Refusal::NotSeated)
-    }
-
-    /// The seat to move, and then every seat.
-    fn seats_from_mover(&self) -> impl Iterator<Item = usize> + use<> {
-        std::iter::once(self.position.turn()).chain(0..self.seats.len())
+        std::iter::once(self.position.turn()).chain(0..self.seats.len()).find(in_play).ok_or(Refusal::NotSeated)
     }
 
     fn is_seated(&self, player: &str, seat: usize) -> bool {
@@ -163,7 +181,7 @@ impl Game {
     }
 
     fn is_full(&self) -> bool {
-        self.seats.iter().all(|seat| matches!(seat.occupant, Occupant::Player(_) | Occupant::Bot(_)))
+        self.seats.iter().all(|seat| seat.occupant.is_taken())
     }
 
     /// Refuses a command that the game's phase does not allow, by naming the phase.

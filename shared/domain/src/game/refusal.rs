@@ -36,6 +36,10 @@ pub enum Refusal {
     SeatTaken,
     #[error("this game is private: send its `inviteCode`, or ask to be invited")]
     Private,
+    #[error("it is too late to abort this game; leaving it would be a loss")]
+    CannotAbort,
+    #[error("only your own import or practice board can be deleted, and only if nobody else sits in it")]
+    CannotDelete,
 
     #[error("there is no such offer for you to answer; it may have lapsed")]
     NoSuchOffer,

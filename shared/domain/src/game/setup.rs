@@ -30,6 +30,9 @@ pub struct Setup {
     /// The tournament that arranged the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament_id: Option<String>,
+    /// Its round there, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament_round: Option<u32>,
 }
 
 /// Who a seat belongs to.
@@ -47,6 +50,11 @@ impl Occupant {
     /// The person who sits in the seat.
     pub fn player(&self) -> Option<&str> {
         if let Self::Player(id) = self { Some(id) } else { None }
+    }
+
+    /// Whether a person or a bot sits in the seat.
+    pub fn is_taken(&self) -> bool {
+        matches!(self, Self::Player(_) | Self::Bot(_))
     }
 
     /// The person who sits in the seat, or is invited to.
@@ -71,6 +79,7 @@ impl Setup {
             rematch_of: None,
             imported: None,
             tournament_id: None,
+            tournament_round: None,
         }
     }
 
@@ -100,6 +109,21 @@ impl Setup {
     pub fn is_solo(&self) -> bool {
         let first = self.seats.iter().find(|seat| seat.player().is_some());
         self.seats.iter().all(|seat| matches!(seat, Occupant::Bot(_)) || Some(seat) == first)
+    }
+
+    /// Whether one person plays every seat.
+    pub fn is_practice(&self) -> bool {
+        self.seats.iter().all(|seat| seat.player().is_some() && Some(seat) == self.seats.first())
+    }
+
+    /// Whether it is a practice board, or an import that no second person will play.
+    pub fn is_study(&self) -> bool {
+        self.is_practice() || (self.imported.is_some() && self.is_solo())
+    }
+
+    /// Whether matchmaking chose who would meet.
+    pub fn is_quick_match(&self) -> bool {
+        self.creator.is_none() && self.rematch_of.is_none() && self.tournament_id.is_none()
     }
 
     fn can_be_rated(&self) -> bool {

@@ -64,7 +64,7 @@ impl Registry {
     }
 
     /// Finds the rules that a stored game names.
-    pub(crate) fn resolve_version(&self, name: &str, version: u32) -> Option<GameType> {
+    pub fn resolve_version(&self, name: &str, version: u32) -> Option<GameType> {
         let mut versions = self.resolve(name).into_iter().chain(self.superseded.iter().cloned());
         versions.find(|game_type| game_type.name() == name && game_type.rules_version() == version)
     }

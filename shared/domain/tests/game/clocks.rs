@@ -46,16 +46,6 @@ fn first_moves_are_off_the_clock_and_missing_one_aborts() {
 }
 
 #[test]
-fn a_flag_is_a_draw_against_a_side_that_cannot_mate() {
-    for (position, result) in [
-        ("4k3/8/8/8/8/8/8/3QK3 w - - 0 1", "[0.5, 0.5] timeout"),
-        ("4kn2/8/8/8/8/8/P7/4K3 w - - 0 1", "[0.0, 1.0] timeout"),
-    ] {
-        assert_eq!(Table::new(setup("chess", position, "ada bob", fischer(1000, 0))).wait(1000).result(), result);
-    }
-}
-
-#[test]
 fn a_flag_among_three_skips_the_seat_and_starts_the_next_clock() {
     let mut table = Table::new(setup("mnk-5x5-4-3p", "", "ada bob cy", fischer(1000, 0)));
     assert_eq!(table.wait(1000).result(), "");
@@ -94,19 +84,4 @@ fn a_pause_stops_the_clock_and_ends_by_itself_after_a_day() {
     assert_eq!((table.try_move("e4"), table.clocks()), (Err(Refusal::Paused), vec![4000, 5000]));
     table.wait(1).sweep();
     assert_eq!(table.wait(500).play("e4").clocks(), [3500, 5000]);
-}
-
-#[test]
-fn a_hold_runs_from_the_last_sighting_and_starts_again_after_an_outage() {
-    let mut table = Table::chess(Timing { away: Some(ms(20_000)), ..Timing::default() });
-    let left = table.wait(1000).now;
-    let judge = |table: &mut Table| {
-        let now = table.now;
-        let step = table.game.absence(|player| if player == "bob" { left } else { now }, &table.uptime(), now);
-        table.commit(step.unwrap());
-        table.result()
-    };
-    assert_eq!(judge(table.wait(19_999)), "");
-    assert_eq!(judge(table.outage(5000).wait(10_000 + 19_999)), "");
-    assert_eq!(judge(table.wait(1)), "[1.0, 0.0] abandonment");
 }

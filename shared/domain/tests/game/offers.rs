@@ -73,7 +73,7 @@ fn a_rematch_swaps_sides_and_is_made_once() {
     }
     assert_eq!((table.game.rematch_id(), table.log.len()), (Some("next"), 4));
     assert_eq!(
-        *table.game.rematch("first", table.now).unwrap().game.setup(),
+        *table.game.rematch("first", table.game.game_type(), table.now).unwrap().game.setup(),
         Setup { rematch_of: Some("first".into()), ..setup("chess", "", "bob ada", fischer(60_000, 0)) }
     );
 }

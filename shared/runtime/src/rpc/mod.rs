@@ -27,6 +27,9 @@ use tower::ServiceBuilder;
 use crate::auth::{PrivateKeys, Verifier, authenticate};
 use crate::error;
 
+/// The header in which a gateway tells accounts a caller's address, unless rate limits are off.
+pub const CLIENT_ADDRESS: &str = "turnhall-client-address";
+
 /// What an RPC handler returns.
 pub type Reply<T> = Result<tonic::Response<T>, tonic::Status>;
 

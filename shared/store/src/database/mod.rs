@@ -180,7 +180,7 @@ impl Database {
         self.outage.send_if_modified(std::mem::take);
         let asked = Instant::now();
         for (time,) in connection.fetch::<(i64,)>(crate::sql!(statement)).await? {
-            clock.follow(Moment(time), asked.elapsed());
+            clock.follow(Moment(time), asked);
         }
         Ok(())
     }

@@ -12,12 +12,17 @@ use super::property::MISCOUNTED;
 use crate::history::{FinalGame, FinalLeaderboard, Reading};
 
 const PROVISIONAL_GAMES: i32 = 30;
+/// The limit is for a day, which is longer than any run.
+const MOST_ARRANGED_GAIN: f64 = 100.0;
 
 /// A player's standing in one pool: what the server should show, and the rating before it is rounded.
 #[derive(Clone)]
 struct Tally {
     shown: Rating,
     exact: f64,
+    /// From self-arranged games against provisional players.
+    arranged_gain: f64,
+    has_reached_limit: bool,
 }
 
 /// By player and pool.
@@ -25,12 +30,22 @@ type Tallies<'a> = BTreeMap<(&'a str, &'a str), Tally>;
 
 pub fn check(reading: &Reading, report: &mut Report) {
     let rated = reading.games.iter().filter(|read| read.rated_scores().is_some());
-    let rated: BTreeMap<&str, &FinalGame> = rated.map(|read| (read.game.id.as_str(), read)).collect();
+    let changes = reading.players.iter().flat_map(|read| &read.rating_changes);
+    let listed: BTreeSet<_> = changes.map(|change| &change.game_id).collect();
+    let (left_out, rated): (Vec<_>, Vec<_>) =
+        rated.partition(|read| read.is_self_arranged() && !listed.contains(&read.game.id));
+    let rated: BTreeMap<&str, &FinalGame> = rated.into_iter().map(|read| (read.game.id.as_str(), read)).collect();
     // A recount needs lists that have the right games.
     if !lists_each_game_once(reading, &rated, report) {
         return;
     }
     let tallies = recount(reading, &rated, report);
+    for FinalGame { game, .. } in left_out {
+        let mut players = game.seats.iter().filter_map(|seat| tallies.get(&(&*seat.player_id, &*game.rating_pool)));
+        if !players.any(|tally| tally.has_reached_limit) {
+            report.violate(MISCOUNTED, format!("game {} changed no rating, with no player at the limit", game.id));
+        }
+    }
     for player in reading.players.iter().map(|read| &read.player) {
         let counted = tallies.iter().filter(|((id, _), _)| *id == player.id).map(|(_, tally)| &tally.shown);
         let (counted, mut shown): (Vec<_>, Vec<_>) = (counted.collect(), player.ratings.iter().collect());
@@ -83,7 +98,11 @@ fn recount<'a>(reading: &'a Reading, rated: &BTreeMap<&str, &'a FinalGame>, repo
         report.count(RATED);
         let before = players.map(|player| tallies.get(&(player, pool)).cloned().unwrap_or_else(|| Tally::new(pool)));
         for (seat, score) in [first_score, second_score].into_iter().enumerate() {
-            let (player, after) = (players[seat], before[seat].after(score, before[1 - seat].exact));
+            let is_limited = read.is_self_arranged() && before[1 - seat].shown.games < PROVISIONAL_GAMES;
+            let (player, after) = (players[seat], before[seat].after(score, before[1 - seat].exact, is_limited));
+            if before[seat].arranged_gain >= MOST_ARRANGED_GAIN && after.arranged_gain > before[seat].arranged_gain {
+                report.violate(MISCOUNTED, format!("game {} took player {player} past the limit", game.id));
+            }
             let listed = lists.get_mut(player).and_then(VecDeque::pop_front);
             let listed = listed.map(|it| (it.rating_pool.as_str(), it.score, it.rating_before, it.rating_after));
             let counted = (pool, score, before[seat].shown.rating, after.shown.rating);
@@ -127,10 +146,11 @@ fn check_leaderboard(leaderboard: &FinalLeaderboard, tallies: &Tallies, report: 
 
 impl Tally {
     fn new(pool: &str) -> Self {
-        Self { shown: Rating { rating_pool: pool.to_owned(), rating: 1500, ..Default::default() }, exact: 1500.0 }
+        let shown = Rating { rating_pool: pool.to_owned(), rating: 1500, ..Default::default() };
+        Self { shown, exact: 1500.0, arranged_gain: 0.0, has_reached_limit: false }
     }
 
-    fn after(&self, score: f64, opponent: f64) -> Self {
+    fn after(&self, score: f64, opponent: f64, is_limited: bool) -> Self {
         let mut shown = self.shown.clone();
         let k = if shown.games < PROVISIONAL_GAMES { 40.0 } else { 20.0 };
         let exact = self.exact + k * (score - 1.0 / (1.0 + 10f64.powf((opponent - self.exact) / 400.0)));
@@ -145,6 +165,8 @@ impl Tally {
         shown.provisional = shown.games < PROVISIONAL_GAMES;
         shown.best_streak = shown.best_streak.max(shown.streak);
         shown.rating = exact.round() as i32;
-        Self { shown, exact }
+        let arranged_gain = self.arranged_gain + if is_limited { exact - self.exact } else { 0.0 };
+        let has_reached_limit = self.has_reached_limit || arranged_gain >= MOST_ARRANGED_GAIN;
+        Self { shown, exact, arranged_gain, has_reached_limit }
     }
 }

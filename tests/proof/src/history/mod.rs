@@ -126,7 +126,13 @@ impl FinalGame {
     /// The scores, if they are to change ratings.
     pub fn rated_scores(&self) -> Option<&[f64]> {
         let result = self.game.result.as_ref().filter(|_| self.game.rated)?;
-        (!result.scores.is_empty() && result.reason != "no-show").then_some(&result.scores)
+        (!result.scores.is_empty() && self.game.moves.len() >= self.game.seats.len()).then_some(&result.scores)
+    }
+
+    /// Whether it was a room or part of a tournament, and not a quick match.
+    pub fn is_self_arranged(&self) -> bool {
+        let was_a_room = self.log.first().is_some_and(|event| event.state() == turnhall_proto::v1::GameState::Waiting);
+        was_a_room || !self.game.tournament_id.is_empty()
     }
 }
 

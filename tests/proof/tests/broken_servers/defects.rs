@@ -27,7 +27,7 @@ pub const DEFECTS: [Defect; 4] = [
                 old: "before: &Game, step: Step) -> Result<bool, Status> {",
                 new: "OLD
                     if BROKEN {
-                        let append = Append::next(live.clone(), before, step.clone()).map_err(convert::refusal)?;
+                        let append = Append::next(live.clone(), before, step.clone(), &self.registry).map_err(convert::refusal)?;
                         let _queued = futures_util::FutureExt::now_or_never(self.appends.submit(append));
                         live.advance(step);
                         return Ok(true);
@@ -55,7 +55,7 @@ pub const DEFECTS: [Defect; 4] = [
         violates: "stream-gap",
         replacements: &[Replacement {
             file: "services/game-engine/src/watch.rs",
-            old: "let (game, mut feed) = watcher.live.follow(caller.player_id());",
+            old: "let (game, mut feed) = watcher.live.follow(caller.player_id(), request.include_legal_moves);",
             new: "OLD let cursor = cursor.map(|at| at + u32::from(BROKEN && 0 < at && at + 1 < game.sequence()));",
         }],
     },
