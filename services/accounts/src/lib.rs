@@ -41,6 +41,8 @@ pub const MIGRATIONS: Migrations =
     Migrations { table: "account_migrations", steps: &[Step::new(include_str!("../migrations/001_players.sql"))] };
 
 const REQUESTS: Requests = Requests { table: "account_requests" };
+/// The tables that are scrubbed after a player is deleted.
+pub const PERSONAL_TABLES: &[&str] = &["players", "player_keys"];
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
 const WATCHED_CHECK_PAUSE: Duration = Duration::from_secs(1);
 

@@ -70,6 +70,7 @@ impl Accounts {
 impl Accounts {
     pub async fn commit_removal(&self, transaction: Transaction) -> Result<(), Status> {
         transaction.commit().await?;
+        self.parts.database.scrub_soon();
         self.to_engine.wake();
         self.to_matchmaking.wake();
         self.to_tournament.wake();

@@ -70,6 +70,8 @@ pub const MIGRATIONS: Migrations =
     Migrations { table: "game_migrations", steps: &[Step::new(include_str!("../migrations/001_games.sql"))] };
 
 const REQUESTS: Requests = Requests { table: "game_requests" };
+/// The tables that are scrubbed after a player is deleted.
+pub const PERSONAL_TABLES: &[&str] = &["chat_messages"];
 /// Short games kept folded in memory, besides those that are being watched.
 const CACHED_GAMES: usize = 50_000;
 const IDLE_GAME_PAUSE: Duration = Duration::from_secs(60);

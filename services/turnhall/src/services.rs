@@ -27,6 +27,10 @@ pub fn all_migrations() -> Vec<&'static Migrations> {
     Service::ALL.into_iter().filter_map(migrations).collect()
 }
 
+pub fn personal_tables() -> Vec<&'static str> {
+    [turnhall_accounts::PERSONAL_TABLES, turnhall_game_engine::PERSONAL_TABLES].concat()
+}
+
 /// Everything that the services of one process draw on.
 pub struct Supplies {
     pub settings: Settings,

@@ -6,22 +6,26 @@ use std::time::Duration;
 use turnhall_runtime::rpc::Service;
 use turnhall_runtime::{Context, Lifecycle};
 use turnhall_store::live::{Live, Redis};
-use turnhall_store::{Database, Migrations, StoreError};
+use turnhall_store::{Contents, Database, Migrations, StoreError};
 
-use crate::StartError;
 use crate::data_dir::DataDir;
 use crate::settings::{Role, Settings};
+use crate::{StartError, services};
 
 const PROBE_PAUSE: Duration = Duration::from_secs(1);
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 /// Games between people need no Redis, so a role that serves them gives up waiting and is ready without it.
 const REDIS_PATIENCE: Duration = Duration::from_secs(30);
+const POSTGRES_REMEDY: &str =
+    "Restore a backup, or repair the database (REINDEX mends an index) and run `turnhall admin new-epoch`";
 
 pub struct Stores {
     pub database: Option<Database>,
     pub live: Live,
     /// For the gateway, which uses it if it is given and never waits for it.
     pub redis: Option<Redis>,
+    /// What the operator should do about a damaged database.
+    remedy: String,
 }
 
 impl Stores {
@@ -31,8 +35,17 @@ impl Stores {
         lifecycle: &Lifecycle,
     ) -> Result<Self, StartError> {
         if let Some(data_dir) = data_dir {
+            if data_dir.check().await? == Contents::Used && settings.keys.secret.is_none() {
+                data_dir.require_secret()?;
+            }
+            data_dir.keep_swept(lifecycle);
             let database = Database::sqlite(&data_dir.database()).await.map_err(StartError::new)?;
-            return Ok(Self { database: Some(database), live: Live::in_process(), redis: None });
+            return Ok(Self {
+                database: Some(database),
+                live: Live::in_process(),
+                redis: None,
+                remedy: data_dir.remedy(),
+            });
         }
         let flags = &settings.cluster;
         let database = url_for(settings, Role::needs_database, "database-url", &flags.database_url)?
@@ -46,12 +59,14 @@ impl Stores {
             .map_err(|problem| StartError::flag("redis-url", problem))?;
         let shared = redis.clone().filter(|_| settings.roles().any(|role| role != Role::Gateway));
         let live = shared.map_or_else(Live::in_process, |redis| Live::on_redis(redis, lifecycle));
-        Ok(Self { database, live, redis })
+        Ok(Self { database, live, redis, remedy: POSTGRES_REMEDY.to_owned() })
     }
 
-    /// From now on, losing the database makes this process unready.
+    /// From now on, losing the database or meeting damage in it makes this process unready, and deleted data is scrubbed.
     pub fn watch_database(&self, context: &Context) {
         let Some(database) = &self.database else { return };
+        database.keep_scrubbed(&context.lifecycle, services::personal_tables());
+        context.lifecycle.spawn_helper(report_damage(database.clone(), self.remedy.clone(), context.lifecycle.clone()));
         let state = Arc::new((database.clone(), context.clone()));
         context.lifecycle.repeat("the database", PROBE_PAUSE, state, async |state: Arc<(Database, Context)>| {
             let (database, context) = &*state;
@@ -86,7 +101,7 @@ pub async fn prepare(database: &Database, schemas: &[&Migrations], context: &Con
         };
         match report(database, &context.lifecycle, prepared.await).await {
             Ok(pinned) => return Ok(pinned),
-            Err(error @ StoreError::Unfit(_)) => return Err(StartError::new(error)),
+            Err(error @ (StoreError::Unfit(_) | StoreError::Damaged(_))) => return Err(StartError::new(error)),
             Err(error) if matches!(error, StoreError::Refused(_)) || !database.is_shared() => {
                 return Err(StartError::new(format!("the database cannot be migrated: {error}")));
             }
@@ -105,6 +120,21 @@ fn url_for<'a>(
     let Some(role) = settings.roles().find(|&role| needs(role)) else { return Ok(None) };
     let missing = || StartError::flag(flag, format!("is needed by the role {} in a cluster", role.name()));
     url.as_deref().map(Some).ok_or_else(missing)
+}
+
+async fn report_damage(database: Database, remedy: String, lifecycle: Lifecycle) {
+    let mut watch = database.watch_damage();
+    loop {
+        let damage = watch.borrow_and_update().clone();
+        if let Some(damage) = &damage {
+            tracing::error!("{damage}. {remedy}");
+        }
+        // Anyone can read an obstacle, so the details stay in the log.
+        lifecycle.set_obstacle("damage", damage.map(|_| format!("the {} database is damaged", database.name())));
+        if watch.changed().await.is_err() {
+            return;
+        }
+    }
 }
 
 /// A busy pool fails a probe too, so only a failure to connect counts against readiness.

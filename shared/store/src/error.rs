@@ -1,6 +1,8 @@
 use tonic::Status;
 use turnhall_runtime::{Reason, error};
 
+const SQLSTATE_LENGTH: usize = 5;
+
 /// Why a store did not do what was asked.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum StoreError {
@@ -16,6 +18,9 @@ pub enum StoreError {
     /// The store as a whole cannot be used as it is, and waiting will not change that.
     #[error("{0}")]
     Unfit(String),
+    /// What is stored is not what was written.
+    #[error("the database is damaged: {0}")]
+    Damaged(String),
     #[error("too many writes are waiting")]
     Overloaded,
 }
@@ -23,6 +28,11 @@ pub enum StoreError {
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
         use sqlx::Error::{ColumnDecode, ColumnIndexOutOfBounds, ColumnNotFound, Database, Decode, Encode};
+        if let Database(error) = &error
+            && error.code().is_some_and(|code| is_damage(&code))
+        {
+            return Self::Damaged(error.message().to_owned());
+        }
         let lasting = match &error {
             Database(error) => error.code().is_some_and(|code| is_lasting(&code)),
             ColumnDecode { .. } | ColumnIndexOutOfBounds { .. } | ColumnNotFound(_) | Decode(_) | Encode(_) => true,
@@ -32,9 +42,17 @@ impl From<sqlx::Error> for StoreError {
     }
 }
 
+fn is_damage(code: &str) -> bool {
+    const POSTGRES_DATA_AND_INDEX_CORRUPTED: [&str; 2] = ["XX001", "XX002"];
+    const SQLITE_CORRUPT_NOTADB: [u32; 2] = [11, 26];
+    if code.len() == SQLSTATE_LENGTH {
+        return POSTGRES_DATA_AND_INDEX_CORRUPTED.contains(&code);
+    }
+    code.parse::<u32>().is_ok_and(|code| SQLITE_CORRUPT_NOTADB.contains(&(code & 0xff)))
+}
+
 /// Whether an error code blames the statement or its data, rather than the state of the server.
 fn is_lasting(code: &str) -> bool {
-    const SQLSTATE_LENGTH: usize = 5;
     const SQLITE_ERROR_TOOBIG_CONSTRAINT_MISMATCH: [u32; 4] = [1, 18, 19, 20];
     if code.len() == SQLSTATE_LENGTH {
         // Cardinality, data, integrity, syntax or access, and program limits.
@@ -46,7 +64,7 @@ fn is_lasting(code: &str) -> bool {
 impl From<StoreError> for Status {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Refused(_) | StoreError::Unfit(_) => error::internal(error),
+            StoreError::Refused(_) | StoreError::Unfit(_) | StoreError::Damaged(_) => error::internal(error),
             StoreError::Overloaded => Reason::Overloaded.because("The server has too many writes waiting. Try again."),
             StoreError::Unreachable(_) | StoreError::Interrupted(_) => {
                 tracing::debug!("{error}");

@@ -115,7 +115,8 @@ impl<W: BatchWriter> Committer<W> {
             };
             let missing = || StoreError::Refused("a write gave no verdict".to_owned());
             let outcome = outcome.and_then(|mut verdicts| verdicts.pop().ok_or_else(missing));
-            outage = outcome.as_ref().err().filter(|error| !matches!(error, StoreError::Refused(_))).cloned();
+            let is_outage = |error: &&StoreError| !matches!(error, StoreError::Refused(_) | StoreError::Damaged(_));
+            outage = outcome.as_ref().err().filter(is_outage).cloned();
             self.answer(item, reply, outcome);
         }
         outage.map_or(Ok(()), Err)

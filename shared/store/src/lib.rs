@@ -11,7 +11,9 @@ pub mod outbox;
 pub mod release;
 mod requests;
 
-pub use database::{Database, Migrated, Migrations, Sql, Step, Transaction, Transferred, Value, sqlite_file};
+pub use database::{
+    Contents, Database, Migrated, Migrations, Sql, Step, Transaction, Transferred, Value, inspect, sqlite_file,
+};
 pub use error::StoreError;
 pub use group_read::GroupRead;
 pub use requests::Requests;

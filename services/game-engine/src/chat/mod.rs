@@ -84,7 +84,7 @@ impl Engine {
     pub async fn erase_chat_of(&self, player_id: &str) -> Result<(), StoreError> {
         let erase =
             "UPDATE chat_messages SET player_id = '', text = '', create_time = 0, channel = $1 WHERE player_id = $2";
-        self.database.execute(sql!(erase, ERASED, player_id)).await.map(drop)
+        self.database.execute(sql!(erase, ERASED, player_id)).await.map(|_| self.database.scrub_soon())
     }
 
     async fn messages_after(

@@ -6,12 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use tempfile::TempDir;
-
-use super::{DATABASE, DATABASE_FILES, DataDir, SECRET, private_folder, scratch, sync, unusable};
+use super::{DATABASE, DATABASE_FILES, DataDir, SECRET, Scratch, private_folder, sync, unusable};
 use crate::StartError;
 
-const STAGING: &str = ".restoring-";
 const COMMITTED: &str = ".restored";
 const REPLACED: &str = "replaced";
 
@@ -20,21 +17,13 @@ impl DataDir {
         DATABASE_FILES.iter().chain(&[SECRET]).any(|name| self.path.join(name).exists())
     }
 
-    /// An empty folder to unpack into. Any that a killed restore left is removed.
-    pub fn staging(&self) -> Result<TempDir, StartError> {
-        let make = || {
-            for entry in fs::read_dir(&self.path)?.flatten() {
-                if entry.file_name().to_string_lossy().starts_with(STAGING) {
-                    fs::remove_dir_all(entry.path())?;
-                }
-            }
-            scratch(&self.path, STAGING)
-        };
-        make().map_err(|error| unusable(&self.path, error))
+    /// A folder to unpack into.
+    pub fn staging(&self) -> Result<Scratch, StartError> {
+        Scratch::for_restore(&self.path).map_err(|error| unusable(&self.path, error))
     }
 
     /// Returns where the files that were replaced have gone, if there were any.
-    pub fn install(&self, staging: TempDir) -> Result<Option<PathBuf>, StartError> {
+    pub fn install(&self, staging: Scratch) -> Result<Option<PathBuf>, StartError> {
         let commit = || {
             sync(staging.path())?;
             fs::rename(staging.path(), self.path.join(COMMITTED))?;
@@ -76,6 +65,8 @@ pub(super) fn finish(folder: &Path) -> io::Result<Option<PathBuf>> {
 
 #[cfg(test)]
 mod tests {
+    use tempfile::TempDir;
+
     use super::*;
 
     #[test]

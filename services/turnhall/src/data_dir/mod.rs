@@ -1,22 +1,29 @@
 //! The folder of a server that runs alone.
 
+mod check;
 mod install;
+mod scratch;
 
 use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use tempfile::TempDir;
+pub use scratch::Scratch;
+use turnhall_runtime::Lifecycle;
 use turnhall_runtime::auth::{Secret, random_text};
 
 use crate::StartError;
 
 pub const DATABASE: &str = "turnhall.db";
 pub const SECRET: &str = "secret";
+const WAL: &str = "turnhall.db-wal";
+const WAL_INDEX: &str = "turnhall.db-shm";
 const LOCK: &str = "lock";
 /// SQLite would apply a log that was left behind to whatever database it found there.
-const DATABASE_FILES: [&str; 4] = [DATABASE, "turnhall.db-wal", "turnhall.db-shm", "turnhall.db-journal"];
+const DATABASE_FILES: [&str; 4] = [DATABASE, WAL, WAL_INDEX, "turnhall.db-journal"];
+const SWEEP_PAUSE: Duration = Duration::from_secs(60);
 
 /// A data folder that no other server can use while this value lives.
 pub struct DataDir {
@@ -26,32 +33,38 @@ pub struct DataDir {
 
 impl DataDir {
     pub fn open(path: &Path) -> Result<Self, StartError> {
+        Self::try_open(path)?.ok_or_else(|| {
+            StartError::new(format!(
+                "another Turnhall server is using the data directory {}; stop it, or choose another with --data-dir",
+                path.display()
+            ))
+        })
+    }
+
+    /// Returns `None` if the folder is in use.
+    fn try_open(path: &Path) -> Result<Option<Self>, StartError> {
         let unusable = |error| unusable(path, error);
         private_folder().create(path).map_err(unusable)?;
 
         // The system frees the lock however the process ends.
         let lock = File::create(path.join(LOCK)).map_err(unusable)?;
         match lock.try_lock() {
-            Ok(()) => install::finish(path).map(|_| Self { path: path.to_owned(), _lock: lock }).map_err(unusable),
-            Err(TryLockError::Error(error)) => Err(unusable(error)),
-            Err(TryLockError::WouldBlock) => Err(StartError::new(format!(
-                "another Turnhall server is using the data directory {}; stop it, or choose another with --data-dir",
-                path.display()
-            ))),
-        }
+            Ok(()) => install::finish(path).map_err(unusable)?,
+            Err(TryLockError::Error(error)) => return Err(unusable(error)),
+            Err(TryLockError::WouldBlock) => return Ok(None),
+        };
+        Ok(Some(Self { path: path.to_owned(), _lock: lock }))
+    }
+
+    /// Removes what killed backups and restores have left, now and for as long as the server runs.
+    pub fn keep_swept(&self, lifecycle: &Lifecycle) {
+        lifecycle.repeat("sweeping the data folder", SWEEP_PAUSE, self.path.clone(), |path: PathBuf| {
+            tokio::task::spawn_blocking(move || scratch::sweep(&path))
+        });
     }
 
     pub fn database(&self) -> PathBuf {
         self.path.join(DATABASE)
-    }
-
-    /// The database in a folder that a server may be using. Creates nothing.
-    pub fn database_in(folder: &Path) -> Result<PathBuf, StartError> {
-        let path = folder.join(DATABASE);
-        let missing =
-            |error| StartError::flag("data-dir", format!("must hold a database, but {}: {error}", path.display()));
-        fs::metadata(&path).map_err(missing)?;
-        Ok(path)
     }
 
     /// The secret that was made on the first start, so that tokens outlive a restart.
@@ -92,14 +105,6 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create(true).truncate(true).open(path)
-}
-
-/// A private folder that is removed when it is dropped.
-pub fn scratch(parent: &Path, prefix: &str) -> io::Result<TempDir> {
-    let mut folder = tempfile::Builder::new();
-    #[cfg(unix)]
-    folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    folder.prefix(prefix).tempdir_in(parent)
 }
 
 /// Makes the renames in a folder outlast a power cut.

@@ -12,7 +12,7 @@ use turnhall_store::sqlite_file;
 use super::progress::Progress;
 use super::{Folder, archive, blocking, is_stream};
 use crate::StartError;
-use crate::data_dir::{self, DATABASE, DataDir, SECRET};
+use crate::data_dir::{self, DATABASE, DataDir, SECRET, Scratch};
 use crate::output::{failure, print};
 
 const MEASURE_PAUSE: Duration = Duration::from_millis(200);
@@ -31,7 +31,7 @@ pub struct Backup {
 impl Backup {
     pub async fn run(self) -> Result<(), StartError> {
         let data_dir = self.folder.data_dir.as_path();
-        let database = DataDir::database_in(data_dir)?;
+        let database = DataDir::database_in(data_dir).await?;
         let secret = match fs::read(data_dir.join(SECRET)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             read => Some(read.map_err(|error| failure(format!("the secret cannot be read: {error}")))?),
@@ -40,9 +40,12 @@ impl Backup {
             eprintln!(
                 "The folder holds no secret. Keep the server's --secret too: tokens and the admin key depend on it."
             );
+        } else {
+            // A backup with a bad secret could not be restored.
+            DataDir::secret_in(data_dir)?;
         }
         let place = self.place(data_dir)?;
-        let scratch = data_dir::scratch(place, ".turnhall-backup-").map_err(|error| self.unwritable(error))?;
+        let scratch = Scratch::for_backup(place, data_dir).map_err(|error| self.unwritable(error))?;
         let (copy, draft) = (scratch.path().join(DATABASE), scratch.path().join("backup"));
 
         let taken = SystemTime::now();

@@ -30,6 +30,7 @@ impl Migrate {
             return migrate(reach_postgres(url, self.wait).await?).await;
         }
         let data_dir = DataDir::open(&self.folder.data_dir)?;
+        data_dir.check().await?;
         migrate(Database::sqlite(&data_dir.database()).await.map_err(failure)?).await
     }
 }

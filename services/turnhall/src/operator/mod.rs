@@ -76,7 +76,7 @@ fn check_alone(builder: &ServerBuilder, instead: &str) -> Result<(), StartError>
 pub async fn new_epoch(database_url: Option<&str>, data_dir: &Path) -> Result<(), StartError> {
     let database = match database_url {
         Some(url) => reach_postgres(url, Duration::ZERO).await?,
-        None => Database::sqlite(&DataDir::database_in(data_dir)?).await.map_err(failure)?,
+        None => Database::sqlite(&DataDir::database_in(data_dir).await?).await.map_err(failure)?,
     };
     let changed = database.change_epoch().await;
     database.close().await;

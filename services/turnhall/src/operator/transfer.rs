@@ -23,7 +23,7 @@ pub struct MoveToPostgres {
 impl MoveToPostgres {
     pub async fn run(self) -> Result<(), StartError> {
         let folder = &self.folder.data_dir;
-        let file = DataDir::database_in(folder)?;
+        let file = DataDir::database_in(folder).await?;
         // Whatever a server committed after the copy would be left behind.
         let _lock = DataDir::open(folder)?;
         let database = reach_postgres(&self.database_url, Duration::ZERO).await?;

@@ -6,8 +6,8 @@ use sqlx::{Any, AnyConnection, AnyPool, Executor, FromRow};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
-use super::epoch::Pin;
-use super::{Dialect, Sql};
+use super::damage::Damage;
+use super::{Database, Dialect, Sql};
 use crate::StoreError;
 
 /// A database that is silent for this long is treated as gone, and the connection is dropped.
@@ -21,6 +21,7 @@ impl<T: for<'r> FromRow<'r, AnyRow> + Send + Unpin> Row for T {}
 pub(super) struct Connection {
     pooled: Option<PoolConnection<Any>>,
     dialect: Dialect,
+    damage: Damage,
     in_statement: bool,
     in_transaction: bool,
     /// Whether a statement has failed or been given up.
@@ -28,9 +29,10 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub async fn from(pool: &AnyPool, dialect: Dialect) -> Result<Self, StoreError> {
+    pub async fn from(pool: &AnyPool, database: &Database) -> Result<Self, StoreError> {
         let pooled = pool.acquire().await.map_err(|error| StoreError::Unreachable(error.to_string()))?;
-        Ok(Self { pooled: Some(pooled), dialect, in_statement: false, in_transaction: false, spoiled: false })
+        let (dialect, damage) = (database.dialect, database.damage.clone());
+        Ok(Self { pooled: Some(pooled), dialect, damage, in_statement: false, in_transaction: false, spoiled: false })
     }
 
     pub async fn fetch<T: Row>(&mut self, sql: Sql) -> Result<Vec<T>, StoreError> {
@@ -64,7 +66,10 @@ impl Connection {
             Some(outcome) => outcome.map_err(StoreError::from),
             None => Err(StoreError::Interrupted("a statement timed out".to_owned())),
         };
-        self.spoiled |= outcome.is_err();
+        if let Err(error) = &outcome {
+            self.spoiled = true;
+            self.damage.note(error);
+        }
         if matches!(outcome, Err(StoreError::Interrupted(_))) {
             drop(self.pooled.take().map(PoolConnection::detach));
         }
@@ -96,20 +101,15 @@ pub struct Transaction {
 }
 
 impl Transaction {
-    pub(super) async fn begin(
-        pool: &AnyPool,
-        dialect: Dialect,
-        pin: Option<&Pin>,
-        turn: Option<OwnedSemaphorePermit>,
-    ) -> Result<Self, StoreError> {
-        let mut connection = Connection::from(pool, dialect).await?;
+    pub(super) async fn begin(database: &Database, turn: Option<OwnedSemaphorePermit>) -> Result<Self, StoreError> {
+        let (mut connection, dialect) = (Connection::from(&database.writers, database).await?, database.dialect);
         // Set first, so that a caller who gives up during BEGIN still causes a rollback.
         connection.in_transaction = true;
         let begin = match dialect {
             Dialect::Sqlite => "BEGIN IMMEDIATE",
             Dialect::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
         };
-        match pin {
+        match &database.pin {
             Some(pin) => pin.begin(&mut connection, dialect, crate::sql!(begin)).await?,
             None => _ = connection.execute(crate::sql!(begin)).await?,
         }

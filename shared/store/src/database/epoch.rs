@@ -57,6 +57,7 @@ impl Database {
 
     /// A handle that writes nothing once the database has another history than now.
     pub async fn pinned(&self) -> Result<Self, StoreError> {
+        self.damage.forget();
         Ok(Self { pin: Some(Arc::new(Pin { mark: self.mark().await?, doubted: Notify::new() })), ..self.clone() })
     }
 

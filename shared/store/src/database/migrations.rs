@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use sqlx::{AnyConnection, Connection, Executor};
 
 use super::connection::STATEMENT_TIMEOUT;
-use super::{Database, Dialect, Sql, epoch};
+use super::{Database, Dialect, Sql, epoch, scrub};
 use crate::{StoreError, release, row, sql};
 
 /// A row for each step that has run. Every release reads these columns, so they never change.
@@ -18,7 +18,7 @@ const LOCK_PAUSE: Duration = Duration::from_millis(25);
 
 /// One service's schema. Steps are only ever added at the end: a step that has run is never changed.
 pub struct Migrations {
-    /// The service's own bookkeeping table.
+    /// The service's own bookkeeping table, whose name ends in `_migrations`.
     pub table: &'static str,
     pub steps: &'static [Step],
 }
@@ -64,7 +64,10 @@ impl Database {
         // Out of the pool, so that no other work meets what is left if this is dropped.
         let pooled = self.writers.acquire().await.map_err(|error| StoreError::Unreachable(error.to_string()))?;
         let mut connection = pooled.detach();
-        let outcome = run(&mut connection, self.dialect, schemas).await;
+        let mut outcome = run(&mut connection, self.dialect, schemas).await;
+        if outcome.is_ok() && self.dialect == Dialect::Sqlite {
+            outcome = scrub::vacuum_once(&mut connection).await.and(outcome);
+        }
         let _ = connection.close().await;
         outcome
     }

@@ -1,9 +1,12 @@
 //! The SQL database, which holds the truth: SQLite or PostgreSQL, behind one set of statements.
 
 mod connection;
+mod damage;
 mod epoch;
+mod inspection;
 mod metrics;
 mod migrations;
+mod scrub;
 mod sql;
 pub mod sqlite_file;
 mod transfer;
@@ -15,11 +18,13 @@ use std::time::{Duration, Instant};
 
 pub use connection::Transaction;
 use connection::{Connection, Row};
+use damage::Damage;
+pub use inspection::{Contents, inspect};
 pub use migrations::{Migrated, Migrations, Step};
 pub use sql::{Sql, Value};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{AnyPool, ConnectOptions};
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::{Notify, Semaphore, watch};
 pub use transfer::Transferred;
 use turnhall_domain::time::Moment;
 use turnhall_runtime::Clock;
@@ -33,7 +38,7 @@ const SQLITE_READERS: u32 = 4;
 
 /// Only `FULL` survives a power cut. What is kept in memory is only the means to undo one statement.
 const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000; \
-    PRAGMA temp_store = MEMORY";
+    PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON";
 const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON";
 /// The timeout frees the locks of a replica that has frozen. A stricter `synchronous_commit` is kept.
 const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '2s'; SET client_min_messages = warning; \
@@ -65,11 +70,13 @@ pub struct Database {
     waiting_room: Arc<Semaphore>,
     /// From a diagnosis that finds the database gone until a probe finds it back.
     outage: watch::Sender<bool>,
+    damage: Damage,
+    scrub_wanted: Arc<Notify>,
     pin: Option<Arc<epoch::Pin>>,
 }
 
 impl Database {
-    /// Opens or creates a SQLite database.
+    /// Opens or creates a SQLite database. That can make damage worse, so [`inspect`] the file first.
     pub async fn sqlite(file: &Path) -> Result<Self, StoreError> {
         let options = sqlite_file::options_for(file, "rwc")?;
         // One writer at a time is all that SQLite has, so a wait for it is a queue and not a fault.
@@ -104,7 +111,17 @@ impl Database {
 
     fn new(dialect: Dialect, readers: AnyPool, writers: AnyPool, ordinary_turns: usize) -> Self {
         let [ordinary_turns, waiting_room] = [ordinary_turns, MOST_WAITING_WRITES].map(|n| Arc::new(Semaphore::new(n)));
-        Self { dialect, readers, writers, ordinary_turns, waiting_room, outage: watch::Sender::default(), pin: None }
+        Self {
+            dialect,
+            readers,
+            writers,
+            ordinary_turns,
+            waiting_room,
+            outage: watch::Sender::default(),
+            damage: Damage::default(),
+            scrub_wanted: Arc::default(),
+            pin: None,
+        }
     }
 
     pub fn name(&self) -> &'static str {
@@ -118,7 +135,7 @@ impl Database {
 
     /// Reads what is committed.
     pub async fn fetch<T: Row>(&self, sql: Sql) -> Result<Vec<T>, StoreError> {
-        self.unless_down(Connection::from(&self.readers, self.dialect)).await?.fetch(sql).await
+        self.unless_down(Connection::from(&self.readers, self)).await?.fetch(sql).await
     }
 
     pub async fn fetch_optional<T: Row>(&self, sql: Sql) -> Result<Option<T>, StoreError> {
@@ -151,12 +168,12 @@ impl Database {
         );
         let turn = turn.await.map_err(|_| StoreError::Unreachable("no connection came free".to_owned()))?;
         drop(place);
-        self.unless_down(Transaction::begin(&self.writers, self.dialect, self.pin.as_deref(), turn.ok())).await
+        self.unless_down(Transaction::begin(self, turn.ok())).await
     }
 
     /// Begins ahead of the ordinary writes that are waiting.
     pub(crate) async fn begin_urgent(&self) -> Result<Transaction, StoreError> {
-        self.unless_down(Transaction::begin(&self.writers, self.dialect, self.pin.as_deref(), None)).await
+        self.unless_down(Transaction::begin(self, None)).await
     }
 
     /// Gives up once the database is known to be gone. Otherwise calls that take turns, as those of one game do, would
@@ -176,7 +193,7 @@ impl Database {
             Dialect::Sqlite => "SELECT CAST(unixepoch('subsec') * 1000 AS BIGINT)",
             Dialect::Postgres => "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)",
         };
-        let mut connection = Connection::from(&self.readers, self.dialect).await?;
+        let mut connection = Connection::from(&self.readers, self).await?;
         self.outage.send_if_modified(std::mem::take);
         let asked = Instant::now();
         for (time,) in connection.fetch::<(i64,)>(crate::sql!(statement)).await? {

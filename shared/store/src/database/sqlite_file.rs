@@ -8,6 +8,10 @@ use sqlx::{AnyConnection, ConnectOptions, Connection};
 use super::{Dialect, Migrations, epoch, migrations, options};
 use crate::{StoreError, sql};
 
+/// In the order of their creation, which is the order that references between them need.
+pub(super) const TABLES: &str =
+    "SELECT name FROM sqlite_schema WHERE type = 'table' AND substr(name, 1, 7) <> 'sqlite_' ORDER BY rowid";
+
 /// Writes the database as it is at one instant to a new file. A server that is using it goes on writing.
 pub async fn snapshot(file: &Path, copy: &Path) -> Result<(), StoreError> {
     let absolute = std::path::absolute(copy).map_err(|error| unusable(copy, error))?;
@@ -28,7 +32,7 @@ pub async fn revive(file: &Path, schemas: &[&Migrations]) -> Result<(), StoreErr
     let revived = async {
         let verdict: Vec<(String,)> = sql!("PRAGMA quick_check(1)").fetch_on(&mut connection).await?;
         if let Some((fault,)) = verdict.iter().find(|(verdict,)| verdict != "ok") {
-            return Err(StoreError::Unfit(format!("the database is damaged: {}", fault.escape_debug())));
+            return Err(StoreError::Damaged(fault.escape_debug().to_string()));
         }
         read_epoch(&mut connection).await?;
         migrations::run(&mut connection, Dialect::Sqlite, schemas).await?;
@@ -45,13 +49,20 @@ pub(super) async fn read_epoch(connection: &mut AnyConnection) -> Result<String,
 }
 
 pub(super) async fn open(file: &Path, mode: &str) -> Result<AnyConnection, StoreError> {
-    options_for(file, mode)?.connect().await.map_err(|error| unusable(file, error))
+    let mut connection = options_for(file, mode)?.connect().await.map_err(|error| unusable(file, error))?;
+    sql!("PRAGMA secure_delete = ON").run_on(&mut connection).await?;
+    Ok(connection)
 }
 
 pub(super) fn options_for(file: &Path, mode: &str) -> Result<AnyConnectOptions, StoreError> {
+    options(&format!("sqlite://{}?mode={mode}", url_path(file)?))
+}
+
+/// The file's absolute path, escaped for a URL.
+pub(super) fn url_path(file: &Path) -> Result<String, StoreError> {
     let absolute = std::path::absolute(file).map_err(|error| unusable(file, error))?;
     let url = url::Url::from_file_path(absolute).map_err(|()| unusable(file, "not a usable path"))?;
-    options(&format!("sqlite://{}?mode={mode}", url.path()))
+    Ok(url.path().to_owned())
 }
 
 pub(super) fn unusable(file: &Path, cause: impl std::fmt::Display) -> StoreError {

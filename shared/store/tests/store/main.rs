@@ -5,6 +5,7 @@
 mod database;
 mod epoch;
 mod group_commit;
+mod inspection;
 mod live;
 mod migrations;
 mod outbox;
@@ -12,6 +13,7 @@ mod postgres;
 mod redis_addresses;
 mod redis_faults;
 mod requests;
+mod scrub;
 
 use turnhall_store::{Database, Migrations, Sql, Step, sql};
 

@@ -12,9 +12,6 @@ use self::table::Table;
 use super::{Database, Dialect, Migrations, POSTGRES_SETUP, epoch, migrations, sqlite_file};
 use crate::{StoreError, release, sql};
 
-/// In the order of their creation, which is the order that references between them need.
-const SQLITE_TABLES: &str =
-    "SELECT name FROM sqlite_schema WHERE type = 'table' AND substr(name, 1, 7) <> 'sqlite_' ORDER BY rowid";
 const POSTGRES_TABLES: &str =
     "SELECT CAST(tablename AS TEXT) FROM pg_tables WHERE schemaname = current_schema() ORDER BY tablename";
 const NO_TIME_LIMITS: &str = "SET idle_in_transaction_session_timeout = 0; SET statement_timeout = 0";
@@ -66,7 +63,7 @@ async fn transfer(
     migrate_exactly(target, Dialect::Postgres, schemas).await?;
 
     let (known, mut tables) = (data_tables(target, POSTGRES_TABLES, &bookkeeping).await?, Vec::new());
-    for name in data_tables(source, SQLITE_TABLES, &bookkeeping).await? {
+    for name in data_tables(source, sqlite_file::TABLES, &bookkeeping).await? {
         if !known.contains(&name) {
             return Err(StoreError::Unfit(format!("the table {name:?} is not Turnhall's, and would be left behind")));
         }
