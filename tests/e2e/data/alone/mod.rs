@@ -2,6 +2,9 @@
 
 mod backups;
 mod bad_backups;
+mod damage;
+mod erasure;
 mod health;
+mod leftovers;
 mod releases;
 mod retention;

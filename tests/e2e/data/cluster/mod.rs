@@ -1,5 +1,6 @@
 //! PostgreSQL. These tests build their own clusters, and so belong to the cluster pass alone.
 
+mod damage;
 mod migrate;
 mod moving;
 mod restores;
