@@ -51,6 +51,8 @@ pub const MIGRATIONS: Migrations = Migrations {
 };
 
 const REQUESTS: Requests = Requests { table: "account_requests" };
+/// The tables that are scrubbed after a player is deleted.
+pub const PERSONAL_TABLES: &[&str] = &["players", "player_keys"];
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
 const WATCHED_CHECK_PAUSE: Duration = Duration::from_secs(1);
 
