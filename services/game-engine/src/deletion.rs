@@ -26,6 +26,7 @@ impl Engine {
         let mut transaction = self.database.begin().await?;
         REQUESTS.claim(&mut transaction, player_id, &request_key, id, self.context.clock.now()).await?;
         self.delete(transaction, sql!("SELECT id FROM games WHERE id = $1", id)).await?;
+        self.database.scrub_soon();
         Ok(())
     }
 

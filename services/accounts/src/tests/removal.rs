@@ -1,4 +1,4 @@
-use turnhall_proto::v1::RegisterRequest;
+use turnhall_proto::v1::{DeletePlayerRequest, RegisterRequest};
 use turnhall_runtime::Reason;
 use turnhall_store::sql;
 use turnhall_testkit::{Stores, on_both_back_ends, refusal};
@@ -21,7 +21,9 @@ async fn deletion_leaves_nothing_personal_and_a_late_result_still_counts_for_the
     accounts.enrol(["bob"]).await;
     let (player, session) = accounts.register(&Default::default(), None, ada()).await.unwrap();
     accounts.record(&[result(1, [&player.id, "bob"], 1.0)]).await.unwrap();
-    accounts.delete_own(&accounts.caller(&session), "me").await.unwrap();
+    let request =
+        DeletePlayerRequest { player_id: "me".into(), current_password: ada().password, ..Default::default() };
+    accounts.delete_own(&accounts.caller(&session), false, request).await.unwrap();
 
     let left = "SELECT name || email || password_hash, create_time + sign_in_time + (SELECT COUNT(*) FROM player_keys) \
                 FROM players WHERE id = $1";

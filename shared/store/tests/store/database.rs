@@ -108,7 +108,7 @@ async fn a_system_clock_follows_the_database_and_a_manual_one_does_not(stores: S
     let database = stores.database().await;
     let (right, ahead, behind, manual) = (Clock::system(), Clock::system(), Clock::system(), Clock::manual());
     ahead.advance(DAY);
-    behind.follow(right.now() - DAY, Duration::ZERO);
+    behind.follow(right.now() - DAY, std::time::Instant::now());
     manual.advance(DAY);
     let set_to = manual.now();
     for clock in [&ahead, &behind, &manual] {

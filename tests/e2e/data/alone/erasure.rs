@@ -44,9 +44,7 @@ async fn a_deleted_players_names_emails_and_chat_leave_the_files_and_later_backu
     });
     ada.call::<UpdatePlayerRequest>(changes).await.unwrap();
 
-    if ada.call::<DeletePlayerRequest>(json!({"playerId": "me"})).await.is_err() {
-        ada.call::<DeletePlayerRequest>(json!({"playerId": "me", "currentPassword": PASSWORD})).await.unwrap();
-    }
+    ada.call::<DeletePlayerRequest>(json!({"playerId": "me", "currentPassword": PASSWORD})).await.unwrap();
     until("the files to be scrubbed", async || in_files() == [KEPT]).await;
     home.run("backup saved").await;
     let mut backup = Vec::new();
