@@ -29,7 +29,7 @@ mod trf;
 
 pub use formats::{FORMATS, Format, format};
 pub use refusal::Refusal;
-pub use standings::{Standing, standings};
+pub use standings::{Progress, Standing, standings};
 pub use tie_break::TieBreak;
 pub use tournament::{Board, Entrant, Played, Round, Rules, Tournament};
 pub use trf::trf;

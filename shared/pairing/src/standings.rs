@@ -1,6 +1,6 @@
 //! The ranking of an event, finished or not.
 
-use crate::card::{Card, cards};
+use crate::card::{Card, Kind, cards};
 use crate::tie_break::Crosstable;
 use crate::{Tournament, format};
 
@@ -12,6 +12,25 @@ pub struct Standing {
     pub points: f64,
     /// In the order of the rules' tie-breaks, or of the format's default ones.
     pub tie_breaks: Vec<f64>,
+    /// Forfeits and byes are not among them.
+    pub games_played: usize,
+    /// In a format that ranks by it.
+    pub progress: Option<Progress>,
+}
+
+/// How far an entrant has got in a bracket.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The index of the round that they reached. The winner's is one past the final's.
+    pub round: usize,
+    pub is_out: bool,
+}
+
+impl Standing {
+    /// What ranks before any tie-break. Those who are still in come above those who went out in the same round.
+    fn merit(&self) -> f64 {
+        self.progress.map_or(self.points, |Progress { round, is_out }| round as f64 + if is_out { 0.0 } else { 0.5 })
+    }
 }
 
 /// Every entrant once, best first, and by seed within a shared rank.
@@ -26,9 +45,11 @@ pub fn standings(tournament: &Tournament) -> Vec<Standing> {
     let crosstable = Crosstable::new(&cards, tournament.rounds.len(), pairs_by_score);
     let mut standings: Vec<_> = cards.iter().enumerate().map(unranked).collect();
 
-    let merit = format.and_then(|format| format.progress(tournament));
-    let merit = merit.unwrap_or_else(|| cards.iter().map(|card| card.points).collect());
-    let mut groups = separate(0..cards.len(), merit);
+    let progress = format.and_then(|format| format.progress(tournament)).unwrap_or_default();
+    for (standing, progress) in standings.iter_mut().zip(progress) {
+        standing.progress = Some(progress);
+    }
+    let mut groups = separate(0..cards.len(), standings.iter().map(Standing::merit).collect());
     for &tie_break in tie_breaks {
         for tied in std::mem::take(&mut groups) {
             let values = crosstable.values(tie_break, &tied);
@@ -49,7 +70,8 @@ pub fn standings(tournament: &Tournament) -> Vec<Standing> {
 }
 
 fn unranked((entrant, card): (usize, &Card)) -> Standing {
-    Standing { entrant, rank: 0, points: card.points, tie_breaks: Vec::new() }
+    let games_played = card.lines.iter().filter(|line| line.kind == Kind::Game).count();
+    Standing { entrant, rank: 0, points: card.points, tie_breaks: Vec::new(), games_played, progress: None }
 }
 
 /// Groups entrants by their values, highest first.

@@ -17,6 +17,9 @@ pub struct Rules {
     pub rounds: usize,
     /// Round robin only: 1 or 2.
     pub cycles: usize,
+    /// Double round robin only: whether the first cycle's last two rounds change places. That spares everyone a third
+    /// game running on one side where the cycles join.
+    pub swaps_last_rounds: bool,
     /// Knockout only: how often a drawn match is replayed.
     pub replays: usize,
     /// Swiss only: whether a late entrant starts with half a point.

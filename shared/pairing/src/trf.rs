@@ -1,7 +1,6 @@
 //! FIDE's Tournament Report File, TRF16, whose fields stand in fixed columns.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use any_ascii::any_ascii;
 
 use crate::card::{Card, Kind, Line, cards};
 use crate::{Tournament, format, standings};
@@ -67,10 +66,5 @@ fn cell(line: Option<&Line>) -> String {
 
 /// The format names no encoding, so only in ASCII do all readers count the same columns.
 fn ascii(text: &str) -> String {
-    let plain = |letter: char| match letter {
-        _ if letter.is_ascii_graphic() => letter,
-        _ if letter.is_whitespace() || letter.is_control() => ' ',
-        _ => '?',
-    };
-    text.nfkd().filter(|&letter| !is_combining_mark(letter)).map(plain).collect()
+    any_ascii(text).replace(|letter: char| letter.is_ascii_control(), " ")
 }

@@ -1,7 +1,7 @@
 //! Single elimination. The winners of boards `2n` and `2n + 1` meet on board `n` of the next round.
 
 use super::{Format, check_common, leader};
-use crate::{Board, Refusal, Round, Rules, TieBreak, Tournament};
+use crate::{Board, Progress, Refusal, Round, Rules, TieBreak, Tournament};
 
 const MOST_REPLAYS: usize = 10;
 
@@ -73,21 +73,17 @@ impl Format for Knockout {
         leader(board).or_else(|| board.seats.into_iter().flatten().min())
     }
 
-    fn progress(&self, tournament: &Tournament) -> Option<Vec<f64>> {
-        let mut progress = vec![0.0; tournament.entrants.len()];
+    fn progress(&self, tournament: &Tournament) -> Option<Vec<Progress>> {
+        let mut progress = vec![Progress { round: 0, is_out: false }; tournament.entrants.len()];
         for (index, round) in tournament.rounds.iter().enumerate() {
-            // Half a step puts those who are still in above those who went out in the same round.
-            let still_in = if index + 1 == tournament.rounds.len() { 0.5 } else { 0.0 };
+            // Whoever is still in has a board, and is put back below.
+            progress.iter_mut().for_each(|progress| progress.is_out = true);
             for board in &round.boards {
                 let (is_closed, winner) = (self.is_closed(tournament, board), self.winner(tournament, board));
                 for entrant in board.seats.into_iter().flatten() {
-                    let step = match is_closed {
-                        false => still_in,
-                        true if winner == Some(entrant) => 1.0 + still_in,
-                        true => 0.0,
-                    };
+                    let has_won = winner == Some(entrant);
                     if let Some(progress) = progress.get_mut(entrant) {
-                        *progress = index as f64 + step;
+                        *progress = Progress { round: index + usize::from(has_won), is_out: is_closed && !has_won };
                     }
                 }
             }

@@ -5,7 +5,7 @@ mod round_robin;
 mod swiss;
 
 use crate::refusal::excerpt;
-use crate::{Board, Refusal, Round, Rules, TieBreak, Tournament};
+use crate::{Board, Progress, Refusal, Round, Rules, TieBreak, Tournament};
 
 pub const FORMATS: &[&dyn Format] = &[&knockout::Knockout, &round_robin::RoundRobin, &swiss::Swiss];
 
@@ -53,8 +53,8 @@ pub trait Format: Sync {
         false
     }
 
-    /// How far each entrant got, for a format that ranks by that and not by points. Higher is better.
-    fn progress(&self, _tournament: &Tournament) -> Option<Vec<f64>> {
+    /// How far each entrant got, for a format that ranks by that and not by points.
+    fn progress(&self, _tournament: &Tournament) -> Option<Vec<Progress>> {
         None
     }
 }

@@ -34,7 +34,7 @@ impl Format for RoundRobin {
         if round >= self.round_count(tournament) {
             return None;
         }
-        let boards = berger(length, round % length).map(|[first, second]| {
+        let boards = berger(length, table_row(&tournament.rules, round, length)).map(|[first, second]| {
             if first.max(second) == tournament.entrants.len() {
                 Board::bye(first.min(second))
             } else if round < length {
@@ -51,6 +51,16 @@ fn cycle_length(tournament: &Tournament) -> usize {
     match tournament.entrants.len() {
         0 | 1 => 0,
         entrants => entrants.next_multiple_of(2) - 1,
+    }
+}
+
+/// Which row of the table a round plays.
+fn table_row(rules: &Rules, round: usize, length: usize) -> usize {
+    let swaps = rules.swaps_last_rounds && rules.cycles == 2 && length > 1;
+    match length.checked_sub(round) {
+        Some(2) if swaps => round + 1,
+        Some(1) if swaps => round - 1,
+        _ => round % length,
     }
 }
 

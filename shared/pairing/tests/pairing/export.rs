@@ -20,11 +20,21 @@ fn fields_keep_their_columns_whatever_the_names() {
     assert_eq!(
         fields,
         [
-            ["   1", "Zoe ?  001 x", "2400", " 1.0    2     2 w 1     3 b -"],
+            ["   1", "Zoe Wang  001 x", "2400", " 1.0    2     2 w 1     3 b -"],
             ["   2", "longlonglonglonglonglonglonglongl", "2399", " 1.0    2     1 b 0  0000 - U"],
             ["   3", "", "2398", " 2.0    1  0000 - U     1 w +"],
         ]
     );
+}
+
+#[test]
+fn names_are_transliterated_and_then_cut() {
+    let names = ["Søren", "Сергей Карякин", "Анна Музычук", "Łukasz Straße", "Γιώργος", &"Щ".repeat(33)];
+    let lines = player_lines(&event("swiss", names.len()), &names);
+    let written: Vec<_> = lines.iter().map(|line| line[14..47].trim()).collect();
+    let cut = &"Shch".repeat(9)[..33];
+    assert_eq!(written, ["Soren", "Sergey Karyakin", "Anna Muzychuk", "Lukasz Strasse", "Giorgos", cut]);
+    assert!(lines.iter().all(|line| line[47..].starts_with(" 2") && line.len() == 89));
 }
 
 #[test]

@@ -80,3 +80,16 @@ fn the_losing_finalist_is_second_whatever_the_points() {
 fn those_still_playing_rank_above_those_who_are_out() {
     assert_eq!(ranks(&after(event("knockout", 4), &["A<D B?C"])), [4, 2, 2, 1]);
 }
+
+#[test]
+fn the_standings_say_how_far_each_got_and_how_many_games_they_played() {
+    let table = |cup: &Tournament| -> Vec<_> {
+        let row = |it: &turnhall_pairing::Standing| it.progress.map(|far| (far.round, far.is_out, it.games_played));
+        by_seed(cup).iter().filter_map(row).collect()
+    };
+    let cup = event("knockout", 3);
+    assert_eq!(table(&cup), [(0, false, 0); 3]);
+    let cup = after(cup, &["A B>C"]);
+    assert_eq!(table(&cup), [(1, false, 0), (1, false, 1), (0, true, 1)]);
+    assert_eq!(table(&after(cup, &["A-B"])), [(1, true, 0), (2, false, 1), (0, true, 1)]);
+}

@@ -3,6 +3,7 @@
 // Clippy's exemption for tests does not reach their helpers.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod absolute_criteria;
 mod bad_input;
 mod export;
 mod knockout;
@@ -98,6 +99,7 @@ fn random_event(format: &str, entrants: usize, seed: u64, mut inspect: impl FnMu
     let mut event = event(format, entrants);
     event.rules =
         Rules { cycles: rng.usize(1..=2), replays: rng.usize(..3), half_point_bye: rng.bool(), ..event.rules };
+    event.rules.swaps_last_rounds = seed.is_multiple_of(2);
     loop {
         inspect(&event);
         if !play_round(&mut event, |_| any_result(&mut rng)) {

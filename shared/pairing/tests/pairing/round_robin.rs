@@ -12,6 +12,40 @@ fn the_second_cycle_swaps_the_sides() {
 }
 
 #[test]
+fn the_first_cycle_of_two_has_its_last_two_rounds_swapped() {
+    let schedule = |entrants, cycles| {
+        let mut league = event("round-robin", entrants);
+        league.rules = Rules { cycles, swaps_last_rounds: true, ..league.rules };
+        let mut rounds = Vec::new();
+        while format_of(&league).pair(&league).is_some() {
+            rounds.push(next_round(&league));
+            play_round(&mut league, |_| DRAW);
+        }
+        rounds
+    };
+    assert_eq!(schedule(4, 2), ["AD BC", "BD CA", "DC AB", "DA CB", "CD BA", "DB AC"]);
+    assert_eq!(schedule(4, 1), ["AD BC", "DC AB", "BD CA"]);
+    assert_eq!(schedule(2, 2), ["AB", "BA"]);
+}
+
+#[test]
+fn nobody_has_one_side_three_times_running_in_a_double_round_robin() {
+    for entrants in 2..=100 {
+        let mut league = event("round-robin", entrants);
+        league.rules = Rules { cycles: 2, swaps_last_rounds: true, ..league.rules };
+        while play_round(&mut league, |_| DRAW) {}
+        let mut sides = vec![String::new(); entrants];
+        for board in boards(&league) {
+            if let [Some(first), Some(second)] = board.seats {
+                sides[first].push('w');
+                sides[second].push('b');
+            }
+        }
+        assert_eq!(sides.iter().find(|it| it.contains("www") || it.contains("bbb")), None, "{entrants} entrants");
+    }
+}
+
+#[test]
 fn rounds_equal_the_berger_tables() {
     let Some(table) = outside_data("berger.tsv") else { return };
     for row in rows(&table) {

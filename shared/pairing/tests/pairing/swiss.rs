@@ -31,6 +31,20 @@ fn the_bye_skips_those_who_have_had_one() {
 }
 
 #[test]
+fn the_bye_skips_one_who_won_by_forfeit() {
+    // D is the lowest of those who have had no bye, and B the next.
+    let open = after(event("swiss", 5), &["A>C D+B E", "E=A B>D C"]);
+    assert!(next_round(&open).ends_with(" B"), "{}", next_round(&open));
+}
+
+#[test]
+fn a_forfeited_pairing_is_no_meeting_and_gives_no_side() {
+    let mut open = after(event("swiss", 2), &["A+B", "A+B"]);
+    open.rules.rounds = 3;
+    assert_eq!((next_round(&open), format_of(&open).pair(&open).unwrap().has_rematch), ("AB".into(), false));
+}
+
+#[test]
 fn the_bye_leaves_the_rest_pairable() {
     // C is last, but A and B have met.
     let mut open = after(event("swiss", 4), &["A=B C<D"]);
@@ -62,26 +76,29 @@ struct History {
     met: HashSet<[usize; 2]>,
     /// 1 for each game as first mover and -1 for each as second.
     sides: Vec<Vec<i32>>,
-    had_bye: Vec<bool>,
+    /// By a bye or by forfeit.
+    won_unplayed: Vec<bool>,
 }
 
 impl History {
     fn of(open: &Tournament) -> Self {
-        let had_bye = open.entrants.iter().map(|entrant| entrant.first_round > 0 && open.rules.half_point_bye);
-        let (mut met, mut sides, mut had_bye) =
-            (HashSet::new(), vec![Vec::new(); open.entrants.len()], Vec::from_iter(had_bye));
+        let (mut met, mut sides, mut won_unplayed) =
+            (HashSet::new(), vec![Vec::new(); open.entrants.len()], vec![false; open.entrants.len()]);
         for board in boards(open) {
             let [Some(first), Some(second)] = board.seats else {
-                had_bye[seated(board).next().unwrap()] = true;
+                won_unplayed[seated(board).next().unwrap()] = true;
                 continue;
             };
-            met.extend([[first, second], [second, first]]);
-            if !board.games[0].forfeit {
+            if board.games[0].forfeit {
+                won_unplayed[first] |= board.games[0].scores[0] == 1.0;
+                won_unplayed[second] |= board.games[0].scores[1] == 1.0;
+            } else {
+                met.extend([[first, second], [second, first]]);
                 sides[first].push(1);
                 sides[second].push(-1);
             }
         }
-        Self { met, sides, had_bye }
+        Self { met, sides, won_unplayed }
     }
 
     fn is_new(&self, players: [usize; 2]) -> bool {
@@ -110,11 +127,13 @@ fn check_next_round(open: &Tournament) {
     let bye = round.boards.iter().find(|board| board.seats[1].is_none()).and_then(|board| board.seats[0]);
     assert_eq!(round.has_rematch, !pairs.iter().all(|&pair| history.is_new(pair)));
 
-    let mut byes: Vec<_> = field.iter().filter(|&&player| !history.had_bye[player]).map(|&p| Some(p)).collect();
+    let mut byes: Vec<_> = field.iter().filter(|&&player| !history.won_unplayed[player]).map(|&p| Some(p)).collect();
+    let had_half_point = |player: usize| open.rules.half_point_bye && open.entrants[player].first_round > 0;
+    byes.sort_by_key(|bye| bye.is_some_and(had_half_point));
     if bye.is_none() {
         byes = vec![None];
     }
-    assert!(byes.is_empty() || byes.contains(&bye), "a second bye in {open:?}");
+    assert!(byes.is_empty() || byes.contains(&bye), "a bye after an unplayed win in {open:?}");
     let lowest_bye = |allows: &dyn Fn([usize; 2]) -> bool| {
         let rest = |bye: Option<usize>| field.iter().copied().filter(|&player| Some(player) != bye).collect::<Vec<_>>();
         byes.iter().copied().find(|&bye| is_pairable(&rest(bye), allows))
@@ -163,9 +182,9 @@ fn a_field_paired_in_windows_has_no_faults() {
             }));
             let boards = &open.rounds[index].boards;
             assert_eq!(boards.iter().flat_map(seated).collect::<HashSet<_>>().len(), entrants);
-            assert!(
-                boards.iter().filter(|board| board.seats[1].is_none()).flat_map(seated).all(|p| !history.had_bye[p])
-            );
+            // After enough rounds, everyone has had a bye or has won by forfeit.
+            let mut byes = boards.iter().filter(|board| board.seats[1].is_none()).flat_map(seated);
+            assert!(byes.all(|player| !history.won_unplayed[player]) || !history.won_unplayed.contains(&false));
         }
     }
 }

@@ -11,9 +11,12 @@ use super::player::Player;
 const SMALLEST_WINDOW: usize = 64;
 
 // Each fault outweighs any sum of those below it, in the largest window that the limit on rounds allows.
-const REPEATED_BYE: i128 = 1 << 100;
-const REMATCH: i128 = 1 << 80;
-const BROKEN_SIDE_LIMIT: i128 = 1 << 70;
+const BYE_AFTER_UNPLAYED_WIN: i128 = 1 << 103;
+const REMATCH: i128 = 1 << 87;
+const BROKEN_SIDE_LIMIT: i128 = 1 << 78;
+/// FIDE allows this one, so it is the way out of a last round in which some limit must break.
+const BROKEN_SIDE_LIMIT_WITH_TOPSCORER: i128 = 1 << 69;
+const BYE_AFTER_HALF_POINT_BYE: i128 = 1 << 68;
 const BYE_ABOVE_LAST: i128 = 1 << 58;
 const SCORE_GAP: i128 = 1 << 32;
 const SIDE_DISCOMFORT: i128 = 1 << 20;
@@ -29,7 +32,7 @@ pub fn pair(field: &[Player], rounds_played: usize) -> (Vec<Pair<'_>>, Option<&P
     }
 
     // Any rest of this size is pairable, so the bye needs no search.
-    let lowest = (0..players.len()).rev().min_by_key(|&index| players[index].byes);
+    let lowest = (0..players.len()).rev().min_by_key(|&index| bye_fault(players[index]));
     let bye = lowest.filter(|_| !players.len().is_multiple_of(2)).map(|index| players.remove(index));
     let order = ideal_order(&players);
     let (whole, last) = order.split_at((order.len() / window).saturating_sub(1) * window);
@@ -78,8 +81,10 @@ fn solve<'a>(players: &[&'a Player]) -> (Vec<Pair<'a>>, Option<&'a Player>) {
 fn pair_cost(one: &Player, other: &Player) -> i128 {
     let strain = one.strain_with(other);
     let gap = i128::from(one.half_points.abs_diff(other.half_points).min(255));
+    let broken_limit =
+        if one.is_topscorer || other.is_topscorer { BROKEN_SIDE_LIMIT_WITH_TOPSCORER } else { BROKEN_SIDE_LIMIT };
     REMATCH * one.meetings(other).min(255) as i128
-        + BROKEN_SIDE_LIMIT * strain.broken_limits as i128
+        + broken_limit * strain.broken_limits as i128
         // Squared, so that two short floats beat one long one.
         + SCORE_GAP * gap * gap
         + SIDE_DISCOMFORT * strain.discomfort as i128
@@ -87,7 +92,13 @@ fn pair_cost(one: &Player, other: &Player) -> i128 {
 
 fn bye_cost(player: &Player, field: &[&Player]) -> i128 {
     let below = field.iter().filter(|other| other.order() > player.order()).count();
-    REPEATED_BYE * player.byes.min(255) as i128 + BYE_ABOVE_LAST * below as i128
+    bye_fault(player) + BYE_ABOVE_LAST * below as i128
+}
+
+/// What speaks against a bye for someone who has already had points without playing.
+fn bye_fault(player: &Player) -> i128 {
+    BYE_AFTER_UNPLAYED_WIN * player.unplayed_wins.min(255) as i128
+        + BYE_AFTER_HALF_POINT_BYE * i128::from(player.had_half_point_bye)
 }
 
 /// How far apart two places' ideal boards are. Meeting one's own half of a group is worse than any such distance.

@@ -50,7 +50,7 @@ impl Format for Swiss {
         }
         let mut field: Vec<_> = (tournament.entrants.iter().zip(cards(tournament, true)).enumerate())
             .filter(|(_, (entrant, _))| !entrant.withdrawn && entrant.first_round <= round)
-            .map(|(seed, (_, card))| Player::new(seed, &card))
+            .map(|(seed, (_, card))| Player::new(seed, &card, round + 1 == self.round_count(tournament)))
             .collect();
         if field.len() < 2 {
             return None;

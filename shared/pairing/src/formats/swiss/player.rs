@@ -7,7 +7,12 @@ use crate::card::{Card, Kind};
 pub struct Player {
     pub seed: usize,
     pub half_points: u32,
-    pub byes: usize,
+    /// Rounds won without playing: by a bye or by forfeit.
+    pub unplayed_wins: usize,
+    pub had_half_point_bye: bool,
+    /// FIDE's term for a player who goes into the last round with more than half of the possible points.
+    pub is_topscorer: bool,
+    /// In games that were played. A forfeit is no meeting.
     opponents: Vec<usize>,
     /// What it would cost to move first, and to move second.
     strain: [Strain; 2],
@@ -23,8 +28,10 @@ pub struct Strain {
 }
 
 impl Player {
-    pub fn new(seed: usize, card: &Card) -> Self {
-        let sides: Vec<_> = card.lines.iter().filter(|line| line.kind == Kind::Game).map(|line| line.side).collect();
+    pub fn new(seed: usize, card: &Card, is_last_round: bool) -> Self {
+        let games = || card.lines.iter().filter(|line| line.kind == Kind::Game);
+        let sides: Vec<_> = games().map(|line| line.side).collect();
+        let half_points = (2.0 * card.points) as u32;
         let strain = [0, 1].map(|side| {
             let had = sides.iter().filter(|&&had| had == side).count();
             let surplus = had.saturating_sub(sides.len() - had);
@@ -35,9 +42,11 @@ impl Player {
         });
         Self {
             seed,
-            half_points: (2.0 * card.points) as u32,
-            byes: card.lines.iter().filter(|line| matches!(line.kind, Kind::Bye | Kind::HalfPointBye)).count(),
-            opponents: card.lines.iter().filter_map(|line| line.opponent).collect(),
+            half_points,
+            unplayed_wins: card.lines.iter().filter(|line| line.kind != Kind::Game && line.points == 1.0).count(),
+            had_half_point_bye: card.lines.iter().any(|line| line.kind == Kind::HalfPointBye),
+            is_topscorer: is_last_round && half_points as usize > card.lines.len(),
+            opponents: games().filter_map(|line| line.opponent).collect(),
             strain,
         }
     }
