@@ -102,12 +102,12 @@ impl Change<'_> {
         self.header.check_at = if pairings.is_empty() { self.now } else { Moment::NEVER };
         self.arrange(pairings).await?;
 
-        let playing = || event.entrants.iter().filter(|it| it.withdrawal.is_empty()).map(|it| it.player_id.clone());
-        let seated = round.boards.iter().flat_map(|board| board.seats).filter_map(|seed| event.entrant(seed));
-        let seated = seated.filter(|entrant| entrant.withdrawal.is_empty()).map(|entrant| entrant.player_id.clone());
-        self.tell("tournament-round", seated.collect()).await?;
+        let seats = || round.boards.iter().map(|board| board.seats);
+        let byes = seats().filter(|seats| seats.contains(&None));
+        self.tell("tournament-round", players(event, seats().flatten().flatten())).await?;
+        self.tell("tournament-bye", players(event, byes.flatten().flatten())).await?;
         if round.has_rematch {
-            self.tell("tournament-rematches", playing().collect()).await?;
+            self.tell("tournament-rematches", players(event, 0..event.entrants.len())).await?;
         }
         Ok(())
     }
@@ -135,9 +135,16 @@ impl Change<'_> {
             let ids = seeds.iter().filter_map(|&seed| Some(&event.entrant(Some(seed))?.id));
             self.transaction.execute(sql!(withdraw, &self.header.id).list(ids)).await?;
         }
+        self.tell_of_removal("", players(event, absent.iter().copied())).await?;
         (self.header.next_round_time, self.header.check_at) = (Some(next_round_time), next_round_time);
         Ok(())
     }
+}
+
+/// The player ids of those of these seeds who have not withdrawn.
+fn players(event: &Event, seeds: impl Iterator<Item = usize>) -> Vec<String> {
+    let entrants = seeds.filter_map(|seed| event.entrants.get(seed)).filter(|entrant| entrant.withdrawal.is_empty());
+    entrants.map(|entrant| entrant.player_id.clone()).collect()
 }
 
 /// A board's next game. Each result that counts swaps the sides.

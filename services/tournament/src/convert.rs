@@ -52,12 +52,13 @@ pub fn tournament(event: &Event) -> v1::Tournament {
         standings: event.standings.iter().take(MOST_SHOWN).filter_map(|it| standing(event, it)).collect(),
         boards: event.boards(round).take(MOST_SHOWN).map(|it| board(event, round, it)).collect(),
         rematch_rounds: rounds.filter(|(_, round)| round.has_rematch).map(|(number, _)| number).collect(),
+        removed: event.removed.clone(),
         ..summary(&event.header)
     }
 }
 
 pub fn standing(event: &Event, standing: &pairing::Standing) -> Option<v1::Standing> {
-    let Entrant { id, player_id, bot, withdrawal } = event.entrants.get(standing.entrant)?.clone();
+    let Entrant { id, player_id, bot, bot_number, withdrawal } = event.entrants.get(standing.entrant)?.clone();
     Some(v1::Standing {
         entrant_id: id,
         player_id,
@@ -68,11 +69,20 @@ pub fn standing(event: &Event, standing: &pairing::Standing) -> Option<v1::Stand
         seed: wire::count(standing.entrant + 1),
         rating: event.play.entrants.get(standing.entrant)?.rating,
         withdrawal,
+        bot_number: wire::count(bot_number),
+        games_played: wire::count(standing.games_played),
+        round_reached: standing.progress.map_or(0, |progress| wire::count(progress.round + 1)),
+        knocked_out: standing.progress.is_some_and(|progress| progress.is_out),
     })
 }
 
 pub fn board(event: &Event, round: usize, (number, board, played): (usize, &pairing::Board, &Match)) -> v1::Board {
-    let shown = |Entrant { id, player_id, bot, .. }| v1::Entrant { entrant_id: id, player_id, bot };
+    let shown = |Entrant { id, player_id, bot, bot_number, .. }| v1::Entrant {
+        entrant_id: id,
+        player_id,
+        bot,
+        bot_number: wire::count(bot_number),
+    };
     let entrants: Vec<_> = board.seats.into_iter().filter_map(|seed| event.entrant(seed).cloned().map(shown)).collect();
     let last = board.games.last().filter(|_| event.format.is_closed(&event.play, board));
     let result = match (entrants.len(), last) {

@@ -3,7 +3,7 @@
 use tonic::Status;
 use turnhall_proto::internal::v1::GetRatingRequest;
 use turnhall_proto::v1::{JoinTournamentRequest, TournamentState, WithdrawTournamentRequest};
-use turnhall_runtime::error::explained;
+use turnhall_runtime::error::{explained, invalid_field};
 use turnhall_runtime::{Reason, ids, wire};
 use turnhall_store::{StoreError, row, sql};
 
@@ -11,6 +11,8 @@ use crate::Director;
 use crate::change::Change;
 use crate::header::{self, Header};
 use crate::settings::size;
+
+const REMOVED: &str = "The organiser removed you from this tournament, so you cannot join it again.";
 
 /// An entrant's id, player id and withdrawal.
 type Entry = (String, String, String);
@@ -37,24 +39,39 @@ impl Director {
         }
         match entered {
             Some((entrant_id, _, withdrawal)) if withdrawal.is_empty() => return Ok((change.header, entrant_id)),
+            Some((_, _, withdrawal)) if withdrawal == "removed" => return Err(Reason::EntriesClosed.because(REMOVED)),
             Some(_) => {
                 return Err(Reason::EntriesClosed.because("You have left this tournament, and cannot enter it again."));
             }
+            None if change.was_removed(player_id).await? => return Err(Reason::RemovedFromTournament.because(REMOVED)),
             None if !change.header.lets_in(Some(caller), &invite_code) => return Err(header::private()),
             None => require_room(&change.header)?,
         }
-        let columns = "tournament_entrants (tournament_id, id, player_id, bot, rating, rounds_missed, withdrawal)";
-        change.insert(columns, vec![row![&id, &entrant_id, player_id, bot, rating, change.header.round, ""]]).await?;
+        let columns =
+            "tournament_entrants (tournament_id, id, player_id, bot, rating, rounds_missed, withdrawal, entry_version)";
+        let Header { round, version, .. } = change.header;
+        change.insert(columns, vec![row![&id, &entrant_id, player_id, bot, rating, round, "", version]]).await?;
         change.header.entrant_count += 1;
         Ok((change.commit().await?, entrant_id))
     }
 
     pub async fn withdraw(&self, caller: &str, request: WithdrawTournamentRequest) -> Result<Header, Status> {
-        let WithdrawTournamentRequest { tournament_id: id, entrant_id, request_id } = request;
+        let WithdrawTournamentRequest { tournament_id: id, entrant_id, may_rejoin, request_id } = request;
         let request_id = ids::request_id(request_id)?;
         let mut change = self.change(&id).await?;
         if change.repeat_of(caller, &format!("withdraw {id}"), request_id.as_deref(), &ids::new_id()).await?.is_some() {
             return Ok(change.header);
+        }
+        let is_open = change.header.state == TournamentState::Open;
+        if may_rejoin {
+            change.header.require_organiser(caller, "let a player join again")?;
+            change.header.require_not_over()?;
+            if ids::is_id(&entrant_id) && change.let_back(&entrant_id).await? {
+                return Ok(change.commit().await?);
+            }
+            if !is_open {
+                return Err(invalid_field("mayRejoin", "is only for a removal before the start"));
+            }
         }
         let entry = match entrant_id.as_str() {
             "" => change.entry("player_id =", caller).await?,
@@ -70,7 +87,14 @@ impl Director {
             return Ok(change.header);
         }
         change.header.require_not_over()?;
-        change.withdraw(&entrant_id, if player_id == caller { "withdrew" } else { "removed" }).await?;
+        let is_removal = player_id != caller;
+        change.withdraw(&entrant_id, if is_removal { "removed" } else { "withdrew" }).await?;
+        if is_removal && !player_id.is_empty() {
+            if is_open && !may_rejoin {
+                change.keep_out(&entrant_id, &player_id).await?;
+            }
+            change.tell_of_removal(caller, vec![player_id]).await?;
+        }
         Ok(change.commit().await?)
     }
 
@@ -104,7 +128,7 @@ impl Change<'_> {
         self.transaction.fetch_optional(sql!(select, &self.header.id).then(column_is).value(value)).await
     }
 
-    /// Before the start an entrant leaves no trace. After it they keep their place in the standings.
+    /// Before the start an entry is deleted. After it the entrant keeps their place in the standings.
     async fn withdraw(&mut self, entrant_id: &str, why: &str) -> Result<(), Status> {
         let statement = if self.header.state == TournamentState::Open {
             self.header.entrant_count = self.header.entrant_count.saturating_sub(1);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use quick_cache::Weighter;
 use tonic::Status;
 use turnhall_pairing::{self as pairing, Format, Standing};
+use turnhall_proto::v1;
 use turnhall_runtime::error::internal;
 use turnhall_store::sql;
 
@@ -14,7 +15,7 @@ use crate::header::Header;
 use crate::outcome::Outcome;
 use crate::{Director, settings};
 
-type EntrantRow = (String, String, String, i64, i64, String);
+type EntrantRow = (String, String, String, i64, i64, String, i64);
 type BoardRow = (i64, String, String, String, i64);
 type GameRow = (String, i64, i64, String, String);
 
@@ -28,6 +29,8 @@ pub struct Event {
     /// What else is known of each board in `play`, at the same indexes.
     pub matches: Vec<Vec<Match>>,
     pub standings: Vec<Standing>,
+    /// The latest of those who were removed before the start.
+    pub removed: Vec<v1::Entrant>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +38,8 @@ pub struct Entrant {
     pub id: String,
     pub player_id: String,
     pub bot: String,
+    /// From 1 among several bots of one level, and otherwise 0.
+    pub bot_number: usize,
     pub withdrawal: String,
 }
 
@@ -89,9 +94,12 @@ impl Director {
         let boards = self.database.fetch(boards.then("ORDER BY round, number")).await?;
         let games = of_it("SELECT id, round, board, first_id, state FROM tournament_games");
         let games = self.database.fetch(games.then("ORDER BY round, board, number")).await?;
-        let entrants = of_it("SELECT id, player_id, bot, rating, rounds_missed, withdrawal FROM tournament_entrants");
+        let entrants = of_it(
+            "SELECT id, player_id, bot, rating, rounds_missed, withdrawal, entry_version FROM tournament_entrants",
+        );
         let entrants = self.database.fetch(entrants).await?;
-        let assemble = move || Event::assemble(header, entrants, boards, games).map(Arc::new);
+        let removed = self.removals(&header.id).await?;
+        let assemble = move || Event::assemble(header, entrants, boards, games, removed).map(Arc::new);
         tokio::task::spawn_blocking(assemble).await.map_err(internal)?
     }
 }
@@ -102,15 +110,21 @@ impl Event {
         mut entrant_rows: Vec<EntrantRow>,
         boards: Vec<BoardRow>,
         games: Vec<GameRow>,
+        removed: Vec<v1::Entrant>,
     ) -> Result<Self, Status> {
-        let mut play = pairing::Tournament { rules: settings::rules_of(&header.settings)?, ..Default::default() };
-        entrant_rows.sort_by_cached_key(|(id, _, _, rating, missed, _)| (*missed, Reverse(*rating), id.clone()));
+        let rules =
+            pairing::Rules { swaps_last_rounds: header.swaps_last_rounds, ..settings::rules_of(&header.settings)? };
+        let mut play = pairing::Tournament { rules, ..Default::default() };
+        entrant_rows.sort_by_cached_key(|(id, _, _, rating, missed, _, entered)| {
+            (*missed, Reverse(*rating), *entered, id.clone())
+        });
         let mut entrants = Vec::new();
-        for (id, player_id, bot, rating, missed, withdrawal) in entrant_rows {
+        for (id, player_id, bot, rating, missed, withdrawal, _) in entrant_rows {
             let (rating, first_round) = (rating.try_into().unwrap_or(0), missed.try_into().unwrap_or(0));
             play.entrants.push(pairing::Entrant { rating, first_round, withdrawn: !withdrawal.is_empty() });
-            entrants.push(Entrant { id, player_id, bot, withdrawal });
+            entrants.push(Entrant { id, player_id, bot, bot_number: 0, withdrawal });
         }
+        number_bots(&mut entrants);
         let seeds: HashMap<&str, usize> =
             entrants.iter().enumerate().map(|(seed, it)| (it.id.as_str(), seed)).collect();
         let seed = |id: &str| seeds.get(id).copied();
@@ -137,7 +151,7 @@ impl Event {
             matches.push(of_round);
         }
         let (format, standings) = (settings::format_of(&header.settings)?, pairing::standings(&play));
-        Ok(Self { header, format, entrants, play, matches, standings })
+        Ok(Self { header, format, entrants, play, matches, standings, removed })
     }
 
     /// The boards of a round, each with its number. Both count from 1.
@@ -149,5 +163,15 @@ impl Event {
 
     pub fn entrant(&self, seed: Option<usize>) -> Option<&Entrant> {
         self.entrants.get(seed?)
+    }
+}
+
+fn number_bots(entrants: &mut [Entrant]) {
+    let mut levels = HashMap::<_, Vec<_>>::new();
+    for entrant in entrants.iter_mut().filter(|entrant| !entrant.bot.is_empty()) {
+        levels.entry(entrant.bot.clone()).or_default().push(entrant);
+    }
+    for alike in levels.into_values().filter(|alike| alike.len() > 1) {
+        (1..).zip(alike).for_each(|(number, bot)| bot.bot_number = number);
     }
 }

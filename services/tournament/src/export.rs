@@ -61,9 +61,12 @@ impl Director {
             let player_ids = entrants.iter().map(|it| it.player_id.clone()).filter(|id| !id.is_empty()).collect();
             let found = self.context.peers.accounts().get_names(GetNamesRequest { player_ids }).await;
             let mut found = found.map_err(explained)?.into_inner().names;
-            names.extend(entrants.iter().map(|Entrant { player_id, bot, .. }| match bot.as_str() {
-                "" => found.remove(player_id).unwrap_or_default(),
-                level => format!("Turnhall bot ({level})"),
+            names.extend(entrants.iter().map(|Entrant { player_id, bot, bot_number, .. }| {
+                match (bot.as_str(), bot_number) {
+                    ("", _) => found.remove(player_id).unwrap_or_default(),
+                    (level, 0) => format!("Turnhall bot ({level})"),
+                    (level, number) => format!("Turnhall bot ({level}) {number}"),
+                }
             }));
         }
         let file_name = format!("tournament-{}.trf", event.header.id);

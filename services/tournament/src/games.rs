@@ -1,13 +1,13 @@
 //! Between a tournament and the engine: games are arranged, started, called off and reported.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use prost::Message as _;
 use tonic::Status;
 use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::Seat;
-use turnhall_runtime::ids;
+use turnhall_runtime::{ids, wire};
 use turnhall_store::outbox::Message;
 use turnhall_store::{row, sql};
 
@@ -76,6 +76,7 @@ impl Change<'_> {
             seats: seats.map(|(player_id, bot)| Seat { player_id, bot, ..Default::default() }).into(),
             time_control: settings.time_control,
             tournament_id: self.header.id.clone(),
+            round: wire::count(self.header.round),
             first_move_timeout: settings.first_move_timeout,
             invite_code: self.header.invite_code.clone(),
         }
@@ -118,14 +119,16 @@ impl Director {
         let started = self.context.peers.game_engine().start_games(request).await?.into_inner().game_ids;
         games.retain(|game| started.contains(&game.game_id));
 
-        for (id, mut games) in by_tournament(games, |game| &game.tournament_id) {
+        for (id, games) in by_tournament(games, |game| &game.tournament_id) {
             let Some(mut change) = self.change_if_exists(&id).await? else { continue };
             let show = sql!("UPDATE tournament_games SET state = 'playing' WHERE state = 'arranged' AND id IN");
-            let show = show.list(games.iter().map(|game| &game.game_id)).then("RETURNING id");
-            let shown: Vec<(String,)> = change.transaction.fetch(show).await?;
-            games.retain(|game| shown.iter().any(|(id,)| *id == game.game_id));
-            if !games.is_empty() {
-                change.tell_of_games(games).await?;
+            let show = show.list(games.iter().map(|game| &game.game_id)).then("RETURNING id, number");
+            let numbers: HashMap<String, i64> = change.transaction.fetch(show).await?.into_iter().collect();
+            let shown = games.iter().filter(|game| numbers.contains_key(&game.game_id));
+            let replays = shown.clone().filter(|game| numbers.get(&game.game_id) != Some(&1));
+            if !numbers.is_empty() {
+                change.tell_of_games("tournament-replay", replays.collect()).await?;
+                change.tell_of_games("tournament-pairing", shown.collect()).await?;
                 change.commit().await?;
             }
         }

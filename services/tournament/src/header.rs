@@ -11,8 +11,8 @@ use turnhall_store::{Sql, row, sql};
 use crate::settings::Settings;
 
 const COLUMNS: &str = "id, organiser_id, game_type, invite_code, settings, state, end_reason, entrant_count, round, \
-    create_time, next_round_time, end_time, version, check_at";
-pub type Row = (String, String, String, String, Vec<u8>, String, String, i64, i64, i64, i64, i64, i64, i64);
+    create_time, next_round_time, end_time, version, check_at, swaps_last_rounds";
+pub type Row = (String, String, String, String, Vec<u8>, String, String, i64, i64, i64, i64, i64, i64, i64, i64);
 
 const STATES: [(TournamentState, &str); 4] = [
     (TournamentState::Open, "open"),
@@ -28,6 +28,8 @@ pub struct Header {
     /// Empty for a public tournament.
     pub invite_code: String,
     pub settings: Settings,
+    /// See [`turnhall_pairing::Rules`]. It is stored, so that a running event's schedule never changes.
+    pub swaps_last_rounds: bool,
     pub state: TournamentState,
     pub end_reason: String,
     pub entrant_count: usize,
@@ -72,6 +74,7 @@ impl Header {
             end,
             version,
             check,
+            swaps_last_rounds,
         ) = row;
         let state = STATES.iter().find(|(_, name)| *name == state).map(|(state, _)| *state);
         let (state, settings) = state
@@ -92,6 +95,7 @@ impl Header {
             end_time: moment(end),
             version,
             check_at: Moment(check),
+            swaps_last_rounds: swaps_last_rounds != 0,
         })
     }
 
@@ -111,6 +115,7 @@ impl Header {
             self.end_time.unwrap_or(Moment(0)),
             self.version,
             self.check_at,
+            self.swaps_last_rounds,
         ];
         sql!("INSERT INTO tournaments (").then(COLUMNS).then(")").rows([row]).then(
             "ON CONFLICT (id) DO UPDATE SET settings = excluded.settings, state = excluded.state, \
@@ -125,9 +130,10 @@ impl Header {
     }
 
     pub fn require_not_over(&self) -> Result<(), Status> {
-        match self.is_over() {
-            true => Err(Reason::TournamentOver.because(format!("The tournament is over ({}).", self.end_reason))),
-            false => Ok(()),
+        match self.state {
+            TournamentState::Finished => Err(Reason::TournamentOver.because("The tournament has finished.")),
+            TournamentState::Cancelled => Err(Reason::TournamentOver.because("The tournament was cancelled.")),
+            _ => Ok(()),
         }
     }
 

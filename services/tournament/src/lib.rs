@@ -14,6 +14,7 @@ mod notices;
 mod organising;
 mod outcome;
 mod reading;
+mod removals;
 mod retention;
 mod service;
 mod settings;
@@ -41,7 +42,10 @@ use crate::event::{BySize, Event};
 
 pub const MIGRATIONS: Migrations = Migrations {
     table: "tournament_migrations",
-    steps: &[Step::new(include_str!("../migrations/001_tournaments.sql"))],
+    steps: &[
+        Step::new(include_str!("../migrations/001_tournaments.sql")),
+        Step::new(include_str!("../migrations/002_entries_and_schedules.sql")),
+    ],
 };
 
 const REQUESTS: Requests = Requests { table: "tournament_requests" };

@@ -1,4 +1,4 @@
-//! Tells entrants, through the outbox and accounts, of rounds, games and the end.
+//! Tells entrants, through the outbox and accounts, of rounds, games, removals and the end.
 
 use prost::Message as _;
 use turnhall_proto::internal::v1::{ArrangedGame, Notice, NotifyRequest};
@@ -14,30 +14,32 @@ use crate::change::Change;
 const PLAYERS_PER_NOTICE: usize = 16;
 
 impl Change<'_> {
-    /// A bot's empty id is skipped.
     pub async fn tell(&mut self, kind: &str, players: Vec<String>) -> Result<(), StoreError> {
-        self.send(&self.director.notices, self.notices(kind, "", players)).await
+        self.send(&self.director.notices, self.notices(kind, Notification::default(), players)).await
     }
 
-    pub async fn tell_of_games(&mut self, games: Vec<ArrangedGame>) -> Result<(), StoreError> {
-        let notices = |game: ArrangedGame| {
-            self.notices(
-                "tournament-pairing",
-                &game.game_id,
-                game.seats.into_iter().map(|seat| seat.player_id).collect(),
-            )
+    /// `by` is the organiser, or empty for those who are withdrawn for their absence.
+    pub async fn tell_of_removal(&mut self, by: &str, players: Vec<String>) -> Result<(), StoreError> {
+        let about = Notification { from_player_id: by.to_owned(), ..Default::default() };
+        self.send(&self.director.notices, self.notices("tournament-removed", about, players)).await
+    }
+
+    pub async fn tell_of_games(&mut self, kind: &str, games: Vec<&ArrangedGame>) -> Result<(), StoreError> {
+        let notices = |game: &ArrangedGame| {
+            let about = Notification { game_id: game.game_id.clone(), ..Default::default() };
+            self.notices(kind, about, game.seats.iter().map(|seat| seat.player_id.clone()).collect())
         };
         let notices = games.into_iter().flat_map(notices).collect();
         self.send(&self.director.notices, notices).await
     }
 
-    fn notices(&self, kind: &str, game_id: &str, mut players: Vec<String>) -> Vec<Message> {
+    /// A bot's empty id is skipped.
+    fn notices(&self, kind: &str, about: Notification, mut players: Vec<String>) -> Vec<Message> {
         let notification = Notification {
             kind: kind.to_owned(),
-            game_id: game_id.to_owned(),
             tournament_id: self.header.id.clone(),
             create_time: Some(wire::timestamp(self.now)),
-            ..Default::default()
+            ..about
         };
         let message = |players: &[String]| {
             let notice =

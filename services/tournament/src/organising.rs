@@ -3,7 +3,7 @@
 use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_pairing::{Entrant, Refusal, Tournament};
-use turnhall_proto::v1::TournamentState;
+use turnhall_proto::v1::{StartTournamentRequest, TournamentState};
 use turnhall_runtime::auth::invite_code;
 use turnhall_runtime::{Reason, ids, wire};
 use turnhall_store::sql;
@@ -19,7 +19,7 @@ const MOST_UNFINISHED: i64 = 10;
 impl Director {
     pub async fn create(&self, organiser_id: &str, asked: Settings) -> Result<Header, Status> {
         let (now, request_id) = (self.context.clock.now(), ids::request_id(asked.request_id.clone())?);
-        let settings = settings::read(asked, &self.registry, now)?;
+        let settings = settings::read(asked, &self.registry)?;
         let header = Header {
             id: ids::new_id(),
             organiser_id: organiser_id.to_owned(),
@@ -33,6 +33,7 @@ impl Director {
             end_time: None,
             version: 0,
             check_at: settings.start_time.map_or(Moment::NEVER, wire::moment),
+            swaps_last_rounds: settings.double_round_robin,
             settings,
         };
         let id = header.id.clone();
@@ -43,6 +44,8 @@ impl Director {
             drop(change);
             return self.header(&made).await;
         }
+        // Only now, so that a repeated request is not refused for being late.
+        settings::check_start_time(&change.header.settings, now)?;
         let count = "SELECT COUNT(*) FROM tournaments WHERE organiser_id = $1 AND state IN ('open', 'running')";
         let (unfinished,): (i64,) =
             change.transaction.fetch_optional(sql!(count, organiser_id)).await?.unwrap_or_default();
@@ -54,15 +57,21 @@ impl Director {
         Ok(change.commit().await?)
     }
 
-    pub async fn start(&self, player_id: &str, id: &str, request_id: Option<&str>) -> Result<Header, Status> {
-        let mut change = self.change(id).await?;
+    pub async fn start(&self, player_id: &str, request: StartTournamentRequest) -> Result<Header, Status> {
+        let StartTournamentRequest { tournament_id: id, rounds, request_id } = request;
+        let request_id = ids::request_id(request_id)?;
+        let mut change = self.change(&id).await?;
         change.header.require_organiser(player_id, "start the tournament")?;
-        if change.repeat_of(player_id, &format!("start {id}"), request_id, &ids::new_id()).await?.is_some() {
+        if change.repeat_of(player_id, &format!("start {id}"), request_id.as_deref(), &ids::new_id()).await?.is_some() {
             return Ok(change.header);
         }
         change.header.require_not_over()?;
         if change.header.state == TournamentState::Running {
             return Ok(change.header);
+        }
+        if rounds != 0 {
+            settings::check_rounds(settings::format_of(&change.header.settings)?, rounds)?;
+            change.header.settings.rounds = rounds;
         }
         change.start()?.map_err(settings::refusal)?;
         Ok(change.commit().await?)
@@ -131,8 +140,10 @@ impl Change<'_> {
         (header.state, header.end_reason, header.end_time) = (state, reason.to_owned(), Some(self.now));
         (header.next_round_time, header.check_at) = (None, Moment::NEVER);
         self.call_off(None).await?;
-        let players = sql!("SELECT player_id FROM tournament_entrants WHERE tournament_id = $1", &self.header.id);
-        let players = self.transaction.fetch(players).await?.into_iter().map(|(id,)| id).collect();
+        let organiser = self.header.organiser_id.clone();
+        let others = "SELECT player_id FROM tournament_entrants WHERE tournament_id = $1 AND player_id <> $2";
+        let others: Vec<(String,)> = self.transaction.fetch(sql!(others, &self.header.id, &organiser)).await?;
+        let players = others.into_iter().map(|(id,)| id).chain([organiser]).collect();
         let kind = if state == TournamentState::Finished { "tournament-finished" } else { "tournament-cancelled" };
         Ok(self.tell(kind, players).await?)
     }

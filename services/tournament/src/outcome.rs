@@ -37,7 +37,8 @@ impl Outcome {
 
     pub fn reported(report: &GameReport) -> Self {
         match (&report.scores[..], report.no_show) {
-            ([first, second], true) => Self::forfeit([*first > 0.0, *second > 0.0]),
+            // A draw without a move by each is no game either, and has no winner.
+            ([first, second], true) => Self::forfeit([first > second, second > first]),
             (_, true) => BothAbsent,
             ([first, second], false) if first > second => FirstWon,
             ([first, second], false) if first < second => SecondWon,

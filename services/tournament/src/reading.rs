@@ -32,7 +32,12 @@ impl Director {
         let is_caller = |player_id: &str| Some(player_id) == caller.player_id();
         let admitted = event.header.lets_in(caller.player_id(), invite_code)
             || event.entrants.iter().any(|entrant| is_caller(&entrant.player_id));
-        if admitted { Ok(event) } else { Err(header::private()) }
+        match caller.player_id() {
+            _ if admitted => Ok(event),
+            // They are sent here by the notification of their removal.
+            Some(player_id) if self.was_removed(id, player_id).await? => Ok(event),
+            _ => Err(header::private()),
+        }
     }
 
     pub async fn shown(&self, header: Header) -> Result<Option<Tournament>, Status> {

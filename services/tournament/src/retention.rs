@@ -8,10 +8,11 @@ use turnhall_store::{StoreError, sql};
 use crate::Director;
 
 /// Each with the key by which it is purged.
-const TABLES_BY_TOURNAMENT: [(&str, &str); 3] = [
+const TABLES_BY_TOURNAMENT: [(&str, &str); 4] = [
     ("tournament_games", "id"),
     ("tournament_boards", "tournament_id, round, number"),
     ("tournament_entrants", "tournament_id, id"),
+    ("tournament_removals", "tournament_id, player_id"),
 ];
 
 impl Director {

@@ -53,8 +53,7 @@ impl TournamentService for Service {
 
     async fn start_tournament(&self, request: Request<StartTournamentRequest>) -> Reply<StartTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let (player_id, request_id) = (caller.signed_in()?, ids::request_id(request.request_id)?);
-        let header = self.0.start(player_id, &request.tournament_id, request_id.as_deref()).await?;
+        let header = self.0.start(caller.signed_in()?, request).await?;
         Ok(Response::new(StartTournamentResponse { tournament: self.0.shown(header).await? }))
     }
 

@@ -21,7 +21,7 @@ const DEFAULT_REPLAYS: i32 = 2;
 const DEFAULT_MISSED_ROUNDS: i32 = 2;
 const LONGEST_WAIT: Duration = DAY.saturating_mul(366);
 
-pub fn read(mut asked: Settings, registry: &Registry, now: Moment) -> Result<Settings, Status> {
+pub fn read(mut asked: Settings, registry: &Registry) -> Result<Settings, Status> {
     asked.name = asked.name.trim().to_owned();
     if !(1..=LONGEST_NAME).contains(&asked.name.chars().count()) || asked.name.contains(char::is_control) {
         return Err(invalid_field(
@@ -44,30 +44,40 @@ pub fn read(mut asked: Settings, registry: &Registry, now: Moment) -> Result<Set
         let timeout = within("firstMoveTimeout", timeout, Duration::from_secs(1)..=30 * DAY)?;
         asked.first_move_timeout = Some(wire::duration(timeout));
     }
-    // One that has passed means at once, so that a repeated request is not refused for being late.
-    asked.start_time = asked.start_time.map(|time| wire::timestamp(wire::moment(time).max(now)));
-    if asked.start_time.is_some_and(|time| wire::moment(time) > now + LONGEST_WAIT) {
-        return Err(invalid_field("startTime", "must be within a year"));
-    }
+    asked.start_time = asked.start_time.map(|time| wire::timestamp(wire::moment(time)));
     asked.request_id.clear();
     read_format(asked)
+}
+
+/// Nobody could join an event whose start has passed, so it would only be cancelled.
+pub fn check_start_time(settings: &Settings, now: Moment) -> Result<(), Status> {
+    match settings.start_time.map(wire::moment) {
+        Some(time) if time <= now => Err(invalid_field("startTime", "must be in the future")),
+        Some(time) if time > now + LONGEST_WAIT => Err(invalid_field("startTime", "must be within a year")),
+        _ => Ok(()),
+    }
+}
+
+/// Checks a number of rounds that the organiser chose, short of whether the field allows it.
+pub fn check_rounds(format: &dyn Format, rounds: i32) -> Result<(), Status> {
+    match rounds {
+        ..=-1 => Err(invalid_field("rounds", "must not be negative")),
+        1.. if !format.pairs_by_score() => {
+            Err(invalid_field("rounds", "follows from the field in this format; leave it out"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn read_format(mut asked: Settings) -> Result<Settings, Status> {
     let format = format_of(&asked)?;
     let replays = *asked.replays.get_or_insert(DEFAULT_REPLAYS);
-    let counts = [
-        ("maxEntrants", asked.max_entrants),
-        ("rounds", asked.rounds),
-        ("replays", replays),
-        ("maxMissedRounds", asked.max_missed_rounds),
-    ];
+    let counts =
+        [("maxEntrants", asked.max_entrants), ("replays", replays), ("maxMissedRounds", asked.max_missed_rounds)];
     if let Some((field, _)) = counts.iter().find(|(_, count)| *count < 0) {
         return Err(invalid_field(field, "must not be negative"));
     }
-    if asked.rounds != 0 && !format.pairs_by_score() {
-        return Err(invalid_field("rounds", "follows from the field in this format; leave it out"));
-    }
+    check_rounds(format, asked.rounds)?;
     if asked.late_entry && !format.allows_late_entry() {
         return Err(invalid_field("lateEntry", "is not possible in this format"));
     }
@@ -113,6 +123,7 @@ pub fn rules_of(settings: &Settings) -> Result<Rules, Status> {
         replays: size(settings.replays.unwrap_or_default()),
         half_point_bye: settings.half_point_bye,
         tie_breaks: settings.tie_breaks.iter().map(|name| name.parse()).collect::<Result<_, _>>().map_err(refusal)?,
+        ..Rules::default()
     })
 }
 

@@ -28,6 +28,10 @@ on_both_back_ends!(
     one_who_withdraws_in_the_break_is_not_paired_again,
     a_swiss_round_that_needs_a_rematch_is_played_and_announced,
     a_pairing_that_outlives_its_tournament_leaves_the_outbox,
+    a_game_in_which_some_seat_never_moved_is_a_forfeit_whatever_its_scores,
+    seeds_follow_the_order_of_entry_whatever_the_ids,
+    a_double_round_robin_keeps_the_schedule_that_it_was_created_with,
+    a_start_time_must_be_ahead_but_a_late_repeat_succeeds,
 );
 
 const BOSS: &str = "boss";
@@ -91,8 +95,28 @@ impl Rig {
 
     async fn started_with(stores: &Stores, format: &str, entrants: usize, settings: Settings) -> Self {
         let rig = Self::new(stores, Clock::manual(), format, entrants, settings).await;
-        rig.one.start(BOSS, &rig.id, None).await.unwrap();
+        rig.start().await;
         rig
+    }
+
+    async fn start(&self) {
+        let request = StartTournamentRequest { tournament_id: self.id.clone(), ..Default::default() };
+        self.one.start(BOSS, request).await.unwrap();
+    }
+
+    /// Turns the bots into people, each with their entrant's id as their own.
+    async fn make_people(&self) {
+        let mut change = self.one.change(&self.id).await.unwrap();
+        change.transaction.execute(sql!("UPDATE tournament_entrants SET player_id = id, bot = ''")).await.unwrap();
+        change.commit().await.unwrap();
+    }
+
+    /// The notices of one kind that wait in the outbox.
+    async fn notices(&self, kind: &str) -> Vec<Notice> {
+        let waiting = sql!("SELECT payload FROM tournament_outbox WHERE destination = 'notifications'");
+        let rows: Vec<(Vec<u8>,)> = self.one.database.fetch(waiting).await.unwrap();
+        let notices = rows.iter().map(|(payload,)| Notice::decode(&**payload).unwrap());
+        notices.filter(|it| it.notification.as_ref().unwrap().kind == kind).collect()
     }
 
     /// Has both replicas do all that is due at once, and returns the tournament.
@@ -175,7 +199,9 @@ async fn a_result_that_is_delivered_twice_counts_once(stores: Stores) {
     assert_eq!((second.round, second.standings.iter().map(|it| it.points).sum::<f64>()), (2, 2.0));
     rig.report(&first.boards[0], &[0.0, 1.0], false).await;
     assert_eq!(rig.settle().await, second);
-    assert_eq!(rig.engine.games.lock().len(), 4);
+    let mut rounds: Vec<_> = rig.engine.games.lock().values().map(|game| game.round).collect();
+    rounds.sort_unstable();
+    assert_eq!(rounds, [1, 1, 2, 2]);
 }
 
 async fn the_start_and_the_break_are_kept_to_the_instant(stores: Stores) {
@@ -209,6 +235,7 @@ async fn the_start_and_the_break_are_kept_to_the_instant(stores: Stores) {
 
 async fn whoever_keeps_missing_rounds_is_withdrawn(stores: Stores) {
     let rig = Rig::started(&stores, "round-robin", 6).await;
+    rig.make_people().await;
     let mut tournament = rig.settle().await;
     let truant = tournament.standings[0].entrant_id.clone();
     // One missed round is forgiven by the next game; two in a row are not.
@@ -224,6 +251,8 @@ async fn whoever_keeps_missing_rounds_is_withdrawn(stores: Stores) {
     }
     let board = tournament.boards.iter().find(|board| board.entrants.iter().any(|it| it.entrant_id == truant)).unwrap();
     assert_eq!((&*board.result, board.game_ids.len()), ("forfeit", 0));
+    let [Notice { player_ids, notification, .. }] = &rig.notices("tournament-removed").await[..] else { panic!() };
+    assert_eq!((player_ids, &*notification.as_ref().unwrap().from_player_id), (&vec![truant], ""));
 }
 
 async fn a_withdrawal_before_a_replay_forfeits_it(stores: Stores) {
@@ -262,17 +291,13 @@ async fn a_swiss_round_that_needs_a_rematch_is_played_and_announced(stores: Stor
     };
     let mut change = rig.one.change(&rig.id).await.unwrap();
     change.insert("tournament_boards", (0..9).map(|index| board((index / 3, index % 3))).collect()).await.unwrap();
-    change.transaction.execute(sql!("UPDATE tournament_entrants SET player_id = id, bot = ''")).await.unwrap();
     change.header.round = 3;
     change.commit().await.unwrap();
+    rig.make_people().await;
 
     let fourth = rig.settle().await;
     assert_eq!((fourth.rematch_rounds, rig.engine.games.lock().len()), (vec![4], 3));
-    let waiting = sql!("SELECT payload FROM tournament_outbox WHERE destination = 'notifications'");
-    let rows: Vec<(Vec<u8>,)> = rig.one.database.fetch(waiting).await.unwrap();
-    let mut notices = rows.iter().map(|(payload,)| Notice::decode(&**payload).unwrap());
-    let announcement = notices.find(|it| it.notification.as_ref().unwrap().kind == "tournament-rematches");
-    assert_eq!(announcement.unwrap().player_ids.len(), 6);
+    assert_eq!(rig.notices("tournament-rematches").await[0].player_ids.len(), 6);
 }
 
 async fn a_pairing_that_outlives_its_tournament_leaves_the_outbox(stores: Stores) {
@@ -286,4 +311,73 @@ async fn a_pairing_that_outlives_its_tournament_leaves_the_outbox(stores: Stores
     assert_eq!(deliver(&rig.one).await.unwrap(), 1);
     rig.clock.advance(MINUTE);
     assert_eq!(deliver(&rig.one).await.unwrap(), 0);
+}
+
+async fn a_game_in_which_some_seat_never_moved_is_a_forfeit_whatever_its_scores(stores: Stores) {
+    for (scores, result, points, cells) in [
+        (&[1.0, 0.0][..], "forfeit", [1.0, 0.0], ["2 w +", "1 b -"]),
+        (&[0.0, 1.0], "forfeit", [0.0, 1.0], ["2 w -", "1 b +"]),
+        (&[0.5, 0.5], "double-forfeit", [0.0, 0.0], ["2 w -", "1 b -"]),
+        (&[], "double-forfeit", [0.0, 0.0], ["2 w -", "1 b -"]),
+    ] {
+        let rig = Rig::started(&stores, "knockout", 2).await;
+        rig.report(&rig.settle().await.boards[0], scores, true).await;
+        let ended = rig.settle().await;
+        assert_eq!((&*ended.boards[0].result, &ended.boards[0].scores[..]), (result, &points[..]), "{scores:?}");
+        assert!(ended.end_time.is_some() && ended.standings.iter().all(|it| it.games_played == 0));
+        let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
+        let report = turnhall_pairing::trf(&event.play, "", &[]);
+        assert_eq!(report.lines().filter_map(|line| line.get(94..)).collect::<Vec<_>>(), cells);
+    }
+}
+
+async fn seeds_follow_the_order_of_entry_whatever_the_ids(stores: Stores) {
+    let rig = Rig::new(&stores, Clock::manual(), "swiss", 0, Settings::default()).await;
+    // As from replicas whose clocks differ.
+    let ids = ["c", "a", "b"];
+    for id in ids {
+        let request = JoinTournamentRequest { tournament_id: rig.id.clone(), bot: "easy".into(), ..Default::default() };
+        let (_, made) = rig.one.join(BOSS, request).await.unwrap();
+        rig.one.database.execute(sql!("UPDATE tournament_entrants SET id = $1 WHERE id = $2", id, made)).await.unwrap();
+    }
+    let standings = rig.settle().await.standings;
+    assert_eq!(standings.iter().map(|it| &it.entrant_id).collect::<Vec<_>>(), ids);
+}
+
+async fn a_double_round_robin_keeps_the_schedule_that_it_was_created_with(stores: Stores) {
+    for (is_from_the_first_release, expected) in [(false, "wbwbbw"), (true, "wwbbbw")] {
+        let settings = Settings { double_round_robin: true, ..Default::default() };
+        let rig = Rig::started_with(&stores, "round-robin", 4, settings).await;
+        let mut tournament = rig.settle().await;
+        if is_from_the_first_release {
+            let as_migrated = sql!("UPDATE tournaments SET swaps_last_rounds = 0 WHERE id = $1", &rig.id);
+            rig.one.database.execute(as_migrated).await.unwrap();
+        }
+        let (top_seed, mut sides) = (tournament.standings[0].entrant_id.clone(), String::new());
+        while tournament.end_time.is_none() {
+            sides.push(if tournament.boards.iter().any(|it| it.entrants[0].entrant_id == top_seed) {
+                'w'
+            } else {
+                'b'
+            });
+            for board in &tournament.boards {
+                rig.report(board, &[0.5, 0.5], false).await;
+            }
+            tournament = rig.settle().await;
+        }
+        assert_eq!(sides, expected);
+    }
+}
+
+async fn a_start_time_must_be_ahead_but_a_late_repeat_succeeds(stores: Stores) {
+    let clock = Clock::manual();
+    let start_time = Some(wire::timestamp(clock.now() + INSTANT));
+    let settings = Settings { start_time, request_id: "first".into(), ..Default::default() };
+    let rig = Rig::new(&stores, clock, "knockout", 0, settings).await;
+    let settings = rig.one.header(&rig.id).await.unwrap().settings;
+    let create =
+        |request_id: &str| rig.other.create(BOSS, Settings { request_id: request_id.into(), ..settings.clone() });
+    rig.clock.advance(INSTANT);
+    assert_eq!(create("first").await.unwrap().id, rig.id);
+    assert_eq!(create("second").await.unwrap_err().message(), "`startTime` must be in the future.");
 }

@@ -106,6 +106,7 @@ reasons! {
     NotEntered "NOT_ENTERED" FailedPrecondition,
     TournamentFull "TOURNAMENT_FULL" FailedPrecondition,
     EntriesClosed "ENTRIES_CLOSED" FailedPrecondition,
+    RemovedFromTournament "REMOVED_FROM_TOURNAMENT" PermissionDenied,
     TournamentOver "TOURNAMENT_OVER" FailedPrecondition,
     TooFewEntrants "TOO_FEW_ENTRANTS" FailedPrecondition,
     TooManyRounds "TOO_MANY_ROUNDS" FailedPrecondition,

@@ -1,10 +1,12 @@
 //! Creating, entering, starting, cancelling and finding tournaments, and what is refused on the way.
 
+use std::time::Duration;
+
 use serde_json::json;
 use turnhall_sdk::v1::*;
 
 use super::{Event, cup};
-use crate::harness::{Deployment, reason, result};
+use crate::harness::{Deployment, InProcess, reason, result};
 
 #[tokio::test]
 async fn bad_settings_are_refused_with_the_reason() {
@@ -28,6 +30,7 @@ async fn bad_settings_are_refused_with_the_reason() {
         (json!({"roundBreak": "-1s"}), "INVALID_FIELD", "roundBreak"),
         (json!({"firstMoveTimeout": "0s"}), "INVALID_FIELD", "firstMoveTimeout"),
         (json!({"startTime": "9000-01-01T00:00:00Z"}), "INVALID_FIELD", "startTime"),
+        (json!({"startTime": "2020-01-01T00:00:00Z"}), "INVALID_FIELD", "future"),
     ] {
         let error = organiser.call::<CreateTournamentRequest>(cup(fields.clone())).await.unwrap_err();
         assert!(error.reason() == expected && error.to_string().contains(word), "{fields}: {error:?}");
@@ -65,12 +68,12 @@ async fn a_tournament_is_entered_started_and_cancelled() {
     assert_eq!(reason(event.withdraw(a, &of_b).await), "NOT_ORGANISER");
     assert_eq!(event.withdraw(d, "").await.unwrap().standings.len(), 2);
     assert_eq!(event.withdraw(organiser, &of_b).await.unwrap().standings.len(), 1);
-    event.join(b).await.unwrap();
+    event.join(d).await.unwrap();
     event.join(c).await.unwrap();
 
     let (started, twice) = tokio::join!(event.start(), event.start());
     assert_eq!(started.unwrap().start_time, twice.unwrap().start_time);
-    assert_eq!(reason(event.join(d).await), "ENTRIES_CLOSED");
+    assert_eq!(reason(event.join(organiser).await), "ENTRIES_CLOSED");
     let [board] = &event.round(1).await[..] else { panic!("one game and a bye") };
     let games = d.call::<ListGamesRequest>(event.about(json!({}))).await.unwrap().games;
     assert_eq!(
@@ -82,15 +85,38 @@ async fn a_tournament_is_entered_started_and_cancelled() {
     assert_eq!(result(&d.await_end(&board.game_ids[0]).await), (&[][..], "tournament-cancelled"));
     assert_eq!(event.cancel().await.unwrap().end_reason, "cancelled");
     assert_eq!(reason(event.start().await), "TOURNAMENT_OVER");
-    assert_eq!(reason(event.join(d).await), "TOURNAMENT_OVER");
+    assert_eq!(reason(event.join(organiser).await), "TOURNAMENT_OVER");
 }
 
 #[tokio::test]
-async fn one_that_is_empty_at_its_set_time_is_cancelled() {
-    let deployment = Deployment::start().await;
-    let event = Event::open(&deployment.guest().await, json!({"startTime": "2020-01-01T00:00:00Z"})).await;
+async fn one_that_is_empty_at_its_set_time_is_cancelled_and_its_organiser_is_told() {
+    let turnhall = InProcess::start(&[]).await;
+    let start_time = turnhall_runtime::wire::timestamp(turnhall.clock.now() + Duration::from_secs(1)).to_string();
+    let event = Event::open(&turnhall.guest().await, json!({"startTime": start_time})).await;
+    turnhall.pass(1000);
     let ended = event.end().await;
     assert_eq!((ended.state(), &*ended.end_reason), (TournamentState::Cancelled, "too-few-entrants"));
+    assert_eq!(event.told(&event.organiser, "tournament-cancelled").await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_swiss_with_too_many_rounds_is_started_with_fewer() {
+    let deployment = Deployment::start().await;
+    let start = async |event: &Event, rounds: i32| {
+        event.organiser.call::<StartTournamentRequest>(event.about(json!({"rounds": rounds}))).await
+    };
+    let swiss = Event::entered(&deployment, 4, json!({"format": "swiss", "rounds": 9})).await;
+    for (rounds, expected) in
+        [(0, "TOO_MANY_ROUNDS"), (4, "TOO_MANY_ROUNDS"), (-1, "INVALID_FIELD"), (100, "INVALID_FIELD")]
+    {
+        assert_eq!(reason(start(&swiss, rounds).await), expected, "{rounds}");
+    }
+    assert_eq!(swiss.get().await.rounds, 9);
+    assert_eq!(start(&swiss, 3).await.unwrap().tournament.unwrap().rounds, 3);
+    assert_eq!(start(&swiss, 2).await.unwrap().tournament.unwrap().rounds, 3, "starting twice changes nothing");
+
+    let knockout = Event::entered(&deployment, 2, json!({})).await;
+    assert_eq!(reason(start(&knockout, 1).await), "INVALID_FIELD");
 }
 
 #[tokio::test]

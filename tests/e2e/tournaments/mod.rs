@@ -3,7 +3,9 @@
 mod absences;
 mod big_fields;
 mod life_cycle;
+mod news;
 mod play;
+mod removals;
 
 use futures_util::future::join_all;
 use serde_json::{Value, json};
@@ -104,13 +106,27 @@ impl Event {
         [0, 1].map(|seat| &self.players[self.seed(&board.entrants[seat].player_id)])
     }
 
-    /// On each board, the worse seed resigns.
+    /// On each board, the worse seed resigns. Both move first, or it would be a forfeit.
     async fn favourites_win(&self, boards: &[Board]) {
         join_all(boards.iter().map(async |board| {
             let underdog = self.seated(board).into_iter().max_by_key(|player| self.seed(&player.id)).unwrap();
-            underdog.resign(board.game_ids.last().unwrap()).await.unwrap();
+            let game_id = board.game_ids.last().unwrap();
+            for ((number, text), player) in [(1, "b2"), (2, "a1")].into_iter().zip(self.seated(board)) {
+                player.make_move(game_id, number, text).await.unwrap();
+            }
+            underdog.resign(game_id).await.unwrap();
         }))
         .await;
+    }
+
+    /// Waits for a player to be told something about this event, and returns all of that kind, newest first.
+    async fn told(&self, player: &Player, kind: &str) -> Vec<Notification> {
+        eventually(kind, async || Some(self.news(player, kind).await).filter(|news| !news.is_empty())).await
+    }
+
+    async fn news(&self, player: &Player, kind: &str) -> Vec<Notification> {
+        let all = player.call::<ListNotificationsRequest>(json!({})).await.unwrap().notifications;
+        all.into_iter().filter(|it| it.tournament_id == self.id && it.kind == kind).collect()
     }
 
     async fn all_boards(&self) -> Vec<Board> {

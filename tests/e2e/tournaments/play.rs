@@ -7,7 +7,7 @@ use turnhall_sdk::v1::*;
 use super::{Event, standing};
 use crate::harness::{Deployment, eventually, reason, result, script, soon};
 
-const PERFECT_PLAY: &str = "b2 a1 a3 c1 b1 b3 a2 c2 c3";
+pub const PERFECT_PLAY: &str = "b2 a1 a3 c1 b1 b3 a2 c2 c3";
 
 #[tokio::test]
 async fn a_knockout_between_perfect_players_ends() {
@@ -23,6 +23,8 @@ async fn a_knockout_between_perfect_players_ends() {
     let ended = event.end().await;
     assert_eq!(event.players.iter().map(|player| standing(&ended, player).rank).collect::<Vec<_>>(), [1, 2]);
     assert_eq!(ended.boards[0].winner_entrant_id, ended.standings[0].entrant_id);
+    let progress = ended.standings.iter().map(|it| (it.round_reached, it.knocked_out, it.games_played));
+    assert_eq!(progress.collect::<Vec<_>>(), [(2, false, 3), (1, true, 3)]);
 }
 
 #[tokio::test]
@@ -50,13 +52,29 @@ async fn bots_are_distinct_entrants_whose_games_are_unrated() {
         "NOT_ORGANISER"
     );
     event.start().await.unwrap();
-    for count in 1..=2 {
-        let games = eventually("a game", async || Some(person.games().await).filter(|it| it.len() == count)).await;
-        person.script(&games[0].id, "0: undo -> UNDO_NOT_ALLOWED").await;
-        assert!(!person.play_out(&games[0].id).await.rated);
+    for _ in 0..2 {
+        let game = eventually("a game", async || person.games().await.into_iter().find(|it| it.result.is_none())).await;
+        person.script(&game.id, "0: undo -> UNDO_NOT_ALLOWED").await;
+        assert!(!person.play_out(&game.id).await.rated);
     }
     let ended = event.end().await;
     assert_eq!((ended.standings.len(), ended.standings.iter().map(|it| it.points).sum::<f64>()), (3, 3.0));
+}
+
+#[tokio::test]
+async fn bots_of_one_level_are_numbered_in_the_standings_the_boards_and_the_report() {
+    let deployment = Deployment::start().await;
+    let event = Event::entered(&deployment, 1, json!({"format": "round-robin"})).await;
+    for level in ["easy", "novice", "easy"] {
+        event.add_bot(level).await.unwrap();
+    }
+    assert_eq!(event.get().await.standings.iter().map(|it| it.bot_number).collect::<Vec<_>>(), [0, 1, 0, 2]);
+    event.start().await.unwrap();
+    let boards = event.until("the first round", |it| it.round == 1).await.boards;
+    assert_eq!(boards.iter().flat_map(|it| &it.entrants).map(|it| it.bot_number).collect::<Vec<_>>(), [0, 2, 1, 0]);
+    let trf = event.export("trf").await;
+    let names: Vec<_> = trf.lines().filter(|line| line.starts_with("001")).map(|line| line[14..47].trim()).collect();
+    assert_eq!(names[1..], ["Turnhall bot (easy) 1", "Turnhall bot (novice)", "Turnhall bot (easy) 2"]);
 }
 
 #[tokio::test]

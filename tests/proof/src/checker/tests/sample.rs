@@ -103,6 +103,7 @@ fn add_tournament(history: &mut History) {
         entrant_id: id.into(),
         player_id: player.into(),
         bot: bot.into(),
+        ..Default::default()
     };
     let standing = |id: &str, points| Standing { entrant_id: id.to_owned(), points, ..Default::default() };
     let boards = vec![Board {
