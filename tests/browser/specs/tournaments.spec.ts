@@ -39,6 +39,20 @@ class Tournament {
     return this.server.call(`/tournaments/${this.id}/start`, {}, this.organiser.token);
   }
 
+  async remove({ id }: Person): Promise<void> {
+    type Reply = { standings: [{ entrantId: string }] };
+    const route = `/tournaments/${this.id}`;
+    const { standings } = await this.server.call<Reply>(`${route}/standings?playerId=${id}`);
+    await this.server.call(`${route}/withdraw`, { entrantId: standings[0].entrantId }, this.organiser.token);
+  }
+
+  /** Waits for a board of a round to have this many games, and gives the last. */
+  async game(round: number, board: number, games = 1): Promise<string> {
+    const gameIds = async () => (await this.boards(round))[board - 1]?.gameIds ?? [];
+    await expect.poll(gameIds).toHaveLength(games);
+    return (await gameIds()).at(-1) ?? "";
+  }
+
   async boards(round: number): Promise<Board[]> {
     const route = `/tournaments/${this.id}/boards?round=${round}`;
     return (await this.server.call<{ boards?: Board[] }>(route, undefined, this.organiser.token)).boards ?? [];
@@ -85,10 +99,15 @@ test("a round robin runs from its form to its cross table, with a spectator", as
 
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(MARKUP);
   await button(page, "Start now").click();
-  await expect(page.getByRole("alert")).toContainText("2 entrants");
+  await expect(page.getByRole("alert")).toContainText("at least 2 players");
   await button(page, "Add bot").click();
-  await button(page, "Remove Medium bot").click();
-  await button(page.getByRole("dialog"), "Remove").click();
+  await expect(page.getByRole("alert")).toBeHidden();
+  await button(page, "Add bot").click();
+  await expectRows(page, ["1 Ada 1500", "2 Medium bot 1", "3 Medium bot 2"]);
+  for (const name of ["Medium bot 2", "Medium bot"]) {
+    await button(page, `Remove ${name}`).click();
+    await button(page.getByRole("dialog"), "Remove").click();
+  }
   await expectRows(page, ["1 Ada 1500"]);
   const event = new Tournament(server, ada, page.url().split("/").at(-1) ?? "");
   const field = [ada, ...(await event.enter(["Bo", "Cy", "<b>Di</b>"]))];
@@ -141,6 +160,106 @@ test("a Swiss takes a late entry and a withdrawal, counts down a break, and is c
   await button(page, "Cancel tournament").click();
   await button(page.getByRole("dialog"), "Cancel tournament").click();
   await expect(page.getByText("The organiser called it off.")).toBeVisible();
+});
+
+test("a double click on Join enters once, and one who is removed stays out until let back", async ({
+  page,
+  server,
+  visitor,
+}) => {
+  const [organiser, ada] = [await register(server, "Ola"), await register(server, "Ada")];
+  const event = await Tournament.create(server, organiser, { format: "swiss" });
+  await signIn(page, ada, `/tournaments/${event.id}`);
+  // The second click comes once the button has changed, as it does on a quick network.
+  await button(page, "Join").click();
+  await button(page, "Withdraw").click();
+  await button(page.getByRole("dialog"), "Go back").click();
+  await expectRows(page, ["1 Ada 1500"]);
+
+  await event.remove(ada);
+  await expect(page.getByText("The organiser removed you from this tournament.")).toBeVisible();
+  await expect(button(page, "Join")).toBeHidden();
+  const desk = await visitor();
+  await signIn(desk, organiser, `/tournaments/${event.id}`);
+  await expect(desk.getByRole("list", { name: "Removed players" })).toContainText("Ada");
+  await expectAccessible(desk);
+  await button(desk, "Let back").click();
+  await button(page, "Join").dblclick();
+  await expectRows(desk, ["1 Ada 1500"]);
+});
+
+test("a start time that passes while the form is open makes no tournament", async ({ page }) => {
+  await page.clock.install();
+  await page.goto("/tournaments/new");
+  await page.getByLabel("Name").fill("Soon");
+  const inThreeMinutes = await page.evaluate(() => {
+    const now = new Date();
+    return new Date(now.getTime() + (3 - now.getTimezoneOffset()) * 60_000).toISOString().slice(0, 16);
+  });
+  await page.getByLabel("Start time").fill(inThreeMinutes);
+  await expect(page.getByRole("alert")).toBeHidden();
+  await page.clock.fastForward("03:00");
+  await expect(page.getByLabel("Start time")).toHaveAccessibleDescription(/at least a minute from now/);
+  await button(page, "Create tournament").click();
+  await expect(page.getByLabel("Start time")).toBeFocused();
+  await expect(page).toHaveURL("/tournaments/new");
+});
+
+test("the list follows a Swiss that is started with fewer rounds", async ({ page, server, visitor }) => {
+  const spectator = await visitor();
+  await spectator.goto("/tournaments");
+  await expect(spectator.getByText("None is open")).toBeVisible();
+  const organiser = await register(server, "Ola");
+  const event = await Tournament.create(server, organiser, { format: "swiss", rounds: 7 });
+  await event.enter(["Ada", "Bo", "Cy", "Di"]);
+  await expect(spectator.getByRole("region", { name: "Open for entries" })).toContainText("4 players");
+
+  await signIn(page, organiser, `/tournaments/${event.id}`);
+  await button(page, "Start now").click();
+  await button(page.getByRole("dialog"), "Start with 3 rounds").click();
+  await expect(headline(page, "Round 1 in play")).toBeVisible();
+  await expect(spectator.getByRole("region", { name: "Being played" })).toContainText("Round 1 of 3");
+  await expect(spectator.getByText("None is open")).toBeVisible();
+});
+
+test("a knockout tells of a bye and a replay, ranks by rounds, and gives medals only for play", async ({
+  page,
+  server,
+}) => {
+  const event = await Tournament.create(server, await register(server, "Ola"), { format: "knockout" });
+  const [ada, bo, cy] = (await event.enter(["Ada", "Bo", "Cy"])) as [Person, Person, Person];
+  const path = `/tournaments/${event.id}?view=standings`;
+  await event.start();
+  await signIn(page, ada, path);
+  await expect(page.getByText("You have a bye this round.")).toBeVisible();
+
+  await playOut(server, await event.game(1, 2), bo, cy);
+  await playOut(server, await event.game(1, 2, 2), cy, bo, bo);
+  const final = await event.game(2, 1);
+  await expect(page).toHaveURL(`/games/${final}`);
+  await playOut(server, final, ada, bo);
+  await expect(page).toHaveURL(`/games/${await event.game(2, 1, 2)}`);
+  await page.goBack();
+  await page.goBack();
+  await expect(page.getByText("Your match is being replayed: game 2 is on.")).toBeVisible();
+  await expectRows(page, ["1 Ada 1500 Final", "1 Bo 1500 Final", "3 Cy 1500 Out Semi-finals"]);
+
+  await event.remove(ada);
+  await expect(page.getByText("The organiser removed you from this tournament.")).toBeVisible();
+  await expectRows(page, ["1 Bo 1500 Winner", "2 Ada 1500 Removed Final", "3 Cy 1500 Semi-finals"]);
+  await expect(page.getByRole("list", { name: "Winners" }).getByRole("link")).toHaveText(["Bo", "Cy"]);
+  await expect(page.locator("tbody").locator(".gold, .silver, .bronze")).toHaveText(["1", "3"]);
+});
+
+test("a tournament in which nobody played has no medals", async ({ page, server }) => {
+  const event = await Tournament.create(server, await register(server, "Ola"), { format: "round-robin" });
+  const [ada] = (await event.enter(["Ada", "Bo"])) as [Person];
+  await event.start();
+  await server.call(`/games/${await event.game(1, 1)}/leave`, {}, ada.token);
+  await page.goto(`/tournaments/${event.id}`);
+  await expect(headline(page, "Final result")).toBeVisible();
+  await expect(page.locator("tbody tr")).toHaveCount(2);
+  await expect(page.locator(".gold, .silver, .bronze")).toHaveCount(0);
 });
 
 test.describe("on a phone", () => {

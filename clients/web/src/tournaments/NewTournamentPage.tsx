@@ -4,9 +4,9 @@ import { useLocation } from "wouter";
 import { client, required } from "../api/client";
 import { placeError } from "../api/placeError";
 import { ensureSession } from "../api/session";
-import { useAction } from "../api/useAction";
 import { GameTypePicker } from "../catalog/GameTypePicker";
 import { TimeControlPicker } from "../catalog/TimeControlPicker";
+import { count } from "../catalog/words";
 import { ActionForm } from "../ui/ActionForm";
 import { Checkbox, TextField } from "../ui/Field";
 import { Card, Page } from "../ui/Page";
@@ -14,7 +14,10 @@ import { type Draft, FIRST_DRAFT, toRequest } from "./create/draft";
 import { FormatFields } from "./create/FormatFields";
 import { LengthField } from "./create/LengthField";
 import { RareFields } from "./create/RareFields";
+import { StartTimeField } from "./create/StartTimeField";
 import { accessTo, tournamentPath } from "./paths";
+import { mostRounds } from "./refusals";
+import { useActionUntil } from "./useActionUntil";
 
 const BREAKS = [0, 10, 30, 60, 300, 900, 3600, 86_400];
 
@@ -24,7 +27,7 @@ export default function NewTournamentPage() {
   const [plays, setPlays] = useState(true);
   const change = (part: Partial<Draft>) => setDraft({ ...draft, ...part });
 
-  const create = useAction(async () => {
+  const create = useActionUntil(JSON.stringify(draft), async () => {
     await ensureSession();
     const tournament = required((await client.tournaments.createTournament(toRequest(draft))).tournament);
     // The tournament exists either way, and its page has a button with which to try again.
@@ -32,6 +35,8 @@ export default function NewTournamentPage() {
     navigate(tournamentPath(tournament), { replace: true });
   });
   const errors = placeError(create.error, ["name", "startTime", "rounds", "maxEntrants"]);
+  const most = mostRounds(create.error);
+  if (most) errors.rounds = `${draft.maxEntrants} players can play at most ${count(most, "round")}.`;
 
   return (
     <Page title="New tournament" width="medium">
@@ -59,19 +64,7 @@ export default function NewTournamentPage() {
         </Card>
         <Card title="Entry and schedule">
           <div className="field-pair">
-            <TextField
-              label="Start time (optional)"
-              type="datetime-local"
-              hint="Without one, it starts when you say."
-              error={errors.startTime}
-              value={draft.startTime}
-              onChange={({ target }) => {
-                // The server would start it at once, and cancel it for want of players.
-                const hasPassed = new Date(target.value).getTime() <= Date.now();
-                target.setCustomValidity(hasPassed ? "Choose a time that is still to come." : "");
-                change({ startTime: target.value });
-              }}
-            />
+            <StartTimeField draft={draft} change={change} errors={errors} />
             <LengthField
               label="Break between rounds"
               choices={BREAKS}

@@ -1,20 +1,23 @@
 import { type Tournament, TournamentState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client } from "../api/client";
-import { useAction } from "../api/useAction";
 import { useCatalog } from "../catalog/gameTypes";
 import { capitalize } from "../catalog/words";
 import { Button } from "../ui/Button";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Field } from "../ui/Field";
 import { Card } from "../ui/Page";
+import { RemovedPlayers } from "./RemovedPlayers";
+import { useActionUntil } from "./useActionUntil";
 
 export function OrganiserTools({ tournament }: { tournament: Tournament }) {
   const tournamentId = tournament.id;
   const { botLevels } = useCatalog();
   const [bot, setBot] = useState("medium");
   const [asking, setAsking] = useState(false);
-  const addBot = useAction(() => client.tournaments.joinTournament({ tournamentId, bot }));
+  const addBot = useActionUntil(tournament.entrantCount, () =>
+    client.tournaments.joinTournament({ tournamentId, bot }),
+  );
 
   return (
     <Card title="Organiser">
@@ -36,6 +39,7 @@ export function OrganiserTools({ tournament }: { tournament: Tournament }) {
           )}
         </Field>
       )}
+      <RemovedPlayers tournament={tournament} />
       <Button onClick={() => setAsking(true)}>Cancel tournament</Button>
       {asking && (
         <ConfirmDialog

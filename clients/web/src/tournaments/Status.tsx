@@ -4,8 +4,10 @@ import { count } from "../catalog/words";
 import { Rank } from "../leaderboards/Rank";
 import { Countdown } from "./Countdown";
 import { EntryActions } from "./EntryActions";
-import { type Entry, isKnockedOut } from "./entry";
+import type { Entry } from "./entry";
+import { myNews } from "./myNews";
 import { EntrantName } from "./results/EntrantName";
+import { hasMedal } from "./results/hasMedal";
 import { pointsLabel, roundLabel } from "./words";
 
 const ENDINGS: Partial<Record<string, string>> = {
@@ -14,14 +16,8 @@ const ENDINGS: Partial<Record<string, string>> = {
   "organiser-removed": "The organiser's account was closed.",
 };
 
-const WITHDRAWALS: Partial<Record<string, string>> = {
-  removed: "The organiser removed you.",
-  absent: "You were withdrawn for missing your games.",
-};
-
 /** What is happening now, what it means for the visitor, and what they can do. */
 export function Status({ tournament, entry }: { tournament: Tournament; entry: Entry | undefined }) {
-  const isFinished = tournament.state === TournamentState.FINISHED;
   return (
     <div className="card tournament-status">
       <div className="tournament-news">
@@ -33,7 +29,7 @@ export function Status({ tournament, entry }: { tournament: Tournament; entry: E
         </p>
       </div>
       {entry && !tournament.endTime && <EntryActions tournament={tournament} entry={entry} />}
-      {isFinished && <Podium tournament={tournament} />}
+      <Podium tournament={tournament} />
     </div>
   );
 }
@@ -63,32 +59,18 @@ function Headline({ tournament }: { tournament: Tournament }) {
   );
 }
 
-function myNews(tournament: Tournament, { standing, board }: Entry): string {
-  const { state, endTime, nextRoundTime } = tournament;
-  const isOpen = state === TournamentState.OPEN;
-  if (!standing) return isOpen ? "Join, and you are taken to your game as each round starts." : "";
-  if (state === TournamentState.FINISHED) return `You finished #${standing.rank}.`;
-  if (endTime) return "";
-  if (standing.withdrawal) return WITHDRAWALS[standing.withdrawal] ?? "You have withdrawn.";
-  const wait = "Stay on this site, and you will be taken to your game.";
-  if (isOpen) return `You have joined. ${wait}`;
-  if (board?.result === "") return "Your game is on.";
-  if (isKnockedOut(tournament, { standing, board })) return "You are out.";
-  if (board?.result === "bye" && !nextRoundTime) return `You have a bye this round. ${wait}`;
-  return wait;
-}
-
 function Podium({ tournament }: { tournament: Tournament }) {
   const { standings, format } = tournament;
   // A tie for a place can be as wide as the field, and is then left to the standings.
-  const placed = standings.filter(({ rank }) => rank <= 3 && rank !== standings[4]?.rank);
+  const placed = standings.filter((it) => hasMedal(tournament, it) && it.rank !== standings[4]?.rank);
+  if (placed.length === 0) return null;
   return (
     <ol className="podium" aria-label="Winners">
       {placed.map((standing) => (
         <li key={standing.entrantId}>
           <Rank rank={standing.rank} medals />
           <div>
-            <EntrantName tournament={tournament} entrant={standing} />
+            <EntrantName entrant={standing} />
             {format !== "knockout" && (
               <p className="muted small">
                 {standing.points % 1 ? `${pointsLabel(standing.points)} points` : count(standing.points, "point")}

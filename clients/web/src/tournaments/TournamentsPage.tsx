@@ -1,9 +1,7 @@
 import "./list.css";
 import { type Tournament, TournamentState } from "@turnhall/sdk";
 import { Link, useSearchParams } from "wouter";
-import { client } from "../api/client";
 import { useMyId } from "../api/session";
-import { usePagedList } from "../api/usePagedList";
 import { count } from "../catalog/words";
 import { useGameSummary } from "../listing/GameRow";
 import { LinkButton } from "../ui/Button";
@@ -12,6 +10,7 @@ import { Card, Page } from "../ui/Page";
 import { Paged } from "../ui/States";
 import { Tabs } from "../ui/Tabs";
 import { Time } from "../ui/Time";
+import { type TournamentFilter, useTournamentList } from "./live";
 import { tournamentPath } from "./paths";
 import { StageBadge } from "./StageBadge";
 import { formatLabel } from "./words";
@@ -27,7 +26,7 @@ export default function TournamentsPage() {
   const tab = myId && query.get("view") === "mine" ? "mine" : "all";
 
   const lists = (
-    <div className="stack">
+    <div key={tab} className="stack">
       {tab === "all" ? (
         <>
           <List title="Open for entries" filter={{ state: TournamentState.OPEN }} empty="None is open now." />
@@ -63,15 +62,12 @@ export default function TournamentsPage() {
 
 interface ListProps {
   title: string;
-  filter: { state?: TournamentState; playerId?: string; organiserId?: string };
+  filter: TournamentFilter;
   empty: string;
 }
 
 function List({ title, filter, empty }: ListProps) {
-  const list = usePagedList(JSON.stringify(filter), async (pageToken) => {
-    const page = await client.tournaments.listTournaments({ ...filter, pageSize: 10, pageToken });
-    return { items: page.tournaments, nextPageToken: page.nextPageToken };
-  });
+  const list = useTournamentList(filter);
   return (
     <Card title={title} flush>
       <Paged list={list} empty={<p className="muted tournaments-none">{empty}</p>}>

@@ -1,4 +1,4 @@
-import type { Board, Standing, Tournament } from "@turnhall/sdk";
+import { type Board, type Standing, type Tournament, TournamentState } from "@turnhall/sdk";
 import { useMyId } from "../api/session";
 import { boardPages, LARGEST_PAGE, readPages, standingPages, useLive } from "./live";
 
@@ -7,6 +7,8 @@ export interface Entry {
   standing?: Standing;
   /** In the latest round. */
   board?: Board;
+  /** By the organiser, before or after the start. */
+  isRemoved: boolean;
 }
 
 /** The visitor's own part in a tournament. It is `undefined` while it has to be looked for in a large field. */
@@ -19,12 +21,12 @@ export function useMyEntry(tournament: Tournament): Entry | undefined {
     const [board] = (await readPages(boardPages(tournament, { playerId, round }), signal)).items;
     return { standing, board };
   });
-  if (playerId && !isWhole) return found.data;
   const isMe = (it: { playerId: string }) => it.playerId === playerId;
-  return { standing: standings.find(isMe), board: boards.find(({ entrants }) => entrants.some(isMe)) };
+  const sent = { standing: standings.find(isMe), board: boards.find(({ entrants }) => entrants.some(isMe)) };
+  const mine = playerId && !isWhole ? found.data : sent;
+  return mine && { ...mine, isRemoved: mine.standing?.withdrawal === "removed" || tournament.removed.some(isMe) };
 }
 
-export function isKnockedOut({ format, round }: Tournament, { standing, board }: Entry): boolean {
-  if (format !== "knockout" || round === 0) return false;
-  return !board || (board.result !== "" && board.winnerEntrantId !== standing?.entrantId);
+export function takesEntries({ state, lateEntry, round, rounds }: Tournament): boolean {
+  return state === TournamentState.OPEN || (state === TournamentState.RUNNING && lateEntry && round < rounds);
 }

@@ -1,14 +1,16 @@
-import type { Board, Standing, Tournament } from "@turnhall/sdk";
+import type { Board, Standing, Tournament, TournamentState } from "@turnhall/sdk";
 import { useEffect, useState } from "react";
 import { client } from "../api/client";
 import type { PagedList } from "../api/usePagedList";
 import { type Key, type Query, useQuery } from "../api/useQuery";
+import { usePolled } from "../home/usePolled";
 import { accessTo } from "./paths";
 
 // The stream carries the top 100 and the latest round. The rest is read by calls, again whenever `version` moves.
 
 export const LARGEST_PAGE = 100;
 const ROWS_AT_A_TIME = 50;
+const TOURNAMENTS_AT_A_TIME = 10;
 
 interface Rows<Item> {
   items: Item[];
@@ -79,6 +81,30 @@ export function useLiveList<Item>(
 
   const more = { run: showMore, busy: (items?.length ?? 0) < most, error: undefined };
   return { ...read, data: items, more: hasMore ? more : undefined };
+}
+
+export interface TournamentFilter {
+  state?: TournamentState;
+  playerId?: string;
+  organiserId?: string;
+}
+
+/** Tournaments, kept up to date by asking again. As many are read as have been asked for so far. */
+export function useTournamentList(filter: TournamentFilter): PagedList<Tournament> {
+  const [most, setMost] = useState(TOURNAMENTS_AT_A_TIME);
+  const pages: Pages<Tournament> = async (page, signal) => {
+    const reply = await client.tournaments.listTournaments({ ...filter, ...page }, { signal });
+    return { items: reply.tournaments, nextPageToken: reply.nextPageToken };
+  };
+  const read = usePolled(JSON.stringify(filter), (signal) => readPages(pages, signal, most));
+
+  function showMore() {
+    setMost(most + TOURNAMENTS_AT_A_TIME);
+    read.reload();
+  }
+
+  const more = { run: showMore, busy: (read.data?.items.length ?? 0) < most, error: undefined };
+  return { ...read, data: read.data?.items, more: read.data?.nextPageToken ? more : undefined };
 }
 
 /** Reads every board from a round on. A round that is over never changes, and so is read once. */

@@ -101,7 +101,7 @@ function Line({ tournament, board, place }: { tournament: Tournament; board: Boa
       <span className="match-seed" title="Seed">
         {tournament.standings.find(({ entrantId }) => entrantId === place.entrantId)?.seed}
       </span>
-      <EntrantName tournament={tournament} entrant={place} />
+      <EntrantName entrant={place} />
       {hasWon && board.round === tournament.rounds && <Icon name="trophy" />}
       {hasWon && <span className="visually-hidden"> wins </span>}
       <span className="match-score">{board && sideScore(board, board.entrants.indexOf(place))}</span>

@@ -79,8 +79,7 @@ function Table({ tournament, rows, rounds }: { tournament: Tournament; rows: Cro
               <tr key={index} className={classes(row.standing.playerId === myId && "mine")}>
                 <th scope="row" className="cross-name">
                   <div>
-                    <span className="muted small">{index + 1}</span>{" "}
-                    <EntrantName tournament={tournament} entrant={row.standing} />
+                    <span className="muted small">{index + 1}</span> <EntrantName entrant={row.standing} />
                   </div>
                 </th>
                 <td className="points">{pointsLabel(row.standing.points)}</td>

@@ -48,11 +48,7 @@ function Boards({ tournament, round }: { tournament: Tournament; round: number |
   const name = (board: Board, side: number) => {
     const entrant = board.entrants[side];
     const hasLost = board.winnerEntrantId !== "" && board.winnerEntrantId !== entrant?.entrantId;
-    return (
-      <td className={classes("board-side", hasLost && "lost")}>
-        {entrant && <EntrantName tournament={tournament} entrant={entrant} />}
-      </td>
-    );
+    return <td className={classes("board-side", hasLost && "lost")}>{entrant && <EntrantName entrant={entrant} />}</td>;
   };
 
   return (

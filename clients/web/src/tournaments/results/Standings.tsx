@@ -3,7 +3,6 @@ import { useState } from "react";
 import { client } from "../../api/client";
 import { usePlayer } from "../../api/players";
 import { useMyId } from "../../api/session";
-import { botName } from "../../catalog/words";
 import { Rank } from "../../leaderboards/Rank";
 import { IconButton } from "../../ui/Button";
 import { classes } from "../../ui/classes";
@@ -11,8 +10,9 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Empty, Paged } from "../../ui/States";
 import type { Entry } from "../entry";
 import { standingPages, useLiveList } from "../live";
-import { pointsLabel, tieBreak } from "../words";
+import { numberedBotName, pointsLabel, progressLabel, tieBreak } from "../words";
 import { EntrantName } from "./EntrantName";
+import { hasMedal } from "./hasMedal";
 import { Scroller } from "./Scroller";
 
 const WITHDRAWALS: Partial<Record<string, string>> = { removed: "Removed", absent: "Absent" };
@@ -24,20 +24,26 @@ export function Standings({ tournament, entry }: { tournament: Tournament; entry
   const hasBegun = tournament.round > 0;
   const tieBreaks = hasBegun ? tournament.tieBreaks.map(tieBreak) : [];
   const mine = entry?.standing;
+  // A knockout ranks by how far each entrant got. Byes and replays would make its points disagree with that.
+  const isKnockout = tournament.format === "knockout";
 
   const row = (standing: Standing) => (
     <tr key={standing.entrantId} className={classes(standing.entrantId === mine?.entrantId && "mine")}>
       <td className="rank-cell">
-        <Rank rank={hasBegun ? standing.rank : standing.seed} medals={tournament.state === TournamentState.FINISHED} />
+        <Rank rank={hasBegun ? standing.rank : standing.seed} medals={hasMedal(tournament, standing)} />
       </td>
       <th scope="row" className="entrant-cell">
         <div>
-          <EntrantName tournament={tournament} entrant={standing} />{" "}
-          {!standing.bot && <span className="player-rating">{standing.rating}</span>}{" "}
+          <EntrantName entrant={standing} /> {!standing.bot && <span className="player-rating">{standing.rating}</span>}{" "}
           {standing.withdrawal && <span className="badge">{WITHDRAWALS[standing.withdrawal] ?? "Withdrew"}</span>}
+          {standing.knockedOut && !standing.withdrawal && !tournament.endTime && <span className="badge">Out</span>}
         </div>
       </th>
-      {hasBegun && <td className="figure points">{pointsLabel(standing.points)}</td>}
+      {hasBegun && (
+        <td className="figure points">
+          {isKnockout ? progressLabel(tournament, standing) : pointsLabel(standing.points)}
+        </td>
+      )}
       {tieBreaks.map(({ code }, index) => (
         <td key={code} className="figure muted small">
           {standing.tieBreaks[index]}
@@ -45,7 +51,7 @@ export function Standings({ tournament, entry }: { tournament: Tournament; entry
       ))}
       {mayRemove && (
         <td className="remove-cell">
-          {!standing.withdrawal && <Remove tournament={tournament} standing={standing} />}
+          {!standing.withdrawal && !standing.knockedOut && <Remove tournament={tournament} standing={standing} />}
         </td>
       )}
     </tr>
@@ -64,7 +70,7 @@ export function Standings({ tournament, entry }: { tournament: Tournament; entry
                   <tr>
                     <th className="rank-cell">{hasBegun ? "Rank" : "Seed"}</th>
                     <th>Player</th>
-                    {hasBegun && <th className="figure">Points</th>}
+                    {hasBegun && <th className="figure">{isKnockout ? "Reached" : "Points"}</th>}
                     {tieBreaks.map(({ code, title }) => (
                       <th key={code} className="figure" title={title}>
                         {code}
@@ -86,17 +92,15 @@ export function Standings({ tournament, entry }: { tournament: Tournament; entry
   );
 }
 
-function Remove({
-  tournament,
-  standing: { entrantId, playerId, bot },
-}: {
-  tournament: Tournament;
-  standing: Standing;
-}) {
+function Remove({ tournament, standing }: { tournament: Tournament; standing: Standing }) {
+  const { entrantId, playerId, bot } = standing;
   const [asking, setAsking] = useState(false);
   const player = usePlayer(playerId);
-  const name = bot ? botName(bot) : (player?.name ?? "this player");
+  const name = bot ? numberedBotName(standing) : (player?.name ?? "this player");
   const isOpen = tournament.state === TournamentState.OPEN;
+  const beforeTheStart = bot
+    ? "loses its place."
+    : "loses their place, and cannot join again unless you let them back.";
   return (
     <>
       <IconButton icon="close" label={`Remove ${name}`} onClick={() => setAsking(true)} />
@@ -107,7 +111,7 @@ function Remove({
           act={() => client.tournaments.withdrawTournament({ tournamentId: tournament.id, entrantId })}
           onClose={() => setAsking(false)}
         >
-          <bdi>{name}</bdi> {isOpen ? "loses their place." : "forfeits any game in progress, and gets no other."}
+          <bdi>{name}</bdi> {isOpen ? beforeTheStart : "forfeits any game in progress, and gets no other."}
         </ConfirmDialog>
       )}
     </>
