@@ -262,6 +262,17 @@ test("a tournament in which nobody played has no medals", async ({ page, server 
   await expect(page.locator(".gold, .silver, .bronze")).toHaveCount(0);
 });
 
+test("a spectator of a private tournament can go to a game and back", async ({ page, server }) => {
+  const event = await Tournament.create(server, await register(server, "Ola"), { format: "knockout", private: true });
+  const field = await event.enter(["Ada", "Bo"]);
+  await event.start();
+  await page.goto(`/tournaments/${event.id}?invite=${event.inviteCode}`);
+  await page.getByRole("link", { name: "Watch" }).click();
+  await event.play(1, field);
+  await page.getByRole("link", { name: "Back to the tournament" }).click();
+  await expect(headline(page, "Final result")).toBeVisible();
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
 

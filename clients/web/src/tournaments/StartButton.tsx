@@ -34,8 +34,7 @@ export function StartButton({ tournament: { id, entrantCount, rounds } }: { tour
       {offer && (
         <Dialog title="Start with fewer rounds?" onClose={() => setOffer(undefined)}>
           <p>
-            You planned {count(rounds, "round")}, but {count(entrantCount, "player")} will all have met after{" "}
-            {offer.most}.
+            You planned {count(rounds, "round")}, but {count(entrantCount, "player")} can play at most {offer.most}.
           </p>
           <div className="row">
             <Button onClick={() => setOffer(undefined)}>Wait for more players</Button>

@@ -39,11 +39,8 @@ export function Standings({ tournament, entry }: { tournament: Tournament; entry
           {standing.knockedOut && !standing.withdrawal && !tournament.endTime && <span className="badge">Out</span>}
         </div>
       </th>
-      {hasBegun && (
-        <td className="figure points">
-          {isKnockout ? progressLabel(tournament, standing) : pointsLabel(standing.points)}
-        </td>
-      )}
+      {hasBegun && isKnockout && <td className="figure small">{progressLabel(tournament, standing)}</td>}
+      {hasBegun && !isKnockout && <td className="figure points">{pointsLabel(standing.points)}</td>}
       {tieBreaks.map(({ code }, index) => (
         <td key={code} className="figure muted small">
           {standing.tieBreaks[index]}
