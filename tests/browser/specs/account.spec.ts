@@ -83,6 +83,10 @@ test("notifications arrive live, can be answered, and stay read", async ({ page,
 
   await playRated(server, zoe, ada, ada);
   await expect(rows).toContainText([`You won against ${MARKUP_NAME}`, `${MARKUP_NAME} invited you`]);
+  // An invitation that has been answered counts as read.
+  await expect(bell).toHaveAccessibleName("Notifications, 1 unread");
+  await playRated(server, zoe, ada, zoe);
+  await expect(rows.first()).toContainText("You lost");
   await expect(bell).toHaveAccessibleName("Notifications, 2 unread");
   await button(rows.first(), "Mark as read").click();
   await expect(bell).toHaveAccessibleName("Notifications, 1 unread");

@@ -1,6 +1,6 @@
 import { expect, expectAccessible, type Page, type Server, test } from "../kit";
 import { download, expectRows, type Person, playOut, register, signIn } from "../kit/people";
-import { button } from "../kit/table";
+import { activity, button, link, status } from "../kit/table";
 
 const MARKUP = "<i>Friday</i> &amp; cup";
 
@@ -249,6 +249,31 @@ test("a knockout tells of a bye and a replay, ranks by rounds, and gives medals 
   await expectRows(page, ["1 Bo 1500 Winner", "2 Ada 1500 Removed Final", "3 Cy 1500 Semi-finals"]);
   await expect(page.getByRole("list", { name: "Winners" }).getByRole("link")).toHaveText(["Bo", "Cy"]);
   await expect(page.locator("tbody").locator(".gold, .silver, .bronze")).toHaveText(["1", "3"]);
+});
+
+test("a game names its event, round and bot, and news reaches an entrant on any page", async ({ page, server }) => {
+  const [organiser, ada] = [await register(server, "Olga"), await register(server, "Ada")];
+  async function withTwoBots(name: string, format: string): Promise<Tournament> {
+    const event = await Tournament.create(server, organiser, { name, format, roundBreak: "3600s" });
+    await server.call(`/tournaments/${event.id}/join`, {}, ada.token);
+    for (const bot of ["easy", "easy"]) await server.call(`/tournaments/${event.id}/join`, { bot }, organiser.token);
+    return event;
+  }
+  await signIn(page, ada, "/leaderboards");
+
+  const cup = await withTwoBots("Cup", "knockout");
+  await cup.start();
+  await expect(activity(page)).toContainText("You have a bye in this round of Cup.");
+  await server.call(`/tournaments/${cup.id}/cancel`, {}, organiser.token);
+  await expect(activity(page)).toContainText("Cup was cancelled.");
+
+  const league = await withTwoBots("League", "swiss");
+  await league.start();
+  await expect(link(page, "League · Round 1")).toBeVisible();
+  await expect(page.getByRole("group").getByText(/^Easy bot [12]$/)).toBeVisible();
+  await league.remove(ada);
+  await expect(activity(page)).toContainText("The organiser removed you from League.");
+  await expect(status(page)).toContainText("Forfeit");
 });
 
 test("a tournament in which nobody played has no medals", async ({ page, server }) => {

@@ -19,10 +19,11 @@ export function useActivity(): Needs {
   const [path] = useLocation();
   const games = useMyGames();
   const news = useNews();
-  const newest = useInbox().at(-1)?.sequence;
+  const inbox = useInbox();
   useSource(myId, watchInbox);
   useSource(myId, watchMyGames);
-  useEffect(refreshMyGames, [newest, path]);
+  // The server also marks a notification as read when its game has moved on.
+  useEffect(refreshMyGames, [inbox, path]);
   useMarkSeen();
   useTournamentCall(games, news);
   return needsOf({ myId, games, news, path, now: useServerNow(60_000) });

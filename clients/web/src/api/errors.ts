@@ -50,6 +50,7 @@ const SENTENCES: Partial<Record<string, string>> = {
   GAME_PAUSED: "The game is paused. Resume it first.",
   GAME_TOO_LONG: "This game takes no more offers or undos. Play on, or resign.",
   CANNOT_ABORT: "Everyone has moved, so it is too late to abort. The game goes on.",
+  CANNOT_DELETE: "Only your own study boards can be deleted.",
   OFFER_NOT_FOUND: "That offer is no longer open.",
   NO_DRAW_TO_CLAIM: "There is no draw to claim any more. You can offer one.",
   UNDO_NOT_ALLOWED: "Another person is playing. Ask for a takeback instead.",

@@ -20,9 +20,9 @@ export function reasonLabel({ reason }: Pick<GameResult, "reason">): string {
   return REASONS[reason] ?? capitalize(reason);
 }
 
-/** In a tournament, `abandonment` is also how the game ends of a player whom the organiser removed. */
+/** In a tournament, the game of a player whom the organiser removed ends as if they had left, or never come. */
 export function toldResult(result: GameResult, { tournamentId }: Game): GameResult {
-  return tournamentId && result.reason === "abandonment" ? { ...result, reason: "forfeit" } : result;
+  return tournamentId && ["abandonment", "no-show"].includes(result.reason) ? { ...result, reason: "forfeit" } : result;
 }
 
 /** "1–0" or "½–½". Empty for a game with no scores. */

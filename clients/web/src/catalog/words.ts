@@ -8,8 +8,9 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-export function botName(level: string): string {
-  return `${capitalize(level)} bot`;
+/** Bots of one level are told apart by a number, from 1. */
+export function botName(level: string, number = 0): string {
+  return `${capitalize(level)} bot${number > 0 ? ` ${number}` : ""}`;
 }
 
 const UNITS = [

@@ -28,7 +28,8 @@ export function Controls({ game, role, hint, isInterrupted }: ControlsProps) {
   const hasMoved = (seat: number) => game.history.some((move) => move.seat === seat);
   const isActive = game.state === GameState.ACTIVE;
   const isFriendly = !game.tournamentId;
-  const mayAbort = isFriendly && !game.seats.every((_, seat) => hasMoved(seat));
+  const allHaveMoved = game.seats.every((_, seat) => hasMoved(seat));
+  const mayAbort = isFriendly && !allHaveMoved;
 
   const tool = (icon: IconName, label: string, call: () => Promise<unknown>, possible = true, repeatable = false) => (
     <Button
@@ -70,7 +71,7 @@ export function Controls({ game, role, hint, isInterrupted }: ControlsProps) {
           isFriendly &&
           !role.isAlone &&
           tool("undo", "Takeback", offer("takeback"), role.seats.some(hasMoved))}
-        {!role.isAlone && tool("draw", "Offer draw", offer("draw"))}
+        {!role.isAlone && tool("draw", "Offer draw", offer("draw"), isFriendly || allHaveMoved)}
         {isActive &&
           isFriendly &&
           (game.clock !== undefined || !role.isAlone) &&

@@ -1,5 +1,6 @@
 import "./game.css";
 import { GameState } from "@turnhall/sdk";
+import { useEffect } from "react";
 import { useParams, useSearchParams } from "wouter";
 import { useMyId } from "../api/session";
 import { useSound } from "../table/sound";
@@ -23,6 +24,12 @@ export default function GamePage() {
   const { data } = stream;
   useSound("start", data?.game.state === GameState.ACTIVE && data.game.moves.length === 0 ? 1 : 0);
 
+  // The waiting room may have been scrolled down to its chat.
+  const isWaiting = data?.game.state === GameState.WAITING;
+  useEffect(() => {
+    if (isWaiting) return () => scrollTo(0, 0);
+  }, [isWaiting]);
+
   if (!data) {
     return (
       <Unavailable query={stream} title="The game could not be opened" deadEnds={DEAD_ENDS}>
@@ -35,6 +42,6 @@ export default function GamePage() {
 
   const { game } = data;
   const role = roleIn(game, myId);
-  if (game.state === GameState.WAITING) return <WaitingRoom game={game} role={role} />;
+  if (isWaiting) return <WaitingRoom game={game} role={role} />;
   return <GameTable shown={data} role={role} />;
 }

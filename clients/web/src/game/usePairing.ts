@@ -10,24 +10,39 @@ export interface Pairing {
   round: string;
   /** How many games of the same pairing came before it. */
   replay: number;
+  /** For each seat, its bot's number in the event, or 0. */
+  botNumbers: number[];
 }
 
+async function readPairing({ id, tournamentId, tournamentRound: round, inviteCode, seats }: Game): Promise<Pairing> {
+  const playerId = seats.find((seat) => seat.playerId)?.playerId;
+  const [reply, { boards }] = await Promise.all([
+    client.tournaments.getTournament({ tournamentId, inviteCode }),
+    client.tournaments.listBoards({ tournamentId, inviteCode, round, playerId, pageSize: 100 }),
+  ]);
+  const tournament = required(reply.tournament);
+  // A board lists a game a moment after it has begun.
+  const board = boards.find(({ gameIds }) => gameIds.includes(id)) ?? (playerId && round ? boards[0] : undefined);
+  const { gameIds = [], entrants = [] } = board ?? {};
+  const replay = gameIds.includes(id) ? gameIds.indexOf(id) : gameIds.length;
+  // A replay swaps the sides.
+  const seated = replay % 2 === 0 ? entrants : entrants.toReversed();
+  return {
+    event: tournament.name,
+    round: round ? roundLabel(tournament, round) : "",
+    replay,
+    botNumbers: seats.map(({ bot }, at) => [seated[at], ...seated].find((it) => it?.bot === bot)?.botNumber ?? 0),
+  };
+}
+
+/** A game keeps its place, and several parts of a page ask for it. */
+const pairings = new Map<string, Promise<Pairing>>();
+
 export function usePairing(game: Game): Pairing | undefined {
-  const { id, tournamentId, tournamentRound: round, inviteCode } = game;
-  return useQuery(tournamentId ? id : undefined, async (signal) => {
-    const playerId = game.seats.find((seat) => seat.playerId)?.playerId;
-    const [reply, { boards }] = await Promise.all([
-      client.tournaments.getTournament({ tournamentId, inviteCode }, { signal }),
-      client.tournaments.listBoards({ tournamentId, inviteCode, round, playerId, pageSize: 100 }, { signal }),
-    ]);
-    const tournament = required(reply.tournament);
-    // A board lists a game a moment after it has begun.
-    const board = boards.find(({ gameIds }) => gameIds.includes(id)) ?? (playerId && round ? boards[0] : undefined);
-    const earlier = board?.gameIds.indexOf(id) ?? 0;
-    return {
-      event: tournament.name,
-      round: round ? roundLabel(tournament, round) : "",
-      replay: earlier === -1 ? required(board).gameIds.length : earlier,
-    };
+  return useQuery(game.tournamentId ? game.id : undefined, () => {
+    const pairing = pairings.get(game.id) ?? readPairing(game);
+    pairings.set(game.id, pairing);
+    pairing.catch(() => pairings.delete(game.id));
+    return pairing;
   }).data;
 }

@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { usePlayer } from "../api/players";
 import { useMyId } from "../api/session";
 import { botName } from "../catalog/words";
+import { usePairing } from "../game/usePairing";
 
 interface NameProps {
   /** Adds the player's rating in this pool, if they have one. */
@@ -57,16 +58,13 @@ export function SeatName({ game, seat, ...rest }: NameProps & { game: Game; seat
   );
 }
 
-/** Bots of one level are told apart by a number. */
+/** A tournament's bot has its number from the event. Others are numbered within their game. */
 function BotName({ game, seat }: { game: Game; seat: Seat }) {
+  const pairing = usePairing(game);
   const alike = game.seats.filter(({ bot }) => bot === seat.bot);
-  const number = alike.length > 1 ? alike.indexOf(seat) + 1 : 0;
-  return (
-    <span className="player-name">
-      {botName(seat.bot)}
-      {number > 0 && ` ${number}`}
-    </span>
-  );
+  const inGame = alike.length > 1 ? alike.indexOf(seat) + 1 : 0;
+  const number = game.tournamentId ? pairing?.botNumbers[game.seats.indexOf(seat)] : inGame;
+  return <span className="player-name">{botName(seat.bot, number)}</span>;
 }
 
 /** " against Ada, Bo", to follow other words. Nothing if the user has no opponent. */

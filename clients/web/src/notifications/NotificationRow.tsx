@@ -12,6 +12,7 @@ import { Icon } from "../ui/Icon";
 import { ErrorText } from "../ui/States";
 import { Time } from "../ui/Time";
 import { markRead, subjectPath } from "./inbox";
+import { noteShown } from "./news";
 import { useSentence } from "./useSentence";
 
 export function NotificationRow({ notification, isUnread }: { notification: Notification; isUnread: boolean }) {
@@ -50,6 +51,7 @@ function Answer({ gameId }: { gameId: string }) {
   const answer = useAction(async (accepts: boolean) => {
     const { game } = await (accepts ? client.games.joinGame({ gameId }) : client.games.leaveGame({ gameId }));
     noteGame(required(game));
+    noteShown(required(game));
     if (accepts) navigate(`/games/${gameId}`);
   });
   return (

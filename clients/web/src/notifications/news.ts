@@ -10,9 +10,14 @@ export function noteShown(game: Game): void {
   if (game.result) seenEndings.add(game.id);
 }
 
+/** The end of a room is also told, and better, by what became of its invitation. */
+function isKnownEnding({ gameId }: Notification, inbox: Notification[]): boolean {
+  return seenEndings.has(gameId) || inbox.some((it) => it.gameId === gameId && it.kind.startsWith("invitation-"));
+}
+
 /** Whether the page at `path` says it already. A tournament game does so for the start of its round too. */
 function isOnShow(notification: Notification, path: string, inbox: Notification[]): boolean {
-  if (seenEndings.has(notification.gameId) && notification.kind === "game-over") return true;
+  if (notification.kind === "game-over" && isKnownEnding(notification, inbox)) return true;
   if (path === "/") return false;
   if (subjectPath(notification) === path) return true;
   const isItsGame = (other: Notification) =>

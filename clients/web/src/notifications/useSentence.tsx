@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { client, required } from "../api/client";
 import { useMyId } from "../api/session";
 import { useQuery } from "../api/useQuery";
+import { reasonLabel, toldResult } from "../catalog/results";
 import { Opponents, PlayerName } from "../listing/PlayerName";
 import type { IconName } from "../ui/Icon";
 
@@ -12,6 +13,8 @@ interface Parts {
   sender: ReactNode;
   against: ReactNode;
   outcome: string;
+  /** How the game ended, to follow the outcome. */
+  cause: string;
   event: ReactNode;
 }
 
@@ -25,10 +28,11 @@ const KINDS: Partial<Record<string, [IconName, (parts: Parts) => ReactNode]>> = 
   "your-turn": ["play", ({ against }) => <>It is your turn{against}</>],
   "game-over": [
     "flag",
-    ({ outcome, against }) => (
+    ({ outcome, against, cause }) => (
       <>
         {outcome}
         {against}
+        {cause}
       </>
     ),
   ],
@@ -69,6 +73,7 @@ export function useSentence({ kind, gameId, tournamentId, fromPlayerId }: Notifi
     sender: fromPlayerId ? <PlayerName playerId={fromPlayerId} plain /> : undefined,
     against: game && <Opponents game={game} />,
     outcome: outcomeOf(game, myId),
+    cause: game?.result ? `: ${reasonLabel(toldResult(game.result, game)).toLowerCase()}` : "",
     event: eventName ? (
       <b>
         <bdi>{eventName}</bdi>

@@ -12,7 +12,7 @@ interface SeatBarProps {
   seat: number;
   toMove: boolean;
   rating?: ReactNode;
-  /** Something urgent, such as the player's absence. It takes the place of the material. */
+  /** Something urgent, such as the player's absence. It takes the place of the rating and the material. */
   note?: ReactNode;
   clock?: ReactNode;
   /** The player's name. */
@@ -29,7 +29,7 @@ export function SeatBar({ match, ply, seat, toMove, rating, note, clock, childre
       <div className="seat-text">
         <div className="seat-name">{children}</div>
         <div className="seat-details muted small">
-          {rating}
+          {!note && rating}
           {note ?? (layout?.kind === "chess" && <Material pieces={piecesAt(match, layout, ply)} seat={seat} />)}
         </div>
       </div>

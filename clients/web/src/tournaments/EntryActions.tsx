@@ -2,13 +2,13 @@ import { type Tournament, TournamentState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client } from "../api/client";
 import { ensureSession, useMyId } from "../api/session";
+import { useAction } from "../api/useAction";
 import { Button, LinkButton } from "../ui/Button";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { ErrorText } from "../ui/States";
 import { type Entry, takesEntries } from "./entry";
 import { accessTo, gamePath } from "./paths";
 import { StartButton } from "./StartButton";
-import { useActionUntil } from "./useActionUntil";
 
 /** Starting, joining, withdrawing, and the way to one's game. */
 export function EntryActions({ tournament, entry }: { tournament: Tournament; entry: Entry }) {
@@ -23,10 +23,10 @@ export function EntryActions({ tournament, entry }: { tournament: Tournament; en
   const isFull = mayJoin && entrantCount >= maxEntrants;
   const gameId = board?.result === "" && !standing?.withdrawal ? board.gameIds.at(-1) : undefined;
 
-  const join = useActionUntil(`${mayJoin} ${isFull}`, async () => {
+  const join = useAction(async () => {
     await ensureSession();
     await client.tournaments.joinTournament(accessTo(tournament));
-  });
+  }, `${mayJoin} ${isFull}`);
 
   return (
     <div className="row tournament-actions">

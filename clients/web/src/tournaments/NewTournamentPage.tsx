@@ -4,6 +4,7 @@ import { useLocation } from "wouter";
 import { client, required } from "../api/client";
 import { placeError } from "../api/placeError";
 import { ensureSession } from "../api/session";
+import { useAction } from "../api/useAction";
 import { GameTypePicker } from "../catalog/GameTypePicker";
 import { TimeControlPicker } from "../catalog/TimeControlPicker";
 import { count } from "../catalog/words";
@@ -17,7 +18,6 @@ import { RareFields } from "./create/RareFields";
 import { StartTimeField } from "./create/StartTimeField";
 import { accessTo, tournamentPath } from "./paths";
 import { mostRounds } from "./refusals";
-import { useActionUntil } from "./useActionUntil";
 
 const BREAKS = [0, 10, 30, 60, 300, 900, 3600, 86_400];
 
@@ -27,7 +27,7 @@ export default function NewTournamentPage() {
   const [plays, setPlays] = useState(true);
   const change = (part: Partial<Draft>) => setDraft({ ...draft, ...part });
 
-  const create = useActionUntil(JSON.stringify(draft), async () => {
+  const create = useAction(async () => {
     await ensureSession();
     const tournament = required((await client.tournaments.createTournament(toRequest(draft))).tournament);
     // The tournament exists either way, and its page has a button with which to try again.

@@ -1,6 +1,7 @@
 import { type Tournament, TournamentState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client } from "../api/client";
+import { useAction } from "../api/useAction";
 import { useCatalog } from "../catalog/gameTypes";
 import { capitalize } from "../catalog/words";
 import { Button } from "../ui/Button";
@@ -8,16 +9,13 @@ import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Field } from "../ui/Field";
 import { Card } from "../ui/Page";
 import { RemovedPlayers } from "./RemovedPlayers";
-import { useActionUntil } from "./useActionUntil";
 
 export function OrganiserTools({ tournament }: { tournament: Tournament }) {
   const tournamentId = tournament.id;
   const { botLevels } = useCatalog();
   const [bot, setBot] = useState("medium");
   const [asking, setAsking] = useState(false);
-  const addBot = useActionUntil(tournament.entrantCount, () =>
-    client.tournaments.joinTournament({ tournamentId, bot }),
-  );
+  const addBot = useAction(() => client.tournaments.joinTournament({ tournamentId, bot }), tournament.entrantCount);
 
   return (
     <Card title="Organiser">

@@ -1,5 +1,5 @@
-import { type Board, type Entrant, type Standing, type Tournament, TournamentState } from "@turnhall/sdk";
-import { botName, capitalize } from "../catalog/words";
+import { type Board, type Standing, type Tournament, TournamentState } from "@turnhall/sdk";
+import { capitalize } from "../catalog/words";
 
 export const TIE_BREAKS: Partial<Record<string, { code: string; title: string }>> = {
   "direct-encounter": { code: "DE", title: "Direct encounter" },
@@ -27,11 +27,6 @@ export function roundLabel({ format, rounds }: Tournament, round: number): strin
 /** How far an entrant got in a knockout. */
 export function progressLabel(tournament: Tournament, { roundReached }: Standing): string {
   return roundReached > tournament.rounds ? "Winner" : roundLabel(tournament, roundReached);
-}
-
-/** "Easy bot", or "Easy bot 2" if there are several. */
-export function numberedBotName({ bot, botNumber }: Pick<Entrant, "bot" | "botNumber">): string {
-  return botNumber > 0 ? `${botName(bot)} ${botNumber}` : botName(bot);
 }
 
 /** Where a tournament stands, in a word or three. */

@@ -1,9 +1,9 @@
 import type { Entrant } from "@turnhall/sdk";
+import { botName } from "../../catalog/words";
 import { PlayerName } from "../../listing/PlayerName";
-import { numberedBotName } from "../words";
 
 /** A person, or a bot. */
 export function EntrantName({ entrant }: { entrant: Pick<Entrant, "playerId" | "bot" | "botNumber"> }) {
   if (!entrant.bot) return <PlayerName playerId={entrant.playerId} />;
-  return <span className="player-name">{numberedBotName(entrant)}</span>;
+  return <span className="player-name">{botName(entrant.bot, entrant.botNumber)}</span>;
 }

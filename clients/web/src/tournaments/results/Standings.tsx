@@ -3,6 +3,7 @@ import { useState } from "react";
 import { client } from "../../api/client";
 import { usePlayer } from "../../api/players";
 import { useMyId } from "../../api/session";
+import { botName } from "../../catalog/words";
 import { Rank } from "../../leaderboards/Rank";
 import { IconButton } from "../../ui/Button";
 import { classes } from "../../ui/classes";
@@ -10,7 +11,7 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Empty, Paged } from "../../ui/States";
 import type { Entry } from "../entry";
 import { standingPages, useLiveList } from "../live";
-import { numberedBotName, pointsLabel, progressLabel, tieBreak } from "../words";
+import { pointsLabel, progressLabel, tieBreak } from "../words";
 import { EntrantName } from "./EntrantName";
 import { hasMedal } from "./hasMedal";
 import { Scroller } from "./Scroller";
@@ -93,7 +94,7 @@ function Remove({ tournament, standing }: { tournament: Tournament; standing: St
   const { entrantId, playerId, bot } = standing;
   const [asking, setAsking] = useState(false);
   const player = usePlayer(playerId);
-  const name = bot ? numberedBotName(standing) : (player?.name ?? "this player");
+  const name = bot ? botName(bot, standing.botNumber) : (player?.name ?? "this player");
   const isOpen = tournament.state === TournamentState.OPEN;
   const beforeTheStart = bot
     ? "loses its place."
