@@ -36,6 +36,27 @@ pub(super) fn parse(text: &str) -> Result<Board, String> {
     Ok(board)
 }
 
+/// The FEN that another program meant: without castling rights or an en-passant square that the pieces contradict, and
+/// with `KQkq` for Shredder-FEN's `HAha`. Any other fault is left in, to be refused with its cause.
+pub fn mend_fen(text: &str) -> String {
+    mended(text).unwrap_or_else(|| text.to_owned())
+}
+
+fn mended(text: &str) -> Option<String> {
+    let fields: Vec<_> = text.split_whitespace().take(7).collect();
+    let [pieces, side, written, passed, ref counters @ ..] = fields[..] else { return None };
+    let rights = written.replace('H', "K").replace('A', "Q").replace('h', "k").replace('a', "q");
+    let raw = RawBoard::from_fen(&format!("{pieces} {side} {rights} -")).ok()?;
+    let castling = Board::try_from(raw).ok()?.raw().castling;
+    // Files that do not fit ordinary castling mean Chess960.
+    if rights != written && castling != raw.castling {
+        return None;
+    }
+    let fen = |passed| format!("{pieces} {side} {castling} {passed} {}", counters.join(" "));
+    let is_stale = matches!(passed.as_bytes(), [b'a'..=b'h', b'1'..=b'8']) && parse(&fen(passed)).is_err();
+    Some(fen(if is_stale { "-" } else { passed }))
+}
+
 fn parse_counter(field: Option<&&str>, name: &str) -> Result<u16, String> {
     let Some(field) = field else { return Ok(0) };
     let value = field.parse().ok().filter(|&value| value <= COUNTER_LIMIT);

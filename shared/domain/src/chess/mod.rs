@@ -1,10 +1,14 @@
 //! Chess under the FIDE rules. `owlchess` generates the moves; reading input and judging draws happen here.
 
+mod blockade;
 mod fen;
+mod helpmate;
 mod material;
 mod notation;
 mod state;
+mod steps;
 
+pub use fen::mend_fen;
 pub(crate) use notation::is_move_notation;
 use owlchess::movegen::legal;
 use owlchess::{Board, Color, Move, MoveKind, Piece};
@@ -118,7 +122,7 @@ impl Rules for Chess {
     }
 
     fn can_win(&self, state: &ChessState, seat: usize) -> bool {
-        SEATS.get(seat).is_some_and(|&color| material::can_mate(state.board(), color))
+        SEATS.get(seat).is_some_and(|&color| helpmate::may_exist(state.board(), color))
     }
 }
 

@@ -86,7 +86,9 @@ fn readings(text: &str) -> Vec<Pattern> {
     let text = &text.chars().filter_map(to_plain).collect::<String>();
     let lower: String = text.split_whitespace().collect::<String>().to_ascii_lowercase();
     let annotations = ['+', '#', '!', '?'];
-    let bare = lower.trim_end_matches(annotations).trim_end_matches("e.p.").trim_end_matches(annotations);
+    let bare = lower.trim_end_matches(annotations);
+    let before_note = ["e.p.", "e.p", "ep.", "ep"].into_iter().find_map(|note| bare.strip_suffix(note));
+    let bare = before_note.unwrap_or(bare).trim_end_matches(annotations);
     match bare {
         "o-o" | "0-0" | "oo" => return vec![Pattern::Castling(MoveKind::CastlingKingside)],
         "o-o-o" | "0-0-0" | "ooo" => return vec![Pattern::Castling(MoveKind::CastlingQueenside)],

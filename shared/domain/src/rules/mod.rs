@@ -161,7 +161,8 @@ pub trait Rules: Send + Sync + 'static {
         None
     }
 
-    /// Whether the seat wins when its opponent runs out of time. If not, the game is drawn.
+    /// Whether the seat wins when its opponent resigns, leaves or runs out of time. If not, the game is drawn, so
+    /// answer `true` when in doubt.
     fn can_win(&self, _state: &Self::State, _seat: usize) -> bool {
         true
     }

@@ -66,7 +66,8 @@ impl Position {
         self.state.claimable_draw()
     }
 
-    /// Whether the seat wins when its opponent runs out of time. If not, the game is drawn.
+    /// Whether the seat wins when its opponent forfeits. If not, the game is drawn. Chess searches for the answer, so
+    /// ask at the end of a game and not at every move.
     pub fn can_win(&self, seat: usize) -> bool {
         self.has_seat(seat) && self.state.can_win(seat)
     }
@@ -79,7 +80,8 @@ impl Position {
 
     /// Whether the seat has left already: it cannot win, and withdrawing it succeeds but changes nothing.
     pub fn has_withdrawn(&self, seat: usize) -> bool {
-        if self.can_win(seat) {
+        // Nobody plays on alone, and so chess is spared its search.
+        if self.game_type.sides().len() <= 2 || self.can_win(seat) {
             return false;
         }
         let mut after = self.clone();

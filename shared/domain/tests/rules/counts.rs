@@ -1,19 +1,10 @@
 //! Move generation against counts that others have made.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
 
 use turnhall_domain::rules::{Position, perft};
 
-use crate::{game, played};
-
-fn outside_data(file: &str) -> Option<String> {
-    let Some(folder) = std::env::var_os("TURNHALL_TEST_DATA") else {
-        println!("skipped: set TURNHALL_TEST_DATA to the folder that holds {file}");
-        return None;
-    };
-    Some(std::fs::read_to_string(Path::new(&folder).join(file)).unwrap())
-}
+use crate::{game, outside_data, played};
 
 #[test]
 fn well_known_perft_counts() {
@@ -32,7 +23,7 @@ fn well_known_perft_counts() {
 }
 
 fn check_perft_suite(largest_count: u64) {
-    let Some(suite) = outside_data("perft.epd") else { return };
+    let suite = outside_data("perft.epd");
     let mut checked = 0;
     for line in suite.lines() {
         let (fen, counts) = line.split_once(";D").unwrap();
@@ -49,13 +40,14 @@ fn check_perft_suite(largest_count: u64) {
 }
 
 #[test]
-fn perft_suite_small_counts() {
+#[ignore = "needs TURNHALL_TEST_DATA"]
+fn small_perft_counts_match_the_outside_data() {
     check_perft_suite(50_000);
 }
 
 #[test]
-#[ignore = "slow"]
-fn perft_suite_up_to_twenty_million() {
+#[ignore = "slow, and needs TURNHALL_TEST_DATA"]
+fn slow_perft_counts_match_the_outside_data() {
     check_perft_suite(20_000_000);
 }
 
@@ -78,8 +70,9 @@ fn tally(position: &Position, seen: &mut HashMap<String, [u64; 3]>) -> [u64; 3] 
 }
 
 #[test]
-fn tic_tac_toe_counts() {
-    let Some(table) = outside_data("tictactoe_counts.tsv") else { return };
+#[ignore = "needs TURNHALL_TEST_DATA"]
+fn tic_tac_toe_counts_match_the_outside_data() {
+    let table = outside_data("tictactoe_counts.tsv");
     let rows = table.lines().skip(1).map(|row| row.split_once('\t').unwrap());
     let expected: BTreeMap<String, u64> = rows.map(|(name, value)| (name.into(), value.parse().unwrap())).collect();
 
