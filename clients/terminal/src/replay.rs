@@ -30,6 +30,9 @@ pub fn run(options: &Options, registry: &Registry, screen: &mut Screen) -> Resul
     };
     let mut code = ExitCode::SUCCESS;
     for (game, number) in games.into_iter().zip(1..) {
+        if let Ok(Record { warning: Some(warning), .. }) = &game {
+            let _ = writeln!(io::stderr(), "warning: {warning}");
+        }
         match game {
             Ok(record) if options.json => screen.verbatim(to_json(&record))?,
             Ok(record) => show(record, number, screen)?,

@@ -59,11 +59,13 @@ impl Engine {
         let read = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             let records = record::read_at_most(MOST_GAMES, &bytes, &registry).map_err(bad_file)?;
+            let warnings = records.iter().flatten().filter_map(|record| record.warning.as_ref());
+            let warnings: Vec<_> = warnings.map(convert::import_problem).collect();
             let first_step = |(number, read): (i32, _)| match read {
                 Ok(record) => importer.first_step(record).map_err(|status| convert::import_refusal(number, &status)),
                 Err(bad) => Err(convert::import_problem(&bad)),
             };
-            Ok::<_, Status>((1..).zip(records).map(first_step).collect::<Vec<_>>())
+            Ok::<_, Status>(((1..).zip(records).map(first_step).collect::<Vec<_>>(), warnings))
         });
 
         // Each game has a request of its own, so a repeat completes an import that broke off.
@@ -81,8 +83,8 @@ impl Engine {
                 Err(status) => Ok(Err(convert::import_refusal(number, &status))),
             }
         };
-        let mut commits =
-            stream::iter((1..).zip(read.await.map_err(internal)??)).map(commit).buffered(CONCURRENT_GAMES);
+        let (steps, warnings) = read.await.map_err(internal)??;
+        let mut commits = stream::iter((1..).zip(steps)).map(commit).buffered(CONCURRENT_GAMES);
         let mut response = ImportGamesResponse::default();
         while let Some(committed) = commits.next().await {
             match committed? {
@@ -90,6 +92,10 @@ impl Engine {
                 Err(problem) => response.problems.push(problem),
             }
         }
+        // A game has one problem at most, and a refusal comes before a warning.
+        response.problems.extend(warnings);
+        response.problems.sort_by_key(|problem| problem.game_number);
+        response.problems.dedup_by_key(|problem| problem.game_number);
         Ok(response)
     }
 }

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
+use turnhall_domain::record;
+
 use crate::Result;
 
 /// Reads each line that is neither blank nor a `# comment`. An error names the file and the line.
 pub fn read_lines<T>(path: &Path, mut read: impl FnMut(&str) -> Result<T>) -> Result<Vec<T>> {
     let name = path.display();
-    let text = std::fs::read_to_string(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let lines = text.split(['\n', '\r']).zip(1..);
+    let bytes = std::fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let text = record::decode(&bytes).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let lines = text.lines().zip(1..);
     // A spreadsheet's `#N/A` is no comment.
     let lines = lines.filter(|(line, _)| line.split_whitespace().next().is_some_and(|word| word != "#"));
     let items =

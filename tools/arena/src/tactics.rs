@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
+use turnhall_domain::chess::mend_fen;
 use turnhall_domain::rules::GameType;
 
 use crate::game::Game;
@@ -34,7 +35,7 @@ impl Tactic {
         let mut fen: Vec<_> = words.by_ref().take(4).collect();
         // Many files have FEN's counters too.
         fen.extend(std::iter::from_fn(|| words.next_if(|word| word.parse::<u32>().is_ok())));
-        let position = chess.position(&fen.join(" "))?;
+        let position = chess.position(&mend_fen(&fen.join(" ")))?;
         let operations = words.collect::<Vec<_>>().join(" ");
         let operand = |code| operations.split(';').find_map(|operation| operation.trim().strip_prefix(code));
         let listed = operand("bm ").ok_or("the position has no bm operation, such as bm Qg6;")?;

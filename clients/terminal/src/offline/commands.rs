@@ -89,7 +89,8 @@ impl Session<'_> {
     fn start_again(&mut self, name: Option<&str>) -> Result {
         let game_type = match name {
             Some(name) => play::resolve(name, self.registry)?,
-            None => self.table.game.position().game_type().clone(),
+            // A loaded game may have been played by rules that are superseded.
+            None => self.registry.resolve(self.table.game.position().game_type().name()).map_err(refused)?,
         };
         let mut table = Table::new(game_type.start())?;
         if table.seats.len() == self.table.seats.len() {

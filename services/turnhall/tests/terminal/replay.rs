@@ -46,3 +46,21 @@ fn a_closed_pipe_ends_it_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_game_that_is_cut_short_is_shown_with_a_warning() {
+    let run = turnhall(&["replay", "--json", "-"], "1. e4 e5\n2. Nf3 -- 3. Nxe5 1-0");
+    assert_eq!((run.code, &run.json_lines()[0]["moves"]), (Some(0), &json!(["e2e4", "e7e5", "g1f3"])));
+    assert!(run.stderr.starts_with("warning: game 1, line 2, move \"--\": "), "{}", run.stderr);
+}
+
+#[test]
+fn a_loaded_game_gives_its_warning_and_is_saved_without_the_tags_that_play_outdates() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.pgn");
+    std::fs::write(&path, "[PlyCount \"5\"] [EndTime \"12:00:00\"] 1. f3 e5 2. g4 -- 3. a3").unwrap();
+    crate::run(&mut program(folder.path(), &["play", "--load", "game.pgn"]), "Qh4\nsave! game.pgn\n")
+        .says(&["Warning: game 1, line 1, move \"--\": ", "Black wins"]);
+    let saved = std::fs::read_to_string(path).unwrap();
+    assert!(saved.contains("[PlyCount \"4\"]") && !saved.contains("EndTime"), "{saved}");
+}

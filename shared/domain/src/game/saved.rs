@@ -54,8 +54,14 @@ impl Game {
                 .extend(self.plies().get(done).map(|ply| Entry::Move { text: ply.text.clone(), clock: ply.clock }));
         }
         record.result = self.ending.as_ref().map(|ending| ending.outcome.clone());
-        if let Some(Imported { names, tags, time_control, .. }) = self.setup.imported.clone() {
-            return Record { names, tags, time_control, ..record };
+        if let Some(Imported { entries, names, tags, time_control, result }) = self.setup.imported.clone() {
+            let entry = |entry| match entry {
+                ImportedEntry::Move(text, clock) => Entry::Move { text, clock },
+                ImportedEntry::Withdrawal(seat) => Entry::Withdrawal { seat },
+            };
+            let entries = entries.into_iter().map(entry).collect();
+            let original = Record { entries, result, ..Record::new(record.start.clone()) };
+            return Record { names, tags, time_control, ..record }.without_outdated_tags(&original);
         }
         let name = |seat: &super::Seat| match &seat.occupant {
             Occupant::Player(id) | Occupant::Invited(id) => name_of(id),

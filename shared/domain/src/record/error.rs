@@ -22,7 +22,7 @@ pub enum BadFile {
     NotText,
 }
 
-/// A game that was refused.
+/// A game that was refused or, as a [warning](super::Record::warning), was not read whole or with certainty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BadGame {
     /// Its place in the file, from 1.
@@ -42,11 +42,11 @@ pub struct BadGame {
 pub enum Problem {
     /// A move cannot be played, or could be either of two.
     IllegalMove,
-    /// Something among the moves is no move, or a comment or variation is not closed.
+    /// Something among the moves is no move, a comment or variation is not closed, or a result or clock is unclear.
     MalformedMove,
     /// The start position was refused.
     InvalidPosition,
-    /// The registry has no such game type.
+    /// The registry has no such game type, or not that version of its rules.
     UnknownGameType,
     /// It is a chess variant, such as Chess960.
     UnsupportedVariant,

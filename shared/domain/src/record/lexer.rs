@@ -1,6 +1,6 @@
 //! The tokens of PGN, which the move list shares. No part of a file is scanned more than a few times.
 
-use super::result;
+use super::claim::{DASHES, HALVES, strip_score};
 use super::tag::{self, Tag};
 
 #[derive(Clone, Debug)]
@@ -88,7 +88,7 @@ impl<'a> Iterator for Lexer<'a> {
                         '(' => (Token::OpenVariation, after),
                         ')' => (Token::CloseVariation, after),
                         '*' => (Token::Result("*"), after),
-                        _ => move_number(self.rest).or_else(|| scores(self.rest)).unwrap_or_else(|| word(self.rest)),
+                        _ => scores(self.rest).or_else(|| move_number(self.rest)).unwrap_or_else(|| word(self.rest)),
                     };
                     (Some(token), rest)
                 }
@@ -148,13 +148,13 @@ fn move_number(text: &str) -> Option<(Token<'_>, &str)> {
 /// A result may have spaces around its dashes, as in `1 - 0`.
 fn scores(text: &str) -> Option<(Token<'_>, &str)> {
     const LONGEST: usize = 64;
-    let mut rest = result::strip_score(text)?;
-    while let Some(next) = rest.trim_start_matches(' ').strip_prefix(result::DASHES) {
-        rest = result::strip_score(next.trim_start_matches(' ')).filter(|rest| text.len() - rest.len() < LONGEST)?;
+    let mut rest = strip_score(text)?;
+    while let Some(next) = rest.trim_start_matches(' ').strip_prefix(DASHES) {
+        rest = strip_score(next.trim_start_matches(' ')).filter(|rest| text.len() - rest.len() < LONGEST)?;
     }
     let written = &text[..text.len() - rest.len()];
-    // Zeros alone are castling.
-    let is_result = written.contains(result::DASHES) && written.contains(['1', '½', '5']);
+    // Zeros alone may be castling, which only the game can tell.
+    let is_result = HALVES.contains(&written) || (written.contains(DASHES) && written.contains(['1', '½', '5']));
     let after = rest.strip_prefix('.').unwrap_or(rest);
     (is_result && after.chars().next().is_none_or(ends_word)).then_some((Token::Result(written), after))
 }

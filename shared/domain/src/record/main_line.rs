@@ -1,41 +1,75 @@
 //! Playing through a game's moves with the referee.
 
+use super::claim::Claim;
+use super::clocks::Clock;
 use super::lexer::{Lexer, Token};
-use super::{BadGame, DEEPEST_NESTING, Entry, MOST_MOVES, Problem, is_chess, result, tag, times};
+use super::split::GameText;
+use super::tag::Tag;
+use super::{BadGame, DEEPEST_NESTING, Entry, MOST_MOVES, Problem, is_chess, result, tag, times, words};
+use crate::chess::is_move_notation;
 use crate::rules::{MoveError, Position};
-
-/// With a seat's number from 1, the word for its leaving the game.
-pub(super) const WITHDRAWAL_PREFIX: &str = "out:";
 
 pub(super) struct MainLine {
     pub entries: Vec<Entry>,
     pub position: Position,
     /// The result that is written after the moves.
-    pub closing_scores: Option<Vec<f64>>,
+    pub closing_claim: Option<Claim>,
+    pub warning: Option<BadGame>,
+    /// One for each seat.
+    clocks: Vec<Clock>,
+    last_mover: usize,
+    /// Whether White's last move had its number before it.
+    is_numbered: bool,
+    /// The warning to give if a move follows a null move. No legal game goes on from there.
+    null_move: Option<BadGame>,
 }
 
-pub(super) fn read(mut movetext: Lexer, start: Position) -> Result<MainLine, BadGame> {
-    let mut game = MainLine { entries: Vec::new(), position: start, closing_scores: None };
-    let mut follows_number = false;
+pub(super) fn read(text: &GameText, start: Position) -> Result<MainLine, BadGame> {
+    let seats = start.game_type().sides().len();
+    let initial_time = tag::find(&text.tags, "TimeControl").and_then(|tag| times::initial_time(&tag.value()));
+    let mut game = MainLine {
+        entries: Vec::new(),
+        position: start,
+        closing_claim: None,
+        warning: None,
+        clocks: vec![Clock::new(initial_time); seats],
+        last_mover: 0,
+        is_numbered: false,
+        null_move: None,
+    };
+    let mut movetext = text.movetext.clone();
+    let (mut follows_digits, mut follows_number) = (false, false);
     while let Some((token, line)) = movetext.next() {
-        let is_number = matches!(token, Token::Word(word) if is_digits(word));
+        let is_digits = matches!(token, Token::Word(word) if words::is_digits(word));
         match token {
-            Token::Word(word) => game.read_word(word, line, &mut movetext).map_err(|bad| bad.at_move(word))?,
-            Token::Quoted(text) => game.play(&tag::unescape(text), line).map_err(|bad| bad.at_move(text))?,
-            Token::Comment(comment) => {
-                if let Some(Entry::Move { clock, .. }) = game.entries.last_mut() {
-                    *clock = clock.or_else(|| times::find_clock(comment));
+            Token::Word(word) => {
+                let claim = words::as_result(word, &movetext, seats).filter(|_| !follows_number);
+                if claim.as_ref().is_some_and(|claim| game.ends_with(claim, word, &text.tags)) {
+                    game.closing_claim = claim;
+                    break;
+                }
+                let turn = game.position.turn();
+                game.read_word(word, line, &mut movetext).map_err(|bad| bad.at_move(word))?;
+                if turn == 0 && game.position.turn() != 0 {
+                    game.is_numbered = follows_number;
                 }
             }
-            Token::Result(text) => game.closing_scores = result::parse_scores(text),
+            Token::Quoted(_) if game.null_move.is_some() => game.leave_out_move(),
+            Token::Quoted(text) => game.play(&tag::unescape(text), line).map_err(|bad| bad.at_move(text))?,
+            Token::Comment(comment) => game.read_clock(comment, line),
+            Token::Result(text) => game.closing_claim = Claim::parse(text, seats),
             Token::OpenVariation => skip_variation(&mut movetext, line)?,
             // Some people number their moves `1)`.
-            Token::CloseVariation if follows_number => {}
+            Token::CloseVariation if follows_digits => {}
             Token::CloseVariation => return Err(malformed(line, "a ) closes no variation; remove it or add its (")),
             Token::UnclosedComment => return Err(unclosed_comment(line)),
             Token::MoveNumber { .. } | Token::Tag(_) => {}
         }
-        follows_number = is_number;
+        follows_number = match token {
+            Token::Comment(_) | Token::CloseVariation => follows_number,
+            _ => is_digits || matches!(token, Token::MoveNumber { .. }),
+        };
+        follows_digits = is_digits;
         if game.entries.len() > MOST_MOVES {
             return Err(BadGame::new(line, Problem::TooLong, format!("the game has more than {MOST_MOVES} moves")));
         }
@@ -44,19 +78,44 @@ pub(super) fn read(mut movetext: Lexer, start: Position) -> Result<MainLine, Bad
 }
 
 impl MainLine {
+    /// Whether the last words of a game, which begin with `word` and could be this result, are meant as one.
+    fn ends_with(&self, claim: &Claim, word: &str, tags: &[Tag]) -> bool {
+        if let Some(tagged) = result::tagged_claim(tags, claim.scores.len()) {
+            return tagged.scores == claim.scores;
+        }
+        if is_chess(self.position.game_type()) && claim.is_double_loss() && (word == "0" || is_move_notation(word)) {
+            // `0-0` is castling, unless it stands alone and is illegal, or where White's move would have a number.
+            let is_alone = self.entries.is_empty() && self.position.canonical("O-O").is_err();
+            return tag::find(tags, "Result").is_none()
+                && (is_alone || (self.is_numbered && self.position.turn() == 0));
+        }
+        // After a move, `+/-` and `=` judge the position.
+        (self.entries.is_empty() || !words::bare(word).is_empty()) && self.position.canonical(word).is_err()
+    }
+
     /// The rules see a word first, since a plugged-in game may spell its moves like anything, even a move number.
     fn read_word(&mut self, word: &str, line: usize, movetext: &mut Lexer) -> Result<(), BadGame> {
-        if let Some(seat) = withdrawn_seat(word) {
+        let bare = words::bare(word);
+        if self.null_move.is_some() {
+            if !bare.is_empty() && !words::is_note(word) && !words::is_null_move(word) {
+                self.leave_out_move();
+            }
+            return Ok(());
+        }
+        if let Some(seat) = words::withdrawn_seat(word) {
             return self.withdraw(seat, line);
         }
-        if matches!(word, "--" | "Z0") && is_chess(self.position.game_type()) {
-            return Err(BadGame::new(line, Problem::IllegalMove, "a side cannot pass in the main line"));
+        if is_chess(self.position.game_type()) && words::is_null_move(word) {
+            let cause = "a side cannot pass, so the game stops at this null move and the later moves are left out";
+            self.null_move = Some(BadGame::new(line, Problem::IllegalMove, cause).at_move(word));
+            return Ok(());
         }
         let refusal = match self.play(word, line) {
+            Ok(()) => return Ok(()),
+            Err(_) if self.play_novelty(bare, line) => return Ok(()),
             Err(refusal) if refusal.problem == Problem::MalformedMove => refusal,
-            outcome => return outcome,
+            Err(refusal) => return Err(refusal),
         };
-        let bare = word.trim_start_matches(['.', '…']).trim_end_matches(is_annotation);
         if bare.is_empty() {
             return Ok(());
         }
@@ -67,19 +126,42 @@ impl MainLine {
             }
         }
         let mut ahead = movetext.clone();
-        if rejoin(word, &mut ahead).is_some_and(|whole| self.play(whole.trim_end_matches(is_annotation), line).is_ok())
-        {
+        if words::rejoin(word, &mut ahead).is_some_and(|whole| self.play(words::bare(&whole), line).is_ok()) {
             *movetext = ahead;
             return Ok(());
         }
-        // A move number without its dot, the mark of a novelty, or a note that a capture was en passant.
-        let is_note = is_digits(word) || word == "N" || ["e.p", "ep"].contains(&&*bare.to_lowercase());
-        if is_note { Ok(()) } else { Err(refusal) }
+        if words::is_note(word) { Ok(()) } else { Err(refusal) }
+    }
+
+    /// Plays a chess move that has the mark of a novelty joined to it, as in `Bb5N`. On a last rank that is a promotion.
+    fn play_novelty(&mut self, word: &str, line: usize) -> bool {
+        let is_promotion = |text: &str| text.starts_with(char::is_lowercase) && text.ends_with(['1', '8']);
+        let text = word.strip_suffix('N').map(words::bare).filter(|text| !is_promotion(text));
+        is_chess(self.position.game_type()) && text.is_some_and(|text| self.play(text, line).is_ok())
+    }
+
+    /// Moves that were left out matter more than any other warning.
+    fn leave_out_move(&mut self) {
+        self.warning.clone_from(&self.null_move);
+    }
+
+    fn read_clock(&mut self, comment: &str, line: usize) {
+        let (Some(Entry::Move { clock: clock @ None, .. }), None) = (self.entries.last_mut(), &self.null_move) else {
+            return;
+        };
+        let Some(reading) = self.clocks.get_mut(self.last_mover).and_then(|clock| clock.read(comment)) else { return };
+        *clock = Some(reading.time);
+        if reading.is_guess {
+            let cause = "a %clk with two parts was read as minutes and seconds; if it is hours and minutes, add a tag \
+                         such as [TimeControl \"7200\"]";
+            self.warning.get_or_insert_with(|| malformed(line, cause));
+        }
     }
 
     fn play(&mut self, text: &str, line: usize) -> Result<(), BadGame> {
         // People do play on past an automatic draw in chess. Other games are over when their rules say so.
         let is_over = !is_chess(self.position.game_type()) && self.position.outcome().is_some();
+        let mover = self.position.turn();
         let played = match is_over {
             true => self.position.canonical(text).and(Err(MoveError::Illegal("the game is already over".into()))),
             false => self.position.play(text),
@@ -89,6 +171,7 @@ impl MainLine {
             Err(MoveError::Illegal(cause)) => return Err(BadGame::new(line, Problem::IllegalMove, cause)),
             Err(MoveError::Malformed(cause)) => return Err(malformed(line, &cause)),
         }
+        self.last_mover = mover;
         Ok(())
     }
 
@@ -100,35 +183,6 @@ impl MainLine {
         self.entries.push(entry);
         Ok(())
     }
-}
-
-/// Takes the rest of a move that spaces have split, such as `h 8`, `N x e5` or `O - O - O`.
-fn rejoin(first: &str, movetext: &mut Lexer) -> Option<String> {
-    const MOST_PARTS: usize = 5;
-    let is_link = |word: &str| matches!(word, "-" | "x" | "X");
-    let mut whole = first.to_owned();
-    for _ in 1..MOST_PARTS {
-        let (Token::Word(part), _) = movetext.next()? else { return None };
-        whole = format!("{whole} {part}");
-        if !is_link(part) && !matches!(movetext.clone().next(), Some((Token::Word(next), _)) if is_link(next)) {
-            return Some(whole);
-        }
-    }
-    None
-}
-
-fn withdrawn_seat(word: &str) -> Option<usize> {
-    let (prefix, number) = word.split_at_checked(WITHDRAWAL_PREFIX.len())?;
-    number.parse::<usize>().ok().filter(|_| prefix.eq_ignore_ascii_case(WITHDRAWAL_PREFIX))?.checked_sub(1)
-}
-
-fn is_digits(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// Judgements of a move or a position, such as `!?`, `+/-` and `∞`.
-fn is_annotation(character: char) -> bool {
-    "!?+-–—−=/#.…~±∓⩲⩱∞□⊙⨀→↑⇆Δ∆⌓†‡‼⁇⁈⁉".contains(character)
 }
 
 fn skip_variation(movetext: &mut Lexer, first_line: usize) -> Result<(), BadGame> {

@@ -10,19 +10,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod claim;
+mod clocks;
 mod encoding;
 mod error;
 mod header;
 mod lexer;
 mod main_line;
+mod outdated;
 mod result;
 mod split;
 mod tag;
 mod times;
+mod version;
+mod words;
 mod write;
 
 use std::time::Duration;
 
+pub use encoding::decode;
 pub use error::{BadFile, BadGame, Problem};
 pub use write::{numbered_moves, write};
 
@@ -60,6 +66,8 @@ pub struct Record {
     pub date: Option<Moment>,
     /// The file's other tags, such as `Event`, `Site`, `Date` and `Round`.
     pub tags: Vec<(String, String)>,
+    /// The first thing in the file that was left out or had to be guessed. Whoever reads a file shows it.
+    pub warning: Option<BadGame>,
 }
 
 /// One step of a game.
@@ -83,7 +91,16 @@ impl Record {
     /// An unfinished game with no moves and no names.
     pub fn new(start: Position) -> Self {
         let names = vec![String::new(); start.game_type().sides().len()];
-        Self { start, entries: Vec::new(), names, result: None, time_control: None, date: None, tags: Vec::new() }
+        Self {
+            start,
+            entries: Vec::new(),
+            names,
+            result: None,
+            time_control: None,
+            date: None,
+            tags: Vec::new(),
+            warning: None,
+        }
     }
 
     /// The final position. Entries that the rules refuse, which no record from [`read`] has, change nothing.
@@ -122,7 +139,7 @@ pub fn read_at_most(
     if bytes.len() > LARGEST_FILE {
         return Err(BadFile::TooLarge);
     }
-    let text = encoding::decode(bytes)?;
+    let text = decode(bytes)?;
     // Splitting is far cheaper than refereeing, so too many games are refused before any is played through.
     let games: Vec<_> = split::games(&text).take(most_games.saturating_add(1)).collect();
     match games.len() {
@@ -130,16 +147,27 @@ pub fn read_at_most(
         count if count > most_games => return Err(BadFile::TooManyGames),
         _ => {}
     }
-    let numbered = games.into_iter().zip(1..);
-    Ok(numbered.map(|(game, number)| read_game(game, registry).map_err(|bad| BadGame { number, ..bad })).collect())
+    let read = |(game, number): (split::GameText, usize)| {
+        let numbered = |bad| BadGame { number, ..bad };
+        let record = read_game(&game, registry).map_err(numbered)?;
+        Ok(Record { warning: record.warning.map(numbered), ..record })
+    };
+    Ok(games.into_iter().zip(1..).map(read).collect())
 }
 
-fn read_game(game: split::GameText, registry: &Registry) -> Result<Record, BadGame> {
-    let mut record = header::read(&game.tags, registry)?;
-    let line = main_line::read(game.movetext, record.start.clone())?;
-    record.result = result::judge(&line.position, &game.tags, line.closing_scores);
-    record.entries = line.entries;
-    Ok(record)
+fn read_game(game: &split::GameText, registry: &Registry) -> Result<Record, BadGame> {
+    let latest = header::game_type(&game.tags, registry)?;
+    let (likeliest, others) = version::candidates(&game.tags, &latest, registry)?;
+    read_by(game, &likeliest).or_else(|bad| others.iter().find_map(|rules| read_by(game, rules).ok()).ok_or(bad))
+}
+
+fn read_by(game: &split::GameText, rules: &GameType) -> Result<Record, BadGame> {
+    let header = header::read(&game.tags, rules)?;
+    let line = main_line::read(game, header.start.clone())?;
+    let result = result::judge(&line.position, &game.tags, line.closing_claim);
+    let unread_result = result::warning(&game.tags).filter(|_| result.is_none());
+    let warning = line.warning.or(unread_result).or_else(|| version::warning(&game.tags, rules));
+    Ok(Record { entries: line.entries, result, warning, ..header })
 }
 
 /// The media type of what [`write()`] gives for this game type.

@@ -1,12 +1,15 @@
-//! Results as text, and weighing a file's claim against the board.
+//! Writing a result, and weighing a file's claim against the board.
 
+use super::claim::{self, Claim};
 use super::tag::{Tag, find};
-use crate::rules::{Outcome, Position};
-
-pub(super) const DASHES: [char; 6] = ['-', '–', '—', '−', '‑', ':'];
+use super::{BadGame, Problem};
+use crate::rules::{Outcome, Position, quote};
 
 /// The reason of a result that only the file vouches for.
 pub(super) const RECORDED: &str = "recorded";
+
+/// The reason of a result such as `+/-`, which was not played for.
+const FORFEIT: &str = "forfeit";
 
 /// The `Termination` of a game that somebody left, or that was aborted.
 const ABANDONED: &str = "abandoned";
@@ -22,19 +25,6 @@ const BOARD_REASONS: [&str; 7] = [
     "board-full",
 ];
 
-/// What follows the score with which the text starts.
-pub(super) fn strip_score(text: &str) -> Option<&str> {
-    ["1/2", "½", "0.5", "1", "0"].into_iter().find_map(|score| text.strip_prefix(score))
-}
-
-pub(super) fn parse_scores(text: &str) -> Option<Vec<f64>> {
-    let score = |text: &str| match text.trim() {
-        "1/2" | "½" => Some(0.5),
-        number => number.parse().ok().filter(|score| (0.0..=1.0).contains(score)),
-    };
-    text.split(DASHES).map(score).collect()
-}
-
 pub(super) fn format_scores(result: Option<&Outcome>) -> String {
     let Some(result) = result.filter(|result| !result.scores.is_empty()) else { return "*".into() };
     let scores = result.scores.iter().map(|&score| if score == 0.5 { "1/2".into() } else { score.to_string() });
@@ -46,27 +36,41 @@ pub(super) fn termination(result: Option<&Outcome>) -> &'static str {
     match result {
         None => "unterminated",
         Some(result) if result.scores.is_empty() || result.reason.starts_with("abandon") => ABANDONED,
-        Some(result) if result.reason == crate::game::NO_SHOW => ABANDONED,
+        Some(result) if [crate::game::NO_SHOW, FORFEIT].contains(&result.reason.as_str()) => ABANDONED,
         Some(result) if result.reason.starts_with("time") => "time forfeit",
         Some(_) => "normal",
     }
 }
 
-pub(super) fn judge(position: &Position, tags: &[Tag], closing_scores: Option<Vec<f64>>) -> Option<Outcome> {
+/// What the `Result` tag says.
+pub(super) fn tagged_claim(tags: &[Tag], seats: usize) -> Option<Claim> {
+    Claim::parse(&find(tags, "Result")?.value(), seats)
+}
+
+/// The warning for a game that is taken as unfinished, unless its `Result` tag says just that.
+pub(super) fn warning(tags: &[Tag]) -> Option<BadGame> {
+    let tag = find(tags, "Result").filter(|tag| !claim::is_open(&tag.value()))?;
+    let advice = "write a score for each side, such as 1-0 or 1/2-1/2";
+    let cause = format!("the result {} is not understood, so the game is unfinished; {advice}", quote(&tag.value()));
+    Some(BadGame::new(tag.line, Problem::MalformedMove, cause))
+}
+
+pub(super) fn judge(position: &Position, tags: &[Tag], closing_claim: Option<Claim>) -> Option<Outcome> {
     let value = |name| find(tags, name).map(|tag| tag.value().to_lowercase());
-    let seats = position.game_type().sides().len();
-    let claims = [value("Result").and_then(|text| parse_scores(&text)), closing_scores];
-    let claim = claims.into_iter().flatten().find(|scores| scores.len() == seats && is_possible(scores));
+    let claim = tagged_claim(tags, position.game_type().sides().len()).or(closing_claim);
     if let Some(outcome) = position.outcome() {
         // Players can miss an automatic draw, and go on to resign or lose on time.
         let could_play_on = super::is_chess(position.game_type()) && !position.legal_moves().is_empty();
-        if !could_play_on || claim.as_ref().is_none_or(|scores| *scores == outcome.scores) {
+        if !could_play_on || claim.as_ref().is_none_or(|claim| claim.scores == outcome.scores) {
             return Some(outcome);
         }
     }
     let reason = value("EndReason").filter(|reason| is_claimable(reason));
     match claim {
-        Some(scores) => Some(Outcome { scores, reason: reason.unwrap_or_else(|| RECORDED.into()) }),
+        Some(Claim { scores, is_forfeit }) => Some(Outcome {
+            scores,
+            reason: reason.unwrap_or_else(|| if is_forfeit { FORFEIT } else { RECORDED }.into()),
+        }),
         None if value("Termination").as_deref() == Some(ABANDONED) => {
             Some(Outcome { scores: Vec::new(), reason: reason? })
         }
@@ -77,9 +81,4 @@ pub(super) fn judge(position: &Position, tags: &[Tag], closing_scores: Option<Ve
 fn is_claimable(reason: &str) -> bool {
     let is_word = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
     reason.len() <= 64 && reason.split('-').all(is_word) && !BOARD_REASONS.contains(&reason)
-}
-
-/// A winner leaves nothing for the others.
-fn is_possible(scores: &[f64]) -> bool {
-    !scores.contains(&1.0) || scores.iter().sum::<f64>() == 1.0
 }

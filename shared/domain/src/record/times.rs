@@ -6,19 +6,7 @@ use crate::time::Moment;
 use crate::time_control::TimeControl;
 
 /// Some thirty years. The API could not carry a time of many thousands.
-const MOST_SECONDS: f64 = 1e9;
-
-/// The time in a comment's `[%clk h:mm:ss]`.
-pub(super) fn find_clock(comment: &str) -> Option<Duration> {
-    let mut commands = comment.split("[%").skip(1).filter_map(|command| command.split_at_checked(3));
-    let (_, arguments) = commands.find(|(name, _)| name.eq_ignore_ascii_case("clk"))?;
-    let mut parts = arguments.split_once(']')?.0.rsplit(':');
-    let mut time = parse_seconds(parts.next()?)?;
-    for (unit, part) in [60, 3600].into_iter().zip(&mut parts) {
-        time += parse_seconds(part)? * unit;
-    }
-    (parts.next().is_none() && time.as_secs_f64() < MOST_SECONDS).then_some(time)
-}
+pub(super) const MOST_SECONDS: f64 = 1e9;
 
 pub(super) fn format_clock(clock: Duration) -> String {
     let seconds = clock.as_secs();
@@ -33,6 +21,13 @@ pub(super) fn parse_time_control(text: &str) -> Option<TimeControl> {
     };
     let [initial, increment, per_move] = parts.map(parse_seconds);
     TimeControl::from_parts(initial?, increment?, per_move?).ok().flatten()
+}
+
+/// The time on each clock at the start, also for the forms that Turnhall has no clock for, such as `40/7200:3600`.
+pub(super) fn initial_time(time_control: &str) -> Option<Duration> {
+    let period = time_control.split([':', '+']).next()?;
+    let (moves, seconds) = period.split_once('/').unwrap_or(("1", period));
+    moves.trim().parse::<u32>().ok().and(parse_seconds(seconds.trim_start_matches('*')))
 }
 
 pub(super) fn format_time_control(time_control: TimeControl) -> String {
@@ -52,18 +47,7 @@ pub(super) fn format_date(moment: Moment) -> Option<(String, String)> {
     Some((day.replace('-', "."), time.to_owned()))
 }
 
-fn parse_seconds(text: &str) -> Option<Duration> {
+pub(super) fn parse_seconds(text: &str) -> Option<Duration> {
     let seconds = text.trim().parse::<f64>().ok().filter(|seconds| (0.0..MOST_SECONDS).contains(seconds))?;
     Some(Duration::from_millis((seconds * 1000.0).round() as u64))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_clock_of_centuries_is_no_clock() {
-        assert_eq!(find_clock("[%clk 720:00:00]"), Some(Duration::from_secs(720 * 3600)));
-        assert_eq!(find_clock("[%clk 999999999:00:00]"), None);
-    }
 }

@@ -2,8 +2,8 @@
 
 use super::header::{is_field, name_tag};
 use super::lexer::{Lexer, Token};
-use super::main_line::WITHDRAWAL_PREFIX;
-use super::{Entry, MOST_TAGS, Record, is_chess, result, tag, times};
+use super::words::WITHDRAWAL_PREFIX;
+use super::{Entry, MOST_TAGS, Record, is_chess, result, tag, times, version};
 use crate::chess::ChessState;
 
 const WIDEST_LINE: usize = 79;
@@ -49,6 +49,9 @@ fn tags(record: &Record) -> Vec<(String, String)> {
     if !is_chess(game_type) {
         tags.add("GameType", game_type.name());
     }
+    if game_type.rules_version() != version::UNNAMED {
+        tags.add(version::TAG, game_type.rules_version().to_string());
+    }
     for (name, unknown) in [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?")] {
         let day = date.as_ref().filter(|_| name == "Date").map(|(day, _)| day.clone());
         if let Some(value) = day.or_else(|| kept_value(name)).or_else(|| is_chess(game_type).then(|| unknown.into())) {
@@ -84,7 +87,8 @@ fn tags(record: &Record) -> Vec<(String, String)> {
         tags.add("EndReason", tag::clean(&outcome.reason));
     }
     for (name, value) in kept {
-        tags.add(name, value);
+        let is_count = name.eq_ignore_ascii_case("PlyCount");
+        tags.add(name, if is_count { record.moves().len().to_string() } else { value });
     }
     tags.0
 }

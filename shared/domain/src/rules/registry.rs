@@ -69,6 +69,11 @@ impl Registry {
         versions.find(|game_type| game_type.name() == name && game_type.rules_version() == version)
     }
 
+    /// Every registered version of a game that [`resolve`](Self::resolve) gave, oldest first.
+    pub(crate) fn versions(&self, latest: &GameType) -> Vec<GameType> {
+        self.superseded.iter().filter(|earlier| earlier.name() == latest.name()).chain([latest]).cloned().collect()
+    }
+
     /// Tic-tac-toe, gomoku and chess, then the registered games in order. The other grids are too many to list.
     pub fn list(&self) -> Vec<GameType> {
         self.listed.to_vec()

@@ -1,5 +1,5 @@
 use turnhall_domain::game::*;
-use turnhall_domain::record::MOST_MOVES;
+use turnhall_domain::record::{self, MOST_MOVES};
 use turnhall_domain::rules::{MoveError, Outcome, PositionError, Registry, Rules};
 
 use crate::table::Table;
@@ -88,4 +88,25 @@ fn a_game_with_no_end_of_its_own_is_drawn_at_the_move_limit() {
     table.game = (2..MOST_MOVES).fold(table.game, |game, _| game.after(&added).unwrap());
     assert_eq!(table.play("add").result(), "");
     assert_eq!(table.play("add").result(), "[0.5, 0.5, 0.5] move-limit");
+}
+
+#[test]
+fn a_saved_game_is_read_by_the_rules_that_it_names_or_else_by_the_first() {
+    let export = |versions| record::write(&table_on(versions).play("add add").game.record(str::to_owned));
+    let read = |file: &str, versions| record::read(file.as_bytes(), &registry_of(versions)).unwrap().remove(0);
+    let (first, tenth) = (export(&[1]), export(&[1, 10]));
+    assert!(!first.contains("RulesVersion") && tenth.contains("[RulesVersion \"10\"]"));
+    for (file, count) in [(&first, "2"), (&tenth, "20")] {
+        let game = read(file, &[1, 10, 20]).unwrap();
+        assert_eq!((&*game.position().text(), &game.warning), (count, &None));
+        assert_eq!(record::write(&game).contains("RulesVersion"), count == "20");
+    }
+    let refusal = read(&tenth, &[1, 20]).unwrap_err().to_string();
+    assert_eq!(
+        refusal,
+        "game 1, line 2: the game needs version \"10\" of the rules of count; this program has only 1, 20"
+    );
+    let guessed = read(&first, &[10, 20]).unwrap();
+    assert_eq!(guessed.position().text(), "20");
+    assert!(guessed.warning.unwrap().cause.contains("add [RulesVersion \"10\"]"));
 }

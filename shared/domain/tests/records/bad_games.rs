@@ -10,7 +10,7 @@ fn each_fault_is_reported_between_two_good_games() {
     for (game, line, move_text, problem, cause) in [
         ("\n1. e4 e5\n2. Ke3 Nc6 *", 6, "Ke3", Problem::IllegalMove, "not a legal move for white"),
         ("1. e4 e5 2. Sf3 *", 4, "Sf3", Problem::MalformedMove, "not a chess move"),
-        ("1. e4 -- 2. d4 *", 4, "--", Problem::IllegalMove, "cannot pass"),
+        ("[RulesVersion \"2\"]\n1. e4 *", 4, "", Problem::UnknownGameType, "needs version \"2\""),
         ("1. f3 e5 2. g4 Qh4# 3. a3", 4, "a3", Problem::IllegalMove, "in check"),
         ("1. e4 {oops\ne5 *", 4, "", Problem::MalformedMove, "comment is never closed"),
         ("1. e4 (1. d4\ne5 *", 4, "", Problem::MalformedMove, "variation is never closed"),

@@ -3,8 +3,10 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod bad_games;
+mod encodings;
 mod limits;
 mod properties;
+mod quirks;
 mod results;
 mod untidy_files;
 mod writing;
