@@ -36,7 +36,7 @@ pub(crate) fn serve(options: &Options, input: impl BufRead, mut output: impl Wri
     let mut engine = Engine { options, terms: Terms::default(), board: None, listing: None, searcher: None };
     for line in lines(input) {
         let reply = match line? {
-            Line::Text(line) if line.eq_ignore_ascii_case("END") => break,
+            Line::Text(line) if line.eq_ignore_ascii_case("END") => return Ok(()),
             Line::Text(line) => engine.obey(&line),
             Line::TooLong => Err("the line is too long".into()),
         };
@@ -44,7 +44,7 @@ pub(crate) fn serve(options: &Options, input: impl BufRead, mut output: impl Wri
             say(&mut output, &reply)?;
         }
     }
-    Ok(())
+    if engine.listing.is_some() { say(&mut output, "ERROR the input ended before BOARD's DONE") } else { Ok(()) }
 }
 
 struct Engine<'a> {

@@ -61,3 +61,9 @@ fn a_refused_command_leaves_the_board_as_it_was() {
     let lines = replies("", "START 15;PLAY 1,1;BOARD;2,2,1;DONE;TAKEBACK 2,2;TAKEBACK 1,1");
     assert_eq!(lines[3..], ["ERROR 2,2 is empty", "OK"]);
 }
+
+#[test]
+fn the_end_of_input_cuts_no_move_short_and_names_an_unfinished_board() {
+    assert_eq!(replies("", &format!("START 15;{FOURS}")), ["OK", "4,2"]);
+    assert_eq!(replies("", "START 15;BOARD;1,1,2"), ["OK", "ERROR the input ended before BOARD's DONE"]);
+}

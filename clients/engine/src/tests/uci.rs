@@ -97,3 +97,36 @@ fn a_held_search_answers_isready_and_moves_only_when_released() {
         engine.join().unwrap().unwrap();
     }
 }
+
+#[test]
+fn a_position_with_legal_moves_gets_one_whatever_the_rules_say_of_a_draw() {
+    let fivefold = format!("startpos moves f2f3 e7e5 g2g4 {}", "b8c6 b1c3 c6b8 c3b1 ".repeat(4));
+    for (position, moves) in [
+        ("fen 6k1/5ppp/8/8/8/8/8/R5K1 w KQkq e6 0 1", "a1a8"),
+        ("fen 6k1/5ppp/8/8/8/8/8/R3K3 w A - 0 1", "a1a8"),
+        ("fen 7k/8/5K2/8/8/8/8/R7 w - - 160 120", "f6g6 f6f7"),
+        (&fivefold, "d8h4"),
+        ("fen 7k/8/8/8/8/8/8/K7 w - - 0 1", "a1a2 a1b1 a1b2"),
+    ] {
+        for limit in ["nodes 20000", "depth 4", "mate 2", "infinite"] {
+            let (_, best) = conclusion(&format!("position {position}\ngo {limit}"));
+            assert!(moves.contains(&best), "{position}, {limit}: {best}");
+        }
+    }
+}
+
+#[test]
+fn a_search_goes_on_when_the_input_ends() {
+    let mate_in_two = "position fen kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1";
+    for limit in ["mate 2", "", "infinite", "ponder", "ponder depth 9", "btime 1000", "searchmoves a1a6 a1a2"] {
+        let (info, best) = conclusion(&format!("{mate_in_two}\ngo {limit}"));
+        assert!(info.contains(" score mate 2 ") && best == "a1a6", "{limit}: {info}");
+    }
+}
+
+#[test]
+fn a_search_that_finds_no_mate_and_gets_no_stop_still_ends() {
+    let quiet = |limit| conclusion(&format!("position startpos moves a2a3 h7h5 h2h3 a7a5\ngo {limit}")).0;
+    assert!((6..10).contains(&number(&quiet("mate 1"), "depth")));
+    assert!((500_000..510_000).contains(&number(&quiet("infinite"), "nodes")));
+}

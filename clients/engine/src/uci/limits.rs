@@ -48,7 +48,7 @@ impl Limits {
 
     /// Whether the search may go on for ever unless it is stopped.
     pub fn is_open_ended(&self) -> bool {
-        self.infinite || (self.time.is_none() && self.nodes.is_none() && self.depth.is_none())
+        self.infinite || (self.time.is_none() && self.nodes.is_none() && self.depth.is_none() && self.mate.is_none())
     }
 
     /// Whether anything depends on the answers along the way.
@@ -58,7 +58,9 @@ impl Limits {
 
     pub fn are_met_by(&self, answer: &Answer) -> bool {
         let mate_in = answer.win_in.and_then(|moves| u64::try_from(moves).ok()).filter(|&moves| moves > 0);
-        self.depth.is_some_and(|depth| u64::from(answer.depth) >= depth)
+        // Pruning hides a mate for a while, so one in N is given up only at twice its plies, and four more.
+        let mate_depth = self.mate.map(|moves| moves.saturating_mul(4).saturating_add(2));
+        self.depth.into_iter().chain(mate_depth).any(|depth| u64::from(answer.depth) >= depth)
             || self.mate.zip(mate_in).is_some_and(|(wanted, found)| found <= wanted)
     }
 }

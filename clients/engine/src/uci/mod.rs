@@ -12,6 +12,7 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::chess::mend_fen;
 use turnhall_domain::rules::{Position, Registry};
 use turnhall_search::Searcher;
 
@@ -120,6 +121,7 @@ impl<W: Write + Send> Engine<'_, '_, W> {
             seed: self.settings.next_seed(),
             ponder_hit: OnceLock::new(),
             is_stopped: AtomicBool::new(false),
+            is_unattended: AtomicBool::new(false),
         });
         let (shared, searcher, output) = (Arc::clone(&thought), self.searcher, self.output);
         let think = move || shared.think(&mut searcher.lock(), |line| say(&mut *output.lock(), line));
@@ -135,17 +137,18 @@ impl<W: Write + Send> Engine<'_, '_, W> {
     }
 
     fn stop(&mut self) -> io::Result<()> {
-        self.end_thought(|_| true)
+        self.end_thought(|thought| &thought.is_stopped)
     }
 
-    /// Lets a search with a limit reach it, so that a script can be piped in, and stops any other.
+    /// Lets the search reach its limit, or a default one, so that a script can be piped in.
     fn finish(&mut self) -> io::Result<()> {
-        self.end_thought(|thought| thought.is_held() || thought.limits.is_open_ended())
+        self.start_clock();
+        self.end_thought(|thought| &thought.is_unattended)
     }
 
-    fn end_thought(&mut self, is_cut_short: impl Fn(&Thought) -> bool) -> io::Result<()> {
+    fn end_thought(&mut self, flag: impl Fn(&Thought) -> &AtomicBool) -> io::Result<()> {
         let Some((thought, thread)) = self.thinking.take() else { return Ok(()) };
-        thought.is_stopped.store(is_cut_short(&thought), Ordering::Relaxed);
+        flag(&thought).store(true, Ordering::Relaxed);
         thread.thread().unpark();
         thread.join().unwrap_or_else(|_| Err(io::Error::other("the search failed")))
     }
@@ -158,11 +161,21 @@ fn read_position(words: &[&str]) -> Result<Position, String> {
     let start: Vec<_> = words.by_ref().take_while(|&word| word != "moves").collect();
     let mut position = match &start[..] {
         ["startpos", ..] => chess.start(),
-        [_, fen @ ..] => chess.position(&fen.join(" ")).map_err(|error| error.to_string())?,
+        [_, fen @ ..] => chess.position(&mend_fen(&fen.join(" "))).map_err(|error| error.to_string())?,
         [] => return Err("a position begins with startpos, or with fen and a FEN".into()),
     };
     for (text, number) in words.zip(1..) {
         position.play(text).map_err(|error| format!("move {number} of the list: {error}"))?;
     }
-    Ok(position)
+    past_automatic_draw(position)
+}
+
+/// The GUI decides when a game is over. If it plays on past five repetitions or 75 moves, their counts start again.
+fn past_automatic_draw(position: Position) -> Result<Position, String> {
+    if position.outcome().is_none() {
+        return Ok(position);
+    }
+    let fen = position.text();
+    let without_counters: Vec<_> = fen.split(' ').take(4).collect();
+    position.game_type().position(&without_counters.join(" ")).map_err(|error| error.to_string())
 }

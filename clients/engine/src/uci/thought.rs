@@ -13,6 +13,8 @@ use turnhall_search::{Answer, Searcher};
 use super::limits::Limits;
 
 const FIRST_ROUND_NODES: u64 = 256;
+/// How far a search with no limit of its own goes when no `stop` will come.
+const UNATTENDED_NODES: u64 = 500_000;
 
 pub struct Thought {
     pub position: Position,
@@ -22,12 +24,15 @@ pub struct Thought {
     pub began: Instant,
     pub ponder_hit: OnceLock<Instant>,
     pub is_stopped: AtomicBool,
+    /// Set when the input has ended, or has gone on to something else, so that no `stop` will come.
+    pub is_unattended: AtomicBool,
 }
 
 impl Thought {
     /// Whether only the GUI can bring about `bestmove`.
     pub fn is_held(&self) -> bool {
-        !self.is_stopped.load(Ordering::Relaxed) && (self.limits.infinite || self.clock_start().is_none())
+        let is_released = self.is_stopped.load(Ordering::Relaxed) || self.is_unattended.load(Ordering::Relaxed);
+        !is_released && (self.limits.infinite || self.clock_start().is_none())
     }
 
     /// The thread must be unparked whenever [`Self::is_held`] may have changed.
@@ -45,7 +50,7 @@ impl Thought {
 
     /// A search answers only at its end. Where earlier answers matter it runs in rounds, each twice as long as the last.
     fn deepen(&self, searcher: &mut Searcher, say: &impl Fn(&str) -> io::Result<()>) -> io::Result<Option<Answer>> {
-        if let Some(outcome) = self.position.outcome() {
+        if let Some(outcome) = self.position.outcome().filter(|_| self.position.legal_moves().is_empty()) {
             let score = if outcome.scores[self.position.turn()] == 0.0 { "mate" } else { "cp" };
             return say(&format!("info depth 0 score {score} 0")).map(|()| None);
         }
@@ -73,6 +78,7 @@ impl Thought {
     fn must_stop(&self, nodes: u64) -> bool {
         self.is_stopped.load(Ordering::Relaxed)
             || self.limits.nodes.is_some_and(|most| nodes >= most)
+            || (nodes >= UNATTENDED_NODES && self.limits.is_open_ended() && self.is_unattended.load(Ordering::Relaxed))
             || self.limits.time.zip(self.clock_start()).is_some_and(|(time, start)| start.elapsed() >= time)
     }
 
@@ -99,10 +105,13 @@ impl Round<'_> {
     fn run(&mut self) -> Option<Answer> {
         let thought = self.thought;
         self.was_cut = false;
-        if thought.limits.moves.is_empty() {
-            return self.search(&thought.position);
-        }
-        let answers: Vec<_> = thought.limits.moves.iter().filter_map(|text| self.judge(text)).collect();
+        let moves = match (&thought.limits.moves[..], thought.position.outcome()) {
+            ([], None) => return self.search(&thought.position),
+            // The search has no answer where nobody can mate, but the GUI wants a move.
+            ([], Some(_)) => thought.position.legal_moves(),
+            (listed, _) => listed.to_vec(),
+        };
+        let answers: Vec<_> = moves.iter().filter_map(|text| self.judge(text)).collect();
         let searched = answers.iter().filter(|answer| answer.line.len() > 1);
         let depth = searched.map(|answer| answer.depth).min().unwrap_or(1);
         let best = answers.into_iter().max_by_key(|answer| match answer.win_in {
