@@ -49,6 +49,19 @@ async fn a_chess_game_is_exported_as_pgn_with_names_and_clocks() {
 }
 
 #[tokio::test]
+async fn a_game_that_is_cut_short_is_imported_with_a_problem_and_exported_as_it_is_played_on() {
+    let deployment = Deployment::start().await;
+    let players = deployment.guests(1).await;
+    let file = "[PlyCount \"5\"]\n1. e4 e5 2. Nf3 -- 3. Nxe5 *\n\n1. e4 e4 *";
+    let ImportGamesResponse { games, problems } = players[0].import(file).await.unwrap();
+    let reported: Vec<_> =
+        problems.iter().map(|problem| (problem.game_number, problem.line, &*problem.r#move)).collect();
+    assert_eq!((games.len(), reported), (1, vec![(1, 2, "--"), (2, 4, "e4")]));
+    players[0].make_move(&games[0].id, 4, "Nc6").await.unwrap();
+    assert!(players[0].export(&games[0].id).await.contains("[PlyCount \"4\"]"));
+}
+
+#[tokio::test]
 async fn any_game_comes_back_from_its_export_the_same() {
     let deployment = Deployment::start().await;
     let players = deployment.guests(3).await;
@@ -69,10 +82,9 @@ async fn any_game_comes_back_from_its_export_the_same() {
 }
 
 #[tokio::test]
-async fn files_from_real_programs_are_read_as_python_chess_reads_them_and_exported_whole() {
-    let Some(folder) = std::env::var_os("TURNHALL_TEST_DATA").map(|data| PathBuf::from(data).join("pgn")) else {
-        return println!("skipped: set TURNHALL_TEST_DATA to the folder that holds pgn/expected.tsv");
-    };
+#[ignore = "needs TURNHALL_TEST_DATA"]
+async fn the_outside_data_is_read_as_python_chess_reads_it_and_exported_whole() {
+    let folder = PathBuf::from(std::env::var_os("TURNHALL_TEST_DATA").expect("TURNHALL_TEST_DATA")).join("pgn");
     let deployment = Deployment::start().await;
     let player = deployment.guest().await;
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();

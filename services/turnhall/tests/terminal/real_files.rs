@@ -12,11 +12,8 @@ use turnhall_domain::rules::Registry;
 use crate::{run, turnhall};
 
 /// For each outside file, the plies, final FEN and result of each of its games.
-fn expected_readings() -> Option<BTreeMap<PathBuf, Vec<String>>> {
-    let Some(data) = std::env::var_os("TURNHALL_TEST_DATA") else {
-        println!("skipped: TURNHALL_TEST_DATA is not set");
-        return None;
-    };
+fn expected_readings() -> BTreeMap<PathBuf, Vec<String>> {
+    let data = std::env::var_os("TURNHALL_TEST_DATA").expect("TURNHALL_TEST_DATA should be set");
     let folder = std::path::absolute(data).unwrap().join("pgn");
     let mut files = BTreeMap::<_, Vec<_>>::new();
     for row in std::fs::read_to_string(folder.join("expected.tsv")).unwrap().lines().skip(1) {
@@ -24,7 +21,7 @@ fn expected_readings() -> Option<BTreeMap<PathBuf, Vec<String>>> {
         files.entry(folder.join(columns[0])).or_default().push(columns[2..].join(" "));
     }
     assert_eq!(files.values().flatten().count(), 230);
-    Some(files)
+    files
 }
 
 fn pgn_result(white_score: Option<f64>) -> &'static str {
@@ -37,13 +34,10 @@ fn pgn_result(white_score: Option<f64>) -> &'static str {
 }
 
 fn check_with_python_chess(games: &[Record]) {
-    if !Command::new("python3").args(["-c", "import chess"]).output().is_ok_and(|output| output.status.success()) {
-        return println!("skipped: python3 has no chess package");
-    }
     let file: String = games.iter().map(record::write).collect();
     let python = run(Command::new("python3").args(["-c", include_str!("read_pgn.py")]), file);
     let readings = python.json_lines();
-    assert_eq!(readings.len(), games.len(), "{}", python.stderr);
+    assert_eq!(readings.len(), games.len(), "python-chess, which tests/run installs, said: {}", python.stderr);
     for (game, reading) in games.iter().zip(readings) {
         let seconds = |entry: &Entry| {
             if let Entry::Move { clock, .. } = entry { clock.map(|clock| clock.as_secs()) } else { None }
@@ -61,8 +55,9 @@ fn check_with_python_chess(games: &[Record]) {
 }
 
 #[test]
-fn replay_reads_the_outside_files_as_python_chess_does() {
-    for (file, expected) in expected_readings().unwrap_or_default() {
+#[ignore = "needs TURNHALL_TEST_DATA"]
+fn replay_reads_the_outside_data_as_python_chess_does() {
+    for (file, expected) in expected_readings() {
         let replay = turnhall(&["replay", "--json", file.to_str().unwrap()], "");
         let reading = |game: &Value| {
             let (plies, position) = (game["moves"].as_array().unwrap().len(), game["position"].as_str().unwrap());
@@ -74,8 +69,9 @@ fn replay_reads_the_outside_files_as_python_chess_does() {
 }
 
 #[test]
-fn python_chess_reads_our_exports_of_the_outside_files() {
-    let Some(files) = expected_readings() else { return };
+#[ignore = "needs TURNHALL_TEST_DATA"]
+fn python_chess_reads_our_exports_of_the_outside_data() {
+    let files = expected_readings();
     let read = |file| record::read(&std::fs::read(file).unwrap(), &Registry::standard()).unwrap();
     check_with_python_chess(&Vec::from_iter(files.keys().flat_map(read).map(Result::unwrap)));
 }

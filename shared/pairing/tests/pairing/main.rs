@@ -123,12 +123,9 @@ fn by_seed(event: &Tournament) -> Vec<turnhall_pairing::Standing> {
     standings
 }
 
-fn outside_data(file: &str) -> Option<String> {
-    let Some(folder) = std::env::var_os("TURNHALL_TEST_DATA") else {
-        println!("skipped: set TURNHALL_TEST_DATA to the folder that holds tournaments/{file}");
-        return None;
-    };
-    Some(std::fs::read_to_string(std::path::Path::new(&folder).join("tournaments").join(file)).unwrap())
+fn outside_data(file: &str) -> String {
+    let folder = std::env::var_os("TURNHALL_TEST_DATA").unwrap_or_else(|| panic!("set TURNHALL_TEST_DATA for {file}"));
+    std::fs::read_to_string(std::path::Path::new(&folder).join("tournaments").join(file)).unwrap()
 }
 
 /// The cells of a tab-separated table, without its heading.

@@ -3,9 +3,10 @@ use turnhall_pairing::TieBreak::*;
 use crate::*;
 
 #[test]
-fn a_real_round_robin_is_reproduced() {
-    let Some(games) = outside_data("uzchess_cup_2025_round_robin.games.tsv") else { return };
-    let expected = outside_data("uzchess_cup_2025_round_robin.expected.tsv").unwrap();
+#[ignore = "needs TURNHALL_TEST_DATA"]
+fn a_real_round_robin_of_the_outside_data_is_reproduced() {
+    let games = outside_data("uzchess_cup_2025_round_robin.games.tsv");
+    let expected = outside_data("uzchess_cup_2025_round_robin.expected.tsv");
     let expected = rows(&expected);
     let seat = |player| expected.iter().position(|row| row[0] == player);
     let mut league = event("round-robin", expected.len());
@@ -28,9 +29,10 @@ fn a_real_round_robin_is_reproduced() {
 }
 
 #[test]
-fn a_real_swiss_is_reproduced() {
-    let Some(report) = outside_data("lichess_swiss_2020_06.trf") else { return };
-    let expected = outside_data("lichess_swiss_2020_06.expected.tsv").unwrap();
+#[ignore = "needs TURNHALL_TEST_DATA"]
+fn a_real_swiss_of_the_outside_data_is_reproduced() {
+    let report = outside_data("lichess_swiss_2020_06.trf");
+    let expected = outside_data("lichess_swiss_2020_06.expected.tsv");
     let expected = rows(&expected);
     let mut open = event("swiss", expected.len());
     open.rules.tie_breaks = vec![Buchholz, CutBuchholz, SonnebornBerger];

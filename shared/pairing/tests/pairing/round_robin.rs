@@ -12,8 +12,9 @@ fn the_second_cycle_swaps_the_sides() {
 }
 
 #[test]
-fn rounds_equal_the_berger_tables() {
-    let Some(table) = outside_data("berger.tsv") else { return };
+#[ignore = "needs TURNHALL_TEST_DATA"]
+fn rounds_equal_the_berger_tables_of_the_outside_data() {
+    let table = outside_data("berger.tsv");
     for row in rows(&table) {
         let [size, round] = [row[0], row[1]].map(|cell| cell.parse::<usize>().unwrap());
         for entrants in [size, size - 1] {
