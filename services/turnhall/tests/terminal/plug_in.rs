@@ -6,8 +6,8 @@ use clap::Parser;
 use turnhall::rules::{MoveError, Outcome, PositionError, Registry, Rules};
 use turnhall_terminal::TerminalCommand;
 
-/// Add one or two to the total; whoever reaches four wins.
-struct Race;
+/// Add one or two to the total; whoever reaches four wins. It holds its version, which only the title shows.
+struct Race(u32);
 
 impl Rules for Race {
     type State = (u8, usize);
@@ -17,7 +17,10 @@ impl Rules for Race {
         "race".into()
     }
     fn title(&self) -> String {
-        "Race".into()
+        format!("Race {}", self.0)
+    }
+    fn version(&self) -> u32 {
+        self.0
     }
     fn sides(&self) -> Vec<String> {
         vec!["hare".into(), "tortoise".into()]
@@ -63,17 +66,23 @@ fn it_is_played_saved_and_loaded() {
     const AS_PROGRAM: &str = "TURNHALL_TEST_AS_PROGRAM";
     if std::env::var_os(AS_PROGRAM).is_some() {
         let mut registry = Registry::standard();
-        registry.register(Race).unwrap();
+        registry.register(Race(1)).unwrap();
+        registry.register(Race(2)).unwrap();
         let command = CommandLine::parse_from(["turnhall", "play", "race", "--think", "1h"]).command;
         return assert_eq!(command.run(&registry), ExitCode::SUCCESS);
     }
     let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("old.txt"), "[GameType \"race\"] \"1\" \"1\"").unwrap();
     let mut program = Command::new(std::env::current_exe().unwrap());
     program.args(["--exact", "plug_in::it_is_played_saved_and_loaded"]).env(AS_PROGRAM, "1").current_dir(folder.path());
-    crate::run(&mut program, "2\nsave\nnew\nload race-1.txt\n").says(&[
+    crate::run(&mut program, "2\nsave\nnew\nload race-1.txt\nload old.txt\nnew\n").says(&[
         "Position: total 0\n\nLegal moves: 1 2\n",
         "Tortoise (medium bot) plays 2.",
         "Loaded \"race-1.txt\".",
+        "Race 2",
         "Position: total 4\n\nTortoise (medium bot) wins: finish line.",
+        "Loaded \"old.txt\".",
+        "Race 1",
+        "Race 2",
     ]);
 }

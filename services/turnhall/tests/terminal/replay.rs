@@ -60,7 +60,7 @@ fn a_loaded_game_gives_its_warning_and_is_saved_without_the_tags_that_play_outda
     let path = folder.path().join("game.pgn");
     std::fs::write(&path, "[PlyCount \"5\"] [EndTime \"12:00:00\"] 1. f3 e5 2. g4 -- 3. a3").unwrap();
     crate::run(&mut program(folder.path(), &["play", "--load", "game.pgn"]), "Qh4\nsave! game.pgn\n")
-        .says(&["Warning: game 1, line 1, move \"--\": ", "Black wins"]);
+        .says(&["Warning: game 1, line 1, move \"--\": ", "Black (you) wins"]);
     let saved = std::fs::read_to_string(path).unwrap();
     assert!(saved.contains("[PlyCount \"4\"]") && !saved.contains("EndTime"), "{saved}");
 }

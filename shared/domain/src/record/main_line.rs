@@ -97,7 +97,7 @@ impl MainLine {
     fn read_word(&mut self, word: &str, line: usize, movetext: &mut Lexer) -> Result<(), BadGame> {
         let bare = words::bare(word);
         if self.null_move.is_some() {
-            if !bare.is_empty() && !words::is_note(word) && !words::is_null_move(word) {
+            if !words::is_digits(bare) && !words::is_note(word) && !words::is_null_move(word) {
                 self.leave_out_move();
             }
             return Ok(());
@@ -130,7 +130,9 @@ impl MainLine {
             *movetext = ahead;
             return Ok(());
         }
-        if words::is_note(word) { Ok(()) } else { Err(refusal) }
+        // Digits are a move number without its dot.
+        let is_note = is_chess(self.position.game_type()) && words::is_note(word);
+        if is_note || words::is_digits(word) { Ok(()) } else { Err(refusal) }
     }
 
     /// Plays a chess move that has the mark of a novelty joined to it, as in `Bb5N`. On a last rank that is a promotion.

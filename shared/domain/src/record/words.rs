@@ -8,8 +8,8 @@ pub(super) const WITHDRAWAL_PREFIX: &str = "out:";
 
 /// How chess programs write a pass.
 const NULL_MOVES: [&str; 7] = ["--", "Z0", "0000", "@@@@", "<>", "null", "pass"];
-/// En passant, check and mate spelled out, and the marks of a novelty, a diagram and an editor's remark.
-const NOTES: [&str; 10] = ["e.p", "ep", "ch", "check", "mate", "checkmate", "N", "TN", "D", "RR"];
+/// En passant, check and mate spelled out, and the marks of a novelty and an editor's remark.
+const NOTES: [&str; 9] = ["e.p", "ep", "ch", "check", "mate", "checkmate", "N", "TN", "RR"];
 
 pub(super) fn withdrawn_seat(word: &str) -> Option<usize> {
     let (prefix, number) = word.split_at_checked(WITHDRAWAL_PREFIX.len())?;
@@ -24,12 +24,10 @@ pub(super) fn is_null_move(word: &str) -> bool {
     NULL_MOVES.iter().any(|null| null.eq_ignore_ascii_case(word.trim_end_matches(['!', '?'])))
 }
 
-/// Whether the word only remarks on a move, or is a move number without its dot.
+/// Whether the word only remarks on a chess move.
 pub(super) fn is_note(word: &str) -> bool {
-    // A lone small letter is more likely what is left of a move.
-    let is_written =
-        |note: &&str| if note.len() == 1 { *note == bare(word) } else { note.eq_ignore_ascii_case(bare(word)) };
-    is_digits(word) || NOTES.iter().any(is_written)
+    // A lone `n` is more likely what is left of a move.
+    word != "n" && NOTES.iter().any(|note| note.eq_ignore_ascii_case(bare(word)))
 }
 
 /// The word without dots before it, or judgements such as `!?`, `+/-` and `∞` after it.

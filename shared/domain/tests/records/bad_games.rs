@@ -20,6 +20,7 @@ fn each_fault_is_reported_between_two_good_games() {
         ("[variant \"Atomic\"]\n1. e4 *", 4, "", Problem::UnsupportedVariant, "\"Atomic\""),
         ("[GameType \"go\"]\n1. d4 *", 4, "", Problem::UnknownGameType, "no game type \"go\""),
         ("[Player1 \"Ada\"]\n1. a3 *", 4, "", Problem::UnknownGameType, "does not name its game"),
+        ("[GameType \"gomoku\"]\n1. h7 N 2. i9 *", 5, "N", Problem::MalformedMove, "\"N\""),
         ("[GameType \"gomoku\"]\n1. h8 h8 *", 5, "h8", Problem::IllegalMove, "already taken"),
         ("[GameType \"gomoku\"]\n1. h8 out:2 *", 5, "out:2", Problem::IllegalMove, "cannot leave"),
         ("[GameType \"mnk-4x4-3-4p\"]\nout:2 out:2", 5, "out:2", Problem::IllegalMove, "cannot leave"),

@@ -103,7 +103,7 @@ fn a_game_stops_at_a_null_move_and_says_so_if_moves_follow() {
 
 #[test]
 fn remarks_among_the_moves_are_passed_over() {
-    for capture in ["exd6ep", "exd6e.p", "exd6EP", "exd6ep!", "exd6 ep", "exd6N", "exd6!N", "exd6 TN", "RR exd6 D"] {
+    for capture in ["exd6ep", "exd6e.p", "exd6EP", "exd6ep!", "exd6 ep", "exd6N", "exd6!N", "exd6 TN", "RR exd6"] {
         check(&format!("1. e4 a6 2. e5 d5 3. {capture} cxd6"), "6 *");
     }
     check("1. f3 e5 2. g4 Qh4 mate", "4 [0.0, 1.0] checkmate");
