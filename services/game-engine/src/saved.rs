@@ -97,7 +97,7 @@ impl Engine {
         }
         self.seat_names.fill(&mut response.games).await;
         // A game has one problem at most, and a refusal comes before a warning.
-        response.problems.extend(warnings);
+        response.problems.extend(warnings.into_iter().map(|warning| ImportProblem { imported: true, ..warning }));
         response.problems.sort_by_key(|problem| problem.game_number);
         response.problems.dedup_by_key(|problem| problem.game_number);
         Ok(response)

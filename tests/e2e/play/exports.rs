@@ -54,9 +54,11 @@ async fn a_game_that_is_cut_short_is_imported_with_a_problem_and_exported_as_it_
     let players = deployment.guests(1).await;
     let file = "[PlyCount \"5\"]\n1. e4 e5 2. Nf3 -- 3. Nxe5 *\n\n1. e4 e4 *";
     let ImportGamesResponse { games, problems } = players[0].import(file).await.unwrap();
-    let reported: Vec<_> =
-        problems.iter().map(|problem| (problem.game_number, problem.line, &*problem.r#move)).collect();
-    assert_eq!((games.len(), reported), (1, vec![(1, 2, "--"), (2, 4, "e4")]));
+    let reported: Vec<_> = problems
+        .iter()
+        .map(|problem| (problem.game_number, problem.line, &*problem.r#move, problem.imported))
+        .collect();
+    assert_eq!((games.len(), reported), (1, vec![(1, 2, "--", true), (2, 4, "e4", false)]));
     players[0].make_move(&games[0].id, 4, "Nc6").await.unwrap();
     assert!(players[0].export(&games[0].id).await.contains("[PlyCount \"4\"]"));
 }
