@@ -9,6 +9,10 @@ const isInLog = ({ update }: WatchGameResponse) => update.case !== "presence";
 
 test("a game and its chat give everything once and in order, through cuts, a restart and a crash", async () => {
   const [{ client }, watcher] = [await guest(), await visitor()];
+  // Only a game's players read its chat, so the watcher is the same player on another device.
+  const account = { name: "Ada", password: "correct horse" };
+  await client.accounts.register(account);
+  await watcher.client.accounts.login(account);
   const gameId = await practiceBoard(client);
   const nextUpdate = reader(watcher.client.games.watchGame({ gameId }));
   const nextMessage = reader(watcher.client.games.watchChat({ gameId }));

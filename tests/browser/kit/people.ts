@@ -31,7 +31,10 @@ export async function submit(scope: Page | Locator, values: Record<string, strin
 /** Signs in, and arrives at `path`. */
 export async function signIn(page: Page, { name }: Person, path: string): Promise<void> {
   await page.goto(`/sign-in?next=${encodeURIComponent(path)}`);
-  await submit(page, { "Name or email": name, Password: PASSWORD });
+  // Key by key, since React does not hear how `fill` sets a value in Firefox.
+  await page.getByLabel("Name or email").pressSequentially(name);
+  await page.getByLabel("Password").pressSequentially(PASSWORD);
+  await page.keyboard.press("Enter");
   await expect(page).toHaveURL(path);
 }
 

@@ -23,6 +23,7 @@ export interface Search extends Wish {
 
 /** A page that opens this soon after one closed in the same tab is a reload. */
 const RELOAD_MS = 30_000;
+const STAYED_MS = 10_000;
 
 /** The quick match that this tab waits for, and the one that it gave up when its last page closed. */
 export const searches = stored<{ current?: Search; dropped?: Search & { time: number } }>(
@@ -96,11 +97,17 @@ export function guardSearch(): void {
   client.session.subscribe(() => {
     if (!client.session.get()) searches.update({ current: undefined });
   });
-  addEventListener("pagehide", () => {
+  function onLeaving() {
     const { current } = searches.get();
+    if (!current) return;
     dropSearch();
-    if (current) searches.update({ dropped: { ...current, time: Date.now() } });
-  });
+    searches.update({ dropped: { ...current, time: Date.now() } });
+    // The page is still here then if the player stopped the next one from loading.
+    setTimeout(resume, STAYED_MS);
+  }
+  // Firefox loses most requests from `pagehide` when a tab closes, and phones do not send `beforeunload`.
+  addEventListener("beforeunload", onLeaving);
+  addEventListener("pagehide", onLeaving);
   addEventListener("pageshow", resume);
   resume();
 }
