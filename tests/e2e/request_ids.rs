@@ -35,6 +35,7 @@ fn writes() -> Vec<(&'static str, Value, Repeat)> {
         ("Redo", json!({}), Repeat::Same("/game")),
         ("SendChatMessage", json!({"text": "hello"}), Repeat::Same("/message")),
         ("ImportGames", json!({"text": "1. e4 *\n\n[Event \"?\"]\n1. d4 1-0"}), Repeat::Same("/games")),
+        ("DeleteGame", json!({}), Repeat::Same("")),
         ("CreateTournament", cup(json!({})), Repeat::Same("/tournament")),
         ("JoinTournament", json!({"bot": "easy"}), Repeat::Same("/tournament")),
         ("WithdrawTournament", json!({}), Repeat::Same("/tournament")),

@@ -45,6 +45,8 @@ enum Scene {
     /// With a line of chat, and an offer from the owner, who is to move.
     Public,
     Private,
+    /// A public game that is over, with a line of chat from a spectator.
+    Finished,
     /// The position has stood three times.
     Repeated,
     /// The owner's practice board, with one move made and one undone.
@@ -95,7 +97,7 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("ExportGame", Private, plain(), MEMBERS),
         ("ListChatMessages", Public, plain(), ANYONE),
         ("ListChatMessages", Private, plain(), MEMBERS),
-        ("WatchChat", Public, plain(), ANYONE),
+        ("WatchChat", Finished, plain(), ANYONE),
         ("WatchChat", Private, plain(), MEMBERS),
         ("SendChatMessage", Public, json!({"text": "hi"}), SIGNED_IN),
         ("SendChatMessage", Private, json!({"text": "hi"}), SIGNED_IN_MEMBERS),
@@ -110,6 +112,7 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("ClaimDraw", Repeated, plain(), SEATED),
         ("Undo", Practice, plain(), OWN_BOARD),
         ("Redo", Practice, plain(), OWN_BOARD),
+        ("DeleteGame", Practice, plain(), players(MISSING, "CANNOT_DELETE", "CANNOT_DELETE", OK)),
         //
         ("CreateTournament", Guests, cup(plain()), SIGNED_IN),
         ("ListTournaments", Guests, plain(), ANYONE),
@@ -162,6 +165,11 @@ impl Scene {
                 owner.ok("SendChatMessage", json!({"gameId": id, "text": "good luck"})).await;
                 let offered = owner.ok("MakeOffer", json!({"gameId": id, "kind": "draw"})).await;
                 (known["gameId"], known["offerId"]) = (id.into(), offered["game"]["offers"][0]["id"].clone());
+            }
+            Finished => {
+                let id = owner.beat(seated).await;
+                stranger.ok("SendChatMessage", json!({"gameId": id, "text": "well played"})).await;
+                known["gameId"] = id.into();
             }
             Repeated => known["gameId"] = owner.play(seated, "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8").await.into(),
             Practice => {

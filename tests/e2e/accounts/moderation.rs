@@ -64,7 +64,8 @@ async fn an_aborted_game_has_no_scores_and_changes_no_rating() {
     let id = ada.play(&bob, "e4 e5").await;
     site.admin.ok("AbortGame", json!({"gameId": id})).await;
     assert_eq!(bob.game(&id).await["result"], json!({"scores": [], "reason": "aborted-by-admin"}));
-    assert_eq!(fields(&ada.await_notifications(1).await[0], "kind gameId"), json!(["game-over", id]));
+    let told = ada.await_notifications(2).await;
+    assert_eq!(rows(&told, "kind gameId"), json!([["game-started", id], ["game-over", id]]));
 
     let rated = ada.beat(&bob).await;
     assert_eq!(fields(&ada.rating_after(1).await, "rating wins"), json!([1520, 1]));

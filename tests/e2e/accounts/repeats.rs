@@ -16,7 +16,7 @@ pub fn writes() -> Vec<Row> {
         ("Login", password(PASSWORD), None, OK),
         ("CreateExternalSession", json!({"externalId": "7"}), None, OK),
         ("Logout", json!({}), None, "SESSION_REVOKED"),
-        ("DeletePlayer", json!({}), None, "SESSION_REVOKED"),
+        ("DeletePlayer", json!({"currentPassword": PASSWORD}), None, "SESSION_REVOKED"),
         ("UpdatePlayer", json!({"name": "first"}), Some(("UpdatePlayer", json!({"name": "second"}))), OK),
         ("UpdatePlayer", passwords(PASSWORD, NEW_PASSWORD), None, OK),
         (

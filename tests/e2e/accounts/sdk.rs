@@ -14,7 +14,7 @@ async fn me(client: &Client) -> Result<String> {
 }
 
 fn delete_me() -> DeletePlayerRequest {
-    DeletePlayerRequest { player_id: "me".into(), ..Default::default() }
+    DeletePlayerRequest { player_id: "me".into(), current_password: PASSWORD.into(), ..Default::default() }
 }
 
 #[tokio::test]

@@ -3,8 +3,8 @@
 use futures_util::future::join_all;
 use serde_json::json;
 
-use super::site::{Site, fields, rows};
-use crate::harness::until;
+use super::site::{Site, fields, rows, take_turns, text};
+use crate::harness::{eventually, until};
 
 #[tokio::test]
 async fn statistics_and_history_are_kept_for_each_pool_and_leave_out_unrated_games() {
@@ -33,16 +33,19 @@ async fn statistics_and_history_are_kept_for_each_pool_and_leave_out_unrated_gam
         history.insert(0, json!([id, score, before, rating["rating"], ada.game(&id).await["endTime"]]));
     }
 
-    for settings in [json!({"gameType": "chess"}), json!({"gameType": "gomoku", "rated": true})] {
+    for (settings, moves) in
+        [(json!({"gameType": "chess"}), "e4 e5"), (json!({"gameType": "gomoku", "rated": true}), "h8 h9")]
+    {
         let id = ada.invite_to(&bob, settings).await;
         bob.ok("JoinGame", json!({"gameId": id})).await;
+        take_turns([&ada, &bob], &id, moves).await;
         ada.ok("Resign", json!({"gameId": id})).await;
     }
     let changes = async |pool: &str| {
         let request = json!({"playerId": ada.id, "ratingPool": pool, "pageSize": 4});
         site.nobody.pages("ListRatingChanges", request, "ratingChanges").await
     };
-    crate::harness::until("the last result", async || changes("gomoku").await.len() == 1).await;
+    until("the last result", async || changes("gomoku").await.len() == 1).await;
     assert_eq!(rows(&changes("chess").await, "gameId score ratingBefore ratingAfter endTime"), json!(history));
     assert_eq!(changes("").await, [changes("gomoku").await, changes("chess").await].concat());
     let ratings = bob.player(&ada.id).await["ratings"].take();
@@ -91,10 +94,12 @@ async fn ratings_are_right_when_many_games_of_one_player_end_at_once_and_the_thi
     let (ada, rivals) = (site.guest().await, site.guests(30).await);
     let mut games = Vec::new();
     for rival in &rivals {
-        games.push(ada.play(rival, "").await);
+        games.push(ada.play(rival, "e4 e5").await);
     }
+    // Five wins stay under the daily limit in any order.
+    let is_won = |index: usize| index.is_multiple_of(6);
     let end = async |index: usize| {
-        let loser = if index.is_multiple_of(3) { &ada } else { &rivals[index] };
+        let loser = if is_won(index) { &rivals[index] } else { &ada };
         loser.ok("Resign", json!({"gameId": games[index]})).await
     };
     let marks = async || {
@@ -113,14 +118,14 @@ async fn ratings_are_right_when_many_games_of_one_player_end_at_once_and_the_thi
     let history = ada.pages("ListRatingChanges", json!({"playerId": "me"}), "ratingChanges").await;
     for change in history.iter().rev() {
         let index = games.iter().position(|id| change["gameId"] == *id).unwrap();
-        let score = if index.is_multiple_of(3) { 0.0 } else { 1.0 };
+        let score = f64::from(is_won(index));
         let gain = 40.0 * (score - 1.0 / (1.0 + 10_f64.powf((1500.0 - rating) / 400.0)));
         let [before, after, rivals_after] = [rating, rating + gain, 1500.0 - gain].map(|exact| exact.round() as i64);
         assert_eq!(fields(change, "ratingBefore ratingAfter"), json!([before, after]));
         assert_eq!(rivals[index].rating_after(1).await["rating"], rivals_after);
         rating += gain;
     }
-    assert_eq!(fields(&last, "rating wins losses"), json!([rating.round() as i64, 20, 10]));
+    assert_eq!(fields(&last, "rating wins losses"), json!([rating.round() as i64, 5, 25]));
 
     let board = site.nobody.pages("GetLeaderboard", json!({"ratingPool": "chess", "pageSize": 7}), "entries").await;
     assert_eq!((history.len(), board.len()), (30, 31));
@@ -144,6 +149,26 @@ async fn beating_forty_new_guests_in_ones_own_rooms_leaves_a_rating_low_and_prov
     assert_eq!(friend.rating_after(1).await["rating"], 1526);
     assert_eq!(fields(&farmer.player("me").await["ratings"][0], "provisional losses"), json!([true, 1]));
     assert!(farmer.player("me").await["ratings"][0]["rating"].as_i64() < Some(1650));
+}
+
+#[tokio::test]
+async fn quick_matches_against_new_guests_have_no_daily_limit() {
+    let site = Site::start().await;
+    let (ada, rivals) = (site.guest().await, site.guests(7).await);
+    let (queue, mut games) = (json!({"gameType": "chess", "rated": true}), Vec::new());
+    for rival in &rivals {
+        rival.ok("JoinQueue", queue.clone()).await;
+        let ticket = json!({"ticketId": ada.ok("JoinQueue", queue.clone()).await["ticket"]["id"]});
+        let game_id = async || text(&ada.ok("GetTicket", ticket.clone()).await["ticket"]["gameId"]);
+        let id = eventually("a match", async || Some(game_id().await).filter(|id| !id.is_empty())).await;
+        let is_white = ada.game(&id).await["seats"][0]["playerId"] == ada.id;
+        take_turns(if is_white { [&ada, rival] } else { [rival, &ada] }, &id, "e4 e5").await;
+        games.push(id);
+    }
+    for (rival, id) in rivals.iter().zip(games) {
+        rival.ok("Resign", json!({"gameId": id})).await;
+    }
+    assert_eq!(ada.rating_after(7).await["rating"], 1618);
 }
 
 #[tokio::test]

@@ -125,7 +125,7 @@ async fn a_spectator_who_stops_reading_holds_nobody_up_and_can_resume() {
     // Redoing hundreds of moves makes an event so large that a few hundred fill every buffer on the way.
     let cells = (1..=24).flat_map(|row| ('a'..='x').map(move |column| format!("{column}{row} ")));
     let file = format!("[GameType \"mnk-25x25-25\"] {}", cells.collect::<String>());
-    let id = player.import(&file).await.unwrap().games.remove(0).id;
+    let id = player.call::<ImportGamesRequest>(json!({"text": file, "public": true})).await.unwrap().games.remove(0).id;
     let spectator = deployment.wire(Transport::Grpc);
     let mut stalled = spectator.watch("WatchGame", json!({"gameId": id, "afterSequence": 1})).await;
     player.script(&id, &"0: undo 576, 0: redo 576,".repeat(800)).await;

@@ -135,7 +135,9 @@ async fn a_bot_agrees_to_anything_but_an_early_draw() {
     player.script(&id, "0: offer pause, 0: e4 -> GAME_PAUSED, 0: offer resume, 0: offer draw, e4").await;
     let game = player.await_game(&id, "the bot's move", |game| game.moves.len() == 2).await;
     assert_eq!((game.result, game.offers), (None, vec![]));
-    let game = player.script(&id, "0: offer takeback, 0: resign, 0: offer rematch").await;
-    assert_eq!(game.moves.len(), 0);
+    assert_eq!(player.script(&id, "0: offer takeback").await.moves.len(), 0);
+    player.script(&id, "d4").await;
+    player.await_game(&id, "the bot's next move", |game| game.moves.len() == 2).await;
+    let game = player.script(&id, "0: resign, 0: offer rematch").await;
     player.await_game(&game.rematch_game_id, "the bot to open the rematch", |game| game.moves.len() == 1).await;
 }

@@ -3,6 +3,7 @@
 mod history;
 mod stored;
 mod surface;
+mod upgrades;
 
 use std::path::{Path, PathBuf};
 

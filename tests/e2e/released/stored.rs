@@ -151,6 +151,9 @@ async fn assert_opens(replies: &Value, settings: &[(&str, &str)]) {
         ask(mover, "MakeMove", &json!({"gameId": game, "moveNumber": number, "move": text})).await;
     }
     assert_eq!(result(&visitor.game(game.as_str().unwrap()).await), (&[1.0, 0.0][..], "checkmate"));
+    super::upgrades::assert_study_boards_are_known(&wires).await;
+    super::upgrades::assert_public_rating_changes_are_shown(&wires[0], &wire(&turnhall)).await;
+    super::upgrades::assert_an_import_goes_with_its_account(&wires[2], &wires[3]).await;
     turnhall.server.shut_down().await;
 }
 

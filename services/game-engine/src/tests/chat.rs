@@ -2,7 +2,6 @@
 
 use futures_util::StreamExt;
 use futures_util::future::join_all;
-use tonic::Request;
 use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_proto::v1::watch_chat_response::Update;
 use turnhall_proto::v1::{SendChatMessageRequest, WatchChatRequest};
@@ -19,7 +18,7 @@ async fn messages_sent_at_once_are_numbered_without_gaps_and_reach_a_watcher_wit
     let [one, other, watching] = Replica::unlinked(&stores).await;
     let game_id = one.start_game("chess").await;
     let watch = WatchChatRequest { game_id: game_id.clone(), ..Default::default() };
-    let mut stream = watching.public().watch_chat(Request::new(watch)).await.unwrap().into_inner();
+    let mut stream = watching.public().watch_chat(from_player("bob", watch)).await.unwrap().into_inner();
 
     let say = async |replica: &Replica, number: i32| {
         let request = SendChatMessageRequest {

@@ -44,7 +44,9 @@ async fn at_the_deadline_it_is_the_move_or_the_flag_with_the_sweep_on_and_off(st
 async fn a_flag_falls_once_with_two_sweeps_and_no_caller(stores: Stores) {
     let [one, other] = Replica::unlinked(&stores).await;
     let id = one.start_timed(CLOCK.as_secs(), 0).await;
-    for (wait, ended) in [(CLOCK - MOMENT, false), (MOMENT, true)] {
+    one.play(&id, 1, "h8 h9").await;
+    let increment = CLOCK / 2;
+    for (wait, ended) in [(CLOCK + increment - MOMENT, false), (MOMENT, true)] {
         one.clock.advance(wait);
         tokio::join!(one.sweep(), other.sweep());
         assert_eq!(one.has_ended(&id).await, ended);

@@ -82,12 +82,13 @@ async fn when_both_players_vanish_with_their_replica_the_game_ends_once() {
     let stores = Stores::cluster();
     let [dead, one, other] = Replica::linked(&stores).await;
     let id = dead.start_timed(0, HOLD).await;
+    dead.play(&id, 1, "h8 h9").await;
     let _never_closed = (dead.watch_as(&id, "ann").await, dead.watch_as(&id, "bob").await);
     dead.flush_presence().await;
     pass(HOLD, &id, &[&one, &other]).await;
     assert!(!one.has_ended(&id).await, "their leases had some seconds left");
     pass(10, &id, &[&one, &other]).await;
-    assert_eq!((one.game(&id).await.sequence, one.results().await.len()), (3, 1));
+    assert_eq!((one.game(&id).await.sequence, one.results().await.len()), (5, 1));
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]

@@ -51,6 +51,7 @@ async fn old_games_go_in_batches_and_no_replica_brings_one_back(stores: Stores) 
     let (unfinished, mut old) = (one.start_game("chess").await, String::new());
     for _ in 0..60 {
         old = one.start_game("chess").await;
+        one.play(&old, 1, "e4 e5").await;
         other.resign(&old, "bob").await.unwrap();
     }
     one.clock.advance(RETENTION);

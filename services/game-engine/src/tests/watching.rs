@@ -32,7 +32,7 @@ async fn events_reach_another_replica_through_redis_with_no_check() {
 
     drop(watcher);
     other.flush_presence().await;
-    until("the subscription to end", async || stores.redis().command(&["PUBSUB", "CHANNELS"]).is_empty()).await;
+    until("the subscription to end", async || !stores.redis().command(&["PUBSUB", "CHANNELS"]).contains(&id)).await;
 }
 
 async fn an_event_whose_hint_was_lost_is_found_by_the_check(stores: Stores) {

@@ -9,10 +9,10 @@ const LEAVE: Action = Action::Leave { abort_only: false };
 #[test]
 fn every_forfeit_is_a_draw_against_a_side_that_can_never_mate() {
     for (position, moves, scores) in [
-        ("4k3/8/8/8/8/8/8/3QK3 w", "Qd2 Kf7", "[0.5, 0.5]"),
-        ("8/3k4/8/p1p1p1p1/P1P1P1P1/8/3K4/8 w", "Kd3 Kd6", "[0.5, 0.5]"),
-        ("8/8/8/8/8/5k2/7K/6q1 w", "Kh3 Qg5 Kh2 Qg4 Kh1 Qg1+", "[0.5, 0.5]"),
-        ("4kn2/8/8/8/8/8/P7/4K3 w", "Kd1 Kd8", "[0.0, 1.0]"),
+        ("4k3/8/8/8/8/8/8/3QK3 w - - 0 1", "Qd2 Kf7", "[0.5, 0.5]"),
+        ("8/3k4/8/p1p1p1p1/P1P1P1P1/8/3K4/8 w - - 0 1", "Kd3 Kd6", "[0.5, 0.5]"),
+        ("8/8/8/8/8/5k2/7K/6q1 w - - 0 1", "Kh3 Qg5 Kh2 Qg4 Kh1 Qg1+", "[0.5, 0.5]"),
+        ("4kn2/8/8/8/8/8/P7/4K3 w - - 0 1", "Kd1 Kd8", "[0.0, 1.0]"),
     ] {
         let table = || {
             let timing = Timing { away: Some(ms(500)), ..fischer(1000, 0) };

@@ -67,11 +67,11 @@ fn a_known_request_is_not_played_again_after_a_takeback() {
 #[test]
 fn a_rematch_swaps_sides_and_is_made_once() {
     let mut table = Table::chess(fischer(60_000, 0));
-    table.act("ada", Action::Resign).unwrap();
+    table.play("e4 e5").act("ada", Action::Resign).unwrap();
     for player in ["ada", "bob", "ada", "bob"] {
         table.offer(player, OfferKind::Rematch).unwrap();
     }
-    assert_eq!((table.game.rematch_id(), table.log.len()), (Some("next"), 4));
+    assert_eq!((table.game.rematch_id(), table.log.len()), (Some("next"), 6));
     assert_eq!(
         *table.game.rematch("first", table.game.game_type(), table.now).unwrap().game.setup(),
         Setup { rematch_of: Some("first".into()), ..setup("chess", "", "bob ada", fischer(60_000, 0)) }
