@@ -1,6 +1,7 @@
 //! A full outage, and the time to reconnect after it, is on nobody's clock and ends nobody's hold on a seat.
 //!
 //! What a partial failure costs is the player's bad luck. So a loss is fair if the time ran out outside full outages.
+//! A seat's hold runs only in its own turn, and not during a timed first move.
 
 use turnhall_proto::v1::game_event::Kind;
 use turnhall_proto::v1::{Game, GameEvent, GameState, WatchGameRequest};
@@ -27,6 +28,7 @@ struct Turn<'a> {
     /// How long it could take, if anything limited it.
     allowed: Option<Time>,
     is_on_clock: bool,
+    mover: i32,
     last: &'a GameEvent,
 }
 
@@ -35,15 +37,12 @@ struct Judge<'a> {
     game: &'a Game,
     /// Those that the game met, in order.
     outages: Vec<&'a Fault>,
-    /// When play began.
-    start: Time,
 }
 
 pub fn check(file: &GameFile, FinalGame { game, log }: &FinalGame, report: &mut Report) {
-    let Some(start) = log.iter().find(|event| event.state() == GameState::Active) else { return };
     let mut outages: Vec<_> = judged(file.history).filter(|outage| outage.until > instant(game.create_time)).collect();
     outages.sort_by_key(|outage| outage.from);
-    let judge = Judge { file, game, outages, start: instant(start.time) };
+    let judge = Judge { file, game, outages };
     for turn in turns(game, log) {
         judge.count_stakes(&turn, report);
         if let Some(fault) = judge.overcharge(&turn).or_else(|| judge.unfair_end(&turn, report)) {
@@ -60,7 +59,13 @@ fn turns<'a>(game: &Game, log: &'a [GameEvent]) -> Vec<Turn<'a>> {
             let clock = first.clock.as_ref().filter(|clock| clock.running_since.is_some());
             let on_clock = clock.map(|clock| length(clock.remaining.get(first.turn as usize).copied()));
             let allowed = on_clock.or(first.deadline.map(|_| length(game.first_move_timeout)));
-            turns.push(Turn { start: instant(first.time), allowed, is_on_clock: clock.is_some(), last: event });
+            turns.push(Turn {
+                start: instant(first.time),
+                allowed,
+                is_on_clock: clock.is_some(),
+                mover: first.turn,
+                last: event,
+            });
         }
         first = first.or(Some(event).filter(|event| event.state() == GameState::Active));
     }
@@ -93,7 +98,7 @@ impl Judge<'_> {
         let (reason, end) = (turn.last.result.as_ref()?.reason.as_str(), instant(turn.last.time));
         let charged = chargeable(&self.outages, turn.start, end);
         let by_clock = turn.allowed.is_some_and(|allowed| charged + SLACK >= allowed);
-        let by_absence = suspects(turn.last).any(|seat| self.hold_could_end(seat, end));
+        let by_absence = self.hold_could_end(turn, end);
         let is_fair = match reason {
             "timeout" => by_clock,
             "abandonment" => by_absence,
@@ -112,20 +117,25 @@ impl Judge<'_> {
     }
 
     /// A hold that had not ended when an outage began starts again after the reconnection.
-    fn hold_could_end(&self, seat: i32, end: Time) -> bool {
+    fn hold_could_end(&self, turn: &Turn, end: Time) -> bool {
+        let is_timed_first_move = turn.allowed.is_some() && !turn.is_on_clock;
+        let is_anothers = matches!(&turn.last.kind, Some(Kind::Forfeit(forfeit)) if forfeit.seat != turn.mover);
+        if is_timed_first_move || is_anothers {
+            return false;
+        }
         let hold = length(self.game.away_timeout);
         let protects = |outage: &&Fault| {
-            self.last_present(seat, outage.from) + hold > outage.from + SLACK
+            self.last_present(turn, outage.from) + hold > outage.from + SLACK
                 && (outage.from..outage.until + RECONNECTION + hold - SLACK).contains(&end)
         };
-        hold > 0 && end + SLACK >= self.start + hold && !self.outages.iter().any(protects)
+        hold > 0 && end + SLACK >= turn.start + hold && !self.outages.iter().any(protects)
     }
 
-    /// The last moment before `time` from which the seat was surely still held.
-    fn last_present(&self, seat: i32, time: Time) -> Time {
-        let own = self.file.watches.iter().filter(|watch| watch.call.player_id == self.file.player_in(seat));
+    /// The last moment before `time` from which the mover's seat was surely still held.
+    fn last_present(&self, turn: &Turn, time: Time) -> Time {
+        let own = self.file.watches.iter().filter(|watch| watch.call.player_id == self.file.player_in(turn.mover));
         let messages = own.flat_map(|watch| watch.messages::<WatchGameRequest>()).filter(|(came, _)| *came < time);
-        messages.map(|(_, message)| instant(message.server_time)).fold(self.start, Time::max)
+        messages.map(|(_, message)| instant(message.server_time)).fold(turn.start, Time::max)
     }
 
     /// Counts the clocks and holds that an outage would have run out, had it been charged.
@@ -138,13 +148,8 @@ impl Judge<'_> {
                 outage.from < end && by(outage.from) + SLACK < allowed && allowed <= by(outage.until)
             };
             report.count_if(CLOCKS_AT_STAKE, turn.allowed.is_some_and(|allowed| is_at_stake(turn.start, allowed)));
-            let is_held = |seat| is_at_stake(self.last_present(seat, outage.from), hold);
-            report.count_if(HOLDS_AT_STAKE, never_came_back && suspects(turn.last).any(is_held));
+            let is_held = is_at_stake(self.last_present(turn, outage.from), hold);
+            report.count_if(HOLDS_AT_STAKE, never_came_back && is_held);
         }
     }
-}
-
-/// The seats whose absence may have brought an end about.
-fn suspects(end: &GameEvent) -> impl Iterator<Item = i32> {
-    (0..2).filter(|&seat| !matches!(&end.kind, Some(Kind::Forfeit(forfeit)) if forfeit.seat != seat))
 }

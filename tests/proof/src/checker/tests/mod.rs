@@ -35,7 +35,7 @@ fn the_sample_passes_and_everything_in_it_is_counted() {
     let report = super::check(&sample::history(), &DEMANDS);
     assert!(report.passed(), "{report}");
     let counted = [GAMES, MOVES, BOT_MOVES, TAKEBACKS, RATED, MATCHED, RESUMED, CLOCKS_AT_STAKE, HOLDS_AT_STAKE];
-    assert_eq!(counted.map(|what| report.count_of(what)), [5, 13, 2, 1, 2, 2, 1, 1, 1]);
+    assert_eq!(counted.map(|what| report.count_of(what)), [5, 14, 2, 1, 2, 2, 1, 1, 1]);
 }
 
 #[test]

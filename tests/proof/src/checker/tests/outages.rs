@@ -1,9 +1,10 @@
 //! Losses and clocks around the sample's full outage, on both sides of what is fair.
 
-use turnhall_proto::v1::Game;
+use turnhall_proto::v1::watch_game_response::Update;
+use turnhall_proto::v1::{Game, Heartbeat, WatchGameRequest, WatchGameResponse};
 
 use super::sample::{FROM, UNTIL, named, on_the_clock, probe, with_a_hold};
-use super::stage::{MS, Stage, lasting};
+use super::stage::{MS, Stage, lasting, stamp, watch};
 use super::{allowed, caught};
 use crate::checker::property::OUTAGE_CHARGED;
 use crate::history::{Fault, History, SECOND, Time};
@@ -43,11 +44,30 @@ fn a_hold_is_kept_for_one_who_was_watching_and_not_for_one_who_had_long_gone() {
     let old_game = |watcher| {
         move |history: &mut History| {
             let stage = Stage::new(history, SECOND, ["ann", "bob"], with_a_hold("new")).created();
-            stage.at(FROM - SECOND).plays("a1").at(UNTIL + SECOND).forfeit(1, "abandonment").watched_by(watcher);
+            stage.plays("a1").at(UNTIL + SECOND).forfeit(1, "abandonment").watched_by("");
+            let request = WatchGameRequest { game_id: "new".into(), after_sequence: Some(2), ..Default::default() };
+            let beat =
+                WatchGameResponse { update: Some(Update::Heartbeat(Heartbeat {})), server_time: stamp(FROM - SECOND) };
+            history.watches.push(watch(watcher, 2 * SECOND, request, vec![(FROM - SECOND, beat)]));
         }
     };
     caught(OUTAGE_CHARGED, "ended it by abandonment", old_game("bob"));
     allowed(old_game("ann"));
+}
+
+#[test]
+fn a_hold_runs_only_for_the_mover_from_the_start_of_the_turn_and_not_in_a_timed_first_move() {
+    let away = |game: Game, seat, after: Time| {
+        move |history: &mut History| {
+            let stage = Stage::new(history, SECOND, ["ann", "bob"], game).created().at(10 * SECOND).plays("a1");
+            stage.at(10 * SECOND + after).forfeit(seat, "abandonment").watched_by("");
+        }
+    };
+    allowed(away(with_a_hold("new"), 1, 3 * SECOND));
+    caught(OUTAGE_CHARGED, "ended it by abandonment", away(with_a_hold("new"), 1, 2 * SECOND));
+    caught(OUTAGE_CHARGED, "ended it by abandonment", away(with_a_hold("new"), 0, 3 * SECOND));
+    let timed = Game { first_move_timeout: lasting(9 * SECOND), ..with_a_hold("new") };
+    caught(OUTAGE_CHARGED, "ended it by abandonment", away(timed, 1, 3 * SECOND));
 }
 
 #[test]

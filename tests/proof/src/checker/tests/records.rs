@@ -27,6 +27,33 @@ fn each_rated_game_counts_once() {
 }
 
 #[test]
+fn a_game_in_which_a_seat_never_moved_does_not_count() {
+    caught(MISCOUNTED, "rating 1 times, and not 0", |history| game(history, "match").game.moves.truncate(1));
+    super::allowed(|history| {
+        let stage = Stage::new(history, SECOND, ["ann", "bob"], Game { rated: true, ..named("new") }).created();
+        stage.plays("a1").forfeit(1, "resignation").watched_by("");
+    });
+}
+
+#[test]
+fn an_arranged_game_is_left_out_at_the_daily_limit_and_only_there() {
+    caught(MISCOUNTED, "with no player at the limit", |history| game(history, "board").game.rated = true);
+    // Seven wins over one newcomer give 101 points.
+    caught(MISCOUNTED, "game 8 took player cy past the limit", |history| {
+        let ids = (1..=8).rev().map(|number| number.to_string());
+        for id in ids.clone() {
+            let game = Game { rated: true, tournament_id: "farm".to_owned(), ..named(&id) };
+            Stage::new(history, SECOND, ["cy", "dee"], game).plays("a1 b1").forfeit(1, "resignation").watched_by("");
+        }
+        for id in ["cy", "dee"] {
+            let rating_changes = ids.clone().map(|game_id| RatingChange { game_id, ..Default::default() }).collect();
+            let player = Player { id: id.to_owned(), ..Default::default() };
+            history.reading.players.push(FinalPlayer { player, rating_changes });
+        }
+    });
+}
+
+#[test]
 fn ratings_and_statistics_equal_a_recount() {
     caught(MISCOUNTED, "game match gave player ann", |history| ann(history).rating_changes[0].rating_after += 1);
     caught(MISCOUNTED, "game room gave player ann", |history| ann(history).rating_changes[1].score = 0.5);

@@ -60,7 +60,7 @@ fn add_quick_match(history: &mut History) {
         read_ticket(history, player, 3 * SECOND, ticket(player, "match"));
     }
     let stage = Stage::new(history, 3 * SECOND, ["bob", "ann"], Game { rated: true, ..named("match") });
-    stage.plays("b2").at(4 * SECOND).forfeit(1, "resignation").watched_by("bob");
+    stage.plays("b2 a1").at(4 * SECOND).forfeit(1, "resignation").watched_by("bob");
 }
 
 pub fn ticket(player: &str, game_id: &str) -> Ticket {
