@@ -66,6 +66,7 @@ pub fn hint(notation: &str, win_in: i32) -> String {
 
 /// `players` has a label for each seat. An aborted game has no scores.
 pub fn result(players: &[String], scores: &[f64], reason: &str) -> String {
+    let is_forfeit = matches!(reason, "resignation" | "timeout" | "abandonment");
     let reason = match reason {
         "recorded" => "as recorded".into(),
         "line" => "completed a line".into(),
@@ -75,6 +76,9 @@ pub fn result(players: &[String], scores: &[f64], reason: &str) -> String {
         Some((winner, _)) => format!("{winner} wins: {reason}."),
         None if scores.is_empty() => format!("No result: {reason}."),
         None if scores.iter().all(|&score| score == 0.0) => format!("Nobody wins: {reason}."),
+        None if is_forfeit && scores.iter().all(|&score| score == 0.5) => {
+            format!("Draw: {reason}, but the other side could never have won.")
+        }
         None => format!("Draw: {reason}."),
     }
 }

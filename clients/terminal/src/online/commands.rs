@@ -78,10 +78,9 @@ impl Session<'_, '_> {
             Move(text) if view.is(GameState::Active) && view.is_before_my_turn() => self.premove = Some(text),
             Move(text) => change_game!(self, MakeMoveRequest { r#move: text, move_number }),
             Resign => change_game!(self, ResignRequest {}),
-            Abort if view.has_everyone_moved() => {
-                return Err(refused("everyone has moved, so it is too late to abort; offer a draw, or resign"));
-            }
-            Abort | Leave => change_game!(self, LeaveGameRequest {}),
+            // Only the server knows whether the last first move is on its way.
+            Abort => change_game!(self, LeaveGameRequest { abort_only: true }),
+            Leave => change_game!(self, LeaveGameRequest {}),
             Draw if game.claimable_draw.is_empty() => change_game!(self, MakeOfferRequest { kind: "draw".into() }),
             Draw | ClaimDraw(None) => change_game!(self, ClaimDrawRequest {}),
             ClaimDraw(Some(text)) => change_game!(self, ClaimDrawRequest { r#move: text, move_number }),
@@ -105,6 +104,9 @@ impl Session<'_, '_> {
         }
         let lead = match time::from_wire(game.away_timeout) {
             away if away.is_zero() || !self.view.is(GameState::Active) => "The game goes on. Come back with:".into(),
+            away if self.view.is_before_my_turn() => {
+                format!("The game goes on. Once it is your turn you have {} to come back:", time::face(away))
+            }
             away => format!("The game goes on. Come back within {}, or you forfeit:", time::face(away)),
         };
         self.tell([lead, format!("  {}", self.connection.own_command(format_args!("--resume {}", game.id)))])

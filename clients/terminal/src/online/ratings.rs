@@ -9,7 +9,7 @@ use turnhall_sdk::{Client, v1};
 const PAUSE: Duration = Duration::from_millis(100);
 const TRIES: u32 = 12;
 
-/// Each seat's change, or `None` if the result takes too long to be counted.
+/// Each seat's change, or `None` if none shows in time.
 pub async fn changes(client: Client, game: v1::Game) -> Option<Vec<v1::RatingChange>> {
     for tries in 1..=TRIES {
         let found = join_all(game.seats.iter().map(|seat| change_of(&client, &game, seat))).await;

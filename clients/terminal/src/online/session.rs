@@ -213,20 +213,26 @@ impl<'a, 'screen> Session<'a, 'screen> {
             self.premove = None;
         }
         let is_scored = game.result.as_ref().is_some_and(|result| !result.scores.is_empty());
-        if game.rated && is_scored && !earlier.id.is_empty() {
+        let (has_rated_result, was_played) =
+            (game.rated && is_scored && !earlier.id.is_empty(), self.view.has_everyone_moved());
+        if has_rated_result && was_played {
             self.new_ratings = Some(ratings::changes(self.connection.client.clone(), game.clone()).boxed());
         }
         if earlier.state() == GameState::Waiting && self.view.is(GameState::Active) {
             self.introduce()?;
         }
         self.show_board()?;
+        if has_rated_result && !was_played {
+            self.tell(["No rating changes, since not everyone moved.".into()])?;
+        }
         if self.new_ratings.is_none() { self.advise() } else { Ok(()) }
     }
 
     fn show_ratings(&mut self, changes: Option<Vec<v1::RatingChange>>) -> Result {
         self.new_ratings = None;
         let line = changes.map(|changes| narration::rating_changes(&self.view, &changes));
-        self.tell([line.unwrap_or("The ratings have yet to be updated.".into())])?;
+        let none = "No rating change was found. It may be late, private or past the daily limit.";
+        self.tell([line.unwrap_or(none.into())])?;
         self.advise()
     }
 

@@ -84,6 +84,32 @@ fn a_bot_steps_in_when_nobody_comes_and_the_queue_can_be_left() {
 }
 
 #[test]
+fn a_resignation_is_a_draw_against_a_side_that_could_never_win() {
+    let hall = Hall::open();
+    let flags = ["play", "chess", "--seats", "me,me", "--position", "4k3/8/8/8/8/8/8/3QK3 w - - 0 1"];
+    for more in [&[][..], &["--server", &hall.url()]] {
+        run(&mut program(hall.folder(), &[&flags[..], more].concat()), "Qd2\nKf7\nresign\n")
+            .says(&["resigns.", "Draw: resignation, but the other side could never have won."]);
+    }
+}
+
+#[test]
+fn a_rated_game_in_which_a_seat_never_moved_says_that_no_rating_changes() {
+    let hall = Hall::open();
+    let (mut host, mut friend, _) = room(&hall, "--rated");
+    host.types("a1");
+    friend.sees(&["plays a1."]).types("resign");
+    host.sees(&["x (you) wins: resignation.", "No rating changes, since not everyone moved."]);
+}
+
+#[test]
+fn one_who_quits_out_of_turn_is_told_that_their_absence_counts_from_their_turn() {
+    let hall = Hall::open();
+    let (_host, mut friend, _) = room(&hall, "");
+    friend.types("quit").exits().sees(&["Once it is your turn you have 5:00 to come back:"]);
+}
+
+#[test]
 fn a_draw_is_claimed_on_a_practice_board() {
     let script = "claim;Nf3;Nf6;Ng1;Ng8;Nf3;Nf6;Ng1;claim Ng8";
     Hall::open().script("chess --seats me,me", script).says(&["no claim of a draw", "Draw: threefold repetition."]);

@@ -44,6 +44,10 @@ impl Hall {
         self.server = None;
     }
 
+    pub fn url(&self) -> String {
+        format!("http://{}", self.port.address())
+    }
+
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }
@@ -62,7 +66,7 @@ impl Hall {
     }
 
     fn play(&self, flags: &str) -> Command {
-        let mut command = program(self.folder(), &["play", "--server", &format!("http://{}", self.port.address())]);
+        let mut command = program(self.folder(), &["play", "--server", &self.url()]);
         command.args(flags.split_whitespace());
         command.env("XDG_CONFIG_HOME", self.folder().join("config"));
         command
