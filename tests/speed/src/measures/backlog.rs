@@ -11,7 +11,8 @@ use crate::usage::Usage;
 /// Ratings are spread over 1,000 points, in no order.
 const ENTRANTS: &str = "WITH RECURSIVE numbers (n) AS (SELECT $1 UNION ALL SELECT n + 1 FROM numbers WHERE n < $2), \
     entrants (id, rating, now) AS (SELECT printf('%032x', n), 1000 + n / 2 * 7919 % 1000, $3 FROM numbers)";
-const PLAYERS: &str = "INSERT INTO players SELECT id, id, 'guest', 'active', '', '', now, now FROM entrants";
+const PLAYERS: &str = "INSERT INTO players (id, name, kind, state, email, password_hash, create_time, sign_in_time) \
+    SELECT id, id, 'guest', 'active', '', '', now, now FROM entrants";
 const TICKETS: &str = "INSERT INTO tickets (id, player_id, pool, rating, state, game_id, create_time, end_time) \
     SELECT id, id, 'tic-tac-toe:0:0:0:false', rating, 'waiting', '', now - 600000, now + 600000 FROM entrants";
 
