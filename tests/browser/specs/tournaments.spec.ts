@@ -265,7 +265,7 @@ test("a game names its event, round and bot, and news reaches an entrant on any 
   await cup.start();
   await expect(activity(page)).toContainText("You have a bye in this round of Cup.");
   await server.call(`/tournaments/${cup.id}/cancel`, {}, organiser.token);
-  await expect(activity(page)).toContainText("Cup was cancelled.");
+  await expect(activity(page)).toHaveText("Cup was cancelled.View");
 
   const league = await withTwoBots("League", "swiss");
   await league.start();

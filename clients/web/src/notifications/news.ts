@@ -15,9 +15,15 @@ function isKnownEnding({ gameId }: Notification, inbox: Notification[]): boolean
   return seenEndings.has(gameId) || inbox.some((it) => it.gameId === gameId && it.kind.startsWith("invitation-"));
 }
 
-/** Whether the page at `path` says it already. A tournament game does so for the start of its round too. */
-function isOnShow(notification: Notification, path: string, inbox: Notification[]): boolean {
+function isRoundOver({ tournamentId, sequence }: Notification, inbox: Notification[]): boolean {
+  const kinds = ["tournament-round", "tournament-finished", "tournament-cancelled"];
+  return inbox.some((it) => it.tournamentId === tournamentId && it.sequence > sequence && kinds.includes(it.kind));
+}
+
+/** Whether it is out of date, or the page at `path` says it already, as a tournament game does for its round's start. */
+function isOld(notification: Notification, path: string, inbox: Notification[]): boolean {
   if (notification.kind === "game-over" && isKnownEnding(notification, inbox)) return true;
+  if (notification.kind === "tournament-bye" && isRoundOver(notification, inbox)) return true;
   if (path === "/") return false;
   if (subjectPath(notification) === path) return true;
   const isItsGame = (other: Notification) =>
@@ -27,20 +33,20 @@ function isOnShow(notification: Notification, path: string, inbox: Notification[
   return notification.kind === "tournament-round" && inbox.some(isItsGame);
 }
 
-/** The unread notifications that the page does not show, oldest first. */
+/** The unread notifications that are still news, oldest first. */
 export function useNews(): Notification[] {
   const [path] = useLocation();
   const inbox = useInbox();
-  return inbox.filter((it) => !it.read && !isOnShow(it, path, inbox));
+  return inbox.filter((it) => !it.read && !isOld(it, path, inbox));
 }
 
-/** Marks what the page shows as read, while the player can see it. */
+/** Marks the others as read, while the player can see the page. */
 export function useMarkSeen(): void {
   const [path] = useLocation();
   const inbox = useInbox();
   useEffect(() => {
     function markSeen() {
-      if (!document.hidden) markReadQuietly(inbox.filter((it) => !it.read && isOnShow(it, path, inbox)));
+      if (!document.hidden) markReadQuietly(inbox.filter((it) => !it.read && isOld(it, path, inbox)));
     }
     // The stream opens with a burst, which one call can answer.
     const timer = setTimeout(markSeen, 50);
