@@ -121,3 +121,16 @@ async fn a_garbled_file_or_wal_is_refused() {
     }
     assert!(check(&flipped(&file, PAGE), &wal).await.unwrap_err().contains("malformed"));
 }
+
+/// A server that is started again in one process may meet a connection that its shutdown gave up on.
+#[tokio::test]
+async fn a_last_connection_that_closes_meanwhile_is_no_damage() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join(NAME);
+    for round in 0..100_i64 {
+        let database = Database::sqlite(&path).await.unwrap();
+        database.migrate(&[&SCHEMA]).await.unwrap();
+        database.execute(sql!("INSERT INTO notes (id, age)").rows([row![round.to_string(), round]])).await.unwrap();
+        assert_eq!(tokio::join!(inspect(&path), database.close()).0.unwrap(), Contents::Used);
+    }
+}

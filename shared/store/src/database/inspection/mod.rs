@@ -35,6 +35,16 @@ pub enum Contents {
 /// This process must have no connection to `file`, since closing a file drops the process's locks on it. If another
 /// process is writing, this may report damage that is not there.
 pub async fn inspect(file: &Path) -> Result<Contents, StoreError> {
+    let index = beside(file, "-shm");
+    let had_index = index.exists();
+    match inspect_once(file).await {
+        // A connection that an earlier server in this process gave up on has just closed, and taken the WAL with it.
+        Err(_) if had_index && !index.exists() => inspect_once(file).await,
+        verdict => verdict,
+    }
+}
+
+async fn inspect_once(file: &Path) -> Result<Contents, StoreError> {
     // SQLite must first roll back a write that was broken off, and the file may be in any state until then.
     let is_mid_write = fs::metadata(beside(file, "-journal")).is_ok_and(|journal| journal.len() > 0);
     let path = file.to_owned();
