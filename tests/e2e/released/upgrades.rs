@@ -59,7 +59,8 @@ async fn a_private_games_rating_changes_are_hidden_even_if_they_were_stored_with
     };
     let mut newest_first = Vec::new();
     for private in [false, true] {
-        let table = Table::seat(players.clone(), json!({"rated": true, "private": private})).await;
+        let seats = json!([{"playerId": "me"}, {"playerId": players[1].id}]);
+        let table = Table::seat(players.clone(), json!({"rated": true, "private": private, "seats": seats})).await;
         newest_first.insert(0, table.script("e4 e5, 1: resign").await.id);
         until("the rating", async || seen_by(&players[0]).await == newest_first).await;
     }
