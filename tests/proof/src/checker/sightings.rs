@@ -1,6 +1,7 @@
 //! Whatever anyone was told of a game is what the final log has in that place, and was not out of date.
 
 use prost::Message;
+use turnhall_proto::v1::game_event::Kind;
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::{Game, GameEvent, MakeMoveResponse, WatchGameRequest};
 
@@ -62,10 +63,23 @@ pub fn check(game: &GameFile, report: &mut Report) -> Seen {
 fn compare_event(game: &GameFile, event: &GameEvent) -> Option<(&'static str, String)> {
     let logged = game.event(event.sequence);
     let property = if move_of(event).is_some() { MOVE_LOST } else { EVENT_LOST };
-    (logged != Some(event)).then(|| {
+    (logged.map(as_stored) != Some(as_stored(event))).then(|| {
         let (sequence, streamed, logged) = (event.sequence, summary(Some(event)), summary(logged));
         (property, format!("streamed {streamed} as event {sequence}, where the final log has {logged}"))
     })
+}
+
+/// Names and ratings are not in the log. They are looked up for each reader, and may be late or missing.
+fn as_stored(event: &GameEvent) -> GameEvent {
+    let mut event = event.clone();
+    match &mut event.kind {
+        Some(Kind::Created(game)) => {
+            game.seats.iter_mut().for_each(|seat| (seat.name, seat.rating) = Default::default())
+        }
+        Some(Kind::Joined(change)) => (change.name, change.rating) = Default::default(),
+        _ => {}
+    }
+    event
 }
 
 fn compare_snapshot(game: &GameFile, snapshot: &Game) -> Option<(&'static str, String)> {

@@ -77,6 +77,25 @@ fn a_move_whose_reply_was_lost_may_or_may_not_have_been_played() {
 }
 
 #[test]
+fn a_seats_name_and_rating_may_differ_between_readings_but_not_its_player() {
+    let with_ann = |kind: fn(&str, Option<i32>) -> Kind, player: &'static str| {
+        move |history: &mut History| {
+            room(history)[0].kind = Some(kind("ann", None));
+            let seen = GameEvent { kind: Some(kind(player, Some(1480))), ..room(history)[0].clone() };
+            let update = Some(watch_game_response::Update::Event(seen));
+            edit(&mut history.watches[0].received[0].message, |it: &mut WatchGameResponse| it.update = update);
+        }
+    };
+    let created = |player: &str, rating: Option<i32>| {
+        let name = rating.map(|_| "Ann".to_owned()).unwrap_or_default();
+        let seats = vec![Seat { player_id: player.to_owned(), name, rating, ..Default::default() }];
+        Kind::Created(Game { seats, ..Default::default() })
+    };
+    allowed(with_ann(created, "ann"));
+    caught(EVENT_LOST, "streamed the creation", with_ann(created, "bob"));
+}
+
+#[test]
 fn a_stream_has_no_gap_no_repeat_and_one_order() {
     caught(STREAM_GAP, "sent event 5 after 3", |history| _ = history.watches[1].received.remove(0));
     caught(STREAM_GAP, "sent event 7 after 5", |history| _ = history.watches[0].received.remove(5));
