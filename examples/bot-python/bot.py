@@ -31,8 +31,8 @@ def queue_and_play(me: str, token: str, request_id: str) -> None:
             print(f"Game {game.id} ended: {game.result.reason}", flush=True)
             return
         if game.legal_moves and game.seats[game.turn].player_id == me:
-            move = random.choice(game.legal_moves)
-            games.MakeMove(MakeMoveRequest(game_id=game.id, move_number=len(game.moves) + 1, move=move), metadata=auth)
+            number, move = len(game.moves) + 1, random.choice(game.legal_moves)
+            games.MakeMove(MakeMoveRequest(game_id=game.id, move_number=number, move=move, brief=True), metadata=auth)
 
 
 guest = accounts.CreateGuest(CreateGuestRequest(), wait_for_ready=True)

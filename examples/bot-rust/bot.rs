@@ -2,7 +2,7 @@
 //!
 //! The SDK repeats calls and resumes streams, so a restart of the server needs no code here.
 
-use turnhall_sdk::v1::{GetGameRequest, JoinQueueRequest, MakeMoveRequest};
+use turnhall_sdk::v1::{GetGameRequest, JoinQueueRequest};
 use turnhall_sdk::{Client, Result};
 
 #[tokio::main]
@@ -28,11 +28,10 @@ async fn play(client: &Client, me: &str, game_id: &str) -> Result<()> {
             println!("Game {game_id} ended: {}", result.reason);
             break;
         }
-        if let Some(r#move) = fastrand::choice(game.legal_moves)
+        if let Some(choice) = fastrand::choice(game.legal_moves)
             && game.seats[game.turn as usize].player_id == me
         {
-            let move_number = game.moves.len() as i32 + 1;
-            match client.call(MakeMoveRequest { game_id: game.id, move_number, r#move, ..Default::default() }).await {
+            match client.play_move(game_id, game.moves.len() as i32 + 1, &choice).await {
                 // The opponent may have resigned meanwhile, which the next update shows.
                 Err(error) if error.reason() != "GAME_OVER" => return Err(error),
                 _ => {}

@@ -29,7 +29,7 @@ async function play(gameId: string): Promise<void> {
     // A change of presence shows the same position again.
     if (!move || game.seats.at(game.turn)?.playerId !== me || game.moves.length < moveNumber) continue;
     moveNumber = game.moves.length + 1;
-    await client.games.makeMove({ gameId, moveNumber, move }).catch((error: unknown) => {
+    await client.playMove({ gameId, moveNumber, move }).catch((error: unknown) => {
       // The opponent may have resigned meanwhile, which the next update shows.
       if (!(error instanceof TurnhallError && error.reason === "GAME_OVER")) throw error;
     });

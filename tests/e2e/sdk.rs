@@ -32,6 +32,21 @@ async fn concurrent_calls_share_one_refresh_and_a_stored_session_resumes() {
 }
 
 #[tokio::test]
+async fn a_move_in_a_followed_game_is_answered_with_the_sequence_of_its_event() {
+    let deployment = Deployment::start().await;
+    let player = deployment.guest().await;
+    let game = player.practice("chess", "").await;
+    let mut events = player.client.watch_game(&game.id).await.unwrap();
+    next_snapshot(&mut events).await;
+    for (number, text) in [(1, "e4"), (2, "e5")] {
+        let sequence = player.client.play_move(&game.id, number, text).await.unwrap();
+        assert_eq!(sequence, next_event(&mut events).await.sequence);
+    }
+    assert_eq!(player.client.play_move(&game.id, 1, "e4").await.unwrap(), game.sequence + 2);
+    assert_eq!(reason(player.client.play_move(&game.id, 1, "d4").await), "STALE_MOVE");
+}
+
+#[tokio::test]
 async fn calls_and_streams_ride_out_a_crash_and_a_shutdown() {
     let mut deployment = Deployment::start().await;
     let player = deployment.guest().await;

@@ -12,11 +12,10 @@
 //! let client = Client::connect("127.0.0.1:8080").await?;
 //! let me = client.sign_in_as_guest().await?;
 //! let game = client.quick_match(v1::JoinQueueRequest { game_type: "chess".into(), ..Default::default() }).await?;
-//! if game.seats[0].player_id == me.id {
-//!     let game_id = game.id.clone();
-//!     client.call(v1::MakeMoveRequest { game_id, move_number: 1, r#move: "e4".into(), ..Default::default() }).await?;
-//! }
 //! let mut updates = client.watch_game(&game.id).await?;
+//! if game.seats[0].player_id == me.id {
+//!     client.play_move(&game.id, 1, "e4").await?;
+//! }
 //! while let Some(message) = updates.message().await? {
 //!     println!("{:?}", message.update);
 //! }
@@ -30,6 +29,7 @@ mod backoff;
 mod client;
 mod credentials;
 mod error;
+mod play_move;
 mod quick_match;
 mod rpcs;
 mod servers;

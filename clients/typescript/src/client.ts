@@ -1,14 +1,14 @@
 import { Caller } from "./caller.js";
 import { Connection, type ConnectionState } from "./connection.js";
 import { cancelled } from "./error.js";
-import { followGame, type FollowGameRequest, type GameView } from "./follow.js";
+import { followGame, type FollowGameRequest, type GameView, type PlayMoveRequest } from "./follow.js";
 import { AccountService } from "./generated/turnhall/v1/account_pb.js";
 import { AiService } from "./generated/turnhall/v1/ai_pb.js";
 import { GameService } from "./generated/turnhall/v1/game_service_pb.js";
 import { MatchmakingService } from "./generated/turnhall/v1/matchmaking_pb.js";
 import { TournamentService } from "./generated/turnhall/v1/tournament_pb.js";
 import type { Socket } from "./link.js";
-import { serviceClient, type ServiceClient, type StreamOptions } from "./service.js";
+import { serviceClient, type CallOptions, type ServiceClient, type StreamOptions } from "./service.js";
 import { browserStorage, Sessions, type SessionStorage, type SignedIn } from "./sessions.js";
 import type { Store } from "./store.js";
 import { onAbort, onWindow } from "./waiting.js";
@@ -67,6 +67,11 @@ export class Turnhall {
   /** Watches a game, and gives the whole of it, history and clocks included, after each change. */
   followGame(request: FollowGameRequest, options: StreamOptions = {}): AsyncIterable<GameView> {
     return followGame(this.games, request, options);
+  }
+
+  /** Plays a move in a followed game, with a brief reply. Gives the `sequence` by which that game has the move. */
+  async playMove(request: PlayMoveRequest, options?: CallOptions): Promise<number> {
+    return (await this.games.makeMove({ ...request, brief: true }, options)).sequence;
   }
 
   /** The server's time in milliseconds since 1970, as estimated from the games that are read and watched. */

@@ -27,6 +27,16 @@ export interface FollowGameRequest {
   includeLegalMoves?: boolean;
 }
 
+export interface PlayMoveRequest {
+  gameId: string;
+  /** From 1, counting every player's moves. */
+  moveNumber: number;
+  move: string;
+  /** When set, the move is refused unless this is still the game's `sequence`. */
+  expectedSequence?: number;
+  requestId?: string;
+}
+
 /**
  * The game after an event. An event that the game already has changes nothing.
  * Gives `undefined` after a gap or for an event of an unknown kind: read the game again.

@@ -13,7 +13,7 @@ export { Turnhall, type TurnhallOptions } from "./client.js";
 export { remainingMs } from "./clock.js";
 export type { ConnectionState } from "./connection.js";
 export { isOutage, TurnhallError, type Refusal } from "./error.js";
-export { applyGameEvent, type FollowGameRequest, type GameView } from "./follow.js";
+export { applyGameEvent, type FollowGameRequest, type GameView, type PlayMoveRequest } from "./follow.js";
 export type { Socket } from "./link.js";
 export type { CallOptions, ServiceClient, StreamOptions } from "./service.js";
 export type { SessionStorage, SignedIn } from "./sessions.js";

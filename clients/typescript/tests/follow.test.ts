@@ -108,6 +108,17 @@ test("legal moves come with each event when they are asked for", async () => {
   expect(reads).not.toHaveBeenCalled();
 });
 
+test("a move in a followed game gets no game back, but the sequence of its event", async () => {
+  const { client } = await guest();
+  const gameId = await practiceBoard(client, "tic-tac-toe");
+  const next = reader(client.followGame({ gameId }));
+  await next();
+  const calls = vi.spyOn(client.games, "makeMove");
+  const sequence = await client.playMove({ gameId, moveNumber: 1, move: "b2" });
+  expect((await next(({ event }) => event !== undefined)).game).toMatchObject({ sequence, moves: ["b2"] });
+  expect(calls).toHaveResolvedWith(expect.not.objectContaining({ game: expect.anything() as unknown }));
+});
+
 test("clocks run by the server's time, however wrong the local one is", async () => {
   const { client } = await guest();
   vi.setSystemTime(0);

@@ -84,7 +84,9 @@ fn codecs(criterion: &mut Criterion) {
 fn time_reply(criterion: &mut Criterion, title: &str, game_type: &str, moves: &str) {
     let (moves, seats) = (moves.split(' ').map(String::from).collect(), vec![v1::Seat::default(); 2]);
     let game = v1::Game { id: "0".repeat(32), game_type: game_type.into(), moves, seats, ..Default::default() };
-    let (echo, reply) = (Echo::new().unwrap(), || v1::MakeMoveResponse { game: Some(game.clone()) }.encode_to_vec());
+    let (echo, reply) = (Echo::new().unwrap(), || {
+        v1::MakeMoveResponse { game: Some(game.clone()), sequence: game.sequence }.encode_to_vec()
+    });
     criterion.bench_function(title, |timer| timer.iter(|| echo.reply(MAKE_MOVE, &reply()).unwrap()));
 }
 

@@ -76,7 +76,7 @@ impl Session<'_, '_> {
             _ if is_over => return Err(refused("the game is over; type rematch, new, save or quit")),
 
             Move(text) if view.is(GameState::Active) && view.is_before_my_turn() => self.premove = Some(text),
-            Move(text) => change_game!(self, MakeMoveRequest { r#move: text, move_number }),
+            Move(text) => self.play_move(move_number, text),
             Resign => change_game!(self, ResignRequest {}),
             Abort if view.has_everyone_moved() => {
                 return Err(refused("everyone has moved, so it is too late to abort; offer a draw, or resign"));

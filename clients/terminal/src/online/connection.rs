@@ -46,7 +46,7 @@ impl Connection {
             }
         };
         let profile_note = Some(profile.flag()).filter(|flag| !flag.is_empty()).map(|flag| format!(", with{flag}"));
-        screen.line(format_args!("You are {}{}.", super::players::name(&me), profile_note.unwrap_or_default()))?;
+        screen.line(format_args!("You are {}{}.", super::players::name(&me.name), profile_note.unwrap_or_default()))?;
         let patient = client.with_retry_limit(PATIENT_WAIT);
         let connection = Self { client, patient, me, address: address.into(), profile };
         connection.store_session()?;

@@ -1,23 +1,20 @@
-//! What a server says about one game, with the names that are needed to tell it.
+//! What a server says about one game.
 
 use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
-use turnhall_sdk::v1::game_event::Kind;
 use turnhall_sdk::v1::watch_game_response::Update;
 use turnhall_sdk::{Client, Code, Result, v1};
 
 use super::flags::GameLink;
-use super::players::{self, Players};
+use super::players::Names;
 use super::time::ServerTime;
 
 /// Spares a server that answers calls but keeps dropping the stream.
 const REOPENING_PAUSE: Duration = Duration::from_millis(250);
 
 pub enum News {
-    /// Comes before the update that needs them.
-    Players(Players),
     Update(Box<Update>, ServerTime),
     /// The connection is down. A snapshot will say that it is back.
     Lost,
@@ -30,7 +27,6 @@ pub fn game(patient: Client, link: GameLink) -> BoxStream<'static, Result<News>>
     let (game_id, invite_code) = (link.id.clone(), link.code.clone());
     let request = v1::WatchGameRequest { game_id, invite_code, ..Default::default() };
     let news = async_stream::try_stream! {
-        let mut players = Players::default();
         loop {
             let mut messages = futures_util::TryFutureExt::try_flatten_stream(hasty.watch(request.clone())).boxed();
             while let Some(message) = messages.next().await {
@@ -46,10 +42,6 @@ pub fn game(patient: Client, link: GameLink) -> BoxStream<'static, Result<News>>
                     Some(update) => update,
                     None => continue,
                 };
-                if let Some(ids) = newcomers(&update) {
-                    players.meet(&patient, ids).await;
-                    yield News::Players(players.clone());
-                }
                 yield News::Update(Box::new(update), now);
             }
             yield News::Lost;
@@ -60,23 +52,14 @@ pub fn game(patient: Client, link: GameLink) -> BoxStream<'static, Result<News>>
     news.boxed()
 }
 
-fn newcomers(update: &Update) -> Option<Vec<String>> {
-    match update {
-        Update::Game(game) => Some(players::ids(game)),
-        Update::Event(v1::GameEvent { kind: Some(Kind::Joined(change)), .. }) => Some(vec![change.player_id.clone()]),
-        _ => None,
-    }
-}
-
 /// The whole chat and then each new message, with its sender's name.
 pub fn chat(patient: Client, link: GameLink) -> BoxStream<'static, Result<(String, v1::ChatMessage)>> {
     let request = v1::WatchChatRequest { game_id: link.id, invite_code: link.code, after_sequence: 0 };
     let messages = async_stream::try_stream! {
-        let (mut replies, mut players) = (patient.watch(request).await?, Players::default());
+        let (mut replies, mut names) = (patient.watch(request).await?, Names::default());
         while let Some(reply) = replies.message().await? {
             if let Some(v1::watch_chat_response::Update::Message(message)) = reply.update {
-                players.meet(&patient, vec![message.player_id.clone()]).await;
-                yield (players.name(&message.player_id), message);
+                yield (names.of(&patient, &message.player_id).await, message);
             }
         }
     };

@@ -7,8 +7,7 @@ use turnhall_sdk::v1::{self, GameState, SeatState};
 use super::connection::Connection;
 use super::flags::GameLink;
 use super::plan::Plan;
-use super::players::{self, Players};
-use super::{narration, time};
+use super::{narration, players, time};
 use crate::error::{Result, refused};
 use crate::screen::Screen;
 use crate::{input, wording};
@@ -50,14 +49,13 @@ pub async fn browse(
         ("Open rooms", "--join", rooms, Plan::Join),
         ("Being played", "--watch", live, Plan::Open),
     ];
-    let (mut players, mut plans) = (Players::default(), Vec::new());
+    let mut plans = Vec::new();
     for (heading, flag, games, plan) in sections.into_iter().filter(|section| !section.2.is_empty()) {
-        players.meet(&connection.client, games.iter().flat_map(players::ids).collect()).await;
         screen.line(format_args!("\n{heading}:"))?;
         for game in games {
             plans.push(plan(GameLink::to(&game)));
             let terms = narration::terms(registry, &game.game_type, game.time_control, game.rated);
-            let label = |seat: &v1::Seat| wording::player(&seat.side, &players.occupant(seat, Some(&game.rating_pool)));
+            let label = |seat: &v1::Seat| wording::player(&seat.side, &players::occupant(seat, seat.rating));
             let seats: Vec<_> = game.seats.iter().map(label).collect();
             screen.line(format_args!(
                 "{:>3}  {terms}\n     {}\n     {flag} {}",

@@ -45,6 +45,11 @@ impl Session<'_, '_> {
         self.request = Some(async move { Ok(read(client.call(request).await?)) }.boxed());
     }
 
+    pub(super) fn play_move(&mut self, number: i32, text: String) {
+        let (client, game_id) = (self.connection.patient.clone(), self.link.id.clone());
+        self.request = Some(async move { Ok(Reply::Event(client.play_move(&game_id, number, &text).await?)) }.boxed());
+    }
+
     pub(super) fn ask_for_hint(&mut self) {
         let (game, position) = (&self.view.game, self.position());
         let mut request = v1::SuggestMoveRequest { game_type: game.game_type.clone(), ..Default::default() };

@@ -148,7 +148,6 @@ impl<'a, 'screen> Session<'a, 'screen> {
 
     fn hear(&mut self, news: News) -> Result {
         match news {
-            News::Players(players) => self.view.players = players,
             News::Lost if std::mem::replace(&mut self.is_lost, true) => {}
             News::Lost => self.tell(["The connection is lost. Reconnecting...".into()])?,
             News::Update(update, now) => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use turnhall_sdk::v1::game_event::Kind;
 use turnhall_sdk::v1::{self, GameState, SeatState};
 
-use super::players::Players;
+use super::players;
 use super::time::{self, ServerTime};
 use crate::board::{Board, Family};
 use crate::wording;
@@ -14,7 +14,6 @@ use crate::wording;
 pub struct View {
     /// Without an id until the first snapshot.
     pub game: v1::Game,
-    pub players: Players,
     pub presence: v1::Presence,
     pub now: ServerTime,
     /// Whether the person has turned the board away from its usual side.
@@ -24,8 +23,8 @@ pub struct View {
 
 impl View {
     pub fn new(me: String) -> Self {
-        let (game, players, presence) = Default::default();
-        Self { game, players, presence, now: ServerTime::told(None), is_turned: false, me }
+        let (game, presence) = Default::default();
+        Self { game, presence, now: ServerTime::told(None), is_turned: false, me }
     }
 
     pub fn apply(&mut self, event: &v1::GameEvent) {
@@ -33,8 +32,8 @@ impl View {
         match &event.kind {
             Some(Kind::Move(played)) => game.history.push(played.clone()),
             Some(Kind::Redone(redone)) => game.history.extend(redone.moves.iter().cloned()),
-            Some(Kind::Joined(change)) => reseat(game, change.seat, Some(&change.player_id), SeatState::Taken),
-            Some(Kind::Left(change)) => reseat(game, change.seat, Some(""), SeatState::Open),
+            Some(Kind::Joined(change)) => reseat(game, change.seat, Some(change), SeatState::Taken),
+            Some(Kind::Left(change)) => reseat(game, change.seat, Some(&v1::SeatChange::default()), SeatState::Open),
             Some(Kind::Forfeit(forfeit)) if event.result.is_none() => reseat(game, forfeit.seat, None, SeatState::Out),
             _ => {}
         }
@@ -121,7 +120,7 @@ impl View {
         let name = match self.seats().filter(|&seat| self.is_mine(seat)).count() {
             1 if self.is_mine(index) => "you".into(),
             _ if self.is_mine(index) => String::new(),
-            _ => self.players.occupant(seat, None),
+            _ => players::occupant(seat, None),
         };
         wording::player(&seat.side, &name)
     }
@@ -129,7 +128,7 @@ impl View {
     /// A seat as it is introduced, with its player's name and rating.
     pub fn full_label(&self, index: i32) -> String {
         let Some(seat) = self.seat(index) else { return String::new() };
-        let occupant = self.players.occupant(seat, Some(&self.game.rating_pool));
+        let occupant = players::occupant(seat, seat.rating);
         wording::player(&seat.side, &if self.is_mine(index) { format!("you, {occupant}") } else { occupant })
     }
 
@@ -152,11 +151,11 @@ impl View {
     }
 }
 
-fn reseat(game: &mut v1::Game, index: i32, player_id: Option<&str>, state: SeatState) {
+fn reseat(game: &mut v1::Game, index: i32, occupant: Option<&v1::SeatChange>, state: SeatState) {
     if let Some(seat) = game.seats.get_mut(index as usize) {
         seat.set_state(state);
-        if let Some(player_id) = player_id {
-            seat.player_id = player_id.to_owned();
+        if let Some(v1::SeatChange { player_id, name, rating, .. }) = occupant.cloned() {
+            (seat.player_id, seat.name, seat.rating) = (player_id, name, rating);
         }
     }
 }

@@ -1,6 +1,6 @@
 import { type Game, GameState } from "@turnhall/sdk";
 import { useState } from "react";
-import { client, required } from "../api/client";
+import { client } from "../api/client";
 import type { Hand } from "../table/Board";
 import type { Role } from "./roles";
 
@@ -30,8 +30,8 @@ export function useHand(game: Game, role: Role, hint: string | undefined): Hand 
     const attempt = { move, moveNumber, isLegal };
     const settle = (outcome: Partial<Sent>) => setSent((it) => (it === attempt ? { ...it, ...outcome } : it));
     setSent(attempt);
-    client.games.makeMove({ gameId, moveNumber, move }, { timeoutMs: Infinity }).then(
-      (reply) => settle({ sequence: required(reply.game).sequence }),
+    client.playMove({ gameId, moveNumber, move }, { timeoutMs: Infinity }).then(
+      (sequence) => settle({ sequence }),
       (error: unknown) => settle({ error }),
     );
   }
