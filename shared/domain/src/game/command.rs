@@ -2,7 +2,7 @@ use super::{Event, EventKind, Game, OfferKind, Phase, Refusal, Step, fold};
 use crate::time::Moment;
 
 /// Past this many events that are not moves, a game takes only what brings it to an end.
-const MOST_INTERLUDES: u32 = 2000;
+const MOST_NON_MOVE_EVENTS: u32 = 2000;
 
 /// Something that a player asks of a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,7 +107,7 @@ impl Game {
             command.action,
             Action::Join { .. } | Action::Offer { .. } | Action::Undo { .. } | Action::Redo { .. }
         );
-        if prolongs && self.interludes >= MOST_INTERLUDES {
+        if prolongs && self.non_move_events >= MOST_NON_MOVE_EVENTS {
             return Err(Refusal::TooManyInterludes);
         }
         if self.next_deadline().is_some_and(|deadline| deadline <= now) {

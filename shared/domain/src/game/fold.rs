@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::clock::Timer;
 use super::history::History;
+use super::list::List;
 use super::saved::ImportedEntry;
 use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, Setup};
 use crate::rules::{GameType, Outcome, Registry};
@@ -57,8 +58,8 @@ impl Game {
             paused: false,
             ending: result.map(|outcome| Ending { outcome: outcome.clone(), time }),
             rematch_id: None,
-            interludes: 0,
-            requests: Vec::new(),
+            non_move_events: 0,
+            requests: List::new(),
         };
         game.start_time = game.is_full().then_some(time);
         for entry in setup.imported.iter().flat_map(|imported| &imported.entries) {
@@ -85,8 +86,10 @@ impl Game {
         }
         self.track_offers(event);
         self.last_event_time = now;
-        self.interludes += u32::from(!matches!(event.kind, EventKind::Moved { .. }));
-        self.requests.extend(event.request.as_deref().map(digest));
+        self.non_move_events += u32::from(!matches!(event.kind, EventKind::Moved { .. }));
+        if let Some(request) = &event.request {
+            self.requests.push(digest(request));
+        }
         Ok(self)
     }
 

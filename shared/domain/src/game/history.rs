@@ -1,6 +1,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::list::{List, Slice};
 use crate::rules::{MoveDetails, Position};
 use crate::time::Moment;
 
@@ -20,11 +21,14 @@ pub struct Ply {
     checkpoint: Option<Position>,
 }
 
+/// Consecutive moves of a game.
+pub type Plies<'a> = Slice<'a, Arc<Ply>>;
+
 /// The moves that stand, and those that can be redone.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct History {
     start: Arc<Position>,
-    line: Vec<Arc<Ply>>,
+    line: List<Arc<Ply>>,
     /// How many moves of the line stand. The rest have been undone.
     standing: usize,
     /// Each seat that dropped out, after how many moves.
@@ -33,24 +37,24 @@ pub(super) struct History {
 
 impl History {
     pub fn new(start: Position) -> Self {
-        Self { start: Arc::new(start), line: Vec::new(), standing: 0, withdrawals: Vec::new() }
+        Self { start: Arc::new(start), line: List::new(), standing: 0, withdrawals: Vec::new() }
     }
 
     pub fn start(&self) -> &Position {
         &self.start
     }
 
-    pub fn plies(&self) -> &[Arc<Ply>] {
-        &self.line[..self.standing]
+    pub fn plies(&self) -> Plies<'_> {
+        self.line.slice(0..self.standing)
     }
 
     /// The moves that can be taken back: none from before a seat dropped out.
-    pub fn undoable(&self) -> &[Arc<Ply>] {
-        &self.plies()[self.withdrawals.last().map_or(0, |&(moves, _)| moves)..]
+    pub fn undoable(&self) -> Plies<'_> {
+        self.line.slice(self.withdrawals.last().map_or(0, |&(moves, _)| moves)..self.standing)
     }
 
-    pub fn redoable(&self) -> &[Arc<Ply>] {
-        &self.line[self.standing..]
+    pub fn redoable(&self) -> Plies<'_> {
+        self.line.slice(self.standing..self.line.len())
     }
 
     /// The seats that dropped out after exactly this many moves.

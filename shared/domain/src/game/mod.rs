@@ -12,6 +12,7 @@ mod event;
 mod fold;
 mod forfeit;
 mod history;
+mod list;
 mod moves;
 mod offers;
 mod opening;
@@ -31,7 +32,7 @@ pub use command::{Action, Command};
 pub use deadlines::{Outage, Uptime};
 pub use event::{Effect, Event, EventKind, LogError};
 pub use forfeit::score_forfeit;
-pub use history::Ply;
+pub use history::{Plies, Ply};
 pub use offers::{Offer, OfferKind};
 pub use refusal::Refusal;
 pub use room::{DELETED, EXPIRED};
@@ -43,7 +44,7 @@ pub use tournament::NO_SHOW;
 use crate::rules::{GameType, Outcome, Position};
 use crate::time::Moment;
 
-/// A game after some event. Clones share its history.
+/// A game after some event. Clones share its history, so they cost the same however long it is.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Game {
     setup: Arc<Setup>,
@@ -63,10 +64,10 @@ pub struct Game {
     paused: bool,
     ending: Option<Ending>,
     rematch_id: Option<String>,
-    /// Counts the events that are not moves, which the rules of no game put a bound on.
-    interludes: u32,
+    /// Counted because no game's rules limit them.
+    non_move_events: u32,
     /// A digest of each request that has made an event.
-    requests: Vec<u64>,
+    requests: list::List<u64>,
 }
 
 /// An event, and the game after it.
@@ -126,7 +127,7 @@ impl Game {
     }
 
     /// The moves that stand.
-    pub fn plies(&self) -> &[Arc<Ply>] {
+    pub fn plies(&self) -> Plies<'_> {
         self.history.plies()
     }
 
