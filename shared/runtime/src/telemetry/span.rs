@@ -1,21 +1,21 @@
 //! Spans, and the W3C trace context that ties them together across calls and through the bot queue.
 //!
-//! Every call has a trace id, for the log. Unless traces are exported that is all it has, and nothing is allocated.
+//! Every call has a trace id, for the log. Unless traces are exported that is all it has.
+//!
+//! This uses OpenTelemetry's API directly. Through `tracing-opentelemetry` a span costs several times as much, even when
+//! nothing is exported.
 
 use std::fmt;
 use std::sync::OnceLock;
 
-use opentelemetry::trace::{Span as _, SpanBuilder, SpanContext, SpanKind, Status, TraceContextExt, TraceState};
+use opentelemetry::propagation::{Extractor, TextMapPropagator};
+use opentelemetry::trace::{FutureExt, SpanBuilder, SpanContext, SpanKind, Status, TraceContextExt, TraceState};
 use opentelemetry::{Context, KeyValue, SpanId, TraceFlags, TraceId, Value};
+use opentelemetry_sdk::propagation::TraceContextPropagator;
 use opentelemetry_sdk::trace::SdkTracer;
 
 /// Set only if traces are exported.
 pub(super) static TRACER: OnceLock<SdkTracer> = OnceLock::new();
-
-tokio::task_local! {
-    /// The span that the task is in, and its name.
-    static CURRENT: (TraceContext, &'static str);
-}
 
 /// A place in a trace. It is written as a `traceparent`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,25 +25,41 @@ pub struct TraceContext {
     sampled: bool,
 }
 
+/// A span's name, kept in its context for the log.
+struct Name(&'static str);
+
+struct Traceparent<'a>(&'a str);
+
+impl Extractor for Traceparent<'_> {
+    fn get(&self, key: &str) -> Option<&str> {
+        (key == "traceparent").then_some(self.0)
+    }
+
+    fn keys(&self) -> Vec<&str> {
+        vec!["traceparent"]
+    }
+}
+
 impl TraceContext {
     pub fn current() -> Option<Self> {
         Self::current_with_name().map(|(context, _)| context)
     }
 
     pub(super) fn current_with_name() -> Option<(Self, &'static str)> {
-        CURRENT.try_with(|current| *current).ok()
+        Context::map_current(|context| context.get().map(|Name(name)| (Self::of(context), *name)))
     }
 
     pub fn parse(traceparent: &str) -> Option<Self> {
-        let mut fields = traceparent.split('-');
-        let mut hex = |digits: usize| {
-            let is_hex = |field: &&str| field.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-            u128::from_str_radix(fields.next().filter(|field| field.len() == digits).filter(is_hex)?, 16).ok()
-        };
-        let (version, trace_id, span_id, flags) = (hex(2)?, hex(32)?, hex(16)? as u64, hex(2)?);
-        // A later version may add fields.
-        let is_valid = version != 0xff && trace_id != 0 && span_id != 0 && (version > 0 || fields.next().is_none());
-        is_valid.then(|| Self { trace_id: trace_id.into(), span_id: span_id.into(), sampled: flags & 1 == 1 })
+        // The propagator would take a field of any length, or with a sign.
+        let lengths = traceparent.split('-').take(4).filter(|field| !field.starts_with('+')).map(str::len);
+        let extract = || TraceContextPropagator::new().extract_with_context(&Context::new(), &Traceparent(traceparent));
+        lengths.eq([2, 32, 16, 2]).then(extract).filter(Context::has_active_span).as_ref().map(Self::of)
+    }
+
+    fn of(context: &Context) -> Self {
+        let span = context.span();
+        let ids = span.span_context();
+        Self { trace_id: ids.trace_id(), span_id: ids.span_id(), sampled: ids.is_sampled() }
     }
 
     fn unsampled_root() -> Self {
@@ -65,9 +81,8 @@ impl fmt::Display for TraceContext {
 
 /// A piece of work in a trace, which ends when it is dropped.
 pub struct Span {
-    context: TraceContext,
+    context: Context,
     name: &'static str,
-    recording: Option<Box<opentelemetry_sdk::trace::Span>>,
 }
 
 impl Span {
@@ -90,18 +105,16 @@ impl Span {
         let Some(tracer) = TRACER.get() else { return Self::unrecorded(name, parent) };
         let parent = parent.map_or_else(Context::new, TraceContext::as_parent);
         let span = SpanBuilder::from_name(name).with_kind(kind).start_with_context(tracer, &parent);
-        let ids = span.span_context();
-        let context = TraceContext { trace_id: ids.trace_id(), span_id: ids.span_id(), sampled: ids.is_sampled() };
-        Self { context, name, recording: span.is_recording().then(|| Box::new(span)) }
+        Self { context: parent.with_span(span).with_value(Name(name)), name }
     }
 
     /// It stands in its parent's place, so that a trace stays whole across a process that exports nothing.
     pub(crate) fn unrecorded(name: &'static str, parent: Option<TraceContext>) -> Self {
-        Self { context: parent.unwrap_or_else(TraceContext::unsampled_root), name, recording: None }
+        Self { context: parent.unwrap_or_else(TraceContext::unsampled_root).as_parent().with_value(Name(name)), name }
     }
 
     pub(crate) fn context(&self) -> TraceContext {
-        self.context
+        TraceContext::of(&self.context)
     }
 
     pub(crate) fn name(&self) -> &'static str {
@@ -109,19 +122,19 @@ impl Span {
     }
 
     pub(crate) fn is_recorded(&self) -> bool {
-        self.recording.is_some()
+        self.context.span().is_recording()
     }
 
     /// Sets an attribute. `value` is called only if the span is being recorded.
     pub fn set<V: Into<Value>>(&mut self, key: &'static str, value: impl FnOnce() -> V) {
-        if let Some(span) = &mut self.recording {
-            span.set_attribute(KeyValue::new(key, value()));
+        if self.is_recorded() {
+            self.context.span().set_attribute(KeyValue::new(key, value()));
         }
     }
 
     pub fn fail(&mut self, cause: impl fmt::Display) {
-        if let Some(span) = &mut self.recording {
-            span.set_status(Status::error(cause.to_string()));
+        if self.is_recorded() {
+            self.context.span().set_status(Status::error(cause.to_string()));
         }
     }
 
@@ -130,11 +143,20 @@ impl Span {
         if tracing::enabled!(tracing::Level::DEBUG) {
             self.within(|| tracing::debug!("called"));
         }
-        CURRENT.scope((self.context, self.name), work)
+        work.with_context(self.context.clone())
     }
 
     pub fn within<T>(&self, work: impl FnOnce() -> T) -> T {
-        CURRENT.sync_scope((self.context, self.name), work)
+        let _attached = self.context.clone().attach();
+        work()
+    }
+}
+
+impl Drop for Span {
+    fn drop(&mut self) {
+        if self.is_recorded() {
+            self.context.span().end();
+        }
     }
 }
 
@@ -156,6 +178,7 @@ mod tests {
             format!("{SENT}-more"),
             format!("ff{}", &SENT[2..]),
             SENT[..52].to_owned(),
+            "00-1-1-01".to_owned(),
             SENT.replace("0af7", "+af7"),
             SENT.replace("0af7", "éf7"),
             SENT.replace(&SENT[3..35], &"0".repeat(32)),
