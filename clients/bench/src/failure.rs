@@ -1,4 +1,8 @@
 use std::fmt::Display;
+use std::pin::Pin;
+use std::time::Duration;
+
+use tokio::time::{Instant, Sleep, sleep};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -32,9 +36,44 @@ impl From<turnhall_sdk::Error> for Failure {
     }
 }
 
+const PATIENCE: Duration = Duration::from_secs(30);
+
 /// Fails work that a silent server would never let end.
 pub async fn patiently<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    let patience = std::time::Duration::from_secs(30);
-    let silent = |_| Failure::new("NO_ANSWER", format!("Nothing came for {patience:?}."));
-    tokio::time::timeout(patience, work).await.map_err(silent)?
+    Watchdog::new().guard(work).await
+}
+
+/// A time limit for one piece of work after another. Postponing a timer is cheaper than setting a new one.
+pub struct Watchdog(Pin<Box<Sleep>>);
+
+impl Watchdog {
+    pub fn new() -> Self {
+        Self(Box::pin(sleep(PATIENCE)))
+    }
+
+    pub async fn guard<T>(&mut self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        self.0.as_mut().reset(Instant::now() + PATIENCE);
+        tokio::select! {
+            biased;
+            outcome = work => outcome,
+            () = &mut self.0 => Err(Failure::new("NO_ANSWER", format!("Nothing came for {PATIENCE:?}."))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn each_piece_of_work_has_the_whole_time_limit_and_no_more() {
+        let mut watchdog = Watchdog::new();
+        for (seconds, is_in_time) in [(29, true), (29, true), (31, false), (29, true)] {
+            let work = async {
+                sleep(Duration::from_secs(seconds)).await;
+                Ok(())
+            };
+            assert_eq!(watchdog.guard(work).await.is_ok(), is_in_time);
+        }
+    }
 }

@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use crate::failure::patiently;
+use crate::failure::Watchdog;
 use crate::tally::{Tally, Wait};
 use crate::venue::AT_ONCE;
 use crate::{Figures, Result, Scripts};
@@ -128,19 +128,20 @@ async fn keep_playing(run: Run, mut table: impl Table, number: usize, scripts: S
         run.stop.run_until_cancelled(sleep_until(pace.next)).await;
         pace.next += pace.interval;
     }
+    let mut watchdog = Watchdog::new();
     for game in (number..).take_while(|_| !run.stop.is_cancelled()) {
         let outcome = async {
-            patiently(table.start()).await?;
+            watchdog.guard(table.start()).await?;
             for (index, text) in scripts.get(game).iter().enumerate() {
                 let Some(due) = run.await_turn(pace.as_mut().filter(|_| index >= head_start)).await else {
                     let _turn = run.departures.acquire().await;
-                    return patiently(table.finish()).await;
+                    return watchdog.guard(table.finish()).await;
                 };
-                let arrivals = patiently(table.play(index, text, due)).await?;
+                let arrivals = watchdog.guard(table.play(index, text, due)).await?;
                 run.tally.time(Wait::Acknowledged, arrivals.mover - due);
                 run.tally.time(Wait::Opponent, arrivals.opponent - due);
             }
-            patiently(table.finish()).await.map(|()| run.tally.count_game())
+            watchdog.guard(table.finish()).await.map(|()| run.tally.count_game())
         };
         run.note(outcome.await).await;
         head_start = 0;

@@ -66,7 +66,9 @@ impl Table for Room {
 
     async fn play(&mut self, index: usize, text: &str, due: Instant) -> Result<Arrivals> {
         let game = self.game.as_mut().ok_or_else(|| Failure::unexpected("No game has been started."))?;
-        game.due.lock().push(due);
+        if self.audience.is_some() {
+            game.due.lock().push(due);
+        }
         let mover = async {
             self.players[index % 2].make_move(&game.id, index + 1, text).await?;
             self.ledger.add_move(game.entry, text);

@@ -27,9 +27,11 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 enum Contender {
     Embedded,
+    EmbeddedGrpc,
     Colyseus,
     Boardgame,
     Cluster,
+    ClusterGrpc,
     BoardgamePostgres,
 }
 
@@ -39,13 +41,26 @@ enum Work {
     MovesAlone,
 }
 
+/// What each round cost.
+type Costs = BTreeMap<(Work, Contender), Vec<Cost>>;
+
+/// Each of ours, and the peer that it is compared with.
+const PAIRS: [(Contender, Contender); 4] = [
+    (Contender::ClusterGrpc, Contender::BoardgamePostgres),
+    (Contender::EmbeddedGrpc, Contender::Colyseus),
+    (Contender::Cluster, Contender::BoardgamePostgres),
+    (Contender::Embedded, Contender::Colyseus),
+];
+
 impl Contender {
     fn name(self) -> &'static str {
         match self {
             Self::Embedded => "Turnhall, embedded",
+            Self::EmbeddedGrpc => "Turnhall, embedded, over gRPC",
             Self::Colyseus => "Colyseus",
             Self::Boardgame => "boardgame.io, in memory",
             Self::Cluster => "Turnhall, cluster",
+            Self::ClusterGrpc => "Turnhall, cluster, over gRPC",
             Self::BoardgamePostgres => "boardgame.io on PostgreSQL",
         }
     }
@@ -54,18 +69,20 @@ impl Contender {
     fn tables(self, work: Work) -> usize {
         match (work, self) {
             (Work::WholeGames, _) | (_, Self::BoardgamePostgres) => AT_ONCE,
-            (_, Self::Embedded | Self::Colyseus) => 5000,
-            (_, Self::Boardgame | Self::Cluster) => 1000,
+            (_, Self::Embedded | Self::EmbeddedGrpc | Self::Colyseus) => 5000,
+            (_, Self::Boardgame | Self::Cluster | Self::ClusterGrpc) => 1000,
         }
     }
 
     async fn measure(self, binary: &Path, work: Work, seconds: u64) -> Cost {
         let count = self.tables(work);
         match self {
-            Self::Embedded | Self::Cluster => {
+            Self::Embedded | Self::EmbeddedGrpc | Self::Cluster | Self::ClusterGrpc => {
                 let server = match self {
                     Self::Embedded => Deployment::embedded(binary).await,
-                    _ => Deployment::cluster(binary).await,
+                    Self::EmbeddedGrpc => Deployment::embedded(binary).await.over_grpc(),
+                    Self::Cluster => Deployment::cluster(binary).await,
+                    _ => Deployment::cluster(binary).await.over_grpc(),
                 };
                 let cost = work.at(server.rooms(count).await, seconds).await;
                 server.venue.check_games().await.unwrap();
@@ -97,7 +114,7 @@ impl Work {
 
 pub async fn run(binary: &Path, Options { rounds, seconds, servers }: Options) {
     let contenders = if servers.is_empty() { Contender::value_variants() } else { &servers };
-    let mut costs: BTreeMap<(Work, Contender), Vec<Cost>> = BTreeMap::new();
+    let mut costs = Costs::new();
     for round in 1..=rounds {
         for work in [Work::WholeGames, Work::MovesAlone] {
             for &contender in contenders {
@@ -117,15 +134,21 @@ pub async fn run(binary: &Path, Options { rounds, seconds, servers }: Options) {
         let (name, games) = (contender.name(), contender.tables(work));
         println!("| {work:?} | {name} | {games} | {rate:.0} | {server:.0} µs | {generator:.0} µs | {memory:.0} MB |");
     }
-    for (work, ours, theirs) in [
-        (Work::MovesAlone, Contender::Cluster, Contender::BoardgamePostgres),
-        (Work::WholeGames, Contender::Cluster, Contender::BoardgamePostgres),
-        (Work::MovesAlone, Contender::Embedded, Contender::Colyseus),
-        (Work::WholeGames, Contender::Embedded, Contender::Colyseus),
-    ] {
-        if let (Some(our_costs), Some(their_costs)) = (costs.get(&(work, ours)), costs.get(&(work, theirs))) {
-            let ratios = our_costs.iter().zip(their_costs).map(|(a, b)| a.moves_per_second / b.moves_per_second);
-            println!("{work:?}, the median ratio of {} to {}: {:.2}", ours.name(), theirs.name(), median(ratios));
+    print_ratios(&costs, "server memory, ", |it| it.memory, |games| games[0] == games[1]);
+    print_ratios(&costs, "server CPU a move, ", |it| it.server, |_| true);
+    print_ratios(&costs, "", |it| it.moves_per_second, |_| true);
+}
+
+/// `is_fair` says whether the figure can be compared between servers that held these numbers of games.
+fn print_ratios(costs: &Costs, label: &str, figure: fn(&Cost) -> f64, is_fair: fn([usize; 2]) -> bool) {
+    for (ours, theirs) in PAIRS {
+        for work in [Work::MovesAlone, Work::WholeGames] {
+            if let (Some(our_costs), Some(their_costs)) = (costs.get(&(work, ours)), costs.get(&(work, theirs)))
+                && is_fair([ours.tables(work), theirs.tables(work)])
+            {
+                let ratio = median(our_costs.iter().zip(their_costs).map(|(a, b)| figure(a) / figure(b)));
+                println!("{work:?}, {label}the median ratio of {} to {}: {ratio:.2}", ours.name(), theirs.name());
+            }
         }
     }
 }

@@ -42,6 +42,11 @@ impl Deployment {
         Self { venue: Venue::new(servers[0].address(), Transport::Websocket), servers, data, _stores: stores }
     }
 
+    /// The same, with players who speak gRPC and not WebSocket.
+    pub fn over_grpc(self) -> Self {
+        Self { venue: Venue::new(self.servers[0].address(), Transport::Grpc), ..self }
+    }
+
     /// Tables for tic-tac-toe, each with two connections of its own.
     pub async fn rooms(&self, count: usize) -> Vec<Room> {
         self.venue.rooms(&game_type("tic-tac-toe"), count, count).await.unwrap()

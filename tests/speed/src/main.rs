@@ -13,6 +13,10 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+// As in `turnhall bench`. The generator's time comes out of the server's, whichever server that is.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 struct CommandLine {
     /// The server under test

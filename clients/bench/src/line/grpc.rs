@@ -45,8 +45,7 @@ impl Line for Client {
     }
 
     async fn make_move(&self, id: &str, number: usize, text: &str) -> Result<()> {
-        let (game_id, move_number, r#move) = (id.into(), number as i32, text.into());
-        Ok(self.call(MakeMoveRequest { game_id, move_number, r#move, ..Default::default() }).await.map(drop)?)
+        Ok(self.play_move(id, number as i32, text).await.map(drop)?)
     }
 
     async fn resign(&self, id: &str) -> Result<()> {

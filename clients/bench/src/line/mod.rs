@@ -1,4 +1,5 @@
-//! One player's connection, in either transport. It never retries, so that no failure is hidden.
+//! One player's connection, in either transport. It sends what the SDKs send, but never retries, so that no failure
+//! is hidden.
 
 mod grpc;
 mod socket;

@@ -1,13 +1,14 @@
 //! Many calls at once on one WebSocket.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use futures_util::{SinkExt, StreamExt};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::oneshot;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
@@ -27,12 +28,30 @@ pub struct Socket<B> {
 struct Order<B> {
     id: u64,
     frame: String,
-    replies: Option<UnboundedSender<Frame<B>>>,
+    recipient: Option<Recipient<B>>,
+}
+
+enum Recipient<B> {
+    /// Far cheaper to make than a stream's channel.
+    Unary(oneshot::Sender<Result<Option<B>>>),
+    Stream(UnboundedSender<Reply<B>>),
+}
+
+struct Reply<B> {
+    body: Result<Option<B>>,
+    is_last: bool,
+}
+
+#[derive(Serialize)]
+struct Sent<'a, M> {
+    id: std::fmt::Arguments<'a>,
+    #[serde(flatten)]
+    members: M,
 }
 
 #[derive(Deserialize)]
-struct Frame<B> {
-    id: String,
+struct Received<'a, B> {
+    id: &'a str,
     body: Option<B>,
     error: Option<Refusal>,
     #[serde(default)]
@@ -48,7 +67,7 @@ struct Refusal {
 /// The replies to one call, which is cancelled if they are dropped before their end.
 pub struct Replies<B> {
     id: u64,
-    frames: UnboundedReceiver<Frame<B>>,
+    frames: UnboundedReceiver<Reply<B>>,
     orders: UnboundedSender<Order<B>>,
     has_ended: bool,
 }
@@ -68,13 +87,29 @@ impl<B: DeserializeOwned + Send + 'static> Socket<B> {
         Ok(Self { orders, calls: AtomicU64::new(0) })
     }
 
-    /// Sends a frame with these members, and an id.
-    pub fn send(&self, members: std::fmt::Arguments) -> Replies<B> {
-        let (id, (replies, frames)) = (self.calls.fetch_add(1, Relaxed), unbounded_channel());
-        // If the socket has gone, the replies say so.
-        let _ = self.orders.send(Order { id, frame: format!(r#"{{"id":"{id}",{members}}}"#), replies: Some(replies) });
-        Replies { id, frames, orders: self.orders.clone(), has_ended: false }
+    /// Sends a frame with these members, and waits for its one reply.
+    pub async fn call(&self, members: impl Serialize) -> Result<Option<B>> {
+        let (recipient, reply) = oneshot::channel();
+        self.send(members, Recipient::Unary(recipient))?;
+        reply.await.map_err(|_| closed())?
     }
+
+    /// Sends a frame with these members, which opens a stream.
+    pub fn open(&self, members: impl Serialize) -> Result<Replies<B>> {
+        let (recipient, frames) = unbounded_channel();
+        let id = self.send(members, Recipient::Stream(recipient))?;
+        Ok(Replies { id, frames, orders: self.orders.clone(), has_ended: false })
+    }
+
+    fn send(&self, members: impl Serialize, recipient: Recipient<B>) -> Result<u64> {
+        let id = self.calls.fetch_add(1, Relaxed);
+        let frame = serde_json::to_string(&Sent { id: format_args!("{id}"), members }).map_err(Failure::unexpected)?;
+        self.orders.send(Order { id, frame, recipient: Some(recipient) }).map(|()| id).map_err(|_| closed())
+    }
+}
+
+fn closed() -> Failure {
+    Failure::connection("the WebSocket has closed")
 }
 
 impl<B> Replies<B> {
@@ -82,9 +117,9 @@ impl<B> Replies<B> {
         if self.has_ended {
             return Ok(None);
         }
-        let frame = self.frames.recv().await.ok_or_else(|| Failure::connection("the WebSocket has closed"))?;
-        self.has_ended = frame.end;
-        frame.error.map_or(Ok(frame.body), |Refusal { reason, message }| Err(Failure { reason, message }))
+        let reply = self.frames.recv().await.ok_or_else(closed)?;
+        self.has_ended = reply.is_last;
+        reply.body
     }
 }
 
@@ -92,7 +127,7 @@ impl<B> Drop for Replies<B> {
     fn drop(&mut self) {
         if !self.has_ended {
             let frame = format!(r#"{{"id":"{}","cancel":true}}"#, self.id);
-            let _ = self.orders.send(Order { id: self.id, frame, replies: None });
+            let _ = self.orders.send(Order { id: self.id, frame, recipient: None });
         }
     }
 }
@@ -101,14 +136,14 @@ async fn carry<B: DeserializeOwned>(
     mut socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     mut orders: UnboundedReceiver<Order<B>>,
 ) -> Option<()> {
-    let mut open = HashMap::new();
+    let mut open = BTreeMap::new();
     loop {
         tokio::select! {
             biased;
             order = orders.recv() => {
-                let Order { id, frame, replies } = order?;
-                match replies {
-                    Some(replies) => open.insert(id, replies),
+                let Order { id, frame, recipient } = order?;
+                match recipient {
+                    Some(recipient) => open.insert(id, recipient),
                     None => open.remove(&id),
                 };
                 socket.feed(Message::text(frame)).await.ok()?;
@@ -118,13 +153,25 @@ async fn carry<B: DeserializeOwned>(
             }
             received = socket.next() => {
                 let Message::Text(text) = received?.ok()? else { continue };
-                let frame: Frame<B> = serde_json::from_str(&text).ok()?;
-                let (id, is_last) = (frame.id.parse().ok()?, frame.end);
-                open.get(&id).map(|replies| replies.send(frame));
-                if is_last {
-                    open.remove(&id);
-                }
+                deliver(&mut open, serde_json::from_str(&text).ok()?)?;
             }
         }
     }
+}
+
+fn deliver<B>(open: &mut BTreeMap<u64, Recipient<B>>, Received { id, body, error, end }: Received<B>) -> Option<()> {
+    let id = id.parse().ok()?;
+    let body = error.map_or(Ok(body), |Refusal { reason, message }| Err(Failure { reason, message }));
+    // A caller that has gone needs no reply.
+    match open.remove(&id) {
+        Some(Recipient::Unary(caller)) => _ = caller.send(body),
+        Some(Recipient::Stream(caller)) => {
+            let _ = caller.send(Reply { body, is_last: end });
+            if !end {
+                open.insert(id, Recipient::Stream(caller));
+            }
+        }
+        None => {}
+    }
+    Some(())
 }

@@ -32,8 +32,7 @@ async fn play(server: &str, delay: Duration, end: Instant) -> Vec<f64> {
 
     let cells = (1..=24).flat_map(|row| ('a'..='y').map(move |column| format!("{column}{row}")));
     let mut waits = Vec::new();
-    for (move_number, r#move) in (1..).zip(cells).take_while(|_| Instant::now() < end) {
-        let request = v1::MakeMoveRequest { game_id: game_id.clone(), move_number, r#move, ..Default::default() };
+    for (number, text) in (1..).zip(cells).take_while(|_| Instant::now() < end) {
         let arrival = async {
             loop {
                 if let Some(Update::Event(event)) = watch.message().await.unwrap().unwrap().update {
@@ -41,7 +40,7 @@ async fn play(server: &str, delay: Duration, end: Instant) -> Vec<f64> {
                 }
             }
         };
-        let (reply, wait, ()) = tokio::join!(player.call(request), arrival, sleep(THINKING));
+        let (reply, wait, ()) = tokio::join!(player.play_move(&game_id, number, &text), arrival, sleep(THINKING));
         reply.unwrap();
         waits.push(wait.as_secs_f64() * 1000.0);
     }

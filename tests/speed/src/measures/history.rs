@@ -16,7 +16,7 @@ const INSERTS: [&str; 3] = [
     "INSERT INTO game_events SELECT copy, sequence, event FROM copies CROSS JOIN original CROSS JOIN game_events \
      WHERE game_id = original",
     "INSERT INTO games SELECT copy, game_type, creator, rated, private, state, in_lobby, sequence, check_at, \
-     tournament_id, end_time FROM copies CROSS JOIN original CROSS JOIN games WHERE id = original",
+     tournament_id, end_time, imported, study FROM copies CROSS JOIN original CROSS JOIN games WHERE id = original",
     // Twenty games for each of the players who have gone.
     "INSERT INTO game_players SELECT printf('%032x', n / 20 * 2 + seat), copy FROM copies, original, \
      (SELECT 0 AS seat UNION SELECT 1)",

@@ -4,6 +4,7 @@ mod backlog;
 mod delivery;
 mod history;
 mod play;
+mod resume;
 
 use std::io::Write;
 use std::path::Path;
@@ -34,6 +35,8 @@ enum Measure {
     History,
     /// Early moves against late ones
     LongGame,
+    /// Resuming the stream of a 4,000-move game, against reading the game
+    Resume,
     /// One game with 5,000 spectators
     Spectators,
     /// 1,000 waiting tickets against 100,000
@@ -55,6 +58,7 @@ pub async fn run(binary: &Path, Options { measures }: Options) {
             }
             Measure::History => history::measure(embedded().await).await,
             Measure::LongGame => play::long_game(embedded().await).await,
+            Measure::Resume => resume::measure(embedded().await).await,
             Measure::Spectators => play::spectators(embedded().await).await,
             Measure::Backlog => backlog::measure(embedded().await).await,
         }
