@@ -40,7 +40,7 @@ async fn a_move_in_a_followed_game_is_answered_with_the_sequence_of_its_event() 
     next_snapshot(&mut events).await;
     for (number, text) in [(1, "e4"), (2, "e5")] {
         let sequence = player.client.play_move(&game.id, number, text).await.unwrap();
-        assert_eq!(sequence, next_event(&mut events).await.sequence);
+        assert_eq!(sequence, next_event(&mut events).await.0);
     }
     assert_eq!(player.client.play_move(&game.id, 1, "e4").await.unwrap(), game.sequence + 2);
     assert_eq!(reason(player.client.play_move(&game.id, 1, "d4").await), "STALE_MOVE");
