@@ -2,21 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use tonic::Status;
 use turnhall_domain::elo;
-use turnhall_proto::v1::{GetLeaderboardRequest, GetLeaderboardResponse, LeaderboardEntry};
-use turnhall_runtime::paging::{self, Page};
+use turnhall_proto::v1::{GetLeaderboardResponse, LeaderboardEntry};
+use turnhall_runtime::paging::Page;
 use turnhall_runtime::wire;
-use turnhall_store::{Sql, StoreError, Transaction, row, sql};
+use turnhall_store::{Database, Sql, StoreError, Transaction, row, sql};
 
-use crate::Accounts;
-use crate::ratings::check_pool;
+use crate::error::Error;
 
 /// Changes to `rating_counts`.
 #[derive(Default)]
-pub struct Census(BTreeMap<(String, i64), i64>);
+pub struct CountChanges(BTreeMap<(String, i64), i64>);
 
-impl Census {
+impl CountChanges {
     pub fn add(&mut self, pool: &str, rating: i64, players: i64) {
         *self.0.entry((pool.to_owned(), rating)).or_default() += players;
     }
@@ -43,26 +41,26 @@ pub async fn set_ranked(transaction: &mut Transaction, player_id: &str, ranked: 
         ranked,
         player_id
     );
-    let mut census = Census::default();
+    let mut counts = CountChanges::default();
     for (pool, rating) in transaction.fetch::<(String, i64)>(update).await? {
-        census.add(&pool, rating, if ranked { 1 } else { -1 });
+        counts.add(&pool, rating, if ranked { 1 } else { -1 });
     }
-    census.write(transaction).await
+    counts.write(transaction).await
 }
 
-impl Accounts {
-    pub async fn leaderboard(
-        &self,
-        viewer: Option<&str>,
-        request: &GetLeaderboardRequest,
-    ) -> Result<GetLeaderboardResponse, Status> {
-        let (pool, page) = (check_pool(&request.rating_pool)?, Page::new(request.page_size, &request.page_token)?);
+#[derive(Clone)]
+pub struct Leaderboards {
+    pub database: Database,
+}
+
+impl Leaderboards {
+    pub async fn read(&self, pool: &str, viewer: Option<&str>, page: &Page) -> Result<GetLeaderboardResponse, Error> {
         let mut rest = ranked_in(pool);
         if let Some(after) = &page.after {
             let (rating, player_id) = after
                 .split_once(' ')
                 .and_then(|(rating, id)| Some((rating.parse::<i64>().ok()?, id)))
-                .ok_or_else(paging::bad_token)?;
+                .ok_or(Error::BadPageToken)?;
             rest = rest.then("AND (rounded, player_id) < (").value(rating).then(",").value(player_id).then(")");
         }
         let mut entries =
@@ -87,7 +85,7 @@ impl Accounts {
             games: wire::count(games),
             provisional: elo::is_provisional(games),
         };
-        let mut entries: Vec<_> = self.parts.database.fetch(query).await?.into_iter().map(entry).collect();
+        let mut entries: Vec<_> = self.database.fetch(query).await?.into_iter().map(entry).collect();
         let Some((best, worst)) = entries.first().zip(entries.last()).map(|(best, worst)| (best.rating, worst.rating))
         else {
             return Ok(entries);
@@ -95,7 +93,7 @@ impl Accounts {
 
         let between =
             "SELECT rounded, players FROM rating_counts WHERE rating_pool = $1 AND rounded > $2 AND rounded <= $3";
-        let between: Vec<(i64, i64)> = self.parts.database.fetch(sql!(between, pool, worst, best)).await?;
+        let between: Vec<(i64, i64)> = self.database.fetch(sql!(between, pool, worst, best)).await?;
         let above = self.players_above(pool, best).await?;
         for entry in &mut entries {
             let better = between.iter().filter(|(rating, _)| *rating > entry.rating.into()).map(|(_, players)| players);
@@ -106,7 +104,7 @@ impl Accounts {
 
     async fn players_above(&self, pool: &str, rating: i32) -> Result<i64, StoreError> {
         let sum = "SELECT CAST(COALESCE(SUM(players), 0) AS BIGINT) FROM rating_counts WHERE rating_pool = $1 AND rounded > $2";
-        Ok(self.parts.database.fetch_optional(sql!(sum, pool, rating)).await?.map_or(0, |(players,)| players))
+        Ok(self.database.fetch_optional(sql!(sum, pool, rating)).await?.map_or(0, |(players,)| players))
     }
 }
 

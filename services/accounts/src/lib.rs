@@ -1,24 +1,23 @@
 //! Turnhall's accounts service: players, sessions, ratings, leaderboards and notifications.
 //!
+//! It is made of parts. Each is handed what it needs, and uses only parts that [`Accounts::new`] builds before it.
+//! The handlers in `api` are above them all.
+//!
 //! This crate is internal to Turnhall.
 
-mod admin;
+mod api;
 mod changes;
+mod credentials;
+mod error;
 mod gains;
-mod guesses;
-mod keys;
+mod inbox;
 mod leaderboard;
-mod names;
-mod notifications;
-mod passwords;
 mod players;
-mod profile;
+mod profiles;
 mod ratings;
-mod refresh_token;
-mod removal;
+mod removals;
+mod requests;
 mod results;
-mod revocations;
-mod service;
 mod sessions;
 mod sign_in;
 #[cfg(test)]
@@ -27,20 +26,28 @@ mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tonic::Status;
 use turnhall_proto::internal::v1::internal_account_service_server::InternalAccountServiceServer;
 use turnhall_proto::v1::account_service_server::AccountServiceServer;
 use turnhall_proto::v1::player_admin_service_server::PlayerAdminServiceServer;
 use turnhall_runtime::auth::{Secret, Signer};
 use turnhall_runtime::rpc::Routes;
-use turnhall_runtime::{Clock, Context, ids};
+use turnhall_runtime::{Clock, Context, Lifecycle};
 use turnhall_store::live::{Bus, Tails};
-use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, Migrations, Requests, Step, Transaction};
+use turnhall_store::{Database, Migrations, Step, StoreError};
 
+use crate::api::Api;
 use crate::changes::Changes;
-use crate::guesses::Guesses;
-use crate::passwords::Passwords;
+use crate::credentials::{Guesses, Passwords};
+use crate::inbox::{Inbox, Notices};
+use crate::leaderboard::Leaderboards;
+use crate::players::Players;
+use crate::profiles::Profiles;
+use crate::ratings::Ratings;
+use crate::removals::Removals;
+use crate::requests::Requests;
+use crate::results::Results;
+use crate::sessions::{Revocations, Sessions};
+use crate::sign_in::SignIn;
 
 pub const MIGRATIONS: Migrations = Migrations {
     table: "account_migrations",
@@ -50,11 +57,11 @@ pub const MIGRATIONS: Migrations = Migrations {
     ],
 };
 
-const REQUESTS: Requests = Requests { table: "account_requests" };
 /// The tables that are scrubbed after a player is deleted.
 pub const PERSONAL_TABLES: &[&str] = &["players", "player_keys"];
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
 const WATCHED_CHECK_PAUSE: Duration = Duration::from_secs(1);
+const TRIM_PAUSE: Duration = Duration::from_secs(1);
 
 /// What accounts works with.
 pub struct Parts {
@@ -72,81 +79,118 @@ pub struct Parts {
 
 /// Starts one replica on a migrated database.
 pub fn start(context: Context, parts: Parts) -> Routes {
+    let tidy_pause = TIDY_PAUSE.min(parts.guest_ttl);
     let accounts = Accounts::new(context.clock.clone(), parts);
-    let (lifecycle, tidy_pause) = (&context.lifecycle, TIDY_PAUSE.min(accounts.parts.guest_ttl));
-    lifecycle.repeat("forgetting what has expired", tidy_pause, accounts.clone(), Accounts::tidy);
-    lifecycle.repeat(
-        "the check of watched notifications",
-        WATCHED_CHECK_PAUSE,
-        accounts.clone(),
-        Accounts::check_inboxes,
-    );
-    accounts.relay_removals(&context);
-    Routes::new(AccountServiceServer::new(service::Service(accounts.clone(), context.clone())))
-        .add_service(PlayerAdminServiceServer::from_arc(accounts.clone()))
-        .add_service(InternalAccountServiceServer::from_arc(accounts))
+    accounts.start_chores(&context.lifecycle, tidy_pause);
+    accounts.removals.relay(&context);
+    let api = Arc::new(Api { accounts, context });
+    Routes::new(AccountServiceServer::from_arc(api.clone()))
+        .add_service(PlayerAdminServiceServer::from_arc(api.clone()))
+        .add_service(InternalAccountServiceServer::from_arc(api))
 }
 
+/// The parts of one replica, wired together.
+#[derive(Clone)]
 struct Accounts {
-    clock: Clock,
-    parts: Parts,
-    passwords: Passwords,
-    guesses: Guesses,
-    changes: Changes,
-    /// Each watched player's newest notification.
-    inboxes: Tails,
-    to_engine: Outbox,
-    to_matchmaking: Outbox,
-    to_tournament: Outbox,
+    requests: Requests,
+    players: Players,
+    guesses: Arc<Guesses>,
+    revocations: Revocations,
+    sessions: Arc<Sessions>,
+    ratings: Ratings,
+    leaderboards: Leaderboards,
+    results: Results,
+    notices: Arc<Notices>,
+    inbox: Arc<Inbox>,
+    removals: Arc<Removals>,
+    sign_in: Arc<SignIn>,
+    profiles: Arc<Profiles>,
 }
 
 impl Accounts {
-    fn new(clock: Clock, parts: Parts) -> Arc<Self> {
-        let [to_engine, to_matchmaking, to_tournament] = ["game-engine", "matchmaking", "tournament"]
-            .map(|to| Outbox::new(parts.database.clone(), clock.clone(), "account_outbox", to));
-        let inboxes = Tails::new(parts.bus.clone(), "notifications");
-        Arc::new(Self {
-            guesses: Guesses::new(parts.database.clone(), clock.clone(), &parts.refresh_key),
-            changes: Changes::new(parts.database.clone(), parts.bus.clone()),
+    fn new(clock: Clock, parts: Parts) -> Self {
+        let Parts { database, bus, signer, refresh_key, access_token_ttl, refresh_grace, guest_ttl } = parts;
+        let requests = Requests { database: database.clone(), clock: clock.clone() };
+        let players = Players { database: database.clone(), clock: clock.clone() };
+        let changes = Arc::new(Changes::new(bus.clone()));
+        let passwords = Arc::new(Passwords::default());
+        let guesses = Arc::new(Guesses::new(database.clone(), clock.clone(), &refresh_key));
+
+        let revocations = Revocations { database: database.clone(), clock: clock.clone(), access_token_ttl };
+        let sessions = Arc::new(Sessions {
+            database: database.clone(),
+            clock: clock.clone(),
+            revocations: revocations.clone(),
+            signer,
+            refresh_key,
+            access_token_ttl,
+            refresh_grace,
+        });
+
+        let ratings = Ratings { database: database.clone(), players: players.clone() };
+        let leaderboards = Leaderboards { database: database.clone() };
+        let results = Results { database: database.clone(), changes: changes.clone() };
+
+        let tails = Arc::new(Tails::new(bus, "notifications"));
+        let notices = Arc::new(Notices::new(database.clone(), tails.clone(), changes.clone()));
+        let inbox =
+            Arc::new(Inbox { database: database.clone(), requests: requests.clone(), tails, changes: changes.clone() });
+
+        let removals = Arc::new(Removals {
+            outboxes: removals::Outboxes::new(&database, &clock),
+            database: database.clone(),
             clock,
-            parts,
-            passwords: Passwords::default(),
-            inboxes,
-            to_engine,
-            to_matchmaking,
-            to_tournament,
-        })
-    }
-
-    async fn tidy(self: Arc<Self>) -> Result<(), Status> {
-        self.forget_expired_sessions().await?;
-        REQUESTS.forget_old(&self.parts.database, self.clock.now()).await?;
-        self.guesses.forget_old().await?;
-        self.expire_guests().await
-    }
-
-    /// Begins a write, unless its request has been done already.
-    async fn begin_once(&self, request: &Option<Request<'_>>) -> Result<Option<Transaction>, Status> {
-        let mut transaction = self.parts.database.begin().await?;
-        if let Some(Request { caller, key }) = request {
-            let attempt = ids::new_id();
-            if REQUESTS.claim(&mut transaction, caller, key, &attempt, self.clock.now()).await? != attempt {
-                return Ok(None);
-            }
+            requests: requests.clone(),
+            revocations: revocations.clone(),
+            changes: changes.clone(),
+            guest_ttl,
+        });
+        let sign_in = Arc::new(SignIn {
+            database: database.clone(),
+            players: players.clone(),
+            passwords: passwords.clone(),
+            guesses: guesses.clone(),
+            sessions: sessions.clone(),
+            changes: changes.clone(),
+        });
+        let profiles = Arc::new(Profiles {
+            database,
+            requests: requests.clone(),
+            players: players.clone(),
+            passwords,
+            guesses: guesses.clone(),
+            revocations: revocations.clone(),
+            ratings: ratings.clone(),
+            removals: removals.clone(),
+            changes,
+        });
+        Self {
+            requests,
+            players,
+            guesses,
+            revocations,
+            sessions,
+            ratings,
+            leaderboards,
+            results,
+            notices,
+            inbox,
+            removals,
+            sign_in,
+            profiles,
         }
-        Ok(Some(transaction))
     }
-}
 
-/// A write that has a `requestId`.
-struct Request<'a> {
-    caller: &'a str,
-    key: String,
-}
+    fn start_chores(&self, lifecycle: &Lifecycle, tidy_pause: Duration) {
+        lifecycle.repeat("forgetting what has expired", tidy_pause, self.clone(), Self::tidy);
+        lifecycle.repeat("the check of watched notifications", WATCHED_CHECK_PAUSE, self.inbox.clone(), Inbox::check);
+        lifecycle.repeat("deleting old notifications", TRIM_PAUSE, self.notices.clone(), Notices::trim);
+    }
 
-impl<'a> Request<'a> {
-    /// `scope` keeps one RPC's ids apart from another's.
-    fn new(caller: &'a str, scope: &str, request_id: String) -> Result<Option<Self>, Status> {
-        Ok(ids::request_id(request_id)?.map(|id| Self { caller, key: format!("{scope}\t{id}") }))
+    async fn tidy(self) -> Result<(), StoreError> {
+        self.sessions.forget_expired().await?;
+        self.requests.forget_old().await?;
+        self.guesses.forget_old().await?;
+        self.removals.expire_guests().await
     }
 }

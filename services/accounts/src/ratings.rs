@@ -1,18 +1,16 @@
 //! A player's ratings and their history.
 
-use tonic::Status;
 use turnhall_domain::elo::{self, Rating};
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{FindPublicGamesRequest, SeatDescription, SeatedPlayer};
-use turnhall_proto::v1::{self, ListRatingChangesRequest, ListRatingChangesResponse, RatingChange};
-use turnhall_runtime::auth::Caller;
-use turnhall_runtime::error::{explained, invalid_field};
+use turnhall_proto::v1::{self, ListRatingChangesResponse, RatingChange};
 use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::{ids, wire};
-use turnhall_store::{StoreError, row, sql};
+use turnhall_store::{Database, row, sql};
 
-use crate::{Accounts, players};
+use crate::error::Error;
+use crate::players::Players;
 
 /// What a [`Row`] holds.
 pub const COLUMNS: &str = "player_id, rating_pool, rating, ranked, wins, losses, draws, streak, best_streak";
@@ -20,6 +18,19 @@ pub type Row = (String, String, f64, i64, i64, i64, i64, i64, i64);
 
 type ChangeRow = (i64, String, String, f64, f64, f64, i64, String);
 const UNKNOWN: &str = "unknown";
+
+/// Goes around rows of an index, a player, a pool, a time and a game, and gives a [`SeatRow`] for each. Of the games that
+/// ended in the asked millisecond, those with lower ids than the asked game count as earlier.
+const DESCRIBE: &str = "SELECT column1, name, earlier.rating_after, earlier.end_time, \
+    (SELECT end_time FROM rating_changes WHERE player_id = column2 AND rating_pool = column3 AND end_time >= column4 \
+    AND (end_time > column4 OR game_id >= column5) ORDER BY end_time LIMIT 1) FROM (";
+const DESCRIBE_END: &str = ") AS seats JOIN players ON id = column2 \
+    LEFT JOIN rating_changes AS earlier ON earlier.player_id = column2 AND earlier.game_id = \
+    (SELECT game_id FROM rating_changes WHERE player_id = column2 AND rating_pool = column3 AND end_time <= column4 \
+    AND (end_time < column4 OR game_id < column5) ORDER BY end_time DESC, number DESC LIMIT 1) \
+    WHERE state <> 'deleted'";
+/// The index, the name, the rating and time of the last earlier change, and the time of the next change.
+type SeatRow = (i64, String, Option<f64>, Option<i64>, Option<i64>);
 
 /// A player and a rating pool.
 pub type Key = (String, String);
@@ -74,8 +85,14 @@ impl Standing {
     }
 }
 
-impl Accounts {
-    pub async fn ratings_of(&self, player_id: &str) -> Result<Vec<v1::Rating>, StoreError> {
+#[derive(Clone)]
+pub struct Ratings {
+    pub database: Database,
+    pub players: Players,
+}
+
+impl Ratings {
+    pub async fn of(&self, player_id: &str) -> Result<Vec<v1::Rating>, Error> {
         let read = sql!("SELECT")
             .then(COLUMNS)
             .then("FROM ratings WHERE player_id =")
@@ -92,16 +109,16 @@ impl Accounts {
             streak: wire::count(standing.streak),
             best_streak: wire::count(standing.best_streak),
         };
-        Ok(self.parts.database.fetch(read).await?.into_iter().map(Standing::from_row).map(shown).collect())
+        Ok(self.database.fetch(read).await?.into_iter().map(Standing::from_row).map(shown).collect())
     }
 
-    pub async fn rating_in(&self, player_id: &str, rating_pool: &str) -> Result<i32, StoreError> {
+    pub async fn in_pool(&self, player_id: &str, rating_pool: &str) -> Result<i32, Error> {
         let read = sql!("SELECT rating FROM ratings WHERE player_id = $1 AND rating_pool = $2", player_id, rating_pool);
-        Ok(rounded(self.parts.database.fetch_optional(read).await?.map_or(Rating::default().value, |(rating,)| rating)))
+        Ok(rounded(self.database.fetch_optional(read).await?.map_or(Rating::default().value, |(rating,)| rating)))
     }
 
-    /// Each seat's name, and its rating after the last game that had ended by the seat's time.
-    pub async fn describe(&self, seats: &[SeatedPlayer]) -> Result<Vec<SeatDescription>, StoreError> {
+    /// Each seat's name, its rating after the last game that had ended by the seat's time, and how long that held.
+    pub async fn describe(&self, seats: &[SeatedPlayer]) -> Result<Vec<SeatDescription>, Error> {
         let mut descriptions = vec![SeatDescription::default(); seats.len()];
         if seats.is_empty() {
             return Ok(descriptions);
@@ -109,49 +126,47 @@ impl Accounts {
         let rows = seats.iter().enumerate().map(|(index, seat)| {
             row![index, &seat.player_id, &seat.rating_pool, wire::moment(seat.time.unwrap_or_default()), &seat.game_id]
         });
-        // Within one millisecond, the games' ids say which came first.
-        let read = "SELECT column1, name, COALESCE((SELECT rating_after FROM rating_changes \
-                    WHERE player_id = column2 AND rating_pool = column3 AND end_time <= column4 \
-                    AND (end_time < column4 OR game_id < column5) ORDER BY end_time DESC, number DESC LIMIT 1), $1) FROM (";
-        let read = sql!(read, Rating::default().value).rows(rows);
-        let read = read.then(") AS seats JOIN players ON id = column2 WHERE state <> 'deleted'");
-        for (index, name, rating) in self.parts.database.fetch::<(i64, String, f64)>(read).await? {
+        let read = sql!(DESCRIBE).rows(rows).then(DESCRIBE_END);
+        let timestamp = |time: Option<i64>| time.map(|time| wire::timestamp(Moment(time)));
+        for (index, name, rating, after, before) in self.database.fetch::<SeatRow>(read).await? {
             if let Some(description) = usize::try_from(index).ok().and_then(|index| descriptions.get_mut(index)) {
-                *description = SeatDescription { name, rating: Some(rounded(rating)) };
+                let rating = Some(rounded(rating.unwrap_or(Rating::default().value)));
+                *description = SeatDescription { name, rating, after: timestamp(after), before: timestamp(before) };
             }
         }
         Ok(descriptions)
     }
 
+    /// A page of a player's rating changes that `viewer` may see. An empty `rating_pool` means every pool.
     pub async fn history(
         &self,
-        caller: &Caller,
-        request: &ListRatingChangesRequest,
+        player_id: &str,
+        viewer: Option<&str>,
+        rating_pool: &str,
+        page: &Page,
         peers: &Peers,
-    ) -> Result<ListRatingChangesResponse, Status> {
-        let player_id = caller.resolve(&request.player_id)?;
-        let page = Page::new(request.page_size, &request.page_token)?;
-        let before = page.after_or(i64::MAX)?;
-        if !ids::is_id(player_id) || self.account(player_id).await?.is_none() {
-            return Err(players::not_found(player_id));
+    ) -> Result<ListRatingChangesResponse, Error> {
+        let before = page.after_or(i64::MAX).map_err(|_| Error::BadPageToken)?;
+        if !ids::is_id(player_id) || self.players.account(player_id).await?.is_none() {
+            return Err(Error::PlayerNotFound(player_id.to_owned()));
         }
-        // To its own players, any game is as good as public.
+        // A viewer may see a private game that they played in.
         let read = "SELECT * FROM (SELECT number, game_id, rating_pool, score, rating_before, rating_after, end_time, \
                     CASE WHEN EXISTS (SELECT 1 FROM rating_changes AS own WHERE own.game_id = listed.game_id \
                     AND own.player_id = $1) THEN 'public' ELSE visibility END AS seen_as \
                     FROM rating_changes AS listed WHERE player_id = $2) AS changes WHERE seen_as <> 'private' AND number < $3";
-        let mut read = sql!(read, caller.player_id().unwrap_or_default(), player_id, before);
-        if !request.rating_pool.is_empty() {
-            read = read.then("AND rating_pool =").value(check_pool(&request.rating_pool)?);
+        let mut read = sql!(read, viewer.unwrap_or_default(), player_id, before);
+        if !rating_pool.is_empty() {
+            read = read.then("AND rating_pool =").value(check_pool(rating_pool)?);
         }
         let mut rows: Vec<ChangeRow> =
-            self.parts.database.fetch(read.then("ORDER BY number DESC LIMIT").value(page.limit())).await?;
+            self.database.fetch(read.then("ORDER BY number DESC LIMIT").value(page.limit())).await?;
         let next_page_token = page.close(&mut rows, |row| row.0.to_string());
 
         let game_ids: Vec<_> = rows.iter().filter(|row| row.7 == UNKNOWN).map(|row| row.1.clone()).collect();
         if !game_ids.is_empty() {
             let found = peers.game_engine().find_public_games(FindPublicGamesRequest { game_ids }).await;
-            let public = found.map_err(explained)?.into_inner().game_ids;
+            let public = found.map_err(Error::Peer)?.into_inner().game_ids;
             rows.retain(|row| row.7 != UNKNOWN || public.contains(&row.1));
         }
         let change = |(_, game_id, rating_pool, score, before, after, end_time, _): ChangeRow| RatingChange {
@@ -171,11 +186,11 @@ pub fn visibility(private: Option<bool>) -> &'static str {
     private.map_or(UNKNOWN, |private| if private { "private" } else { "public" })
 }
 
-/// A pool is opaque here, so one that nobody has played in is simply empty.
-pub fn check_pool(rating_pool: &str) -> Result<&str, Status> {
+/// Accounts does not know the game types, so any well-formed name is a pool, though it may be empty.
+pub fn check_pool(rating_pool: &str) -> Result<&str, Error> {
     match ids::is_id(rating_pool) {
         true => Ok(rating_pool),
-        false => Err(invalid_field("ratingPool", "must be a game's `ratingPool`, such as chess")),
+        false => Err(Error::invalid_field("ratingPool", "must be a game's `ratingPool`, such as chess")),
     }
 }
 

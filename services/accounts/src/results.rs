@@ -1,14 +1,16 @@
 //! Applies results to ratings, each game once.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use turnhall_domain::elo;
 use turnhall_proto::internal::v1::RatedResult;
-use turnhall_store::{Sql, StoreError, Transaction, Value, row, sql};
+use turnhall_store::{Database, Sql, StoreError, Transaction, Value, row, sql};
 
-use crate::Accounts;
+use crate::changes::Changes;
+use crate::error::Error;
 use crate::gains::{self, Gains};
-use crate::leaderboard::Census;
+use crate::leaderboard::CountChanges;
 use crate::players::{ACTIVE, Account};
 use crate::ratings::{COLUMNS, Key, Standing, rounded, visibility};
 
@@ -18,15 +20,21 @@ struct Ledger {
     /// Each player's rated games in all pools.
     games: HashMap<String, i64>,
     states: HashMap<String, String>,
-    census: Census,
+    counts: CountChanges,
     gains: Gains,
 }
 
-impl Accounts {
+#[derive(Clone)]
+pub struct Results {
+    pub database: Database,
+    pub changes: Arc<Changes>,
+}
+
+impl Results {
     /// Applies the results in order, skipping those that have been applied.
-    pub async fn record(&self, results: &[RatedResult]) -> Result<(), StoreError> {
+    pub async fn record(&self, results: &[RatedResult]) -> Result<(), Error> {
         let players = || results.iter().flat_map(|result| &result.player_ids);
-        let mut transaction = self.parts.database.begin().await?;
+        let mut transaction = self.database.begin().await?;
         let states = Account::lock_all(&mut transaction, players()).await?;
         // Read with the locks held, so that a replica with the same result has either finished or not begun.
         let applied = sql!("SELECT game_id FROM rating_changes WHERE game_id IN")
@@ -35,17 +43,24 @@ impl Accounts {
         let fresh: Vec<_> = results.iter().filter(|result| applied.insert(result.game_id.clone())).collect();
 
         let mut ledger = Ledger::read(&mut transaction, states, &fresh).await?;
-        let changes: Vec<_> = fresh.iter().flat_map(|result| ledger.apply(result)).collect();
+        let (mut changes, mut changed) = (Vec::new(), HashSet::new());
+        for result in fresh {
+            let rows = ledger.apply(result);
+            if !rows.is_empty() {
+                changed.extend(result.player_ids.iter().map(|player| key(player, result)));
+            }
+            changes.extend(rows);
+        }
         if changes.is_empty() {
             return Ok(());
         }
         let columns = "(game_id, player_id, rating_pool, number, score, rating_before, rating_after, end_time, visibility, limited)";
         transaction.execute(sql!("INSERT INTO rating_changes").then(columns).rows(changes)).await?;
-        let changed: HashSet<Key> =
-            fresh.iter().flat_map(|result| result.player_ids.iter().map(|player| key(player, result))).collect();
-        transaction.execute(upsert(ledger.standings.iter().filter(|(key, _)| changed.contains(key)))).await?;
-        ledger.census.write(&mut transaction).await?;
-        transaction.commit().await
+        transaction.execute(upsert(ledger.standings.iter().filter(|(key, _)| changed.contains(*key)))).await?;
+        ledger.counts.write(&mut transaction).await?;
+        transaction.commit().await?;
+        changed.iter().for_each(|(player_id, _)| self.changes.announce_to_engines(player_id));
+        Ok(())
     }
 }
 
@@ -65,7 +80,7 @@ impl Ledger {
             standings,
             games,
             states,
-            census: Census::default(),
+            counts: CountChanges::default(),
             gains: Gains::read(transaction, results).await?,
         })
     }
@@ -97,8 +112,8 @@ impl Ledger {
                 ranked: self.states.get(player).is_some_and(|state| state == ACTIVE),
                 ..before.after(opponent, score)
             };
-            self.census.add(&result.rating_pool, rounded(before.rating).into(), -i64::from(before.ranked));
-            self.census.add(&result.rating_pool, rounded(after.rating).into(), i64::from(after.ranked));
+            self.counts.add(&result.rating_pool, rounded(before.rating).into(), -i64::from(before.ranked));
+            self.counts.add(&result.rating_pool, rounded(after.rating).into(), i64::from(after.ranked));
             self.standings.insert(key(player, result), after);
             let number = self.games.entry(player.clone()).and_modify(|games| *games += 1).or_insert(1);
             if is_limited(opponent) {

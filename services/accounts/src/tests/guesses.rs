@@ -13,14 +13,14 @@ on_both_back_ends!(guessers_are_slowed_on_every_replica_and_the_owner_is_not_loc
 
 async fn refusal(accounts: &Accounts, address: &str, name: &str, password: &str) -> Option<Reason> {
     let request = LoginRequest { name: name.into(), password: password.into(), ..Default::default() };
-    accounts.login(Some(address), request).await.err().and_then(|status| Reason::of(&status))
+    accounts.sign_in.login(Some(address), request).await.err().and_then(|error| Reason::of(&error.into()))
 }
 
 async fn guessers_are_slowed_on_every_replica_and_the_owner_is_not_locked_out(stores: Stores) {
     let replicas = replicas(&stores).await;
     let [one, _] = &replicas;
     let request = RegisterRequest { name: "ada".into(), password: RIGHT.into(), ..Default::default() };
-    one.register(&Default::default(), Some("home"), request).await.unwrap();
+    one.sign_in.register(None, Some("home"), request).await.unwrap();
     let (wrong, limited) = (Some(Reason::WrongCredentials), Some(Reason::RateLimited));
 
     // A name that nobody has is limited alike, so the limit does not tell which accounts exist.

@@ -1,9 +1,11 @@
-use turnhall_proto::v1::{DeletePlayerRequest, RegisterRequest};
+use turnhall_proto::v1::RegisterRequest;
 use turnhall_runtime::Reason;
 use turnhall_store::sql;
-use turnhall_testkit::{Stores, on_both_back_ends, refusal};
+use turnhall_testkit::{Stores, on_both_back_ends};
 
+use super::refusal;
 use super::rig::{GUEST_TTL, MOMENT, replicas, result};
+use crate::sessions::SignedIn;
 
 fn ada() -> RegisterRequest {
     let [name, password, email] = ["Ada Lovelace", "analytical engine", "ada@example.org"].map(str::to_owned);
@@ -19,51 +21,47 @@ on_both_back_ends!(
 async fn deletion_leaves_nothing_personal_and_a_late_result_still_counts_for_the_opponent(stores: Stores) {
     let [accounts, _] = replicas(&stores).await;
     accounts.enrol(["bob"]).await;
-    let (player, session) = accounts.register(&Default::default(), None, ada()).await.unwrap();
-    accounts.record(&[result(1, [&player.id, "bob"], 1.0)]).await.unwrap();
-    let request =
-        DeletePlayerRequest { player_id: "me".into(), current_password: ada().password, ..Default::default() };
-    accounts.delete_own(&accounts.caller(&session), false, request).await.unwrap();
+    let SignedIn { player_id, session } = accounts.sign_in.register(None, None, ada()).await.unwrap();
+    accounts.results.record(&[result(1, [&player_id, "bob"], 1.0)]).await.unwrap();
+    accounts.profiles.delete(&accounts.caller(&session), false, &ada().password).await.unwrap();
 
     let left = "SELECT name || email || password_hash, create_time + sign_in_time + (SELECT COUNT(*) FROM player_keys) \
                 FROM players WHERE id = $1";
-    let left: Vec<(String, i64)> = accounts.parts.database.fetch(sql!(left, &player.id)).await.unwrap();
+    let left: Vec<(String, i64)> = accounts.database.fetch(sql!(left, &player_id)).await.unwrap();
     assert_eq!(left, [("Deleted player".to_owned(), 0)]);
     assert_eq!(refusal(accounts.refreshed(&session).await), Reason::SessionRevoked);
 
-    accounts.record(&[result(2, [&player.id, "bob"], 0.0)]).await.unwrap();
+    accounts.results.record(&[result(2, [&player_id, "bob"], 0.0)]).await.unwrap();
     assert_eq!(accounts.standing("bob").await, [1502, 1, 1, 0], "a win over a 1520, and not over a newcomer");
 }
 
 async fn only_guests_who_have_not_come_back_expire(stores: Stores) {
     let [one, other] = replicas(&stores).await;
     one.enrol((0..45).map(|number| format!("unused{number}"))).await;
-    let (registered, _) = one.register(&Default::default(), None, ada()).await.unwrap();
-    let (returning, session) = one.new_guest().await.unwrap();
+    let registered = one.sign_in.register(None, None, ada()).await.unwrap();
+    let (returning, session) = one.new_guest().await;
     one.clock.advance(GUEST_TTL);
     one.refreshed(&session).await.unwrap();
-    one.expire_guests().await.unwrap();
-    one.player("unused0", None).await.unwrap();
+    one.removals.expire_guests().await.unwrap();
+    one.profiles.read("unused0", None).await.unwrap();
 
     one.clock.advance(MOMENT);
-    tokio::try_join!(one.expire_guests(), other.expire_guests()).unwrap();
+    tokio::try_join!(one.removals.expire_guests(), other.removals.expire_guests()).unwrap();
     let kept: Vec<(String,)> =
-        one.parts.database.fetch(sql!("SELECT id FROM players WHERE state = 'active' ORDER BY id")).await.unwrap();
-    assert_eq!(kept, [(registered.id,), (returning.id,)]);
+        one.database.fetch(sql!("SELECT id FROM players WHERE state = 'active' ORDER BY id")).await.unwrap();
+    assert_eq!(kept, [(registered.player_id,), (returning.id,)]);
 }
 
 async fn every_service_hears_of_a_removal_again_later_unless_the_ban_is_lifted(stores: Stores) {
     let [accounts, _] = replicas(&stores).await;
     accounts.enrol(["banned", "deleted", "pardoned"]).await;
-    let mut transaction = accounts.parts.database.begin().await.unwrap();
     for id in ["banned", "banned", "deleted", "pardoned"] {
-        accounts.ban(&mut transaction, id).await.unwrap();
+        accounts.removals.ban(id, None).await.unwrap();
     }
-    accounts.delete(&mut transaction, "deleted").await.unwrap();
-    accounts.unban(&mut transaction, "pardoned").await.unwrap();
-    transaction.commit().await.unwrap();
+    accounts.removals.delete(accounts.database.begin().await.unwrap(), "deleted").await.unwrap();
+    accounts.removals.unban("pardoned", None).await.unwrap();
 
     let later = "SELECT id, COUNT(*) FROM account_outbox WHERE due_time > $1 GROUP BY id ORDER BY id";
-    let later: Vec<(String, i64)> = accounts.parts.database.fetch(sql!(later, accounts.clock.now())).await.unwrap();
+    let later: Vec<(String, i64)> = accounts.database.fetch(sql!(later, accounts.clock.now())).await.unwrap();
     assert_eq!(later, [("banned".to_owned(), 3), ("deleted".to_owned(), 3)]);
 }

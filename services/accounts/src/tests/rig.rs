@@ -1,13 +1,16 @@
+use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tonic::Status;
 use turnhall_proto::internal::v1::RatedResult;
-use turnhall_proto::v1::Session;
+use turnhall_proto::v1::{Player, Session};
 use turnhall_runtime::Clock;
-use turnhall_runtime::auth::{Caller, Secret, Signer, Verifier};
+use turnhall_runtime::auth::{Identity, Secret, Signer, Verifier};
+use turnhall_store::Database;
+use turnhall_store::live::Bus;
 use turnhall_testkit::Stores;
 
+use crate::error::Error;
 use crate::players::GUEST;
 use crate::{Accounts, MIGRATIONS, Parts};
 
@@ -17,25 +20,40 @@ pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub const GUEST_TTL: Duration = DAY.saturating_mul(90);
 pub const MOMENT: Duration = Duration::from_millis(1);
 
+/// A replica's parts, and what they were handed.
+pub(crate) struct Replica {
+    accounts: Accounts,
+    pub clock: Clock,
+    pub database: Database,
+    pub bus: Bus,
+}
+
+impl Deref for Replica {
+    type Target = Accounts;
+
+    fn deref(&self) -> &Accounts {
+        &self.accounts
+    }
+}
+
 /// Two replicas on one clock, with no bus between them.
-pub async fn replicas(stores: &Stores) -> [Arc<Accounts>; 2] {
+pub(crate) async fn replicas(stores: &Stores) -> [Replica; 2] {
     let clock = Clock::manual();
     [stores.migrated(&MIGRATIONS).await, stores.database().await].map(|database| {
         let refresh_key = Secret::new(&"secret".repeat(10)).unwrap();
         let signer = Signer::new(&refresh_key);
         let (access_token_ttl, refresh_grace, guest_ttl) = (ACCESS_TTL, GRACE, GUEST_TTL);
-        Accounts::new(
-            clock.clone(),
-            Parts {
-                database,
-                bus: Default::default(),
-                signer,
-                refresh_key,
-                access_token_ttl,
-                refresh_grace,
-                guest_ttl,
-            },
-        )
+        let bus = Bus::default();
+        let parts = Parts {
+            database: database.clone(),
+            bus: bus.clone(),
+            signer,
+            refresh_key,
+            access_token_ttl,
+            refresh_grace,
+            guest_ttl,
+        };
+        Replica { accounts: Accounts::new(clock.clone(), parts), clock: clock.clone(), database, bus }
     })
 }
 
@@ -50,30 +68,35 @@ pub fn result(game: impl ToString, players: [&str; 2], score: f64) -> RatedResul
     }
 }
 
-impl Accounts {
+impl Replica {
+    pub async fn new_guest(&self) -> (Player, Session) {
+        let guest = self.sign_in.new_guest().await.unwrap();
+        (self.profiles.read(&guest.player_id, Some(&guest.player_id)).await.unwrap(), guest.session)
+    }
+
     /// Rating, wins, losses and draws in chess.
     pub async fn standing(&self, player: &str) -> [i32; 4] {
-        let chess = self.ratings_of(player).await.unwrap().remove(0);
+        let chess = self.ratings.of(player).await.unwrap().remove(0);
         assert_eq!(chess.games, chess.wins + chess.losses + chess.draws);
         [chess.rating, chess.wins, chess.losses, chess.draws]
     }
 
-    pub async fn refreshed(&self, session: &Session) -> Result<Session, Status> {
-        Ok(self.refresh(&session.refresh_token).await?.1)
+    pub async fn refreshed(&self, session: &Session) -> Result<Session, Error> {
+        Ok(self.sessions.refresh(&session.refresh_token).await?.session)
     }
 
     /// Creates guests whose ids are easy to read.
     pub async fn enrol(&self, ids: impl IntoIterator<Item = impl AsRef<str>>) {
-        let mut transaction = self.parts.database.begin().await.unwrap();
+        let mut transaction = self.database.begin().await.unwrap();
         for id in ids {
-            self.insert_player(&mut transaction, id.as_ref(), GUEST).await.unwrap();
+            self.players.insert(&mut transaction, id.as_ref(), GUEST).await.unwrap();
         }
         transaction.commit().await.unwrap();
     }
 
-    pub fn caller(&self, session: &Session) -> Caller {
+    pub fn caller(&self, session: &Session) -> Identity {
         let identity =
-            Verifier::new(&[self.parts.signer.public_key()], self.clock.clone()).verify(&session.access_token);
-        Arc::into_inner(identity.unwrap()).unwrap().into()
+            Verifier::new(&[self.sessions.signer.public_key()], self.clock.clone()).verify(&session.access_token);
+        Arc::into_inner(identity.unwrap()).unwrap()
     }
 }

@@ -4,8 +4,9 @@ use turnhall_proto::v1::Session;
 use turnhall_runtime::Reason;
 use turnhall_runtime::auth::Verifier;
 use turnhall_store::{row, sql};
-use turnhall_testkit::{Stores, on_both_back_ends, refusal};
+use turnhall_testkit::{Stores, on_both_back_ends};
 
+use super::refusal;
 use super::rig::{ACCESS_TTL, DAY, GRACE, MOMENT, replicas};
 
 on_both_back_ends!(
@@ -20,13 +21,13 @@ on_both_back_ends!(
 
 async fn a_guest_can_be_read_on_any_replica_and_has_a_token_that_expires(stores: Stores) {
     let [one, other] = replicas(&stores).await;
-    let (guest, session) = one.new_guest().await.unwrap();
-    assert_eq!(other.player(&guest.id, None).await.unwrap(), guest);
+    let (guest, session) = one.new_guest().await;
+    assert_eq!(other.profiles.read(&guest.id, None).await.unwrap(), guest);
     for id in ["nobody", "", "nul\0"] {
-        assert_eq!(refusal(other.player(id, None).await), Reason::PlayerNotFound);
+        assert_eq!(refusal(other.profiles.read(id, None).await), Reason::PlayerNotFound);
     }
 
-    let verifier = Verifier::new(&[other.parts.signer.public_key()], one.clock.clone());
+    let verifier = Verifier::new(&[other.sessions.signer.public_key()], one.clock.clone());
     one.clock.advance(ACCESS_TTL - MOMENT);
     assert_eq!(verifier.verify(&session.access_token).unwrap().player_id, guest.id);
     one.clock.advance(Duration::from_secs(1));
@@ -35,7 +36,7 @@ async fn a_guest_can_be_read_on_any_replica_and_has_a_token_that_expires(stores:
 
 async fn two_tabs_refresh_together_and_both_keep_working(stores: Stores) {
     let [one, other] = replicas(&stores).await;
-    let (_, first) = one.new_guest().await.unwrap();
+    let (_, first) = one.new_guest().await;
     let mut tabs = (first.clone(), first);
     for _ in 0..3 {
         tabs = tokio::try_join!(one.refreshed(&tabs.0), other.refreshed(&tabs.1)).unwrap();
@@ -46,7 +47,7 @@ async fn two_tabs_refresh_together_and_both_keep_working(stores: Stores) {
 
 async fn a_token_reused_after_the_grace_revokes_its_session_alone(stores: Stores) {
     let [one, other] = replicas(&stores).await;
-    let ((_, first), (_, bystander)) = (one.new_guest().await.unwrap(), one.new_guest().await.unwrap());
+    let ((_, first), (_, bystander)) = (one.new_guest().await, one.new_guest().await);
     // A reply that is lost starts no grace.
     one.refreshed(&first).await.unwrap();
     one.clock.advance(DAY);
@@ -64,7 +65,7 @@ async fn a_token_reused_after_the_grace_revokes_its_session_alone(stores: Stores
 
 async fn a_session_that_is_not_refreshed_expires_and_is_forgotten(stores: Stores) {
     let [accounts, _] = replicas(&stores).await;
-    let ((_, idle), (_, active)) = (accounts.new_guest().await.unwrap(), accounts.new_guest().await.unwrap());
+    let ((_, idle), (_, active)) = (accounts.new_guest().await, accounts.new_guest().await);
     accounts.clock.advance(DAY * 179);
     let active = accounts.refreshed(&active).await.unwrap();
     accounts.clock.advance(DAY);
@@ -72,21 +73,21 @@ async fn a_session_that_is_not_refreshed_expires_and_is_forgotten(stores: Stores
         assert_eq!(refusal(accounts.refreshed(&session).await), Reason::TokenInvalid);
     }
 
-    accounts.forget_expired_sessions().await.unwrap();
+    accounts.sessions.forget_expired().await.unwrap();
     let left = sql!("SELECT (SELECT count(*) FROM sessions), (SELECT count(*) FROM refresh_tokens)");
-    assert_eq!(accounts.parts.database.fetch::<(i64, i64)>(left).await.unwrap(), [(1, 1)]);
+    assert_eq!(accounts.database.fetch::<(i64, i64)>(left).await.unwrap(), [(1, 1)]);
     accounts.refreshed(&active).await.unwrap();
 }
 
 async fn a_token_that_a_restore_has_lost_works_unless_it_is_forged_or_another_came_first(stores: Stores) {
     let [one, other] = replicas(&stores).await;
-    let ((guest, first), database) = (one.new_guest().await.unwrap(), &one.parts.database);
+    let ((guest, first), database) = (one.new_guest().await, &one.database);
     let (backed_up,): (i64,) =
         database.fetch_optional(sql!("SELECT expire_time FROM sessions")).await.unwrap().unwrap();
     one.clock.advance(DAY);
     let second = one.refreshed(&first).await.unwrap();
     one.clock.advance(DAY);
-    let (third, (_, newcomer)) = (one.refreshed(&second).await.unwrap(), one.new_guest().await.unwrap());
+    let (third, (_, newcomer)) = (one.refreshed(&second).await.unwrap(), one.new_guest().await);
     for restore in [
         "DELETE FROM refresh_tokens WHERE expire_time > $1",
         "DELETE FROM sessions WHERE create_time > (SELECT MIN(create_time) FROM sessions) AND expire_time > $1",
@@ -98,10 +99,11 @@ async fn a_token_that_a_restore_has_lost_works_unless_it_is_forged_or_another_ca
     let mut fields: Vec<_> = first.refresh_token.split('.').collect();
     fields[1] = third.refresh_token.split('.').nth(1).unwrap();
     for token in [&fields.join("."), &newcomer.refresh_token] {
-        assert_eq!(refusal(one.refresh(token).await), Reason::TokenInvalid);
+        assert_eq!(refusal(one.sessions.refresh(token).await), Reason::TokenInvalid);
     }
-    let (tab, (player, _)) = tokio::try_join!(one.refreshed(&third), other.refresh(&third.refresh_token)).unwrap();
-    assert_eq!(player.id, guest.id);
+    let (tab, other_tab) =
+        tokio::try_join!(one.refreshed(&third), other.sessions.refresh(&third.refresh_token)).unwrap();
+    assert_eq!(other_tab.player_id, guest.id);
     assert_eq!(refusal(one.refreshed(&second).await), Reason::TokenInvalid);
 
     // It rotates like any other.
@@ -112,14 +114,14 @@ async fn a_token_that_a_restore_has_lost_works_unless_it_is_forged_or_another_ca
 
 async fn a_revocation_is_listed_while_its_tokens_last_and_to_a_gateway_that_was_away(stores: Stores) {
     let [one, other] = replicas(&stores).await;
-    let away = other.revocations("").await.unwrap().cursor;
-    let caller = one.caller(&one.new_guest().await.unwrap().1);
-    one.logout(&caller, false).await.unwrap();
-    assert_eq!(refusal(one.logout(&caller, true).await), Reason::SessionRevoked);
+    let away = other.revocations.list("").await.unwrap().cursor;
+    let caller = one.caller(&one.new_guest().await.1);
+    one.sessions.logout(&caller, false).await.unwrap();
+    assert_eq!(refusal(one.sessions.logout(&caller, true).await), Reason::SessionRevoked);
 
-    let listed = async |cursor: &str| other.revocations(cursor).await.unwrap().revocations.len();
+    let listed = async |cursor: &str| other.revocations.list(cursor).await.unwrap().revocations.len();
     one.clock.advance(ACCESS_TTL);
-    let up_to_date = other.revocations("").await.unwrap().cursor;
+    let up_to_date = other.revocations.list("").await.unwrap().cursor;
     assert_eq!([listed("").await, listed(&up_to_date).await], [1, 0]);
     one.clock.advance(DAY);
     assert_eq!([listed("").await, listed(&away).await], [0, 1]);
@@ -130,9 +132,9 @@ async fn revocations_of_one_instant_are_paged_with_none_missed(stores: Stores) {
     for batch in 0..51 {
         let rows = (0..100).map(|session| row![format!("{batch}-{session}"), "ann", 0, 0, accounts.clock.now()]);
         let insert = sql!("INSERT INTO sessions (id, player_id, create_time, expire_time, revoke_time)").rows(rows);
-        accounts.parts.database.execute(insert).await.unwrap();
+        accounts.database.execute(insert).await.unwrap();
     }
-    let first = accounts.revocations("").await.unwrap();
-    let second = accounts.revocations(&first.cursor).await.unwrap();
+    let first = accounts.revocations.list("").await.unwrap();
+    let second = accounts.revocations.list(&first.cursor).await.unwrap();
     assert_eq!([first, second].map(|page| (page.revocations.len(), page.more)), [(5000, true), (100, false)]);
 }

@@ -3,9 +3,9 @@
 use caseless::Caseless;
 use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory};
 use icu_properties::{CodePointMapData, CodePointSetData};
-use tonic::Status;
-use turnhall_runtime::Reason;
 use unicode_normalization::UnicodeNormalization;
+
+use crate::error::Error;
 
 const LONGEST: usize = 32;
 /// More marks than this on one letter spill over the lines around it.
@@ -21,8 +21,8 @@ pub const GENERATED: [&str; 2] = ["Guest", "Player"];
 pub struct Name(String);
 
 impl Name {
-    pub fn parse(text: &str) -> Result<Self, Status> {
-        let refuse = |problem: String| Err(Reason::InvalidName.because(format!("A name {problem}")));
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let refuse = |problem: String| Err(Error::InvalidName(problem));
         if let Some((character, kind)) = text.chars().find_map(|character| Some((character, forbidden(character)?))) {
             return refuse(format!("must not hold {kind}, and this has U+{:04X}", u32::from(character)));
         }
@@ -81,6 +81,8 @@ fn is_reserved(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use turnhall_runtime::Reason;
+
     use super::*;
 
     fn clash(first: &str, second: &str) -> bool {
@@ -146,7 +148,7 @@ mod tests {
             ("guest 123456", "gives out"),
             ("deleted pIayer", "gives out"),
         ] {
-            let refusal = Name::parse(name).unwrap_err();
+            let refusal = tonic::Status::from(Name::parse(name).unwrap_err());
             assert!(
                 Reason::of(&refusal) == Some(Reason::InvalidName) && refusal.message().contains(cause),
                 "{name:?}: {refusal}"

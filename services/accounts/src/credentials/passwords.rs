@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use argon2::{Argon2, PasswordHasher, PasswordVerifier};
 use tokio::sync::Semaphore;
-use tonic::Status;
-use turnhall_runtime::Reason;
-use turnhall_runtime::error::{internal, invalid_field};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::error::Error;
 
 const LENGTHS: RangeInclusive<usize> = 8..=256;
 /// Each hash holds 19 MiB while it runs.
@@ -18,7 +17,7 @@ const WAITING_FOR_EACH_THREAD: usize = 128;
 /// Argon2id with the library's defaults, which are OWASP's: 19 MiB, two passes, one lane. Each hash names its own.
 pub struct Passwords {
     threads: Arc<Semaphore>,
-    waiting_room: Semaphore,
+    queue: Semaphore,
 }
 
 impl Default for Passwords {
@@ -30,16 +29,13 @@ impl Default for Passwords {
 
 impl Passwords {
     fn with_threads(threads: usize) -> Self {
-        Self {
-            threads: Arc::new(Semaphore::new(threads)),
-            waiting_room: Semaphore::new(threads * WAITING_FOR_EACH_THREAD),
-        }
+        Self { threads: Arc::new(Semaphore::new(threads)), queue: Semaphore::new(threads * WAITING_FOR_EACH_THREAD) }
     }
 
     /// Hashes a new password.
-    pub async fn hash(&self, password: &str) -> Result<String, Status> {
+    pub async fn hash(&self, password: &str) -> Result<String, Error> {
         if !LENGTHS.contains(&password.chars().count()) {
-            return Err(invalid_field(
+            return Err(Error::invalid_field(
                 "password",
                 format!("must have {} to {} characters", LENGTHS.start(), LENGTHS.end()),
             ));
@@ -47,11 +43,11 @@ impl Passwords {
         let password = normalised(password);
         self.run(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string()))
             .await?
-            .map_err(internal)
+            .map_err(Error::internal)
     }
 
     /// With an empty `hash` it does the same work and says no, so its time does not tell whether an account exists.
-    pub async fn verify(&self, password: &str, hash: &str) -> Result<bool, Status> {
+    pub async fn verify(&self, password: &str, hash: &str) -> Result<bool, Error> {
         let (password, hash) = (normalised(password), hash.to_owned());
         self.run(move || match hash.as_str() {
             "" => Argon2::default().hash_password(password.as_bytes()).is_ok_and(|_| false),
@@ -60,15 +56,12 @@ impl Passwords {
         .await
     }
 
-    async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, Status> {
-        let place = self
-            .waiting_room
-            .try_acquire()
-            .map_err(|_| Reason::Overloaded.because("Too many are signing in at once. Try again."))?;
-        let thread = self.threads.clone().acquire_owned().await.map_err(internal)?;
+    async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
+        let place = self.queue.try_acquire().map_err(|_| Error::TooManySignIns)?;
+        let thread = self.threads.clone().acquire_owned().await.map_err(Error::internal)?;
         drop(place);
-        // The permit goes with the work, which carries on if its caller gives up.
-        tokio::task::spawn_blocking(move || (work(), thread).0).await.map_err(internal)
+        // The work holds the permit, because it keeps running if its caller gives up.
+        tokio::task::spawn_blocking(move || (work(), thread).0).await.map_err(Error::internal)
     }
 }
 
@@ -80,8 +73,10 @@ fn normalised(password: &str) -> String {
 #[cfg(test)]
 mod tests {
     use futures_util::FutureExt;
+    use turnhall_runtime::Reason;
 
     use super::*;
+    use crate::tests::refusal;
 
     #[tokio::test]
     async fn a_password_is_salted_and_matches_in_any_unicode_form() {
@@ -96,11 +91,11 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn past_the_waiting_room_a_sign_in_is_refused_at_once() {
+    async fn when_the_queue_is_full_a_sign_in_is_refused_at_once() {
         let passwords = Passwords::with_threads(1);
         let _busy = passwords.threads.acquire().await;
         let mut waiting: Vec<_> = (0..WAITING_FOR_EACH_THREAD).map(|_| Box::pin(passwords.run(|| ()))).collect();
         assert!(waiting.iter_mut().all(|sign_in| sign_in.now_or_never().is_none()));
-        assert_eq!(Reason::of(&passwords.run(|| ()).now_or_never().unwrap().unwrap_err()), Some(Reason::Overloaded));
+        assert_eq!(refusal(passwords.run(|| ()).now_or_never().unwrap()), Reason::Overloaded);
     }
 }

@@ -5,12 +5,12 @@
 
 use std::time::Duration;
 
-use tonic::Status;
 use turnhall_domain::time::{Moment, millis};
 use turnhall_runtime::Clock;
 use turnhall_runtime::auth::Secret;
-use turnhall_runtime::error::rate_limited;
 use turnhall_store::{Database, StoreError, Transaction, sql};
+
+use crate::error::Error;
 
 const FOR_EACH_GUESSER: Allowance = Allowance { name: "wrong-password", count: 10, interval: Duration::from_secs(60) };
 const FOR_ALL_STRANGERS: Allowance =
@@ -51,11 +51,11 @@ impl Guesses {
         &self,
         account: &str,
         guesser: Option<Guesser<'_>>,
-        check: impl Future<Output = Result<bool, Status>>,
-    ) -> Result<bool, Status> {
+        check: impl Future<Output = Result<bool, Error>>,
+    ) -> Result<bool, Error> {
         let Some(guesser) = guesser else { return check.await };
         let allowances = self.allowances(account, guesser).await?;
-        // Charged first and given back, so that guesses sent together cannot all slip through.
+        // Each guess is charged first and refunded if it is right, so that guesses sent together cannot exceed the limit.
         self.charge(&allowances).await?;
         let outcome = check.await;
         if !matches!(outcome, Ok(false)) {
@@ -91,7 +91,7 @@ impl Guesses {
     }
 
     /// Takes one guess from every allowance, or from none.
-    async fn charge(&self, allowances: &[(String, Allowance)]) -> Result<(), Status> {
+    async fn charge(&self, allowances: &[(String, Allowance)]) -> Result<(), Error> {
         let charge = "INSERT INTO wrong_passwords (key, clear_time) VALUES ($1, $2) ON CONFLICT (key) DO UPDATE \
                       SET clear_time = CASE WHEN wrong_passwords.clear_time > $3 THEN wrong_passwords.clear_time + $4 \
                       ELSE excluded.clear_time END RETURNING clear_time";
@@ -100,7 +100,7 @@ impl Guesses {
             let charged = transaction.fetch_optional(sql!(charge, key, now + interval, now, millis(interval))).await?;
             let wait = charged.map_or(now, |(time,)| Moment(time)).since(now + interval * count);
             if !wait.is_zero() {
-                return Err(rate_limited("There have been too many wrong passwords for this account.", name, wait));
+                return Err(Error::TooManyGuesses { limit: name, wait });
             }
         }
         Ok(transaction.commit().await?)
@@ -109,4 +109,8 @@ impl Guesses {
     fn hashed(&self, account: &str, who: &str) -> String {
         self.key.derive(&format!("{account} {who}")).expose().to_owned()
     }
+}
+
+pub async fn forget_addresses(transaction: &mut Transaction, player_id: &str) -> Result<(), StoreError> {
+    transaction.execute(sql!("DELETE FROM known_addresses WHERE player_id = $1", player_id)).await.map(drop)
 }

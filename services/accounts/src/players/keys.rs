@@ -1,18 +1,15 @@
 //! What no two players may share: a name, an email, an external id.
 
 use email_address::{EmailAddress, Options};
-use tonic::Status;
-use turnhall_runtime::Reason;
-use turnhall_runtime::error::{invalid_field, quoted};
-use turnhall_store::{StoreError, Transaction, sql};
+use turnhall_store::{Database, StoreError, Transaction, sql};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::Accounts;
-use crate::names::{self, Name};
+use super::names::{self, Name};
+use crate::error::Error;
 
 const LONGEST_EMAIL: usize = 254;
 
-/// A row of `player_keys`, less its player.
+/// A row of `player_keys`, without its player.
 pub struct Key {
     kind: &'static str,
     text: String,
@@ -37,7 +34,7 @@ impl Key {
 
     /// Gives the key to a player unless it has an owner. Returns the owner either way.
     pub async fn claim(&self, transaction: &mut Transaction, player_id: &str) -> Result<String, StoreError> {
-        // The update changes nothing, but makes an earlier row come back.
+        // The update changes nothing, but makes `RETURNING` give the row that exists.
         let claim = "INSERT INTO player_keys (kind, key, player_id) VALUES ($1, $2, $3) \
                      ON CONFLICT (kind, key) DO UPDATE SET kind = excluded.kind RETURNING player_id";
         Ok(transaction
@@ -46,12 +43,10 @@ impl Key {
             .map(|(owner,)| owner)
             .unwrap_or_default())
     }
-}
 
-impl Accounts {
-    pub async fn owner_of(&self, key: &Key) -> Result<Option<String>, StoreError> {
-        let read = sql!("SELECT player_id FROM player_keys WHERE kind = $1 AND key = $2", key.kind, key.bytes());
-        Ok(self.parts.database.fetch_optional(read).await?.map(|(owner,)| owner))
+    pub async fn owner(&self, database: &Database) -> Result<Option<String>, StoreError> {
+        let read = sql!("SELECT player_id FROM player_keys WHERE kind = $1 AND key = $2", self.kind, self.bytes());
+        Ok(database.fetch_optional(read).await?.map(|(owner,)| owner))
     }
 }
 
@@ -64,7 +59,7 @@ async fn replace(
     keys: &[Key],
 ) -> Result<bool, StoreError> {
     let release = |kind: &str| sql!("DELETE FROM player_keys WHERE player_id = $1 AND kind = $2", player_id, kind);
-    // The old keys go last, or two players who each want the other's would deadlock.
+    // The old keys are released last, or two players who each want the other's would deadlock.
     for (index, key) in keys.iter().enumerate() {
         if key.claim(transaction, player_id).await? != player_id {
             for claimed in &keys[..index] {
@@ -81,29 +76,26 @@ async fn replace(
 }
 
 /// After a refusal the transaction must be dropped, unless the player had no name's keys before.
-pub async fn set_name(transaction: &mut Transaction, player_id: &str, name: &Name) -> Result<(), Status> {
+pub async fn set_name(transaction: &mut Transaction, player_id: &str, name: &Name) -> Result<(), Error> {
     let keys = [Key::name(name.as_str()), Key { kind: "look", text: names::look(name.as_str()) }];
     if !replace(transaction, player_id, &["name", "look"], &keys).await? {
-        return Err(Reason::NameTaken.because(format!(
-            "The name {}, or one that looks like it, is taken. Choose another.",
-            quoted(name.as_str())
-        )));
+        return Err(Error::NameTaken(name.as_str().to_owned()));
     }
     transaction.execute(sql!("UPDATE players SET name = $1 WHERE id = $2", name.as_str(), player_id)).await?;
     Ok(())
 }
 
 /// `email` has been [checked](check_email). An empty one removes the player's.
-pub async fn set_email(transaction: &mut Transaction, player_id: &str, email: &str) -> Result<(), Status> {
+pub async fn set_email(transaction: &mut Transaction, player_id: &str, email: &str) -> Result<(), Error> {
     let key = (!email.is_empty()).then(|| Key::email(email));
     if !replace(transaction, player_id, &["email"], key.as_slice()).await? {
-        return Err(Reason::EmailTaken.because("Another account has that email. Sign in to it, or use another."));
+        return Err(Error::EmailTaken);
     }
     transaction.execute(sql!("UPDATE players SET email = $1 WHERE id = $2", email, player_id)).await?;
     Ok(())
 }
 
-pub fn check_email(text: &str) -> Result<&str, Status> {
+pub fn check_email(text: &str) -> Result<&str, Error> {
     let email = text.trim();
     let plain = Options::default().without_display_text().without_domain_literal();
     let well_formed = email.len() <= LONGEST_EMAIL
@@ -112,6 +104,6 @@ pub fn check_email(text: &str) -> Result<&str, Status> {
     if email.is_empty() || well_formed {
         Ok(email)
     } else {
-        Err(invalid_field("email", "must be an address such as ada@example.org"))
+        Err(Error::invalid_field("email", "must be an address such as ada@example.org"))
     }
 }

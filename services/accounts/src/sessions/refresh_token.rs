@@ -1,14 +1,14 @@
-//! A refresh token's text. The database decides whether one is good, but a restored database lacks the latest.
-//! So each is sealed with its session and its time, which is a guest's only way back in.
+//! A refresh token's text. The database decides whether a token is good, but one restored from a backup lacks the
+//! newest tokens, and a guest has no other way to sign in. So each token also carries its session and time, under a seal.
 
 use sha2::{Digest, Sha256};
-use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_runtime::auth::{Secret, random_text};
-use turnhall_runtime::error::internal;
 
-pub fn issue(key: &Secret, session_id: &str, now: Moment) -> Result<String, Status> {
-    Ok(sealed(key, &format!("{session_id}.{}.{}", now.0, random_text().map_err(internal)?)))
+use crate::error::Error;
+
+pub fn issue(key: &Secret, session_id: &str, now: Moment) -> Result<String, Error> {
+    Ok(sealed(key, &format!("{session_id}.{}.{}", now.0, random_text().map_err(Error::internal)?)))
 }
 
 /// The session and the time of a token that was issued under this key.

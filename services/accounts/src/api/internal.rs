@@ -1,0 +1,41 @@
+//! The RPCs that other services call.
+
+use tonic::{Request, Response};
+use turnhall_proto::internal::v1::internal_account_service_server::InternalAccountService;
+use turnhall_proto::internal::v1::*;
+use turnhall_runtime::rpc::Reply;
+
+use super::Api;
+
+#[tonic::async_trait]
+impl InternalAccountService for Api {
+    async fn get_rating(&self, request: Request<GetRatingRequest>) -> Reply<GetRatingResponse> {
+        let GetRatingRequest { player_id, rating_pool } = request.into_inner();
+        let rating = self.accounts.ratings.in_pool(&player_id, &rating_pool).await?;
+        Ok(Response::new(GetRatingResponse { rating }))
+    }
+
+    async fn get_names(&self, request: Request<GetNamesRequest>) -> Reply<GetNamesResponse> {
+        let names = self.accounts.players.names(&request.get_ref().player_ids).await?;
+        Ok(Response::new(GetNamesResponse { names }))
+    }
+
+    async fn describe_seats(&self, request: Request<DescribeSeatsRequest>) -> Reply<DescribeSeatsResponse> {
+        let descriptions = self.accounts.ratings.describe(&request.get_ref().seats).await?;
+        Ok(Response::new(DescribeSeatsResponse { descriptions }))
+    }
+
+    async fn notify(&self, request: Request<NotifyRequest>) -> Reply<NotifyResponse> {
+        self.accounts.notices.store(&request.get_ref().notices).await?;
+        Ok(Response::new(NotifyResponse {}))
+    }
+
+    async fn list_revocations(&self, request: Request<ListRevocationsRequest>) -> Reply<ListRevocationsResponse> {
+        Ok(Response::new(self.accounts.revocations.list(&request.get_ref().cursor).await?))
+    }
+
+    async fn record_results(&self, request: Request<RecordResultsRequest>) -> Reply<RecordResultsResponse> {
+        self.accounts.results.record(&request.get_ref().results).await?;
+        Ok(Response::new(RecordResultsResponse {}))
+    }
+}

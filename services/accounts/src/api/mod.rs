@@ -1,0 +1,39 @@
+//! The RPC handlers. Each reads a request, calls a part and shapes the reply.
+
+mod admin;
+mod internal;
+mod public;
+mod status;
+
+use tonic::{Request, Status};
+use turnhall_proto::v1::{Player, Session};
+use turnhall_runtime::rpc::CLIENT_ADDRESS;
+use turnhall_runtime::{Context, ids};
+
+use crate::Accounts;
+use crate::requests::RequestKey;
+use crate::sessions::SignedIn;
+
+/// Implements the public, admin and internal services.
+pub struct Api {
+    pub accounts: Accounts,
+    pub context: Context,
+}
+
+impl Api {
+    /// The `player` and `session` of a reply to a sign-in.
+    async fn signed_in(&self, signed_in: SignedIn) -> Result<(Option<Player>, Option<Session>), Status> {
+        let SignedIn { player_id, session } = signed_in;
+        Ok((Some(self.accounts.profiles.read(&player_id, Some(&player_id)).await?), Some(session)))
+    }
+}
+
+/// The caller's address, unless rate limits are off.
+fn client_address<T>(request: &Request<T>) -> Option<String> {
+    Some(request.metadata().get(CLIENT_ADDRESS)?.to_str().ok()?.to_owned())
+}
+
+/// Reads a write's optional `requestId`.
+fn request_key(caller: &str, scope: &str, request_id: &str) -> Result<Option<RequestKey>, Status> {
+    Ok(ids::request_id(request_id.to_owned())?.map(|id| RequestKey::new(caller, scope, &id)))
+}

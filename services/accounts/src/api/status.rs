@@ -1,0 +1,33 @@
+//! The one place where an [`Error`] becomes a status.
+
+use tonic::Status;
+use turnhall_runtime::error::{explained, internal, invalid_field, rate_limited, session_revoked};
+use turnhall_runtime::{Reason, paging};
+
+use crate::error::Error;
+
+impl From<Error> for Status {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::InvalidField { field, problem } => invalid_field(field, problem),
+            Error::BadPageToken => paging::bad_token(),
+            Error::PlayerNotFound(_) => Reason::PlayerNotFound.because(error),
+            Error::InvalidName(_) => Reason::InvalidName.because(error),
+            Error::NameTaken(_) => Reason::NameTaken.because(error),
+            Error::EmailTaken => Reason::EmailTaken.because(error),
+            Error::AlreadyRegistered => Reason::AlreadyRegistered.because(error),
+            Error::NotRegistered => Reason::NotRegistered.because(error),
+            Error::NotYourAccount => Reason::NotYourAccount.because(error),
+            Error::WrongCredentials => Reason::WrongCredentials.because(error),
+            Error::WrongPassword => Reason::WrongPassword.because(error),
+            Error::TooManyGuesses { limit, wait } => rate_limited(error, limit, wait),
+            Error::TooManySignIns => Reason::Overloaded.because(error),
+            Error::Banned => Reason::PlayerBanned.because(error),
+            Error::UnknownRefreshToken => Reason::TokenInvalid.because(error),
+            Error::SessionRevoked => session_revoked(),
+            Error::Store(error) => error.into(),
+            Error::Peer(status) => explained(status),
+            Error::Internal(cause) => internal(cause),
+        }
+    }
+}

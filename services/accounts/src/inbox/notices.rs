@@ -1,0 +1,184 @@
+//! Turns the notices that other services send into players' notifications.
+//!
+//! Every game brings several, and on SQLite moves wait while they are written. So a batch takes a fixed number of
+//! statements, and old notifications are deleted apart from it, for many batches at once.
+//!
+//! A prompt is a notification that calls its player to a game. It is marked as read when a later event of that game
+//! causes another notice for them.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use prost::Message;
+use turnhall_proto::internal::v1::{GameMoment, Notice};
+use turnhall_proto::v1::Notification;
+use turnhall_store::live::Tails;
+use turnhall_store::{Database, StoreError, Transaction, Value, row, sql};
+
+use super::table::{MOST_KEPT, NEWEST};
+use crate::changes::Changes;
+use crate::error::Error;
+use crate::players::{Account, DELETED};
+
+const PLAYERS_PER_TRIM: usize = 256;
+
+pub struct Notices {
+    database: Database,
+    tails: Arc<Tails>,
+    changes: Arc<Changes>,
+    /// The players who have too many notifications, each with the last sequence to delete. If this is lost, their
+    /// next notification puts them back.
+    overfull: Mutex<BTreeMap<String, i64>>,
+}
+
+/// A notification that is not stored yet.
+struct Fresh<'a> {
+    player_id: &'a str,
+    sequence: i64,
+    notice: &'a Notice,
+    read: bool,
+    content: Vec<u8>,
+}
+
+/// For a player and a game, the sequence of the latest event that caused one of a batch's notices.
+struct LatestCauses<'a>(HashMap<(&'a str, &'a str), i32>);
+
+impl Notices {
+    pub fn new(database: Database, tails: Arc<Tails>, changes: Arc<Changes>) -> Self {
+        Self { database, tails, changes, overfull: Mutex::default() }
+    }
+
+    /// Stores the notices that are new.
+    pub async fn store(&self, notices: &[Notice]) -> Result<(), Error> {
+        let causes = LatestCauses::of(notices);
+        let drafts = drafts(notices, &causes);
+
+        let mut transaction = self.database.begin().await?;
+        let mut players =
+            Account::lock_all(&mut transaction, notices.iter().flat_map(|notice| &notice.player_ids)).await?;
+        players.retain(|_, state| state != DELETED);
+        let fresh = number(&mut transaction, drafts, players.keys()).await?;
+        let mut outdated = causes.outdate_stored_prompts(&mut transaction).await?;
+        if !fresh.is_empty() {
+            let columns = "(player_id, sequence, notice_id, read, content, prompt_game_id, prompt_sequence)";
+            let insert = sql!("INSERT INTO notifications").then(columns).rows(fresh.iter().map(Fresh::row));
+            transaction.execute(insert).await?;
+        }
+        // A stream reads which are unread after every notification, so a player who gets one needs no new version.
+        for notification in &fresh {
+            outdated.remove(notification.player_id);
+        }
+        let changed = Changes::record(&mut transaction, outdated.into_iter().collect()).await?;
+        transaction.commit().await?;
+
+        fresh.iter().for_each(|it| self.tails.announce(it.player_id, it.sequence, &it.content));
+        self.changes.announce(changed);
+        let overfull = fresh.iter().filter(|it| it.sequence > MOST_KEPT);
+        self.overfull.lock().extend(overfull.map(|it| (it.player_id.to_owned(), it.sequence - MOST_KEPT)));
+        Ok(())
+    }
+
+    /// Deletes the notifications that newer ones have pushed out since the last call.
+    pub async fn trim(self: Arc<Self>) -> Result<(), StoreError> {
+        let overfull = Vec::from_iter(std::mem::take(&mut *self.overfull.lock()));
+        for players in overfull.chunks(PLAYERS_PER_TRIM) {
+            let old = "DELETE FROM notifications WHERE (player_id, sequence) IN (SELECT player_id, sequence FROM (";
+            let old = sql!(old).rows(players.iter().map(|(player_id, last)| row![player_id, *last]));
+            let old = old.then(") AS overfull JOIN notifications ON player_id = column1 AND sequence <= column2)");
+            let mut transaction = self.database.begin().await?;
+            Account::lock_all(&mut transaction, players.iter().map(player_of)).await?;
+            transaction.execute(old).await?;
+            transaction.commit().await?;
+        }
+        Ok(())
+    }
+}
+
+fn player_of((player_id, _): &(String, i64)) -> &String {
+    player_id
+}
+
+/// One notification for each notice and player, with no sequence yet.
+fn drafts<'a>(notices: &'a [Notice], causes: &LatestCauses<'_>) -> Vec<Fresh<'a>> {
+    let (mut drafts, mut seen) = (Vec::new(), HashSet::new());
+    for notice in notices {
+        let Some(notification) = &notice.notification else { continue };
+        for player_id in notice.player_ids.iter().filter(|&player_id| seen.insert((&notice.id, player_id))) {
+            // A prompt that its own batch outdates is stored as read, which spares an update and an index entry.
+            let read = prompt_of(notice).is_some_and(|prompt| causes.outdates(player_id, prompt));
+            let content = Notification { read, ..notification.clone() }.encode_to_vec();
+            drafts.push(Fresh { player_id, sequence: 0, notice, read, content });
+        }
+    }
+    drafts
+}
+
+/// Keeps the drafts that are for one of `players` and are not stored already, and gives each its sequence.
+async fn number<'a>(
+    transaction: &mut Transaction,
+    mut drafts: Vec<Fresh<'a>>,
+    players: impl Iterator<Item = &String>,
+) -> Result<Vec<Fresh<'a>>, StoreError> {
+    if drafts.is_empty() {
+        return Ok(drafts);
+    }
+    let mut newest: HashMap<String, i64> = transaction.fetch(sql!(NEWEST).list(players)).await?.into_iter().collect();
+    let mut notice_ids: Vec<&str> = drafts.iter().map(|draft| draft.notice.id.as_str()).collect();
+    notice_ids.dedup();
+    let stored = sql!("SELECT notice_id, player_id FROM notifications WHERE notice_id IN").list(notice_ids);
+    let stored: Vec<(String, String)> = transaction.fetch(stored).await?;
+    let stored: HashSet<(&str, &str)> = stored.iter().map(|(id, player)| (id.as_str(), player.as_str())).collect();
+    drafts.retain_mut(|draft| match newest.get_mut(draft.player_id) {
+        Some(newest) if !stored.contains(&(draft.notice.id.as_str(), draft.player_id)) => {
+            *newest += 1;
+            draft.sequence = *newest;
+            true
+        }
+        _ => false,
+    });
+    Ok(drafts)
+}
+
+fn prompt_of(notice: &Notice) -> Option<&GameMoment> {
+    notice.cause.as_ref().filter(|_| notice.prompt)
+}
+
+impl Fresh<'_> {
+    fn row(&self) -> [Value; 7] {
+        let (game_id, event) = prompt_of(self.notice).map_or(("", 0), |it| (it.game_id.as_str(), it.sequence));
+        row![self.player_id, self.sequence, &self.notice.id, self.read, self.content.as_slice(), game_id, event]
+    }
+}
+
+impl<'a> LatestCauses<'a> {
+    fn of(notices: &'a [Notice]) -> Self {
+        let mut latest = HashMap::new();
+        for notice in notices {
+            // No prompt comes before a game's first event.
+            let Some(cause) = notice.cause.as_ref().filter(|cause| cause.sequence > 1) else { continue };
+            for player_id in &notice.player_ids {
+                let sequence = latest.entry((player_id.as_str(), cause.game_id.as_str())).or_insert(cause.sequence);
+                *sequence = cause.sequence.max(*sequence);
+            }
+        }
+        Self(latest)
+    }
+
+    fn outdates(&self, player_id: &str, prompt: &GameMoment) -> bool {
+        self.0.get(&(player_id, prompt.game_id.as_str())).is_some_and(|&latest| latest > prompt.sequence)
+    }
+
+    /// Marks as read the stored prompts that these events came after, and returns whose they were.
+    async fn outdate_stored_prompts(&self, transaction: &mut Transaction) -> Result<HashSet<String>, StoreError> {
+        if self.0.is_empty() {
+            return Ok(HashSet::new());
+        }
+        let rows = self.0.iter().map(|(&(player_id, game_id), &sequence)| row![player_id, game_id, sequence]);
+        let outdate = sql!("UPDATE notifications SET read = 1 FROM (").rows(rows).then(
+            ") AS causes WHERE player_id = column1 AND prompt_game_id = column2 AND prompt_sequence < column3 \
+             AND read = 0 AND prompt_game_id <> '' RETURNING player_id",
+        );
+        Ok(transaction.fetch(outdate).await?.into_iter().map(|(player_id,)| player_id).collect())
+    }
+}

@@ -1,0 +1,20 @@
+//! What the readers and the writer of `notifications` share.
+
+use turnhall_store::{Sql, StoreError, Transaction, sql};
+
+/// For each player.
+pub const MOST_KEPT: i64 = 200;
+/// Players with the sequences of their newest notifications. It ends with `IN`.
+pub const NEWEST: &str =
+    "SELECT id, (SELECT COALESCE(MAX(sequence), 0) FROM notifications WHERE player_id = id) FROM players WHERE id IN";
+
+/// Selects from a player's newest [`MOST_KEPT`]. The table may also hold older ones that are about to be deleted.
+pub fn select(columns: &'static str, player_id: &str) -> Sql {
+    let rest = "FROM notifications WHERE player_id = $1 \
+                AND sequence > (SELECT MAX(sequence) FROM notifications WHERE player_id = $1) - $2";
+    sql!(rest, player_id, MOST_KEPT).after(&["SELECT", columns])
+}
+
+pub async fn delete_all(transaction: &mut Transaction, player_id: &str) -> Result<(), StoreError> {
+    transaction.execute(sql!("DELETE FROM notifications WHERE player_id = $1", player_id)).await.map(drop)
+}

@@ -1,0 +1,125 @@
+//! Showing a player, and changing or deleting an account.
+
+use std::sync::Arc;
+
+use turnhall_proto::v1::{Player, UpdatePlayerRequest};
+use turnhall_runtime::auth::Identity;
+use turnhall_store::Database;
+
+use crate::changes::Changes;
+use crate::credentials::{Guesser, Guesses, Passwords};
+use crate::error::Error;
+use crate::players::names::Name;
+use crate::players::{self, Account, Players, REGISTERED, keys};
+use crate::ratings::Ratings;
+use crate::removals::Removals;
+use crate::requests::{RequestKey, Requests};
+use crate::sessions::{Revocations, Which, lock_caller};
+
+pub struct Profiles {
+    pub database: Database,
+    pub requests: Requests,
+    pub players: Players,
+    pub passwords: Arc<Passwords>,
+    pub guesses: Arc<Guesses>,
+    pub revocations: Revocations,
+    pub ratings: Ratings,
+    pub removals: Arc<Removals>,
+    pub changes: Arc<Changes>,
+}
+
+impl Profiles {
+    /// A player as `viewer` may see them.
+    pub async fn read(&self, id: &str, viewer: Option<&str>) -> Result<Player, Error> {
+        let player = self.players.read(id, viewer).await?;
+        Ok(Player { ratings: self.ratings.of(id).await?, ..player })
+    }
+
+    /// Changes the caller's own account. `is_limited` says whether rate limits are on.
+    pub async fn update(
+        &self,
+        caller: &Identity,
+        is_limited: bool,
+        changes: UpdatePlayerRequest,
+        request: Option<RequestKey>,
+    ) -> Result<(), Error> {
+        let id = caller.player_id.as_str();
+        let name = changes.name.as_deref().map(Name::parse).transpose()?;
+        let email = changes.email.as_deref().map(keys::check_email).transpose()?;
+
+        let mut checked_hash = None;
+        if email.is_some() || changes.password.is_some() {
+            let account = self.players.account(id).await?.ok_or(Error::SessionRevoked)?;
+            if account.kind != REGISTERED {
+                return Err(Error::NotRegistered);
+            }
+            if !self.is_own_password(caller, is_limited, &changes.current_password, &account).await? {
+                // If this repeats a change of password, the old password no longer matches.
+                return if self.requests.is_done(request).await? { Ok(()) } else { Err(Error::WrongPassword) };
+            }
+            checked_hash = Some(account.password_hash);
+        }
+        let new_hash = match &changes.password {
+            Some(password) => Some(self.passwords.hash(password).await?),
+            None => None,
+        };
+
+        let Some(mut transaction) = self.requests.begin_once(request).await? else { return Ok(()) };
+        let account = lock_caller(&mut transaction, caller).await?;
+        if checked_hash.is_some_and(|hash| hash != account.password_hash) {
+            return Err(Error::WrongPassword);
+        }
+        if let Some(name) = name {
+            keys::set_name(&mut transaction, id, &name).await?;
+        }
+        if let Some(email) = email {
+            keys::set_email(&mut transaction, id, email).await?;
+        }
+        if let Some(hash) = new_hash {
+            players::set_password(&mut transaction, id, hash).await?;
+            self.revocations.revoke(&mut transaction, id, Which::AllBut(&caller.session_id)).await?;
+        }
+        let changed = Changes::record(&mut transaction, vec![id.to_owned()]).await?;
+        transaction.commit().await?;
+        self.changes.announce(changed);
+        self.changes.announce_to_engines(id);
+        Ok(())
+    }
+
+    /// Sets a password for an admin, and signs the player out everywhere.
+    pub async fn reset_password(&self, id: &str, password: &str, request: Option<RequestKey>) -> Result<(), Error> {
+        let hash = self.passwords.hash(password).await?;
+        let Some(mut transaction) = self.requests.begin_once(request).await? else { return Ok(()) };
+        if Account::lock(&mut transaction, id).await?.kind != REGISTERED {
+            return Err(Error::NotRegistered);
+        }
+        players::set_password(&mut transaction, id, hash).await?;
+        self.revocations.revoke(&mut transaction, id, Which::All).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Deletes the caller's own account.
+    pub async fn delete(&self, caller: &Identity, is_limited: bool, password: &str) -> Result<(), Error> {
+        let id = caller.player_id.as_str();
+        let checked = self.players.account(id).await?.ok_or(Error::SessionRevoked)?;
+        if checked.kind == REGISTERED && !self.is_own_password(caller, is_limited, password, &checked).await? {
+            return Err(Error::WrongPassword);
+        }
+        let mut transaction = self.database.begin().await?;
+        if lock_caller(&mut transaction, caller).await?.password_hash != checked.password_hash {
+            return Err(Error::WrongPassword);
+        }
+        Ok(self.removals.delete(transaction, id).await?)
+    }
+
+    async fn is_own_password(
+        &self,
+        caller: &Identity,
+        is_limited: bool,
+        password: &str,
+        account: &Account,
+    ) -> Result<bool, Error> {
+        let guesser = is_limited.then_some(Guesser::Session(&caller.session_id));
+        self.guesses.allow(&caller.player_id, guesser, self.passwords.verify(password, &account.password_hash)).await
+    }
+}
