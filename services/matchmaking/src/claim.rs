@@ -11,6 +11,7 @@ use turnhall_runtime::ids;
 use turnhall_store::outbox::Message;
 use turnhall_store::{StoreError, row, sql};
 
+use crate::error::Error;
 use crate::index::Entry;
 use crate::pool::Pool;
 use crate::{Matchmaking, convert, ticket};
@@ -22,7 +23,7 @@ impl Matchmaking {
             return Ok(0);
         }
         let mut transaction = self.parts.database.begin().await?;
-        // Against a player who leaves, and against other matchmakers.
+        // The locks keep a player from leaving, and other matchmakers from pairing the same tickets.
         let lock = sql!(
             "SELECT id, player_id, create_time FROM tickets WHERE state = 'waiting' AND end_time > $1 AND id IN",
             self.context.clock.now()
@@ -62,7 +63,13 @@ impl Matchmaking {
         let games: Vec<_> =
             pairings.iter().filter_map(|pairing| ArrangedGame::decode(&*pairing.payload).ok()).collect();
         let request = StartGamesRequest { games: games.clone() };
-        let mut settled = self.context.peers.game_engine().start_games(request).await?.into_inner().game_ids;
+        let started = self.context.peers.game_engine().start_games(request).await?.into_inner().game_ids;
+        Ok(self.settle(games, started).await?)
+    }
+
+    /// Ends the tickets of the games that started, and of those that never will. Returns the ids of both.
+    async fn settle(&self, games: Vec<ArrangedGame>, started: Vec<String>) -> Result<Vec<String>, Error> {
+        let mut settled = started;
         let now = self.context.clock.now();
 
         let mut transaction = self.parts.database.begin().await?;

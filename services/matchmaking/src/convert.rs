@@ -1,7 +1,5 @@
 //! Between matchmaking's types and the API's.
 
-use tonic::Status;
-use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::ArrangedGame;
 use turnhall_proto::v1::{self, TicketState};
@@ -9,7 +7,6 @@ use turnhall_runtime::wire;
 
 use crate::Window;
 use crate::pool::Pool;
-use crate::stand_in::StandIn;
 use crate::ticket::{State, Ticket};
 
 pub fn ticket(ticket: Ticket, window: &Window, now: Moment) -> v1::Ticket {
@@ -49,9 +46,4 @@ pub fn arranged_game(game_id: String, pool: &Pool, mut seats: [v1::Seat; 2]) -> 
         seats: seats.into(),
         ..Default::default()
     }
-}
-
-pub fn read_stand_in(request: &v1::JoinQueueRequest) -> Result<Option<StandIn>, Status> {
-    let level = if request.bot_level.is_empty() { BotLevel::Medium } else { wire::read_bot_level(&request.bot_level)? };
-    request.bot_after.map(|after| Ok(StandIn { after: wire::read_duration("botAfter", after)?, level })).transpose()
 }

@@ -4,6 +4,7 @@
 
 mod claim;
 mod convert;
+mod error;
 mod index;
 mod matchmaker;
 mod metrics;
@@ -37,7 +38,7 @@ pub const MIGRATIONS: Migrations =
     Migrations { table: "matchmaking_migrations", steps: &[Step::new(include_str!("../migrations/001_tickets.sql"))] };
 
 const REQUESTS: Requests = Requests { table: "ticket_requests" };
-/// How often every pool is served, for the windows that have widened, and tickets are expired.
+/// How often tickets are expired and every pool is paired again, since rating windows widen with time.
 const REVIEW_PAUSE: Duration = Duration::from_millis(500);
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
 

@@ -56,12 +56,12 @@ impl Matchmaking {
                 match index.note(self.serve(&pool, &departures).await) {
                     Some(true) => {}
                     Some(false) => taken.push(pool),
-                    // Without the shared index, one that lasts for this round will do.
+                    // The shared index is failing, so this round builds its own in memory.
                     None => _ = database.note(self.round(&MemoryIndex::default(), &pool, String::new()).await),
                 }
             }
             if !taken.is_empty() {
-                // The other matchmaker's round may have passed the ticket that asked for this one.
+                // Another matchmaker has these pools, but its round may have missed the newest tickets, so try again.
                 tokio::time::sleep(TAKEN_POOL_PAUSE).await;
                 self.agenda.add(taken);
             }
@@ -88,7 +88,8 @@ impl Matchmaking {
     }
 
     async fn round(&self, index: &dyn PoolIndex, pool: &Pool, newest_indexed: String) -> Result<(), StoreError> {
-        // All arrivals go in first, since the oldest ticket's nearest may be the newest. After a wipe this is the refill.
+        // New tickets are indexed before any are paired, since the newest may be the best opponent for the oldest.
+        // This also refills an index that has been wiped.
         let mut cursor = Some(newest_indexed);
         while let Some(after) = cursor {
             (_, cursor) = self.index_page(index, pool, &after).await?;
@@ -97,7 +98,7 @@ impl Matchmaking {
         let mut cursor = Some(String::new());
         while let Some(after) = cursor {
             let tickets;
-            // Added again, for a ticket that committed late or whose partner was lost.
+            // Each page is indexed again, in case a ticket committed late or its last pairing failed.
             (tickets, cursor) = self.index_page(index, pool, &after).await?;
             let pairs = self.pair(index, pool, &tickets).await?;
             if self.claim(pool, &pairs).await? < pairs.len() {

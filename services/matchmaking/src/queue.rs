@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::Notify;
-use tonic::Status;
-use turnhall_runtime::error::quoted;
-use turnhall_runtime::{Reason, ids};
+use turnhall_runtime::ids;
 use turnhall_store::live::Subscription;
 use turnhall_store::{Requests, Sql, StoreError, row, sql};
 
+use crate::error::Error;
 use crate::pool::Pool;
 use crate::stand_in::StandIn;
 use crate::ticket::{self, COLUMNS, State, Ticket};
@@ -17,8 +16,8 @@ use crate::{Matchmaking, REQUESTS};
 
 const READABLE_FOR: Duration = Duration::from_secs(60 * 60);
 const LONGEST_POLL: Duration = Duration::from_secs(1);
-/// How long leaving waits for the game of a pairing that came first.
-const PAIRED_PATIENCE: Duration = Duration::from_secs(3);
+/// How long a player who leaves just after being paired waits to be told the game's id.
+const WAIT_FOR_GAME: Duration = Duration::from_secs(3);
 
 /// Wakes a reader when its ticket may have changed.
 pub struct Changes {
@@ -41,7 +40,7 @@ impl Matchmaking {
         rating: i32,
         stand_in: Option<StandIn>,
         request_id: Option<String>,
-    ) -> Result<Ticket, Status> {
+    ) -> Result<Ticket, Error> {
         let now = self.context.clock.now();
         self.expire(sql!("player_id = $1 AND state IN ('waiting', 'paired')", player_id)).await?;
 
@@ -58,11 +57,7 @@ impl Matchmaking {
             }
         }
         if ticket.pool != pool {
-            let message = format!(
-                "You are already waiting for {}, with other settings. Leave that queue first.",
-                ticket.pool.game_type
-            );
-            return Err(Reason::AlreadyQueued.with_facts(message, [("ticketId", ticket.id)]));
+            return Err(Error::AlreadyQueued { ticket_id: ticket.id, game_type: ticket.pool.game_type });
         }
         if let Some(stand_in) = stand_in {
             transaction.execute(Self::ask_for_stand_in(&ticket, stand_in)).await?;
@@ -73,13 +68,13 @@ impl Matchmaking {
     }
 
     /// Reads a ticket for its player, which keeps it alive.
-    pub async fn read(&self, player_id: &str, id: &str) -> Result<Ticket, Status> {
+    pub async fn read(&self, player_id: &str, id: &str) -> Result<Ticket, Error> {
         let ticket = self.keep_alive(player_id, id).await?;
         let forgotten = ticket.is_final() && ticket.end_time + READABLE_FOR < self.context.clock.now();
-        if forgotten { Err(not_found(id)) } else { Ok(ticket) }
+        if forgotten { Err(Error::TicketNotFound(id.to_owned())) } else { Ok(ticket) }
     }
 
-    pub async fn leave(&self, player_id: &str, id: &str) -> Result<Ticket, Status> {
+    pub async fn leave(&self, player_id: &str, id: &str) -> Result<Ticket, Error> {
         let changes = self.changes(id);
         self.load(player_id, id).await?;
         self.end_waiting(sql!(
@@ -88,7 +83,7 @@ impl Matchmaking {
             id
         ))
         .await?;
-        let settled = tokio::time::timeout(PAIRED_PATIENCE, async {
+        let settled = tokio::time::timeout(WAIT_FOR_GAME, async {
             loop {
                 match self.load(player_id, id).await? {
                     ticket if ticket.is_final() => return Ok(ticket),
@@ -96,16 +91,13 @@ impl Matchmaking {
                 }
             }
         });
-        let too_late = || {
-            Reason::Unavailable.because("You have been paired, and the game is being created. Try again to get its id.")
-        };
-        settled.await.map_err(|_| too_late())?
+        settled.await.map_err(|_| Error::GameNotReady)?
     }
 
-    pub async fn cancel_tickets_of(&self, player_ids: impl Iterator<Item = String>) -> Result<(), StoreError> {
+    pub async fn cancel_tickets_of(&self, player_ids: impl Iterator<Item = String>) -> Result<(), Error> {
         let cancel =
             sql!("UPDATE tickets SET state = 'cancelled', end_time = $1 WHERE player_id IN", self.context.clock.now());
-        self.end_waiting(cancel.list(player_ids)).await
+        Ok(self.end_waiting(cancel.list(player_ids)).await?)
     }
 
     pub fn changes(&self, id: &str) -> Changes {
@@ -132,7 +124,7 @@ impl Matchmaking {
     pub async fn forget_old_tickets(self: Arc<Self>) -> Result<(), StoreError> {
         let now = self.context.clock.now();
         REQUESTS.forget_old(&self.parts.database, now).await?;
-        // A ticket outlives the requests that name it.
+        // A ticket is kept longer than the request that made it, so that a repeat of the request finds it.
         let old = sql!(
             "state IN ('matched', 'cancelled', 'expired') AND end_time < $1",
             now - Requests::MEMORY - READABLE_FOR
@@ -140,10 +132,10 @@ impl Matchmaking {
         self.parts.database.purge("tickets", "id", old).await
     }
 
-    async fn keep_alive(&self, player_id: &str, id: &str) -> Result<Ticket, Status> {
+    async fn keep_alive(&self, player_id: &str, id: &str) -> Result<Ticket, Error> {
         let ticket = self.load(player_id, id).await?;
         let (now, ttl) = (self.context.clock.now(), self.parts.ticket_ttl);
-        // A little slack spares a write for each read.
+        // The ticket is extended only once a tenth of its time has passed, so that most reads write nothing.
         if ticket.state != State::Waiting || ticket.end_time.since(now) > ttl - ttl / 10 {
             return Ok(ticket);
         }
@@ -154,7 +146,7 @@ impl Matchmaking {
         self.load(player_id, id).await
     }
 
-    async fn load(&self, player_id: &str, id: &str) -> Result<Ticket, Status> {
+    async fn load(&self, player_id: &str, id: &str) -> Result<Ticket, Error> {
         let read = sql!("SELECT")
             .then(COLUMNS)
             .then("FROM tickets WHERE id =")
@@ -162,7 +154,7 @@ impl Matchmaking {
             .then("AND player_id =")
             .value(player_id);
         let row = if ids::is_id(id) { self.parts.database.fetch_optional(read).await? } else { None };
-        Ok(Ticket::from_row(row.ok_or_else(|| not_found(id))?)?)
+        Ok(Ticket::from_row(row.ok_or_else(|| Error::TicketNotFound(id.to_owned()))?)?)
     }
 
     /// Runs an update on those of its tickets that still wait, and tells whoever needs to know.
@@ -177,9 +169,4 @@ impl Matchmaking {
         }
         Ok(())
     }
-}
-
-fn not_found(id: &str) -> Status {
-    Reason::TicketNotFound
-        .because(format!("You have no ticket {}. One that has ended is kept for an hour.", quoted(id)))
 }

@@ -1,8 +1,9 @@
-//! The public RPCs.
+//! The RPC handlers, and the status of each error.
 
 use std::sync::Arc;
 
-use tonic::{Request, Response};
+use tonic::{Request, Response, Status};
+use turnhall_domain::bot_level::BotLevel;
 use turnhall_proto::internal::v1::internal_matchmaking_service_server::InternalMatchmakingService;
 use turnhall_proto::internal::v1::{GetRatingRequest, RemoveFromQueuesRequest, RemoveFromQueuesResponse};
 use turnhall_proto::v1::matchmaking_service_server::MatchmakingService;
@@ -10,9 +11,11 @@ use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::error::{explained, invalid_field};
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
-use turnhall_runtime::{ids, wire};
+use turnhall_runtime::{Reason, ids, wire};
 
+use crate::error::Error;
 use crate::pool::Pool;
+use crate::stand_in::StandIn;
 use crate::{Matchmaking, convert};
 
 pub struct Service(pub Arc<Matchmaking>);
@@ -34,7 +37,7 @@ impl MatchmakingService for Service {
         }
         let time_control = wire::read_time_control(request.time_control)?;
         let pool = Pool { game_type: game_type.name().to_owned(), time_control, rated: request.rated };
-        let stand_in = convert::read_stand_in(&request)?;
+        let stand_in = read_stand_in(&request)?;
         let request_id = ids::request_id(request.request_id)?;
 
         let rating = GetRatingRequest { player_id: player_id.to_owned(), rating_pool: wire::rating_pool(&game_type) };
@@ -89,5 +92,23 @@ impl InternalMatchmakingService for Matchmaking {
     async fn remove_from_queues(&self, request: Request<RemoveFromQueuesRequest>) -> Reply<RemoveFromQueuesResponse> {
         self.cancel_tickets_of(request.into_inner().removals.into_iter().map(|removal| removal.player_id)).await?;
         Ok(Response::new(RemoveFromQueuesResponse {}))
+    }
+}
+
+fn read_stand_in(request: &JoinQueueRequest) -> Result<Option<StandIn>, Status> {
+    let level = if request.bot_level.is_empty() { BotLevel::Medium } else { wire::read_bot_level(&request.bot_level)? };
+    request.bot_after.map(|after| Ok(StandIn { after: wire::read_duration("botAfter", after)?, level })).transpose()
+}
+
+impl From<Error> for Status {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::TicketNotFound(_) => Reason::TicketNotFound.because(error),
+            Error::AlreadyQueued { ref ticket_id, .. } => {
+                Reason::AlreadyQueued.with_facts(&error, [("ticketId", ticket_id.clone())])
+            }
+            Error::GameNotReady => Reason::Unavailable.because(error),
+            Error::Store(error) => error.into(),
+        }
     }
 }

@@ -10,7 +10,7 @@ use turnhall_runtime::wire;
 use crate::event::Event;
 use crate::settings::size;
 
-pub enum Step {
+pub enum Action {
     Wait(Moment),
     Start,
     /// These boards of the current round, by number, need another game.
@@ -25,45 +25,45 @@ pub enum Step {
 }
 
 /// Pairing a large field keeps a thread busy for seconds.
-pub fn next(event: &Event, now: Moment) -> Step {
+pub fn next(event: &Event, now: Moment) -> Action {
     match event.header.state {
         TournamentState::Open => match event.header.settings.start_time.map_or(Moment::NEVER, wire::moment) {
-            time if time <= now => Step::Start,
-            time => Step::Wait(time),
+            time if time <= now => Action::Start,
+            time => Action::Wait(time),
         },
         TournamentState::Running => match event.header.next_round_time {
-            Some(time) if time > now => Step::Wait(time),
+            Some(time) if time > now => Action::Wait(time),
             Some(_) => pair(event),
             None => during_round(event, now),
         },
-        _ => Step::Wait(Moment::NEVER),
+        _ => Action::Wait(Moment::NEVER),
     }
 }
 
-fn during_round(event: &Event, now: Moment) -> Step {
+fn during_round(event: &Event, now: Moment) -> Action {
     let open = event.boards(event.header.round).filter(|(_, board, _)| !event.format.is_closed(&event.play, board));
     let (busy, idle): (Vec<_>, Vec<_>) = open.partition(|(_, _, played)| played.is_being_played());
     if !idle.is_empty() {
-        return Step::Replay(idle.into_iter().map(|(number, _, _)| number).collect());
+        return Action::Replay(idle.into_iter().map(|(number, _, _)| number).collect());
     }
     if !busy.is_empty() {
-        return Step::Wait(Moment::NEVER);
+        return Action::Wait(Moment::NEVER);
     }
     if is_complete(event) {
-        return Step::Finish("completed");
+        return Action::Finish("completed");
     }
     let pause = event.header.settings.round_break.and_then(|pause| Duration::try_from(pause).ok()).unwrap_or_default();
     match absentees(event) {
         absent if absent.is_empty() && pause.is_zero() => pair(event),
-        absent => Step::Close { absent, next_round_time: now + pause },
+        absent => Action::Close { absent, next_round_time: now + pause },
     }
 }
 
-fn pair(event: &Event) -> Step {
+fn pair(event: &Event) -> Action {
     let anyone_is_left = event.play.entrants.iter().any(|entrant| !entrant.withdrawn);
     match anyone_is_left.then(|| event.format.pair(&event.play)).flatten().filter(|round| !round.boards.is_empty()) {
-        Some(round) => Step::Pair(round),
-        None => Step::Finish("too-few-entrants"),
+        Some(round) => Action::Pair(round),
+        None => Action::Finish("too-few-entrants"),
     }
 }
 

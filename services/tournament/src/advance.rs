@@ -1,33 +1,32 @@
-//! Takes each tournament's next step. It is decided with no lock held, and commits only if nothing has changed since.
+//! Takes each tournament's next action. It is decided with no lock held, and commits only if nothing has changed since.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_pairing::{Board, Round};
 use turnhall_proto::v1::TournamentState;
-use turnhall_runtime::error::internal;
 use turnhall_store::{StoreError, row, sql};
 
+use crate::action::{self, Action};
 use crate::change::Change;
+use crate::error::Error;
 use crate::event::Event;
 use crate::games::Pairing;
 use crate::outcome::Outcome;
-use crate::step::{self, Step};
 use crate::{Director, ROWS_AT_ONCE};
 
 /// Several, so that one large pairing holds up no other tournament.
-const MOST_IN_HAND: usize = 8;
-/// How long a tournament that cannot be advanced just now stands aside for the others.
-const SETBACK: Duration = Duration::from_secs(2);
+const MOST_AT_ONCE: usize = 8;
+/// How long the sweep skips a tournament that it failed to advance, so that the others are not held up.
+const RETRY_DELAY: Duration = Duration::from_secs(2);
 
 impl Director {
     pub async fn sweep(self: Arc<Self>) -> Result<(), StoreError> {
         let due = "SELECT id FROM tournaments WHERE check_at <= $1 ORDER BY check_at LIMIT $2";
-        for (id,) in self.database.fetch::<(String,)>(sql!(due, self.context.clock.now(), MOST_IN_HAND)).await? {
-            let mut in_hand = self.in_hand.lock();
-            if in_hand.len() < MOST_IN_HAND && in_hand.insert(id.clone()) {
+        for (id,) in self.database.fetch::<(String,)>(sql!(due, self.context.clock.now(), MOST_AT_ONCE)).await? {
+            let mut advancing = self.advancing.lock();
+            if advancing.len() < MOST_AT_ONCE && advancing.insert(id.clone()) {
                 self.context.lifecycle.spawn_helper(self.clone().visit(id));
             }
         }
@@ -35,34 +34,39 @@ impl Director {
     }
 
     async fn visit(self: Arc<Self>, id: String) {
-        if let Err(status) = self.advance(&id).await {
-            tracing::warn!("the sweep is leaving tournament {id} for later: {}", status.message());
+        if let Err(error) = self.advance(&id).await {
+            tracing::warn!("the sweep is leaving tournament {id} for later: {error}");
             let now = self.context.clock.now();
-            let postpone =
-                sql!("UPDATE tournaments SET check_at = $1 WHERE id = $2 AND check_at <= $3", now + SETBACK, &id, now);
+            let postpone = sql!(
+                "UPDATE tournaments SET check_at = $1 WHERE id = $2 AND check_at <= $3",
+                now + RETRY_DELAY,
+                &id,
+                now
+            );
             // If this fails too, the next sweep finds the tournament still due.
             let _ = self.database.execute(postpone).await;
         }
-        self.in_hand.lock().remove(&id);
+        self.advancing.lock().remove(&id);
     }
 
-    /// Takes every step that is due, or stops at one that another change overtook, which leaves the tournament due.
-    pub async fn advance(&self, id: &str) -> Result<(), Status> {
+    /// Takes every action that is due. If another change commits first, it stops, and the next sweep tries again.
+    pub async fn advance(&self, id: &str) -> Result<(), Error> {
         let mut header = self.header(id).await?;
         while header.check_at <= self.context.clock.now() {
             let (event, now) = (self.event(header).await?, self.context.clock.now());
             let decided = event.clone();
-            let step = tokio::task::spawn_blocking(move || step::next(&decided, now)).await.map_err(internal)?;
-            let Some(change) = self.prepare(&event, step).await? else { break };
+            let action =
+                tokio::task::spawn_blocking(move || action::next(&decided, now)).await.map_err(Error::internal)?;
+            let Some(change) = self.prepare(&event, action).await? else { break };
             header = change.commit().await?;
         }
         Ok(())
     }
 
-    /// Writes a step, short of the commit.
-    pub async fn prepare(&self, event: &Event, step: Step) -> Result<Option<Change<'_>>, Status> {
+    /// Writes an action, but does not commit it.
+    pub async fn prepare(&self, event: &Event, action: Action) -> Result<Option<Change<'_>>, Error> {
         let (id, version) = (&event.header.id, event.header.version);
-        if let Step::Wait(until) = step {
+        if let Action::Wait(until) = action {
             let postpone =
                 sql!("UPDATE tournaments SET check_at = $1 WHERE id = $2 AND version = $3", until, id, version);
             self.database.execute(postpone).await?;
@@ -72,20 +76,20 @@ impl Director {
         if change.header.version != version {
             return Ok(None);
         }
-        match step {
-            Step::Wait(_) => {}
-            Step::Start => change.start_on_time().await?,
-            Step::Replay(boards) => change.replay(event, &boards).await?,
-            Step::Close { absent, next_round_time } => change.close_round(event, &absent, next_round_time).await?,
-            Step::Pair(round) => change.open_round(event, &round).await?,
-            Step::Finish(reason) => change.end(TournamentState::Finished, reason).await?,
+        match action {
+            Action::Wait(_) => {}
+            Action::Start => change.start_on_time().await?,
+            Action::Replay(boards) => change.replay(event, &boards).await?,
+            Action::Close { absent, next_round_time } => change.close_round(event, &absent, next_round_time).await?,
+            Action::Pair(round) => change.open_round(event, &round).await?,
+            Action::Finish(reason) => change.end(TournamentState::Finished, reason).await?,
         }
         Ok(Some(change))
     }
 }
 
 impl Change<'_> {
-    async fn open_round(&mut self, event: &Event, round: &Round) -> Result<(), Status> {
+    async fn open_round(&mut self, event: &Event, round: &Round) -> Result<(), Error> {
         self.header.round += 1;
         self.header.next_round_time = None;
         let (mut rows, mut pairings) = (Vec::new(), Vec::new());
@@ -112,7 +116,7 @@ impl Change<'_> {
         Ok(())
     }
 
-    async fn replay(&mut self, event: &Event, numbers: &[usize]) -> Result<(), Status> {
+    async fn replay(&mut self, event: &Event, numbers: &[usize]) -> Result<(), Error> {
         let mut pairings = Vec::new();
         let boards = event.boards(self.header.round).filter(|(number, _, _)| numbers.binary_search(number).is_ok());
         for (number, board, played) in boards {
@@ -129,7 +133,7 @@ impl Change<'_> {
         self.arrange(pairings).await
     }
 
-    async fn close_round(&mut self, event: &Event, absent: &[usize], next_round_time: Moment) -> Result<(), Status> {
+    async fn close_round(&mut self, event: &Event, absent: &[usize], next_round_time: Moment) -> Result<(), Error> {
         for seeds in absent.chunks(ROWS_AT_ONCE) {
             let withdraw = "UPDATE tournament_entrants SET withdrawal = 'absent' WHERE tournament_id = $1 AND id IN";
             let ids = seeds.iter().filter_map(|&seed| Some(&event.entrant(Some(seed))?.id));

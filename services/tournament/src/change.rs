@@ -1,12 +1,12 @@
 //! The one way in which a tournament changes: a transaction that holds its row's lock, and ends in a new version.
 
-use tonic::{Code, Status};
 use turnhall_domain::time::Moment;
 use turnhall_runtime::ids;
 use turnhall_store::outbox::{Message, Outbox};
 use turnhall_store::{StoreError, Transaction, Value, sql};
 
-use crate::header::{self, Header};
+use crate::error::Error;
+use crate::header::Header;
 use crate::{Director, REQUESTS, ROWS_AT_ONCE};
 
 /// Dropping it changes nothing.
@@ -20,19 +20,19 @@ pub struct Change<'a> {
 }
 
 impl Director {
-    pub async fn change(&self, id: &str) -> Result<Change<'_>, Status> {
+    pub async fn change(&self, id: &str) -> Result<Change<'_>, Error> {
         if !ids::is_id(id) {
-            return Err(header::not_found(id));
+            return Err(Error::NotFound(id.to_owned()));
         }
         let mut transaction = self.database.begin().await?;
         let row = transaction.fetch_locking(Header::select().then("id =").value(id)).await?.pop();
-        Ok(Change::new(self, transaction, Header::from_row(row.ok_or_else(|| header::not_found(id))?)?))
+        Ok(Change::new(self, transaction, Header::from_row(row.ok_or_else(|| Error::NotFound(id.to_owned()))?)?))
     }
 
     /// For a batch of messages, in which a tournament that has been deleted must not hold up the others.
-    pub async fn change_if_exists(&self, id: &str) -> Result<Option<Change<'_>>, Status> {
+    pub async fn change_if_exists(&self, id: &str) -> Result<Option<Change<'_>>, Error> {
         match self.change(id).await {
-            Err(status) if status.code() == Code::NotFound => Ok(None),
+            Err(Error::NotFound(_)) => Ok(None),
             change => change.map(Some),
         }
     }
@@ -44,14 +44,17 @@ impl<'a> Change<'a> {
     }
 
     /// Records that a request makes `made_id`. If it is a repeat, returns what it made the first time.
+    /// A request with an empty id is never a repeat.
     pub async fn repeat_of(
         &mut self,
         player_id: &str,
         action: &str,
-        request_id: Option<&str>,
+        request_id: &str,
         made_id: &str,
     ) -> Result<Option<String>, StoreError> {
-        let Some(request_id) = request_id else { return Ok(None) };
+        if request_id.is_empty() {
+            return Ok(None);
+        }
         let key = format!("{action}\t{request_id}");
         let made = REQUESTS.claim(&mut self.transaction, player_id, &key, made_id, self.now).await?;
         Ok(Some(made).filter(|made| made != made_id))

@@ -1,31 +1,30 @@
 //! Joining and leaving.
 
-use tonic::Status;
+use turnhall_domain::bot_level::BotLevel;
 use turnhall_proto::internal::v1::GetRatingRequest;
 use turnhall_proto::v1::{JoinTournamentRequest, TournamentState, WithdrawTournamentRequest};
-use turnhall_runtime::error::{explained, invalid_field};
-use turnhall_runtime::{Reason, ids, wire};
+use turnhall_runtime::{ids, wire};
 use turnhall_store::{StoreError, row, sql};
 
 use crate::Director;
 use crate::change::Change;
-use crate::header::{self, Header};
+use crate::error::Error;
+use crate::header::Header;
 use crate::settings::size;
-
-const REMOVED: &str = "The organiser removed you from this tournament, so you cannot join it again.";
 
 /// An entrant's id, player id and withdrawal.
 type Entry = (String, String, String);
 
 impl Director {
     /// Returns the entrant's id too.
-    pub async fn join(&self, caller: &str, request: JoinTournamentRequest) -> Result<(Header, String), Status> {
+    pub async fn join(&self, caller: &str, request: JoinTournamentRequest) -> Result<(Header, String), Error> {
         let JoinTournamentRequest { tournament_id: id, invite_code, bot, request_id } = request;
-        let request_id = ids::request_id(request_id)?;
         // A bot has no rating, and so is seeded below every person.
         let (player_id, bot, rating) = match bot.as_str() {
             "" => (caller, "", self.rating_of(caller, &self.header(&id).await?).await?),
-            level => ("", wire::read_bot_level(level)?.name(), 0),
+            level => {
+                ("", level.parse::<BotLevel>().map_err(|error| Error::UnknownBotLevel(error.to_string()))?.name(), 0)
+            }
         };
 
         let mut change = self.change(&id).await?;
@@ -34,17 +33,15 @@ impl Director {
             _ => change.header.require_organiser(caller, "add a bot").map(|()| None)?,
         };
         let entrant_id = ids::new_id();
-        if let Some(made) = change.repeat_of(caller, &format!("join {id}"), request_id.as_deref(), &entrant_id).await? {
+        if let Some(made) = change.repeat_of(caller, &format!("join {id}"), &request_id, &entrant_id).await? {
             return Ok((change.header, made));
         }
         match entered {
             Some((entrant_id, _, withdrawal)) if withdrawal.is_empty() => return Ok((change.header, entrant_id)),
-            Some((_, _, withdrawal)) if withdrawal == "removed" => return Err(Reason::EntriesClosed.because(REMOVED)),
-            Some(_) => {
-                return Err(Reason::EntriesClosed.because("You have left this tournament, and cannot enter it again."));
-            }
-            None if change.was_removed(player_id).await? => return Err(Reason::RemovedFromTournament.because(REMOVED)),
-            None if !change.header.lets_in(Some(caller), &invite_code) => return Err(header::private()),
+            Some((_, _, withdrawal)) if withdrawal == "removed" => return Err(Error::RemovedAfterStart),
+            Some(_) => return Err(Error::Withdrew),
+            None if change.was_removed(player_id).await? => return Err(Error::RemovedBeforeStart),
+            None if !change.header.lets_in(Some(caller), &invite_code) => return Err(Error::Private),
             None => require_room(&change.header)?,
         }
         let columns =
@@ -55,11 +52,10 @@ impl Director {
         Ok((change.commit().await?, entrant_id))
     }
 
-    pub async fn withdraw(&self, caller: &str, request: WithdrawTournamentRequest) -> Result<Header, Status> {
+    pub async fn withdraw(&self, caller: &str, request: WithdrawTournamentRequest) -> Result<Header, Error> {
         let WithdrawTournamentRequest { tournament_id: id, entrant_id, may_rejoin, request_id } = request;
-        let request_id = ids::request_id(request_id)?;
         let mut change = self.change(&id).await?;
-        if change.repeat_of(caller, &format!("withdraw {id}"), request_id.as_deref(), &ids::new_id()).await?.is_some() {
+        if change.repeat_of(caller, &format!("withdraw {id}"), &request_id, &ids::new_id()).await?.is_some() {
             return Ok(change.header);
         }
         let is_open = change.header.state == TournamentState::Open;
@@ -70,7 +66,7 @@ impl Director {
                 return Ok(change.commit().await?);
             }
             if !is_open {
-                return Err(invalid_field("mayRejoin", "is only for a removal before the start"));
+                return Err(Error::invalid_field("mayRejoin", "is only for a removal before the start"));
             }
         }
         let entry = match entrant_id.as_str() {
@@ -78,8 +74,7 @@ impl Director {
             named if ids::is_id(named) => change.entry("id =", named).await?,
             _ => None,
         };
-        let not_entered = || Reason::NotEntered.because("There is no such entrant in this tournament.");
-        let (entrant_id, player_id, withdrawal) = entry.ok_or_else(not_entered)?;
+        let (entrant_id, player_id, withdrawal) = entry.ok_or(Error::NotEntered)?;
         if player_id != caller {
             change.header.require_organiser(caller, "remove another entrant")?;
         }
@@ -99,7 +94,7 @@ impl Director {
     }
 
     /// Withdraws a banned or deleted player from everything that is not over.
-    pub async fn remove_entrant(&self, player_id: &str) -> Result<(), Status> {
+    pub async fn remove_entrant(&self, player_id: &str) -> Result<(), Error> {
         let entered = "SELECT tournament_id FROM tournament_entrants JOIN tournaments ON tournaments.id = tournament_id \
             WHERE player_id = $1 AND withdrawal = '' AND state IN ('open', 'running')";
         for (id,) in self.database.fetch::<(String,)>(sql!(entered, player_id)).await? {
@@ -115,10 +110,10 @@ impl Director {
         Ok(())
     }
 
-    async fn rating_of(&self, player_id: &str, header: &Header) -> Result<i32, Status> {
-        let rating_pool = wire::rating_pool(&wire::read_game_type(&self.registry, &header.settings.game_type)?);
+    async fn rating_of(&self, player_id: &str, header: &Header) -> Result<i32, Error> {
+        let rating_pool = wire::rating_pool(&self.game_type(&header.settings.game_type)?);
         let request = GetRatingRequest { player_id: player_id.to_owned(), rating_pool };
-        Ok(self.context.peers.accounts().get_rating(request).await.map_err(explained)?.into_inner().rating)
+        Ok(self.context.peers.accounts().get_rating(request).await.map_err(Error::Peer)?.into_inner().rating)
     }
 }
 
@@ -129,7 +124,7 @@ impl Change<'_> {
     }
 
     /// Before the start an entry is deleted. After it the entrant keeps their place in the standings.
-    async fn withdraw(&mut self, entrant_id: &str, why: &str) -> Result<(), Status> {
+    async fn withdraw(&mut self, entrant_id: &str, why: &str) -> Result<(), Error> {
         let statement = if self.header.state == TournamentState::Open {
             self.header.entrant_count = self.header.entrant_count.saturating_sub(1);
             sql!("DELETE FROM tournament_entrants")
@@ -144,16 +139,14 @@ impl Change<'_> {
     }
 }
 
-fn require_room(header: &Header) -> Result<(), Status> {
+fn require_room(header: &Header) -> Result<(), Error> {
     header.require_not_over()?;
     let settings = &header.settings;
     if header.state == TournamentState::Running && !(settings.late_entry && header.round < size(settings.rounds)) {
-        return Err(Reason::EntriesClosed.because("The tournament has started, and takes no more entries."));
+        return Err(Error::Started);
     }
     if header.entrant_count >= size(settings.max_entrants) {
-        return Err(
-            Reason::TournamentFull.because(format!("The tournament has its {} entrants.", settings.max_entrants))
-        );
+        return Err(Error::Full(settings.max_entrants));
     }
     Ok(())
 }

@@ -5,12 +5,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use quick_cache::Weighter;
-use tonic::Status;
 use turnhall_pairing::{self as pairing, Format, Standing};
 use turnhall_proto::v1;
-use turnhall_runtime::error::internal;
 use turnhall_store::sql;
 
+use crate::error::Error;
 use crate::header::Header;
 use crate::outcome::Outcome;
 use crate::{Director, settings};
@@ -82,12 +81,12 @@ impl Weighter<(String, i64), Arc<Event>> for BySize {
 }
 
 impl Director {
-    /// The rows may be newer than `header`. If they are, its version is stale, and nothing decided on it can commit.
-    pub async fn event(&self, header: Header) -> Result<Arc<Event>, Status> {
+    /// The rows may be newer than `header`. That is safe, because an action decided on an old version cannot commit.
+    pub async fn event(&self, header: Header) -> Result<Arc<Event>, Error> {
         self.events.get_or_insert_async(&(header.id.clone(), header.version), self.load(header)).await
     }
 
-    pub async fn load(&self, header: Header) -> Result<Arc<Event>, Status> {
+    pub async fn load(&self, header: Header) -> Result<Arc<Event>, Error> {
         let of_it = |select| sql!(select).then("WHERE tournament_id =").value(&header.id);
         // In this order, so that each board's games and entrants are found.
         let boards = of_it("SELECT round, first_id, second_id, ruling, in_rematch_round FROM tournament_boards");
@@ -100,7 +99,7 @@ impl Director {
         let entrants = self.database.fetch(entrants).await?;
         let removed = self.removals(&header.id).await?;
         let assemble = move || Event::assemble(header, entrants, boards, games, removed).map(Arc::new);
-        tokio::task::spawn_blocking(assemble).await.map_err(internal)?
+        tokio::task::spawn_blocking(assemble).await.map_err(Error::internal)?
     }
 }
 
@@ -111,7 +110,7 @@ impl Event {
         boards: Vec<BoardRow>,
         games: Vec<GameRow>,
         removed: Vec<v1::Entrant>,
-    ) -> Result<Self, Status> {
+    ) -> Result<Self, Error> {
         let rules =
             pairing::Rules { swaps_last_rounds: header.swaps_last_rounds, ..settings::rules_of(&header.settings)? };
         let mut play = pairing::Tournament { rules, ..Default::default() };

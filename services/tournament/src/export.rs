@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use tonic::Status;
 use turnhall_domain::record;
 use turnhall_proto::internal::v1::{ExportGamesRequest, ExportedGame, GetNamesRequest};
 use turnhall_proto::v1::{ExportTournamentRequest, ExportTournamentResponse};
-use turnhall_runtime::auth::Caller;
-use turnhall_runtime::error::{explained, internal, invalid_field};
-use turnhall_runtime::paging::{self, Page};
-use turnhall_runtime::wire;
+use turnhall_runtime::paging;
 
+use crate::error::Error;
 use crate::event::{Entrant, Event};
 use crate::settings::size;
 use crate::{Director, ROWS_AT_ONCE};
@@ -22,19 +19,19 @@ const LINES_PER_PAGE: usize = 3000;
 impl Director {
     pub async fn export(
         &self,
-        caller: &Caller,
+        viewer: Option<&str>,
+        offset: usize,
         request: ExportTournamentRequest,
-    ) -> Result<ExportTournamentResponse, Status> {
-        let offset: usize = Page::new(0, &request.page_token)?.after_or(0)?;
-        let event = self.admitted(caller, &request.tournament_id, &request.invite_code).await?;
+    ) -> Result<ExportTournamentResponse, Error> {
+        let event = self.admitted(viewer, &request.tournament_id, &request.invite_code).await?;
         match request.format.as_str() {
             "" | "pgn" => self.games_file(&event, offset).await,
             "trf" => self.report_file(event, offset).await,
-            _ => Err(invalid_field("format", "must be pgn or trf")),
+            _ => Err(Error::invalid_field("format", "must be pgn or trf")),
         }
     }
 
-    async fn games_file(&self, event: &Event, offset: usize) -> Result<ExportTournamentResponse, Status> {
+    async fn games_file(&self, event: &Event, offset: usize) -> Result<ExportTournamentResponse, Error> {
         let mut all = Vec::new();
         for round in 1..=event.header.round {
             for (board, _, played) in event.boards(round) {
@@ -45,8 +42,8 @@ impl Director {
         let games =
             page.map(|(id, round, board)| ExportedGame { game_id: (*id).clone(), round: format!("{round}.{board}") });
         let request = ExportGamesRequest { event: event.header.settings.name.clone(), games: games.collect() };
-        let file = self.context.peers.game_engine().export_games(request).await.map_err(explained)?.into_inner();
-        let game_type = wire::read_game_type(&self.registry, &event.header.settings.game_type)?;
+        let file = self.context.peers.game_engine().export_games(request).await.map_err(Error::Peer)?.into_inner();
+        let game_type = self.game_type(&event.header.settings.game_type)?;
         Ok(ExportTournamentResponse {
             text: file.text,
             media_type: record::media_type(&game_type).to_owned(),
@@ -55,12 +52,12 @@ impl Director {
         })
     }
 
-    async fn report_file(&self, event: Arc<Event>, offset: usize) -> Result<ExportTournamentResponse, Status> {
+    async fn report_file(&self, event: Arc<Event>, offset: usize) -> Result<ExportTournamentResponse, Error> {
         let mut names = Vec::new();
         for entrants in event.entrants.chunks(ROWS_AT_ONCE) {
             let player_ids = entrants.iter().map(|it| it.player_id.clone()).filter(|id| !id.is_empty()).collect();
             let found = self.context.peers.accounts().get_names(GetNamesRequest { player_ids }).await;
-            let mut found = found.map_err(explained)?.into_inner().names;
+            let mut found = found.map_err(Error::Peer)?.into_inner().names;
             names.extend(entrants.iter().map(|Entrant { player_id, bot, bot_number, .. }| {
                 match (bot.as_str(), bot_number) {
                     ("", _) => found.remove(player_id).unwrap_or_default(),
@@ -71,7 +68,7 @@ impl Director {
         }
         let file_name = format!("tournament-{}.trf", event.header.id);
         let write = move || turnhall_pairing::trf(&event.play, &event.header.settings.name, &names);
-        let whole = tokio::task::spawn_blocking(write).await.map_err(internal)?;
+        let whole = tokio::task::spawn_blocking(write).await.map_err(Error::internal)?;
         Ok(ExportTournamentResponse {
             text: whole.split_inclusive('\n').skip(offset).take(LINES_PER_PAGE).collect(),
             media_type: "text/plain".to_owned(),

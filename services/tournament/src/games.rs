@@ -13,6 +13,7 @@ use turnhall_store::{row, sql};
 
 use crate::Director;
 use crate::change::Change;
+use crate::error::Error;
 use crate::event::Entrant;
 use crate::outcome::Outcome;
 
@@ -29,7 +30,7 @@ pub struct Pairing {
 
 impl Change<'_> {
     /// Fixes each game's id. The outbox does the rest.
-    pub async fn arrange(&mut self, pairings: Vec<Pairing>) -> Result<(), Status> {
+    pub async fn arrange(&mut self, pairings: Vec<Pairing>) -> Result<(), Error> {
         let (mut rows, mut messages) = (Vec::new(), Vec::new());
         for Pairing { board, number, entrants } in pairings {
             let (id, [first, second]) = (ids::new_id(), &entrants);
@@ -43,7 +44,7 @@ impl Change<'_> {
     }
 
     /// Has one entrant forfeit the game that they are in, or with none has every game aborted.
-    pub async fn call_off(&mut self, entrant_id: Option<&str>) -> Result<(), Status> {
+    pub async fn call_off(&mut self, entrant_id: Option<&str>) -> Result<(), Error> {
         let mut select = sql!(
             "SELECT game.id, one.id, one.player_id, one.bot, other.player_id, other.bot FROM tournament_games AS game \
              JOIN tournament_entrants AS one ON one.tournament_id = $1 AND one.id = first_id \
@@ -82,7 +83,7 @@ impl Change<'_> {
         }
     }
 
-    async fn record(&mut self, reports: &[GameReport]) -> Result<bool, Status> {
+    async fn record(&mut self, reports: &[GameReport]) -> Result<bool, Error> {
         let (mut changed, mut may_need_replay) = (false, false);
         for report in reports {
             let outcome = Outcome::reported(report);
@@ -91,7 +92,7 @@ impl Change<'_> {
             changed |= self.transaction.execute(update).await? > 0;
             may_need_replay |= matches!(outcome, Outcome::Drawn | Outcome::Aborted);
         }
-        // Most results change nothing until their round's last, and that spares reading the whole event for each.
+        // The sweep reads the whole event, so it is woken only for a possible replay or the round's last result.
         let waiting = "SELECT id FROM tournament_games WHERE tournament_id = $1 AND round = $2";
         let waiting = sql!(waiting, &self.header.id, self.header.round).then(UNFINISHED).then("LIMIT 1");
         if may_need_replay || self.transaction.fetch_optional::<(String,)>(waiting).await?.is_none() {
@@ -118,7 +119,11 @@ impl Director {
         let request = StartGamesRequest { games: games.clone() };
         let started = self.context.peers.game_engine().start_games(request).await?.into_inner().game_ids;
         games.retain(|game| started.contains(&game.game_id));
+        self.show_games(games).await?;
+        Ok(started)
+    }
 
+    async fn show_games(&self, games: Vec<ArrangedGame>) -> Result<(), Error> {
         for (id, games) in by_tournament(games, |game| &game.tournament_id) {
             let Some(mut change) = self.change_if_exists(&id).await? else { continue };
             let show = sql!("UPDATE tournament_games SET state = 'playing' WHERE state = 'arranged' AND id IN");
@@ -132,11 +137,11 @@ impl Director {
                 change.commit().await?;
             }
         }
-        Ok(started)
+        Ok(())
     }
 
     /// Records the results that are new.
-    pub async fn record(&self, reports: Vec<GameReport>) -> Result<(), Status> {
+    pub async fn record(&self, reports: Vec<GameReport>) -> Result<(), Error> {
         for (id, reports) in by_tournament(reports, |report| &report.tournament_id) {
             let Some(mut change) = self.change_if_exists(&id).await? else { continue };
             if change.record(&reports).await? {

@@ -1,13 +1,11 @@
 //! A tournament's own row.
 
 use prost::Message as _;
-use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::TournamentState;
-use turnhall_runtime::Reason;
-use turnhall_runtime::error::{internal, quoted};
 use turnhall_store::{Sql, row, sql};
 
+use crate::error::Error;
 use crate::settings::Settings;
 
 const COLUMNS: &str = "id, organiser_id, game_type, invite_code, settings, state, end_reason, entrant_count, round, \
@@ -48,17 +46,13 @@ pub fn state_name(state: TournamentState) -> &'static str {
     STATES.iter().find(|(known, _)| *known == state).map_or("", |(_, name)| name)
 }
 
-pub fn not_found(id: &str) -> Status {
-    Reason::TournamentNotFound.because(format!("There is no tournament {}. Check the id.", quoted(id)))
-}
-
 impl Header {
     /// Ends with `WHERE`.
     pub fn select() -> Sql {
         sql!("SELECT").then(COLUMNS).then("FROM tournaments WHERE")
     }
 
-    pub fn from_row(row: Row) -> Result<Self, Status> {
+    pub fn from_row(row: Row) -> Result<Self, Error> {
         let (
             id,
             organiser_id,
@@ -79,7 +73,7 @@ impl Header {
         let state = STATES.iter().find(|(_, name)| *name == state).map(|(state, _)| *state);
         let (state, settings) = state
             .zip(Settings::decode(&*settings).ok())
-            .ok_or_else(|| internal(format!("tournament {id} cannot be read")))?;
+            .ok_or_else(|| Error::internal(format!("tournament {id} cannot be read")))?;
         let moment = |time: i64| (time != 0).then_some(Moment(time));
         Ok(Self {
             id,
@@ -129,19 +123,19 @@ impl Header {
         matches!(self.state, TournamentState::Finished | TournamentState::Cancelled)
     }
 
-    pub fn require_not_over(&self) -> Result<(), Status> {
+    pub fn require_not_over(&self) -> Result<(), Error> {
         match self.state {
-            TournamentState::Finished => Err(Reason::TournamentOver.because("The tournament has finished.")),
-            TournamentState::Cancelled => Err(Reason::TournamentOver.because("The tournament was cancelled.")),
+            TournamentState::Finished => Err(Error::Finished),
+            TournamentState::Cancelled => Err(Error::Cancelled),
             _ => Ok(()),
         }
     }
 
     /// `deed` completes "Only the organiser can".
-    pub fn require_organiser(&self, player_id: &str, deed: &str) -> Result<(), Status> {
+    pub fn require_organiser(&self, player_id: &str, deed: &'static str) -> Result<(), Error> {
         match self.organiser_id == player_id {
             true => Ok(()),
-            false => Err(Reason::NotOrganiser.because(format!("Only the organiser can {deed}."))),
+            false => Err(Error::NotOrganiser(deed)),
         }
     }
 
@@ -149,8 +143,4 @@ impl Header {
     pub fn lets_in(&self, player_id: Option<&str>, invite_code: &str) -> bool {
         self.invite_code.is_empty() || self.invite_code == invite_code || player_id == Some(&self.organiser_id)
     }
-}
-
-pub fn private() -> Status {
-    Reason::TournamentPrivate.because("This tournament is private: send its `inviteCode`.")
 }

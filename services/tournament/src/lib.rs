@@ -2,10 +2,12 @@
 //!
 //! This crate is internal to Turnhall.
 
+mod action;
 mod advance;
 mod change;
 mod convert;
 mod entries;
+mod error;
 mod event;
 mod export;
 mod games;
@@ -15,10 +17,11 @@ mod organising;
 mod outcome;
 mod reading;
 mod removals;
+mod request;
 mod retention;
 mod service;
 mod settings;
-mod step;
+mod status;
 #[cfg(test)]
 mod tests;
 
@@ -29,7 +32,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::rules::{GameType, Registry};
 use turnhall_proto::internal::v1::internal_tournament_service_server::InternalTournamentServiceServer;
 use turnhall_proto::v1::tournament_service_server::TournamentServiceServer;
 use turnhall_runtime::Context;
@@ -38,6 +41,7 @@ use turnhall_store::live::{Bus, Tails};
 use turnhall_store::outbox::Outbox;
 use turnhall_store::{Database, Migrations, Requests, Step};
 
+use crate::error::Error;
 use crate::event::{BySize, Event};
 
 pub const MIGRATIONS: Migrations = Migrations {
@@ -55,7 +59,7 @@ const ROWS_AT_ONCE: usize = 1000;
 const CACHED_ROWS: u64 = 500_000;
 /// Few, so that the cache has few shards, each with room for the largest event.
 const CACHED_EVENTS: usize = 64;
-/// Each version is an entry of its own, so most are soon of no use, and the rest are read again when asked for.
+/// How often the cache is emptied. It has an entry for each version, so most entries are soon out of date.
 const CACHE_LIFETIME: Duration = Duration::from_secs(60);
 const SWEEP_PAUSE: Duration = Duration::from_millis(100);
 const WATCHED_CHECK_PAUSE: Duration = Duration::from_secs(1);
@@ -104,7 +108,7 @@ pub fn start(context: Context, parts: Parts) -> Routes {
     Routes::new(TournamentServiceServer::new(service::Service(director))).add_service(internal)
 }
 
-/// One replica. It owns no tournament: any replica can take the next step of any.
+/// One replica. It owns no tournament: any replica can advance any of them.
 struct Director {
     context: Context,
     database: Database,
@@ -114,7 +118,7 @@ struct Director {
     /// The newest version of each tournament that is watched here.
     versions: Tails,
     /// The tournaments that this replica is advancing now.
-    in_hand: Mutex<HashSet<String>>,
+    advancing: Mutex<HashSet<String>>,
     pairings: Outbox,
     call_offs: Outbox,
     notices: Outbox,
@@ -127,7 +131,7 @@ impl Director {
         Arc::new(Self {
             events: Cache::with_weighter(CACHED_EVENTS, CACHED_ROWS, BySize),
             versions: Tails::new(bus, "tournament"),
-            in_hand: Mutex::default(),
+            advancing: Mutex::default(),
             context,
             database,
             registry,
@@ -135,5 +139,9 @@ impl Director {
             call_offs,
             notices,
         })
+    }
+
+    fn game_type(&self, name: &str) -> Result<GameType, Error> {
+        self.registry.resolve(name).map_err(|error| Error::UnknownGameType(error.to_string()))
     }
 }

@@ -1,15 +1,15 @@
 //! What an organiser does: creating, starting and cancelling.
 
-use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_pairing::{Entrant, Refusal, Tournament};
 use turnhall_proto::v1::{StartTournamentRequest, TournamentState};
 use turnhall_runtime::auth::invite_code;
-use turnhall_runtime::{Reason, ids, wire};
+use turnhall_runtime::{ids, wire};
 use turnhall_store::sql;
 
 use crate::Director;
 use crate::change::Change;
+use crate::error::Error;
 use crate::header::Header;
 use crate::settings::{self, Settings};
 
@@ -17,13 +17,15 @@ use crate::settings::{self, Settings};
 const MOST_UNFINISHED: i64 = 10;
 
 impl Director {
-    pub async fn create(&self, organiser_id: &str, asked: Settings) -> Result<Header, Status> {
-        let (now, request_id) = (self.context.clock.now(), ids::request_id(asked.request_id.clone())?);
-        let settings = settings::read(asked, &self.registry)?;
+    /// `settings` have been checked.
+    pub async fn create(&self, organiser_id: &str, settings: Settings, request_id: &str) -> Result<Header, Error> {
+        let now = self.context.clock.now();
         let header = Header {
             id: ids::new_id(),
             organiser_id: organiser_id.to_owned(),
-            invite_code: invite_code(settings.private)?.unwrap_or_default(),
+            invite_code: invite_code(settings.private)
+                .map_err(|_| Error::internal("no invite code could be made"))?
+                .unwrap_or_default(),
             state: TournamentState::Open,
             end_reason: String::new(),
             entrant_count: 0,
@@ -40,7 +42,7 @@ impl Director {
         let mut change = Change::new(self, self.database.begin().await?, header);
         let lock = "INSERT INTO tournament_organisers (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET id = excluded.id";
         change.transaction.execute(sql!(lock, organiser_id)).await?;
-        if let Some(made) = change.repeat_of(organiser_id, "create", request_id.as_deref(), &id).await? {
+        if let Some(made) = change.repeat_of(organiser_id, "create", request_id, &id).await? {
             drop(change);
             return self.header(&made).await;
         }
@@ -50,19 +52,16 @@ impl Director {
         let (unfinished,): (i64,) =
             change.transaction.fetch_optional(sql!(count, organiser_id)).await?.unwrap_or_default();
         if unfinished >= MOST_UNFINISHED {
-            return Err(Reason::TooManyTournaments.because(format!(
-                "You have {MOST_UNFINISHED} tournaments open or running. Finish or cancel one first."
-            )));
+            return Err(Error::TooManyTournaments(MOST_UNFINISHED));
         }
         Ok(change.commit().await?)
     }
 
-    pub async fn start(&self, player_id: &str, request: StartTournamentRequest) -> Result<Header, Status> {
+    pub async fn start(&self, player_id: &str, request: StartTournamentRequest) -> Result<Header, Error> {
         let StartTournamentRequest { tournament_id: id, rounds, request_id } = request;
-        let request_id = ids::request_id(request_id)?;
         let mut change = self.change(&id).await?;
         change.header.require_organiser(player_id, "start the tournament")?;
-        if change.repeat_of(player_id, &format!("start {id}"), request_id.as_deref(), &ids::new_id()).await?.is_some() {
+        if change.repeat_of(player_id, &format!("start {id}"), &request_id, &ids::new_id()).await?.is_some() {
             return Ok(change.header);
         }
         change.header.require_not_over()?;
@@ -73,12 +72,12 @@ impl Director {
             settings::check_rounds(settings::format_of(&change.header.settings)?, rounds)?;
             change.header.settings.rounds = rounds;
         }
-        change.start()?.map_err(settings::refusal)?;
+        change.start()??;
         Ok(change.commit().await?)
     }
 
     /// Cancelling twice changes nothing, so a request's id need not be kept.
-    pub async fn cancel(&self, player_id: &str, id: &str) -> Result<Header, Status> {
+    pub async fn cancel(&self, player_id: &str, id: &str) -> Result<Header, Error> {
         let mut change = self.change(id).await?;
         change.header.require_organiser(player_id, "cancel the tournament")?;
         if change.header.state == TournamentState::Cancelled {
@@ -89,8 +88,8 @@ impl Director {
         Ok(change.commit().await?)
     }
 
-    /// Nobody else could start or cancel what they leave open. What is running needs no organiser.
-    pub async fn remove_organiser(&self, player_id: &str) -> Result<(), Status> {
+    /// Cancels a removed player's open tournaments, which nobody else could start or cancel. Running ones go on.
+    pub async fn remove_organiser(&self, player_id: &str) -> Result<(), Error> {
         let open = sql!("SELECT id FROM tournaments WHERE organiser_id = $1 AND state = 'open'", player_id);
         for (id,) in self.database.fetch::<(String,)>(open).await? {
             let mut change = self.change(&id).await?;
@@ -104,8 +103,8 @@ impl Director {
 }
 
 impl Change<'_> {
-    /// The inner error is the format's objection to this field.
-    fn start(&mut self) -> Result<Result<(), Refusal>, Status> {
+    /// The inner error is why the format cannot run with this many entrants.
+    fn start(&mut self) -> Result<Result<(), Refusal>, Error> {
         let header = &mut self.header;
         let (format, mut rules) = (settings::format_of(&header.settings)?, settings::rules_of(&header.settings)?);
         if rules.rounds == 0 {
@@ -122,8 +121,8 @@ impl Change<'_> {
         Ok(Ok(()))
     }
 
-    /// With nobody there to hear a refusal, a Swiss is cut to what its field allows.
-    pub async fn start_on_time(&mut self) -> Result<(), Status> {
+    /// A scheduled start has no caller to refuse, so a Swiss with too many rounds is shortened instead.
+    pub async fn start_on_time(&mut self) -> Result<(), Error> {
         let mut started = self.start()?;
         if let Err(Refusal::TooManyRounds(most)) = started {
             self.header.settings.rounds = wire::count(most);
@@ -135,7 +134,7 @@ impl Change<'_> {
         }
     }
 
-    pub async fn end(&mut self, state: TournamentState, reason: &str) -> Result<(), Status> {
+    pub async fn end(&mut self, state: TournamentState, reason: &str) -> Result<(), Error> {
         let header = &mut self.header;
         (header.state, header.end_reason, header.end_time) = (state, reason.to_owned(), Some(self.now));
         (header.next_round_time, header.check_at) = (None, Moment::NEVER);

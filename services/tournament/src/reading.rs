@@ -4,14 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::Stream;
-use tonic::Status;
 use turnhall_proto::v1::*;
-use turnhall_runtime::auth::Caller;
-use turnhall_runtime::error::invalid_field;
+use turnhall_runtime::ids;
 use turnhall_runtime::paging::Page;
-use turnhall_runtime::{ids, wire};
 use turnhall_store::StoreError;
 
+use crate::error::Error;
 use crate::event::Event;
 use crate::header::{self, Header};
 use crate::{Director, convert};
@@ -20,41 +18,41 @@ use crate::{Director, convert};
 const WATCH_PACE: Duration = Duration::from_millis(100);
 
 impl Director {
-    pub async fn header(&self, id: &str) -> Result<Header, Status> {
+    pub async fn header(&self, id: &str) -> Result<Header, Error> {
         let select = Header::select().then("id =").value(id);
         let row = if ids::is_id(id) { self.database.fetch_optional(select).await? } else { None };
-        Header::from_row(row.ok_or_else(|| header::not_found(id))?)
+        Header::from_row(row.ok_or_else(|| Error::NotFound(id.to_owned()))?)
     }
 
-    /// A tournament, for a caller who may see it.
-    pub async fn admitted(&self, caller: &Caller, id: &str, invite_code: &str) -> Result<Arc<Event>, Status> {
+    /// A tournament, for a viewer who may see it.
+    pub async fn admitted(&self, viewer: Option<&str>, id: &str, invite_code: &str) -> Result<Arc<Event>, Error> {
         let event = self.event(self.header(id).await?).await?;
-        let is_caller = |player_id: &str| Some(player_id) == caller.player_id();
-        let admitted = event.header.lets_in(caller.player_id(), invite_code)
-            || event.entrants.iter().any(|entrant| is_caller(&entrant.player_id));
-        match caller.player_id() {
+        let is_viewer = |player_id: &str| Some(player_id) == viewer;
+        let admitted = event.header.lets_in(viewer, invite_code)
+            || event.entrants.iter().any(|entrant| is_viewer(&entrant.player_id));
+        match viewer {
             _ if admitted => Ok(event),
-            // They are sent here by the notification of their removal.
+            // A removed player may still look, because the notification of their removal links to the tournament.
             Some(player_id) if self.was_removed(id, player_id).await? => Ok(event),
-            _ => Err(header::private()),
+            _ => Err(Error::Private),
         }
     }
 
-    pub async fn shown(&self, header: Header) -> Result<Option<Tournament>, Status> {
+    pub async fn shown(&self, header: Header) -> Result<Option<Tournament>, Error> {
         Ok(Some(convert::tournament(&*self.event(header).await?)))
     }
 
     pub async fn list(
         &self,
-        caller: &Caller,
+        viewer: Option<&str>,
+        page: &Page,
         request: ListTournamentsRequest,
-    ) -> Result<ListTournamentsResponse, Status> {
-        let page = Page::new(request.page_size, &request.page_token)?;
-        let (player, organiser) = (caller.resolve(&request.player_id)?, caller.resolve(&request.organiser_id)?);
+    ) -> Result<ListTournamentsResponse, Error> {
+        let (player, organiser) = (request.player_id.as_str(), request.organiser_id.as_str());
         if [player, organiser].iter().any(|id| !id.is_empty() && !ids::is_id(id)) {
             return Ok(ListTournamentsResponse::default());
         }
-        let is_own = [player, organiser].iter().any(|&id| caller.player_id() == Some(id));
+        let is_own = [player, organiser].iter().any(|&id| viewer == Some(id));
         let mut query = Header::select().then(if is_own { "1 = 1" } else { "invite_code = ''" });
         if !player.is_empty() {
             let entered = "AND id IN (SELECT tournament_id FROM tournament_entrants WHERE player_id =";
@@ -64,14 +62,13 @@ impl Director {
             query = query.then("AND organiser_id =").value(organiser);
         }
         match TournamentState::try_from(request.state)
-            .map_err(|_| invalid_field("state", "must be a TournamentState"))?
+            .map_err(|_| Error::invalid_field("state", "must be a TournamentState"))?
         {
             TournamentState::Unspecified => {}
             state => query = query.then("AND state =").value(header::state_name(state)),
         }
         if !request.game_type.is_empty() {
-            query =
-                query.then("AND game_type =").value(wire::read_game_type(&self.registry, &request.game_type)?.name());
+            query = query.then("AND game_type =").value(self.game_type(&request.game_type)?.name());
         }
         if let Some(after) = &page.after {
             query = query.then("AND id <").value(after);
@@ -85,27 +82,34 @@ impl Director {
 
     pub async fn standings(
         &self,
-        caller: &Caller,
+        viewer: Option<&str>,
+        page: &Page,
         request: ListStandingsRequest,
-    ) -> Result<ListStandingsResponse, Status> {
-        let (page, player) = (Page::new(request.page_size, &request.page_token)?, caller.resolve(&request.player_id)?);
-        let event = self.admitted(caller, &request.tournament_id, &request.invite_code).await?;
+    ) -> Result<ListStandingsResponse, Error> {
+        let player = request.player_id.as_str();
+        let event = self.admitted(viewer, &request.tournament_id, &request.invite_code).await?;
         let wanted = event.standings.iter().filter(|standing| concerns(&event, player, &[Some(standing.entrant)]));
-        let (standings, next_page_token) = page_of(&page, wanted)?;
+        let (standings, next_page_token) = page_of(page, wanted)?;
         let standings = standings.into_iter().filter_map(|standing| convert::standing(&event, standing)).collect();
         Ok(ListStandingsResponse { standings, next_page_token })
     }
 
-    pub async fn boards(&self, caller: &Caller, request: ListBoardsRequest) -> Result<ListBoardsResponse, Status> {
-        let (page, player) = (Page::new(request.page_size, &request.page_token)?, caller.resolve(&request.player_id)?);
-        let event = self.admitted(caller, &request.tournament_id, &request.invite_code).await?;
-        let rounds = match usize::try_from(request.round).map_err(|_| invalid_field("round", "must not be negative"))? {
-            0 => 1..=event.header.round,
-            round => round..=round,
-        };
+    pub async fn boards(
+        &self,
+        viewer: Option<&str>,
+        page: &Page,
+        request: ListBoardsRequest,
+    ) -> Result<ListBoardsResponse, Error> {
+        let player = request.player_id.as_str();
+        let event = self.admitted(viewer, &request.tournament_id, &request.invite_code).await?;
+        let rounds =
+            match usize::try_from(request.round).map_err(|_| Error::invalid_field("round", "must not be negative"))? {
+                0 => 1..=event.header.round,
+                round => round..=round,
+            };
         let all = rounds.flat_map(|round| event.boards(round).map(move |board| (round, board)));
         let (boards, next_page_token) =
-            page_of(&page, all.filter(|(_, (_, it, _))| concerns(&event, player, &it.seats)))?;
+            page_of(page, all.filter(|(_, (_, it, _))| concerns(&event, player, &it.seats)))?;
         let boards = boards.into_iter().map(|(round, board)| convert::board(&event, round, board)).collect();
         Ok(ListBoardsResponse { boards, next_page_token })
     }
@@ -113,10 +117,10 @@ impl Director {
     /// The tournament now and after each change, until it is over.
     pub async fn follow(
         self: Arc<Self>,
-        caller: &Caller,
+        viewer: Option<&str>,
         request: WatchTournamentRequest,
-    ) -> Result<impl Stream<Item = Result<Tournament, Status>> + use<>, Status> {
-        let first = self.admitted(caller, &request.tournament_id, &request.invite_code).await?;
+    ) -> Result<impl Stream<Item = Result<Tournament, Error>> + use<>, Error> {
+        let first = self.admitted(viewer, &request.tournament_id, &request.invite_code).await?;
         // A change between that read and this is found by the next check.
         let mut tail = self.versions.follow(&first.header.id);
         let mut shown = convert::tournament(&first);
@@ -135,13 +139,13 @@ impl Director {
         })
     }
 
-    /// Finds the changes whose hints were lost.
+    /// Finds the changes whose announcements were lost.
     pub async fn check_watched(self: Arc<Self>) -> Result<(), StoreError> {
         self.versions.check(&self.database, "SELECT id, version FROM tournaments WHERE id IN").await
     }
 
     /// Every watcher of a change asks for the same version, and only the first reads anything.
-    async fn at_least(&self, id: &str, version: i64) -> Result<Arc<Event>, Status> {
+    async fn at_least(&self, id: &str, version: i64) -> Result<Arc<Event>, Error> {
         let read = async { self.load(self.header(id).await?).await };
         self.events.get_or_insert_async(&(id.to_owned(), version), read).await
     }
@@ -152,8 +156,8 @@ fn concerns(event: &Event, player_id: &str, seeds: &[Option<usize>]) -> bool {
     player_id.is_empty() || seeds.iter().any(|&seed| event.entrant(seed).is_some_and(|it| it.player_id == player_id))
 }
 
-fn page_of<T>(page: &Page, all: impl Iterator<Item = T>) -> Result<(Vec<T>, String), Status> {
-    let offset: usize = page.after_or(0)?;
+fn page_of<T>(page: &Page, all: impl Iterator<Item = T>) -> Result<(Vec<T>, String), Error> {
+    let offset: usize = page.after_or(0).map_err(|_| Error::BadPageToken)?;
     let mut items: Vec<T> = all.skip(offset).take(page.limit()).collect();
     let token = page.close(&mut items, |_| (offset + page.size).to_string());
     Ok((items, token))

@@ -6,6 +6,7 @@ use std::time::Duration;
 use turnhall_store::{StoreError, sql};
 
 use crate::Director;
+use crate::error::Error;
 
 /// Each with the key by which it is purged.
 const TABLES_BY_TOURNAMENT: [(&str, &str); 4] = [
@@ -35,7 +36,7 @@ impl Director {
     }
 
     /// Those of these tournaments that exist.
-    pub async fn existing(&self, ids: Vec<String>) -> Result<Vec<String>, StoreError> {
+    pub async fn existing(&self, ids: Vec<String>) -> Result<Vec<String>, Error> {
         let found = self.database.fetch(sql!("SELECT id FROM tournaments WHERE id IN").list(ids)).await?;
         Ok(found.into_iter().map(|(id,)| id).collect())
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::TryStreamExt;
-use tonic::{Request, Response};
+use tonic::{Request, Response, Status};
 use turnhall_proto::internal::v1::internal_tournament_service_server::InternalTournamentService;
 use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::tournament_service_server::TournamentService;
@@ -11,8 +11,10 @@ use turnhall_proto::v1::watch_tournament_response::Update;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::ids;
+use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
 
+use crate::request::read_settings;
 use crate::{Director, convert};
 
 pub struct Service(pub Arc<Director>);
@@ -21,24 +23,28 @@ pub struct Service(pub Arc<Director>);
 impl TournamentService for Service {
     async fn create_tournament(&self, request: Request<CreateTournamentRequest>) -> Reply<CreateTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let header = self.0.create(caller.signed_in()?, request).await?;
+        let (organiser_id, request_id) = (writer(&caller, &request.request_id)?, request.request_id.clone());
+        let header = self.0.create(organiser_id, read_settings(request, &self.0.registry)?, &request_id).await?;
         Ok(Response::new(CreateTournamentResponse { tournament: self.0.shown(header).await? }))
     }
 
     async fn get_tournament(&self, request: Request<GetTournamentRequest>) -> Reply<GetTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let event = self.0.admitted(&caller, &request.tournament_id, &request.invite_code).await?;
+        let event = self.0.admitted(caller.player_id(), &request.tournament_id, &request.invite_code).await?;
         Ok(Response::new(GetTournamentResponse { tournament: Some(convert::tournament(&event)) }))
     }
 
     async fn list_tournaments(&self, request: Request<ListTournamentsRequest>) -> Reply<ListTournamentsResponse> {
-        let (caller, request) = Caller::of(request);
-        self.0.list(&caller, request).await.map(Response::new)
+        let (caller, mut request) = Caller::of(request);
+        let page = Page::new(request.page_size, &request.page_token)?;
+        request.player_id = caller.resolve(&request.player_id)?.to_owned();
+        request.organiser_id = caller.resolve(&request.organiser_id)?.to_owned();
+        Ok(Response::new(self.0.list(caller.player_id(), &page, request).await?))
     }
 
     async fn join_tournament(&self, request: Request<JoinTournamentRequest>) -> Reply<JoinTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let (header, entrant_id) = self.0.join(caller.signed_in()?, request).await?;
+        let (header, entrant_id) = self.0.join(writer(&caller, &request.request_id)?, request).await?;
         Ok(Response::new(JoinTournamentResponse { tournament: self.0.shown(header).await?, entrant_id }))
     }
 
@@ -47,21 +53,19 @@ impl TournamentService for Service {
         request: Request<WithdrawTournamentRequest>,
     ) -> Reply<WithdrawTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let header = self.0.withdraw(caller.signed_in()?, request).await?;
+        let header = self.0.withdraw(writer(&caller, &request.request_id)?, request).await?;
         Ok(Response::new(WithdrawTournamentResponse { tournament: self.0.shown(header).await? }))
     }
 
     async fn start_tournament(&self, request: Request<StartTournamentRequest>) -> Reply<StartTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let header = self.0.start(caller.signed_in()?, request).await?;
+        let header = self.0.start(writer(&caller, &request.request_id)?, request).await?;
         Ok(Response::new(StartTournamentResponse { tournament: self.0.shown(header).await? }))
     }
 
     async fn cancel_tournament(&self, request: Request<CancelTournamentRequest>) -> Reply<CancelTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let player_id = caller.signed_in()?;
-        ids::request_id(request.request_id)?;
-        let header = self.0.cancel(player_id, &request.tournament_id).await?;
+        let header = self.0.cancel(writer(&caller, &request.request_id)?, &request.tournament_id).await?;
         Ok(Response::new(CancelTournamentResponse { tournament: self.0.shown(header).await? }))
     }
 
@@ -69,25 +73,31 @@ impl TournamentService for Service {
 
     async fn watch_tournament(&self, request: Request<WatchTournamentRequest>) -> Reply<Self::WatchTournamentStream> {
         let (caller, request) = Caller::of(request);
-        let updates = self.0.clone().follow(&caller, request).await?.map_ok(Update::Tournament);
+        let updates = self.0.clone().follow(caller.player_id(), request).await?;
+        let updates = updates.map_ok(Update::Tournament).map_err(Status::from);
         let reply = |update| WatchTournamentResponse { update: Some(update) };
         let replies = with_heartbeats(updates, Update::Heartbeat(Heartbeat::default()), reply);
         Ok(Response::new(self.0.context.lifecycle.until_stopping(replies)))
     }
 
     async fn list_standings(&self, request: Request<ListStandingsRequest>) -> Reply<ListStandingsResponse> {
-        let (caller, request) = Caller::of(request);
-        self.0.standings(&caller, request).await.map(Response::new)
+        let (caller, mut request) = Caller::of(request);
+        let page = Page::new(request.page_size, &request.page_token)?;
+        request.player_id = caller.resolve(&request.player_id)?.to_owned();
+        Ok(Response::new(self.0.standings(caller.player_id(), &page, request).await?))
     }
 
     async fn list_boards(&self, request: Request<ListBoardsRequest>) -> Reply<ListBoardsResponse> {
-        let (caller, request) = Caller::of(request);
-        self.0.boards(&caller, request).await.map(Response::new)
+        let (caller, mut request) = Caller::of(request);
+        let page = Page::new(request.page_size, &request.page_token)?;
+        request.player_id = caller.resolve(&request.player_id)?.to_owned();
+        Ok(Response::new(self.0.boards(caller.player_id(), &page, request).await?))
     }
 
     async fn export_tournament(&self, request: Request<ExportTournamentRequest>) -> Reply<ExportTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        self.0.export(&caller, request).await.map(Response::new)
+        let offset: usize = Page::new(0, &request.page_token)?.after_or(0)?;
+        Ok(Response::new(self.0.export(caller.player_id(), offset, request).await?))
     }
 }
 
@@ -113,4 +123,11 @@ impl InternalTournamentService for Director {
         }
         Ok(Response::new(RemoveFromTournamentsResponse {}))
     }
+}
+
+/// The id of a write's caller, once they are known to be signed in and the write's `requestId` to be well formed.
+fn writer<'a>(caller: &'a Caller, request_id: &str) -> Result<&'a str, Status> {
+    let player_id = caller.signed_in()?;
+    ids::request_id(request_id.to_owned())?;
+    Ok(player_id)
 }

@@ -15,8 +15,9 @@ use turnhall_runtime::{Clock, wire};
 use turnhall_store::{row, sql};
 use turnhall_testkit::{Stores, answering, context, on_both_back_ends};
 
+use crate::request::read_settings;
 use crate::settings::Settings;
-use crate::{Director, MIGRATIONS, Parts, step};
+use crate::{Director, MIGRATIONS, Parts, action};
 
 on_both_back_ends!(
     a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board,
@@ -81,7 +82,8 @@ impl Rig {
         };
         let (one, other) = (replica().await, replica().await);
         let settings = Settings { name: "Cup".into(), game_type: "chess".into(), format: format.into(), ..settings };
-        let id = one.create(BOSS, settings).await.unwrap().id;
+        let request_id = settings.request_id.clone();
+        let id = one.create(BOSS, read_settings(settings, &one.registry).unwrap(), &request_id).await.unwrap().id;
         for _ in 0..entrants {
             let request = JoinTournamentRequest { tournament_id: id.clone(), bot: "easy".into(), ..Default::default() };
             other.join(BOSS, request).await.unwrap();
@@ -159,7 +161,7 @@ async fn a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board(stor
     let rig = Rig::started(&stores, "swiss", 8).await;
     // First it dies with the round written and not committed.
     let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
-    drop(rig.one.prepare(&event, step::next(&event, rig.clock.now())).await.unwrap().unwrap());
+    drop(rig.one.prepare(&event, action::next(&event, rig.clock.now())).await.unwrap().unwrap());
     assert_eq!(rig.other.header(&rig.id).await.unwrap().round, 0);
 
     // Then it dies once the engine has the games, before it hears so.
@@ -172,7 +174,7 @@ async fn a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board(stor
     assert_eq!(deliver(&rig.other).await.unwrap(), 4);
 
     // What it had decided at first can no longer commit.
-    assert!(rig.one.prepare(&event, step::next(&event, rig.clock.now())).await.unwrap().is_none());
+    assert!(rig.one.prepare(&event, action::next(&event, rig.clock.now())).await.unwrap().is_none());
     let mut shown: Vec<_> = rig.settle().await.boards.into_iter().map(|board| board.game_ids).collect();
     shown.sort();
     assert_eq!(shown.len(), 4);
@@ -182,9 +184,9 @@ async fn a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board(stor
 async fn a_pairing_that_a_withdrawal_overtook_is_dropped(stores: Stores) {
     let rig = Rig::started(&stores, "swiss", 5).await;
     let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
-    let (step, leaver) = (step::next(&event, rig.clock.now()), &event.entrants[0].id);
+    let (action, leaver) = (action::next(&event, rig.clock.now()), &event.entrants[0].id);
     rig.withdraw(leaver).await;
-    assert!(rig.one.prepare(&event, step).await.unwrap().is_none());
+    assert!(rig.one.prepare(&event, action).await.unwrap().is_none());
     let paired: Vec<_> = rig.settle().await.boards.into_iter().flat_map(|board| board.entrants).collect();
     assert!(paired.len() == 4 && paired.iter().all(|entrant| entrant.entrant_id != *leaver));
 }
@@ -375,9 +377,8 @@ async fn a_start_time_must_be_ahead_but_a_late_repeat_succeeds(stores: Stores) {
     let settings = Settings { start_time, request_id: "first".into(), ..Default::default() };
     let rig = Rig::new(&stores, clock, "knockout", 0, settings).await;
     let settings = rig.one.header(&rig.id).await.unwrap().settings;
-    let create =
-        |request_id: &str| rig.other.create(BOSS, Settings { request_id: request_id.into(), ..settings.clone() });
+    let create = |request_id: &'static str| rig.other.create(BOSS, settings.clone(), request_id);
     rig.clock.advance(INSTANT);
     assert_eq!(create("first").await.unwrap().id, rig.id);
-    assert_eq!(create("second").await.unwrap_err().message(), "`startTime` must be in the future.");
+    assert_eq!(Status::from(create("second").await.unwrap_err()).message(), "`startTime` must be in the future.");
 }

@@ -51,11 +51,14 @@ async fn a_ticket_is_its_players_alone_and_for_one_pool(stores: Stores) {
     let rig = Rig::new(&stores).await;
     let ticket = rig.join("ann", 1500).await;
     for (player, id) in [("bob", &*ticket.id), ("ann", "other"), ("ann", "nul\0")] {
-        assert_eq!(refusal(rig.one.read(player, id).await), Reason::TicketNotFound);
-        assert_eq!(refusal(rig.one.leave(player, id).await), Reason::TicketNotFound);
+        assert_eq!(refusal(rig.one.read(player, id).await.map_err(Into::into)), Reason::TicketNotFound);
+        assert_eq!(refusal(rig.one.leave(player, id).await.map_err(Into::into)), Reason::TicketNotFound);
     }
     rig.clock.advance(Duration::from_secs(1));
-    assert_eq!(refusal(rig.other.join("ann", pool("gomoku"), 1500, None, None).await), Reason::AlreadyQueued);
+    assert_eq!(
+        refusal(rig.other.join("ann", pool("gomoku"), 1500, None, None).await.map_err(Into::into)),
+        Reason::AlreadyQueued
+    );
     assert_eq!(rig.one.read("ann", &ticket.id).await.unwrap(), ticket);
 }
 
@@ -68,7 +71,7 @@ async fn an_ended_ticket_is_kept_for_a_while_and_then_forgotten(stores: Stores) 
     assert_eq!(rig.state("ann", &ticket).await, State::Cancelled);
 
     rig.clock.advance(Requests::MEMORY + Duration::from_millis(1));
-    assert_eq!(refusal(rig.one.read("ann", &ticket.id).await), Reason::TicketNotFound);
+    assert_eq!(refusal(rig.one.read("ann", &ticket.id).await.map_err(Into::into)), Reason::TicketNotFound);
     rig.one.clone().forget_old_tickets().await.unwrap();
     let left = sql!("SELECT id FROM tickets UNION SELECT made_id FROM ticket_requests");
     assert_eq!(rig.one.parts.database.fetch::<(String,)>(left).await.unwrap(), []);
