@@ -19,8 +19,8 @@ pub type Row = (String, String, f64, i64, i64, i64, i64, i64, i64);
 type ChangeRow = (i64, String, String, f64, f64, f64, i64, String);
 const UNKNOWN: &str = "unknown";
 
-/// Goes around rows of an index, a player, a pool, a time and a game, and gives a [`SeatRow`] for each. Of the games that
-/// ended in the asked millisecond, those with lower ids than the asked game count as earlier.
+/// With [`DESCRIBE_END`], turns rows of an index, a player, a pool, a time and a game into [`SeatRow`]s.
+/// A game that ended in the asked millisecond counts as earlier if its id is lower than the asked game's.
 const DESCRIBE: &str = "SELECT column1, name, earlier.rating_after, earlier.end_time, \
     (SELECT end_time FROM rating_changes WHERE player_id = column2 AND rating_pool = column3 AND end_time >= column4 \
     AND (end_time > column4 OR game_id >= column5) ORDER BY end_time LIMIT 1) FROM (";

@@ -24,7 +24,7 @@ pub fn check_start_time(settings: &Settings, now: Moment) -> Result<(), Error> {
     }
 }
 
-/// Checks a number of rounds that the organiser chose. Whether there are enough entrants for it is checked at the start.
+/// Checks a number of rounds that the organiser chose. The start checks it against the number of entrants.
 pub fn check_rounds(format: &dyn Format, rounds: i32) -> Result<(), Error> {
     match rounds {
         ..=-1 => Err(Error::invalid_field("rounds", "must not be negative")),

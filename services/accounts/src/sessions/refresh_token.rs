@@ -1,5 +1,5 @@
 //! A refresh token's text. The database decides whether a token is good, but one restored from a backup lacks the
-//! newest tokens, and a guest has no other way to sign in. So each token also carries its session and time, under a seal.
+//! newest tokens, and a guest has no other way to sign in. So each token also seals its session and time.
 
 use sha2::{Digest, Sha256};
 use turnhall_domain::time::Moment;
