@@ -5,22 +5,28 @@
 // The generated oneofs hold whole messages.
 #![allow(clippy::large_enum_variant)]
 
-mod codec;
+pub mod codec;
+mod json;
+pub mod server;
+
+use server::Contract;
 
 /// The public API.
 pub mod v1 {
     tonic::include_proto!("turnhall.v1");
+    tonic::include_proto!("turnhall.v1.servers");
 }
 
 /// What the services say to each other. The gateway never routes it.
 pub mod internal {
     pub mod v1 {
         tonic::include_proto!("turnhall.internal.v1");
+        tonic::include_proto!("turnhall.internal.v1.servers");
     }
 }
 
-/// Every RPC, public or internal, as `package.Service/Method`. Sorted.
-pub const METHODS: &[&str] = include!(concat!(env!("OUT_DIR"), "/methods.rs"));
+/// Every RPC, public or internal, sorted by name.
+pub const METHODS: &[Contract] = include!(concat!(env!("OUT_DIR"), "/methods.rs"));
 
 /// The public API as an encoded `FileDescriptorSet`, with its comments and imports.
 pub const PUBLIC_DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/public_descriptors.bin"));

@@ -88,6 +88,11 @@ impl Worker {
             epoch: turn.epoch.clone(),
             action,
         };
+        let mut request = tonic::Request::new(request);
+        // The engine that the game's players use has it in memory.
+        if let Ok(game_id) = turn.game_id.parse() {
+            request.metadata_mut().insert(turnhall_runtime::rpc::AFFINITY, game_id);
+        }
         self.context.peers.game_engine().make_bot_move(request).await.map(drop)
     }
 }

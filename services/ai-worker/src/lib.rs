@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use turnhall_domain::rules::Registry;
-use turnhall_proto::v1::ai_service_server::AiServiceServer;
+use turnhall_proto::v1::ai_service_server;
 use turnhall_runtime::Context;
 use turnhall_runtime::rpc::Routes;
 use turnhall_store::live::Live;
@@ -53,5 +53,5 @@ impl Worker {
 pub fn start(context: Context, parts: Parts) -> std::io::Result<Routes> {
     let worker = Arc::new(Worker { pool: SearchPool::start(parts.threads)?, context, parts });
     worker.context.lifecycle.spawn(worker.clone().drain_bot_queue());
-    Ok(Routes::new(AiServiceServer::from_arc(worker)))
+    Ok(vec![ai_service_server::handlers(worker)])
 }

@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use http::Uri;
-use prost_reflect::{DescriptorPool, MethodDescriptor};
+use prost_reflect::{DescriptorPool, FieldDescriptor, MethodDescriptor};
 use tonic::Status;
 use turnhall_runtime::Reason;
 use turnhall_runtime::error::quoted;
-use turnhall_runtime::rpc::{self, Service};
+use turnhall_runtime::rpc::{Method, Service};
 
 use crate::guard::Priority;
-use crate::json::Writer;
 use crate::rates::Class;
 use crate::routing::{DEFAULT_REQUEST_LIMIT, PRIORITIES, ROUTES, Route};
 
@@ -36,12 +34,13 @@ pub struct Api {
 
 pub struct Rpc {
     pub descriptor: MethodDescriptor,
-    pub uri: Uri,
+    pub method: Method,
     pub service: Service,
     /// Absent for a stream.
     pub route: Option<&'static Route>,
     pub priority: Priority,
-    pub reply_writer: Writer,
+    /// The field of its request that names a game, if there is one.
+    pub game_id: Option<FieldDescriptor>,
 }
 
 impl Api {
@@ -103,18 +102,17 @@ impl Rpc {
         let priority = PRIORITIES.iter().find(|(rpc, _)| name == format!("{PACKAGE}.{rpc}"));
         Ok(Self {
             priority: priority.map_or(Priority::Ordinary, |&(_, priority)| priority),
-            uri: format!("/{name}").parse().map_err(|_| "is not a path")?,
+            method: Method::named(name),
             service: Service::answering(descriptor.parent_service().full_name())
                 .ok_or("has no service to answer it")?,
-            reply_writer: Writer::new(&descriptor.output())
-                .map_err(|error| format!("has a reply in which {}", error.0))?,
+            game_id: descriptor.input().get_field_by_name("game_id"),
             route: rows.first().copied(),
             descriptor,
         })
     }
 
     pub fn streams(&self) -> bool {
-        self.descriptor.is_server_streaming()
+        self.method.contract().streams
     }
 
     pub fn request_limit(&self) -> usize {
@@ -126,11 +124,11 @@ impl Rpc {
     }
 
     pub fn only_reads(&self) -> bool {
-        self.route.is_some_and(|route| route.verb == http::Method::GET)
+        self.method.contract().is_read
     }
 
     pub fn is_admin(&self) -> bool {
-        rpc::is_admin(self.uri.path())
+        self.method.contract().is_admin
     }
 
     pub fn starts_session(&self) -> bool {
@@ -158,6 +156,8 @@ mod tests {
         assert_eq!(Api::load().unwrap().routed().count(), ROUTES.len());
         assert!(ROUTES.iter().all(|route| route.request_limit < HARD_CAP));
         let api = Api::load().unwrap();
+        assert!(api.routed().all(|(route, rpc)| route.verb != http::Method::GET || rpc.only_reads()));
+        assert!(api.routed().all(|(route, rpc)| route.path.starts_with("/v1/admin/") == rpc.is_admin()));
         assert_eq!(api.rpcs().filter(|rpc| rpc.priority != Priority::Ordinary).count(), PRIORITIES.len());
     }
 

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use bytes::Bytes;
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use http::HeaderMap;
 use http::header::CONTENT_TYPE;
 use http_body::Frame;
@@ -13,7 +13,7 @@ use tonic::body::Body;
 use tonic::metadata::GRPC_CONTENT_TYPE;
 use tonic_web::GrpcWebLayer;
 use tower::{Layer, ServiceExt, service_fn};
-use turnhall_runtime::rpc::{Replies, Request, Response};
+use turnhall_runtime::rpc::{Head, Replies, Request, Response};
 
 use crate::body;
 use crate::dispatch::{Call, Dispatcher, Encoding};
@@ -46,12 +46,13 @@ async fn open(dispatcher: &Dispatcher, request: Request) -> Result<Replies<Bytes
     let rpc = dispatcher.api().find(head.uri.path().strip_prefix('/').unwrap_or_default())?;
     let (address, body) = body::read(dispatcher, &head, body, PREFIX_LENGTH + rpc.request_limit()).await?;
     let message = framing::unframe(body, rpc.request_limit())?;
-    let call = Call { rpc: rpc.clone(), address, message, encoding: Encoding::Protobuf };
-    let framed = |message: Bytes| Ok(framing::frame(&message));
+    let call =
+        Call { rpc: rpc.clone(), address, head: Head::read(&head.headers), message, encoding: Encoding::Protobuf };
+    let framed = |message: Bytes| framing::frame(&message);
     if rpc.streams() {
-        return Ok(dispatcher.stream(call, &head.headers).await?.map(move |message| framed(message?)).boxed());
+        return Ok(dispatcher.stream(&call).await?.map_ok(framed).boxed());
     }
-    Ok(stream::iter([Ok(dispatcher.unary(call, &head.headers, framed).await?)]).boxed())
+    Ok(stream::iter([Ok(dispatcher.unary(&call, framed).await?)]).boxed())
 }
 
 fn respond(replies: Replies<Bytes>) -> Response {

@@ -47,6 +47,7 @@ use turnhall_store::live::Redis;
 use crate::api::Api;
 pub use crate::api::ApiError;
 use crate::dispatch::Dispatcher;
+pub use crate::dispatch::Services;
 pub use crate::edge::{Origins, Proxies, Tls, TlsError};
 use crate::guard::Guard;
 pub use crate::guard::Revocations;
@@ -60,6 +61,7 @@ pub use crate::websocket::Echo;
 /// What the gateway is made from.
 pub struct Parts {
     pub settings: Settings,
+    pub services: Services,
     pub verifier: Verifier,
     /// Empty until it is told to [follow](Revocations::follow) accounts.
     pub revocations: Revocations,
@@ -71,14 +73,14 @@ pub struct Parts {
 
 /// Starts serving the public port. Fails only if the routing table and the contracts disagree.
 pub fn serve(port: TcpListener, context: &Context, parts: Parts) -> Result<(), ApiError> {
-    let Parts { mut settings, verifier, revocations, redis, page } = parts;
+    let Parts { mut settings, services, verifier, revocations, redis, page } = parts;
     websocket::keep_frames_out_of_logs();
     settings.connections.in_all = edge::room_for_connections(settings.connections.in_all);
     let guard = Guard::new(&settings, context.clock.clone(), revocations, redis.is_some());
     if let Some(redis) = redis {
         rates::keep_reconciled(guard.counters.clone(), redis, &context.lifecycle);
     }
-    let dispatcher = Dispatcher::new(Api::load()?, context, verifier, guard, settings);
+    let dispatcher = Dispatcher::new(Api::load()?, services, context.lifecycle.clone(), verifier, guard, settings);
     metrics::keep(&dispatcher);
     edge::serve(port, routes(context, dispatcher.api(), page)?.with_state(dispatcher.clone()), dispatcher);
     Ok(())

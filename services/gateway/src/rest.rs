@@ -6,11 +6,11 @@ use axum::Router;
 use axum::extract::{FromRequestParts, RawPathParams, Request, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
-use bytes::Bytes;
 use http::header::CONTENT_TYPE;
 use http::request::Parts;
 use tonic::Status;
 use turnhall_runtime::Reason;
+use turnhall_runtime::rpc::Head;
 
 use crate::api::{Api, ApiError, Rpc};
 use crate::dispatch::{Call, Dispatcher, Encoding};
@@ -30,12 +30,9 @@ pub fn routes(api: &Api) -> Result<Router<Dispatcher>, ApiError> {
 async fn answer(dispatcher: Dispatcher, rpc: Arc<Rpc>, request: Request) -> Result<Response, Status> {
     let (mut head, body) = request.into_parts();
     let (address, message) = body::read(&dispatcher, &head, body, rpc.request_limit()).await?;
-    let call = Call { rpc: rpc.clone(), address, message, encoding: Encoding::Json(parameters(&mut head).await?) };
-    let as_json = |reply: Bytes| {
-        let mut json = Vec::new();
-        rpc.reply_writer.write(&reply, &mut json).map(|()| json.into())
-    };
-    let reply = dispatcher.unary(call, &head.headers, as_json).await?;
+    let encoding = Encoding::Json(parameters(&mut head).await?);
+    let call = Call { rpc, address, head: Head::read(&head.headers), message, encoding };
+    let reply = dispatcher.unary(&call, std::convert::identity).await?;
     Ok(([(CONTENT_TYPE, json::MEDIA_TYPE)], reply).into_response())
 }
 

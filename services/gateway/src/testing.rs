@@ -1,18 +1,14 @@
 //! A dispatcher whose services are one function.
 
-use std::convert::Infallible;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
-use http_body::Frame;
-use http_body_util::StreamBody;
 use turnhall_runtime::auth::Verifier;
-use turnhall_runtime::rpc::{Channel, Peers, Request, Response};
-use turnhall_runtime::{Clock, Context, Lifecycle};
+use turnhall_runtime::rpc::{self, Answer, Head, Port, Service};
+use turnhall_runtime::{Clock, Lifecycle};
 
 use crate::api::Api;
-use crate::dispatch::Dispatcher;
-use crate::framing::frame;
+use crate::dispatch::{Call, Dispatcher, Encoding};
 use crate::guard::Guard;
 use crate::holder::Holder;
 use crate::settings::{Most, Settings};
@@ -21,13 +17,20 @@ pub fn address() -> Holder {
     Holder::address([192, 0, 2, 1].into())
 }
 
-pub fn dispatcher(answer: impl Fn(Request) -> Response + Send + Sync + 'static) -> Dispatcher {
-    dispatcher_of(Channel::new(move |request| std::future::ready(Ok(answer(request)))), "default")
+/// A call that `answer` gives nothing for is never answered.
+pub fn dispatcher(answer: impl Fn(rpc::Call) -> Option<Answer> + Send + Sync + 'static) -> Dispatcher {
+    let services = Port::new(move |call| {
+        let answer = answer(call);
+        async {
+            let Some(answer) = answer else { return std::future::pending().await };
+            Ok(answer)
+        }
+    });
+    dispatcher_of(services, "default")
 }
 
-pub fn dispatcher_of(services: Channel, rate_limits: &str) -> Dispatcher {
-    let peers = Peers::new(None, |_| services.clone());
-    let context = Context { clock: Clock::manual(), lifecycle: Lifecycle::default(), peers };
+pub fn dispatcher_of(services: Port, rate_limits: &str) -> Dispatcher {
+    let (clock, services) = (Clock::manual(), Service::ALL.map(|_| services.clone()));
     let settings = Settings {
         rate_limits: rate_limits.parse().unwrap(),
         trusted_proxies: Default::default(),
@@ -38,18 +41,16 @@ pub fn dispatcher_of(services: Channel, rate_limits: &str) -> Dispatcher {
         handshake_timeout: Duration::from_secs(10),
         client_timeout: Duration::from_secs(60),
     };
-    let guard = Guard::new(&settings, context.clock.clone(), Default::default(), false);
-    Dispatcher::new(Api::load().unwrap(), &context, Verifier::new(&[], context.clock.clone()), guard, settings)
+    let guard = Guard::new(&settings, clock.clone(), Default::default(), false);
+    Dispatcher::new(Api::load().unwrap(), services, Lifecycle::default(), Verifier::new(&[], clock), guard, settings)
 }
 
-/// A response that sends these messages and succeeds.
-pub fn reply(messages: impl IntoIterator<Item = Vec<u8>, IntoIter: Send + 'static>) -> Response {
-    let trailers = http::HeaderMap::from_iter([(tonic::Status::GRPC_STATUS, 0.into())]);
-    let frames = messages.into_iter().map(|message| Frame::data(frame(&message))).chain([Frame::trailers(trailers)]);
-    Response::new(tonic::body::Body::new(StreamBody::new(stream::iter(frames).map(Ok::<_, Infallible>))))
+pub fn call(dispatcher: &Dispatcher, method: &str, json: &str) -> Call {
+    let (rpc, head) = (dispatcher.api().find(&format!("turnhall.v1.{method}")).unwrap().clone(), Head::new(None));
+    Call { rpc, address: address(), head, message: json.to_owned().into(), encoding: Encoding::Json(Vec::new()) }
 }
 
-/// A response that stays open and sends nothing.
-pub fn silence() -> Response {
-    Response::new(tonic::body::Body::new(StreamBody::new(stream::pending::<Result<Frame<bytes::Bytes>, Infallible>>())))
+/// An empty reply, or a stream that stays open and sends nothing.
+pub fn nothing_for(call: &rpc::Call) -> Answer {
+    if call.method.contract().streams { Answer::Stream(stream::pending().boxed()) } else { Answer::Reply("{}".into()) }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use turnhall_runtime::Context;
 use turnhall_runtime::auth::Verifier;
-use turnhall_runtime::rpc::{self, Channel, Service, Socket};
+use turnhall_runtime::rpc::{self, Service, Slot};
 use turnhall_store::Database;
 
 use crate::StartError;
@@ -20,7 +20,7 @@ const RETRY_PAUSE: Duration = Duration::from_secs(1);
 pub struct Hosting {
     pub supplies: Arc<Supplies>,
     pub verifier: Verifier,
-    pub sockets: BTreeMap<Service, Socket>,
+    pub slots: BTreeMap<Service, Slot>,
 }
 
 /// What the services that have tables run on, for as long as the database keeps its history.
@@ -60,7 +60,7 @@ impl Hosting {
 
     async fn start_run(&self, database: &Database) -> Result<Run, StartError> {
         let Supplies { context, .. } = &*self.supplies;
-        let schemas: Vec<_> = self.sockets.keys().copied().filter_map(services::migrations).collect();
+        let schemas: Vec<_> = self.slots.keys().copied().filter_map(services::migrations).collect();
         let database = crate::stores::prepare(database, &schemas, context).await?;
         turnhall_runtime::ids::date_by(&context.clock);
         let context = Context { lifecycle: context.lifecycle.part(), ..context.clone() };
@@ -71,25 +71,25 @@ impl Hosting {
 
     /// Streams end resumably, and calls are told to come again.
     fn stop(&self, run: &Context) {
-        self.those(true).into_iter().for_each(|(_, socket)| socket.unplug());
+        self.those(true).into_iter().for_each(|(_, slot)| slot.unplug());
         run.lifecycle.abort();
     }
 
     async fn plug_in(
         &self,
-        services: Vec<(Service, Socket)>,
+        services: Vec<(Service, Slot)>,
         context: &Context,
         database: Option<&Database>,
     ) -> Result<(), StartError> {
-        for (service, socket) in services {
-            let routes = Channel::from(self.supplies.start(service, context, database).await?);
-            socket.plug_in(rpc::inbound(routes, self.verifier.clone(), Some(self.supplies.keys.private.clone())));
+        for (service, slot) in services {
+            let routes = self.supplies.start(service, context, database).await?;
+            slot.plug_in(rpc::serve(routes, self.verifier.clone(), self.supplies.keys.private.clone()));
         }
         Ok(())
     }
 
-    fn those(&self, with_tables: bool) -> Vec<(Service, Socket)> {
+    fn those(&self, with_tables: bool) -> Vec<(Service, Slot)> {
         let wanted = |(service, _): &(Service, _)| services::migrations(*service).is_some() == with_tables;
-        self.sockets.clone().into_iter().filter(wanted).collect()
+        self.slots.clone().into_iter().filter(wanted).collect()
     }
 }

@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::net::TcpListener;
 use turnhall_domain::rules::Registry;
 use turnhall_gateway::Revocations;
 use turnhall_runtime::auth::Verifier;
 use turnhall_runtime::listener::{self, Audience};
-use turnhall_runtime::rpc::{self, Peers, Replicas, Service, Socket};
+use turnhall_runtime::rpc::{self, Peers, Replicas, Service, Slot, Use};
 use turnhall_runtime::telemetry::prometheus;
 use turnhall_runtime::{Clock, Context, Lifecycle};
 
@@ -18,6 +19,9 @@ use crate::services::Supplies;
 use crate::settings::{Role, Settings};
 use crate::stores::Stores;
 use crate::{ServerBuilder, StartError};
+
+/// By then every replica has been checked once.
+const FIRST_CHECK: Duration = Duration::from_secs(3);
 
 /// A running server. Dropping it stops it at once, which loses no move; [`Self::shut_down`] is the polite way.
 pub struct Server {
@@ -68,13 +72,14 @@ impl Server {
         let keys = Keys::resolve(&settings, data_dir.as_ref())?;
 
         let hosted = Service::ALL.into_iter().filter(|&service| settings.has(Role::Service(service)));
-        let hosted: BTreeMap<_, _> = hosted.map(|service| (service, Socket::default())).collect();
-        let remote = find_remote_services(&settings, &lifecycle)?;
-        let local = |service| hosted.get(&service).map(Socket::channel);
-        let peers = Peers::new(Some(&keys.private.service_token), |service| {
-            local(service)
-                .or_else(|| remote.get(&service).map(Replicas::channel))
-                .unwrap_or_else(|| Socket::default().channel())
+        let hosted: BTreeMap<_, _> = hosted.map(|service| (service, Slot::default())).collect();
+        let token = &keys.private.service_token;
+        let usage = if gateway.is_some() { Use::Links(token.clone()) } else { Use::InternalRpcs };
+        let remote = find_remote_services(&settings, &usage, &lifecycle)?;
+        // A service that this process neither runs nor calls is a slot that stays empty.
+        let local = |service| hosted.get(&service).cloned().unwrap_or_default().port();
+        let peers = Peers::new(Some(token), |service| {
+            remote.get(&service).map_or_else(|| local(service).channel(), Replicas::channel)
         });
         let context = Context { clock, lifecycle, peers };
         let verifier = Verifier::new(&keys.public_keys, context.clock.clone());
@@ -82,7 +87,8 @@ impl Server {
         let (port, address) = bind("listen", settings.listen).await?;
         let private_routes = || {
             rpc::private_routes(
-                hosted.iter().map(|(service, socket)| (*service, socket.channel())).collect(),
+                hosted.iter().map(|(service, slot)| (*service, slot.port())).collect(),
+                token,
                 &context.lifecycle,
             )
         };
@@ -97,14 +103,16 @@ impl Server {
         let revocations = Revocations::default();
         if let Some(settings) = gateway {
             let (verifier, revocations, redis) = (verifier.clone(), revocations.clone(), stores.redis.clone());
-            let parts = turnhall_gateway::Parts { settings, verifier, revocations, redis, page: turnhall_web::FILES };
+            let services = Service::ALL.map(|it| remote.get(&it).map_or_else(|| local(it), Replicas::port));
+            let parts =
+                turnhall_gateway::Parts { settings, services, verifier, revocations, redis, page: turnhall_web::FILES };
             turnhall_gateway::serve(port, &context, parts).map_err(StartError::new)?;
         } else {
             listener::serve(port, private_routes(), Audience::Services, &context.lifecycle);
         }
 
         let supplies = Arc::new(Supplies { settings, context, registry, keys, stores });
-        let hosting = Hosting { supplies: supplies.clone(), verifier, sockets: hosted };
+        let hosting = Hosting { supplies: supplies.clone(), verifier, slots: hosted };
         Ok(Self { address, supplies, revocations, hosting, remote, _data_dir: data_dir, _stop_on_drop: stop_on_drop })
     }
 
@@ -117,8 +125,18 @@ impl Server {
         };
         tokio::try_join!(self.hosting.start(), await_redis)?;
 
+        // In a rolling upgrade this keeps the old gateways serving until the services have been replaced.
+        for (service, replicas) in self.remote.iter().filter(|_| settings.has(Role::Gateway)) {
+            let mut upgraded = std::pin::pin!(replicas.upgraded(!self.hosting.slots.is_empty()));
+            if tokio::time::timeout(FIRST_CHECK, &mut upgraded).await.is_err() {
+                let obstacle = format!("waiting for {} to be upgraded to this release", service.name());
+                context.lifecycle.set_obstacle("upgrade", Some(obstacle));
+                upgraded.await;
+                context.lifecycle.set_obstacle("upgrade", None);
+            }
+        }
         // A gateway can do nothing without an engine. No service waits for another, so they can start in any order.
-        if let Some(engines) = self.remote.get(&Service::GameEngine).filter(|_| self.hosting.sockets.is_empty()) {
+        if let Some(engines) = self.remote.get(&Service::GameEngine).filter(|_| self.hosting.slots.is_empty()) {
             context
                 .lifecycle
                 .set_obstacle("game-engine", Some("waiting for a game-engine (--game-engine-url)".to_owned()));
@@ -152,7 +170,11 @@ async fn serve_metrics(settings: &Settings, lifecycle: &Lifecycle) -> Result<(),
     Ok(())
 }
 
-fn find_remote_services(settings: &Settings, lifecycle: &Lifecycle) -> Result<BTreeMap<Service, Replicas>, StartError> {
+fn find_remote_services(
+    settings: &Settings,
+    usage: &Use,
+    lifecycle: &Lifecycle,
+) -> Result<BTreeMap<Service, Replicas>, StartError> {
     let mut remote = BTreeMap::new();
     for role in settings.roles() {
         for &service in role.peers() {
@@ -165,7 +187,8 @@ fn find_remote_services(settings: &Settings, lifecycle: &Lifecycle) -> Result<BT
                 .ok_or_else(|| StartError::flag(&flag, format!("is needed by the role {}", role.name())))?;
             remote.insert(
                 service,
-                Replicas::discover(service, urls, lifecycle).map_err(|problem| StartError::flag(&flag, problem))?,
+                Replicas::discover(service, urls, usage.clone(), lifecycle)
+                    .map_err(|problem| StartError::flag(&flag, problem))?,
             );
         }
     }

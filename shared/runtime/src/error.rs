@@ -179,6 +179,30 @@ pub fn internal(cause: impl std::fmt::Display) -> Status {
     Reason::Internal.because("The server failed on this request. Its log has the cause.")
 }
 
+/// The ways in which a store can fail a call. A cause is for the log alone.
+pub enum StoreFailure {
+    Down(String),
+    Overloaded,
+    Fault(String),
+}
+
+impl From<StoreFailure> for Status {
+    fn from(failure: StoreFailure) -> Self {
+        match failure {
+            StoreFailure::Down(cause) => {
+                tracing::debug!("{cause}");
+                Reason::Unavailable.because(
+                    "The database is not answering. Try again; a write is safe to repeat with the same `requestId`.",
+                )
+            }
+            StoreFailure::Overloaded => {
+                Reason::Overloaded.because("The server has too many writes waiting. Try again.")
+            }
+            StoreFailure::Fault(cause) => internal(cause),
+        }
+    }
+}
+
 pub fn session_revoked() -> Status {
     Reason::SessionRevoked.because("This session has been revoked. Sign in again.")
 }

@@ -66,12 +66,12 @@ impl Lifecycle {
         E: Display,
     {
         self.spawn_helper(async move {
-            let mut trouble = crate::telemetry::Trouble::new(name);
+            let mut failures = crate::telemetry::FailureLog::new(name);
             loop {
                 // Nothing would start the chore again, and the server would stay ready without it.
                 match AssertUnwindSafe(chore(state.clone())).catch_unwind().await {
-                    Ok(outcome) => trouble.note(outcome),
-                    Err(_) => trouble.note(Err::<(), _>("it panicked")),
+                    Ok(outcome) => failures.note(outcome),
+                    Err(_) => failures.note(Err::<(), _>("it panicked")),
                 };
                 tokio::time::sleep(pause).await;
             }

@@ -19,6 +19,10 @@ const KEEPALIVE: Duration = Duration::from_secs(20);
 const PRIVATE_HEADER_TIMEOUT: Duration = Duration::from_secs(60);
 const LARGEST_PUBLIC_HEAD: usize = 64 * 1024;
 const MOST_PUBLIC_STREAMS: u32 = 4096;
+/// Between services, one stream carries all the calls of a link, so its window is large.
+pub(crate) const SERVICE_STREAM_WINDOW: u32 = 4 << 20;
+/// No stream can use this up, and so hold up the others.
+pub(crate) const SERVICE_CONNECTION_WINDOW: u32 = (1 << 31) - 1;
 /// Accepting fails when descriptors run out, and trying again at once would spin.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
@@ -64,6 +68,9 @@ pub fn http<E>(executor: E, audience: Audience) -> Builder<E> {
         Audience::Services => {
             http.http1().header_read_timeout(PRIVATE_HEADER_TIMEOUT);
             http.http2().max_concurrent_streams(None).max_pending_accept_reset_streams(usize::MAX);
+            http.http2()
+                .initial_stream_window_size(SERVICE_STREAM_WINDOW)
+                .initial_connection_window_size(SERVICE_CONNECTION_WINDOW);
         }
     }
     http

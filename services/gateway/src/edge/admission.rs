@@ -21,7 +21,7 @@ const PROBES: [&str; 3] = ["/healthz", "/readyz", "/grpc.health.v1.Health/Check"
 
 /// The connection that a request came on.
 #[derive(Clone)]
-pub struct Link {
+pub struct Accepted {
     pub peer: IpAddr,
     /// Its place under the cap, or why it has none.
     pub place: Result<Arc<Held>, Status>,
@@ -38,14 +38,14 @@ pub struct Client {
 
 pub async fn admit(
     State(dispatcher): State<Dispatcher>,
-    Extension(link): Extension<Link>,
+    Extension(accepted): Extension<Accepted>,
     mut request: Request,
     next: Next,
 ) -> Response {
     if PROBES.contains(&request.uri().path()) {
         return next.run(request).await;
     }
-    match judge(&dispatcher, link, &mut request) {
+    match judge(&dispatcher, accepted, &mut request) {
         Ok(None) => next.run(request).await,
         Ok(Some(stream)) => next.run(request).await.map(|body| {
             Body::new(body.map_frame(move |frame| {
@@ -59,9 +59,9 @@ pub async fn admit(
 }
 
 /// Returns a place among the open streams for one that the dispatcher will not see: reflection's, or a health watch.
-fn judge(dispatcher: &Dispatcher, link: Link, request: &mut Request) -> Result<Option<Held>, Status> {
-    let (guard, place) = (dispatcher.guard(), link.place?);
-    let address = Holder::address(dispatcher.settings().trusted_proxies.client(link.peer, request.headers()));
+fn judge(dispatcher: &Dispatcher, accepted: Accepted, request: &mut Request) -> Result<Option<Held>, Status> {
+    let (guard, place) = (dispatcher.guard(), accepted.place?);
+    let address = Holder::address(dispatcher.settings().trusted_proxies.client(accepted.peer, request.headers()));
     guard.admit(&address)?;
     let stream = request.uri().path().starts_with("/grpc.").then(|| guard.streams.take([address.clone()]));
     request.extensions_mut().insert(Client { address, _place: place });

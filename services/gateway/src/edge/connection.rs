@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 use tower::ServiceExt;
 use turnhall_runtime::listener::{self, Audience};
 
-use super::admission::Link;
+use super::admission::Accepted;
 use super::meter::{Meter, Metered};
 use super::patience::{Activity, UnlessUnread};
 use crate::dispatch::Dispatcher;
@@ -44,17 +44,17 @@ impl Door {
         let settings = self.dispatcher.settings();
         let holder = (!settings.trusted_proxies.contains(peer)).then(|| Holder::address(peer));
         let place = self.dispatcher.guard().connections.take(holder.clone()).map(Arc::new);
-        let link = Link { peer, place, meter: Meter::default() };
-        if link.place.is_ok() {
-            self.secure(socket, link).await;
+        let accepted = Accepted { peer, place, meter: Meter::default() };
+        if accepted.place.is_ok() {
+            self.secure(socket, accepted).await;
         } else if let Ok(_place) = self.being_refused.take(holder) {
-            let _ = timeout(settings.handshake_timeout, Box::pin(self.secure(socket, link))).await;
+            let _ = timeout(settings.handshake_timeout, Box::pin(self.secure(socket, accepted))).await;
         }
     }
 
-    async fn secure(&self, socket: TcpStream, link: Link) {
+    async fn secure(&self, socket: TcpStream, accepted: Accepted) {
         let settings = self.dispatcher.settings();
-        let Some(tls) = &settings.tls else { return self.speak(socket, link).await };
+        let Some(tls) = &settings.tls else { return self.speak(socket, accepted).await };
         // Boxed, so that a plain connection does not carry the space for it.
         Box::pin(async {
             let secured = tokio::select! {
@@ -62,20 +62,20 @@ impl Door {
                 secured = timeout(settings.handshake_timeout, tls.accept(socket)) => secured,
             };
             match secured.unwrap_or_else(|elapsed| Err(elapsed.into())) {
-                Ok(socket) => self.speak(socket, link).await,
+                Ok(socket) => self.speak(socket, accepted).await,
                 Err(error) => tracing::debug!("a TLS handshake failed: {error}"),
             }
         })
         .await;
     }
 
-    async fn speak(&self, socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static, link: Link) {
+    async fn speak(&self, socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static, accepted: Accepted) {
         let settings = self.dispatcher.settings();
-        let socket = Metered { socket, meter: link.meter.clone() };
+        let socket = Metered { socket, meter: accepted.meter.clone() };
         let activity = Activity::new(settings.handshake_timeout, settings.client_timeout);
-        let (refused, router, calls) = (link.place.is_err(), self.router.clone(), activity.clone());
+        let (refused, router, calls) = (accepted.place.is_err(), self.router.clone(), activity.clone());
         let service = hyper::service::service_fn(move |mut request: http::Request<_>| {
-            request.extensions_mut().insert(link.clone());
+            request.extensions_mut().insert(accepted.clone());
             let (call, response) = (calls.begin(), router.clone().oneshot(request));
             async move { Ok::<_, Infallible>(response.await?.map(|body| call.until_sent(body))) }
         });

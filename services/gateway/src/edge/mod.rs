@@ -18,7 +18,7 @@ use tokio::net::TcpListener;
 use tower_http::timeout::RequestBodyDeadlineLayer;
 use turnhall_runtime::listener;
 
-pub use self::admission::{Client, Link};
+pub use self::admission::{Accepted, Client};
 use self::connection::Door;
 pub use self::descriptors::room_for_connections;
 pub use self::origins::Origins;

@@ -38,7 +38,7 @@ pub struct Lane {
     strain: Strain,
     traffic: Arc<Traffic>,
     /// For slow calls to move to, so that a lane full of them can still learn whether later ones are quick.
-    sidings: Semaphore,
+    slow_places: Semaphore,
     /// When the latest of the calls that succeeded within a turn began.
     last_quick_start: Mutex<Option<Instant>>,
     line: Mutex<Line>,
@@ -63,7 +63,7 @@ impl Lane {
             withheld: Mutex::default(),
             strain: Strain::default(),
             traffic,
-            sidings: Semaphore::new(width / MARGIN),
+            slow_places: Semaphore::new(width / MARGIN),
             last_quick_start: Mutex::default(),
             line: Mutex::default(),
             flood_began: Notify::new(),
@@ -97,10 +97,10 @@ impl Lane {
             return outcome;
         }
         // Where every call is slow the service is saturated, and more calls would only lengthen its queue.
-        let mut siding = None;
+        let mut slow_place = None;
         while *self.last_quick_start.lock() <= Some(start) {
-            siding = self.sidings.try_acquire().ok();
-            if siding.is_some() {
+            slow_place = self.slow_places.try_acquire().ok();
+            if slow_place.is_some() {
                 break;
             }
             if let Ok(outcome) = timeout(LONGEST_TURN / 4, &mut call).await {
@@ -111,7 +111,7 @@ impl Lane {
         }
         drop(turn);
         let outcome = call.await;
-        drop(siding);
+        drop(slow_place);
         outcome
     }
 

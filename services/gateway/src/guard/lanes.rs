@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use prost_reflect::DynamicMessage;
@@ -38,8 +38,8 @@ pub enum Priority {
 pub struct Lanes {
     moves: Lane,
     resumed_watches: Lane,
-    /// By the RPC's path.
-    others: HashMap<String, Lane>,
+    /// By the RPC's index.
+    others: BTreeMap<usize, Lane>,
     traffic: Arc<Traffic>,
     shed: metrics::Counter,
 }
@@ -51,7 +51,7 @@ impl Lanes {
         let narrow = || Lane::new(NARROW, NARROWEST, traffic.clone());
         let lane = |rpc: &Rpc| if rpc.priority == Priority::Search { wide() } else { narrow() };
         let others = api.rpcs().filter(|rpc| rpc.priority != Priority::Move);
-        let others = others.map(|rpc| (rpc.uri.path().to_owned(), lane(rpc))).collect();
+        let others = others.map(|rpc| (rpc.method.index(), lane(rpc))).collect();
         let shed = metrics::counter!(description: "Calls that an overloaded gateway refused unread", "turnhall_shed_calls_total");
         Self { moves: wide(), resumed_watches: wide(), others, traffic, shed }
     }
@@ -90,6 +90,6 @@ impl Lanes {
     }
 
     fn own(&self, rpc: &Rpc) -> &Lane {
-        self.others.get(rpc.uri.path()).unwrap_or(&self.moves)
+        self.others.get(&rpc.method.index()).unwrap_or(&self.moves)
     }
 }

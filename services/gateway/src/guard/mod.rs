@@ -10,16 +10,16 @@ use std::sync::Arc;
 
 use futures_util::StreamExt;
 use tonic::Status;
-use turnhall_runtime::auth::{Caller, Identity};
-use turnhall_runtime::rpc::{self, Channel, Replies};
-use turnhall_runtime::{Clock, Reason, error};
+use turnhall_runtime::auth::Identity;
+use turnhall_runtime::rpc::Replies;
+use turnhall_runtime::{Clock, Reason};
 
 pub use self::caps::{Cap, Held};
 pub use self::lane::SHED;
 pub use self::lanes::{Lanes, Priority};
 pub use self::revocations::Revocations;
 use self::revocations::Tie;
-use crate::dispatch::Call;
+use crate::api::Rpc;
 use crate::holder::Holder;
 use crate::rates::{Counters, Rule};
 use crate::settings::{Most, Settings};
@@ -39,10 +39,9 @@ pub struct Guard {
     revocations: Revocations,
 }
 
-/// What an open stream holds. It reaches the dispatcher among the extensions of the stream's response.
-#[derive(Clone)]
+/// What an open stream holds.
 pub struct Lease {
-    held: Arc<Held>,
+    held: Held,
     tie: Option<Tie>,
 }
 
@@ -72,19 +71,8 @@ impl Guard {
         self.revocations.check(&identity.session_id)
     }
 
-    /// The layer that follows the check of the token.
-    pub async fn screen(self: Arc<Self>, request: rpc::Request, next: Channel) -> Result<rpc::Response, Status> {
-        let call = request.extensions().get().ok_or_else(|| error::internal("a layer dropped the call"))?;
-        let caller = request.extensions().get::<Caller>().filter(|caller| caller.player_id().is_some());
-        let lease = self.judge(call, caller.map(Caller::identity).transpose()?)?;
-        let mut response = next.send(request).await?;
-        if let Some(lease) = lease {
-            response.extensions_mut().insert(lease);
-        }
-        Ok(response)
-    }
-
-    fn judge(&self, Call { rpc, address, .. }: &Call, identity: Option<&Identity>) -> Result<Option<Lease>, Status> {
+    /// Follows the check of the token. A stream gets a lease.
+    pub fn judge(&self, rpc: &Rpc, address: &Holder, identity: Option<&Identity>) -> Result<Option<Lease>, Status> {
         identity.map(|identity| self.check_session(identity)).transpose()?;
         if rpc.is_admin() {
             // Refused unseen, or the guessing could go on.
@@ -97,7 +85,7 @@ impl Guard {
         if !rpc.streams() {
             return Ok(None);
         }
-        let held = Arc::new(self.streams.take(player.into_iter().chain([address.clone()]))?);
+        let held = self.streams.take(player.into_iter().chain([address.clone()]))?;
         let tie = identity.map(|identity| self.revocations.tie(&identity.session_id)).transpose()?;
         Ok(Some(Lease { held, tie }))
     }

@@ -10,10 +10,10 @@ use bytes::Bytes;
 use futures_util::future::{AbortHandle, Abortable, BoxFuture, abortable};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
-use http::header::AUTHORIZATION;
-use http::{HeaderMap, HeaderValue};
+use http::HeaderValue;
 use tokio::sync::mpsc;
 use tonic::Status;
+use turnhall_runtime::rpc::Head;
 use turnhall_runtime::{Reason, error};
 
 use super::frames::{self, Command, Frame};
@@ -119,11 +119,10 @@ impl Calls {
         }
         let rpc = self.dispatcher.api().find(method)?.clone();
         self.dispatcher.lanes().check(&rpc)?;
-        let authorization = self.authorization.clone().filter(|_| !rpc.starts_session());
-        let headers = authorization.into_iter().map(|value| (AUTHORIZATION, value)).collect();
-        let call = Call { rpc, address: self.address.clone(), message, encoding: Encoding::Json(Vec::new()) };
+        let head = Head::new(self.authorization.clone().filter(|_| !rpc.starts_session()));
+        let call = Call { rpc, address: self.address.clone(), head, message, encoding: Encoding::Json(Vec::new()) };
         let (dispatcher, outgoing, own_id) = (self.dispatcher.clone(), self.outgoing.clone(), id.to_owned());
-        let call = Box::new((call, headers));
+        let call = Box::new(call);
         let (call, handle) = abortable(FutureExt::boxed(async move {
             let outcome = AssertUnwindSafe(run(&dispatcher, call, &own_id, &outgoing)).catch_unwind().await;
             let outcome = outcome.unwrap_or_else(|_| Err(error::internal("a stream panicked")));
@@ -140,21 +139,15 @@ impl Calls {
 /// Returns the call's last frame. A stream waits for room in the queue, which leaves its service to judge it too slow.
 ///
 /// What only the opening needs is boxed, so that a long-lived stream does not keep the space for it.
-async fn run(
-    dispatcher: &Dispatcher,
-    call: Box<(Call, HeaderMap)>,
-    id: &str,
-    outgoing: &Outgoing,
-) -> Result<Message, Status> {
-    let rpc = call.0.rpc.clone();
-    let as_frame = |reply: Bytes| frames::reply(id, &rpc.reply_writer, &reply, !rpc.streams());
+async fn run(dispatcher: &Dispatcher, call: Box<Call>, id: &str, outgoing: &Outgoing) -> Result<Message, Status> {
     let as_text = |frame: Bytes| frame.try_into().map(Message::Text).map_err(error::internal);
-    if !rpc.streams() {
-        return as_text(Box::pin(async move { dispatcher.unary(call.0, &call.1, as_frame).await }).await?);
+    if !call.rpc.streams() {
+        return as_text(Box::pin(dispatcher.unary(&call, |reply| frames::reply(id, &reply, true))).await?);
     }
-    let mut replies = Box::pin(async move { dispatcher.stream(call.0, &call.1).await }).await?;
+    let mut replies = Box::pin(dispatcher.stream(&call)).await?;
+    drop(call);
     while let Some(reply) = replies.next().await {
-        if outgoing.send(Box::new(as_text(as_frame(reply?)?)?)).await.is_err() {
+        if outgoing.send(Box::new(as_text(frames::reply(id, &reply?, false))?)).await.is_err() {
             break;
         }
     }

@@ -3,7 +3,6 @@
 use bytes::Bytes;
 use prost::Message as _;
 use tonic::Status;
-use turnhall_runtime::error::internal;
 
 use super::frames::{self, Command, Frame};
 use crate::api::{Api, ApiError};
@@ -31,11 +30,6 @@ impl Echo {
         let descriptor = self.0.find(method)?.descriptor.input();
         let encoded = Bytes::from(json::decode(descriptor.clone(), body, &[])?.encode_to_vec());
         protobuf::decode(descriptor.clone(), encoded.clone())?;
-        frames::reply(id, &json::Writer::new(&descriptor).map_err(internal)?, &encoded, true)
-    }
-
-    /// The last frame of a call that a service has answered with this message.
-    pub fn reply(&self, method: &str, encoded: &[u8]) -> Result<Bytes, Status> {
-        frames::reply("1", &self.0.find(method)?.reply_writer, encoded, true)
+        Ok(frames::reply(id, json::encode(descriptor, encoded)?.as_bytes(), true))
     }
 }

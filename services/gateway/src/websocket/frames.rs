@@ -9,13 +9,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tonic::Status;
 use turnhall_runtime::Reason;
-use turnhall_runtime::error::internal;
 
-use crate::json::Writer;
 use crate::{error, json};
 
 const LONGEST_ID: usize = 64;
-const ROOM_FOR_DEFAULTS: usize = 512;
 const SHAPES: &str = "A frame has an `id`, and one of: `token`; `method` with an optional `body`; `\"cancel\": true`.";
 
 /// What a client's frame holds.
@@ -72,15 +69,16 @@ fn value<T: DeserializeOwned>(fields: &Fields, name: &str) -> Option<T> {
 }
 
 /// A frame with a reply in it: one of a stream's, or else a call's last.
-pub fn reply(id: &str, writer: &Writer, encoded: &[u8], is_last: bool) -> Result<Bytes, Status> {
-    // JSON spells out names and default values.
-    let mut frame = Vec::with_capacity(ROOM_FOR_DEFAULTS + 2 * encoded.len());
+pub fn reply(id: &str, json: &[u8], is_last: bool) -> Bytes {
+    const ENVELOPE: usize = r#"{"id":"","body":,"end":true}"#.len();
+    let mut frame = Vec::with_capacity(ENVELOPE + id.len() + json.len());
     frame.extend_from_slice(br#"{"id":"#);
-    serde_json::to_writer(&mut frame, id).map_err(internal)?;
+    // Writing text to memory cannot fail.
+    let _ = serde_json::to_writer(&mut frame, id);
     frame.extend_from_slice(br#","body":"#);
-    writer.write(encoded, &mut frame)?;
+    frame.extend_from_slice(json);
     frame.extend_from_slice(if is_last { br#","end":true}"# } else { b"}" });
-    Ok(frame.into())
+    frame.into()
 }
 
 /// A call's last frame, if it has no reply in it.

@@ -19,7 +19,7 @@ use turnhall_runtime::Reason;
 pub use self::echo::Echo;
 use crate::body::HARD_CAP;
 use crate::dispatch::Dispatcher;
-use crate::edge::{Client, Link};
+use crate::edge::{Accepted, Client};
 use crate::error;
 
 /// The default of 128 KiB would cost over a gigabyte at 10,000 connections.
@@ -35,7 +35,7 @@ pub fn keep_frames_out_of_logs() {
 pub async fn upgrade(
     State(dispatcher): State<Dispatcher>,
     Extension(client): Extension<Client>,
-    Extension(Link { meter, .. }): Extension<Link>,
+    Extension(Accepted { meter, .. }): Extension<Accepted>,
     headers: HeaderMap,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {

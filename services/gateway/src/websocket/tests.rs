@@ -10,11 +10,17 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
+use turnhall_runtime::rpc::{Answer, Port};
 
 use super::calls::MOST_CALLS;
 use super::connection::{self, LONGEST_SILENCE, LONGEST_WRITE, PING_INTERVAL, QUEUED_FRAMES};
 use crate::dispatch::Dispatcher;
-use crate::testing::{address, dispatcher, reply, silence};
+use crate::testing::{address, dispatcher, dispatcher_of, nothing_for};
+
+/// Streams open and stay quiet, and other calls are never answered.
+fn silent() -> Dispatcher {
+    dispatcher(|call| call.method.contract().streams.then(|| nothing_for(&call)))
+}
 
 struct Peer {
     sent: mpsc::UnboundedSender<Message>,
@@ -58,7 +64,7 @@ impl Peer {
 
 #[tokio::test(start_paused = true)]
 async fn a_peer_lives_as_long_as_it_answers_pings() {
-    let mut peer = Peer::connect(&dispatcher(|_| silence()));
+    let mut peer = Peer::connect(&silent());
     peer.send(json!({"id": "1", "cancel": true}));
     for _ in 0..10 {
         assert!(matches!(peer.received.recv().await, Some(Message::Ping(_))));
@@ -71,7 +77,7 @@ async fn a_peer_lives_as_long_as_it_answers_pings() {
 
 #[tokio::test(start_paused = true)]
 async fn a_peer_that_only_ever_answers_pings_is_closed() {
-    let (dispatcher, start) = (dispatcher(|_| silence()), Instant::now());
+    let (dispatcher, start) = (silent(), Instant::now());
     let mut peer = Peer::connect(&dispatcher);
     while let Some(Message::Ping(_)) = peer.received.recv().await {
         peer.sent.send(Message::Pong(Default::default())).unwrap();
@@ -85,7 +91,7 @@ async fn a_peer_that_stops_reading_is_buffered_for_within_bounds_and_then_closed
     let counter = produced.clone();
     let peer = Peer::connect(&dispatcher(move |_| {
         let counter = counter.clone();
-        reply(std::iter::repeat(Vec::new()).inspect(move |_| _ = counter.fetch_add(1, Relaxed)))
+        Some(Answer::Stream(Box::pin(stream::repeat_with(move || Ok((counter.fetch_add(1, Relaxed), "{}".into()).1)))))
     }));
     let start = Instant::now();
     peer.call(1, "GameService/WatchGame");
@@ -96,10 +102,7 @@ async fn a_peer_that_stops_reading_is_buffered_for_within_bounds_and_then_closed
 
 #[tokio::test(start_paused = true)]
 async fn calls_are_bounded_and_cancelling_one_makes_room() {
-    let mut peer = Peer::connect(&dispatcher(|request| match request.uri().path().contains("Watch") {
-        true => silence(),
-        false => reply([Vec::new()]),
-    }));
+    let mut peer = Peer::connect(&dispatcher(|call| Some(nothing_for(&call))));
     (0..=MOST_CALLS).for_each(|id| peer.call(id, "GameService/WatchGame"));
     assert_eq!(peer.answer().await, (MOST_CALLS.to_string(), "OVERLOADED".into()));
     peer.send(json!({"id": "0", "cancel": true}));
@@ -112,7 +115,7 @@ async fn calls_are_bounded_and_cancelling_one_makes_room() {
 #[tokio::test(start_paused = true)]
 async fn after_a_refused_token_only_signing_in_works() {
     for token in [json!("forged"), json!(""), json!("a\nb"), json!(null), json!(7)] {
-        let mut peer = Peer::connect(&dispatcher(|_| reply([Vec::new()])));
+        let mut peer = Peer::connect(&dispatcher(|call| Some(nothing_for(&call))));
         peer.send(json!({"id": "1", "token": token}));
         assert_ne!(peer.answer().await.1, "");
         peer.call(2, "GameService/ListGames");
@@ -124,7 +127,7 @@ async fn after_a_refused_token_only_signing_in_works() {
 
 #[tokio::test(start_paused = true)]
 async fn shutdown_ends_streams_waits_for_calls_and_then_closes() {
-    let dispatcher = dispatcher(|_| silence());
+    let dispatcher = silent();
     let mut peer = Peer::connect(&dispatcher);
     peer.call("stream", "GameService/WatchGame");
     peer.call("slow", "GameService/GetGame");
@@ -147,11 +150,14 @@ async fn a_call_runs_to_its_end_while_its_peer_reads_nothing() {
     }
     let released = Arc::new(AtomicUsize::new(0));
     let counter = released.clone();
-    let peer = Peer::connect(&dispatcher(move |_| {
-        let (held, mut response) = (Held(counter.clone()), silence());
-        response.extensions_mut().insert(Arc::new(held));
-        response
-    }));
+    let services = Port::new(move |_| {
+        let held = Held(counter.clone());
+        async move {
+            let _held = held;
+            std::future::pending().await
+        }
+    });
+    let peer = Peer::connect(&dispatcher_of(services, "default"));
     peer.call("slow", "GameService/GetGame");
     tokio::time::sleep(Duration::from_secs(1)).await;
     (0..2 * QUEUED_FRAMES).for_each(|id| peer.call(id, "Unknown"));

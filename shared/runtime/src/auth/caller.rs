@@ -1,19 +1,17 @@
 use std::sync::Arc;
 
-use http::header::AUTHORIZATION;
 use tonic::Status;
-use tower::Layer;
 
 use super::{Identity, Secret, ServiceToken, Verifier, tokens};
 use crate::Reason;
-use crate::rpc::{Channel, Request, around, is_admin, is_internal};
+use crate::rpc::{Head, Method};
 
 /// The player behind a public call, if it carried a token.
 #[derive(Clone, Debug, Default)]
 pub struct Caller(Option<Arc<Identity>>);
 
 impl Caller {
-    /// Splits a request that has passed [`inbound`](crate::rpc::inbound) into its caller and its message.
+    /// Splits a request that a [service](crate::rpc::serve) has been handed into its caller and its message.
     pub fn of<T>(request: tonic::Request<T>) -> (Caller, T) {
         let (_, mut extensions, message) = request.into_parts();
         (extensions.remove().unwrap_or_default(), message)
@@ -55,26 +53,26 @@ pub struct PrivateKeys {
     pub admin_key: Option<Secret>,
 }
 
-/// Refuses a token that is bad or of the wrong kind, and adds the [`Caller`] to the request.
+/// Says who is calling, and refuses a token that is bad or of the wrong kind.
 ///
 /// The gateway has no `keys`: it refuses internal RPCs outright, and leaves admin ones for their service to check.
-pub fn authenticate(verifier: Verifier, keys: Option<PrivateKeys>) -> impl Layer<Channel, Service = Channel> {
-    around(move |mut request: Request, next: Channel| {
-        let caller = bearer(&request).and_then(|token| match (request.uri().path(), &keys) {
-            (path, keys) if is_internal(path) => check_service(token, keys.as_ref()).map(|()| Caller(None)),
-            (path, None) if is_admin(path) => Ok(Caller(None)),
-            (path, Some(keys)) if is_admin(path) => check_admin(token, keys).map(|()| Caller(None)),
-            _ => token.map(|token| verifier.verify(token)).transpose().map(Caller),
-        });
-        async move {
-            request.extensions_mut().insert(caller?);
-            next.send(request).await
-        }
-    })
+pub fn authenticate(
+    method: Method,
+    head: &Head,
+    verifier: &Verifier,
+    keys: Option<&PrivateKeys>,
+) -> Result<Caller, Status> {
+    let (token, contract) = (bearer(head)?, method.contract());
+    match keys {
+        _ if contract.is_internal => check_service(head, keys.map(|keys| &keys.service_token)).map(|()| Caller(None)),
+        None if contract.is_admin => Ok(Caller(None)),
+        Some(keys) if contract.is_admin => check_admin(token, keys).map(|()| Caller(None)),
+        _ => token.map(|token| verifier.verify(token)).transpose().map(Caller),
+    }
 }
 
-fn check_service(token: Option<&str>, keys: Option<&PrivateKeys>) -> Result<(), Status> {
-    match token.zip(keys).is_some_and(|(token, keys)| keys.service_token.matches(token)) {
+pub(crate) fn check_service(head: &Head, expected: Option<&ServiceToken>) -> Result<(), Status> {
+    match bearer(head)?.zip(expected).is_some_and(|(token, expected)| expected.matches(token)) {
         true => Ok(()),
         false => Err(Reason::TokenInvalid.because("Internal calls need the service token. Check `--service-key`.")),
     }
@@ -88,8 +86,8 @@ fn check_admin(token: Option<&str>, keys: &PrivateKeys) -> Result<(), Status> {
     }
 }
 
-fn bearer(request: &Request) -> Result<Option<&str>, Status> {
-    let Some(header) = request.headers().get(AUTHORIZATION) else { return Ok(None) };
+fn bearer(head: &Head) -> Result<Option<&str>, Status> {
+    let Some(header) = &head.authorization else { return Ok(None) };
     match header.to_str().ok().and_then(|text| text.split_once(' ')) {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(token.trim())),
         _ => Err(tokens::invalid()),

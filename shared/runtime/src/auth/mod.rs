@@ -5,8 +5,8 @@ mod invite;
 mod keys;
 mod tokens;
 
-pub(crate) use caller::authenticate;
-pub use caller::{Caller, PrivateKeys};
+pub(crate) use caller::check_service;
+pub use caller::{Caller, PrivateKeys, authenticate};
 pub use invite::invite_code;
 pub use keys::{PublicKey, Secret, ServiceToken, random_text};
 pub use tokens::{Identity, Signer, Verifier};

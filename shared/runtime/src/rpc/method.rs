@@ -1,17 +1,25 @@
 use turnhall_proto::METHODS;
+use turnhall_proto::server::Contract;
 
 use super::{Request, Service};
 
+const UNKNOWN: Contract =
+    Contract { name: "unknown", is_internal: false, is_read: false, is_admin: false, is_poll: false, streams: false };
+
 /// An RPC of the contracts, or else the one that stands for all others. So no caller can make up a name or a label.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Method(usize);
 
 impl Method {
     pub const COUNT: usize = METHODS.len() + 1;
 
+    /// As in `turnhall.v1.GameService/MakeMove`.
+    pub fn named(name: &str) -> Self {
+        Self(METHODS.binary_search_by_key(&name, |contract| contract.name).unwrap_or(METHODS.len()))
+    }
+
     pub fn of(request: &Request) -> Self {
-        let name = request.uri().path().strip_prefix('/').unwrap_or_default();
-        Self(METHODS.binary_search(&name).unwrap_or(METHODS.len()))
+        Self::named(request.uri().path().strip_prefix('/').unwrap_or_default())
     }
 
     /// Less than [`Self::COUNT`].
@@ -19,9 +27,12 @@ impl Method {
         self.0
     }
 
-    /// As in `turnhall.v1.GameService/MakeMove`.
+    pub fn contract(self) -> &'static Contract {
+        METHODS.get(self.0).unwrap_or(&UNKNOWN)
+    }
+
     pub fn full_name(self) -> &'static str {
-        METHODS.get(self.0).unwrap_or(&"unknown")
+        self.contract().name
     }
 
     /// As in `GameService/MakeMove`.
@@ -33,8 +44,12 @@ impl Method {
         Service::answering(self.full_name().split_once('/')?.0)
     }
 
-    /// Whether gateways call it all day, so that its traces would bury the others.
-    pub fn is_poll(self) -> bool {
-        ["/Pulse", "/GetTime", "/ListRevocations"].iter().any(|name| self.full_name().ends_with(name))
+    pub fn takes_a_players_token(self) -> bool {
+        !self.contract().is_internal && !self.contract().is_admin
+    }
+
+    /// A public write that broke off may have happened, and only its client knows whether it may happen twice.
+    pub fn is_safe_to_repeat(self) -> bool {
+        self.contract().is_internal || self.contract().is_read
     }
 }

@@ -1,6 +1,6 @@
 //! Counts, times and traces incoming calls.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use metrics::{Counter, Histogram, counter, histogram};
@@ -8,8 +8,8 @@ use tonic::Code;
 
 use super::method::Method;
 use super::outcome::{self, CODES};
-use super::{Channel, Service, trace};
-use crate::telemetry::Span;
+use super::{Service, trace};
+use crate::telemetry::{Span, TraceContext};
 
 /// A call that runs out of time sooner was given up by its caller, who must not be able to raise an alarm that way.
 const SHORTEST_FAIR_DEADLINE: Duration = Duration::from_secs(1);
@@ -24,33 +24,34 @@ struct Meter {
 }
 
 /// A call in flight. It is counted when it is dropped, so one that its caller abandons counts too.
-struct Call {
-    meter: Arc<Meter>,
-    span: Span,
+pub struct Observation<'a> {
+    meter: &'a Meter,
+    pub span: Span,
     start: Instant,
     code: Code,
 }
 
-pub fn observe(next: Channel, at_gateway: bool) -> Channel {
-    let meters: Vec<OnceLock<Arc<Meter>>> = vec![OnceLock::new(); Method::COUNT];
-    Channel::new(move |request| {
-        let (method, next) = (Method::of(&request), next.clone());
-        let meter = meters[method.index()].get_or_init(|| Meter::new(method, at_gateway)).clone();
-        let call = Call { meter, span: trace::accept(&request, method), start: Instant::now(), code: Code::Cancelled };
-        let reply = call.span.around(async move { next.send(request).await });
-        async move {
-            let reply = reply.await;
-            call.end(outcome::code_of(&reply));
-            reply
-        }
-    })
+pub struct Meters {
+    at_gateway: bool,
+    by_method: Vec<OnceLock<Box<Meter>>>,
+}
+
+impl Meters {
+    pub fn new(at_gateway: bool) -> Self {
+        Self { at_gateway, by_method: (0..Method::COUNT).map(|_| OnceLock::new()).collect() }
+    }
+
+    pub fn begin(&self, method: Method, parent: Option<TraceContext>) -> Observation<'_> {
+        let meter = self.by_method[method.index()].get_or_init(|| Meter::new(method, self.at_gateway));
+        Observation { meter, span: trace::accept(method, parent), start: Instant::now(), code: Code::Cancelled }
+    }
 }
 
 impl Meter {
-    fn new(method: Method, at_gateway: bool) -> Arc<Self> {
+    fn new(method: Method, at_gateway: bool) -> Box<Self> {
         let role = if at_gateway { "gateway" } else { method.service().map_or("unknown", Service::name) };
         let method = method.short_name();
-        Arc::new(Self {
+        Box::new(Self {
             role,
             method,
             calls: Default::default(),
@@ -80,13 +81,13 @@ impl Meter {
     }
 }
 
-impl Call {
-    fn end(mut self, code: Code) {
+impl Observation<'_> {
+    pub fn end(mut self, code: Code) {
         self.code = code;
     }
 }
 
-impl Drop for Call {
+impl Drop for Observation<'_> {
     fn drop(&mut self) {
         let taken = self.start.elapsed();
         let was_given_up = self.code == Code::DeadlineExceeded && taken < SHORTEST_FAIR_DEADLINE;
@@ -100,30 +101,22 @@ impl Drop for Call {
 #[cfg(test)]
 mod tests {
     use metrics_exporter_prometheus::PrometheusBuilder;
-    use tonic::Status;
 
     use super::*;
-    use crate::rpc::Request;
 
-    #[tokio::test]
-    async fn each_ending_is_counted_under_its_code_and_only_the_servers_faults_are_failures() {
+    #[test]
+    fn each_ending_is_counted_under_its_code_and_only_the_servers_faults_are_failures() {
         let recorder = PrometheusBuilder::new().build_recorder();
         let _recording = metrics::set_default_local_recorder(&recorder);
-        let answer = async |request: Request| match request.uri().query().unwrap_or_default() {
-            "refuse" => Ok(Status::not_found("").into_http()),
-            "fail" => Err(Status::unavailable("")),
-            "hurry" => Err(Status::deadline_exceeded("")),
-            _ => Ok(Default::default()),
-        };
-        let engine = observe(Channel::new(answer), false);
-        let send = |method: &str| {
-            let request = http::Request::builder().uri(format!("/turnhall.v1.GameService/{method}"));
-            engine.send(request.body(Default::default()).unwrap())
-        };
-        for method in ["GetGame", "GetGame?refuse", "GetGame?fail", "GetGame?hurry", "MadeUp", "MadeUpToo"] {
-            let _ = send(method).await;
+        let engine = Meters::new(false);
+        let begin = |method: &str| engine.begin(Method::named(&format!("turnhall.v1.GameService/{method}")), None);
+        for code in [Code::Ok, Code::NotFound, Code::Unavailable, Code::DeadlineExceeded] {
+            begin("GetGame").end(code);
         }
-        drop(send("GetGame"));
+        for method in ["MadeUp", "MadeUpToo"] {
+            begin(method).end(Code::Ok);
+        }
+        drop(begin("GetGame"));
 
         let page = recorder.handle().render().replace("role=\"game-engine\"", "E").replace("GameService/GetGame", "G");
         let counts = page.lines().filter_map(|line| line.strip_prefix("turnhall_rpc_"));

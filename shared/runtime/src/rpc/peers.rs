@@ -5,7 +5,7 @@ use turnhall_proto::internal::v1::internal_game_service_client::InternalGameServ
 use turnhall_proto::internal::v1::internal_matchmaking_service_client::InternalMatchmakingServiceClient;
 use turnhall_proto::internal::v1::internal_tournament_service_client::InternalTournamentServiceClient;
 
-use super::{Channel, outbound};
+use super::{Channel, trace};
 use crate::auth::ServiceToken;
 
 /// A service behind the gateway.
@@ -48,7 +48,7 @@ impl Service {
     }
 }
 
-/// The way to each service, wherever it runs.
+/// The way to each service's internal RPCs, wherever it runs.
 #[derive(Clone)]
 pub struct Peers {
     channels: [Channel; Service::ALL.len()],
@@ -56,15 +56,10 @@ pub struct Peers {
 }
 
 impl Peers {
-    pub fn new(service_token: Option<&ServiceToken>, mut channel_to: impl FnMut(Service) -> Channel) -> Self {
+    pub fn new(service_token: Option<&ServiceToken>, channel_to: impl FnMut(Service) -> Channel) -> Self {
         let mut service_token = service_token.and_then(|token| HeaderValue::try_from(token.header()).ok());
         service_token.iter_mut().for_each(|value| value.set_sensitive(true));
-        Self { channels: Service::ALL.map(|service| outbound(channel_to(service))), service_token }
-    }
-
-    /// Calls a service with whatever token the request itself carries.
-    pub fn channel(&self, service: Service) -> Channel {
-        self.channels[service as usize].clone()
+        Self { channels: Service::ALL.map(channel_to), service_token }
     }
 
     pub fn accounts(&self) -> InternalAccountServiceClient<Channel> {
@@ -84,10 +79,10 @@ impl Peers {
     }
 
     fn internal(&self, service: Service) -> Channel {
-        let (channel, token) = (self.channel(service), self.service_token.clone());
+        let (channel, token) = (self.channels[service as usize].clone(), self.service_token.clone());
         Channel::new(move |mut request| {
             request.headers_mut().extend(token.clone().map(|token| (AUTHORIZATION, token)));
-            channel.send(request)
+            trace::forward(request, channel.clone())
         })
     }
 }

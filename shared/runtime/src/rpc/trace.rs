@@ -1,40 +1,59 @@
 //! A span at each end of a call, and the `traceparent` header between them.
 
-use http::HeaderValue;
+use http::{HeaderMap, HeaderValue};
 use opentelemetry::trace::SpanKind;
-use tonic::Status;
+use tonic::{Code, Status};
 
 use super::method::Method;
-use super::{Channel, Request, Response, outcome};
+use super::{Channel, Request, Response, deadline, outcome};
 use crate::telemetry::{Span, TraceContext};
 
 const TRACEPARENT: http::HeaderName = http::HeaderName::from_static("traceparent");
 
+pub fn parent_in(headers: &HeaderMap) -> Option<TraceContext> {
+    TraceContext::parse(headers.get(TRACEPARENT)?.to_str().ok()?)
+}
+
 /// The span of an incoming call, which continues the caller's trace.
-pub fn accept(request: &Request, method: Method) -> Span {
-    let parent = request.headers().get(TRACEPARENT).and_then(|value| TraceContext::parse(value.to_str().ok()?));
-    if parent.is_none() && method.is_poll() {
+pub fn accept(method: Method, parent: Option<TraceContext>) -> Span {
+    if parent.is_none() && method.contract().is_poll {
         return Span::unrecorded(method.full_name(), None);
     }
     Span::begin(method.full_name(), SpanKind::Server, parent)
 }
 
-/// Makes an outgoing call a child of the current span.
+/// An outgoing call, as a child of the current span.
+pub struct Outgoing {
+    span: Option<Span>,
+    /// The parent for the other end's span.
+    pub context: Option<TraceContext>,
+}
+
+impl Outgoing {
+    pub fn begin(method: Method) -> Self {
+        let span = Span::child(|| method.full_name(), SpanKind::Client);
+        Self { context: span.as_ref().map(Span::context).or_else(TraceContext::current), span }
+    }
+
+    pub fn end(self, code: Code) {
+        if let Some(mut span) = self.span {
+            describe(&mut span, code);
+        }
+    }
+}
+
+/// Sends a gRPC request with the current trace and deadline.
 pub async fn forward(mut request: Request, next: Channel) -> Result<Response, Status> {
-    let Some(current) = TraceContext::current() else { return next.send(request).await };
-    let mut span = Span::child(|| Method::of(&request).full_name(), SpanKind::Client);
-    if let Ok(value) = HeaderValue::try_from(span.as_ref().map_or(current, Span::context).to_string()) {
-        request.headers_mut().insert(TRACEPARENT, value);
-    }
-    let reply = next.send(request).await;
-    if let Some(span) = &mut span {
-        describe(span, outcome::code_of(&reply));
-    }
+    let outgoing = Outgoing::begin(Method::of(&request));
+    let traceparent = outgoing.context.and_then(|context| HeaderValue::try_from(context.to_string()).ok());
+    request.headers_mut().extend(traceparent.map(|value| (TRACEPARENT, value)));
+    let reply = deadline::forward(request, &next).await;
+    outgoing.end(outcome::code_of(&reply));
     reply
 }
 
 /// Gives a call's span the attributes that OpenTelemetry's conventions ask for. None holds anything that a user wrote.
-pub fn describe(span: &mut Span, code: tonic::Code) {
+pub fn describe(span: &mut Span, code: Code) {
     if !span.is_recorded() {
         return;
     }
@@ -51,17 +70,16 @@ pub fn describe(span: &mut Span, code: tonic::Code) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rpc::outbound;
 
     #[tokio::test]
     async fn with_no_exporter_a_callers_context_is_passed_on_and_any_other_call_gets_a_trace_of_its_own() {
-        let echo = outbound(Channel::new(async |request: Request| {
+        let echo = Channel::new(async |request: Request| {
             let traceparent = &request.headers()[TRACEPARENT];
             Ok(http::Response::builder().header(TRACEPARENT, traceparent).body(Default::default()).unwrap())
-        }));
+        });
         let passed_on = async |sent: &str| {
-            let request = http::Request::builder().header(TRACEPARENT, sent).body(Default::default()).unwrap();
-            let reply = accept(&request, Method::of(&request)).around(echo.send(Request::default())).await.unwrap();
+            let span = accept(Method::named(""), TraceContext::parse(sent));
+            let reply = span.around(forward(Request::default(), echo.clone())).await.unwrap();
             reply.headers()[TRACEPARENT].to_str().unwrap().to_owned()
         };
         let sent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";

@@ -20,7 +20,7 @@ use rustls::{ClientConfig, RootCertStore};
 use tokio::runtime::{self, Runtime};
 use tonic::transport::{ClientTlsConfig, Endpoint};
 
-use super::Trouble;
+use super::FailureLog;
 use super::collector::Collector;
 use super::span::TRACER;
 use crate::ids;
@@ -72,7 +72,7 @@ struct Sender {
     otlp: opentelemetry_otlp::SpanExporter,
     /// Apart from the server's, and never dropped, since an export to a silent collector outlasts the server.
     runtime: &'static Runtime,
-    trouble: Mutex<Trouble>,
+    failures: Mutex<FailureLog>,
 }
 
 impl Sender {
@@ -96,7 +96,7 @@ impl Sender {
             let builder = builder.with_http().with_http_client(client).with_protocol(Protocol::HttpBinary);
             builder.with_endpoint(endpoint.to_string()).with_timeout(timeout).build()?
         };
-        Ok(Self { otlp, runtime, trouble: Mutex::new(Trouble::new("exporting traces")) })
+        Ok(Self { otlp, runtime, failures: Mutex::new(FailureLog::new("exporting traces")) })
     }
 }
 
@@ -116,8 +116,8 @@ impl SpanExporter for Sender {
     /// The SDK calls this on a thread of its own, which may block.
     async fn export(&self, batch: Vec<SpanData>) -> OTelSdkResult {
         let outcome = self.runtime.block_on(self.otlp.export(batch));
-        if let Ok(mut trouble) = self.trouble.lock() {
-            trouble.note(outcome.as_ref().map_err(|error| match error {
+        if let Ok(mut failures) = self.failures.lock() {
+            failures.note(outcome.as_ref().map_err(|error| match error {
                 OTelSdkError::InternalFailure(cause) => cause.clone(),
                 other => other.to_string(),
             }));

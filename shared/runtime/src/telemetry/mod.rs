@@ -2,12 +2,12 @@
 
 mod collector;
 mod exporter;
+mod failure_log;
 pub mod logs;
 mod process;
 pub mod prometheus;
 mod span;
-mod trouble;
 
 pub use exporter::Exporter;
+pub use failure_log::FailureLog;
 pub use span::{Span, TraceContext};
-pub use trouble::Trouble;

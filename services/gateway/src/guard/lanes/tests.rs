@@ -4,19 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use http::HeaderMap;
 use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 use tonic_types::StatusExt;
 use turnhall_runtime::Reason;
-use turnhall_runtime::rpc::Channel;
+use turnhall_runtime::rpc::Port;
 
 use super::{NARROW, NARROWEST, WIDE};
-use crate::dispatch::{Call, Dispatcher, Encoding};
+use crate::dispatch::Dispatcher;
 use crate::guard::lane::{CALM, LONGEST_LINE, LONGEST_TURN, LONGEST_WAIT, MARGIN};
 use crate::guard::strain::RELIEF;
-use crate::testing::{address, dispatcher_of, reply};
+use crate::testing::{call, dispatcher_of, nothing_for};
 
 const MS: Duration = Duration::from_millis(1);
 const MOVE: &str = "GameService/MakeMove";
@@ -32,15 +31,15 @@ type Outcome = (Option<Reason>, Duration);
 /// `stalled` in it never answer.
 fn server(cost: Duration, stalled: Option<&'static str>) -> Dispatcher {
     let worker = Arc::new(Semaphore::new(1));
-    let services = Channel::new(move |request| {
+    let services = Port::new(move |call| {
         let worker = worker.clone();
         async move {
-            if stalled.is_some_and(|part| request.uri().path().contains(part)) {
+            if stalled.is_some_and(|part| call.method.full_name().contains(part)) {
                 std::future::pending::<()>().await;
             }
             let _busy = worker.acquire().await;
             sleep(cost).await;
-            Ok(reply([Vec::new()]))
+            Ok(nothing_for(&call))
         }
     });
     dispatcher_of(services, "off")
@@ -48,10 +47,12 @@ fn server(cost: Duration, stalled: Option<&'static str>) -> Dispatcher {
 
 fn start(server: &Dispatcher, method: &str, json: &str) -> JoinHandle<Outcome> {
     let (server, start) = (server.clone(), Instant::now());
-    let rpc = server.api().find(&format!("turnhall.v1.{method}")).unwrap().clone();
-    let call = Call { rpc, address: address(), message: json.to_owned().into(), encoding: Encoding::Json(Vec::new()) };
+    let call = call(&server, method, json);
     tokio::spawn(async move {
-        let refusal = server.stream(call, &HeaderMap::new()).await.err();
+        let refusal = match call.rpc.streams() {
+            true => server.stream(&call).await.err(),
+            false => server.unary(&call, std::convert::identity).await.err(),
+        };
         let reason = refusal.as_ref().and_then(Reason::of);
         assert!(reason != Some(Reason::Overloaded) || refusal.unwrap().get_details_retry_info().is_some());
         (reason, start.elapsed())
@@ -188,9 +189,9 @@ async fn a_stalled_service_delays_no_call_to_another() {
 #[tokio::test(start_paused = true)]
 async fn calls_that_are_stuck_at_one_replica_soon_let_others_by() {
     let stuck = Arc::new(Semaphore::new(NARROW));
-    let services = Channel::new(move |_| {
+    let services = Port::new(move |call| {
         let is_stuck = stuck.try_acquire().map(|permit| permit.forget()).is_ok();
-        async move { if is_stuck { std::future::pending().await } else { Ok(reply([Vec::new()])) } }
+        async move { if is_stuck { std::future::pending().await } else { Ok(nothing_for(&call)) } }
     });
     let server = dispatcher_of(services, "off");
     let stuck = burst(&server, LIST, NARROW);

@@ -9,7 +9,8 @@ use std::time::Duration;
 use futures_util::future::{BoxFuture, join_all};
 use tokio::sync::{Notify, watch};
 
-use super::replica::Replica;
+use super::Use;
+use super::replica::{Health, Replica};
 use crate::rpc::Service;
 
 const PAUSE: Duration = Duration::from_secs(1);
@@ -55,6 +56,7 @@ pub async fn follow(
     service: Service,
     mut targets: Vec<Target>,
     lookup: Lookup,
+    usage: Use,
     found: watch::Sender<Vec<Arc<Replica>>>,
     missed: Arc<Notify>,
 ) {
@@ -66,13 +68,13 @@ pub async fn follow(
         let known = |address| found.borrow().iter().find(|replica| replica.address == address).cloned();
         let replicas: Vec<_> = addresses
             .into_iter()
-            .filter_map(|address| known(address).or_else(|| Replica::new(address).map(Arc::new)))
+            .filter_map(|address| known(address).or_else(|| Replica::new(address, usage.clone()).map(Arc::new)))
             .collect();
         found.send_replace(replicas.clone());
 
         join_all(replicas.iter().map(|replica| replica.check())).await;
         found.send_modify(|_| {});
-        let ready = replicas.iter().filter(|replica| replica.is_ready()).count();
+        let ready = replicas.iter().filter(|replica| replica.health() == Health::Ready).count();
         if ready != last_ready {
             tracing::info!("{}: {ready} of {} replicas are ready", service.name(), replicas.len());
             last_ready = ready;

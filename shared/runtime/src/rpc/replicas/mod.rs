@@ -11,20 +11,34 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use discovery::{Lookup, Target};
 use http_body_util::{BodyExt, Full};
-use replica::{Failure, Replica};
+pub(super) use replica::Failure;
+use replica::{Health, Replica};
 use tokio::sync::{Notify, watch};
 use tonic::Status;
 use tonic::body::Body;
 
-use super::{Channel, Request, Response, Service};
+use super::{Answer, Call, Channel, Method, Port, Request, Response, Service};
+use crate::auth::ServiceToken;
 use crate::error::explained;
 use crate::{Lifecycle, Reason};
 
-/// Calls with the same value in this header prefer the same replica, for its cache. Nothing depends on that.
+/// gRPC calls with the same value in this header prefer the same replica, as a [`Call`] with its [`affinity_of`] does.
 pub const AFFINITY: &str = "turnhall-affinity";
 const MOST_TRIES: usize = 3;
-/// RPCs whose names begin like this change nothing.
-const READS: [&str; 5] = ["Get", "List", "Watch", "Suggest", "Export"];
+
+pub fn affinity_of(key: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    key.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// How a process calls a service.
+#[derive(Clone)]
+pub enum Use {
+    InternalRpcs,
+    /// A gateway needs links too, which a replica of 0.1.0 does not have.
+    Links(ServiceToken),
+}
 
 /// The replicas of one service, as they come and go.
 #[derive(Clone)]
@@ -38,26 +52,50 @@ pub struct Replicas {
 
 impl Replicas {
     /// Follows `urls`: `http://HOST:PORT`, separated by commas. A host stands for all of its addresses.
-    pub fn discover(service: Service, urls: &str, lifecycle: &Lifecycle) -> Result<Self, &'static str> {
-        Ok(Self::follow(service, Target::parse_list(urls)?, discovery::dns(), lifecycle))
+    pub fn discover(service: Service, urls: &str, usage: Use, lifecycle: &Lifecycle) -> Result<Self, &'static str> {
+        Ok(Self::follow(service, Target::parse_list(urls)?, discovery::dns(), usage, lifecycle))
     }
 
-    fn follow(service: Service, targets: Vec<Target>, lookup: Lookup, lifecycle: &Lifecycle) -> Self {
+    fn follow(service: Service, targets: Vec<Target>, lookup: Lookup, usage: Use, lifecycle: &Lifecycle) -> Self {
         let (found, known) = watch::channel(Vec::new());
         let missed = Arc::new(Notify::new());
-        lifecycle.spawn_helper(discovery::follow(service, targets, lookup, found, missed.clone()));
+        lifecycle.spawn_helper(discovery::follow(service, targets, lookup, usage, found, missed.clone()));
         Self { service, known, missed, calls: Arc::default() }
     }
 
     pub fn channel(&self) -> Channel {
         let replicas = self.clone();
-        Channel::new(move |request| replicas.clone().call(request))
+        Channel::new(move |request| replicas.clone().send(request))
+    }
+
+    pub fn port(&self) -> Port {
+        let replicas = Arc::new(self.clone());
+        Port::new(move |call| replicas.clone().call(call))
     }
 
     /// Waits until some replica is ready.
     pub async fn first_ready(&self) {
+        self.wait_until(|health| health.contains(&Health::Ready)).await;
+    }
+
+    /// Waits while the only replicas that answer are of a release that this one cannot use.
+    ///
+    /// If this process hosts a service, a new replica may be waiting for it in turn, so one that is starting will do.
+    pub async fn upgraded(&self, hosts_a_service: bool) {
+        // Before the first lookup, an empty list says nothing.
+        let _ = self.known.clone().changed().await;
+        self.wait_until(|health| {
+            let has = |wanted| health.contains(&wanted);
+            has(Health::Ready)
+                || hosts_a_service && has(Health::NotServing)
+                || !(has(Health::TooOld) || has(Health::Unchecked))
+        })
+        .await;
+    }
+
+    async fn wait_until(&self, is_met: impl Fn(&[Health]) -> bool) {
         let mut known = self.known.clone();
-        while !known.borrow_and_update().iter().any(|replica| replica.is_ready()) {
+        while !is_met(&known.borrow_and_update().iter().map(|replica| replica.health()).collect::<Vec<_>>()) {
             self.missed.notify_one();
             if known.changed().await.is_err() {
                 return;
@@ -65,33 +103,48 @@ impl Replicas {
         }
     }
 
-    async fn call(self, request: Request) -> Result<Response, Status> {
+    async fn send(self, request: Request) -> Result<Response, Status> {
+        let method = Method::of(&request);
+        let affinity = request.headers().get(AFFINITY).map(|key| affinity_of(key.as_bytes()));
         // Every request is one message, and is kept for the next try.
         let (head, body) = request.into_parts();
         let body = body.collect().await?.to_bytes();
-        let safe_to_repeat = is_safe_to_repeat(head.uri.path());
+        let request = || Request::from_parts(head.clone(), Body::new(Full::new(body.clone())));
+        self.try_in_turn(method, affinity, |replica| replica.send(request())).await
+    }
 
-        let mut outcome =
-            Err(Reason::Unavailable.because(format!("No {} can be reached. Try again.", self.service.name())));
-        for replica in self.in_order_of_preference(&head.headers).into_iter().take(MOST_TRIES) {
-            match replica.send(Request::from_parts(head.clone(), Body::new(Full::new(body.clone())))).await {
-                Ok(response) => return Ok(response),
+    async fn call(self: Arc<Self>, call: Call) -> Result<Answer, Status> {
+        self.try_in_turn(call.method, call.affinity, |replica| replica.call(&call)).await?
+    }
+
+    async fn try_in_turn<T, F: Future<Output = Result<T, Failure>>>(
+        &self,
+        method: Method,
+        affinity: Option<u64>,
+        attempt: impl Fn(Arc<Replica>) -> F,
+    ) -> Result<T, Status> {
+        let mut broke_off = None;
+        for replica in self.in_order_of_preference(affinity).into_iter().take(MOST_TRIES) {
+            match attempt(replica).await {
+                Ok(answer) => return Ok(answer),
                 Err(Failure::NotBegun) => {}
-                Err(Failure::BrokeOff(status)) if safe_to_repeat => outcome = Err(explained(status)),
+                Err(Failure::BrokeOff(status)) if method.is_safe_to_repeat() => broke_off = Some(explained(status)),
                 Err(Failure::BrokeOff(status)) => return Err(explained(status)),
             }
         }
-        outcome
+        let unreachable =
+            || Reason::Unavailable.because(format!("No {} can be reached. Try again.", self.service.name()));
+        Err(broke_off.unwrap_or_else(unreachable))
     }
 
     /// The ready ones first. The others follow, since one may be back before a check has seen it.
-    fn in_order_of_preference(&self, headers: &http::HeaderMap) -> Vec<Arc<Replica>> {
+    fn in_order_of_preference(&self, affinity: Option<u64>) -> Vec<Arc<Replica>> {
         let (mut ready, unready): (Vec<_>, Vec<_>) =
-            self.known.borrow().iter().cloned().partition(|replica| replica.is_ready());
+            self.known.borrow().iter().cloned().partition(|replica| replica.health() == Health::Ready);
         if ready.is_empty() {
             self.missed.notify_one();
         }
-        match headers.get(AFFINITY) {
+        match affinity {
             // Rendezvous hashing: a replica that comes or goes moves only its own share of the keys.
             Some(key) => ready.sort_by_cached_key(|replica| {
                 let mut hasher = DefaultHasher::new();
@@ -106,11 +159,4 @@ impl Replicas {
         ready.extend(unready);
         ready
     }
-}
-
-/// A public write that broke off may have happened, and only its client knows whether it may happen twice.
-/// Every internal RPC is safe to repeat.
-fn is_safe_to_repeat(path: &str) -> bool {
-    let method = path.rsplit('/').next().unwrap_or_default();
-    super::is_internal(path) || READS.iter().any(|verb| method.starts_with(verb))
 }

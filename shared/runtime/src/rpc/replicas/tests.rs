@@ -4,21 +4,27 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use http_body_util::Full;
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tonic::Status;
-use tonic::body::Body;
+use turnhall_proto::internal::v1::internal_game_service_client::InternalGameServiceClient;
 use turnhall_testkit::until;
 
-use super::{AFFINITY, Lookup, Replicas, Target};
+use super::{Health, Lookup, Replicas, Target, Use};
+use crate::auth::{Secret, ServiceToken};
 use crate::listener::{Audience, serve};
-use crate::rpc::Service;
+use crate::rpc::{Answer, Call, Format, Head, Method, Port, Service, private_routes};
 use crate::{Lifecycle, Reason, health};
 
-const READ: &str = "/turnhall.v1.GameService/GetGame";
-const WRITE: &str = "/turnhall.v1.GameService/MakeMove";
-const INTERNAL_WRITE: &str = "/turnhall.internal.v1.InternalGameService/StartGames";
+const READ: &str = "turnhall.v1.GameService/GetGame";
+const WRITE: &str = "turnhall.v1.GameService/MakeMove";
+/// Goes as plain gRPC, and the others over links.
+const INTERNAL_WRITE: &str = "turnhall.internal.v1.InternalGameService/StartGames";
+
+fn token() -> ServiceToken {
+    ServiceToken::new(&Secret::new(&"k".repeat(32)).unwrap())
+}
 
 /// What befalls the next call that any replica gets.
 #[derive(Clone, Copy, Debug)]
@@ -47,20 +53,23 @@ impl Cluster {
     fn serve(&self, number: u8, listener: TcpListener) -> Lifecycle {
         let lifecycle = Lifecycle::default();
         let (cluster, life) = (self.clone(), lifecycle.clone());
-        let answer = async move |body: String| {
-            assert_eq!(body, "message");
+        let answer = move |_| {
             cluster.calls.fetch_add(1, Relaxed);
-            let fault = cluster.fault.lock().take();
-            match fault {
-                None => http::Response::builder().header("replica", u16::from(number)).body(Body::empty()).unwrap(),
-                Some(Fault::Refusal(reason)) => reason.because("no").into_http(),
-                Some(Fault::Crash) => {
-                    life.abort();
-                    std::future::pending().await
+            let (fault, life) = (cluster.fault.lock().take(), life.clone());
+            async move {
+                match fault {
+                    // A valid StartGamesResponse too.
+                    None => Ok(Answer::Reply(vec![0x0A, 1, number].into())),
+                    Some(Fault::Refusal(reason)) => Err(reason.because("no")),
+                    Some(Fault::Crash) => {
+                        life.abort();
+                        std::future::pending().await
+                    }
                 }
             }
         };
-        serve(listener, health::routes(&lifecycle, Vec::new()).fallback(answer), Audience::Services, &lifecycle);
+        let routes = private_routes([(Service::GameEngine, Port::new(answer))].into(), &token(), &lifecycle);
+        serve(listener, routes, Audience::Services, &lifecycle);
         lifecycle
     }
 
@@ -72,7 +81,7 @@ impl Cluster {
             Box::pin(std::future::ready(cluster.listed.lock().clone().ok_or(std::io::ErrorKind::NotFound.into())))
         });
         let targets = Target::parse_list("http://engines:8080").unwrap();
-        Replicas::follow(Service::GameEngine, targets, lookup, &Lifecycle::default())
+        Replicas::follow(Service::GameEngine, targets, lookup, Use::Links(token()), &Lifecycle::default())
     }
 
     async fn of_three() -> (Self, [Lifecycle; 3], Replicas) {
@@ -84,14 +93,16 @@ impl Cluster {
 }
 
 /// Returns the number of the replica that answered.
-async fn call(client: &Replicas, path: &str, affinity: Option<u32>) -> Result<u8, Reason> {
-    let mut request = http::Request::post(path).body(Body::new(Full::<bytes::Bytes>::from("message"))).unwrap();
-    request.headers_mut().extend(affinity.map(|key| (http::HeaderName::from_static(AFFINITY), key.into())));
-    let response = client.channel().send(request).await.map_err(|status| Reason::of(&status).unwrap())?;
-    match Status::from_header_map(response.headers()) {
-        Some(status) => Err(Reason::of(&status).unwrap()),
-        None => Ok(response.headers()["replica"].to_str().unwrap().parse().unwrap()),
+async fn call(client: &Replicas, name: &str, affinity: Option<u64>) -> Result<u8, Reason> {
+    let reason = |status: Status| Reason::of(&status).unwrap();
+    if name == INTERNAL_WRITE {
+        let request = turnhall_proto::internal::v1::StartGamesRequest::default();
+        let reply = InternalGameServiceClient::new(client.channel()).start_games(request).await.map_err(reason)?;
+        return Ok(reply.into_inner().game_ids[0].as_bytes()[0]);
     }
+    let call = Call { affinity, ..Call::new(Method::named(name), Head::new(None), "message".into(), Format::Json) };
+    let Answer::Reply(reply) = client.port().call(call).await.map_err(reason)? else { panic!("a stream opened") };
+    Ok(reply[2])
 }
 
 /// Waits until calls take turns among just these replicas.
@@ -190,6 +201,21 @@ async fn a_call_is_tried_again_only_where_that_is_safe() {
         let found = call(&client, path, None).await.map(drop);
         assert_eq!((found, cluster.calls.load(Relaxed)), (outcome, tries), "{path} {fault:?}");
     }
+}
+
+#[tokio::test]
+async fn a_gateway_waits_while_a_service_has_only_replicas_without_links() {
+    let (cluster, old) = (Cluster::default(), Lifecycle::default());
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.unwrap();
+    *cluster.listed.lock() = Some(vec![listener.local_addr().unwrap()]);
+    serve(listener, health::routes(&old, Vec::new()), Audience::Services, &old);
+    let client = cluster.client();
+    assert!(client.upgraded(false).now_or_never().is_none());
+    client.wait_until(|health| health == [Health::TooOld]).await;
+    assert!(client.upgraded(false).now_or_never().is_none());
+    cluster.add(2).await;
+    client.upgraded(false).await;
+    await_spread(&client, &[2]).await;
 }
 
 #[test]

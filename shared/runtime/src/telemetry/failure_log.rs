@@ -2,12 +2,12 @@ use std::fmt::Display;
 
 /// Logs when something that is retried begins to fail and when it works again, rather than at every try.
 #[derive(Debug)]
-pub struct Trouble {
+pub struct FailureLog {
     subject: &'static str,
     failing: bool,
 }
 
-impl Trouble {
+impl FailureLog {
     pub fn new(subject: &'static str) -> Self {
         Self { subject, failing: false }
     }

@@ -1,7 +1,5 @@
 //! ProtoJSON in and out, for any message that a descriptor describes.
 
-mod writer;
-
 use bytes::Bytes;
 use prost_reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, ReflectMessage, SerializeOptions};
 use serde_json::{Map, Value, json};
@@ -9,14 +7,12 @@ use tonic::Status;
 use turnhall_runtime::Reason;
 use turnhall_runtime::error::{internal, quoted};
 
-pub use self::writer::Writer;
-
 pub const MEDIA_TYPE: &str = "application/json";
 const LONGEST_CAUSE: usize = 160;
 /// How the names of fields end whose values no error may repeat.
 const SECRETS: [&str; 5] = ["password", "token", "key", "secret", "invite_code"];
 
-/// Turns any encoded message into JSON, with default values written out. For replies a [`Writer`] is quicker.
+/// Turns any encoded message into JSON, with default values written out. Services write their own replies, which is quicker.
 pub fn encode(descriptor: MessageDescriptor, reply: Bytes) -> Result<String, Status> {
     let message = DynamicMessage::decode(descriptor, reply).map_err(internal)?;
     let mut text = Vec::new();

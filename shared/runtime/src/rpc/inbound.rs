@@ -1,0 +1,84 @@
+//! What every call passes through on its way in, at the gateway and again at its service.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use tonic::{Extensions, Status};
+use turnhall_proto::server::{Handler, Handlers};
+
+use super::observe::Meters;
+use super::{Answer, Call, Head, Method, Port, deadline};
+use crate::auth::{PrivateKeys, Verifier, authenticate};
+use crate::error::{explained, internal};
+
+/// The handlers of one service, public and internal.
+pub type Routes = Vec<Handlers>;
+
+/// A request's extension: the client's address, as the gateway saw it.
+#[derive(Clone)]
+pub struct ClientAddress(pub String);
+
+pub struct Inbound(Meters);
+
+impl Inbound {
+    pub fn at_gateway() -> Self {
+        Self(Meters::new(true))
+    }
+
+    /// Counts and traces `work`, and ends it at its deadline.
+    pub async fn run<T>(
+        &self,
+        method: Method,
+        head: &Head,
+        work: impl Future<Output = Result<T, Status>>,
+    ) -> Result<T, Status> {
+        let observation = self.0.begin(method, head.trace);
+        // Plugged-in rules are other people's code, and a fault in them must cost only one call.
+        let work =
+            std::pin::pin!(AssertUnwindSafe(work).catch_unwind().map(|it| it.unwrap_or_else(|_| Err(panicked()))));
+        let outcome = observation.span.around(deadline::enforce(head.deadline, work)).await;
+        observation.end(outcome.as_ref().map_or_else(Status::code, |_| tonic::Code::Ok));
+        outcome
+    }
+}
+
+fn panicked() -> Status {
+    internal("a call panicked")
+}
+
+struct Server {
+    /// By [`Method::index`].
+    handlers: Vec<Option<Handler>>,
+    inbound: Inbound,
+    verifier: Verifier,
+    keys: PrivateKeys,
+}
+
+/// Makes a service of its handlers.
+pub fn serve(routes: Routes, verifier: Verifier, keys: PrivateKeys) -> Port {
+    let mut handlers: Vec<_> = (0..Method::COUNT).map(|_| None).collect();
+    for (name, handler) in routes.into_iter().flatten() {
+        handlers[Method::named(name).index()] = Some(handler);
+    }
+    let server = Arc::new(Server { handlers, inbound: Inbound(Meters::new(false)), verifier, keys });
+    Port::new(move |call| server.clone().answer(call))
+}
+
+impl Server {
+    async fn answer(self: Arc<Self>, call: Call) -> Result<Answer, Status> {
+        let Call { method, head, request, format, caller, address, .. } = call;
+        let work = async {
+            let caller = match caller.filter(|_| method.takes_a_players_token()) {
+                Some(checked) => checked,
+                None => authenticate(method, &head, &self.verifier, Some(&self.keys))?,
+            };
+            let handler = self.handlers[method.index()].as_ref().ok_or_else(|| explained(Status::unimplemented("")))?;
+            let mut extensions = Extensions::new();
+            extensions.insert(caller);
+            address.map(|address| extensions.insert(ClientAddress(address)));
+            handler(request, extensions, format).await
+        };
+        self.inbound.run(method, &head, work).await
+    }
+}
