@@ -1,6 +1,6 @@
 //! Announces changes to a player: to their other devices, and to the engines.
 
-use turnhall_store::live::{Bus, RENAMED_PLAYERS, Tail, Tails};
+use turnhall_store::live::{Bus, CHANGED_PLAYERS, Tail, Tails};
 use turnhall_store::{Database, StoreError, Transaction, sql};
 
 const VERSIONS: &str = "SELECT id, version FROM players WHERE id IN";
@@ -35,7 +35,7 @@ impl Changes {
 
     /// Tells the engines that a player's name or rating has changed, since they cache both to show beside seats.
     pub fn announce_to_engines(&self, player_id: &str) {
-        self.bus.publish(RENAMED_PLAYERS, player_id.as_bytes());
+        self.bus.publish(CHANGED_PLAYERS, player_id.as_bytes());
     }
 
     /// Finds the versions whose announcements were lost.

@@ -26,14 +26,14 @@ mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
-use turnhall_proto::internal::v1::internal_account_service_server::InternalAccountServiceServer;
-use turnhall_proto::v1::account_service_server::AccountServiceServer;
-use turnhall_proto::v1::player_admin_service_server::PlayerAdminServiceServer;
+use turnhall_proto::internal::v1::internal_account_service_server;
+use turnhall_proto::v1::account_service_server;
+use turnhall_proto::v1::player_admin_service_server;
 use turnhall_runtime::auth::{Secret, Signer};
 use turnhall_runtime::rpc::Routes;
 use turnhall_runtime::{Clock, Context, Lifecycle};
 use turnhall_store::live::{Bus, Tails};
-use turnhall_store::{Database, Migrations, Step, StoreError};
+use turnhall_store::{Database, Migration, Migrations, StoreError};
 
 use crate::api::Api;
 use crate::changes::Changes;
@@ -52,8 +52,8 @@ use crate::sign_in::SignIn;
 pub const MIGRATIONS: Migrations = Migrations {
     table: "account_migrations",
     steps: &[
-        Step::new(include_str!("../migrations/001_players.sql")),
-        Step::new(include_str!("../migrations/002_limits_and_prompts.sql")),
+        Migration::new(include_str!("../migrations/001_players.sql")),
+        Migration::new(include_str!("../migrations/002_limits_and_prompts.sql")),
     ],
 };
 
@@ -84,9 +84,11 @@ pub fn start(context: Context, parts: Parts) -> Routes {
     accounts.start_chores(&context.lifecycle, tidy_pause);
     accounts.removals.relay(&context);
     let api = Arc::new(Api { accounts, context });
-    Routes::new(AccountServiceServer::from_arc(api.clone()))
-        .add_service(PlayerAdminServiceServer::from_arc(api.clone()))
-        .add_service(InternalAccountServiceServer::from_arc(api))
+    vec![
+        account_service_server::handlers(api.clone()),
+        player_admin_service_server::handlers(api.clone()),
+        internal_account_service_server::handlers(api),
+    ]
 }
 
 /// The parts of one replica, wired together.

@@ -22,20 +22,22 @@ use std::time::Duration;
 
 pub use pairing::Window;
 use turnhall_domain::rules::Registry;
-use turnhall_proto::internal::v1::internal_matchmaking_service_server::InternalMatchmakingServiceServer;
-use turnhall_proto::v1::matchmaking_service_server::MatchmakingServiceServer;
+use turnhall_proto::internal::v1::internal_matchmaking_service_server;
+use turnhall_proto::v1::matchmaking_service_server;
 use turnhall_runtime::Context;
 use turnhall_runtime::rpc::Routes;
 use turnhall_store::live::Live;
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, Migrations, Requests, Step};
+use turnhall_store::{Database, Migration, Migrations, Requests};
 
 use crate::index::{MemoryIndex, PoolIndex, RedisIndex};
 use crate::matchmaker::Agenda;
 use crate::metrics::Metrics;
 
-pub const MIGRATIONS: Migrations =
-    Migrations { table: "matchmaking_migrations", steps: &[Step::new(include_str!("../migrations/001_tickets.sql"))] };
+pub const MIGRATIONS: Migrations = Migrations {
+    table: "matchmaking_migrations",
+    steps: &[Migration::new(include_str!("../migrations/001_tickets.sql"))],
+};
 
 const REQUESTS: Requests = Requests { table: "ticket_requests" };
 /// How often tickets are expired and every pool is paired again, since rating windows widen with time.
@@ -56,8 +58,8 @@ pub struct Parts {
 pub fn start(context: Context, parts: Parts) -> Routes {
     let matchmaking = Matchmaking::new(context, parts);
     matchmaking.start_chores();
-    let internal = InternalMatchmakingServiceServer::from_arc(matchmaking.clone());
-    Routes::new(MatchmakingServiceServer::new(service::Service(matchmaking))).add_service(internal)
+    let internal = internal_matchmaking_service_server::handlers(matchmaking.clone());
+    vec![matchmaking_service_server::handlers(Arc::new(service::Service(matchmaking))), internal]
 }
 
 struct Matchmaking {

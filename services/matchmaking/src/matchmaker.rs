@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
-use turnhall_runtime::telemetry::Trouble;
+use turnhall_runtime::telemetry::FailureLog;
 use turnhall_store::{StoreError, sql};
 
 use crate::index::{Entry, MemoryIndex, PoolIndex};
@@ -47,7 +47,7 @@ impl Agenda {
 
 impl Matchmaking {
     pub async fn serve_agenda(self: Arc<Self>) {
-        let (mut database, mut index) = (Trouble::new("pairing"), Trouble::new("the pools' index"));
+        let (mut database, mut index) = (FailureLog::new("pairing"), FailureLog::new("the pools' index"));
         loop {
             self.agenda.wake.notified().await;
             let pools = self.agenda.take();

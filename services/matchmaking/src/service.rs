@@ -108,7 +108,7 @@ impl From<Error> for Status {
                 Reason::AlreadyQueued.with_facts(&error, [("ticketId", ticket_id.clone())])
             }
             Error::GameNotReady => Reason::Unavailable.because(error),
-            Error::Store(error) => error.into(),
+            Error::Store(error) => error.failure().into(),
         }
     }
 }

@@ -33,13 +33,13 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use turnhall_domain::rules::{GameType, Registry};
-use turnhall_proto::internal::v1::internal_tournament_service_server::InternalTournamentServiceServer;
-use turnhall_proto::v1::tournament_service_server::TournamentServiceServer;
+use turnhall_proto::internal::v1::internal_tournament_service_server;
+use turnhall_proto::v1::tournament_service_server;
 use turnhall_runtime::Context;
 use turnhall_runtime::rpc::Routes;
 use turnhall_store::live::{Bus, Tails};
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, Migrations, Requests, Step};
+use turnhall_store::{Database, Migration, Migrations, Requests};
 
 use crate::error::Error;
 use crate::event::{BySize, Event};
@@ -47,8 +47,8 @@ use crate::event::{BySize, Event};
 pub const MIGRATIONS: Migrations = Migrations {
     table: "tournament_migrations",
     steps: &[
-        Step::new(include_str!("../migrations/001_tournaments.sql")),
-        Step::new(include_str!("../migrations/002_entries_and_schedules.sql")),
+        Migration::new(include_str!("../migrations/001_tournaments.sql")),
+        Migration::new(include_str!("../migrations/002_entries_and_schedules.sql")),
     ],
 };
 
@@ -104,8 +104,8 @@ pub fn start(context: Context, parts: Parts) -> Routes {
     }
     director.relay_games();
     director.relay_notices();
-    let internal = InternalTournamentServiceServer::from_arc(director.clone());
-    Routes::new(TournamentServiceServer::new(service::Service(director))).add_service(internal)
+    let internal = internal_tournament_service_server::handlers(director.clone());
+    vec![tournament_service_server::handlers(Arc::new(service::Service(director))), internal]
 }
 
 /// One replica. It owns no tournament: any replica can advance any of them.

@@ -24,7 +24,7 @@ impl From<Error> for Status {
             Error::RemovedBeforeStart => Reason::RemovedFromTournament.because(error),
             Error::Full(_) => Reason::TournamentFull.because(error),
             Error::NotEntered => Reason::NotEntered.because(error),
-            Error::Store(error) => error.into(),
+            Error::Store(error) => error.failure().into(),
             Error::Peer(status) => explained(status),
             Error::Internal(cause) => internal(cause),
         }

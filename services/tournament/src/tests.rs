@@ -12,6 +12,7 @@ use turnhall_domain::rules::Registry;
 use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::*;
 use turnhall_runtime::{Clock, wire};
+use turnhall_store::outbox::RelayError;
 use turnhall_store::{row, sql};
 use turnhall_testkit::{Stores, answering, context, on_both_back_ends};
 
@@ -153,7 +154,7 @@ impl Rig {
     }
 }
 
-async fn deliver(replica: &Arc<Director>) -> Result<usize, Status> {
+async fn deliver(replica: &Arc<Director>) -> Result<usize, RelayError<Status>> {
     replica.pairings.deliver_due(|games| replica.clone().start_games(games)).await
 }
 

@@ -1,5 +1,4 @@
-use tonic::Status;
-use turnhall_runtime::{Reason, error};
+use turnhall_runtime::error::StoreFailure;
 
 const SQLSTATE_LENGTH: usize = 5;
 
@@ -61,17 +60,13 @@ fn is_lasting(code: &str) -> bool {
     code.parse::<u32>().is_ok_and(|code| SQLITE_ERROR_TOOBIG_CONSTRAINT_MISMATCH.contains(&(code & 0xff)))
 }
 
-impl From<StoreError> for Status {
-    fn from(error: StoreError) -> Self {
-        match error {
-            StoreError::Refused(_) | StoreError::Unfit(_) | StoreError::Damaged(_) => error::internal(error),
-            StoreError::Overloaded => Reason::Overloaded.because("The server has too many writes waiting. Try again."),
-            StoreError::Unreachable(_) | StoreError::Interrupted(_) => {
-                tracing::debug!("{error}");
-                Reason::Unavailable.because(
-                    "The database is not answering. Try again; a write is safe to repeat with the same `requestId`.",
-                )
-            }
+impl StoreError {
+    /// What it means for the caller of an RPC.
+    pub fn failure(self) -> StoreFailure {
+        match self {
+            Self::Refused(_) | Self::Unfit(_) | Self::Damaged(_) => StoreFailure::Fault(self.to_string()),
+            Self::Overloaded => StoreFailure::Overloaded,
+            Self::Unreachable(_) | Self::Interrupted(_) => StoreFailure::Down(self.to_string()),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use tokio::sync::{mpsc, oneshot};
 use turnhall_runtime::Lifecycle;
 
-use crate::group_commit::{LARGEST_BATCH, MOST_WAITING, await_turn};
+use crate::group_commit::{LARGEST_BATCH, MOST_WAITING, ask};
 use crate::{Database, StoreError, row, sql};
 
 type Question = (String, oneshot::Sender<Result<i64, StoreError>>);
@@ -21,8 +21,8 @@ impl GroupRead {
             let mut batch = Vec::new();
             while questions.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
                 let keys: BTreeSet<_> = batch.iter().map(|(key, _)| key).collect();
-                let read = sql!("SELECT column1, COALESCE((").then(select).then("), 0) FROM (");
-                let read = read.rows(keys.into_iter().map(|key| row![key])).then(") AS asked");
+                let Some(keys) = database.rows(keys.into_iter().map(|key| row![key])) else { continue };
+                let read = sql!("SELECT column1, COALESCE((").then(select).then("), 0) FROM").and(keys);
                 let numbers = database.fetch(read).await.map(HashMap::<String, i64>::from_iter);
                 if numbers.is_err() {
                     // Those behind would each wait for the same timeout.
@@ -39,6 +39,6 @@ impl GroupRead {
 
     /// The key must be one that the database takes, since a refusal fails all who share the statement.
     pub async fn get(&self, key: &str) -> Result<i64, StoreError> {
-        await_turn(&self.0, key.to_owned()).await
+        ask(&self.0, key.to_owned()).await
     }
 }

@@ -12,7 +12,8 @@ pub mod release;
 mod requests;
 
 pub use database::{
-    Contents, Database, Migrated, Migrations, Sql, Step, Transaction, Transferred, Value, inspect, sqlite_file,
+    BatchConnection, Contents, Database, Migrated, Migration, Migrations, Sql, Transaction, Transferred, Value,
+    inspect, sqlite_file,
 };
 pub use error::StoreError;
 pub use group_read::GroupRead;

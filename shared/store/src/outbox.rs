@@ -1,18 +1,18 @@
 //! Messages that are committed with the change that causes them, and then delivered at least once.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 
 use metrics::gauge;
 use tokio::sync::Notify;
-use tonic::Status;
 use turnhall_domain::time::Moment;
-use turnhall_runtime::telemetry::Trouble;
+use turnhall_runtime::telemetry::FailureLog;
 use turnhall_runtime::telemetry::prometheus::poll;
 use turnhall_runtime::{Clock, Lifecycle, ids};
 
-use crate::{Database, StoreError, Transaction, row, sql};
+use crate::{Database, Sql, StoreError, Transaction, row, sql};
 
 const LARGEST_BATCH: usize = 256;
 const POLL: Duration = Duration::from_millis(500);
@@ -29,6 +29,15 @@ pub struct Message {
     /// Unique for the destination.
     pub id: String,
     pub payload: Vec<u8>,
+}
+
+/// Why a batch was not delivered.
+#[derive(Debug, thiserror::Error)]
+pub enum RelayError<E> {
+    #[error("{0}")]
+    Destination(E),
+    #[error(transparent)]
+    Store(#[from] StoreError),
 }
 
 /// The messages of one service for one destination. The table's columns are
@@ -61,16 +70,22 @@ impl Outbox {
         messages: Vec<Message>,
         delay: Duration,
     ) -> Result<(), StoreError> {
-        if !messages.is_empty() {
-            let due = self.clock.now() + delay;
-            let rows = messages
-                .into_iter()
-                .map(|message| row![self.destination, message.id, message.payload, &*self.writer, due]);
-            let insert =
-                sql!("INSERT INTO").then(self.table).then("(destination, id, payload, writer, due_time)").rows(rows);
+        if let Some(insert) = self.insert(&messages, delay) {
             transaction.execute(insert).await?;
         }
         Ok(())
+    }
+
+    /// The statement that puts the messages, if there are any.
+    pub fn insert<'a>(&self, messages: impl IntoIterator<Item = &'a Message>, delay: Duration) -> Option<Sql> {
+        let rows = self.database.rows(messages.into_iter().map(|message| row![&message.id, &message.payload[..]]))?;
+        let insert = sql!("INSERT INTO").then(self.table).then("(id, payload, destination, writer, due_time)");
+        let due = self.clock.now() + delay;
+        Some(
+            insert
+                .and(sql!("SELECT column1, column2, $1, $2, $3 FROM", self.destination, &*self.writer, due))
+                .and(rows),
+        )
     }
 
     /// Takes back a message, unless it is delivered or on its way.
@@ -86,20 +101,20 @@ impl Outbox {
     }
 
     /// Delivers messages for as long as the server runs. See [`Self::deliver_due`].
-    pub fn relay<F>(
+    pub fn relay<F, E: Display + Send>(
         &self,
         lifecycle: &Lifecycle,
         subject: &'static str,
         deliver: impl Fn(Vec<Message>) -> F + Send + Sync + 'static,
     ) where
-        F: Future<Output = Result<Vec<String>, Status>> + Send,
+        F: Future<Output = Result<Vec<String>, E>> + Send,
     {
         self.keep_gauges(lifecycle);
         let outbox = self.clone();
         lifecycle.spawn_helper(async move {
-            let mut trouble = Trouble::new(subject);
+            let mut failures = FailureLog::new(subject);
             loop {
-                match trouble.note(outbox.deliver_due(&deliver).await.map_err(|status| status.message().to_owned())) {
+                match failures.note(outbox.deliver_due(&deliver).await) {
                     Some(LARGEST_BATCH) => {}
                     Some(0) => drop(tokio::time::timeout(POLL, outbox.wake.notified()).await),
                     Some(_) => tokio::time::sleep(GATHERING).await,
@@ -125,14 +140,14 @@ impl Outbox {
     }
 
     /// Like [`Self::relay`], for protobuf payloads and a destination that takes all of a batch or none of it.
-    pub fn relay_all<M, F, T>(
+    pub fn relay_all<M, F, T, E: Display + Send>(
         &self,
         lifecycle: &Lifecycle,
         subject: &'static str,
         deliver: impl Fn(Vec<M>) -> F + Send + Sync + 'static,
     ) where
         M: prost::Message + Default,
-        F: Future<Output = Result<T, Status>> + Send,
+        F: Future<Output = Result<T, E>> + Send,
     {
         self.relay(lifecycle, subject, move |messages| {
             let decode = |Message { id, payload }| Some((id, M::decode(&*payload).ok()?));
@@ -144,9 +159,9 @@ impl Outbox {
 
     /// Offers one batch, oldest first, to `deliver`, which returns the ids that were taken. Those are deleted.
     /// Returns the size of the batch.
-    pub async fn deliver_due<F>(&self, deliver: impl Fn(Vec<Message>) -> F) -> Result<usize, Status>
+    pub async fn deliver_due<F, E>(&self, deliver: impl Fn(Vec<Message>) -> F) -> Result<usize, RelayError<E>>
     where
-        F: Future<Output = Result<Vec<String>, Status>>,
+        F: Future<Output = Result<Vec<String>, E>>,
     {
         let now = self.clock.now();
         let due = sql!("SELECT id, payload FROM").then(self.table).then("WHERE destination =").value(self.destination);
@@ -163,11 +178,11 @@ impl Outbox {
 
         let mut left: Vec<String> = rows.iter().map(|(id, _)| id.clone()).collect();
         let offered = left.len();
-        let taken = deliver(rows.into_iter().map(|(id, payload)| Message { id, payload }).collect()).await?;
-        let taken = HashSet::<String>::from_iter(taken);
+        let taken = deliver(rows.into_iter().map(|(id, payload)| Message { id, payload }).collect()).await;
+        let taken = HashSet::<String>::from_iter(taken.map_err(RelayError::Destination)?);
         left.retain(|id| !taken.contains(id));
 
-        let these = |statement: crate::Sql, ids| {
+        let these = |statement: Sql, ids| {
             statement.then("WHERE destination =").value(self.destination).then("AND id IN").list(ids)
         };
         let mut transaction = self.database.begin().await?;

@@ -22,14 +22,12 @@ struct Faults {
     refusing: Mutex<bool>,
     holding: watch::Sender<bool>,
     delay: Mutex<Duration>,
-    marker: Mutex<Option<&'static [u8]>>,
+    marker: Mutex<Option<Marker>>,
 }
 
 impl Faults {
     fn take_marker_in(&self, bytes: &[u8]) -> bool {
-        let is_held =
-            |marker: &mut &[u8]| marker.is_empty() || bytes.windows(marker.len()).any(|window| window == *marker);
-        self.marker.lock().unwrap().take_if(is_held).is_some()
+        self.marker.lock().unwrap().take_if(|is_marked| is_marked(bytes)).is_some()
     }
 
     async fn hold_up(&self) {
@@ -107,13 +105,16 @@ impl Proxy {
     /// Waits for `marker` to pass either way, and closes that connection in place of the next reply, or of the
     /// reply that holds it. The request is forwarded. An empty marker is in whatever passes next.
     pub fn drop_reply_to(&self, marker: &'static [u8]) {
-        *self.faults.marker.lock().unwrap() = Some(marker);
+        *self.faults.marker.lock().unwrap() = Some(Box::new(move |bytes| holds(bytes, marker)));
     }
 
     /// Lets PostgreSQL commit the next transaction, and closes the connection before its client hears of that.
     pub fn drop_reply_to_commit(&self) {
-        // The whole CommandComplete message.
-        self.drop_reply_to(b"C\0\0\0\x0bCOMMIT\0");
+        // The end of a transaction, or of an insert that is its own and so leaves the connection idle.
+        let is_commit = |reply: &[u8]| {
+            holds(reply, b"C\0\0\0\x0bCOMMIT\0") || holds(reply, b"INSERT 0 ") && reply.ends_with(b"Z\0\0\0\x05I")
+        };
+        *self.faults.marker.lock().unwrap() = Some(Box::new(is_commit));
     }
 
     /// Whether the marker of [`Self::drop_reply_to`] has yet to pass.
@@ -174,4 +175,11 @@ async fn forward(client: &mut TcpStream, server: &mut TcpStream, faults: &Faults
             }
         }
     }
+}
+
+/// Says whether some bytes are the ones to wait for.
+type Marker = Box<dyn Fn(&[u8]) -> bool + Send>;
+
+fn holds(bytes: &[u8], part: &[u8]) -> bool {
+    part.is_empty() || bytes.windows(part.len()).any(|window| window == part)
 }

@@ -7,7 +7,7 @@ mod status;
 
 use tonic::{Request, Status};
 use turnhall_proto::v1::{Player, Session};
-use turnhall_runtime::rpc::CLIENT_ADDRESS;
+use turnhall_runtime::rpc::ClientAddress;
 use turnhall_runtime::{Context, ids};
 
 use crate::Accounts;
@@ -30,7 +30,7 @@ impl Api {
 
 /// The caller's address, unless rate limits are off.
 fn client_address<T>(request: &Request<T>) -> Option<String> {
-    Some(request.metadata().get(CLIENT_ADDRESS)?.to_str().ok()?.to_owned())
+    request.extensions().get().map(|ClientAddress(address)| address.clone())
 }
 
 /// Reads a write's optional `requestId`.

@@ -25,7 +25,7 @@ impl From<Error> for Status {
             Error::Banned => Reason::PlayerBanned.because(error),
             Error::UnknownRefreshToken => Reason::TokenInvalid.because(error),
             Error::SessionRevoked => session_revoked(),
-            Error::Store(error) => error.into(),
+            Error::Store(error) => error.failure().into(),
             Error::Peer(status) => explained(status),
             Error::Internal(cause) => internal(cause),
         }

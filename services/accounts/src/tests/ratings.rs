@@ -2,7 +2,7 @@ use futures_util::future::join_all;
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{RatedResult, SeatedPlayer};
 use turnhall_runtime::wire;
-use turnhall_store::live::RENAMED_PLAYERS;
+use turnhall_store::live::CHANGED_PLAYERS;
 use turnhall_store::sql;
 use turnhall_testkit::{Stores, on_both_back_ends};
 
@@ -155,7 +155,7 @@ async fn the_engines_hear_of_each_player_whose_rating_changes(stores: Stores) {
     let [accounts, _] = replicas(&stores).await;
     accounts.enrol(["ann", "bob", "cy"]).await;
     let (sender, heard) = std::sync::mpsc::channel();
-    let _subscription = accounts.bus.subscribe(RENAMED_PLAYERS.to_owned(), move |id| sender.send(id.to_vec()).unwrap());
+    let _subscription = accounts.bus.subscribe(CHANGED_PLAYERS.to_owned(), move |id| sender.send(id.to_vec()).unwrap());
     // The second game counts for nobody, and a repeat changes nothing.
     for _ in 0..2 {
         accounts.results.record(&[result(1, ["ann", "bob"], 1.0), result(2, ["cy", "nobody"], 1.0)]).await.unwrap();

@@ -11,6 +11,7 @@ use turnhall_domain::rules::Registry;
 use turnhall_proto::internal::v1::*;
 use turnhall_runtime::Clock;
 use turnhall_runtime::rpc::Channel;
+use turnhall_store::outbox::RelayError;
 use turnhall_testkit::{Stores, answering, context};
 
 use crate::pool::Pool;
@@ -123,7 +124,7 @@ impl Rig {
     }
 
     /// Sends the engine every pairing that is due.
-    pub async fn deliver(&self) -> Result<(), Status> {
+    pub async fn deliver(&self) -> Result<(), RelayError<Status>> {
         for replica in [&self.one, &self.other] {
             while replica.pairings.deliver_due(|pairings| replica.clone().start_games(pairings)).await? > 0 {}
         }

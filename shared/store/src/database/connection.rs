@@ -47,6 +47,15 @@ impl Connection {
         Ok(self.finish(outcome.ok())?.rows_affected())
     }
 
+    /// Runs what begins and commits its own transaction.
+    pub async fn execute_whole(&mut self, script: Sql) -> Result<(), StoreError> {
+        // SQLite's transaction stays open if the script breaks off.
+        self.in_transaction = self.dialect == Dialect::Sqlite;
+        self.execute(script).await?;
+        self.in_transaction = false;
+        Ok(())
+    }
+
     /// Runs several statements that have no parameters.
     pub async fn fetch_script<T: Row>(&mut self, script: Sql) -> Result<Vec<T>, StoreError> {
         let (text, _) = script.into_parts()?;
@@ -97,11 +106,11 @@ impl Drop for Connection {
 /// A write transaction, rolled back unless it is committed. It must not span a call to anything but the database.
 pub struct Transaction {
     connection: Connection,
-    _turn: Option<OwnedSemaphorePermit>,
+    _permit: Option<OwnedSemaphorePermit>,
 }
 
 impl Transaction {
-    pub(super) async fn begin(database: &Database, turn: Option<OwnedSemaphorePermit>) -> Result<Self, StoreError> {
+    pub(super) async fn begin(database: &Database, permit: Option<OwnedSemaphorePermit>) -> Result<Self, StoreError> {
         let (mut connection, dialect) = (Connection::from(&database.writers, database).await?, database.dialect);
         // Set first, so that a caller who gives up during BEGIN still causes a rollback.
         connection.in_transaction = true;
@@ -113,7 +122,7 @@ impl Transaction {
             Some(pin) => pin.begin(&mut connection, dialect, crate::sql!(begin)).await?,
             None => _ = connection.execute(crate::sql!(begin)).await?,
         }
-        Ok(Self { connection, _turn: turn })
+        Ok(Self { connection, _permit: permit })
     }
 
     pub async fn fetch<T: Row>(&mut self, sql: Sql) -> Result<Vec<T>, StoreError> {

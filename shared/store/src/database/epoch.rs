@@ -7,13 +7,13 @@ use tokio::sync::Notify;
 use turnhall_runtime::ids;
 
 use super::connection::Connection;
-use super::{Database, Dialect, Migrations, Sql, Step};
+use super::{Database, Dialect, Migration, Migrations, Sql};
 use crate::{StoreError, sql};
 
 pub(super) const TABLE: &str = "history";
 pub(super) const MIGRATIONS: Migrations = Migrations {
     table: "history_migrations",
-    steps: &[Step::new("CREATE TABLE history (id BIGINT NOT NULL PRIMARY KEY, epoch TEXT NOT NULL)")],
+    steps: &[Migration::new("CREATE TABLE history (id BIGINT NOT NULL PRIMARY KEY, epoch TEXT NOT NULL)")],
 };
 const CHECK_PAUSE: Duration = Duration::from_secs(1);
 
@@ -72,6 +72,12 @@ impl Database {
         }
     }
 
+    /// Fails if the database has another history than this handle was pinned to.
+    pub(super) async fn check_pin(&self) -> Result<(), StoreError> {
+        let Some(pin) = &self.pin else { return Ok(()) };
+        pin.check(self.fetch(sql!(read_mark(self.dialect))).await)
+    }
+
     async fn mark(&self) -> Result<String, StoreError> {
         only(self.fetch_optional(sql!(read_mark(self.dialect))).await)
     }
@@ -80,7 +86,17 @@ impl Database {
 impl Pin {
     /// Runs `begin` and checks the history, in one round trip.
     pub async fn begin(&self, connection: &mut Connection, dialect: Dialect, begin: Sql) -> Result<(), StoreError> {
-        match connection.fetch_script::<(String,)>(begin.then(";").then(read_mark(dialect))).await {
+        self.check(connection.fetch_script(begin.then(";").then(read_mark(dialect))).await)
+    }
+
+    /// A statement that does nothing, except that it breaks a constraint if the history has changed.
+    pub fn guard(&self, dialect: Dialect) -> Sql {
+        let guard = sql!("INSERT INTO history (id, epoch) SELECT 0, NULL WHERE COALESCE((").then(read_mark(dialect));
+        guard.then("), '') <>").value(&self.mark)
+    }
+
+    fn check(&self, marks: Result<Vec<(String,)>, StoreError>) -> Result<(), StoreError> {
+        match marks {
             Ok(marks) if marks.first().is_some_and(|(mark,)| *mark == self.mark) => Ok(()),
             // It is refused while the table is gone.
             Ok(_) | Err(StoreError::Refused(_)) => {

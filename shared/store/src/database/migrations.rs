@@ -20,15 +20,15 @@ const LOCK_PAUSE: Duration = Duration::from_millis(25);
 pub struct Migrations {
     /// The service's own bookkeeping table, whose name ends in `_migrations`.
     pub table: &'static str,
-    pub steps: &'static [Step],
+    pub steps: &'static [Migration],
 }
 
-pub struct Step {
+pub struct Migration {
     sql: &'static str,
     oldest_release: &'static str,
 }
 
-impl Step {
+impl Migration {
     /// A step that leaves every earlier release working.
     pub const fn new(sql: &'static str) -> Self {
         Self { sql, oldest_release: release::ANY }

@@ -1,11 +1,13 @@
 //! The SQL database, which holds the truth: SQLite or PostgreSQL, behind one set of statements.
 
+mod batch;
 mod connection;
 mod damage;
 mod epoch;
 mod inspection;
 mod metrics;
 mod migrations;
+mod rows;
 mod scrub;
 mod sql;
 pub mod sqlite_file;
@@ -16,11 +18,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use batch::BatchConnection;
 pub use connection::Transaction;
 use connection::{Connection, Row};
 use damage::Damage;
 pub use inspection::{Contents, inspect};
-pub use migrations::{Migrated, Migrations, Step};
+pub use migrations::{Migrated, Migration, Migrations};
 pub use sql::{Sql, Value};
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{AnyPool, ConnectOptions};
@@ -42,6 +45,7 @@ const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous
 const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON";
 /// The timeout frees the locks of a replica that has frozen. A stricter `synchronous_commit` is kept.
 const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '2s'; SET client_min_messages = warning; \
+    SET default_transaction_isolation = 'read committed'; \
     SELECT CAST(set_config('synchronous_commit', 'on', false) AS TEXT) WHERE current_setting('synchronous_commit') = 'off'";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,8 +69,8 @@ pub struct Database {
     dialect: Dialect,
     readers: AnyPool,
     writers: AnyPool,
-    /// Ordinary writes queue here, which leaves a connection to the urgent ones.
-    ordinary_turns: Arc<Semaphore>,
+    /// Ordinary writes queue here, which leaves connections to the batches.
+    ordinary_writes: Arc<Semaphore>,
     waiting_room: Arc<Semaphore>,
     /// From a diagnosis that finds the database gone until a probe finds it back.
     outage: watch::Sender<bool>,
@@ -109,13 +113,14 @@ impl Database {
         Ok(Self::new(Dialect::Postgres, pool.clone(), pool, (connections as usize / 2).max(1)))
     }
 
-    fn new(dialect: Dialect, readers: AnyPool, writers: AnyPool, ordinary_turns: usize) -> Self {
-        let [ordinary_turns, waiting_room] = [ordinary_turns, MOST_WAITING_WRITES].map(|n| Arc::new(Semaphore::new(n)));
+    fn new(dialect: Dialect, readers: AnyPool, writers: AnyPool, ordinary_writes: usize) -> Self {
+        let [ordinary_writes, waiting_room] =
+            [ordinary_writes, MOST_WAITING_WRITES].map(|n| Arc::new(Semaphore::new(n)));
         Self {
             dialect,
             readers,
             writers,
-            ordinary_turns,
+            ordinary_writes,
             waiting_room,
             outage: watch::Sender::default(),
             damage: Damage::default(),
@@ -162,18 +167,13 @@ impl Database {
     pub async fn begin(&self) -> Result<Transaction, StoreError> {
         let place = self.waiting_room.try_acquire().map_err(|_| StoreError::Overloaded)?;
         // Bounded, or with the database down each write would wait for all those ahead of it to time out.
-        let turn = tokio::time::timeout(
+        let permit = tokio::time::timeout(
             self.writers.options().get_acquire_timeout(),
-            self.ordinary_turns.clone().acquire_owned(),
+            self.ordinary_writes.clone().acquire_owned(),
         );
-        let turn = turn.await.map_err(|_| StoreError::Unreachable("no connection came free".to_owned()))?;
+        let permit = permit.await.map_err(|_| StoreError::Unreachable("no connection came free".to_owned()))?;
         drop(place);
-        self.unless_down(Transaction::begin(self, turn.ok())).await
-    }
-
-    /// Begins ahead of the ordinary writes that are waiting.
-    pub(crate) async fn begin_urgent(&self) -> Result<Transaction, StoreError> {
-        self.unless_down(Transaction::begin(self, None)).await
+        self.unless_down(Transaction::begin(self, permit.ok())).await
     }
 
     /// Gives up once the database is known to be gone. Otherwise calls that take turns, as those of one game do, would

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use sqlx::{AnyConnection, Executor};
 use turnhall_runtime::Lifecycle;
-use turnhall_runtime::telemetry::Trouble;
+use turnhall_runtime::telemetry::FailureLog;
 
 use super::connection::Connection;
 use super::{Database, Dialect};
@@ -40,11 +40,11 @@ impl Database {
         self.scrub_soon();
         let database = self.clone();
         lifecycle.spawn_helper(async move {
-            let mut trouble = Trouble::new("scrubbing deleted data");
+            let mut failures = FailureLog::new("scrubbing deleted data");
             loop {
                 database.scrub_wanted.notified().await;
                 tokio::time::sleep(GATHERING).await;
-                let rewritten = trouble.note(database.scrub(&tables).await);
+                let rewritten = failures.note(database.scrub(&tables).await);
                 if rewritten.is_none() {
                     database.scrub_soon();
                 }

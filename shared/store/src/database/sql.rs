@@ -81,9 +81,15 @@ impl Sql {
         Self { text: text.into(), values }
     }
 
-    /// For names that come from a database's catalogue, quoted.
+    /// For text that the store itself has made, such as quoted names from a database's catalogue.
     pub(super) fn composed(text: String) -> Self {
         Self { text: text.into(), values: Vec::new() }
+    }
+
+    /// Adds the value of a parameter that the text already names.
+    pub(super) fn bound(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        self
     }
 
     /// Appends text, after a space.
@@ -102,6 +108,17 @@ impl Sql {
         self.values.push(value.into());
         // Writing to a string cannot fail.
         let _ = write!(self.text.to_mut(), " ${}", self.values.len());
+        self
+    }
+
+    /// Appends another statement or a part of one, with its parameters.
+    pub fn and(mut self, other: Sql) -> Self {
+        let (text, mut parts) = (self.text.to_mut(), other.text.split('$'));
+        text.extend([" ", parts.next().unwrap_or_default()]);
+        for (number, rest) in parts.map(split_number) {
+            let _ = write!(text, "${}{rest}", self.values.len() + number);
+        }
+        self.values.extend(other.values);
         self
     }
 
@@ -138,9 +155,8 @@ impl Sql {
         }
         let mut parts = self.text.split('$');
         let mut text = String::with_capacity(self.text.len()) + parts.next().unwrap_or_default();
-        for (expected, part) in (1..).zip(parts) {
-            let (number, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
-            if number.parse() != Ok::<usize, _>(expected) {
+        for (expected, (number, rest)) in (1..).zip(parts.map(split_number)) {
+            if number != expected {
                 return self;
             }
             text.extend(["?", rest]);
@@ -163,9 +179,21 @@ impl Sql {
     }
 }
 
+/// Splits what follows a `$` into the parameter's number and the rest.
+fn split_number(text: &str) -> (usize, &str) {
+    let (number, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    (number.parse().unwrap_or(0), rest)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_appended_statement_keeps_its_own_parameters() {
+        let joined = sql!("a = $1 AND", 1).and(sql!("b = $2 AND c = $1 AND d = $2", 2, 3));
+        assert_eq!((&*joined.text, joined.values.len()), ("a = $1 AND b = $3 AND c = $2 AND d = $3", 3));
+    }
 
     #[test]
     fn parameters_lose_their_numbers_only_on_sqlite_and_only_if_they_count_up() {

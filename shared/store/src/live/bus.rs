@@ -6,7 +6,7 @@ use tokio::sync::{Notify, mpsc};
 
 type Listener = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
-/// Publish and subscribe. A message is a hint: it may be lost, so every listener also looks at the database.
+/// Publish and subscribe. A message may be lost, so every listener also looks at the database.
 #[derive(Clone, Default)]
 pub struct Bus(Arc<Shared>);
 

@@ -17,8 +17,8 @@ pub use self::redis::{Redis, RedisQueue};
 /// Where the engine says, on the [`Bus`], that a job of the bot queue is no longer wanted.
 pub const OUTDATED_BOT_JOBS: &str = "outdated-bot-jobs";
 
-/// Where accounts gives the id of a player who has been renamed or deleted.
-pub const RENAMED_PLAYERS: &str = "renamed-players";
+/// Where accounts gives the id of a player whose name or rating has changed.
+pub const CHANGED_PLAYERS: &str = "changed-players";
 
 /// The live state of one process: in its own memory, or shared through Redis.
 #[derive(Clone)]

@@ -11,7 +11,7 @@ const KEYS_PER_READ: usize = 1000;
 
 /// Follows the ends of numbered lists that are kept in SQL, such as a game's chat.
 ///
-/// A follower who is up to date gets each item from its hint. Any other is told to read the table, so however slow
+/// A follower who is up to date gets each item from its announcement. Any other is told to read the table, so however slow
 /// it is, nothing is held for it.
 pub struct Tails {
     bus: Bus,
@@ -21,10 +21,10 @@ pub struct Tails {
 
 struct End {
     newest: watch::Sender<Newest>,
-    _hints: Subscription,
+    _announcements: Subscription,
 }
 
-/// The number of the newest item that this replica has heard of, and the item if it came with a hint.
+/// The number of the newest item that this replica has heard of, and the item if it came with an announcement.
 type Newest = (i64, Option<Vec<u8>>);
 
 /// One follower's place at the end of one list.
@@ -49,18 +49,18 @@ impl Tails {
         let end = followed.get(key).and_then(Weak::upgrade).unwrap_or_else(|| {
             let newest = watch::Sender::default();
             let hinted = newest.clone();
-            let hints = self.bus.subscribe(self.topic(key), move |hint| {
-                if let Some((number, item)) = hint.split_first_chunk() {
+            let announcements = self.bus.subscribe(self.topic(key), move |announcement| {
+                if let Some((number, item)) = announcement.split_first_chunk() {
                     advance(&hinted, (i64::from_be_bytes(*number), Some(item.to_vec())));
                 }
             });
-            Arc::new(End { newest, _hints: hints })
+            Arc::new(End { newest, _announcements: announcements })
         });
         followed.insert(key.to_owned(), Arc::downgrade(&end));
         Tail { newest: end.newest.subscribe(), _end: end }
     }
 
-    /// Finds the items whose hints were lost. `query` gives keys with their newest numbers, and ends with `IN`.
+    /// Finds the items whose announcements were lost. `query` gives keys with their newest numbers, and ends with `IN`.
     pub async fn check(&self, database: &Database, query: &'static str) -> Result<(), StoreError> {
         let keys: Vec<String> = {
             let mut followed = self.followed.lock();

@@ -1,13 +1,14 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
 use futures_util::poll;
 use parking_lot::Mutex;
-use tonic::Status;
-use turnhall_runtime::{Lifecycle, Reason};
+use turnhall_runtime::Lifecycle;
+use turnhall_runtime::error::StoreFailure;
 use turnhall_store::group_commit::{BatchWriter, GroupCommit};
-use turnhall_store::{Database, StoreError, Transaction, sql};
-use turnhall_testkit::{Proxy, Stores, eventually, on_both_back_ends, refusal, until};
+use turnhall_store::{BatchConnection, Database, StoreError, row, sql};
+use turnhall_testkit::{Proxy, Stores, eventually, on_both_back_ends, until};
 
 use crate::{SCHEMA, insert_note, notes};
 
@@ -19,7 +20,7 @@ type Note = (&'static str, i64);
 struct Writer {
     batches: Arc<Mutex<Vec<Vec<Note>>>>,
     told: Arc<Mutex<Vec<Note>>>,
-    /// While a test holds this, a batch waits with its transaction open.
+    /// While a test holds this, a batch waits.
     gate: Arc<tokio::sync::Mutex<()>>,
 }
 
@@ -27,35 +28,47 @@ impl BatchWriter for Writer {
     type Item = Note;
     type Verdict = bool;
 
-    fn key(note: &Note) -> &str {
-        note.0
+    fn key(note: &Note) -> Cow<'_, str> {
+        note.0.into()
     }
 
-    async fn write(&self, transaction: &mut Transaction, batch: &[Note]) -> Result<Vec<bool>, StoreError> {
+    async fn write(&self, connection: &mut BatchConnection, batch: &[Note]) -> Result<Vec<bool>, StoreError> {
         self.batches.lock().push(batch.to_vec());
         drop(self.gate.lock().await);
-        let mut verdicts = Vec::new();
-        for &(id, age) in batch {
-            assert_ne!(id, "panic-in-write");
-            let insert = "INSERT INTO notes VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET id = notes.id RETURNING age";
-            verdicts.push(transaction.fetch_optional(sql!(insert, id, age)).await? == Some((age,)));
-        }
-        Ok(verdicts)
-    }
-
-    fn committed(&self, note: Note, _: &bool) {
-        assert_ne!(note.0, "panic-when-told");
-        self.told.lock().push(note);
+        assert!(batch.iter().all(|note| note.0 != "panic-in-write"));
+        let insert = |&(id, age): &Note| sql!("INSERT INTO notes VALUES ($1, $2) ON CONFLICT DO NOTHING", id, age);
+        connection.commit(insert(&batch[0]), batch[1..].iter().map(insert)).await?;
+        let stored: Vec<(String, i64)> = connection.database().fetch(sql!("SELECT id, age FROM notes")).await?;
+        Ok(batch.iter().map(|&(id, age)| stored.contains(&(id.to_owned(), age))).collect())
     }
 }
 
-fn start(database: &Database) -> (GroupCommit<Writer>, Writer) {
+struct Group(GroupCommit<Writer>, Writer);
+
+impl Group {
+    async fn submit(&self, note: Note) -> Result<bool, StoreError> {
+        let told = self.1.told.clone();
+        let tell = move |note: Note, _: &bool| {
+            assert_ne!(note.0, "panic-when-told");
+            told.lock().push(note);
+        };
+        self.0.submit(note, tell).await
+    }
+}
+
+fn start(database: &Database) -> (Group, Writer) {
     let writer = Writer::default();
-    (GroupCommit::start(database.clone(), writer.clone(), &Lifecycle::default()), writer)
+    (Group(GroupCommit::start(database, writer.clone(), &Lifecycle::default()), writer.clone()), writer)
+}
+
+/// With enough connections for only one committer, so that all notes share its batches.
+async fn small_pool(stores: &Stores) -> Database {
+    stores.migrated(&SCHEMA).await;
+    stores.database_with(4).await
 }
 
 /// Submits the notes while an earlier commit is under way. `None` is a failure.
-async fn submit_together(group: &GroupCommit<Writer>, writer: &Writer, notes: &[Note]) -> Vec<Option<bool>> {
+async fn submit_together(group: &Group, writer: &Writer, notes: &[Note]) -> Vec<Option<bool>> {
     let gate = writer.gate.lock().await;
     assert!(poll!(Box::pin(group.submit(("earlier", 0)))).is_pending());
     until("the earlier commit to begin", async || !std::mem::take(&mut *writer.batches.lock()).is_empty()).await;
@@ -70,25 +83,50 @@ on_both_back_ends!(
     a_batch_holds_one_item_for_each_key,
     a_bad_item_fails_alone,
     a_batch_goes_ahead_of_ordinary_writes,
+    a_batch_is_not_written_into_another_history,
+    rows_come_back_as_they_were_given,
 );
 
+async fn a_batch_is_not_written_into_another_history(stores: Stores) {
+    let database = stores.migrated(&SCHEMA).await;
+    let (group, writer) = start(&database.pinned().await.unwrap());
+    group.submit(("before", 0)).await.unwrap();
+    database.change_epoch().await.unwrap();
+    assert!(matches!(group.submit(("before", 0)).await, Err(StoreError::Unreachable(_))));
+    assert!(matches!(group.submit(("after", 0)).await, Err(StoreError::Unreachable(_))));
+    assert_eq!((notes(&database).await, writer.told.lock().len()), (vec!["before".to_owned()], 1));
+}
+
+async fn rows_come_back_as_they_were_given(stores: Stores) {
+    let database = stores.migrated(&SCHEMA).await;
+    let given = vec![
+        ("$1 ? ' \" \\ \\u0000 \n é 🂡".to_owned(), i64::MAX, 0.5, vec![0, 255]),
+        ("12".to_owned(), i64::MIN + 1, -1e300, vec![7]),
+        (String::new(), 0, 0.0, Vec::new()),
+    ];
+    let rows = database.rows(given.iter().cloned().map(|(text, whole, real, bytes)| row![text, whole, real, bytes]));
+    let read = sql!("SELECT * FROM").and(rows.unwrap());
+    assert_eq!(database.fetch::<(String, i64, f64, Vec<u8>)>(read).await.unwrap(), given);
+}
+
 async fn what_arrives_during_a_commit_shares_the_next_in_key_order(stores: Stores) {
-    let (group, writer) = start(&stores.migrated(&SCHEMA).await);
+    let (group, writer) = start(&small_pool(&stores).await);
     assert_eq!(submit_together(&group, &writer, &[("c", 0), ("a", 0), ("b", 0)]).await, [Some(true); 3]);
     assert_eq!(*writer.batches.lock(), [[("a", 0), ("b", 0), ("c", 0)]]);
     // The earlier note's submitter has gone, and it is told of all the same.
-    assert_eq!(*writer.told.lock(), [("earlier", 0), ("a", 0), ("b", 0), ("c", 0)]);
+    writer.told.lock().sort();
+    assert_eq!(*writer.told.lock(), [("a", 0), ("b", 0), ("c", 0), ("earlier", 0)]);
 }
 
 async fn a_batch_holds_one_item_for_each_key(stores: Stores) {
-    let (group, writer) = start(&stores.migrated(&SCHEMA).await);
+    let (group, writer) = start(&small_pool(&stores).await);
     let verdicts = submit_together(&group, &writer, &[("a", 1), ("a", 2), ("b", 1), ("a", 3)]).await;
     assert_eq!(verdicts, [true, false, true, false].map(Some));
     assert_eq!(*writer.batches.lock(), [vec![("a", 1), ("b", 1)], vec![("a", 2)], vec![("a", 3)]]);
 }
 
 async fn a_bad_item_fails_alone(stores: Stores) {
-    let database = stores.migrated(&SCHEMA).await;
+    let database = small_pool(&stores).await;
     let (group, writer) = start(&database);
     let items = [("a", 0), ("b", -1), ("panic-in-write", 0), ("panic-when-told", 0), ("z", 0)];
     assert_eq!(submit_together(&group, &writer, &items).await, [Some(true), None, None, Some(true), Some(true)]);
@@ -146,7 +184,7 @@ async fn with_postgres_down_every_write_fails_together_and_then_work_resumes() {
     let ordinary = join_all((0..1000).map(async |_| database.execute(insert_note("during")).await.map(drop)));
     let (batched, ordinary) = tokio::join!(batched, ordinary);
     for outcome in batched.into_iter().chain(ordinary) {
-        assert_eq!(refusal(outcome.map_err(Status::from)), Reason::Unavailable);
+        assert!(matches!(outcome.unwrap_err().failure(), StoreFailure::Down(_)));
     }
 
     stores.postgres().resume();

@@ -15,11 +15,11 @@ mod redis_faults;
 mod requests;
 mod scrub;
 
-use turnhall_store::{Database, Migrations, Sql, Step, sql};
+use turnhall_store::{Database, Migration, Migrations, Sql, sql};
 
 const SCHEMA: Migrations = Migrations {
     table: "test_migrations",
-    steps: &[Step::new("CREATE TABLE notes (id TEXT NOT NULL PRIMARY KEY, age BIGINT NOT NULL CHECK (age >= 0))")],
+    steps: &[Migration::new("CREATE TABLE notes (id TEXT NOT NULL PRIMARY KEY, age BIGINT NOT NULL CHECK (age >= 0))")],
 };
 
 fn insert_note(id: &str) -> Sql {

@@ -1,14 +1,15 @@
 use futures_util::future::join_all;
-use turnhall_store::{Database, Migrated, Migrations, Step, StoreError, release, sql};
+use turnhall_store::{Database, Migrated, Migration, Migrations, StoreError, release, sql};
 use turnhall_testkit::{Proxy, Stores, on_both_back_ends, until};
 
 use crate::number;
 
-const FIRST: Step = Step::new("CREATE TABLE counter (total BIGINT NOT NULL);\nINSERT INTO counter VALUES (0)");
-const SECOND: Step = Step::new("UPDATE counter SET total = total + 1");
+const FIRST: Migration =
+    Migration::new("CREATE TABLE counter (total BIGINT NOT NULL);\nINSERT INTO counter VALUES (0)");
+const SECOND: Migration = Migration::new("UPDATE counter SET total = total + 1");
 const TOTAL: &str = "SELECT total FROM counter";
 
-const fn release(steps: &'static [Step]) -> Migrations {
+const fn release(steps: &'static [Migration]) -> Migrations {
     Migrations { table: "counter_migrations", steps }
 }
 
@@ -33,7 +34,7 @@ async fn ten_replicas_of_two_services_migrate_at_once() {
 async fn a_replica_that_is_cut_off_while_it_migrates_holds_up_no_other() {
     const AWAIT_NOTE: &str =
         "DO $$ BEGIN WHILE NOT EXISTS (SELECT FROM notes) LOOP PERFORM pg_sleep(0.01); END LOOP; END $$";
-    const SLOW: &[Step] = &[FIRST, Step::new(AWAIT_NOTE)];
+    const SLOW: &[Migration] = &[FIRST, Migration::new(AWAIT_NOTE)];
     let stores = Stores::cluster();
     let (postgres, schema) = (stores.postgres(), release(SLOW));
     let proxy = Proxy::to(postgres.address()).await;
@@ -54,7 +55,7 @@ async fn a_replica_that_is_cut_off_while_it_migrates_holds_up_no_other() {
 }
 
 async fn a_release_starts_on_the_schema_of_the_next(stores: Stores) {
-    const NEXT: &[Step] = &[FIRST, SECOND.needs(release::CURRENT)];
+    const NEXT: &[Migration] = &[FIRST, SECOND.needs(release::CURRENT)];
     let database = stores.migrated(&release(&[FIRST])).await;
     let epoch = database.epoch().await.unwrap();
     for (steps, applied, ahead) in [(NEXT, 1, false), (&[FIRST], 0, true), (NEXT, 0, false)] {
@@ -66,7 +67,7 @@ async fn a_release_starts_on_the_schema_of_the_next(stores: Stores) {
 }
 
 async fn a_release_that_a_step_shuts_out_is_refused_with_both_versions_and_changes_nothing(stores: Stores) {
-    const LATER: &[Step] = &[FIRST, SECOND.needs("98.0.0"), SECOND];
+    const LATER: &[Migration] = &[FIRST, SECOND.needs("98.0.0"), SECOND];
     let database = stores.migrated(&release(LATER)).await;
     database.execute(sql!("UPDATE counter_migrations SET applied_by = '99.1.0' WHERE step > 1")).await.unwrap();
     let refusal = database.migrate(&[&crate::SCHEMA, &release(&[FIRST])]).await.unwrap_err();
@@ -76,14 +77,14 @@ async fn a_release_that_a_step_shuts_out_is_refused_with_both_versions_and_chang
 }
 
 async fn a_step_that_fails_leaves_nothing_behind(stores: Stores) {
-    const BROKEN: &[Step] = &[FIRST, Step::new("UPDATE counter SET total = 7; DELETE FROM nowhere")];
+    const BROKEN: &[Migration] = &[FIRST, Migration::new("UPDATE counter SET total = 7; DELETE FROM nowhere")];
     assert!(matches!(stores.database().await.migrate(&[&release(BROKEN)]).await, Err(StoreError::Refused(_))));
     assert_eq!(number(&stores.migrated(&release(&[FIRST, SECOND])).await, TOTAL).await, 1);
 }
 
 async fn a_step_that_was_changed_after_it_ran_is_refused(stores: Stores) {
-    const ON_WINDOWS: &[Step] =
-        &[Step::new("CREATE TABLE counter (total BIGINT NOT NULL);\r\nINSERT INTO counter VALUES (0)")];
+    const ON_WINDOWS: &[Migration] =
+        &[Migration::new("CREATE TABLE counter (total BIGINT NOT NULL);\r\nINSERT INTO counter VALUES (0)")];
     let database = stores.migrated(&release(&[FIRST])).await;
     assert!(matches!(database.migrate(&[&release(&[SECOND])]).await, Err(StoreError::Unfit(_))));
     assert_eq!(database.migrate(&[&release(ON_WINDOWS)]).await.unwrap().applied, 0);

@@ -2,15 +2,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tonic::Status;
 use turnhall_runtime::{Clock, Lifecycle};
 use turnhall_store::outbox::{Message, Outbox};
-use turnhall_store::{Database, Migrations, Step};
+use turnhall_store::{Database, Migration, Migrations};
 use turnhall_testkit::{Stores, on_both_back_ends, until};
 
 const SCHEMA: Migrations = Migrations {
     table: "outbox_migrations",
-    steps: &[Step::new(
+    steps: &[Migration::new(
         "CREATE TABLE outbox (destination TEXT NOT NULL, id TEXT NOT NULL, payload BYTEA NOT NULL, \
               writer TEXT NOT NULL, due_time BIGINT NOT NULL, PRIMARY KEY (destination, id))",
     )],
@@ -42,7 +41,7 @@ impl Replica {
             assert!(messages.iter().all(|message| message.payload == message.id.as_bytes()));
             let ids: Vec<_> = messages.into_iter().map(|message| message.id).collect();
             offered.lock().clone_from(&ids);
-            async { Ok(ids.into_iter().filter(|id| id != declined).collect()) }
+            async { Ok::<_, ()>(ids.into_iter().filter(|id| id != declined).collect()) }
         };
         self.outbox.deliver_due(deliver).await.unwrap();
         offered.into_inner()
@@ -64,7 +63,7 @@ async fn messages_are_offered_oldest_first_until_they_are_taken(stores: Stores) 
     clock.advance(Duration::from_millis(1));
     here.put(["a"]).await;
 
-    here.outbox.deliver_due(async |_| Err(Status::unavailable("down"))).await.unwrap_err();
+    here.outbox.deliver_due(async |_| Err("down")).await.unwrap_err();
     assert_eq!(here.offered("").await, ["b", "a"]);
     clock.advance(Duration::from_secs(3600));
     assert_eq!(here.offered("").await, NOTHING);
@@ -107,7 +106,7 @@ async fn the_relay_delivers_a_backlog_once_the_destination_is_back(stores: Store
         let mut taken = destination.lock();
         let outcome = taken.as_mut().map(|taken| taken.extend(ids.clone())).map(|()| ids);
         taken.get_or_insert_default();
-        async { outcome.ok_or_else(|| Status::unavailable("down")) }
+        async { outcome.ok_or("down") }
     });
     until("the backlog", async || taken.lock().as_ref() == Some(&backlog)).await;
 }

@@ -2,13 +2,13 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use turnhall_domain::time::Moment;
-use turnhall_store::{Database, Migrations, Requests, Step};
+use turnhall_store::{Database, Migration, Migrations, Requests};
 use turnhall_testkit::{Stores, on_both_back_ends};
 
 const REQUESTS: Requests = Requests { table: "requests" };
 const SCHEMA: Migrations = Migrations {
     table: "request_migrations",
-    steps: &[Step::new(
+    steps: &[Migration::new(
         "CREATE TABLE requests (player_id TEXT NOT NULL, request_id TEXT NOT NULL, made_id TEXT NOT NULL, \
               create_time BIGINT NOT NULL, PRIMARY KEY (player_id, request_id))",
     )],

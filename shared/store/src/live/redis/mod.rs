@@ -13,7 +13,7 @@ use redis::aio::MultiplexedConnection;
 use redis::{AsyncConnectionConfig, Client, Pipeline, RedisError};
 use tokio::sync::watch;
 use turnhall_runtime::Lifecycle;
-use turnhall_runtime::telemetry::Trouble;
+use turnhall_runtime::telemetry::FailureLog;
 
 use crate::StoreError;
 
@@ -92,13 +92,13 @@ impl Redis {
 }
 
 async fn keep_connected(mut address: Address, state: watch::Sender<Result<Link, String>>) {
-    let mut trouble = Trouble::new("Redis");
+    let mut failures = FailureLog::new("Redis");
     let up = metrics::gauge!(description: "Whether this process can reach Redis", "turnhall_redis_up");
     loop {
         let current = state.borrow().clone();
         let checked = check(&mut address, current.as_ref().ok().cloned()).await.map_err(|error| error.to_string());
         let wait = if checked.is_err() && current.is_ok() { Duration::ZERO } else { CHECK_PAUSE };
-        trouble.note(checked.as_ref());
+        failures.note(checked.as_ref());
         up.set(u8::from(checked.is_ok()));
         match checked {
             Ok(None) => {}
