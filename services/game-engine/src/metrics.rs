@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::TryFutureExt;
 use metrics::{Counter, Histogram, counter, gauge, histogram};
 use turnhall_domain::game::{EventKind, Phase, Step};
+use turnhall_runtime::Lifecycle;
 use turnhall_runtime::telemetry::prometheus::poll;
-use turnhall_store::{StoreError, sql};
+use turnhall_store::{Database, StoreError, sql};
 
-use crate::{Engine, listing};
+use crate::effects::state_name;
 
 const UNFINISHED: [Phase; 3] = [Phase::Waiting, Phase::Active, Phase::Paused];
 
@@ -18,14 +20,16 @@ pub struct Metrics {
     moves: Counter,
     pub commit: Histogram,
     pub delivery: Histogram,
+    bot_think_time: Duration,
     bot_turn: Histogram,
     bot_deadlines_missed: Counter,
     pub bot_turns_requeued: Counter,
 }
 
 impl Metrics {
-    pub fn register() -> Arc<Self> {
+    pub fn register(bot_think_time: Duration) -> Arc<Self> {
         Arc::new(Self {
+            bot_think_time,
             games_created: counter!(description: "Games created or imported", "turnhall_games_created_total"),
             games_finished: counter!(description: "Games that have ended", "turnhall_games_finished_total"),
             moves: counter!(description: "Moves committed", "turnhall_moves_total"),
@@ -63,29 +67,27 @@ impl Metrics {
         }
     }
 
-    pub fn count_bot_turn(&self, taken: Duration, allowed: Duration) {
+    pub fn count_bot_turn(&self, taken: Duration) {
         self.bot_turn.record(taken);
-        self.bot_deadlines_missed.increment((taken > allowed).into());
+        self.bot_deadlines_missed.increment((taken > self.bot_think_time).into());
     }
 }
 
-impl Engine {
-    /// These are the whole cluster's, so every replica reports the same.
-    pub fn keep_gauges(self: &Arc<Self>) {
-        let lifecycle = &self.context.lifecycle;
-        let games = UNFINISHED.map(listing::state_name);
-        let games = games.map(|state| gauge!(description: "Unfinished games", "turnhall_games", "state" => state));
-        poll(lifecycle, games, self.clone(), Self::count_games);
-        let backlog = gauge!(description: "Bot turns that are waiting or being searched", "turnhall_bot_backlog");
-        poll(lifecycle, [backlog], self.clone(), async |engine: Arc<Self>| {
-            engine.bots.backlog().await.map(|turns| [turns as f64])
-        });
-    }
+/// These are the whole cluster's, so every replica reports the same.
+pub fn keep_gauges<F>(lifecycle: &Lifecycle, database: Database, bot_backlog: impl Fn() -> F + Send + Sync + 'static)
+where
+    F: Future<Output = Result<usize, StoreError>> + Send,
+{
+    let states = UNFINISHED.map(state_name);
+    let games = states.map(|state| gauge!(description: "Unfinished games", "turnhall_games", "state" => state));
+    poll(lifecycle, games, database, count_games);
+    let backlog = gauge!(description: "Bot turns that are waiting or being searched", "turnhall_bot_backlog");
+    poll(lifecycle, [backlog], (), move |()| bot_backlog().map_ok(|turns| [turns as f64]));
+}
 
-    async fn count_games(self: Arc<Self>) -> Result<[f64; UNFINISHED.len()], StoreError> {
-        let states = UNFINISHED.map(listing::state_name);
-        let count = sql!("SELECT state, COUNT(*) FROM games WHERE state IN").list(states).then("GROUP BY state");
-        let rows: Vec<(String, i64)> = self.database.fetch(count).await?;
-        Ok(states.map(|state| rows.iter().find(|row| row.0 == state).map_or(0.0, |row| row.1 as f64)))
-    }
+async fn count_games(database: Database) -> Result<[f64; UNFINISHED.len()], StoreError> {
+    let states = UNFINISHED.map(state_name);
+    let count = sql!("SELECT state, COUNT(*) FROM games WHERE state IN").list(states).then("GROUP BY state");
+    let rows: Vec<(String, i64)> = database.fetch(count).await?;
+    Ok(states.map(|state| rows.iter().find(|row| row.0 == state).map_or(0.0, |row| row.1 as f64)))
 }

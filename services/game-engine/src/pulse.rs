@@ -50,7 +50,7 @@ impl Pulse {
 
     /// Records that a gateway reached this engine at `moment`, and any outage that this ends.
     pub async fn beat(&self, moment: Moment) -> Result<(), StoreError> {
-        let _turn = self.beating.lock().await;
+        let _lock = self.beating.lock().await;
         if self.uptime().known_until < moment {
             let mut transaction = self.database.begin().await?;
             let last = transaction.fetch_locking(sql!("SELECT pulse_time FROM game_engine")).await?.pop();

@@ -5,11 +5,11 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use prost::Message;
 use turnhall_domain::game::{Action, Command, Event, Game, Occupant, Setup};
 use turnhall_domain::rules::Registry;
 use turnhall_domain::time::Moment;
 use turnhall_gateway::Echo;
+use turnhall_proto::server::{Encode, Format};
 use turnhall_proto::v1;
 
 const MAKE_MOVE: &str = "turnhall.v1.GameService/MakeMove";
@@ -84,10 +84,8 @@ fn codecs(criterion: &mut Criterion) {
 fn time_reply(criterion: &mut Criterion, title: &str, game_type: &str, moves: &str) {
     let (moves, seats) = (moves.split(' ').map(String::from).collect(), vec![v1::Seat::default(); 2]);
     let game = v1::Game { id: "0".repeat(32), game_type: game_type.into(), moves, seats, ..Default::default() };
-    let (echo, reply) = (Echo::new().unwrap(), || {
-        v1::MakeMoveResponse { game: Some(game.clone()), sequence: game.sequence }.encode_to_vec()
-    });
-    criterion.bench_function(title, |timer| timer.iter(|| echo.reply(MAKE_MOVE, &reply()).unwrap()));
+    let reply = || v1::MakeMoveResponse { game: Some(game.clone()), sequence: 1 };
+    criterion.bench_function(title, |timer| timer.iter(|| reply().encoded(Format::Json)));
 }
 
 criterion_group!(parts, referee_and_fold, early_and_late, codecs);

@@ -11,6 +11,7 @@ pub use attendance::Attendance;
 use leases::{Leases, MemoryLeases, Update};
 use parking_lot::Mutex;
 use tokio::sync::watch;
+use turnhall_domain::game::Game;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1;
 use turnhall_runtime::{Clock, ids};
@@ -18,11 +19,13 @@ use turnhall_store::StoreError;
 use turnhall_store::live::{Bus, Live, Subscription};
 use visitors::{Games, Visitors};
 
-use crate::live_game::LiveGame;
+use crate::log::CachedGame;
 use crate::pulse::Pulse;
 
 /// How long one call counts as being there, for a client that polls.
 const CALL_LEASE: Duration = Duration::from_secs(5);
+/// A reply goes without presence rather than wait longer for it.
+const READ_TIMEOUT: Duration = Duration::from_millis(100);
 const LARGEST_BATCH: usize = 500;
 
 pub struct Presence {
@@ -40,7 +43,7 @@ pub struct Presence {
 /// One open stream. Dropping it is leaving.
 pub struct Visit {
     presence: Arc<Presence>,
-    live: Arc<LiveGame>,
+    cached: Arc<CachedGame>,
     player: String,
     pub shown: watch::Receiver<Option<v1::Presence>>,
 }
@@ -56,16 +59,16 @@ impl Presence {
         Arc::new(Self { leases, bus, clock, pulse, replica, is_alone, games, trusted_from })
     }
 
-    pub fn open_stream(self: &Arc<Self>, live: &Arc<LiveGame>, player: Option<&str>) -> Visit {
+    pub fn open_stream(self: &Arc<Self>, cached: &Arc<CachedGame>, player: Option<&str>) -> Visit {
         let player = player.unwrap_or_default().to_owned();
         let mut games = self.games.lock();
-        let visitors = games.change(live);
+        let visitors = games.change(cached);
         *visitors.streams.entry(player.clone()).or_default() += 1;
-        visitors.live = live.clone();
+        visitors.cached = cached.clone();
         if !self.is_alone {
-            visitors.hints.get_or_insert_with(|| self.follow_other_replicas(live.id.clone()));
+            visitors.announcements.get_or_insert_with(|| self.follow_other_replicas(cached.id.clone()));
         }
-        Visit { presence: self.clone(), live: live.clone(), player, shown: visitors.shown.subscribe() }
+        Visit { presence: self.clone(), cached: cached.clone(), player, shown: visitors.shown.subscribe() }
     }
 
     fn follow_other_replicas(self: &Arc<Self>, game_id: String) -> Subscription {
@@ -78,38 +81,52 @@ impl Presence {
     }
 
     /// Starts the record of a game that has just been created, in which a missing lease means that nobody came.
-    pub fn note_creation(&self, live: &Arc<LiveGame>, creator: Option<&str>) {
-        self.note_call(live, creator);
+    pub fn note_creation(&self, cached: &Arc<CachedGame>, creator: Option<&str>) {
+        self.note_call(cached, creator);
         let mut games = self.games.lock();
-        games.make_due(&live.id);
-        games.by_id.entry(live.id.clone()).or_insert_with(|| Visitors::new(live)).is_new = true;
+        games.make_due(&cached.id);
+        games.by_id.entry(cached.id.clone()).or_insert_with(|| Visitors::new(cached)).is_new = true;
     }
 
     /// Counts a seated caller as there for a moment. With no caller, it only starts the game's record.
-    pub fn note_call(&self, live: &Arc<LiveGame>, caller: Option<&str>) {
-        let game = live.game();
+    pub fn note_call(&self, cached: &Arc<CachedGame>, caller: Option<&str>) {
+        let game = cached.game();
         let mut games = self.games.lock();
-        let known = games.by_id.get(&live.id);
+        let known = games.by_id.get(&cached.id);
         // With a stream here, the stream says when the player goes.
         let polls = |player: &&str| game.has_player(player) && !known.is_some_and(|it| it.has_stream_of(player));
         if let Some(player) = caller.filter(polls) {
             let lease = game.setup().timing.away.map_or(CALL_LEASE, |hold| hold.min(CALL_LEASE));
-            games.change(live).calls.insert(player.to_owned(), self.clock.now() + lease);
+            games.change(cached).calls.insert(player.to_owned(), self.clock.now() + lease);
         } else if known.is_none() {
-            games.make_due(&live.id);
-            games.by_id.insert(live.id.clone(), Visitors::new(live));
+            games.make_due(&cached.id);
+            games.by_id.insert(cached.id.clone(), Visitors::new(cached));
         }
     }
 
     /// Reads who is at a game, writing this replica's own leases first.
-    pub async fn attendance(&self, live: &Arc<LiveGame>) -> Result<Attendance, StoreError> {
+    pub async fn attendance(&self, cached: &Arc<CachedGame>) -> Result<Attendance, StoreError> {
         let now = self.clock.now();
-        let update = match self.games.lock().by_id.get(&live.id) {
+        let update = match self.games.lock().by_id.get(&cached.id) {
             Some(visitors) => visitors.update(&self.replica, now),
-            None => Visitors::new(live).update(&self.replica, now),
+            None => Visitors::new(cached).update(&self.replica, now),
         };
         let found = self.exchange(&[update], now).await?.pop();
         found.ok_or_else(|| StoreError::Interrupted("no presence came back".to_owned()))
+    }
+
+    /// Who is at a game, if that can be told in time.
+    pub async fn attendance_within(&self, cached: &Arc<CachedGame>, timeout: Duration) -> Option<Attendance> {
+        tokio::time::timeout(timeout, self.attendance(cached)).await.ok()?.ok()
+    }
+
+    /// What a reader of the game is shown, who counts as there from now. A finished game shows nothing.
+    pub async fn show_to(&self, cached: &Arc<CachedGame>, game: &Game, reader: Option<&str>) -> Option<v1::Presence> {
+        if game.ending().is_some() {
+            return None;
+        }
+        self.note_call(cached, reader);
+        Some(self.attendance_within(cached, READ_TIMEOUT).await?.shown(game, &self.pulse.uptime(), self.clock.now()))
     }
 
     /// Writes what has changed or is due for renewal, and shows the watchers here what comes back.
@@ -122,7 +139,7 @@ impl Presence {
             let uptime = self.pulse.uptime();
             for ((update, news), attendance) in updates.iter().zip(news).zip(found) {
                 if let Some(visitors) = self.games.lock().by_id.get(&update.game_id) {
-                    let shown = Some(attendance.shown(&visitors.live.game(), &uptime, now));
+                    let shown = Some(attendance.shown(&visitors.cached.game(), &uptime, now));
                     visitors.shown.send_if_modified(|old| std::mem::replace(old, shown.clone()) != shown);
                 }
                 if news {
@@ -155,13 +172,13 @@ impl Visit {
 
     /// Has the game's leases written and shown without waiting for their renewal, which a short hold may not outlast.
     pub fn renew(&self) {
-        self.presence.games.lock().change(&self.live);
+        self.presence.games.lock().change(&self.cached);
     }
 }
 
 impl Drop for Visit {
     fn drop(&mut self) {
-        if let Some(open) = self.presence.games.lock().change(&self.live).streams.get_mut(&self.player) {
+        if let Some(open) = self.presence.games.lock().change(&self.cached).streams.get_mut(&self.player) {
             *open = open.saturating_sub(1);
         }
     }

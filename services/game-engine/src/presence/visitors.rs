@@ -12,7 +12,7 @@ use turnhall_store::live::Subscription;
 
 use super::attendance::RECOVERY;
 use super::leases::{Lease, Update};
-use crate::live_game::LiveGame;
+use crate::log::CachedGame;
 
 const RENEWAL_PAUSE: Duration = Duration::from_secs(2);
 const STREAM_LEASE: Duration = Duration::from_secs(6);
@@ -30,12 +30,12 @@ pub struct Games {
 }
 
 pub struct Visitors {
-    pub live: Arc<LiveGame>,
+    pub cached: Arc<CachedGame>,
     /// By player id, which is empty without a token. A count of 0 stays until it has been written.
     pub streams: HashMap<String, u32>,
     /// Until when each player's last call counts, until it has been written.
     pub calls: HashMap<String, Moment>,
-    pub hints: Option<Subscription>,
+    pub announcements: Option<Subscription>,
     pub shown: watch::Sender<Option<v1::Presence>>,
     /// Whether the game has just been created here, until its record has been written.
     pub is_new: bool,
@@ -46,9 +46,9 @@ pub struct Visitors {
 
 impl Games {
     /// The game's visitors, whose leases are then written as news.
-    pub fn change(&mut self, live: &Arc<LiveGame>) -> &mut Visitors {
-        self.make_due(&live.id);
-        let visitors = self.by_id.entry(live.id.clone()).or_insert_with(|| Visitors::new(live));
+    pub fn change(&mut self, cached: &Arc<CachedGame>) -> &mut Visitors {
+        self.make_due(&cached.id);
+        let visitors = self.by_id.entry(cached.id.clone()).or_insert_with(|| Visitors::new(cached));
         visitors.changed = true;
         visitors
     }
@@ -87,12 +87,12 @@ impl Games {
 }
 
 impl Visitors {
-    pub fn new(live: &Arc<LiveGame>) -> Self {
+    pub fn new(cached: &Arc<CachedGame>) -> Self {
         Self {
-            live: live.clone(),
+            cached: cached.clone(),
             streams: HashMap::new(),
             calls: HashMap::new(),
-            hints: None,
+            announcements: None,
             shown: watch::Sender::new(None),
             is_new: false,
             changed: false,
@@ -105,11 +105,11 @@ impl Visitors {
     }
 
     fn has_every_player(&self) -> bool {
-        self.live.game().seats().iter().filter_map(|seat| seat.occupant.player()).all(|it| self.has_stream_of(it))
+        self.cached.game().seats().iter().filter_map(|seat| seat.occupant.player()).all(|it| self.has_stream_of(it))
     }
 
     pub fn update(&self, replica: &str, now: Moment) -> Update {
-        let game = self.live.game();
+        let game = self.cached.game();
         let held = |player: &str, streams| {
             let until = if streams > 0 { now + STREAM_LEASE } else { now };
             Lease { player: player.to_owned(), holder: replica.to_owned(), until, streams }
@@ -129,7 +129,7 @@ impl Visitors {
         let first_move = timing.first_move.filter(|_| game.is_opening()).unwrap_or_default();
         let longest = timing.away.filter(|_| game.ending().is_none()).map(|hold| hold.max(first_move));
         Update {
-            game_id: self.live.id.clone(),
+            game_id: self.cached.id.clone(),
             leases,
             lifetime: longest.unwrap_or_default() + SPARE_LIFETIME,
             since: self.is_new.then(|| game.create_time() - RECOVERY),

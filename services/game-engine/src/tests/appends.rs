@@ -5,8 +5,8 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use turnhall_proto::v1::Game;
 use turnhall_runtime::Reason;
-use turnhall_store::Database;
 use turnhall_store::live::Live;
+use turnhall_store::{Database, sql};
 use turnhall_testkit::{Proxy, Stores, eventually, on_both_back_ends, refusal};
 
 use super::rig::Replica;
@@ -17,6 +17,8 @@ on_both_back_ends!(
     a_move_that_is_resent_succeeds_and_is_applied_once,
     a_winning_move_that_races_a_resignation_gives_one_result,
     a_game_that_two_replicas_are_asked_to_create_exists_once,
+    a_plain_move_writes_only_its_event,
+    a_batch_with_losers_commits_the_rest,
 );
 
 async fn of_two_moves_for_one_number_one_wins_and_the_other_is_told_the_number(stores: Stores) {
@@ -131,4 +133,30 @@ async fn with_postgres_down_nothing_is_acknowledged_and_after_its_crash_nothing_
     eventually("a move", async || replica.make_move(&id, "bob", 2, "c5").await.ok()).await;
     let [restarted] = Replica::unlinked(&stores).await;
     assert_eq!(restarted.game(&id).await.moves, ["e2e4", "c7c5"]);
+}
+
+async fn a_plain_move_writes_only_its_event(stores: Stores) {
+    let [replica] = Replica::unlinked(&stores).await;
+    let id = replica.start_timed_of("tic-tac-toe", 600, 30).await;
+    let row_sequence = async || replica.database.fetch::<(i64,)>(sql!("SELECT sequence FROM games")).await.unwrap();
+    replica.play(&id, 1, "a1 b1").await;
+    let before = row_sequence().await;
+    replica.clock.advance(Duration::from_secs(1));
+    replica.play(&id, 3, "a2 b2").await;
+    assert_eq!(row_sequence().await, before);
+    replica.play(&id, 5, "a3").await;
+    assert_eq!(row_sequence().await, [(7,)]);
+}
+
+async fn a_batch_with_losers_commits_the_rest(stores: Stores) {
+    let [stale, other] = Replica::unlinked(&stores).await;
+    let ids = join_all((0..30).map(|_| stale.start_game("tic-tac-toe"))).await;
+    for id in ids.iter().step_by(3) {
+        other.play(id, 1, "b2").await;
+    }
+    let outcomes = join_all(ids.iter().map(|id| stale.make_move(id, "ann", 1, "a1"))).await;
+    for (index, (id, outcome)) in ids.iter().zip(outcomes).enumerate() {
+        let (played, expected) = if index % 3 == 0 { (false, "b2") } else { (true, "a1") };
+        assert_eq!((outcome.is_ok(), other.game(id).await.moves), (played, vec![expected.to_owned()]));
+    }
 }

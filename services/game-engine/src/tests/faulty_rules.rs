@@ -135,7 +135,7 @@ async fn a_panic_in_the_rules_does_not_reach_whoever_brings_a_hint(stores: Store
     let id = playing.start_game("faulty").await;
     let mut watcher = watching.watch(&id, Some(1), "").await;
     rules.broken.store(true, Relaxed);
-    // In one process, a hint is brought by whoever announces it.
+    // In one process, an announcement is brought by whoever announces it.
     playing.play(&id, 1, "0").await;
 
     rules.broken.store(false, Relaxed);

@@ -1,4 +1,4 @@
-//! Lists take their boards from Redis where they can, and are right either way.
+//! Lists take their summaries from Redis where they can, and are right either way.
 
 use turnhall_store::sql;
 use turnhall_testkit::{Redis, Stores, eventually};
@@ -6,7 +6,7 @@ use turnhall_testkit::{Redis, Stores, eventually};
 use super::rig::Replica;
 
 fn stored(stores: &Stores, id: &str, field: &str) -> String {
-    stores.redis().command(&["HGET", &format!("game:{id}"), field])
+    stores.redis().command(&["HGET", &format!("preview:{id}"), field])
 }
 
 #[tokio::test]
@@ -16,13 +16,11 @@ async fn a_list_needs_no_log_for_a_game_that_has_a_preview() {
     let ids = [one.start_game("chess").await, one.start_game("gomoku").await];
     one.play(&ids[0], 1, "e4").await;
     one.write_previews().await;
-    let games = [one.game(&ids[1]).await, one.game(&ids[0]).await];
-    let board = ["position", "turn", "move_number"].map(|field| stored(&stores, &ids[0], field));
-    assert_eq!(board, [&games[1].position, "1", "2"]);
+    let games = [one.summary(&ids[1]).await, one.summary(&ids[0]).await];
 
     one.database.execute(sql!("DELETE FROM game_events")).await.unwrap();
     // On a busy machine the list may give up on Redis.
-    assert_eq!(eventually("a list", async || other.list().await.ok()).await, games);
+    assert_eq!(eventually("a list", async || other.summaries().await.ok()).await, games);
 }
 
 #[tokio::test]
@@ -40,7 +38,7 @@ async fn an_older_preview_never_replaces_a_newer() {
     slow.play(&id, 10, "e6").await;
     stores.redis().command(&["SCRIPT", "FLUSH"]);
     slow.write_previews().await;
-    assert_eq!(stored(&stores, &id, "position"), slow.game(&id).await.position);
+    assert_eq!(stored(&stores, &id, "sequence"), "11");
 }
 
 #[tokio::test]
@@ -58,7 +56,7 @@ async fn a_preview_from_before_a_restore_is_ignored_and_replaced() {
         before.database.execute(sql!(restore)).await.unwrap();
     }
     let [after] = Replica::linked(&stores).await;
-    assert_eq!(after.list().await.unwrap()[0].sequence, 1);
+    assert_eq!(after.summaries().await.unwrap()[0].sequence, 1);
     after.write_previews().await;
     assert_eq!(stored(&stores, &id, "sequence"), "1");
 }
@@ -70,13 +68,14 @@ async fn a_list_falls_back_to_the_log_and_play_goes_on() {
     let id = one.start_game("chess").await;
     one.write_previews().await;
     let left_stale: fn(&Redis) = |_| {};
-    let garbled: fn(&Redis) = |redis| drop(redis.command(&["HSET", &redis.command(&["KEYS", "game:*"]), "rest", "?"]));
+    let garbled: fn(&Redis) =
+        |redis| drop(redis.command(&["HSET", &redis.command(&["KEYS", "preview:*"]), "summary", "?"]));
     let wiped: fn(&Redis) = |redis| drop(redis.command(&["FLUSHALL"]));
     let faults = [left_stale, garbled, wiped, Redis::pause, Redis::stop];
     for ((number, text), fault) in (1..).zip(["e4", "e5", "d4", "d5", "c4"]).zip(faults) {
         fault(stores.redis());
         one.play(&id, number, text).await;
-        assert_eq!(other.list().await.unwrap(), [one.game(&id).await]);
+        assert_eq!(other.summaries().await.unwrap(), [one.summary(&id).await]);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::StreamExt;
+use futures_util::{FutureExt, StreamExt};
 use prost::Message;
 use tonic::{Request, Status};
 use turnhall_domain::rules::Registry;
@@ -12,15 +12,17 @@ use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::*;
-use turnhall_runtime::rpc::{Replies, Socket};
+use turnhall_runtime::rpc::{Encode, Format, Replies, Slot};
 use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::live::Live;
 use turnhall_store::{Database, sql};
 use turnhall_testkit::{Stores, context, from_player};
 
-pub use crate::audience::MOST_EVENTS_BEHIND;
-pub use crate::catch_up::EVENTS_IN_A_PAGE;
-use crate::{Engine, MIGRATIONS, Parts, Settings, internal_service, service};
+use crate::api::{InternalApi, PublicApi};
+use crate::engine::Engine;
+pub use crate::feeds::audience::MOST_EVENTS_BEHIND;
+pub use crate::feeds::catch_up::EVENTS_IN_A_PAGE;
+use crate::{MIGRATIONS, Parts, Settings, feeds};
 
 pub const THINK_TIME: Duration = Duration::from_secs(1);
 
@@ -50,7 +52,7 @@ impl Replica {
                 retention: Some(RETENTION),
             },
         };
-        let engine = Engine::new(context(clock, Socket::default().channel()), parts).await.unwrap();
+        let engine = Engine::new(context(clock, Slot::default().port().channel()), parts).await.unwrap();
         let replica = Self { engine, clock: clock.clone(), database, live };
         replica.pulse().await;
         replica
@@ -61,7 +63,7 @@ impl Replica {
         Self::several(stores, async || stores.live(&Default::default()).await).await
     }
 
-    /// Replicas that share only the database, so that every hint is lost.
+    /// Replicas that share only the database, so that every announcement is lost.
     pub async fn unlinked<const N: usize>(stores: &Stores) -> [Self; N] {
         Self::several(stores, async || Live::in_process()).await
     }
@@ -75,15 +77,15 @@ impl Replica {
     }
 
     pub async fn forget_old_games(&self) {
-        self.engine.clone().forget_old_games().await.unwrap();
+        self.engine.retention.clone().delete_old_games().await.unwrap();
     }
 
-    pub fn public(&self) -> service::Service {
-        service::Service(self.engine.clone())
+    pub fn public(&self) -> PublicApi {
+        PublicApi(self.engine.clone())
     }
 
     pub fn internal(&self) -> impl InternalGameService {
-        internal_service::Service(self.engine.clone())
+        InternalApi(self.engine.clone())
     }
 
     /// Starts a rated game between ann, who moves first, and bob.
@@ -166,6 +168,16 @@ impl Replica {
         Ok(self.public().list_games(Request::new(ListGamesRequest::default())).await?.into_inner().games)
     }
 
+    pub async fn summaries(&self) -> Result<Vec<Game>, Status> {
+        let request = Request::new(ListGamesRequest { summary: true, ..Default::default() });
+        Ok(self.public().list_games(request).await?.into_inner().games)
+    }
+
+    /// The game as a list of summaries should show it.
+    pub async fn summary(&self, id: &str) -> Game {
+        Game { history: Vec::new(), ..self.game(id).await }
+    }
+
     /// Has ann open a public room.
     pub async fn open_room(&self, game_type: &str) -> String {
         let request = CreateGameRequest { game_type: game_type.into(), ..Default::default() };
@@ -188,7 +200,8 @@ impl Replica {
 
     /// Returns how many removals were due.
     pub async fn retry_removals(&self) -> usize {
-        self.engine.removals.deliver_due(|due| self.engine.clone().retry_removals(due)).await.unwrap()
+        let removals = &self.engine.removals;
+        removals.retries.deliver_due(|due| removals.clone().retry(due).map(Ok::<_, ()>)).await.unwrap()
     }
 
     /// A page of the list that has room for one game.
@@ -253,31 +266,31 @@ impl Replica {
     }
 
     pub async fn sweep_without_pulse(&self) {
-        self.engine.clone().sweep().await.unwrap();
+        self.engine.sweep.clone().run().await.unwrap();
     }
 
     pub async fn check_watched(&self) {
-        self.engine.clone().check_watched().await.unwrap();
+        self.engine.feeds.followed.clone().check().await.unwrap();
     }
 
     /// Returns how many games are still in the cache.
     pub fn forget_idle_games(&self) -> usize {
-        self.engine.forget_idle_games();
-        self.engine.cache.len()
+        self.engine.log.forget_idle_games();
+        self.engine.log.cached_games()
     }
 
     /// Keeps every backlog waiting until it is dropped.
     pub fn hold_backlogs(&self) -> impl Sized {
-        self.engine.backlog_turns.try_acquire_many(crate::catch_up::CONCURRENT_BACKLOGS as u32).unwrap()
+        self.engine.feeds.backlog_reads.try_acquire_many(feeds::CONCURRENT_BACKLOGS as u32).unwrap()
     }
 
     pub async fn check_chats(&self) {
-        self.engine.clone().check_chats().await.unwrap();
+        self.engine.chat.clone().check().await.unwrap();
     }
 
     /// Returns whether the store of leases answered.
     pub async fn flush_presence(&self) -> bool {
-        self.engine.presence.clone().flush().await.is_ok()
+        self.engine.referee.presence.clone().flush().await.is_ok()
     }
 
     /// Whether a game has ended according to SQL, without the read that would enforce its deadlines.
@@ -287,7 +300,7 @@ impl Replica {
     }
 
     pub async fn write_previews(&self) {
-        self.engine.previews.clone().flush().await.unwrap();
+        self.engine.listing.previews.clone().flush().await.unwrap();
     }
 
     pub async fn shut_down(&self) {
@@ -300,13 +313,14 @@ pub fn topic(id: &str) -> String {
     format!("events:{id}")
 }
 
-pub struct Watcher(Replies<WatchGameResponse>);
+pub struct Watcher(Replies<feeds::Message>);
 
 impl Watcher {
     /// The next update that is a snapshot or an event.
     pub async fn next(&mut self) -> Result<Update, Status> {
         loop {
-            match self.0.next().await.unwrap()?.update.unwrap() {
+            let bytes = self.0.next().await.unwrap()?.encoded(Format::Protobuf);
+            match WatchGameResponse::decode(bytes).unwrap().update.unwrap() {
                 Update::Heartbeat(_) | Update::Presence(_) => {}
                 update => return Ok(update),
             }

@@ -1,4 +1,4 @@
-//! A watcher gets every event once and in order, whatever becomes of the hints.
+//! A watcher gets every event once and in order, whatever becomes of the announcements.
 
 use std::sync::Arc;
 
@@ -11,13 +11,14 @@ use turnhall_testkit::{Stores, on_both_back_ends, refusal, until};
 use super::rig::{EVENTS_IN_A_PAGE, MOST_EVENTS_BEHIND, Replica, topic};
 
 on_both_back_ends!(
-    an_event_whose_hint_was_lost_is_found_by_the_check,
-    the_check_finds_lost_hints_however_many_events_there_are,
+    an_event_whose_announcement_was_lost_is_found_by_the_check,
+    the_check_finds_lost_announcements_however_many_events_there_are,
     the_check_finds_an_event_that_follows_the_deletion_of_the_newest,
-    hints_that_are_out_of_order_repeated_or_garbled_give_each_event_once,
+    announcements_that_are_out_of_order_repeated_or_garbled_give_each_event_once,
     a_spectator_that_stops_reading_slows_nobody_and_can_resume,
     a_cursor_gives_what_was_missed_unless_it_is_from_before_a_restore,
     a_stream_ends_resumably_at_shutdown,
+    a_short_resume_reads_only_the_end_of_the_log,
 );
 
 #[tokio::test]
@@ -35,7 +36,7 @@ async fn events_reach_another_replica_through_redis_with_no_check() {
     until("the subscription to end", async || !stores.redis().command(&["PUBSUB", "CHANNELS"]).contains(&id)).await;
 }
 
-async fn an_event_whose_hint_was_lost_is_found_by_the_check(stores: Stores) {
+async fn an_event_whose_announcement_was_lost_is_found_by_the_check(stores: Stores) {
     let [one, other] = Replica::unlinked(&stores).await;
     let id = one.start_game("tic-tac-toe").await;
     let (mut tab, mut closed) = (other.watch(&id, Some(1), "").await, other.watch(&id, Some(1), "").await);
@@ -50,21 +51,24 @@ async fn an_event_whose_hint_was_lost_is_found_by_the_check(stores: Stores) {
     tab.check_events(2..=6).await;
 }
 
-async fn hints_that_are_out_of_order_repeated_or_garbled_give_each_event_once(stores: Stores) {
+async fn announcements_that_are_out_of_order_repeated_or_garbled_give_each_event_once(stores: Stores) {
     let [one, other] = Replica::unlinked(&stores).await;
     let id = one.start_game("chess").await;
     let mut watcher = other.watch(&id, Some(1), "").await;
-    let hints = Arc::new(Mutex::new(Vec::new()));
-    let keep = hints.clone();
-    let _subscription = one.live.bus().subscribe(topic(&id), move |hint| keep.lock().push(hint.to_vec()));
+    let announcements = Arc::new(Mutex::new(Vec::new()));
+    let keep = announcements.clone();
+    let _subscription =
+        one.live.bus().subscribe(topic(&id), move |announcement| keep.lock().push(announcement.to_vec()));
     one.play(&id, 1, "e4 e5 Nf3 Nc6").await;
 
-    let hints = hints.lock().clone();
-    for hint in [&b""[..], b"2 {", b"\xff", &hints[0], &hints[0], &hints[3], &hints[1]] {
-        other.live.bus().publish(&topic(&id), hint);
+    let announcements = announcements.lock().clone();
+    for announcement in
+        [&b""[..], b"2 {", b"\xff", &announcements[0], &announcements[0], &announcements[3], &announcements[1]]
+    {
+        other.live.bus().publish(&topic(&id), announcement);
     }
     watcher.check_events(2..=5).await;
-    other.live.bus().publish(&topic(&id), &hints[2]);
+    other.live.bus().publish(&topic(&id), &announcements[2]);
     other.play(&id, 5, "Bb5").await;
     watcher.check_events([6]).await;
 }
@@ -139,7 +143,7 @@ async fn idle_games_leave_the_cache_and_play_and_watching_go_on() {
 }
 
 /// With few new events the check reads those, and with many it reads the games.
-async fn the_check_finds_lost_hints_however_many_events_there_are(stores: Stores) {
+async fn the_check_finds_lost_announcements_however_many_events_there_are(stores: Stores) {
     let [one, other] = Replica::unlinked(&stores).await;
     let (mut ids, mut watchers) = (Vec::new(), Vec::new());
     for _ in 0..3 {
@@ -173,4 +177,18 @@ async fn the_check_finds_an_event_that_follows_the_deletion_of_the_newest(stores
     one.play(&id, 1, "a1").await;
     other.check_watched().await;
     watcher.check_events(2..=2).await;
+}
+
+async fn a_short_resume_reads_only_the_end_of_the_log(stores: Stores) {
+    let [played_on, loaded_on] = Replica::unlinked(&stores).await;
+    let id = played_on.start_game("mnk-25x25-25").await;
+    let cells = (1..=4).flat_map(|row| ('a'..='y').map(move |column| format!("{column}{row}")));
+    played_on.play(&id, 1, &cells.collect::<Vec<_>>().join(" ")).await;
+    loaded_on.game(&id).await;
+    played_on.database.execute(sql!("UPDATE game_events SET event = '' WHERE sequence <= 80")).await.unwrap();
+    for replica in [played_on, loaded_on] {
+        for cursor in [100, 96, 95] {
+            replica.watch(&id, Some(cursor), "").await.check_events(cursor + 1..=101).await;
+        }
+    }
 }

@@ -23,20 +23,19 @@ pub const DEFECTS: [Defect; 4] = [
         violates: "move-lost",
         replacements: &[
             Replacement {
-                file: "services/game-engine/src/referee.rs",
-                old: "before: &Game, step: Step) -> Result<bool, Status> {",
+                file: "services/game-engine/src/referee/publisher.rs",
+                old: "append: Box<Append>) -> Result<Verdict, StoreError> {",
                 new: "OLD
-                    if BROKEN {
-                        let append = Append::next(live.clone(), before, step.clone(), &self.registry).map_err(convert::refusal)?;
-                        let _queued = futures_util::FutureExt::now_or_never(self.appends.submit(append));
-                        live.advance(step);
-                        return Ok(true);
+                    if BROKEN && append.step.game.sequence() > 1 {
+                        append.cached.advance(append.step.clone());
+                        let _queued = futures_util::FutureExt::now_or_never(self.log.append(append, |_, _| {}));
+                        return Ok(Verdict::Won);
                     }",
             },
             // A slow disk, so that a kill is sure to find a commit under way.
             Replacement {
-                file: "services/game-engine/src/append/mod.rs",
-                old: "appends: &[Append]) -> Result<Vec<Verdict>, StoreError> {",
+                file: "services/game-engine/src/log/append.rs",
+                old: "let mut settled = HashMap::new();",
                 new: "OLD if BROKEN { tokio::time::sleep(std::time::Duration::from_millis(30)).await; }",
             },
         ],
@@ -54,8 +53,8 @@ pub const DEFECTS: [Defect; 4] = [
         name: "skips an event on resume",
         violates: "stream-gap",
         replacements: &[Replacement {
-            file: "services/game-engine/src/watch.rs",
-            old: "let (game, mut feed) = watcher.live.follow(caller.player_id(), request.include_legal_moves);",
+            file: "services/game-engine/src/feeds/mod.rs",
+            old: "let (game, mut feed, broadcast) = self.broadcasts.join(cached, player_id);",
             new: "OLD let cursor = cursor.map(|at| at + u32::from(BROKEN && 0 < at && at + 1 < game.sequence()));",
         }],
     },

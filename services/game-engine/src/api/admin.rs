@@ -1,0 +1,30 @@
+//! The RPCs that need the admin key.
+
+use std::sync::Arc;
+
+use tonic::{Request, Response};
+use turnhall_domain::game::{Action, Command};
+use turnhall_proto::v1::game_admin_service_server::GameAdminService;
+use turnhall_proto::v1::{AbortGameRequest, AbortGameResponse};
+use turnhall_runtime::ids;
+use turnhall_runtime::rpc::Reply;
+
+use crate::engine::Engine;
+use crate::view::Detail;
+
+/// Stands for the admin in a log. No player has this id.
+const ADMIN: &str = "admin";
+
+pub struct AdminApi(pub Arc<Engine>);
+
+#[tonic::async_trait]
+impl GameAdminService for AdminApi {
+    async fn abort_game(&self, request: Request<AbortGameRequest>) -> Reply<AbortGameResponse> {
+        let (Engine { referee, log, names, .. }, request) = (&*self.0, request.into_inner());
+        let request_id = ids::request_id(request.request_id)?;
+        let command = Command { player: ADMIN.to_owned(), request_id, action: Action::Abort };
+        let game = referee.command(&request.game_id, &command).await?.game;
+        let shown = names.filled(log.view(&request.game_id, &game).game(Detail::default())).await;
+        Ok(Response::new(AbortGameResponse { game: Some(shown) }))
+    }
+}

@@ -1,0 +1,97 @@
+//! The RPCs that other services call.
+
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use tonic::{Code, Request, Response, Status};
+use turnhall_proto::internal::v1::internal_game_service_server::InternalGameService;
+use turnhall_proto::internal::v1::*;
+use turnhall_runtime::rpc::Reply;
+use turnhall_runtime::wire;
+
+use super::request::{read_bot_action, read_number};
+use super::setup;
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::referee::Via;
+
+pub struct InternalApi(pub Arc<Engine>);
+
+impl InternalApi {
+    async fn start_game(&self, arranged: ArrangedGame) -> Result<String, Status> {
+        let step = setup::read_arranged(&self.0, &arranged)?;
+        Ok(self.0.creation.create(arranged.game_id, step, None).await?.0)
+    }
+
+    async fn call_off(&self, CallOff { game, forfeiting_seat }: CallOff) -> Result<(), Status> {
+        let id = self.start_game(game.unwrap_or_default()).await?;
+        let seat = forfeiting_seat.map(|seat| read_number("forfeitingSeat", seat)).transpose()?;
+        self.0.referee.rule(&id, Via::Service, |game, now| game.call_off(seat, now)).await?;
+        Ok(())
+    }
+}
+
+#[tonic::async_trait]
+impl InternalGameService for InternalApi {
+    async fn start_games(&self, request: Request<StartGamesRequest>) -> Reply<StartGamesResponse> {
+        let mut game_ids = Vec::new();
+        for started in join_all(request.into_inner().games.into_iter().map(|game| self.start_game(game))).await {
+            match started {
+                Ok(id) => game_ids.push(id),
+                Err(status) if status.code() == Code::Unavailable => return Err(status),
+                Err(status) => tracing::warn!("an arranged game cannot start: {}", status.message()),
+            }
+        }
+        Ok(Response::new(StartGamesResponse { game_ids }))
+    }
+
+    async fn make_bot_move(&self, request: Request<MakeBotMoveRequest>) -> Reply<MakeBotMoveResponse> {
+        let request = request.into_inner();
+        // The sequence may since have come to mean another position.
+        if *request.epoch != **self.0.log.epoch() {
+            return Ok(Response::new(MakeBotMoveResponse { played: false }));
+        }
+        let (sequence, action) = (request.sequence.try_into().unwrap_or(0), read_bot_action(request.action)?);
+        let played = self.0.referee.bot_action(&request.game_id, sequence, &action).await?;
+        Ok(Response::new(MakeBotMoveResponse { played }))
+    }
+
+    async fn remove_from_games(&self, request: Request<RemoveFromGamesRequest>) -> Reply<RemoveFromGamesResponse> {
+        for Removal { player_id, deleted } in request.into_inner().removals {
+            self.0.removals.remove(&player_id, deleted).await?;
+        }
+        Ok(Response::new(RemoveFromGamesResponse {}))
+    }
+
+    async fn call_off_games(&self, request: Request<CallOffGamesRequest>) -> Reply<CallOffGamesResponse> {
+        let ended = join_all(request.into_inner().call_offs.into_iter().map(|call_off| self.call_off(call_off))).await;
+        for status in ended.into_iter().filter_map(Result::err) {
+            // A game that can never start needs no end, and must not hold up the others.
+            if status.code() != Code::InvalidArgument {
+                return Err(status);
+            }
+            tracing::warn!("an arranged game cannot be called off: {}", status.message());
+        }
+        Ok(Response::new(CallOffGamesResponse {}))
+    }
+
+    async fn export_games(&self, request: Request<ExportGamesRequest>) -> Reply<ExportGamesResponse> {
+        let ExportGamesRequest { event, games } = request.into_inner();
+        let (text, covered) = self.0.exports.of_tournament(&event, games).await?;
+        Ok(Response::new(ExportGamesResponse { text, covered: wire::count(covered) }))
+    }
+
+    async fn find_public_games(&self, request: Request<FindPublicGamesRequest>) -> Reply<FindPublicGamesResponse> {
+        let game_ids = self.0.listing.public_among(request.into_inner().game_ids).await.map_err(Error::from)?;
+        Ok(Response::new(FindPublicGamesResponse { game_ids }))
+    }
+
+    async fn get_time(&self, _: Request<GetTimeRequest>) -> Reply<GetTimeResponse> {
+        Ok(Response::new(GetTimeResponse { time: Some(wire::timestamp(self.0.context.clock.now())) }))
+    }
+
+    async fn pulse(&self, _: Request<PulseRequest>) -> Reply<PulseResponse> {
+        self.0.referee.pulse.beat(self.0.context.clock.now()).await.map_err(Error::from)?;
+        Ok(Response::new(PulseResponse {}))
+    }
+}

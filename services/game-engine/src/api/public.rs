@@ -1,0 +1,282 @@
+//! The RPCs that players and their programs call.
+
+use std::sync::Arc;
+
+use futures_util::{Stream, TryStreamExt};
+use tonic::{Request, Response, Status};
+use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::game::{self as domain, Action, Command};
+use turnhall_domain::record;
+use turnhall_proto::v1::game_service_server::GameService;
+use turnhall_proto::v1::*;
+use turnhall_runtime::auth::Caller;
+use turnhall_runtime::paging::{self, Page};
+use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
+use turnhall_runtime::{ids, wire};
+
+use super::request::{self, read_number};
+use super::{import, setup};
+use crate::chat::Access;
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::feeds::{self, Watch};
+use crate::view::{self, Detail};
+
+pub struct PublicApi(pub Arc<Engine>);
+
+impl PublicApi {
+    /// Referees a command, and returns the game after it.
+    async fn command(
+        &self,
+        caller: &Caller,
+        game_id: &str,
+        request_id: String,
+        action: Action,
+        legal_moves: bool,
+    ) -> Result<Game, Status> {
+        let game = self.0.referee.command(game_id, &read_command(caller, request_id, action)?).await?.game;
+        Ok(self.shown(game_id, &game, Detail::write(legal_moves)).await)
+    }
+
+    async fn shown(&self, id: &str, game: &domain::Game, detail: Detail) -> Game {
+        self.0.names.filled(self.0.log.view(id, game).game(detail)).await
+    }
+
+    /// Puts `heartbeat` in each silence, and ends the stream at shutdown.
+    fn stream<U: Clone + Send + 'static, R: Send + 'static>(
+        &self,
+        updates: impl Stream<Item = Result<U, Error>> + Send + 'static,
+        heartbeat: U,
+        reply: impl Fn(U) -> R + Send + 'static,
+    ) -> Response<Replies<R>> {
+        Response::new(self.0.context.lifecycle.until_stopping(with_heartbeats(updates.err_into(), heartbeat, reply)))
+    }
+}
+
+fn read_command(caller: &Caller, request_id: String, action: Action) -> Result<Command, Status> {
+    Ok(Command { player: caller.signed_in()?.to_owned(), request_id: ids::request_id(request_id)?, action })
+}
+
+#[tonic::async_trait]
+impl GameService for PublicApi {
+    async fn list_game_types(&self, request: Request<ListGameTypesRequest>) -> Reply<ListGameTypesResponse> {
+        let request = request.into_inner();
+        let page = Page::new(request.page_size, &request.page_token)?;
+        let mut game_types: Vec<_> = self.0.registry.list().iter().map(view::game_type).collect();
+        if let Some(after) = &page.after {
+            let last =
+                game_types.iter().position(|game_type| game_type.name == *after).ok_or_else(paging::bad_token)?;
+            game_types.drain(..=last);
+        }
+        let next_page_token = page.close(&mut game_types, |game_type| game_type.name.clone());
+        let bot_levels = BotLevel::ALL.map(|level| level.name().to_owned()).into();
+        Ok(Response::new(ListGameTypesResponse { game_types, bot_levels, next_page_token }))
+    }
+
+    async fn create_game(&self, request: Request<CreateGameRequest>) -> Reply<CreateGameResponse> {
+        let (caller, request) = Caller::of(request);
+        let (step, request_id) = setup::read_requested(&self.0, caller.signed_in()?, &request)?;
+        let (id, game) = self.0.creation.create(ids::new_id(), step, request_id).await?;
+        let game = self.shown(&id, &game, Detail::write(request.include_legal_moves)).await;
+        Ok(Response::new(CreateGameResponse { game: Some(game) }))
+    }
+
+    async fn get_game(&self, request: Request<GetGameRequest>) -> Reply<GetGameResponse> {
+        let (caller, request) = Caller::of(request);
+        let cached = self.0.log.cached(&request.game_id).await?;
+        let game = self.0.referee.admit(&cached, caller.player_id(), &request.invite_code).await?;
+        Ok(Response::new(GetGameResponse {
+            presence: self.0.referee.presence.show_to(&cached, &game, caller.player_id()).await,
+            game: Some(self.shown(&request.game_id, &game, Detail::read(request.include_legal_moves)).await),
+            server_time: Some(wire::timestamp(self.0.context.clock.now())),
+        }))
+    }
+
+    async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {
+        let (caller, request) = Caller::of(request);
+        let page = Page::new(request.page_size, &request.page_token)?;
+        let Some(filter) = request::read_filter(&self.0.registry, &caller, &request)? else {
+            return Ok(Response::new(ListGamesResponse::default()));
+        };
+        let (games, last) = self.0.listing.list(&filter, &page, request.summary).await?;
+        Ok(Response::new(ListGamesResponse {
+            games,
+            next_page_token: last.as_deref().map(paging::token).unwrap_or_default(),
+        }))
+    }
+
+    async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Move {
+            // A missing number is stale like any other, and so the answer names the right one.
+            number: request.move_number.try_into().unwrap_or(0),
+            text: request.r#move,
+            expected_sequence: request
+                .expected_sequence
+                .map(|number| read_number("expectedSequence", number))
+                .transpose()?,
+        };
+        let after =
+            self.0.referee.command(&request.game_id, &read_command(&caller, request.request_id, action)?).await?;
+        let game = match request.brief {
+            true => None,
+            false => Some(
+                Box::pin(self.shown(&request.game_id, &after.game, Detail::write(request.include_legal_moves))).await,
+            ),
+        };
+        Ok(Response::new(MakeMoveResponse {
+            game,
+            sequence: wire::count(after.event.unwrap_or(after.game.sequence())),
+        }))
+    }
+
+    async fn resign(&self, request: Request<ResignRequest>) -> Reply<ResignResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Resign;
+        let game = self.command(&caller, &request.game_id, request.request_id, action, false).await?;
+        Ok(Response::new(ResignResponse { game: Some(game) }))
+    }
+
+    type WatchGameStream = Replies<feeds::Message>;
+
+    async fn watch_game(&self, request: Request<WatchGameRequest>) -> Reply<Self::WatchGameStream> {
+        let (caller, request) = Caller::of(request);
+        let watch = Watch {
+            game_id: &request.game_id,
+            player_id: caller.player_id(),
+            invite_code: &request.invite_code,
+            cursor: request.after_sequence.map(|after| read_number("afterSequence", after)).transpose()?,
+            epoch: &request.epoch,
+            legal_moves: request.include_legal_moves,
+        };
+        let feeds = self.0.feeds.clone();
+        let messages = feeds.watch(watch).await?.map_ok(Some);
+        let heartbeat = move || feeds.own(watch_game_response::Update::Heartbeat(Heartbeat {}));
+        Ok(self.stream(messages, None, move |message| message.unwrap_or_else(&heartbeat)))
+    }
+
+    async fn delete_game(&self, request: Request<DeleteGameRequest>) -> Reply<DeleteGameResponse> {
+        let (caller, request) = Caller::of(request);
+        self.0.deletion.delete_for(caller.signed_in()?, &request.game_id).await?;
+        Ok(Response::new(DeleteGameResponse {}))
+    }
+
+    async fn join_game(&self, request: Request<JoinGameRequest>) -> Reply<JoinGameResponse> {
+        let (caller, request) = Caller::of(request);
+        let seat = request.seat.map(|seat| read_number("seat", seat)).transpose()?;
+        let away = self.0.referee.hosts_away(&request.game_id, caller.signed_in()?).await?;
+        let action = Action::Join { seat, invite_code: request.invite_code, away };
+        let game =
+            self.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(JoinGameResponse { game: Some(game) }))
+    }
+
+    async fn leave_game(&self, request: Request<LeaveGameRequest>) -> Reply<LeaveGameResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Leave { abort_only: request.abort_only };
+        let game = self.command(&caller, &request.game_id, request.request_id, action, false).await?;
+        Ok(Response::new(LeaveGameResponse { game: Some(game) }))
+    }
+
+    type WatchLobbyStream = Replies<WatchLobbyResponse>;
+
+    async fn watch_lobby(&self, request: Request<WatchLobbyRequest>) -> Reply<Self::WatchLobbyStream> {
+        let game_type = request::read_game_type_filter(&self.0.registry, &request.into_inner().game_type)?;
+        let heartbeat = watch_lobby_response::Update::Heartbeat(Heartbeat {});
+        Ok(self.stream(self.0.lobby.watch(game_type).await?, heartbeat, |update| WatchLobbyResponse {
+            update: Some(update),
+        }))
+    }
+
+    async fn make_offer(&self, request: Request<MakeOfferRequest>) -> Reply<MakeOfferResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Offer { kind: request::read_offer_kind(&request.kind)?, rematch_id: ids::new_id() };
+        let game =
+            self.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(MakeOfferResponse { game: Some(game) }))
+    }
+
+    async fn answer_offer(&self, request: Request<AnswerOfferRequest>) -> Reply<AnswerOfferResponse> {
+        let (caller, request) = Caller::of(request);
+        // No offer has the id 0.
+        let offer = request.offer_id.parse().unwrap_or(0);
+        let action = Action::Answer { offer, accept: request.accept, rematch_id: ids::new_id() };
+        let game =
+            self.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(AnswerOfferResponse { game: Some(game) }))
+    }
+
+    async fn claim_draw(&self, request: Request<ClaimDrawRequest>) -> Reply<ClaimDrawResponse> {
+        let (caller, request) = Caller::of(request);
+        let number = Some(read_number("moveNumber", request.move_number)?).filter(|&number| number > 0);
+        let action = Action::ClaimDraw { with_move: (!request.r#move.is_empty()).then_some((number, request.r#move)) };
+        let game =
+            self.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(ClaimDrawResponse { game: Some(game) }))
+    }
+
+    async fn undo(&self, request: Request<UndoRequest>) -> Reply<UndoResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Undo { steps: read_number::<usize>("steps", request.steps)?.max(1) };
+        let game =
+            self.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(UndoResponse { game: Some(game) }))
+    }
+
+    async fn redo(&self, request: Request<RedoRequest>) -> Reply<RedoResponse> {
+        let (caller, request) = Caller::of(request);
+        let action = Action::Redo { steps: read_number::<usize>("steps", request.steps)?.max(1) };
+        let game =
+            self.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        Ok(Response::new(RedoResponse { game: Some(game) }))
+    }
+
+    async fn send_chat_message(&self, request: Request<SendChatMessageRequest>) -> Reply<SendChatMessageResponse> {
+        let (caller, request) = Caller::of(request);
+        let (player_id, request_id) = (caller.signed_in()?, ids::request_id(request.request_id)?);
+        let access = Access { game_id: &request.game_id, invite_code: &request.invite_code };
+        let message = self.0.chat.send(access, player_id, request::read_chat_text(&request.text)?, request_id).await?;
+        Ok(Response::new(SendChatMessageResponse { message: Some(message) }))
+    }
+
+    async fn list_chat_messages(&self, request: Request<ListChatMessagesRequest>) -> Reply<ListChatMessagesResponse> {
+        let (caller, request) = Caller::of(request);
+        read_number::<u32>("afterSequence", request.after_sequence)?;
+        let page = Page::new(request.page_size, &request.page_token)?;
+        let access = Access { game_id: &request.game_id, invite_code: &request.invite_code };
+        let after = page.after_or(request.after_sequence)?;
+        let mut messages = self.0.chat.list(access, caller.player_id(), after, page.limit()).await?;
+        let next_page_token = page.close(&mut messages, |message| message.sequence.to_string());
+        Ok(Response::new(ListChatMessagesResponse { messages, next_page_token }))
+    }
+
+    type WatchChatStream = Replies<WatchChatResponse>;
+
+    async fn watch_chat(&self, request: Request<WatchChatRequest>) -> Reply<Self::WatchChatStream> {
+        let (caller, request) = Caller::of(request);
+        read_number::<u32>("afterSequence", request.after_sequence)?;
+        let access = Access { game_id: &request.game_id, invite_code: &request.invite_code };
+        let messages = self.0.chat.watch(access, caller.player_id().map(str::to_owned), request.after_sequence).await?;
+        let updates = messages.map_ok(watch_chat_response::Update::Message);
+        let heartbeat = watch_chat_response::Update::Heartbeat(Heartbeat {});
+        Ok(self.stream(updates, heartbeat, |update| WatchChatResponse { update: Some(update) }))
+    }
+
+    async fn export_game(&self, request: Request<ExportGameRequest>) -> Reply<ExportGameResponse> {
+        let (caller, request) = Caller::of(request);
+        let id = &request.game_id;
+        let game =
+            self.0.referee.admit(&self.0.log.cached(id).await?, caller.player_id(), &request.invite_code).await?;
+        let game_type = game.game_type();
+        Ok(Response::new(ExportGameResponse {
+            text: self.0.exports.of_game(id, &game).await?,
+            media_type: record::media_type(game_type).to_owned(),
+            file_name: format!("{}-{id}.{}", game_type.name(), record::extension(game_type)),
+        }))
+    }
+
+    async fn import_games(&self, request: Request<ImportGamesRequest>) -> Reply<ImportGamesResponse> {
+        let (caller, request) = Caller::of(request);
+        import::import(&self.0, &caller, request).await.map(Response::new)
+    }
+}

@@ -1,0 +1,133 @@
+//! Reading the fields of requests.
+
+use std::time::Duration;
+
+use tonic::Status;
+use turnhall_domain::game::{BotAction, Occupant, OfferKind, Phase};
+use turnhall_domain::rules::Registry;
+use turnhall_proto::internal::v1::make_bot_move_request;
+use turnhall_proto::v1;
+use turnhall_runtime::auth::Caller;
+use turnhall_runtime::error::invalid_field;
+use turnhall_runtime::{Reason, ids, wire};
+
+use crate::directory::Filter;
+use crate::view::state;
+
+const TIMEOUTS: std::ops::RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_secs(30 * 24 * 60 * 60);
+const LONGEST_CHAT_MESSAGE: usize = 500;
+/// These break a line without being control characters.
+const LINE_SEPARATORS: [char; 2] = ['\u{2028}', '\u{2029}'];
+
+/// There is none if the request names a player or a tournament that cannot exist.
+pub fn read_filter<'a>(
+    registry: &Registry,
+    caller: &'a Caller,
+    request: &'a v1::ListGamesRequest,
+) -> Result<Option<Filter<'a>>, Status> {
+    let player = if request.my_turn && request.player_id.is_empty() { "me" } else { &request.player_id };
+    let (player, opponent) = (caller.resolve(player)?, caller.resolve(&request.opponent_id)?);
+    if ![player, opponent, &request.tournament_id].iter().all(|id| id.is_empty() || ids::is_id(id)) {
+        return Ok(None);
+    }
+    Ok(Some(Filter {
+        caller: caller.player_id(),
+        player,
+        opponent,
+        tournament: &request.tournament_id,
+        phases: read_state_filter(request.state, &request.states)?,
+        game_type: read_game_type_filter(registry, &request.game_type)?,
+        rated: request.rated,
+        study: request.study,
+        callers_turn: request.my_turn,
+    }))
+}
+
+/// The game type's own name, unless any will do.
+pub fn read_game_type_filter(registry: &Registry, name: &str) -> Result<Option<String>, Status> {
+    (!name.is_empty()).then(|| Ok(wire::read_game_type(registry, name)?.name().to_owned())).transpose()
+}
+
+/// The phases that a list asks for. None is any.
+fn read_state_filter(single: i32, several: &[i32]) -> Result<Vec<Phase>, Status> {
+    const PHASES: [Phase; 4] = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished];
+    let is_state = |number: &i32| v1::GameState::try_from(*number).is_ok();
+    if !is_state(&single) {
+        return Err(invalid_field("state", "must be a GameState"));
+    }
+    if !several.iter().all(is_state) {
+        return Err(invalid_field("states", "must be GameStates"));
+    }
+    let is_asked = |number: i32| number == single || several.contains(&number);
+    Ok(PHASES.into_iter().filter(|&phase| is_asked(state(phase).into())).collect())
+}
+
+pub fn read_requested_seats(seats: &[v1::SeatRequest], caller: &str) -> Result<Vec<Occupant>, Status> {
+    seats.iter().map(|seat| read_requested_seat(seat, caller)).collect()
+}
+
+/// A seat that a player asks for. Naming someone else only invites them.
+fn read_requested_seat(seat: &v1::SeatRequest, caller: &str) -> Result<Occupant, Status> {
+    match (seat.player_id.as_str(), seat.bot.as_str()) {
+        ("", "") => Ok(Occupant::Open),
+        (player, "") if player == "me" || player == caller => Ok(Occupant::Player(caller.to_owned())),
+        (player, "") => Ok(Occupant::Invited(player.to_owned())),
+        ("", level) => wire::read_bot_level(level).map(Occupant::Bot),
+        _ => Err(Reason::InvalidSeats.because("A seat has a `playerId` or a `bot`, not both.")),
+    }
+}
+
+/// A seat that another service has arranged.
+pub fn read_arranged_seat(seat: &v1::Seat) -> Result<Occupant, Status> {
+    match seat.player_id.as_str() {
+        "" => wire::read_bot_level(&seat.bot).map(Occupant::Bot),
+        player => Ok(Occupant::Player(player.to_owned())),
+    }
+}
+
+/// A timeout that is left out takes `default`, and one of zero is off.
+pub fn read_timeout(
+    field: &str,
+    asked: Option<prost_types::Duration>,
+    default: Option<Duration>,
+) -> Result<Option<Duration>, Status> {
+    match asked.map(|asked| wire::read_duration(field, asked)).transpose()? {
+        None => Ok(default),
+        Some(Duration::ZERO) => Ok(None),
+        Some(timeout) if TIMEOUTS.contains(&timeout) => Ok(Some(timeout)),
+        Some(_) => Err(invalid_field(field, "must be from 1s to 30 days, or 0s for none")),
+    }
+}
+
+pub fn read_offer_kind(name: &str) -> Result<OfferKind, Status> {
+    let unknown =
+        || invalid_field("kind", format!("must be one of {}", OfferKind::ALL.map(OfferKind::name).join(", ")));
+    OfferKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(unknown)
+}
+
+/// A count or an index.
+pub fn read_number<T: TryFrom<i32>>(field: &str, number: i32) -> Result<T, Status> {
+    number.try_into().map_err(|_| invalid_field(field, "must not be negative"))
+}
+
+pub fn read_bot_action(action: Option<make_bot_move_request::Action>) -> Result<BotAction, Status> {
+    use make_bot_move_request::Action::{AcceptDraw, ClaimDraw, Move};
+    Ok(match action.ok_or_else(|| invalid_field("action", "is missing"))? {
+        Move(text) => BotAction::Move(text),
+        ClaimDraw(text) => BotAction::ClaimDraw { with_move: Some(text).filter(|text| !text.is_empty()) },
+        AcceptDraw(accept) => BotAction::AnswerDraw { accept },
+    })
+}
+
+pub fn read_chat_text(text: &str) -> Result<&str, Status> {
+    match text.trim() {
+        "" => Err(invalid_field("text", "must not be empty")),
+        text if text.chars().nth(LONGEST_CHAT_MESSAGE).is_some() => {
+            Err(invalid_field("text", format!("must be at most {LONGEST_CHAT_MESSAGE} characters")))
+        }
+        text if text.contains(char::is_control) || text.contains(LINE_SEPARATORS) => {
+            Err(invalid_field("text", "must be one line, with no control characters"))
+        }
+        text => Ok(text),
+    }
+}

@@ -1,0 +1,76 @@
+//! Deleting games: at their owner's wish, with their owner's account, or by age.
+
+use std::sync::Arc;
+
+use turnhall_domain::game::Refusal;
+use turnhall_runtime::ids;
+use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
+
+use crate::error::{Error, contained};
+use crate::log::REQUESTS;
+use crate::referee::{Referee, Via};
+
+/// Few, since a game may be thousands of rows and appends wait behind a write on SQLite.
+const GAMES_AT_ONCE: usize = 50;
+const TABLES_BY_GAME: [&str; 3] = ["game_events", "game_players", "chat_messages"];
+
+pub struct Deletion {
+    pub database: Database,
+    pub referee: Arc<Referee>,
+}
+
+impl Deletion {
+    pub async fn delete_for(&self, player_id: &str, id: &str) -> Result<(), Error> {
+        // A request id has no control characters, so this key is no CreateGame's.
+        let request_key = format!("delete\t{id}");
+        if let Err(error) = self.end_for_deletion(id, player_id, Via::Gateway).await {
+            let is_gone = matches!(error, Error::GameNotFound(_)) && ids::is_id(id);
+            let is_repeat = is_gone && REQUESTS.find(&self.database, player_id, &request_key).await?.is_some();
+            return if is_repeat { Ok(()) } else { Err(error) };
+        }
+        let mut transaction = self.database.begin().await?;
+        REQUESTS.claim(&mut transaction, player_id, &request_key, id, self.referee.clock.now()).await?;
+        self.delete(transaction, sql!("SELECT id FROM games WHERE id = $1", id)).await?;
+        self.database.scrub_soon();
+        Ok(())
+    }
+
+    /// An import that another person has played on in stays, since it is their game too.
+    pub async fn delete_imports_of(&self, player_id: &str) -> Result<(), Error> {
+        let imports = sql!("SELECT id FROM games WHERE imported = 1 AND creator = $1", player_id);
+        // Only the log can say whether these are the player's alone, and only an event can keep it so.
+        let open_to_others = imports.clone().then("AND (study = 0 OR state <> 'finished')");
+        for (id,) in self.database.fetch::<(String,)>(open_to_others).await? {
+            match contained(self.end_for_deletion(&id, player_id, Via::Service)).await {
+                Ok(()) => self.delete_all(sql!("SELECT id FROM games WHERE id = $1", id)).await?,
+                Err(error) if error.is_of_one_game() => {}
+                Err(Error::Refused(Refusal::CannotDelete) | Error::GameNotFound(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(self.delete_all(imports.then("AND study = 1")).await?)
+    }
+
+    /// Deletes the games whose ids `select` gives. Each goes whole or not at all.
+    pub async fn delete_all(&self, select: Sql) -> Result<(), StoreError> {
+        let some = select.then("LIMIT").value(GAMES_AT_ONCE);
+        while self.delete(self.database.begin().await?, some.clone()).await? == GAMES_AT_ONCE {}
+        Ok(())
+    }
+
+    async fn end_for_deletion(&self, id: &str, player_id: &str, via: Via) -> Result<(), Error> {
+        self.referee.rule(id, via, |game, now| game.end_for_deletion(player_id, now)).await.map(drop)
+    }
+
+    /// Returns how many it deleted.
+    async fn delete(&self, mut transaction: Transaction, select: Sql) -> Result<usize, StoreError> {
+        let delete = select.after(&["DELETE FROM games WHERE id IN ("]).then(") RETURNING id");
+        let ids: Vec<String> = transaction.fetch(delete).await?.into_iter().map(|(id,)| id).collect();
+        for table in TABLES_BY_GAME {
+            transaction.execute(sql!("DELETE FROM").then(table).then("WHERE game_id IN").list(&ids)).await?;
+        }
+        transaction.commit().await?;
+        ids.iter().for_each(|id| self.referee.log.forget_deleted(id));
+        Ok(ids.len())
+    }
+}

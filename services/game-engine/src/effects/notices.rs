@@ -1,0 +1,103 @@
+//! Notices, which tell players of what they may not be watching.
+
+use prost::Message as _;
+use turnhall_domain::game::{DELETED, EXPIRED, Effect, EventKind, Game, Occupant, Phase, Step};
+use turnhall_proto::internal::v1::{GameMoment, Notice};
+use turnhall_proto::v1::Notification;
+use turnhall_runtime::wire;
+use turnhall_store::outbox::Message;
+
+/// These call a player to a game. Accounts marks them as read at the player's next notice of that game.
+const PROMPTS: [&str; 4] = ["invitation", "match-found", "game-started", "your-turn"];
+/// Tells nothing, and only outdates the prompts that a player has answered.
+const ANSWERED: &str = "answered";
+
+struct Draft<'a> {
+    kind: &'static str,
+    to: Vec<&'a str>,
+    from: Option<&'a str>,
+    /// The game that it is about, if that is this one's rematch.
+    rematch_id: Option<&'a str>,
+}
+
+impl<'a> Draft<'a> {
+    /// Nobody is told of their own doing.
+    fn new(kind: &'static str, to: impl IntoIterator<Item = &'a str>, from: Option<&'a str>) -> Self {
+        Self { kind, to: to.into_iter().filter(|&player| Some(player) != from).collect(), from, rematch_id: None }
+    }
+}
+
+pub(super) fn of_step(id: &str, before: Option<&Game>, step: &Step) -> Vec<Message> {
+    let Step { event, game } = step;
+    let message = |Draft { kind, to, from, rematch_id }| {
+        let (game_id, sequence) = rematch_id.map_or((id, game.sequence()), |rematch_id| (rematch_id, 1));
+        let notification = Notification {
+            kind: kind.to_owned(),
+            game_id: game_id.to_owned(),
+            from_player_id: from.unwrap_or_default().to_owned(),
+            tournament_id: game.setup().tournament_id.clone().unwrap_or_default(),
+            create_time: Some(wire::timestamp(event.time)),
+            ..Default::default()
+        };
+        let notice = Notice {
+            id: format!("{game_id} {sequence} {kind}"),
+            player_ids: to.into_iter().map(str::to_owned).collect(),
+            notification: Some(notification).filter(|_| kind != ANSWERED),
+            cause: Some(GameMoment { game_id: game_id.to_owned(), sequence: wire::count(sequence) }),
+            prompt: PROMPTS.contains(&kind),
+        };
+        Message { payload: notice.encode_to_vec(), id: notice.id }
+    };
+    drafts(before, step).into_iter().filter(|draft| !draft.to.is_empty()).map(message).collect()
+}
+
+fn drafts<'a>(before: Option<&'a Game>, step @ Step { event, game }: &'a Step) -> Vec<Draft<'a>> {
+    let setup = game.setup();
+    let player_in = |seat: usize| game.seats().get(seat)?.occupant.member();
+    let mut drafts = Vec::new();
+    match (&event.kind, event.effect()) {
+        (EventKind::Created(_), _) => {
+            drafts.push(Draft::new("invitation", invited(game), setup.creator.as_deref()));
+            drafts.push(Draft::new("match-found", game.members().filter(|_| setup.is_quick_match()), None));
+        }
+        (EventKind::Joined { player, .. }, _) => {
+            let was_invited = before.into_iter().flat_map(invited).filter(|invited| invited == player);
+            drafts.push(Draft::new(ANSWERED, was_invited, None));
+            let seated = game.members().filter(|_| game.phase() == Phase::Active);
+            drafts.push(Draft::new("game-started", seated, Some(player)));
+        }
+        (EventKind::Offered { seat, .. } | EventKind::Answered { seat, .. }, Some(Effect::Rematch { game_id })) => {
+            let started = Draft::new("game-started", game.members(), player_in(*seat));
+            drafts.push(Draft { rematch_id: Some(game_id), ..started });
+        }
+        _ => {}
+    }
+    if let Some(result) = event.result.as_ref().filter(|_| before.is_some()) {
+        drafts.extend(of_unanswered_invitations(step, &result.reason));
+        let is_news = !setup.is_practice() && result.reason != DELETED;
+        drafts.push(Draft::new("game-over", game.members().filter(|_| is_news), None));
+    } else if setup.timing.is_slow() && !setup.is_solo() {
+        let waits_for = |game: &'a Game| game.mover().filter(|_| game.phase() == Phase::Active);
+        let (earlier, now) = (before.and_then(waits_for), waits_for(game));
+        if earlier != now {
+            drafts.extend([Draft::new(ANSWERED, earlier, None), Draft::new("your-turn", now, None)]);
+        }
+    }
+    drafts
+}
+
+/// What became of the invitations to a room that has closed.
+fn of_unanswered_invitations<'a>(Step { event, game }: &'a Step, reason: &str) -> Vec<Draft<'a>> {
+    let creator = game.setup().creator.as_deref();
+    let everyone = game.members().chain(creator).filter(|_| invited(game).next().is_some());
+    match event.declined_seat.and_then(|seat| game.seats().get(seat)?.occupant.member()) {
+        Some(decliner) => vec![Draft::new("invitation-declined", everyone, Some(decliner))],
+        None if reason == EXPIRED => vec![Draft::new("invitation-expired", everyone, None)],
+        None => vec![Draft::new("invitation-withdrawn", invited(game), creator)],
+    }
+}
+
+fn invited(game: &Game) -> impl Iterator<Item = &str> {
+    let occupants = game.seats().iter().map(|seat| &seat.occupant);
+    occupants.filter(|occupant| matches!(occupant, Occupant::Invited(_))).filter_map(Occupant::member)
+}

@@ -1,0 +1,50 @@
+//! A game's row in the directory, which lists and the sweep read.
+
+use turnhall_domain::game::{EventKind, Game, Phase, Step, Uptime};
+use turnhall_domain::time::Moment;
+
+use super::BotTerms;
+
+/// The columns that can change, besides `sequence`: that is the last event to have written the row.
+pub struct GameRow {
+    pub state: &'static str,
+    pub in_lobby: bool,
+    /// When the sweep must look at the game, at the latest.
+    pub check_at: Moment,
+    pub end_time: Moment,
+}
+
+/// A phase as the `state` column has it.
+pub fn state_name(phase: Phase) -> &'static str {
+    match phase {
+        Phase::Waiting => "waiting",
+        Phase::Active => "active",
+        Phase::Paused => "paused",
+        Phase::Finished => "finished",
+    }
+}
+
+pub fn earliest(moments: [Option<Moment>; 3]) -> Moment {
+    moments.into_iter().flatten().min().unwrap_or(Moment::NEVER)
+}
+
+/// A move leaves the row alone if the game goes on, and the sweep is sure to come in time for its new deadlines.
+pub(super) fn after(before: Option<&Game>, Step { event, game }: &Step, bots: &BotTerms) -> Option<GameRow> {
+    let check_at = latest_check(game, event.time, bots);
+    let is_plain = matches!(event.kind, EventKind::Moved { .. })
+        && game.phase() == Phase::Active
+        && before.is_some_and(|before| latest_check(before, event.time, bots) <= check_at);
+    (!is_plain).then(|| GameRow {
+        state: state_name(game.phase()),
+        in_lobby: game.is_in_lobby(),
+        check_at,
+        end_time: game.ending().map_or(Moment::NEVER, |ending| ending.time),
+    })
+}
+
+/// The latest time for which the sweep may plan its next visit, if it sees the game at `now`.
+pub fn latest_check(game: &Game, now: Moment, bots: &BotTerms) -> Moment {
+    // The mover may go away at once.
+    let absence = game.absence_deadline(|_| now, &Uptime::default());
+    earliest([game.next_deadline(), bots.overdue_at(game, now), absence])
+}

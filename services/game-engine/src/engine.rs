@@ -1,0 +1,174 @@
+//! One replica: its parts, each handed those beneath it, and their background work.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use tokio::sync::Semaphore;
+use turnhall_domain::rules::Registry;
+use turnhall_runtime::{Clock, Context};
+use turnhall_store::live::Tails;
+use turnhall_store::outbox::Outbox;
+use turnhall_store::{Database, StoreError};
+
+use crate::Parts;
+use crate::chat::Chat;
+use crate::creation::Creation;
+use crate::directory::{Deletion, Listing, Lobby, Retention};
+use crate::effects::BotTerms;
+use crate::exports::Exports;
+use crate::feeds::{Broadcasts, CONCURRENT_BACKLOGS, Feeds};
+use crate::imports::Imports;
+use crate::log::{Followed, Log, Outboxes, Previews, REQUESTS};
+use crate::metrics::{self, Metrics};
+use crate::names::Names;
+use crate::presence::Presence;
+use crate::pulse::Pulse;
+use crate::referee::{Bots, Publisher, Referee, Sweep};
+use crate::removals::Removals;
+use crate::settings::Settings;
+
+const SWEEP_PAUSE: Duration = Duration::from_millis(100);
+const PRESENCE_PAUSE: Duration = Duration::from_millis(100);
+const CHECK_PAUSE: Duration = Duration::from_secs(1);
+const PREVIEW_PAUSE: Duration = Duration::from_secs(1);
+const IDLE_GAME_PAUSE: Duration = Duration::from_secs(60);
+const TIDY_PAUSE: Duration = Duration::from_secs(600);
+
+/// It owns no game: any replica can serve any of them.
+pub struct Engine {
+    pub context: Context,
+    pub registry: Registry,
+    pub settings: Settings,
+    pub log: Arc<Log>,
+    pub names: Arc<Names>,
+    pub referee: Arc<Referee>,
+    pub sweep: Arc<Sweep>,
+    pub creation: Arc<Creation>,
+    pub feeds: Arc<Feeds>,
+    pub chat: Arc<Chat>,
+    pub listing: Listing,
+    pub lobby: Arc<Lobby>,
+    pub deletion: Arc<Deletion>,
+    pub retention: Arc<Retention>,
+    pub removals: Arc<Removals>,
+    pub imports: Imports,
+    pub exports: Exports,
+}
+
+impl Engine {
+    pub async fn new(context: Context, parts: Parts) -> Result<Arc<Self>, StoreError> {
+        let Parts { database, registry, live, settings } = parts;
+        let Context { clock, lifecycle, peers, .. } = &context;
+        let (epoch, bus): (Arc<str>, _) = (database.epoch().await?.into(), live.bus());
+        let (metrics, outboxes) = (Metrics::register(settings.bot_think_time), Outboxes::new(&database, clock));
+
+        let log = Log::new(&database, registry.clone(), epoch.clone(), outboxes.clone(), lifecycle);
+        let followed = Followed::new(log.clone(), bus.clone(), lifecycle.clone());
+        let previews = Previews::new(live.redis().cloned(), epoch.clone());
+        let names = Names::new(peers.clone(), bus);
+        let pulse = Arc::new(Pulse::load(database.clone(), clock.clone()).await?);
+        let presence = Presence::new(&live, clock.clone(), pulse.clone());
+
+        let bots = Bots::new(&live, BotTerms { think_time: settings.bot_think_time, epoch: epoch.clone() });
+        let publisher = Arc::new(Publisher {
+            log: log.clone(),
+            followed: followed.clone(),
+            previews: previews.clone(),
+            outboxes,
+            bots: bots.clone(),
+            bus: bus.clone(),
+            registry: registry.clone(),
+            metrics: metrics.clone(),
+        });
+        let referee = Arc::new(Referee {
+            log: log.clone(),
+            publisher,
+            presence: presence.clone(),
+            pulse,
+            clock: clock.clone(),
+            metrics: metrics.clone(),
+        });
+
+        let backlog_reads = Arc::new(Semaphore::new(CONCURRENT_BACKLOGS));
+        let feeds = Arc::new(Feeds {
+            log: log.clone(),
+            followed: followed.clone(),
+            referee: referee.clone(),
+            presence,
+            names: names.clone(),
+            broadcasts: Broadcasts::new(epoch, clock.clone()),
+            backlog_reads: backlog_reads.clone(),
+            clock: clock.clone(),
+            metrics,
+        });
+        let tails = Tails::new(bus.clone(), "chat");
+        let chat =
+            Arc::new(Chat { database: database.clone(), referee: referee.clone(), followed, tails, backlog_reads });
+        let creation = Creation::new(&database, referee.clone(), names.clone(), lifecycle);
+        let deletion = Arc::new(Deletion { database: database.clone(), referee: referee.clone() });
+        Ok(Arc::new(Self {
+            sweep: Arc::new(Sweep { database: database.clone(), referee: referee.clone(), bots }),
+            listing: Listing { database: database.clone(), log: log.clone(), previews, names: names.clone() },
+            lobby: Lobby::new(database.clone(), log.clone(), names.clone()),
+            retention: Arc::new(Retention {
+                database: database.clone(),
+                deletion: deletion.clone(),
+                peers: peers.clone(),
+                clock: clock.clone(),
+                period: settings.retention,
+            }),
+            removals: Arc::new(Removals {
+                retries: Outbox::new(database.clone(), clock.clone(), Outboxes::TABLE, "removals"),
+                database,
+                referee: referee.clone(),
+                deletion: deletion.clone(),
+                chat: chat.clone(),
+            }),
+            imports: Imports::new(creation.clone(), registry.clone(), settings),
+            exports: Exports { log: log.clone(), names: names.clone() },
+            context,
+            registry,
+            settings,
+            log,
+            names,
+            referee,
+            creation,
+            feeds,
+            chat,
+            deletion,
+        }))
+    }
+
+    pub fn start_background_work(&self, database: Database) {
+        let Context { lifecycle, clock, .. } = &self.context;
+        let Referee { publisher, presence, pulse, .. } = &*self.referee;
+        lifecycle.repeat("the sweep for deadlines", SWEEP_PAUSE, self.sweep.clone(), Sweep::run);
+        lifecycle.repeat("presence", PRESENCE_PAUSE, presence.clone(), Presence::flush);
+        lifecycle.repeat("the check of watched games", CHECK_PAUSE, publisher.followed.clone(), Followed::check);
+        lifecycle.repeat("the check of watched chats", CHECK_PAUSE, self.chat.clone(), Chat::check);
+        lifecycle.repeat("writing previews", PREVIEW_PAUSE, publisher.previews.clone(), Previews::flush);
+        lifecycle.repeat("deleting old games", TIDY_PAUSE, self.retention.clone(), Retention::delete_old_games);
+        let forget_old = async |(database, clock, pulse): (Database, Clock, Arc<Pulse>)| {
+            REQUESTS.forget_old(&database, clock.now()).await?;
+            pulse.forget_old_outages().await
+        };
+        let kept = (database.clone(), clock.clone(), pulse.clone());
+        lifecycle.repeat("forgetting old game requests and outages", TIDY_PAUSE, kept, forget_old);
+        let forget_idle = async |(log, names): (Arc<Log>, Arc<Names>)| {
+            log.forget_idle_games();
+            names.forget_old();
+            Ok::<_, Infallible>(())
+        };
+        lifecycle.repeat("forgetting idle games", IDLE_GAME_PAUSE, (self.log.clone(), self.names.clone()), forget_idle);
+        lifecycle.spawn_helper(self.lobby.clone().keep_up_to_date(publisher.bus.clone()));
+
+        let bots = publisher.bots.clone();
+        metrics::keep_gauges(lifecycle, database, move || bots.clone().backlog());
+        publisher.outboxes.relay(&self.context);
+        let removals = self.removals.clone();
+        let retry = move |due| removals.clone().retry(due).map(Ok::<_, Infallible>);
+        self.removals.retries.relay(lifecycle, "retrying removals from games", retry);
+    }
+}

@@ -1,0 +1,58 @@
+//! Why a part did not do what was asked. `api` gives each error its reason and status.
+
+use std::panic::AssertUnwindSafe;
+
+use futures_util::FutureExt;
+use turnhall_domain::game::{LogError, Refusal};
+use turnhall_domain::record::BadFile;
+use turnhall_runtime::error::quoted;
+use turnhall_store::StoreError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("There is no game {}. Check the id.", quoted(.0))]
+    GameNotFound(String),
+    #[error("There is no player {} to invite. Check the id.", quoted(.0))]
+    PlayerNotFound(String),
+    #[error(
+        "You have {0} rooms waiting. Close one before you open another: LeaveGame frees your seat, and then closes \
+         the empty room."
+    )]
+    TooManyRooms(i64),
+    #[error("You have sent {0} messages in this game, which is the limit.")]
+    ChatFull(i64),
+    #[error(transparent)]
+    BadFile(#[from] BadFile),
+    #[error("Too much is happening in this game at once. Try again.")]
+    Contended,
+    #[error("This stream fell too far behind. Watch again with `afterSequence` set to the last event that you have.")]
+    SlowReader,
+    #[error("The server's database is being restored. Try again.")]
+    Restoring,
+    #[error("game {id}: {cause}")]
+    Unreadable { id: String, cause: LogError },
+    #[error("work on a game panicked")]
+    Panicked,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// How a call to another service failed.
+    #[error("{}", .0.message())]
+    Peer(tonic::Status),
+    /// A fault of the server's own.
+    #[error("{0}")]
+    Internal(String),
+}
+
+impl Error {
+    /// Whether the fault is in one game's log or rules, and so must not hold up the other games.
+    pub fn is_of_one_game(&self) -> bool {
+        matches!(self, Self::Unreadable { .. } | Self::Panicked)
+    }
+}
+
+/// Turns a panic in work that runs a game's rules into a failure of that game.
+pub async fn contained<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+    AssertUnwindSafe(work).catch_unwind().await.unwrap_or(Err(Error::Panicked))
+}

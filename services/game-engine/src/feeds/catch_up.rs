@@ -1,0 +1,54 @@
+//! The events that a watcher has missed, a page at a time, so that one who does not read holds no whole log.
+
+use tokio::sync::Semaphore;
+use turnhall_domain::game::{Event, Game};
+use turnhall_proto::v1::GameEvent;
+
+use crate::error::Error;
+use crate::log::{CachedGame, Log};
+
+pub const EVENTS_IN_A_PAGE: u32 = 32;
+
+pub struct CatchUp {
+    cursor: u32,
+    last: u32,
+    legal_moves: bool,
+    /// Whether it is more than a page, which is more than a player who reconnects has missed.
+    pub is_backlog: bool,
+    /// The game at the cursor or a little before it. With none, folding starts at the first event.
+    folded: Option<Box<Game>>,
+}
+
+impl CatchUp {
+    /// The events after `cursor`, up to `last`.
+    pub fn new(cached: &CachedGame, cursor: u32, last: u32, legal_moves: bool) -> Self {
+        let folded = cached.checkpoint(cursor).filter(|_| cursor < last).map(|game| Box::new(Game::clone(&game)));
+        Self { cursor, last, legal_moves, is_backlog: last - cursor > EVENTS_IN_A_PAGE, folded }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.cursor >= self.last
+    }
+
+    /// A backlog's page waits for one of `backlog_reads`.
+    pub async fn next_page(&mut self, log: &Log, id: &str, backlog_reads: &Semaphore) -> Result<Vec<GameEvent>, Error> {
+        let (mut page, after, folded) = (Vec::new(), self.cursor, self.folded.take());
+        if self.is_done() {
+            return Ok(page);
+        }
+        let _permit = if self.is_backlog { backlog_reads.acquire().await.ok() } else { None };
+        self.cursor = self.last.min(after + EVENTS_IN_A_PAGE);
+        let visit = |event: &Event, game: &Game| {
+            if game.sequence() > after {
+                page.push(log.view(id, game).event(event, self.legal_moves));
+            }
+        };
+        let game = log.fold(id, folded.map(|game| *game), self.cursor, visit).await?;
+        // Only a deletion takes events away, and the feed that follows would leave a gap.
+        if game.sequence() < self.cursor {
+            return Err(Error::GameNotFound(id.to_owned()));
+        }
+        self.folded = Some(Box::new(game));
+        Ok(page)
+    }
+}

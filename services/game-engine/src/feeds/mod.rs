@@ -1,0 +1,159 @@
+//! One watcher's stream: a snapshot or the events that it missed, and then each event as it is committed.
+
+pub mod audience;
+mod broadcasts;
+pub mod catch_up;
+mod shared_event;
+
+use std::sync::Arc;
+
+pub use broadcasts::Broadcasts;
+use catch_up::CatchUp;
+use futures_util::Stream;
+pub use shared_event::Message;
+use shared_event::SharedEvent;
+use tokio::sync::Semaphore;
+use turnhall_domain::game::EventKind;
+use turnhall_proto::v1::GameEvent;
+use turnhall_proto::v1::watch_game_response::Update;
+use turnhall_runtime::{Clock, wire};
+
+use crate::error::Error;
+use crate::log::{CachedGame, Followed, Log};
+use crate::metrics::Metrics;
+use crate::names::Names;
+use crate::presence::{Presence, Visit};
+use crate::referee::Referee;
+use crate::view::Detail;
+
+/// Reading a backlog, and sending it on, happens after the gateway has let a stream in. Without a bound of its own, a
+/// crowd that asks for whole games or chats would take every connection and every core.
+pub const CONCURRENT_BACKLOGS: usize = 2;
+
+/// What a watcher asks for.
+pub struct Watch<'a> {
+    pub game_id: &'a str,
+    pub player_id: Option<&'a str>,
+    pub invite_code: &'a str,
+    /// The last event that the watcher has.
+    pub cursor: Option<u32>,
+    /// The cursor's, or empty.
+    pub epoch: &'a str,
+    pub legal_moves: bool,
+}
+
+pub struct Feeds {
+    pub log: Arc<Log>,
+    pub followed: Arc<Followed>,
+    pub referee: Arc<Referee>,
+    pub presence: Arc<Presence>,
+    pub names: Arc<Names>,
+    pub broadcasts: Arc<Broadcasts>,
+    pub backlog_reads: Arc<Semaphore>,
+    pub clock: Clock,
+    pub metrics: Arc<Metrics>,
+}
+
+impl Feeds {
+    pub async fn watch(
+        self: &Arc<Self>,
+        Watch { game_id, player_id, invite_code, cursor, epoch, legal_moves }: Watch<'_>,
+    ) -> Result<impl Stream<Item = Result<Message, Error>> + use<>, Error> {
+        let following = self.followed.follow(game_id).await?;
+        let cached = &following.cached;
+        self.referee.admit(cached, player_id, invite_code).await?;
+        let mut visit = self.presence.open_stream(cached, player_id);
+        let (game, mut feed, broadcast) = self.broadcasts.join(cached, player_id);
+        if cached.is_deleted() {
+            return Err(Error::GameNotFound(game_id.to_owned()));
+        }
+
+        // A cursor from another epoch, or past the end of the log, is from before a restore.
+        let same_epoch = epoch.is_empty() || *epoch == **self.log.epoch();
+        let cursor = cursor.filter(|&cursor| same_epoch && cursor <= game.sequence());
+        let mut catch_up = CatchUp::new(cached, cursor.unwrap_or(game.sequence()), game.sequence(), legal_moves);
+        let mut page = match cursor {
+            None => {
+                let snapshot = self.log.view(game_id, &game).game(Detail::read(legal_moves));
+                vec![Update::Game(self.names.filled(snapshot).await)]
+            }
+            Some(_) if catch_up.is_backlog => Vec::new(),
+            Some(_) => self.next_page(&mut catch_up, cached).await?,
+        };
+
+        let feeds = self.clone();
+        // Reads are boxed, since an open stream keeps space for each one that it names.
+        Ok(async_stream::try_stream! {
+            let (cached, _broadcast) = (&following.cached, broadcast);
+            loop {
+                for message in page.into_iter().map(|update| feeds.own(update)) {
+                    yield message;
+                }
+                if catch_up.is_done() {
+                    break;
+                }
+                page = Box::pin(feeds.next_page(&mut catch_up, cached)).await?;
+            }
+            drop(catch_up);
+            visit.shown.mark_changed();
+            loop {
+                let event = tokio::select! {
+                    biased;
+                    event = feed.next() => event.map(Some).ok_or_else(|| why_closed(cached)),
+                    Ok(()) = visit.shown.changed() => Ok(None),
+                }?;
+                let message = match event {
+                    Some(event) => {
+                        feeds.note_delivery(&event, &visit);
+                        Some(feeds.message(cached, event, legal_moves).await)
+                    }
+                    None => visit.shown.borrow_and_update().clone().map(|shown| feeds.own(Update::Presence(shown))),
+                };
+                if let Some(message) = message {
+                    yield message;
+                }
+            }
+        })
+    }
+
+    /// A message for one watcher, with the server's time.
+    pub fn own(&self, update: Update) -> Message {
+        Message::Own(Box::new(update), self.clock.now())
+    }
+
+    async fn message(&self, cached: &CachedGame, event: Arc<SharedEvent>, legal_moves: bool) -> Message {
+        // The log has no name for someone who joins.
+        if matches!(event.event.kind, EventKind::Joined { .. }) {
+            return Box::pin(async { self.own(self.named(cached, event.shown(legal_moves)).await) }).await;
+        }
+        Message::Shared { event, legal_moves }
+    }
+
+    async fn next_page(&self, catch_up: &mut CatchUp, cached: &CachedGame) -> Result<Vec<Update>, Error> {
+        let mut page = Vec::new();
+        for event in catch_up.next_page(&self.log, &cached.id, &self.backlog_reads).await? {
+            page.push(self.named(cached, event).await);
+        }
+        Ok(page)
+    }
+
+    async fn named(&self, cached: &CachedGame, mut event: GameEvent) -> Update {
+        self.names.fill_event(&cached.id, &wire::rating_pool(cached.game().game_type()), &mut event).await;
+        Update::Event(event)
+    }
+
+    fn note_delivery(&self, SharedEvent { event, .. }: &SharedEvent, visit: &Visit) {
+        let is_move = matches!(event.kind, EventKind::Moved { .. });
+        if is_move {
+            self.metrics.delivery.record(self.clock.now().since(event.time));
+        }
+        // While every player is there, a move that does not end the game changes nothing of who is shown as present.
+        if !is_move || event.result.is_some() || visit.misses_a_player() {
+            visit.renew();
+        }
+    }
+}
+
+fn why_closed(cached: &CachedGame) -> Error {
+    if cached.is_deleted() { Error::GameNotFound(cached.id.clone()) } else { Error::SlowReader }
+}

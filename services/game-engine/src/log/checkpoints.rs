@@ -1,0 +1,50 @@
+//! Earlier states of one game, from which a stream can be resumed without folding the whole log.
+
+use std::sync::Arc;
+
+use turnhall_domain::game::Game;
+
+const SPACING: u32 = 16;
+
+/// They thin out with age, so a game of n events has about log n of them. For an event that is d behind the newest,
+/// there is one at most 3d + [`SPACING`] before it.
+pub struct Checkpoints<T = Arc<Game>>(Vec<(u32, T)>);
+
+impl<T> Default for Checkpoints<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Checkpoints<T> {
+    /// Call it for each sequence, in order.
+    pub fn offer(&mut self, sequence: u32, state: impl FnOnce() -> T) {
+        if sequence.is_multiple_of(SPACING) {
+            // The rounder its sequence, the longer one is kept.
+            self.0.retain(|(kept, _)| (sequence - kept) >> kept.trailing_zeros() < 2);
+            self.0.push((sequence, state()));
+        }
+    }
+
+    pub fn at_or_before(&self, sequence: u32) -> Option<&T> {
+        self.0.iter().rfind(|(kept, _)| *kept <= sequence).map(|(_, state)| state)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn few_are_kept_and_one_is_always_near() {
+        let mut checkpoints = Checkpoints::default();
+        for newest in 1..=1100 {
+            checkpoints.offer(newest, || newest);
+            assert!(checkpoints.0.len() <= 8);
+            for cursor in 0..=newest {
+                let start = checkpoints.at_or_before(cursor).copied().unwrap_or(0);
+                assert!(cursor - start <= 3 * (newest - cursor) + SPACING, "{start} for {cursor} of {newest}");
+            }
+        }
+    }
+}

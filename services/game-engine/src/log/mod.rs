@@ -1,0 +1,216 @@
+//! Every game's events in SQL, and this replica's cache of the games that they fold to.
+
+mod append;
+mod cached_game;
+mod checkpoints;
+mod followed;
+mod outboxes;
+mod previews;
+mod tail;
+
+use std::sync::Arc;
+
+use append::Appender;
+pub use append::{Append, Verdict};
+use cached_game::ByLength;
+pub use cached_game::{CachedGame, Listener};
+use checkpoints::Checkpoints;
+pub use followed::Followed;
+pub use outboxes::Outboxes;
+pub use previews::Previews;
+use quick_cache::sync::Cache;
+use turnhall_domain::game::{Event, Game, LogError};
+use turnhall_domain::rules::Registry;
+use turnhall_runtime::{Lifecycle, ids};
+use turnhall_store::group_commit::GroupCommit;
+use turnhall_store::{Database, GroupRead, Requests, StoreError, sql};
+
+use crate::error::Error;
+use crate::view::View;
+
+pub const REQUESTS: Requests = Requests { table: "game_requests" };
+/// The sequence of the last event of the row of `games` that is being read. A plain move does not update that row.
+pub const LAST_SEQUENCE: &str = "COALESCE((SELECT MAX(sequence) FROM game_events WHERE game_id = games.id), 0)";
+/// Short games kept folded in memory, besides those that are pinned.
+const CACHED_GAMES: usize = 50_000;
+
+pub struct Log {
+    database: Database,
+    registry: Registry,
+    epoch: Arc<str>,
+    cache: Cache<String, Arc<CachedGame>, ByLength>,
+    /// Games that stay in memory whatever the cache does.
+    pinned: followed::Pins,
+    appends: GroupCommit<Appender>,
+    last_sequences: GroupRead,
+}
+
+impl Log {
+    pub fn new(
+        database: &Database,
+        registry: Registry,
+        epoch: Arc<str>,
+        outboxes: Outboxes,
+        lifecycle: &Lifecycle,
+    ) -> Arc<Self> {
+        let last_sequence = "SELECT MAX(sequence) FROM game_events WHERE game_id = column1";
+        Arc::new(Self {
+            database: database.clone(),
+            registry,
+            epoch,
+            cache: Cache::with_weighter(CACHED_GAMES, CACHED_GAMES as u64, ByLength),
+            pinned: Default::default(),
+            appends: GroupCommit::start(database, Appender { outboxes }, lifecycle),
+            last_sequences: GroupRead::start(database.clone(), last_sequence, lifecycle),
+        })
+    }
+
+    pub fn epoch(&self) -> &Arc<str> {
+        &self.epoch
+    }
+
+    pub fn view<'a>(&'a self, id: &'a str, game: &'a Game) -> View<'a> {
+        View::new(id, &self.epoch, game)
+    }
+
+    /// Returns once the append is on disk, or has lost. `then` runs before that, even if the caller stops waiting.
+    pub async fn append(
+        &self,
+        append: Box<Append>,
+        then: impl FnOnce(Box<Append>, &Verdict) + Send + 'static,
+    ) -> Result<Verdict, StoreError> {
+        self.appends.submit(append, then).await
+    }
+
+    /// This replica's copy of a game, which may be behind the log.
+    pub async fn cached(&self, id: &str) -> Result<Arc<CachedGame>, Error> {
+        let cached = match self.held(id) {
+            Some(cached) => cached,
+            None => Box::pin(self.cache.get_or_insert_async(id, self.load(id))).await?,
+        };
+        cached.mark_used();
+        Ok(cached)
+    }
+
+    /// The copy, if it is in memory.
+    pub fn held(&self, id: &str) -> Option<Arc<CachedGame>> {
+        self.pinned.get(id).or_else(|| self.cache.get(id))
+    }
+
+    /// Caches a game that has just been created. Returns the copy to use.
+    pub async fn keep(&self, created: Arc<CachedGame>) -> Result<Arc<CachedGame>, Error> {
+        // A listing may be loading it already. A wait that blocked this thread could keep that from ending.
+        self.cache.get_or_insert_async(&created.id, async { Ok(created.clone()) }).await
+    }
+
+    /// A game as its log has it now.
+    pub async fn current(&self, id: &str) -> Result<Arc<Game>, Error> {
+        self.at_least(id, i64::MAX).await
+    }
+
+    /// A game at `sequence` or later.
+    pub async fn at_least(&self, id: &str, sequence: i64) -> Result<Arc<Game>, Error> {
+        let cached = self.cached(id).await?;
+        if i64::from(cached.game().sequence()) < sequence {
+            self.refresh(&cached).await?;
+        }
+        Ok(cached.game())
+    }
+
+    /// Brings a copy up to date with the log.
+    pub async fn refresh(&self, cached: &CachedGame) -> Result<(), Error> {
+        let known = cached.game().sequence();
+        if self.last_sequences.get(&cached.id).await? == i64::from(known) {
+            return Ok(());
+        }
+        Box::pin(self.catch_up(cached, known)).await
+    }
+
+    /// Folds the events that follow `start`, or all from the first, up to the sequence `last`. Shows `visit` each
+    /// event with the game after it.
+    pub async fn fold(
+        &self,
+        id: &str,
+        start: Option<Game>,
+        last: u32,
+        mut visit: impl FnMut(&Event, &Game),
+    ) -> Result<Game, Error> {
+        let known = start.as_ref().map_or(0, Game::sequence);
+        let events = if ids::is_id(id) { self.events(id, known, last).await? } else { Vec::new() };
+        let mut rest = events.iter();
+        let mut game = match start {
+            Some(game) => game,
+            None => {
+                let first = rest.next().ok_or_else(|| Error::GameNotFound(id.to_owned()))?;
+                let game = Game::from_first(first, &self.registry).map_err(unreadable(id))?;
+                visit(first, &game);
+                game
+            }
+        };
+        for event in rest {
+            game = game.after(event).map_err(unreadable(id))?;
+            visit(event, &game);
+        }
+        Ok(game)
+    }
+
+    /// Drops the games that nobody has used since the last call, so that memory follows the games being played.
+    pub fn forget_idle_games(&self) {
+        self.cache.retain(|_, cached| cached.take_used());
+    }
+
+    #[cfg(test)]
+    pub fn cached_games(&self) -> usize {
+        self.cache.len()
+    }
+
+    /// Drops a game that has been deleted, and ends its streams.
+    pub fn forget_deleted(&self, id: &str) {
+        self.cache.remove(id);
+        self.pinned.get(id).inspect(|cached| cached.mark_deleted());
+    }
+
+    async fn load(&self, id: &str) -> Result<Arc<CachedGame>, Error> {
+        let mut checkpoints = Checkpoints::default();
+        let visit = |_: &Event, game: &Game| checkpoints.offer(game.sequence(), || Arc::new(game.clone()));
+        let game = self.fold(id, None, u32::MAX, visit).await?;
+        Ok(CachedGame::with_checkpoints(id.to_owned(), game, checkpoints))
+    }
+
+    async fn catch_up(&self, cached: &CachedGame, known: u32) -> Result<(), Error> {
+        // From the copy's own last event, which shows that the log still has it.
+        let events = self.events(&cached.id, known.saturating_sub(1), u32::MAX).await?;
+        if events.is_empty() {
+            return Err(self.disown(cached).await);
+        }
+        let mut news = (known..).zip(events).skip(1);
+        news.try_for_each(|(sequence, event)| cached.apply(sequence, event)).map_err(unreadable(&cached.id))
+    }
+
+    /// Drops a copy that is ahead of its log, because the game has been deleted or the database has lost commits.
+    async fn disown(&self, cached: &CachedGame) -> Error {
+        self.cache.remove(&cached.id);
+        match self.events(&cached.id, 0, 1).await {
+            Ok(first) if first.is_empty() => {
+                cached.mark_deleted();
+                Error::GameNotFound(cached.id.clone())
+            }
+            Ok(_) => {
+                tracing::error!("the database has lost events of game {}; run `turnhall admin new-epoch`", cached.id);
+                Error::Restoring
+            }
+            Err(error) => error,
+        }
+    }
+
+    async fn events(&self, id: &str, after: u32, last: u32) -> Result<Vec<Event>, Error> {
+        let read =
+            "SELECT event FROM game_events WHERE game_id = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence";
+        let stored: Vec<(String,)> = self.database.fetch(sql!(read, id, after, last)).await?;
+        stored.iter().map(|(text,)| Event::decode(text).map_err(unreadable(id))).collect()
+    }
+}
+
+fn unreadable(id: &str) -> impl FnOnce(LogError) -> Error {
+    move |cause| Error::Unreadable { id: id.to_owned(), cause }
+}

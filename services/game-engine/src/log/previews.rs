@@ -1,0 +1,81 @@
+//! Summaries of games in Redis, which let any replica list games without folding their logs.
+//!
+//! A server that runs alone needs none: its own cache has every game that has changed lately.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use prost::Message;
+use redis::Script;
+use turnhall_domain::game::Game;
+use turnhall_proto::v1;
+use turnhall_store::StoreError;
+use turnhall_store::live::Redis;
+
+use crate::view::{Detail, View};
+
+const LIFETIME: Duration = Duration::from_secs(600);
+/// The log is always there, so a reply waits no longer than this for Redis.
+const READ_TIMEOUT: Duration = Duration::from_millis(50);
+const MOST_UNWRITTEN: usize = 50_000;
+const LARGEST_WRITE: usize = 200;
+
+static PUT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("../../lua/put_previews.lua")));
+
+pub struct Previews {
+    redis: Option<Redis>,
+    epoch: Arc<str>,
+    /// Only the latest state of each game, so that a fast game costs one write for many moves.
+    unwritten: Mutex<HashMap<String, Arc<Game>>>,
+}
+
+impl Previews {
+    pub fn new(redis: Option<Redis>, epoch: Arc<str>) -> Arc<Self> {
+        Arc::new(Self { redis, epoch, unwritten: Mutex::default() })
+    }
+
+    /// Queues a committed state for the next [`Self::flush`].
+    pub fn put(&self, id: &str, game: Arc<Game>) {
+        if self.redis.is_none() {
+            return;
+        }
+        let mut unwritten = self.unwritten.lock();
+        if unwritten.len() < MOST_UNWRITTEN {
+            unwritten.insert(id.to_owned(), game);
+        }
+    }
+
+    pub async fn flush(self: Arc<Self>) -> Result<(), StoreError> {
+        let unwritten: Vec<_> = self.unwritten.lock().drain().collect();
+        let Some(Ok(mut connection)) = self.redis.as_ref().map(Redis::connection) else { return Ok(()) };
+        for games in unwritten.chunks(LARGEST_WRITE) {
+            let mut put = PUT.arg(LIFETIME.as_secs());
+            put.arg(&*self.epoch);
+            for (id, game) in games {
+                let summary = View::new(id, &self.epoch, game).game(Detail::default());
+                put.key(key(id)).arg(summary.sequence).arg(summary.encode_to_vec());
+            }
+            put.invoke_async::<()>(&mut connection).await?;
+        }
+        Ok(())
+    }
+
+    /// The previews that Redis has of these games, by id. Any of them may be out of date.
+    pub async fn get(&self, ids: impl Iterator<Item = &String>) -> HashMap<String, v1::Game> {
+        let Some(Ok(mut connection)) = self.redis.as_ref().map(Redis::connection) else { return HashMap::new() };
+        let mut read = redis::pipe();
+        for id in ids {
+            read.hget(key(id), "summary");
+        }
+        let read = read.query_async::<Vec<Option<Vec<u8>>>>(&mut connection);
+        let found = tokio::time::timeout(READ_TIMEOUT, read).await.into_iter().flatten().flatten();
+        let summaries = found.filter_map(|summary| v1::Game::decode(&*summary?).ok());
+        summaries.filter(|game| *game.epoch == *self.epoch).map(|game| (game.id.clone(), game)).collect()
+    }
+}
+
+fn key(id: &str) -> String {
+    format!("preview:{id}")
+}

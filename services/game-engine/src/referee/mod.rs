@@ -1,0 +1,190 @@
+//! Apply what is due, decide, append, and on losing the race read the log and decide again.
+
+mod bots;
+mod publisher;
+mod sweep;
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+pub use bots::Bots;
+pub use publisher::Publisher;
+pub use sweep::Sweep;
+use turnhall_domain::game::{BotAction, Command, Game, Refusal, Step};
+use turnhall_domain::time::Moment;
+use turnhall_runtime::Clock;
+
+use crate::error::Error;
+use crate::log::{CachedGame, Log, Verdict};
+use crate::metrics::Metrics;
+use crate::presence::Presence;
+use crate::pulse::Pulse;
+
+const MOST_ATTEMPTS: usize = 16;
+/// A friend who joins a room waits no longer than this to learn whether its host is there.
+const PRESENCE_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// Where a call came from. One that came through a gateway proves that players can reach the server.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Via {
+    Gateway,
+    Service,
+}
+
+/// A game after a command.
+pub struct Ruling {
+    pub game: Arc<Game>,
+    /// The sequence of the event that the command made, if it made one. The game may have gone further.
+    pub event: Option<u32>,
+}
+
+pub struct Referee {
+    pub log: Arc<Log>,
+    pub publisher: Arc<Publisher>,
+    pub presence: Arc<Presence>,
+    pub pulse: Arc<Pulse>,
+    pub clock: Clock,
+    pub metrics: Arc<Metrics>,
+}
+
+impl Referee {
+    /// Referees a player's command.
+    pub async fn command(&self, game_id: &str, command: &Command) -> Result<Ruling, Error> {
+        let cached = self.log.cached(game_id).await?;
+        let ruling = self.rule_on(&cached, Via::Gateway, |game, now| game.decide(command, now)).await;
+        // Even a refused command shows that its player is there.
+        self.presence.note_call(&cached, Some(&command.player));
+        ruling
+    }
+
+    /// Referees a bot's answer to the game as it was at `sequence`. Returns whether it was played.
+    pub async fn bot_action(&self, game_id: &str, sequence: u32, action: &BotAction) -> Result<bool, Error> {
+        let asked = OnceLock::new();
+        let decide = |game: &Game, now| {
+            if game.sequence() == sequence {
+                asked.get_or_init(|| game.last_event_time());
+            }
+            // In what may be an outage, the bot's time cannot be charged. The sweep asks it again afterwards.
+            let in_doubt = game.clock_face().is_some() && self.pulse.is_in_gap(now);
+            if in_doubt { Ok(None) } else { game.decide_bot_action(sequence, action, now) }
+        };
+        let played = self.rule(game_id, Via::Service, decide).await?.event.is_some();
+        if let Some(&asked) = asked.get().filter(|_| played) {
+            self.metrics.count_bot_turn(self.clock.now().since(asked));
+        }
+        Ok(played)
+    }
+
+    /// Appends the step that `decide` gives, if it gives one. It may be asked more than once.
+    pub async fn rule(
+        &self,
+        game_id: &str,
+        via: Via,
+        decide: impl Fn(&Game, Moment) -> Result<Option<Step>, Refusal>,
+    ) -> Result<Ruling, Error> {
+        self.rule_on(&self.log.cached(game_id).await?, via, decide).await
+    }
+
+    /// The game as it is now, if the player may see it.
+    pub async fn admit(
+        &self,
+        cached: &Arc<CachedGame>,
+        player_id: Option<&str>,
+        invite_code: &str,
+    ) -> Result<Arc<Game>, Error> {
+        let game = self.settled(cached, Via::Gateway).await?;
+        game.admit(player_id, invite_code)?;
+        Ok(game)
+    }
+
+    /// The players who are away from a room that `joiner` would join as a friend. In doubt, all of them are.
+    pub async fn hosts_away(&self, game_id: &str, joiner: &str) -> Result<Vec<String>, Error> {
+        let cached = self.log.cached(game_id).await?;
+        if !cached.game().awaits_as_friend(joiner) {
+            return Ok(Vec::new());
+        }
+        self.log.refresh(&cached).await?;
+        let (attendance, now) = (self.presence.attendance_within(&cached, PRESENCE_TIMEOUT).await, self.clock.now());
+        let is_away = |player: &&str| attendance.as_ref().is_none_or(|attendance| !attendance.is_present(player, now));
+        let game = cached.game();
+        Ok(game.seats().iter().filter_map(|seat| seat.occupant.player()).filter(is_away).map(str::to_owned).collect())
+    }
+
+    async fn rule_on(
+        &self,
+        cached: &Arc<CachedGame>,
+        via: Via,
+        decide: impl Fn(&Game, Moment) -> Result<Option<Step>, Refusal>,
+    ) -> Result<Ruling, Error> {
+        // A command is timed by its arrival, however long it then waits.
+        let now = self.clock.now();
+        let _lock = cached.command_lock.lock().await;
+        for _ in 0..MOST_ATTEMPTS {
+            let game = cached.game();
+            if let Some(step) = self.due(&game, via, now).await? {
+                let step = Box::pin(self.heed_attendance(cached, &game, step)).await?;
+                self.append(cached, &game, step).await?;
+                continue;
+            }
+            let refusal = match decide(&game, now) {
+                Ok(Some(step)) => match self.append(cached, &game, step).await? {
+                    true => return Ok(Ruling { game: cached.game(), event: Some(game.sequence() + 1) }),
+                    false => continue,
+                },
+                Ok(None) => None,
+                Err(refusal) => Some(refusal),
+            };
+            // No append has tested this answer against the log, and the copy that it rests on may be stale.
+            self.log.refresh(cached).await?;
+            if cached.game().sequence() == game.sequence() {
+                return refusal.map_or(Ok(Ruling { game, event: None }), |refusal| Err(refusal.into()));
+            }
+        }
+        Err(Error::Contended)
+    }
+
+    /// A game as its log has it now, with whatever was due applied.
+    async fn settled(&self, cached: &Arc<CachedGame>, via: Via) -> Result<Arc<Game>, Error> {
+        self.log.refresh(cached).await?;
+        let game = cached.game();
+        // Readers are many, so they take the game's lock only when there is something to append.
+        if self.due(&game, via, self.clock.now()).await?.is_none() {
+            return Ok(game);
+        }
+        Ok(Box::pin(self.rule_on(cached, via, |_, _| Ok(None))).await?.game)
+    }
+
+    async fn due(&self, game: &Game, via: Via, now: Moment) -> Result<Option<Step>, Error> {
+        let Some(deadline) = game.next_deadline() else { return Ok(None) };
+        let now = game.not_before_last_event(now);
+        // Nothing may be charged or enforced until any outage up to now is on record.
+        if via == Via::Gateway && (deadline <= now || self.pulse.is_in_gap(now)) {
+            Box::pin(self.pulse.beat(now)).await?;
+        }
+        Ok(game.due(&self.pulse.uptime(), now)?)
+    }
+
+    /// Turns a walkover into a double forfeit if its winner never came either. Any doubt goes in their favour, and
+    /// in a game that holds no seats nobody is expected before their turn.
+    async fn heed_attendance(&self, cached: &Arc<CachedGame>, game: &Game, step: Step) -> Result<Step, Refusal> {
+        let now = step.event.time;
+        if let Some(winner) = game.unproven_winner(&step).filter(|_| game.setup().timing.away.is_some())
+            && self.presence.attendance(cached).await.is_ok_and(|attendance| attendance.never_came(winner, now))
+        {
+            return game.double_forfeit(now);
+        }
+        Ok(step)
+    }
+
+    /// Returns whether the step won its sequence. Either way the copy is then up to date.
+    fn append(&self, cached: &Arc<CachedGame>, before: &Game, step: Step) -> impl Future<Output = Result<bool, Error>> {
+        let append = self.publisher.next(cached.clone(), before, step).map(Box::new);
+        async move {
+            let won = self.publisher.commit(append?).await? == Verdict::Won;
+            if !won {
+                self.log.refresh(cached).await?;
+            }
+            Ok(won)
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Takes a decided step into the log, and then to all who must hear of it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use turnhall_domain::game::{Effect, Game, Refusal, Step};
+use turnhall_domain::rules::Registry;
+use turnhall_runtime::telemetry::{Span, TraceContext};
+use turnhall_store::StoreError;
+use turnhall_store::live::Bus;
+
+use super::Bots;
+use crate::effects::effects;
+use crate::log::{Append, CachedGame, Followed, Log, Outboxes, Previews, Verdict};
+use crate::metrics::Metrics;
+
+pub struct Publisher {
+    pub log: Arc<Log>,
+    pub followed: Arc<Followed>,
+    pub previews: Arc<Previews>,
+    pub outboxes: Outboxes,
+    pub bots: Arc<Bots>,
+    pub bus: Bus,
+    pub registry: Registry,
+    pub metrics: Arc<Metrics>,
+}
+
+impl Publisher {
+    /// Where a change to the lobby is announced.
+    pub const LOBBY_TOPIC: &str = "lobby";
+
+    /// The append that creates a game.
+    pub fn first(&self, id: String, step: Step) -> Append {
+        self.append(CachedGame::new(id, step.game.clone()), None, step)
+    }
+
+    pub fn next(&self, cached: Arc<CachedGame>, before: &Game, step: Step) -> Result<Append, Refusal> {
+        let mut rematch = None;
+        if let Some(Effect::Rematch { game_id }) = step.event.effect() {
+            let played = before.game_type();
+            let newest = self.registry.resolve(played.name()).unwrap_or_else(|_| played.clone());
+            let first = step.game.rematch(&cached.id, &newest, step.event.time)?;
+            rematch = Some(Box::new(self.first(game_id.clone(), first)));
+        }
+        Ok(Append { rematch, ..self.append(cached, Some(before), step) })
+    }
+
+    /// Returns once the append is on disk and published, or has lost.
+    pub async fn commit(self: &Arc<Self>, append: Box<Append>) -> Result<Verdict, StoreError> {
+        let (mut span, start) = (Span::step("commit"), Instant::now());
+        if let Some(span) = &mut span {
+            span.set("turnhall.game_id", || append.cached.id.clone());
+            span.set("turnhall.sequence", || i64::from(append.step.game.sequence()));
+        }
+        let publisher = self.clone();
+        let publish = move |append, verdict: &Verdict| {
+            if *verdict == Verdict::Won {
+                publisher.publish(append);
+            }
+        };
+        let verdict = self.log.append(append, publish).await;
+        self.metrics.commit.record(start.elapsed());
+        if let (Some(span), Err(_)) = (&mut span, &verdict) {
+            span.fail("the commit failed");
+        }
+        verdict
+    }
+
+    fn append(&self, cached: Arc<CachedGame>, before: Option<&Game>, step: Step) -> Append {
+        let mut effects = effects(&cached.id, before, &step, &self.bots.terms);
+        if let Some(job) = &mut effects.bot_job {
+            job.traceparent = TraceContext::current().map(|context| context.to_string()).unwrap_or_default();
+        }
+        Append::new(cached, step, effects)
+    }
+
+    fn publish(&self, append: Box<Append>) {
+        let Append { cached, step, text, effects, rematch, .. } = *append;
+        let (id, sequence) = (&cached.id, step.game.sequence());
+        self.metrics.count(&step);
+        cached.advance(step);
+        // Nobody can be following a game that did not exist.
+        if sequence > 1 {
+            self.followed.announce(id, sequence, &text);
+        }
+        if effects.interrupts_bot {
+            self.bots.call_off(id, sequence - 1);
+        }
+        if let Some(job) = &effects.bot_job {
+            self.bots.ask(job);
+        }
+        let Outboxes { results, notices, reports } = &self.outboxes;
+        let written = [
+            (results, effects.result.is_some()),
+            (notices, !effects.notices.is_empty()),
+            (reports, effects.report.is_some()),
+        ];
+        written.into_iter().filter(|(_, has_news)| *has_news).for_each(|(outbox, _)| outbox.wake());
+        self.previews.put(id, cached.game());
+        if effects.changes_lobby {
+            self.bus.publish(Self::LOBBY_TOPIC, &[]);
+        }
+        if let Some(rematch) = rematch {
+            self.publish(rematch);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+use turnhall_domain::game::{Game, Occupant, Phase, Seat};
+use turnhall_domain::rules::GameType;
+use turnhall_proto::v1;
+use turnhall_runtime::wire;
+
+/// Which of a game's bulky fields to fill in.
+#[derive(Clone, Copy, Default)]
+pub struct Detail {
+    legal_moves: bool,
+    history: bool,
+}
+
+impl Detail {
+    /// For a read or a snapshot.
+    pub fn read(legal_moves: bool) -> Self {
+        Self { legal_moves, history: true }
+    }
+
+    /// For the reply to a write.
+    pub fn write(legal_moves: bool) -> Self {
+        Self { legal_moves, history: false }
+    }
+}
+
+pub fn game_type(game_type: &GameType) -> v1::GameType {
+    v1::GameType {
+        name: game_type.name().to_owned(),
+        title: game_type.title().to_owned(),
+        sides: game_type.sides().to_vec(),
+        start_position: game_type.start().text(),
+        rating_pool: wire::rating_pool(game_type),
+    }
+}
+
+pub(super) fn game(id: &str, epoch: &str, game: &Game, detail: Detail) -> v1::Game {
+    let (setup, position) = (game.setup(), game.position());
+    v1::Game {
+        id: id.to_owned(),
+        game_type: setup.game_type.clone(),
+        state: state(game.phase()).into(),
+        sequence: wire::count(game.sequence()),
+        epoch: epoch.to_owned(),
+        seats: game.seats().iter().enumerate().map(|(index, occupied)| seat(game, index, occupied)).collect(),
+        turn: wire::count(position.turn()),
+        moves: move_texts(game),
+        position: position.text(),
+        start_position: setup.start_position.clone().unwrap_or_default(),
+        legal_moves: if detail.legal_moves { playable_moves(game) } else { Vec::new() },
+        last_move: last_moves(game, 1).pop(),
+        history: last_moves(game, if detail.history { usize::MAX } else { 0 }),
+        result: result(game),
+        rated: setup.rated,
+        rating_pool: wire::rating_pool(game.game_type()),
+        time_control: setup.timing.control.map(wire::time_control),
+        create_time: Some(wire::timestamp(game.create_time())),
+        end_time: game.ending().map(|ending| wire::timestamp(ending.time)),
+        clock: clock(game),
+        deadline: game.phase_deadline().map(wire::timestamp),
+        first_move_timeout: Some(wire::duration(setup.timing.first_move.unwrap_or_default())),
+        away_timeout: Some(wire::duration(setup.timing.away.unwrap_or_default())),
+        offers: offers(game),
+        claimable_draw: game.claimable_draw().unwrap_or_default(),
+        redoable_moves: wire::count(game.redoable_plies()),
+        rematch_game_id: game.rematch_id().unwrap_or_default().to_owned(),
+        private: setup.invite_code.is_some(),
+        invite_code: setup.invite_code.clone().unwrap_or_default(),
+        imported: setup.imported.is_some(),
+        tournament_id: setup.tournament_id.clone().unwrap_or_default(),
+        tournament_round: setup.tournament_round.map_or(0, wire::count),
+        start_time: game.start_time().map(wire::timestamp),
+    }
+}
+
+pub(super) fn playable_moves(game: &Game) -> Vec<String> {
+    if game.phase() == Phase::Active { game.position().legal_moves() } else { Vec::new() }
+}
+
+pub(super) fn move_texts(game: &Game) -> Vec<String> {
+    game.plies().iter().map(|ply| ply.text.clone()).collect()
+}
+
+/// At most `count` moves, ending with the last.
+pub(super) fn last_moves(game: &Game, count: usize) -> Vec<v1::Move> {
+    let numbered = game.plies().iter().enumerate().skip(game.plies().len().saturating_sub(count));
+    numbered
+        .map(|(index, ply)| {
+            let details = ply.details.clone();
+            v1::Move {
+                number: wire::count(index + 1),
+                seat: wire::count(ply.seat),
+                r#move: ply.text.clone(),
+                notation: details.notation,
+                piece: details.piece,
+                captured: details.captured,
+                check: details.check,
+                winning_line: details.winning_line,
+                time: ply.time.map(wire::timestamp),
+                clock: ply.clock.map(wire::duration),
+            }
+        })
+        .collect()
+}
+
+pub(super) fn result(game: &Game) -> Option<v1::GameResult> {
+    let outcome = game.ending()?.outcome.clone();
+    Some(v1::GameResult { scores: outcome.scores, reason: outcome.reason })
+}
+
+pub(super) fn clock(game: &Game) -> Option<v1::Clock> {
+    let face = game.clock_face()?;
+    Some(v1::Clock {
+        remaining: face.remaining.into_iter().map(wire::duration).collect(),
+        running_since: face.running_since.map(wire::timestamp),
+    })
+}
+
+pub(super) fn offers(game: &Game) -> Vec<v1::Offer> {
+    let shown = |offer: &turnhall_domain::game::Offer| v1::Offer {
+        id: offer.id.to_string(),
+        kind: offer.kind.name().to_owned(),
+        seat: wire::count(offer.seat),
+        awaiting_seats: offer.awaiting.iter().copied().map(wire::count).collect(),
+        expire_time: Some(wire::timestamp(offer.expire_time)),
+    };
+    game.offers().iter().map(shown).collect()
+}
+
+pub fn state(phase: Phase) -> v1::GameState {
+    match phase {
+        Phase::Waiting => v1::GameState::Waiting,
+        Phase::Active => v1::GameState::Active,
+        Phase::Paused => v1::GameState::Paused,
+        Phase::Finished => v1::GameState::Finished,
+    }
+}
+
+fn seat(game: &Game, index: usize, seat: &Seat) -> v1::Seat {
+    let state = match seat.occupant {
+        _ if seat.out => v1::SeatState::Out,
+        Occupant::Player(_) | Occupant::Bot(_) => v1::SeatState::Taken,
+        Occupant::Invited(_) => v1::SeatState::Invited,
+        Occupant::Open => v1::SeatState::Open,
+    };
+    v1::Seat {
+        player_id: seat.occupant.member().unwrap_or_default().to_owned(),
+        bot: if let Occupant::Bot(level) = seat.occupant { level.name().to_owned() } else { String::new() },
+        side: game.game_type().sides().get(index).cloned().unwrap_or_default(),
+        state: state.into(),
+        recorded_name: game
+            .setup()
+            .imported
+            .as_ref()
+            .and_then(|imported| imported.names.get(index).cloned())
+            .unwrap_or_default(),
+        name: String::new(),
+        rating: None,
+    }
+}
