@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use metrics::{gauge, histogram};
 use parking_lot::{Condvar, Mutex};
@@ -20,6 +20,9 @@ use crate::schedule::{Priority, Schedule, Ticket};
 
 /// How often a search that panics is run.
 const TRIES: usize = 2;
+/// A search offers its core to other threads this often. A move passes through several threads, and each would
+/// otherwise wait for the rest of the search's time slice.
+const YIELD_PAUSE: Duration = Duration::from_micros(300);
 
 #[derive(Clone)]
 pub struct Question {
@@ -167,7 +170,14 @@ fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant
     let mut searcher: Option<Searcher> = None;
     for Task { question: Question { position, level, seed, priority, .. }, answer } in tasks {
         let start = Instant::now();
-        let mut stop = |_| stop_time().is_none_or(|time| time <= Instant::now());
+        let mut next_yield = start + YIELD_PAUSE;
+        let mut stop = |_| {
+            if next_yield <= Instant::now() {
+                std::thread::yield_now();
+                next_yield = Instant::now() + YIELD_PAUSE;
+            }
+            stop_time().is_none_or(|time| time <= Instant::now())
+        };
         let search = || searcher.get_or_insert_default().search(&position, level, seed, &mut stop);
         // A panic costs this search, and the searcher that it may have left half changed.
         match catch_unwind(AssertUnwindSafe(search)) {

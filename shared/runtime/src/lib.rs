@@ -13,12 +13,14 @@ pub mod listener;
 pub mod paging;
 pub mod rpc;
 pub mod telemetry;
+mod when_woken;
 pub mod wire;
 
 pub use clock::Clock;
 pub use engines_clock::follow_the_engines_clock;
 pub use error::Reason;
 pub use lifecycle::Lifecycle;
+pub use when_woken::WhenWoken;
 
 /// What every service is handed when it starts.
 #[derive(Clone)]

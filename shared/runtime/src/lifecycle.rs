@@ -5,12 +5,14 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::select;
 use futures_util::{FutureExt, Stream, StreamExt};
 use tokio::sync::watch;
-use tokio_util::sync::CancellationToken;
+use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
 use tokio_util::task::TaskTracker;
 use tonic::Status;
 
+use crate::WhenWoken;
 use crate::error::shutting_down;
 
 /// A server's life: whether it is ready, its background tasks, and how they end.
@@ -45,12 +47,16 @@ impl Lifecycle {
     /// Runs work that shutdown waits for. It must watch [`Self::stopping`], or be short.
     pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
         // Unboxed, the wrapper would keep room for three copies of it, in every connection's task.
-        self.work.spawn(self.stopped.clone().run_until_cancelled_owned(Box::pin(work)));
+        self.work.spawn(select(self.until_stopped(), Box::pin(work)).map(drop));
     }
 
     /// Runs a helper that serves the work in flight, and is dropped after it.
     pub fn spawn_helper(&self, helper: impl Future<Output = ()> + Send + 'static) {
-        self.helpers.spawn(self.stopped.clone().run_until_cancelled_owned(helper));
+        self.helpers.spawn(select(self.until_stopped(), Box::pin(helper)).map(drop));
+    }
+
+    fn until_stopped(&self) -> WhenWoken<WaitForCancellationFutureOwned> {
+        WhenWoken::new(self.stopped.clone().cancelled_owned())
     }
 
     /// Runs a chore now and then again after each pause, as a helper. A run of failures is logged once.
@@ -92,7 +98,7 @@ impl Lifecycle {
         &self,
         stream: impl Stream<Item = Result<T, Status>> + Send + 'static,
     ) -> Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>> {
-        let mut stream = Box::pin(stream.take_until(self.stopping.clone().cancelled_owned()));
+        let mut stream = Box::pin(stream.take_until(WhenWoken::new(self.stopping.clone().cancelled_owned())));
         let mut farewell = Some(self.stopping.clone());
         Box::pin(futures_util::stream::poll_fn(move |context| {
             stream.poll_next_unpin(context).map(|item| {

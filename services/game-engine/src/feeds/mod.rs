@@ -96,18 +96,23 @@ impl Feeds {
             }
             drop(catch_up);
             visit.shown.mark_changed();
+            let mut presence_changed = visit.changed();
             loop {
                 let event = tokio::select! {
                     biased;
                     event = feed.next() => event.map(Some).ok_or_else(|| why_closed(cached)),
-                    Ok(()) = visit.shown.changed() => Ok(None),
+                    () = &mut presence_changed => Ok(None),
                 }?;
                 let message = match event {
                     Some(event) => {
                         feeds.note_delivery(&event, &visit);
                         Some(feeds.message(cached, event, legal_moves).await)
                     }
-                    None => visit.shown.borrow_and_update().clone().map(|shown| feeds.own(Update::Presence(shown))),
+                    None => {
+                        let shown = visit.shown.borrow_and_update().clone();
+                        presence_changed = visit.changed();
+                        shown.map(|shown| feeds.own(Update::Presence(shown)))
+                    }
                 };
                 if let Some(message) = message {
                     yield message;

@@ -14,7 +14,7 @@ use tokio::sync::watch;
 use turnhall_domain::game::Game;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1;
-use turnhall_runtime::{Clock, ids};
+use turnhall_runtime::{Clock, WhenWoken, ids};
 use turnhall_store::StoreError;
 use turnhall_store::live::{Bus, Live, Subscription};
 use visitors::{Games, Visitors};
@@ -165,6 +165,16 @@ impl Presence {
 }
 
 impl Visit {
+    /// Resolves once `shown` has a value that has not been seen.
+    pub fn changed(&self) -> impl Future<Output = ()> + Unpin + use<> {
+        let mut shown = self.shown.clone();
+        WhenWoken::new(async move {
+            if shown.changed().await.is_err() {
+                std::future::pending().await
+            }
+        })
+    }
+
     /// Whether some player is shown as away, so that a move may start or stop their hold.
     pub fn misses_a_player(&self) -> bool {
         self.shown.borrow().as_ref().is_some_and(|shown| shown.seats.iter().any(|seat| !seat.present))

@@ -11,7 +11,7 @@ use tonic::{Request, Status};
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{ListRevocationsRequest, Revocation};
 use turnhall_runtime::rpc::Replies;
-use turnhall_runtime::{Context, error, wire};
+use turnhall_runtime::{Context, WhenWoken, error, wire};
 
 const PAUSE: Duration = Duration::from_secs(1);
 /// Short, so that a replica of accounts which has frozen delays a revocation little.
@@ -116,7 +116,7 @@ impl State {
 impl Tie {
     /// Ends the replies with `SESSION_REVOKED` when the session is, ahead of any that are waiting.
     pub fn bind<T: Send + 'static>(mut self, replies: Replies<T>) -> Replies<T> {
-        let revoked = Box::pin(async move { while self.0.changed().await.is_ok() {} });
+        let revoked = WhenWoken::new(async move { while self.0.changed().await.is_ok() {} });
         let mut replies = replies.take_until(revoked);
         Box::pin(stream::poll_fn(move |context| {
             let next = replies.poll_next_unpin(context);

@@ -1,15 +1,18 @@
 //! One socket's life: reading, writing, pings and closing.
 
 use std::error::Error;
+use std::task::Poll;
 use std::time::Duration;
 
 use axum::extract::ws::{CloseFrame, Message, close_code};
 use bytes::Bytes;
-use futures_util::{Sink, SinkExt, Stream, StreamExt};
+use futures_util::future::OptionFuture;
+use futures_util::{Sink, SinkExt, Stream, StreamExt, poll};
 use http::HeaderValue;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, interval_at, sleep_until, timeout};
+use tokio::time::{Instant, interval_at, sleep, timeout};
 use tokio_tungstenite::tungstenite;
+use turnhall_runtime::WhenWoken;
 
 use super::calls::{Calls, Outgoing};
 use crate::dispatch::Dispatcher;
@@ -55,18 +58,20 @@ async fn read(
     outgoing: Outgoing,
 ) -> Option<CloseFrame> {
     let lifecycle = dispatcher.lifecycle().clone();
-    let first_frame_by = Instant::now() + dispatcher.settings().client_timeout;
+    let mut no_first_frame = Some(Box::pin(sleep(dispatcher.settings().client_timeout)));
+    let mut writer_gone = WhenWoken::new(outgoing.closed());
     let mut calls = Calls::new(dispatcher, address, authorization, outgoing.clone());
     let mut last_heard = Instant::now();
     let mut pings = interval_at(last_heard + PING_INTERVAL, PING_INTERVAL);
     loop {
+        no_first_frame.take_if(|_| calls.has_heard_a_frame());
         let answer = tokio::select! {
-            () = outgoing.closed() => return None,
+            () = &mut writer_gone => return None,
             () = lifecycle.stopping(), if calls.is_empty() => {
                 return Some(close(close_code::AWAY, "The server is shutting down. Connect again."));
             }
             // A browser answers pings by itself, even on a socket that its page never uses.
-            () = sleep_until(first_frame_by), if !calls.has_heard_a_frame() => {
+            Some(()) = OptionFuture::from(no_first_frame.as_mut()) => {
                 return Some(close(close_code::POLICY, "No frame was sent."));
             }
             () = calls.run_until_one_ends() => None,
@@ -94,12 +99,20 @@ async fn read(
 /// Writes until the queue ends. Gives up on a client that has stopped reading.
 async fn write(mut queue: mpsc::Receiver<Box<Message>>, sink: &mut (impl Sink<Message> + Unpin)) -> Option<()> {
     while let Some(frame) = queue.recv().await {
-        timeout(LONGEST_WRITE, sink.feed(*frame)).await.ok()?.ok()?;
+        in_time(sink.feed(*frame)).await?.ok()?;
         if queue.is_empty() {
-            timeout(LONGEST_WRITE, sink.flush()).await.ok()?.ok()?;
+            in_time(sink.flush()).await?.ok()?;
         }
     }
     Some(())
+}
+
+/// Most writes are done at once, and need no timer.
+async fn in_time<T>(mut write: impl Future<Output = T> + Unpin) -> Option<T> {
+    match poll!(&mut write) {
+        Poll::Ready(outcome) => Some(outcome),
+        Poll::Pending => Box::pin(timeout(LONGEST_WRITE, write)).await.ok(),
+    }
 }
 
 fn unreadable(error: &axum::Error) -> CloseFrame {

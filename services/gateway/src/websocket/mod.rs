@@ -23,7 +23,7 @@ use crate::edge::{Accepted, Client};
 use crate::error;
 
 /// The default of 128 KiB would cost over a gigabyte at 10,000 connections.
-const READ_BUFFER: usize = 1024;
+const READ_BUFFER: usize = 512;
 const WRITE_BUFFER: usize = 2048;
 const CONTROL_HEADER: usize = 6;
 

@@ -40,9 +40,9 @@ const PURGE_STEP: u32 = 1000;
 const SQLITE_READERS: u32 = 4;
 
 /// Only `FULL` survives a power cut. What is kept in memory is only the means to undo one statement.
-const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000; \
+const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -4000; \
     PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON";
-const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON";
+const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON; PRAGMA cache_size = -1000";
 /// The timeout frees the locks of a replica that has frozen. A stricter `synchronous_commit` is kept.
 const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '2s'; SET client_min_messages = warning; \
     SET default_transaction_isolation = 'read committed'; \
