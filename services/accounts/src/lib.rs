@@ -1,6 +1,6 @@
 //! Turnhall's accounts service: players, sessions, ratings, leaderboards and notifications.
 //!
-//! It is made of parts. Each is handed what it needs, and uses only parts that [`Accounts::new`] builds before it.
+//! It is made of parts. Each is handed what it needs, and uses only parts that `Accounts::new` builds before it.
 //! The handlers in `api` are above them all.
 //!
 //! This crate is internal to Turnhall.
