@@ -1,7 +1,8 @@
 //! Redis can be stopped, wiped and replaced.
 
+use prost::Message;
 use rustix::process::Signal;
-use turnhall_sdk::v1::{Game, TicketState};
+use turnhall_sdk::v1::{Game, ListGamesRequest, TicketState};
 use turnhall_testkit::{Proxy, Redis, Sentinels};
 
 use super::{bots_move, bots_turn, expect_moves, watch};
@@ -63,14 +64,16 @@ async fn a_list_shows_a_games_preview_unless_that_is_behind_the_log_or_gone() {
     cluster.restart().await;
     let (redis, player) = (cluster.redis(), cluster.guest().await);
     let game = player.play(player.practice("tic-tac-toe", "").await, "b2").await;
-    let key = format!("game:{}", game.id);
-    let written =
-        async || until("the preview", async || redis.command(&["HGET", &key, "position"]) == game.position).await;
+    let (key, sequence) = (format!("preview:{}", game.id), game.sequence.to_string());
+    let written = async || until("the preview", async || redis.command(&["HGET", &key, "sequence"]) == sequence).await;
 
     written().await;
-    let listed = async || player.games().await.remove(0).position;
+    let listed = async || summaries(&player).await.remove(0).position;
+    // In protobuf, a field that is given again replaces its first value.
+    let plant = "redis.call('HSET', KEYS[1], 'summary', redis.call('HGET', KEYS[1], 'summary') .. ARGV[1])";
+    let planted = String::from_utf8(Game { position: "planted".into(), ..Game::default() }.encode_to_vec()).unwrap();
     until("the preview to be listed", async || {
-        redis.command(&["HSET", &key, "position", "planted"]);
+        redis.command(&["EVAL", plant, "1", &key, &planted]);
         listed().await == "planted"
     })
     .await;
@@ -150,8 +153,8 @@ async fn assert_it_works_on(cluster: &Deployment, master: &Redis) {
     await_subscription(master, &game.id).await;
     until("a preview", async || {
         // Listing writes the previews that it misses.
-        player.games().await;
-        master.command(&["EXISTS", &format!("game:{}", game.id)]) == "1"
+        summaries(&player).await;
+        master.command(&["EXISTS", &format!("preview:{}", game.id)]) == "1"
     })
     .await;
     let ticket = player.join("chess").await.unwrap();
@@ -162,6 +165,11 @@ async fn assert_it_works_on(cluster: &Deployment, master: &Redis) {
     .await;
     player.leave(&ticket.id).await;
     cluster.assert_it_works().await;
+}
+
+async fn summaries(player: &Player) -> Vec<Game> {
+    let request = ListGamesRequest { player_id: "me".into(), summary: true, ..Default::default() };
+    player.client.call(request).await.unwrap().games
 }
 
 async fn await_subscription(redis: &Redis, game_id: &str) {

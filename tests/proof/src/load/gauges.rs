@@ -65,8 +65,8 @@ impl Gauges {
             let count = |script| block_in_place(|| redis.command(&["EVAL", script, "0"]));
             let sessions = block_in_place(|| postgres.sql("SELECT COUNT(*) FROM pg_stat_activity"));
             for (what, whose, count) in [
-                (PREVIEWS, "Redis", count("return #redis.call('KEYS', 'game:*')")),
-                ("other Redis keys", "Redis", count("return redis.call('DBSIZE') - #redis.call('KEYS', 'game:*')")),
+                (PREVIEWS, "Redis", count("return #redis.call('KEYS', 'preview:*')")),
+                ("other Redis keys", "Redis", count("return redis.call('DBSIZE') - #redis.call('KEYS', 'preview:*')")),
                 ("Redis channels", "Redis", count("return #redis.call('PUBSUB', 'CHANNELS')")),
                 ("PostgreSQL sessions", "PostgreSQL", sessions),
             ] {
