@@ -11,7 +11,7 @@ use turnhall_store::live::{Bus, Subscription};
 use turnhall_store::{StoreError, row, sql};
 
 use super::tail::LogTail;
-use super::{CachedGame, Log};
+use super::{CachedGame, LAST_SEQUENCE_OF_KEY, Log};
 use crate::error::{Error, contained};
 
 const GAMES_PER_READ: usize = 1000;
@@ -97,9 +97,8 @@ impl Followed {
         let (database, mut behind) = (&self.log.database, HashSet::new());
         for games in games.chunks(GAMES_PER_READ) {
             let Some(ids) = database.rows(games.iter().map(|it| row![&it.id])) else { continue };
-            let read =
-                "SELECT column1, COALESCE((SELECT MAX(sequence) FROM game_events WHERE game_id = column1), 0) FROM";
-            let last: HashMap<String, i64> = database.fetch(sql!(read).and(ids)).await?.into_iter().collect();
+            let read = sql!("SELECT column1, COALESCE((").then(LAST_SEQUENCE_OF_KEY).then("), 0) FROM");
+            let last: HashMap<String, i64> = database.fetch(read.and(ids)).await?.into_iter().collect();
             // Compared after the read, or every game that is being played would seem to be behind.
             let is_behind = |it: &&Arc<CachedGame>| {
                 last.get(&it.id).is_some_and(|&last| last == 0 || i64::from(it.game().sequence()) < last)

@@ -31,6 +31,8 @@ use crate::view::View;
 pub const REQUESTS: Requests = Requests { table: "game_requests" };
 /// The sequence of the last event of the row of `games` that is being read. A plain move does not update that row.
 pub const LAST_SEQUENCE: &str = "COALESCE((SELECT MAX(sequence) FROM game_events WHERE game_id = games.id), 0)";
+/// The same for the game whose id is `column1`. It gives nothing if there is no such game.
+const LAST_SEQUENCE_OF_KEY: &str = "SELECT MAX(sequence) FROM game_events WHERE game_id = column1";
 /// Short games kept folded in memory, besides those that are pinned.
 const CACHED_GAMES: usize = 50_000;
 
@@ -53,7 +55,6 @@ impl Log {
         outboxes: Outboxes,
         lifecycle: &Lifecycle,
     ) -> Arc<Self> {
-        let last_sequence = "SELECT MAX(sequence) FROM game_events WHERE game_id = column1";
         Arc::new(Self {
             database: database.clone(),
             registry,
@@ -61,7 +62,7 @@ impl Log {
             cache: Cache::with_weighter(CACHED_GAMES, CACHED_GAMES as u64, ByLength),
             pinned: Default::default(),
             appends: GroupCommit::start(database, Appender { outboxes }, lifecycle),
-            last_sequences: GroupRead::start(database.clone(), last_sequence, lifecycle),
+            last_sequences: GroupRead::start(database.clone(), LAST_SEQUENCE_OF_KEY, lifecycle),
         })
     }
 

@@ -106,11 +106,11 @@ impl Drop for Connection {
 /// A write transaction, rolled back unless it is committed. It must not span a call to anything but the database.
 pub struct Transaction {
     connection: Connection,
-    _permit: Option<OwnedSemaphorePermit>,
+    _permit: OwnedSemaphorePermit,
 }
 
 impl Transaction {
-    pub(super) async fn begin(database: &Database, permit: Option<OwnedSemaphorePermit>) -> Result<Self, StoreError> {
+    pub(super) async fn begin(database: &Database, permit: OwnedSemaphorePermit) -> Result<Self, StoreError> {
         let (mut connection, dialect) = (Connection::from(&database.writers, database).await?, database.dialect);
         // Set first, so that a caller who gives up during BEGIN still causes a rollback.
         connection.in_transaction = true;

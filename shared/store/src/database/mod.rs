@@ -171,9 +171,10 @@ impl Database {
             self.writers.options().get_acquire_timeout(),
             self.ordinary_writes.clone().acquire_owned(),
         );
-        let permit = permit.await.map_err(|_| StoreError::Unreachable("no connection came free".to_owned()))?;
+        let permit = permit.await.ok().and_then(Result::ok);
+        let permit = permit.ok_or_else(|| StoreError::Unreachable("no connection came free".to_owned()))?;
         drop(place);
-        self.unless_down(Transaction::begin(self, permit.ok())).await
+        self.unless_down(Transaction::begin(self, permit)).await
     }
 
     /// Gives up once the database is known to be gone. Otherwise calls that take turns, as those of one game do, would
