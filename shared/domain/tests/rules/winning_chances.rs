@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use turnhall_domain::rules::Position;
 
-use crate::{game, outside_data, played};
+use crate::{game, played};
 
 /// `W` if White can win and `B` if Black can, with `-` for a side that cannot.
 fn chances(position: &Position) -> String {
@@ -96,11 +96,13 @@ fn whoever_mates_in_a_random_game_could_win_all_along() {
     assert!(mates > 50 && hopeless.len() > 50, "{mates} mates and {} dead positions", hopeless.len());
 }
 
+/// The variable names `tests/test-vector.txt` of the D3-Chess project, whose licence keeps it out of this one.
 #[test]
-#[ignore = "needs TURNHALL_TEST_DATA"]
-fn no_winnable_position_of_the_outside_data_is_called_drawn() {
+#[ignore = "needs TURNHALL_TEST_D3_CHESS"]
+fn no_winnable_position_of_d3_chess_is_called_drawn() {
+    let positions = std::fs::read_to_string(std::env::var("TURNHALL_TEST_D3_CHESS").unwrap()).unwrap();
     let (mut unwinnable, mut proved, mut refused) = (0, 0, 0);
-    for line in outside_data("unwinnability.txt").lines().filter(|line| !line.starts_with('#')) {
+    for line in positions.lines().filter(|line| !line.starts_with('#')) {
         let (expected, fen) = line.split_at(2);
         // Some are composed with more pieces than a game can have.
         let Ok(position) = game("chess").position(fen) else {
