@@ -9,9 +9,8 @@ use turnhall_runtime::Reason;
 use turnhall_runtime::error::quoted;
 use turnhall_runtime::rpc::{Method, Service};
 
-use crate::guard::Priority;
 use crate::rates::Class;
-use crate::routing::{DEFAULT_REQUEST_LIMIT, PRIORITIES, ROUTES, Route};
+use crate::routing::{DEFAULT_REQUEST_LIMIT, MOVE, OTHER_WIDTHS, ROUTES, Route, USUAL_WIDTH};
 
 pub const PACKAGE: &str = "turnhall.v1";
 
@@ -38,7 +37,8 @@ pub struct Rpc {
     pub service: Service,
     /// Absent for a stream.
     pub route: Option<&'static Route>,
-    pub priority: Priority,
+    pub is_move: bool,
+    pub lane_width: u32,
     /// The field of its request that names a game, if there is one.
     pub game_id: Option<FieldDescriptor>,
 }
@@ -99,9 +99,10 @@ impl Rpc {
         if let Some(field) = path_fields.find(|field| descriptor.input().get_field_by_name(field).is_none()) {
             return Err(format!("has no field `{field}` for its path"));
         }
-        let priority = PRIORITIES.iter().find(|(rpc, _)| name == format!("{PACKAGE}.{rpc}"));
+        let is = |rpc| name == format!("{PACKAGE}.{rpc}");
         Ok(Self {
-            priority: priority.map_or(Priority::Ordinary, |&(_, priority)| priority),
+            is_move: is(MOVE),
+            lane_width: OTHER_WIDTHS.iter().find(|&&(rpc, _)| is(rpc)).map_or(USUAL_WIDTH, |&(_, width)| width),
             method: Method::named(name),
             service: Service::answering(descriptor.parent_service().full_name())
                 .ok_or("has no service to answer it")?,
@@ -158,7 +159,7 @@ mod tests {
         let api = Api::load().unwrap();
         assert!(api.routed().all(|(route, rpc)| route.verb != http::Method::GET || rpc.only_reads()));
         assert!(api.routed().all(|(route, rpc)| route.path.starts_with("/v1/admin/") == rpc.is_admin()));
-        assert_eq!(api.rpcs().filter(|rpc| rpc.priority != Priority::Ordinary).count(), PRIORITIES.len());
+        assert_eq!(api.rpcs().filter(|rpc| rpc.lane_width != USUAL_WIDTH).count(), OTHER_WIDTHS.len());
     }
 
     #[test]

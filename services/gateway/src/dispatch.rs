@@ -11,9 +11,10 @@ use turnhall_runtime::rpc::{self, Answer, Format, Head, Inbound, Port, Replies, 
 use turnhall_runtime::{Lifecycle, Reason, error};
 
 use crate::api::{Api, Rpc};
-use crate::guard::{Guard, Lanes};
+use crate::guard::Guard;
 use crate::holder::Holder;
 use crate::settings::Settings;
+use crate::shedder::{self, Refusal, Shedder};
 use crate::{json, protobuf};
 
 const LARGEST_REPLY: usize = 16 * 1024 * 1024;
@@ -50,7 +51,7 @@ struct Shared {
     lifecycle: Lifecycle,
     verifier: Verifier,
     guard: Guard,
-    lanes: Lanes,
+    shedder: Shedder,
     settings: Settings,
 }
 
@@ -63,8 +64,8 @@ impl Dispatcher {
         guard: Guard,
         settings: Settings,
     ) -> Self {
-        let (inbound, lanes) = (Inbound::at_gateway(), Lanes::new(&api));
-        Self(Arc::new(Shared { api, inbound, services, lifecycle, verifier, guard, lanes, settings }))
+        let (inbound, shedder) = (Inbound::at_gateway(), Shedder::new(&api));
+        Self(Arc::new(Shared { api, inbound, services, lifecycle, verifier, guard, shedder, settings }))
     }
 
     pub fn api(&self) -> &Api {
@@ -79,10 +80,6 @@ impl Dispatcher {
         &self.0.guard
     }
 
-    pub fn lanes(&self) -> &Lanes {
-        &self.0.lanes
-    }
-
     pub fn settings(&self) -> &Settings {
         &self.0.settings
     }
@@ -91,6 +88,15 @@ impl Dispatcher {
     pub fn check_token(&self, token: &str, address: &Holder) -> Result<(), Status> {
         let identity = self.0.verifier.verify(token).map_err(|refusal| self.guard().note_refusal(address, refusal))?;
         self.guard().check_session(&identity)
+    }
+
+    /// Refuses a call that the shedder has no room for, before anything else is spent on it.
+    pub fn check_room(&self, rpc: &Rpc, address: &Holder, head: &Head) -> Result<(), Status> {
+        let caller = || {
+            let caller = authenticate(rpc.method, head, &self.0.verifier, None).unwrap_or_default();
+            self.load_bearer(caller.player_id(), address)
+        };
+        self.0.shedder.check(rpc, caller).map_err(|refusal| self.refuse(rpc, refusal))
     }
 
     /// The reply of a unary RPC, which `render` puts in its transport's form. It is answered even while the server is
@@ -114,20 +120,21 @@ impl Dispatcher {
     }
 
     async fn answer(&self, call: &Call) -> Result<Answer, Status> {
-        self.0.lanes.check(&call.rpc)?;
+        self.check_room(&call.rpc, &call.address, &call.head)?;
         let _held = self.guard().request_bytes.carry(&call.address, call.message.clone())?;
         let answer = self.0.inbound.run(call.rpc.method, &call.head, self.forward(call)).await;
         answer.map_err(|refusal| self.guard().note_refusal(&call.address, error::explained(refusal)))
     }
 
-    /// Checks the caller and the request, and in its turn hands the call to its service.
+    /// Checks the caller and the request, and hands the call to its service once the shedder has a place for it.
     async fn forward(&self, call: &Call) -> Result<Answer, Status> {
-        let Shared { verifier, guard, lanes, services, settings, .. } = &*self.0;
+        let Shared { verifier, guard, shedder, services, settings, .. } = &*self.0;
         let Call { rpc, head, address, .. } = call;
         let caller = authenticate(rpc.method, head, verifier, None)?;
         let lease = guard.judge(rpc, address, caller.player_id().map(|_| caller.identity()).transpose()?)?;
+        let bearer = self.load_bearer(caller.player_id(), address);
+        let admitted = shedder.admit(rpc, &bearer, call.message.len()).await.map_err(|it| self.refuse(rpc, it))?;
         let (request, format) = decode(call)?;
-        let priority = Lanes::priority(rpc, &request);
         let forwarded = rpc::Call {
             caller: Some(caller),
             // Accounts counts wrong passwords by it.
@@ -139,10 +146,21 @@ impl Dispatcher {
         };
         drop(request);
         let answer = std::pin::pin!(services[rpc.service as usize].call(forwarded));
-        Ok(match (lanes.run(rpc, priority, answer).await?, lease) {
+        Ok(match (admitted.run(answer).await?, lease) {
             (Answer::Stream(replies), Some(lease)) => Answer::Stream(lease.bind(replies)),
             (answer, _) => answer,
         })
+    }
+
+    fn load_bearer(&self, player_id: Option<&str>, address: &Holder) -> shedder::Caller {
+        let Some(id) = player_id else { return shedder::Caller { holder: address.clone(), address: None } };
+        // With limits off one address may be everybody, as in a load test.
+        let address = (!self.settings().rate_limits.is_off()).then(|| address.clone());
+        shedder::Caller { holder: Holder::Player(id.into()), address }
+    }
+
+    fn refuse(&self, _rpc: &Rpc, refusal: Refusal) -> Status {
+        refusal.status().clone()
     }
 }
 

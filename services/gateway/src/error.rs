@@ -14,7 +14,7 @@ use tonic_types::StatusExt;
 use turnhall_runtime::Reason;
 use turnhall_runtime::rpc::code_name;
 
-use crate::guard::SHED;
+use crate::shedder::Refusal;
 
 /// `google.rpc.Status`, in a pool that knows the types of its details.
 static RPC_STATUS: LazyLock<Option<MessageDescriptor>> = LazyLock::new(|| {
@@ -24,7 +24,8 @@ static RPC_STATUS: LazyLock<Option<MessageDescriptor>> = LazyLock::new(|| {
 });
 
 /// Describing an error costs a good part of what serving a call does, which a flooded server cannot spare.
-static SHED_JSON: LazyLock<String> = LazyLock::new(|| describe(&SHED).to_string());
+static REFUSALS: LazyLock<[(&str, String); Refusal::ALL.len()]> =
+    LazyLock::new(|| Refusal::ALL.map(Refusal::status).map(|status| (status.message(), describe(status).to_string())));
 
 pub fn response(status: &Status) -> Response {
     let body = format!(r#"{{"error":{}}}"#, as_json(status));
@@ -40,7 +41,8 @@ pub fn response(status: &Status) -> Response {
 }
 
 pub fn as_json(status: &Status) -> Cow<'static, str> {
-    if status.message() == SHED.message() { SHED_JSON.as_str().into() } else { describe(status).to_string().into() }
+    let refusal = REFUSALS.iter().find(|(message, _)| *message == status.message());
+    refusal.map_or_else(|| describe(status).to_string().into(), |(_, json)| json.as_str().into())
 }
 
 fn describe(status: &Status) -> Value {

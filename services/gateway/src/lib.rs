@@ -25,6 +25,7 @@ mod reflection;
 mod rest;
 mod routing;
 mod settings;
+mod shedder;
 #[cfg(test)]
 mod testing;
 mod websocket;

@@ -4,7 +4,6 @@
 
 use http::Method;
 
-use crate::guard::Priority;
 use crate::rates::Class;
 
 /// In bytes as sent, whether JSON or protobuf.
@@ -69,14 +68,20 @@ pub const ROUTES: &[Route] = &[
     post("/v1/admin/games/{game_id}/abort", "GameAdminService/AbortGame"),
 ];
 
-/// How each RPC fares under overload, if it is not [`Priority::Ordinary`].
-pub const PRIORITIES: &[(&str, Priority)] = &[
-    ("GameService/MakeMove", Priority::Move),
-    ("GameService/WatchGame", Priority::Watch),
-    ("AiService/SuggestMove", Priority::Search),
-    ("GameService/CreateGame", Priority::NewGame),
-    ("GameService/ImportGames", Priority::NewGame),
-    ("MatchmakingService/JoinQueue", Priority::NewGame),
+pub const MOVE: &str = "GameService/MakeMove";
+
+/// How many calls of an RPC one lane of the shedder lets through at a time.
+pub const USUAL_WIDTH: u32 = 32;
+/// Enough to fill the engine's batches.
+pub const WIDE: u32 = 512;
+const NARROW: u32 = 8;
+pub const OTHER_WIDTHS: &[(&str, u32)] = &[
+    (MOVE, WIDE),
+    // It is slow by design, and its service sheds for itself.
+    ("AiService/SuggestMove", WIDE),
+    // These are work for a core alone, which more at a time would only queue for.
+    ("GameService/ExportGame", NARROW),
+    ("TournamentService/ExportTournament", NARROW),
 ];
 
 pub struct Route {

@@ -1,10 +1,7 @@
 //! Decides whether a call may go ahead, whichever transport it came by.
 
 mod caps;
-mod lane;
-mod lanes;
 mod revocations;
-mod strain;
 
 use std::sync::Arc;
 
@@ -15,8 +12,6 @@ use turnhall_runtime::rpc::Replies;
 use turnhall_runtime::{Clock, Reason};
 
 pub use self::caps::{Cap, Held};
-pub use self::lane::SHED;
-pub use self::lanes::{Lanes, Priority};
 pub use self::revocations::Revocations;
 use self::revocations::Tie;
 use crate::api::Rpc;

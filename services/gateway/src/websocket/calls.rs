@@ -118,8 +118,8 @@ impl Calls {
             return Err(Reason::Overloaded.because(message));
         }
         let rpc = self.dispatcher.api().find(method)?.clone();
-        self.dispatcher.lanes().check(&rpc)?;
         let head = Head::new(self.authorization.clone().filter(|_| !rpc.starts_session()));
+        self.dispatcher.check_room(&rpc, &self.address, &head)?;
         let call = Call { rpc, address: self.address.clone(), head, message, encoding: Encoding::Json(Vec::new()) };
         let (dispatcher, outgoing, own_id) = (self.dispatcher.clone(), self.outgoing.clone(), id.to_owned());
         let call = Box::new(call);

@@ -1,0 +1,71 @@
+//! Each caller's *load*: what its calls of the last second cost. A call costs 1, and 1 more for each KiB in and out.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use crate::holder::Holder;
+
+pub const WINDOW: Duration = Duration::from_secs(1);
+/// A player bears this share of their address's load, since anyone can become many guests. A classroom stays light.
+const SHARE_OF_ADDRESS: f64 = 1.0 / 64.0;
+
+pub struct Caller {
+    /// The player, or without a token the address.
+    pub holder: Holder,
+    /// A player's address, unless one address may be everybody.
+    pub address: Option<Holder>,
+}
+
+pub fn cost_of(bytes: usize) -> u64 {
+    (bytes / 1024) as u64
+}
+
+pub struct Loads(Mutex<Windows>);
+
+/// Only two are kept, so whoever stops calling is soon forgotten.
+struct Windows {
+    start: Instant,
+    current: HashMap<Holder, u64>,
+    previous: HashMap<Holder, u64>,
+}
+
+impl Default for Loads {
+    fn default() -> Self {
+        Self(Mutex::new(Windows { start: Instant::now(), current: HashMap::new(), previous: HashMap::new() }))
+    }
+}
+
+impl Loads {
+    /// Returns the caller's load with `cost` added.
+    pub fn add(&self, caller: &Caller, cost: u64) -> f64 {
+        let mut windows = self.0.lock();
+        let share_of_previous = 1.0 - windows.advance().div_duration_f64(WINDOW);
+        let mut add = |holder: &Holder| {
+            let previous = windows.previous.get(holder).copied().unwrap_or(0);
+            let current = windows.current.entry(holder.clone()).or_default();
+            *current += cost;
+            *current as f64 + previous as f64 * share_of_previous
+        };
+        add(&caller.holder) + caller.address.as_ref().map_or(0.0, add) * SHARE_OF_ADDRESS
+    }
+}
+
+impl Windows {
+    /// Returns how much of the current window has passed.
+    fn advance(&mut self) -> Duration {
+        let passed = self.start.elapsed();
+        if passed < WINDOW {
+            return passed;
+        }
+        self.previous = std::mem::take(&mut self.current);
+        self.start += WINDOW;
+        if passed < 2 * WINDOW {
+            return passed - WINDOW;
+        }
+        (self.start, self.previous) = (Instant::now(), HashMap::new());
+        Duration::ZERO
+    }
+}

@@ -1,0 +1,145 @@
+//! Shares the services between callers, and refuses the heaviest first.
+//!
+//! Each RPC has two lanes, one for light callers and one for heavy ones. So a flood, or a stall behind one RPC, takes no
+//! place from anyone else.
+
+mod lane;
+mod loads;
+mod narrowing;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use tokio::time::Instant;
+use tonic::Status;
+use turnhall_runtime::Reason;
+use turnhall_runtime::rpc::Answer;
+
+use self::lane::{Lane, Place};
+pub use self::loads::Caller;
+use self::loads::Loads;
+use self::narrowing::Narrowing;
+use crate::api::{Api, Rpc};
+
+/// A caller with a greater load is heavy. A person who plays and browses stays under it.
+const LIGHT_LOAD: f64 = 16.0;
+/// How long a light caller may wait for a place. One with twice the light load may wait half as long, and so on.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+
+/// Whose doing a refusal is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    Server,
+    HeavyCaller,
+}
+
+impl Refusal {
+    pub const ALL: [Self; 2] = [Self::Server, Self::HeavyCaller];
+
+    /// Made once, since most calls of a flood get it.
+    pub fn status(self) -> &'static Status {
+        static STATUSES: LazyLock<[Status; 2]> = LazyLock::new(|| {
+            [
+                "The server has more calls than it can take, and has done nothing for this one. Try again.",
+                "The server is busy, and serves those who call less first. It has done nothing for this call. Slow down.",
+            ]
+            .map(|message| Reason::Overloaded.because(message))
+        });
+        &STATUSES[self as usize]
+    }
+}
+
+pub struct Shedder {
+    /// By the RPC's index.
+    lanes: BTreeMap<usize, Lanes>,
+    loads: Loads,
+    narrowing: Narrowing,
+    shed: metrics::Counter,
+}
+
+struct Lanes {
+    light: Lane,
+    heavy: Lane,
+}
+
+/// What a caller's load entitles it to.
+struct Terms<'a> {
+    lane: &'a Lane,
+    /// How many of the lane's places the call takes.
+    places: u32,
+    longest_wait: Duration,
+    refusal: Refusal,
+}
+
+/// A call that may go to its service.
+pub struct Admitted<'a> {
+    shedder: &'a Shedder,
+    caller: &'a Caller,
+    place: Place<'a>,
+    is_light_move: bool,
+}
+
+impl Shedder {
+    pub fn new(api: &Api) -> Self {
+        let lanes = |rpc: &Rpc| Lanes { light: Lane::new(rpc.lane_width), heavy: Lane::new(rpc.lane_width) };
+        Self {
+            lanes: api.rpcs().map(|rpc| (rpc.method.index(), lanes(rpc))).collect(),
+            loads: Loads::default(),
+            narrowing: Narrowing::default(),
+            shed: metrics::counter!(description: "Calls that an overloaded gateway refused unread", "turnhall_shed_calls_total"),
+        }
+    }
+
+    /// Refuses a call that would wait too long, before its message is read. `caller` is asked only if there is a line.
+    pub fn check(&self, rpc: &Rpc, caller: impl FnOnce() -> Caller) -> Result<(), Refusal> {
+        let lanes = &self.lanes[&rpc.method.index()];
+        if !lanes.light.has_a_line() && !lanes.heavy.has_a_line() {
+            return Ok(());
+        }
+        let caller = caller();
+        let terms = self.terms(lanes, self.loads.add(&caller, 0));
+        if terms.lane.has_room(terms.places, terms.longest_wait) {
+            return Ok(());
+        }
+        // Counting refused calls too is what keeps a flood's line short.
+        self.loads.add(&caller, 1);
+        self.shed.increment(1);
+        Err(terms.refusal)
+    }
+
+    /// Counts a call with a request of `bytes`, and waits for its place.
+    pub async fn admit<'a>(&'a self, rpc: &Rpc, caller: &'a Caller, bytes: usize) -> Result<Admitted<'a>, Refusal> {
+        let load = self.loads.add(caller, 1 + loads::cost_of(bytes));
+        let Terms { lane, places, longest_wait, refusal } = self.terms(&self.lanes[&rpc.method.index()], load);
+        let place = lane.enter(places, longest_wait).await.ok_or(refusal)?;
+        Ok(Admitted { shedder: self, caller, place, is_light_move: rpc.is_move && load <= LIGHT_LOAD })
+    }
+
+    fn terms<'a>(&self, lanes: &'a Lanes, load: f64) -> Terms<'a> {
+        if load <= LIGHT_LOAD {
+            return Terms { lane: &lanes.light, places: 1, longest_wait: LONGEST_WAIT, refusal: Refusal::Server };
+        }
+        let (places, longest_wait) = (self.narrowing.factor().round() as u32, LONGEST_WAIT.mul_f64(LIGHT_LOAD / load));
+        Terms { lane: &lanes.heavy, places, longest_wait, refusal: Refusal::HeavyCaller }
+    }
+}
+
+impl Admitted<'_> {
+    /// Runs the call, and adds its reply's size to the caller's load.
+    pub async fn run(self, call: impl Future<Output = Result<Answer, Status>>) -> Result<Answer, Status> {
+        let start = Instant::now();
+        let answer = self.place.hold(call).await;
+        if self.is_light_move {
+            self.shedder.narrowing.note_move(start);
+        }
+        if let Ok(Answer::Reply(reply)) = &answer
+            && let cost @ 1.. = loads::cost_of(reply.len())
+        {
+            self.shedder.loads.add(self.caller, cost);
+        }
+        answer
+    }
+}
