@@ -7,8 +7,10 @@
 
 pub mod codec;
 mod json;
+mod off_thread;
 pub mod server;
 
+pub use off_thread::off_thread;
 use server::Contract;
 
 /// The public API.

@@ -1,17 +1,22 @@
 //! A service's methods as handlers that take a request's bytes, and encode their replies as the caller wants them.
 
+use std::future::ready;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
-use futures_util::{Stream, StreamExt};
+use futures_util::{FutureExt, Stream, StreamExt, TryStreamExt};
 use prost::Message;
 use serde::Serialize;
 use tonic::{Extensions, Request, Response, Status};
 
+use crate::off_thread;
+
 /// JSON spells out names and default values, and most replies are smaller than this.
 const USUAL_JSON: usize = 512;
+/// A reply with more bytes of protobuf takes over a millisecond to write as JSON.
+pub const LARGE_REPLY: usize = 64 * 1024;
 
 /// What the contracts say of one RPC.
 pub struct Contract {
@@ -31,11 +36,17 @@ pub enum Format {
 }
 
 /// A reply. One that goes to many callers can keep what it has encoded.
-pub trait Encode {
+pub trait Encode: Send + 'static {
+    fn is_large(&self) -> bool;
+
     fn encoded(&self, format: Format) -> Bytes;
 }
 
-impl<M: Message + Serialize> Encode for M {
+impl<M: Message + Serialize + 'static> Encode for M {
+    fn is_large(&self) -> bool {
+        self.encoded_len() > LARGE_REPLY
+    }
+
     fn encoded(&self, format: Format) -> Bytes {
         if format == Format::Protobuf {
             return self.encode_to_vec().into();
@@ -73,9 +84,9 @@ pub(crate) fn unary<S, Q, A>(service: &Arc<S>, method: Method<S, Q, A>) -> Handl
 where
     S: Send + Sync + 'static,
     Q: Message + Default + 'static,
-    A: Encode + 'static,
+    A: Encode,
 {
-    handler(service, method, |reply, format| Answer::Reply(reply.encoded(format)))
+    handler(service, method, |reply, format| encode(reply, format).map(Answer::Reply))
 }
 
 pub(crate) fn streaming<S, Q, A>(service: &Arc<S>, method: Method<S, Q, A>) -> Handler
@@ -84,22 +95,34 @@ where
     Q: Message + Default + 'static,
     A: ReplyStream,
 {
-    handler(service, method, |replies, format| Answer::Stream(replies.map(move |it| Ok(it?.encoded(format))).boxed()))
+    handler(service, method, |replies, format| {
+        ready(Answer::Stream(replies.and_then(move |reply| encode(reply, format).map(Ok)).boxed()))
+    })
 }
 
-fn handler<S, Q, A>(service: &Arc<S>, method: Method<S, Q, A>, answer: fn(A, Format) -> Answer) -> Handler
+fn encode(reply: impl Encode, format: Format) -> impl Future<Output = Bytes> {
+    match reply.is_large() {
+        true => off_thread(true, move || reply.encoded(format)).boxed().left_future(),
+        // Here, so that neither a call nor an open stream keeps space for the reply.
+        false => ready(reply.encoded(format)).right_future(),
+    }
+}
+
+fn handler<S, Q, A, F>(service: &Arc<S>, method: Method<S, Q, A>, answer: fn(A, Format) -> F) -> Handler
 where
     S: Send + Sync + 'static,
     Q: Message + Default + 'static,
-    A: 'static,
+    A: Send + 'static,
+    F: Future<Output = Answer> + Send + 'static,
 {
     let service = service.clone();
     Box::new(move |request, caller, format| {
         let service = service.clone();
         Box::pin(async move {
             let request = Q::decode(request).map_err(|error| Status::invalid_argument(error.to_string()))?;
-            let reply = method(&service, Request::from_parts(Default::default(), caller, request)).await?;
-            Ok(answer(reply.into_inner(), format))
+            let request = Request::from_parts(Default::default(), caller, request);
+            let answer = answer(method(&service, request).await?.into_inner(), format);
+            Ok(answer.await)
         })
     })
 }

@@ -11,7 +11,7 @@ use crate::server::{Encode, Format};
 
 pub type AsJson = fn(&[u8]) -> serde_json::Value;
 
-pub fn as_json<M: Message + Serialize + Default>(encoded: &[u8]) -> serde_json::Value {
+pub fn as_json<M: Message + Serialize + Default + 'static>(encoded: &[u8]) -> serde_json::Value {
     serde_json::from_slice(&M::decode(encoded).unwrap().encoded(Format::Json)).unwrap()
 }
 

@@ -6,6 +6,7 @@ use futures_util::{StreamExt, stream};
 use turnhall_domain::game::Game;
 use turnhall_domain::record::{self, Record};
 use turnhall_proto::internal::v1::ExportedGame;
+use turnhall_proto::off_thread;
 
 use crate::error::Error;
 use crate::log::Log;
@@ -21,9 +22,10 @@ pub struct Exports {
 }
 
 impl Exports {
-    pub async fn of_game(&self, id: &str, game: &Game) -> Result<String, Error> {
+    pub async fn of_game(&self, id: &str, game: &Arc<Game>) -> Result<String, Error> {
         let names = self.names.of(game.members()).await?;
-        Ok(record::write(&self.log.view(id, game).record(|id| names.get(id).cloned().unwrap_or_default())))
+        let name_of = move |id: &str| names.get(id).cloned().unwrap_or_default();
+        Ok(self.log.show(id, game, |view| record::write(&view.record(name_of))).await)
     }
 
     /// A file of a tournament's games, and how many of those asked for it covers.
@@ -46,11 +48,12 @@ impl Exports {
         }
         let players: Vec<&str> = games.iter().flat_map(|(game, _)| game.members()).collect();
         let names = self.names.of(players.into_iter()).await?;
-        let write = |(game, ExportedGame { game_id, round }): &(Arc<Game>, ExportedGame)| {
-            let tags = vec![("Event".to_owned(), event.to_owned()), ("Round".to_owned(), round.clone())];
-            let record = self.log.view(game_id, game).record(|id| names.get(id).cloned().unwrap_or_default());
+        let (log, event) = (self.log.clone(), event.to_owned());
+        let write = move |(game, ExportedGame { game_id, round }): &(Arc<Game>, ExportedGame)| {
+            let tags = vec![("Event".to_owned(), event.clone()), ("Round".to_owned(), round.clone())];
+            let record = log.view(game_id, game).record(|id| names.get(id).cloned().unwrap_or_default());
             format!("{}\n\n", record::write(&Record { tags, ..record }).trim_end())
         };
-        Ok((games.iter().map(write).collect(), covered))
+        Ok((off_thread(true, move || games.iter().map(write).collect()).await, covered))
     }
 }

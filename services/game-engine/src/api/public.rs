@@ -85,9 +85,11 @@ impl GameService for PublicApi {
         let (caller, request) = Caller::of(request);
         let cached = self.0.log.cached(&request.game_id).await?;
         let game = self.0.referee.admit(&cached, caller.player_id(), &request.invite_code).await?;
+        let detail = Detail::read(request.include_legal_moves);
+        let shown = self.0.log.show(&request.game_id, &game, move |view| view.game(detail)).await;
         Ok(Response::new(GetGameResponse {
             presence: self.0.referee.presence.show_to(&cached, &game, caller.player_id()).await,
-            game: Some(self.shown(&request.game_id, &game, Detail::read(request.include_legal_moves)).await),
+            game: Some(self.0.names.filled(shown).await),
             server_time: Some(wire::timestamp(self.0.context.clock.now())),
         }))
     }

@@ -103,7 +103,8 @@ impl Listing {
         if summary {
             self.previews.put(&id, game.clone());
         }
-        Ok(self.log.view(&id, &game).game(if summary { Detail::default() } else { Detail::read(false) }))
+        let detail = if summary { Detail::default() } else { Detail::read(false) };
+        Ok(self.log.show(&id, &game, move |view| view.game(detail)).await)
     }
 }
 

@@ -74,7 +74,7 @@ impl Feeds {
         let mut catch_up = CatchUp::new(cached, cursor.unwrap_or(game.sequence()), game.sequence(), legal_moves);
         let mut page = match cursor {
             None => {
-                let snapshot = self.log.view(game_id, &game).game(Detail::read(legal_moves));
+                let snapshot = self.log.show(game_id, &game, move |view| view.game(Detail::read(legal_moves))).await;
                 vec![Update::Game(self.names.filled(snapshot).await)]
             }
             Some(_) if catch_up.is_backlog => Vec::new(),

@@ -6,6 +6,7 @@ use bytes::Bytes;
 use parking_lot::Mutex;
 use turnhall_domain::game::{Event, Game};
 use turnhall_domain::time::Moment;
+use turnhall_proto::server::LARGE_REPLY;
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::{GameEvent, WatchGameResponse};
 use turnhall_runtime::rpc::{Encode, Format};
@@ -67,6 +68,10 @@ pub enum Message {
 }
 
 impl Encode for Message {
+    fn is_large(&self) -> bool {
+        matches!(self, Self::Own(update, _) if update.encoded_len() > LARGE_REPLY)
+    }
+
     fn encoded(&self, format: Format) -> Bytes {
         match self {
             Self::Shared { event, legal_moves } => event.encoded(Form { legal_moves: *legal_moves, format }),

@@ -21,6 +21,7 @@ pub use previews::Previews;
 use quick_cache::sync::Cache;
 use turnhall_domain::game::{Event, Game, LogError};
 use turnhall_domain::rules::Registry;
+use turnhall_proto::off_thread;
 use turnhall_runtime::{Lifecycle, ids};
 use turnhall_store::group_commit::GroupCommit;
 use turnhall_store::{Database, GroupRead, Requests, StoreError, sql};
@@ -35,6 +36,8 @@ pub const LAST_SEQUENCE: &str = "COALESCE((SELECT MAX(sequence) FROM game_events
 const LAST_SEQUENCE_OF_KEY: &str = "SELECT MAX(sequence) FROM game_events WHERE game_id = column1";
 /// Short games kept folded in memory, besides those that are pinned.
 const CACHED_GAMES: usize = 50_000;
+/// Folding or showing a game of more events takes long enough to hold up others' moves.
+const LONG_GAME: usize = 256;
 
 pub struct Log {
     database: Database,
@@ -72,6 +75,17 @@ impl Log {
 
     pub fn view<'a>(&'a self, id: &'a str, game: &'a Game) -> View<'a> {
         View::new(id, &self.epoch, game)
+    }
+
+    /// Makes something of a whole game's view, which for a long game is done on another thread.
+    pub async fn show<T: Send + 'static>(
+        &self,
+        id: &str,
+        game: &Arc<Game>,
+        make: impl FnOnce(View) -> T + Send + 'static,
+    ) -> T {
+        let (id, epoch, game) = (id.to_owned(), self.epoch.clone(), game.clone());
+        off_thread(game.plies().len() > LONG_GAME, move || make(View::new(&id, &epoch, &game))).await
     }
 
     /// Returns once the append is on disk, or has lost. `then` runs before that, even if the caller stops waiting.
@@ -134,25 +148,10 @@ impl Log {
         id: &str,
         start: Option<Game>,
         last: u32,
-        mut visit: impl FnMut(&Event, &Game),
+        visit: impl FnMut(&Event, &Game),
     ) -> Result<Game, Error> {
         let known = start.as_ref().map_or(0, Game::sequence);
-        let events = if ids::is_id(id) { self.events(id, known, last).await? } else { Vec::new() };
-        let mut rest = events.iter();
-        let mut game = match start {
-            Some(game) => game,
-            None => {
-                let first = rest.next().ok_or_else(|| Error::GameNotFound(id.to_owned()))?;
-                let game = Game::from_first(first, &self.registry).map_err(unreadable(id))?;
-                visit(first, &game);
-                game
-            }
-        };
-        for event in rest {
-            game = game.after(event).map_err(unreadable(id))?;
-            visit(event, &game);
-        }
-        Ok(game)
+        fold(id, &self.registry, start, &self.stored(id, known, last).await?, visit)
     }
 
     /// Drops the games that nobody has used since the last call, so that memory follows the games being played.
@@ -172,10 +171,15 @@ impl Log {
     }
 
     async fn load(&self, id: &str) -> Result<Arc<CachedGame>, Error> {
-        let mut checkpoints = Checkpoints::default();
-        let visit = |_: &Event, game: &Game| checkpoints.offer(game.sequence(), || Arc::new(game.clone()));
-        let game = self.fold(id, None, u32::MAX, visit).await?;
-        Ok(CachedGame::with_checkpoints(id.to_owned(), game, checkpoints))
+        let stored = self.stored(id, 0, u32::MAX).await?;
+        let (id, registry) = (id.to_owned(), self.registry.clone());
+        off_thread(stored.len() > LONG_GAME, move || {
+            let mut checkpoints = Checkpoints::default();
+            let visit = |_: &Event, game: &Game| checkpoints.offer(game.sequence(), || Arc::new(game.clone()));
+            let game = fold(&id, &registry, None, &stored, visit)?;
+            Ok(CachedGame::with_checkpoints(id, game, checkpoints))
+        })
+        .await
     }
 
     async fn catch_up(&self, cached: &CachedGame, known: u32) -> Result<(), Error> {
@@ -205,11 +209,31 @@ impl Log {
     }
 
     async fn events(&self, id: &str, after: u32, last: u32) -> Result<Vec<Event>, Error> {
+        self.stored(id, after, last).await?.iter().map(|(text,)| Event::decode(text).map_err(unreadable(id))).collect()
+    }
+
+    async fn stored(&self, id: &str, after: u32, last: u32) -> Result<Vec<(String,)>, StoreError> {
         let read =
             "SELECT event FROM game_events WHERE game_id = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence";
-        let stored: Vec<(String,)> = self.database.fetch(sql!(read, id, after, last)).await?;
-        stored.iter().map(|(text,)| Event::decode(text).map_err(unreadable(id))).collect()
+        if ids::is_id(id) { self.database.fetch(sql!(read, id, after, last)).await } else { Ok(Vec::new()) }
     }
+}
+
+fn fold(
+    id: &str,
+    registry: &Registry,
+    mut game: Option<Game>,
+    stored: &[(String,)],
+    mut visit: impl FnMut(&Event, &Game),
+) -> Result<Game, Error> {
+    for (text,) in stored {
+        let event = Event::decode(text).map_err(unreadable(id))?;
+        let after = game.map_or_else(|| Game::from_first(&event, registry), |game| game.after(&event));
+        let after = after.map_err(unreadable(id))?;
+        visit(&event, &after);
+        game = Some(after);
+    }
+    game.ok_or_else(|| Error::GameNotFound(id.to_owned()))
 }
 
 fn unreadable(id: &str) -> impl FnOnce(LogError) -> Error {
