@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use faults::campaign;
-use load::{overload, soak};
+use load::{neighbours, overload, soak};
 use rig::Setup;
 use tokio::signal::unix::{SignalKind, signal};
 use turnhall_proof::checker::{self, Demands};
@@ -37,6 +37,8 @@ struct Arguments {
 enum Run {
     /// Offers ten times what a deployment on one core can take, and crowds it with slow readers
     Overload(overload::Options),
+    /// Times ordinary players' moves, bots and matches beside each kind of greedy client
+    Neighbours(neighbours::Options),
     /// Plays steadily for a long time, and checks that nothing grows
     Soak(soak::Options),
     /// Checks a history that was kept
@@ -84,6 +86,7 @@ async fn dispatch(Arguments { binary, cluster, faults, run }: Arguments, own_dis
     match run {
         None => campaign::run(setup()?, faults).await,
         Some(Run::Overload(options)) => overload::run(setup()?, options).await,
+        Some(Run::Neighbours(options)) => neighbours::run(setup()?, options).await,
         Some(Run::Soak(options)) => soak::run(setup()?, options).await,
         Some(Run::Check { history, story }) => check(history, story),
     }

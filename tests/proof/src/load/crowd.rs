@@ -102,7 +102,8 @@ async fn slow_websocket(gateway: SocketAddr, watches: &[Call]) -> impl Send + us
 }
 
 async fn slow_grpc(gateway: SocketAddr, watches: &[Call]) -> impl Send + use<> {
-    let (mut connection, mut unread) = (http2(TcpStream::connect(gateway).await.unwrap(), 1024).await, Vec::new());
+    let mut connection = http2(TcpStream::connect(gateway).await.unwrap(), 1024).await.unwrap();
+    let mut unread = Vec::new();
     for watch in watches {
         let response = start_grpc(&mut connection, gateway, watch, None).unwrap().await.unwrap();
         assert_eq!(response.headers().get("grpc-message"), None, "a watch was refused");

@@ -10,18 +10,17 @@ use super::gauges::Gauges;
 use super::generator::{Generator, Record};
 use super::latencies::Latencies;
 use super::lines::{Answer, Transport};
-use super::tables::Tables;
+use super::tables::{SLOWEST_MOVE, Tables};
 use crate::rig::Rig;
 
 const FACTOR: f64 = 10.0;
 /// Enough to keep the server busy, and few enough for it to refuse none.
 const OPEN_CALLS: usize = 64;
 const CAPACITY_TIME: Duration = Duration::from_secs(3);
-/// A gateway takes up to 5 s to tell a flood from a burst.
-pub const ONSET: Duration = Duration::from_secs(6);
 
 const SLOWEST_REFUSAL: Duration = Duration::from_millis(250);
-const SLOWEST_MOVE: Duration = Duration::from_secs(1);
+/// Where the flood writes, moves wait for the same disk.
+const SLOWEST_MOVE_BESIDE_WRITES: Duration = Duration::from_secs(1);
 const SLOWEST_RECOVERY: Duration = Duration::from_secs(5);
 const LEAST_SHARE_SERVED: f64 = 0.25;
 const MOST_GROWTH_MIB: f64 = 256.0;
@@ -46,7 +45,7 @@ pub async fn run(rig: &Rig, gauges: &Gauges, mix: Mix, transport: Transport, tim
     let finding =
         format!("it takes {capacity:.0} calls a second, and was offered {offered:.0}: {factor:.1} times that");
     findings.require(factor >= 0.95 * FACTOR, finding);
-    judge_answers(&calls, start + ONSET..start + time, capacity, findings);
+    judge_answers(&calls, start..start + time, capacity, findings);
 
     let peaks = peaks_before.into_iter().zip(gauges.peaks());
     let (before, peak) = peaks.max_by(|a, b| (a.1 - a.0).total_cmp(&(b.1 - b.0))).unwrap();
@@ -54,14 +53,13 @@ pub async fn run(rig: &Rig, gauges: &Gauges, mix: Mix, transport: Transport, tim
     findings.require(peak - before <= MOST_GROWTH_MIB, finding);
 
     let [moves] = tables.finish([start..start + time], findings).await;
-    // In a flood of moves the players' own are refused like the rest, and have only to get through in the end.
-    let bound = if mix == Mix::Moves { Duration::MAX } else { SLOWEST_MOVE };
+    let bound = if mix == Mix::Moves { SLOWEST_MOVE } else { SLOWEST_MOVE_BESIDE_WRITES };
     findings.require(moves.are_within(99, bound), format!("running games' moves: {moves}"));
     let finding = format!("{} ms after the flood, a burst was served whole", recovery.as_millis());
     findings.require(recovery <= SLOWEST_RECOVERY, finding);
 }
 
-fn judge_answers(calls: &[Record], settled: std::ops::Range<Instant>, capacity: f64, findings: &mut Findings) {
+fn judge_answers(calls: &[Record], flood: std::ops::Range<Instant>, capacity: f64, findings: &mut Findings) {
     let strays: Vec<_> =
         calls.iter().filter(|call| !matches!(call.answer, Some(Answer::Served | Answer::Refused))).collect();
     let finding =
@@ -70,14 +68,10 @@ fn judge_answers(calls: &[Record], settled: std::ops::Range<Instant>, capacity: 
     findings.require(strays.is_empty(), finding + &example);
 
     let answered = |answer| calls.iter().filter(move |call| call.answer.as_ref() == Some(&answer));
-    let refusals = |late| -> Latencies {
-        answered(Answer::Refused).filter(|call| settled.contains(&call.due) == late).map(|call| call.took).collect()
-    };
-    let (early, late) = (refusals(false), refusals(true));
-    findings.require(early.are_within(100, ONSET), format!("refusals in the first {ONSET:?}: {early}"));
-    findings.require(late.are_within(99, SLOWEST_REFUSAL), format!("refusals after that: {late}"));
+    let refusals: Latencies = answered(Answer::Refused).map(|call| call.took).collect();
+    findings.require(refusals.are_within(99, SLOWEST_REFUSAL), format!("refusals: {refusals}"));
 
-    let served = answered(Answer::Served).filter(|call| settled.contains(&(call.due + call.took))).count();
-    let rate = served as f64 / (settled.end - settled.start).as_secs_f64();
+    let served = answered(Answer::Served).filter(|call| flood.contains(&(call.due + call.took))).count();
+    let rate = served as f64 / (flood.end - flood.start).as_secs_f64();
     findings.require(rate >= LEAST_SHARE_SERVED * capacity, format!("meanwhile it served {rate:.0} calls a second"));
 }

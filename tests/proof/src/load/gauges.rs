@@ -41,7 +41,7 @@ impl Gauges {
         self.0.iter().map(|process| mebibytes(process.pid, "VmHWM")).collect()
     }
 
-    /// A metric, summed over its labels and the processes.
+    /// A metric, summed over the processes and its labels. The name may go on with the first of those.
     pub async fn total(&self, metric: &str) -> f64 {
         let mut total = 0.0;
         for process in &self.0 {
@@ -84,7 +84,9 @@ impl Process {
 }
 
 fn sum(metrics: &str, metric: &str) -> f64 {
-    let samples = metrics.lines().filter(|line| line.split([' ', '{']).next() == Some(metric));
+    let samples = metrics
+        .lines()
+        .filter(|line| line.strip_prefix(metric).is_some_and(|rest| rest.starts_with([' ', '{', ',', '}'])));
     samples.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
 }
 

@@ -15,6 +15,7 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use tonic::Status;
 use tonic_types::StatusExt;
 
+use super::caller::broken;
 use super::calls::Call;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,7 +48,7 @@ impl Line {
         socket.set_nodelay(true).unwrap();
         match transport {
             Transport::Websocket => drop(tokio::spawn(self.over_websocket(websocket(socket).await))),
-            Transport::Grpc => drop(tokio::spawn(self.over_grpc(http2(socket, 1 << 20).await, gateway))),
+            Transport::Grpc => drop(tokio::spawn(self.over_grpc(http2(socket, 1 << 20).await.unwrap(), gateway))),
         }
     }
 
@@ -89,7 +90,7 @@ impl Line {
             let response = start_grpc(&mut connection, gateway, call, Some(&self.token)).ok()?;
             self.sent.fetch_add(1, Relaxed);
             tokio::spawn(async move {
-                answers.send((number, grpc_answer(response).await.unwrap_or_else(|it| Answer::Failed(it.to_string()))))
+                answers.send((number, grpc_reply(response).await.map_or_else(refusal, |_| Answer::Served)))
             });
         }
         None
@@ -102,10 +103,10 @@ pub async fn websocket(socket: TcpStream) -> WebSocketStream<TcpStream> {
 }
 
 /// A connection that takes `window` bytes of each reply before it must be read.
-pub async fn http2(socket: TcpStream, window: u32) -> SendRequest<Bytes> {
-    let (client, connection) = h2::client::Builder::new().initial_window_size(window).handshake(socket).await.unwrap();
+pub async fn http2(socket: TcpStream, window: u32) -> Result<SendRequest<Bytes>, h2::Error> {
+    let (client, connection) = h2::client::Builder::new().initial_window_size(window).handshake(socket).await?;
     tokio::spawn(connection);
-    client.ready().await.unwrap()
+    client.ready().await
 }
 
 pub fn start_grpc(
@@ -121,17 +122,22 @@ pub fn start_grpc(
     body.send_data(call.framed.clone(), true).map(|()| response)
 }
 
-async fn grpc_answer(response: ResponseFuture) -> Result<Answer, h2::Error> {
-    let (head, mut body) = response.await?.into_parts();
-    while let Some(data) = body.data().await {
-        body.flow_control().release_capacity(data?.len())?;
+/// With its frame's prefix.
+pub async fn grpc_reply(response: ResponseFuture) -> Result<Vec<u8>, Status> {
+    let ((head, mut body), mut reply) = (response.await.map_err(broken)?.into_parts(), Vec::new());
+    while let Some(data) = body.data().await.transpose().map_err(broken)? {
+        body.flow_control().release_capacity(data.len()).map_err(broken)?;
+        reply.extend_from_slice(&data);
     }
-    let status = Status::from_header_map(&body.trailers().await?.unwrap_or(head.headers));
-    let status = status.unwrap_or_else(|| Status::unknown("a reply with no status"));
+    let status = Status::from_header_map(&body.trailers().await.map_err(broken)?.unwrap_or(head.headers));
+    let status = status.unwrap_or_else(|| broken("a reply with no status"));
+    if status.code() == tonic::Code::Ok { Ok(reply) } else { Err(status) }
+}
+
+fn refusal(status: Status) -> Answer {
     let details = status.get_error_details();
-    Ok(match details.error_info() {
-        None if status.code() == tonic::Code::Ok => Answer::Served,
+    match details.error_info() {
         Some(info) if info.reason == "OVERLOADED" && details.retry_info().is_some() => Answer::Refused,
         _ => Answer::Failed(status.message().to_owned()),
-    })
+    }
 }

@@ -2,14 +2,17 @@
 
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+mod caller;
 mod calls;
 mod cores;
 mod crowd;
 mod flood;
 mod gauges;
 mod generator;
+pub mod greed;
 mod latencies;
 mod lines;
+pub mod neighbours;
 pub mod overload;
 pub mod soak;
 mod tables;
@@ -19,6 +22,8 @@ mod visitors;
 use std::net::SocketAddr;
 
 use turnhall_sdk::{Client, v1};
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Prints each finding as it is made, and remembers those that break their bound.
 #[derive(Default)]

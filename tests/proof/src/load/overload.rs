@@ -67,7 +67,7 @@ pub async fn run(setup: Setup, options: Options) -> Result<(), String> {
 }
 
 fn flood_time(text: &str) -> Result<Duration, String> {
-    let (least, most) = (flood::ONSET + Duration::from_secs(2), Duration::from_secs(120));
+    let (least, most) = (Duration::from_secs(2), Duration::from_secs(120));
     let time = humantime::parse_duration(text).map_err(|error| error.to_string())?;
     if (least..=most).contains(&time) { Ok(time) } else { Err(format!("must be from {least:?} to {most:?}")) }
 }

@@ -2,10 +2,11 @@
 
 use std::net::SocketAddr;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
@@ -14,19 +15,24 @@ use turnhall_sdk::v1::watch_game_response::Update;
 use turnhall_sdk::{Client, Watch, v1};
 
 use super::latencies::Latencies;
-use super::{Findings, guest};
+use super::{Failure, Findings, guest};
 
 pub const LONG_GAME: &str = "mnk-25x25-25";
 /// Played in order, no line is complete before the last row.
 pub const MOST_MOVES: i32 = 600;
+/// At p99, beside any one client's load.
+pub const SLOWEST_MOVE: Duration = Duration::from_millis(50);
 const TABLES: usize = 8;
 const THINKING: Duration = Duration::from_millis(250);
 /// Before every so many moves the watcher hangs up, and resumes by cursor after it.
 const RESUME_EVERY: i32 = 4;
 
-type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// When each move was sent, and how long it was until it had been both acknowledged and streamed.
 type Times = Arc<Mutex<Vec<(Instant, Duration)>>>;
+
+/// The players have a thread of their own, so that they do not queue behind the load's clients.
+static PLAYERS: LazyLock<Runtime> =
+    LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap());
 
 pub struct Tables {
     pub game_ids: Vec<String>,
@@ -37,6 +43,10 @@ pub struct Tables {
 
 impl Tables {
     pub async fn start(gateways: &[SocketAddr]) -> Self {
+        PLAYERS.spawn(Self::seat(gateways.to_vec())).await.unwrap()
+    }
+
+    async fn seat(gateways: Vec<SocketAddr>) -> Self {
         let mut tables =
             Self { game_ids: Vec::new(), times: Times::default(), stop: Default::default(), games: JoinSet::new() };
         for table in 0..TABLES {

@@ -2,18 +2,16 @@
 
 use std::time::Instant;
 
-use turnhall_domain::rules::Position;
 use turnhall_sdk::v1::watch_game_response::Update;
 use turnhall_sdk::{Client, v1};
+use turnhall_testkit::long_chess_game;
 
 use crate::deployment::Deployment;
-use crate::sample::{game_type, median};
+use crate::sample::median;
 
 const MOVES: i32 = 4000;
 const MISSED: [i32; 2] = [1, 100];
 const ROUNDS: usize = 100;
-/// A pawn moves this often, to keep clear of the 75-move rule. It is odd, so that the sides take turns at it.
-const PAWN_SPACING: i32 = 121;
 
 pub async fn measure(server: Deployment) {
     let player = Client::connect(server.servers[0].url()).await.unwrap();
@@ -58,29 +56,13 @@ async fn resume(player: &Client, game: &v1::Game, missed: i32) -> f64 {
     start.elapsed().as_secs_f64() * 1000.0
 }
 
-/// Plays chess, since no grid has enough cells. Returns the game's id.
+/// Returns the game's id.
 async fn play_long_game(player: &Client) -> String {
     let seats = vec![v1::SeatRequest { player_id: "me".into(), ..Default::default() }; 2];
     let board = v1::CreateGameRequest { game_type: "chess".into(), seats, ..Default::default() };
     let game_id = player.call(board).await.unwrap().game.unwrap().id;
-    let (mut position, mut rng) = (game_type("chess").start(), fastrand::Rng::with_seed(1));
-    for number in 1..=MOVES {
-        let mut moves = position.legal_moves();
-        rng.shuffle(&mut moves);
-        let text = moves.iter().min_by_key(|text| harm(position.clone(), text, number % PAWN_SPACING == 0)).unwrap();
-        position.play(text).unwrap();
-        player.play_move(&game_id, number, text).await.unwrap();
+    for (number, text) in (1..).zip(long_chess_game(MOVES as usize)) {
+        player.play_move(&game_id, number, &text).await.unwrap();
     }
     game_id
-}
-
-/// The ways in which a move would shorten the game, worst first.
-fn harm(mut position: Position, text: &str, is_pawns_turn: bool) -> [bool; 4] {
-    let details = position.play(text).unwrap().details;
-    [
-        position.outcome().is_some(),
-        details.check,
-        (details.piece == "pawn") != is_pawns_turn,
-        !details.captured.is_empty(),
-    ]
 }
