@@ -82,7 +82,8 @@ async fn beside(greed: Greed, time: Duration, rig: &Rig, findings: &mut Findings
     let mean = |rounds: &[Round], of: fn(&Round) -> f64| rounds.iter().map(of).sum::<f64>() / rounds.len() as f64;
     let share = |of| mean(&loaded, of) / mean(&alone, of);
     let (bots, hints) = (share(|round| round.bots_nodes), share(|round| round.hints_nodes));
-    findings.require(bots.min(hints) >= 0.5, format!("bots had {bots:.2} of their usual nodes, and hints {hints:.2}"));
+    let finding = format!("bots had {bots:.2} of their usual nodes, and hints {hints:.2}");
+    findings.require(bots >= 0.5 && hints >= 0.5, finding);
     let pairings: Latencies = loaded.iter().map(|round| round.pairing).collect();
     findings.require(pairings.are_within(100, SLOWEST_MATCH), format!("quick matches: {pairings}"));
     println!("         the most memory of any process: {:.0} MiB", gauges.peaks().into_iter().fold(0.0, f64::max));
