@@ -65,6 +65,47 @@ postgres_from_debian() {
     return $status
 }
 
+# need_postgres_version N: another major version, whose programs go in $tools/postgresql-N/bin and stay off PATH.
+need_postgres_version() {
+    local folder=$tools/postgresql-$1
+    [[ -x $folder/bin/initdb ]] || { have micromamba &&
+        micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "postgresql=$1"; } ||
+        missing+=("PostgreSQL $1: put micromamba on PATH, or install it in $folder")
+}
+
+# Version 1.18 as pgbouncer-old, and 1.24 or later as pgbouncer-current. Outside CI their tests are skipped without them.
+want_pgbouncers() {
+    if { have pgbouncer-old || pgbouncer_from_debian bookworm pgbouncer-old; } &&
+        { have pgbouncer-current || pgbouncer_from_debian trixie pgbouncer-current; }; then return; fi
+    lacking+=(pgbouncer)
+    if [[ ${TURNHALL_TEST_SKIP_NONE:-} ]]; then
+        missing+=("PgBouncer: put 1.18 on PATH as pgbouncer-old, and 1.24 or later as pgbouncer-current")
+    fi
+}
+
+# pgbouncer_from_debian SUITE NAME: unpacked with that suite's own libraries, so the system and its package lists stay as they are.
+pgbouncer_from_debian() (
+    local folder=$tools/$2 mirror libraries loader
+    may_use_apt || return
+    update_apt
+    # shellcheck disable=SC2016 # apt expands it.
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+    [[ $mirror ]] && rm -rf "$folder" && mkdir -p "$folder/lists/partial" "$tools/bin" && cd "$folder" || return
+    echo "deb [target=Packages signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" >sources.list
+    local apt=(-o Dir::Etc::SourceList="$folder/sources.list" -o Dir::Etc::SourceParts=- -o Dir::State::Lists="$folder/lists"
+        -o Dir::State::Status=/dev/null -o Dir::Cache="$folder" -o APT::Sandbox::User="$(id -un)")
+    apt-get "${apt[@]}" update -qq || return
+    mapfile -t libraries < <(apt-cache "${apt[@]}" depends pgbouncer | sed -n 's/^ *Depends: lib/lib/p')
+    mapfile -t libraries < <(apt-cache "${apt[@]}" depends --recurse --important "${libraries[@]}" | grep -E '^z?lib')
+    apt-get "${apt[@]}" download -qq pgbouncer "${libraries[@]}" || return
+    for package in ./*.deb; do dpkg-deb --extract "$package" root || return; done
+    rm -rf lists ./*.deb ./*.bin
+    loader=$(find "$folder/root" -type f -name 'ld-linux*')
+    printf '#!/usr/bin/env bash\nexec %q --library-path %q %q "$@"\n' "$loader" \
+        "${loader%/*}:$folder/root/usr/lib/$(basename "${loader%/*}")" "$folder/root/usr/sbin/pgbouncer" >run
+    chmod +x run && ./run --version >/dev/null && ln -sf "$folder/run" "$tools/bin/$2"
+)
+
 need_redis() {
     { have redis-server && have redis-cli; } || redis_from_debian || from_conda_forge redis-server ||
         missing+=("Redis 7 or later: install redis-server with your package manager")

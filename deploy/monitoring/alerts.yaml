@@ -102,10 +102,11 @@ groups:
         for: 1m
         labels: { severity: critical }
         annotations:
-          summary: "{{ $value }} processes cannot reach the database"
+          summary: "{{ $value }} processes cannot reach the database or write to it"
           description: |
-            They acknowledge no move. /readyz on one of them gives the cause. Check PostgreSQL, its max_connections and
-            the network. Work resumes with no restart. Fail over only to a synchronous standby, or moves are lost.
+            They acknowledge no move. /readyz on one of them gives the cause. Check PostgreSQL, its disk, its standby,
+            its max_connections and the network. Work resumes with no restart.
+            Fail over only to a synchronous standby, or moves are lost.
 
       - alert: TurnhallRedisDown
         expr: count(turnhall_redis_up == 0)

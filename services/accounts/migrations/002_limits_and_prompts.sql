@@ -2,13 +2,10 @@
 ALTER TABLE rating_changes ADD COLUMN visibility TEXT NOT NULL DEFAULT 'unknown';
 -- Whether it counts towards the daily limit: players arranged the game, and the opponent was provisional.
 ALTER TABLE rating_changes ADD COLUMN limited BIGINT NOT NULL DEFAULT 0;
-CREATE INDEX rating_changes_by_time ON rating_changes (player_id, rating_pool, end_time);
 
 -- The game that a notification calls its player to, if any, and the event of that game that caused it.
 ALTER TABLE notifications ADD COLUMN prompt_game_id TEXT NOT NULL DEFAULT '';
 ALTER TABLE notifications ADD COLUMN prompt_sequence BIGINT NOT NULL DEFAULT 0;
--- The game comes first because game ids sort by age, so a batch of notices touches few pages of the index.
-CREATE INDEX unread_prompts ON notifications (prompt_game_id, player_id) WHERE read = 0 AND prompt_game_id <> '';
 
 -- Rises when the player is renamed or notifications of theirs are marked as read, which their other devices follow.
 ALTER TABLE players ADD COLUMN version BIGINT NOT NULL DEFAULT 0;

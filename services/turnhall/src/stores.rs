@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use turnhall_runtime::rpc::Service;
+use turnhall_runtime::telemetry::FailureLog;
 use turnhall_runtime::{Context, Lifecycle};
 use turnhall_store::live::{Live, Redis};
 use turnhall_store::{Contents, Database, Migrations, StoreError};
@@ -62,7 +63,7 @@ impl Stores {
         Ok(Self { database, live, redis, remedy: POSTGRES_REMEDY.to_owned() })
     }
 
-    /// From now on, losing the database or meeting damage in it makes this process unready, and deleted data is scrubbed.
+    /// From now on, a database that is lost, damaged or takes no writes makes this process unready, and deleted data is scrubbed.
     pub fn watch_database(&self, context: &Context) {
         let Some(database) = &self.database else { return };
         database.keep_scrubbed(&context.lifecycle, services::personal_tables());
@@ -87,12 +88,12 @@ impl Stores {
 }
 
 pub fn postgres(url: &str, connections: u32) -> Result<Database, StartError> {
-    Database::postgres(url, connections)
-        .map_err(|_| StartError::flag("database-url", "must look like postgres://USER:PASSWORD@HOST:5432/DATABASE"))
+    Database::postgres(url, connections).map_err(|problem| StartError::flag("database-url", problem.to_string()))
 }
 
 /// Waits for the database and migrates it. Returns a handle that is pinned to its history.
 pub async fn prepare(database: &Database, schemas: &[&Migrations], context: &Context) -> Result<Database, StartError> {
+    let mut failures = FailureLog::new("migrating the database");
     loop {
         let prepared = async {
             database.migrate(schemas).await?;
@@ -105,8 +106,11 @@ pub async fn prepare(database: &Database, schemas: &[&Migrations], context: &Con
             Err(error) if matches!(error, StoreError::Refused(_)) || !database.is_shared() => {
                 return Err(StartError::new(format!("the database cannot be migrated: {error}")));
             }
-            Err(_) => tokio::time::sleep(RETRY_PAUSE).await,
+            // The obstacle has given the cause.
+            Err(_) if !database.is_up() => {}
+            Err(error) => _ = failures.note(Err::<(), _>(error)),
         }
+        tokio::time::sleep(RETRY_PAUSE).await;
     }
 }
 
@@ -137,13 +141,17 @@ async fn report_damage(database: Database, remedy: String, lifecycle: Lifecycle)
     }
 }
 
-/// A busy pool fails a probe too, so only a failure to connect counts against readiness.
+/// A busy pool fails a probe too, so only a failure to connect or to write counts against readiness.
 async fn report<T>(
     database: &Database,
     lifecycle: &Lifecycle,
     outcome: Result<T, StoreError>,
 ) -> Result<T, StoreError> {
-    let cause = if outcome.is_err() { database.diagnose().await } else { None };
-    lifecycle.set_obstacle("database", cause.map(|cause| format!("waiting for {}: {cause}", database.name())));
+    let absence = if outcome.is_err() { database.diagnose().await } else { None };
+    let obstacle = match absence {
+        Some(cause) => Some(format!("waiting for {}: {cause}", database.name())),
+        None => database.check_writes().await.map(|cause| format!("{} takes no writes: {cause}", database.name())),
+    };
+    lifecycle.set_obstacle("database", obstacle);
     outcome
 }

@@ -41,6 +41,39 @@ impl From<sqlx::Error> for StoreError {
     }
 }
 
+/// PostgreSQL's SQLSTATE or SQLite's result code, if the error is the database's answer.
+pub(crate) fn code_of(error: &sqlx::Error) -> Option<String> {
+    Some(error.as_database_error()?.code()?.into_owned())
+}
+
+/// A state of the database in which it answers, and takes no writes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum WriteFault {
+    ReadOnly,
+    DiskFull,
+    DiskFailing,
+}
+
+impl WriteFault {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::ReadOnly => "it is read-only",
+            Self::DiskFull => "its disk is full",
+            Self::DiskFailing => "its disk reports errors",
+        }
+    }
+}
+
+pub(crate) fn write_fault(code: &str) -> Option<WriteFault> {
+    let sqlite_code = code.parse::<u32>().ok().filter(|_| code.len() != SQLSTATE_LENGTH).map(|code| code & 0xff);
+    match (code, sqlite_code) {
+        ("25006", _) | (_, Some(8)) => Some(WriteFault::ReadOnly),
+        ("53100", _) | (_, Some(13)) => Some(WriteFault::DiskFull),
+        ("58030", _) | (_, Some(10)) => Some(WriteFault::DiskFailing),
+        _ => None,
+    }
+}
+
 fn is_damage(code: &str) -> bool {
     const POSTGRES_DATA_AND_INDEX_CORRUPTED: [&str; 2] = ["XX001", "XX002"];
     const SQLITE_CORRUPT_NOTADB: [u32; 2] = [11, 26];

@@ -40,7 +40,7 @@ const STALL: &str = "
     CREATE TABLE stall AS SELECT 1;
     CREATE FUNCTION stall() RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
         WHILE current_setting('application_name') = 'slow'
-            AND current_query() LIKE 'SELECT id, player_id, create_time%' AND EXISTS (SELECT FROM stall)
+            AND current_query() LIKE '%SELECT id, player_id, create_time%' AND EXISTS (SELECT FROM stall)
         LOOP PERFORM pg_sleep(0.02); END LOOP;
         RETURN true;
     END $$;
@@ -61,7 +61,7 @@ async fn a_stalled_matchmakers_claim_fails_whole_once_another_has_taken_one_of_i
 
     let (a_ticket, b_ticket) = (a.join("chess").await.unwrap(), b.join("chess").await.unwrap());
     let claims = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'slow' AND state <> 'idle' \
-                  AND query LIKE 'SELECT id, player_id, create_time%'";
+                  AND query LIKE '%SELECT id, player_id, create_time%'";
     until("the claim of A and B to stall", async || cluster.sql(claims) != "0").await;
     let c_ticket = c.join("chess").await.unwrap();
     cluster.replica("matchmaking", 1).restart().await;

@@ -8,6 +8,7 @@ mod engines;
 mod failover;
 mod internal;
 mod local_cluster;
+mod managed_postgres;
 mod matchmaking;
 mod operations;
 mod postgres;

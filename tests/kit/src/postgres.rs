@@ -184,8 +184,11 @@ fn hand_over(path: &Path) {
     }
 }
 
-/// Debian keeps the server's programs off the path.
+/// Debian keeps the server's programs off the path. `TURNHALL_TEST_POSTGRES` names the folder of another version's.
 fn locate(program: &str) -> PathBuf {
+    if let Some(folder) = std::env::var_os("TURNHALL_TEST_POSTGRES") {
+        return Path::new(&folder).join(program);
+    }
     let versions = std::fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     let installed = versions.map(|version| version.path().join("bin")).filter(|bin| bin.join("initdb").exists());
     installed.max().unwrap_or_default().join(program)

@@ -26,6 +26,9 @@ struct Arguments {
     /// Two replicas of each role on PostgreSQL and Redis, in place of one server
     #[arg(long, global = true)]
     cluster: bool,
+    /// Puts PgBouncer, in transaction mode, in front of each PostgreSQL server of a run with faults
+    #[arg(long, requires = "cluster")]
+    pooler: bool,
     #[command(flatten)]
     faults: campaign::Options,
     #[command(subcommand)]
@@ -75,11 +78,14 @@ fn start(arguments: Arguments) -> Result<(), String> {
     })
 }
 
-async fn dispatch(Arguments { binary, cluster, faults, run }: Arguments, own_disks: bool) -> Result<(), String> {
+async fn dispatch(
+    Arguments { binary, cluster, pooler, faults, run }: Arguments,
+    own_disks: bool,
+) -> Result<(), String> {
     let setup = || {
         let binary = binary.ok_or("name the program to test with --binary")?;
         let program = binary.canonicalize().map_err(|error| format!("--binary {}: {error}", binary.display()))?;
-        Ok::<_, String>(Setup { program, cluster, flags: String::new(), breakable: false, own_disks })
+        Ok::<_, String>(Setup { program, cluster, pooler, flags: String::new(), breakable: false, own_disks })
     };
     match run {
         None => campaign::run(setup()?, faults).await,

@@ -1,50 +1,62 @@
+//! Statements and transactions on the pool's connections, with time limits.
+
+use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::any::AnyRow;
-use sqlx::pool::PoolConnection;
-use sqlx::{Any, AnyConnection, AnyPool, Executor, FromRow};
 use tokio::sync::OwnedSemaphorePermit;
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::damage::Damage;
-use super::{Database, Dialect, Sql};
-use crate::StoreError;
+use super::health::Health;
+use super::pool::{Lease, Pool};
+use super::session::{Output, Protocol, Row, Session};
+use super::{Database, Dialect, Sql, postgres};
+use crate::error::code_of;
+use crate::{StoreError, sql};
 
-/// A database that is silent for this long is treated as gone, and the connection is dropped.
+/// A statement that takes this long is given up.
 pub(super) const STATEMENT_TIMEOUT: Duration = Duration::from_secs(5);
-
-/// What a row can be read as: a tuple of `i64`, `f64`, `String` and `Vec<u8>`.
-pub trait Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin {}
-impl<T: for<'r> FromRow<'r, AnyRow> + Send + Unpin> Row for T {}
+const SERIALIZATION_FAILURE: &str = "40001";
 
 /// A connection that is safe to drop at any `await`: it goes back to its pool clean, or not at all.
 pub(super) struct Connection {
-    pooled: Option<PoolConnection<Any>>,
+    lease: Option<Lease>,
+    pool: Arc<Pool>,
     dialect: Dialect,
     damage: Damage,
-    in_statement: bool,
+    health: Arc<Health>,
+    /// The deadline of the last statement, unless that has succeeded.
+    unfinished: Option<Instant>,
     in_transaction: bool,
     /// Whether a statement has failed or been given up.
     spoiled: bool,
 }
 
 impl Connection {
-    pub async fn from(pool: &AnyPool, database: &Database) -> Result<Self, StoreError> {
-        let pooled = pool.acquire().await.map_err(|error| StoreError::Unreachable(error.to_string()))?;
-        let (dialect, damage) = (database.dialect, database.damage.clone());
-        Ok(Self { pooled: Some(pooled), dialect, damage, in_statement: false, in_transaction: false, spoiled: false })
+    pub async fn from(pool: &Arc<Pool>, database: &Database) -> Result<Self, StoreError> {
+        Ok(Self {
+            lease: Some(pool.take().await?),
+            pool: pool.clone(),
+            dialect: database.dialect,
+            damage: database.damage.clone(),
+            health: database.health.clone(),
+            unfinished: None,
+            in_transaction: false,
+            spoiled: false,
+        })
+    }
+
+    /// False once the pool has moved on, as after a failover.
+    pub fn is_current(&self) -> bool {
+        self.lease.as_ref().is_some_and(|lease| self.pool.still_wants(lease))
     }
 
     pub async fn fetch<T: Row>(&mut self, sql: Sql) -> Result<Vec<T>, StoreError> {
-        let (text, arguments) = sql.suited_to(self.dialect).into_parts()?;
-        let outcome = timeout(STATEMENT_TIMEOUT, sqlx::query_as_with(text, arguments).fetch_all(self.start()?)).await;
-        self.finish(outcome.ok())
+        self.run(sql, Protocol::Prepared).await?.rows().inspect_err(|_| self.spoiled = true)
     }
 
     pub async fn execute(&mut self, sql: Sql) -> Result<u64, StoreError> {
-        let (text, arguments) = sql.suited_to(self.dialect).into_parts()?;
-        let outcome = timeout(STATEMENT_TIMEOUT, sqlx::query_with(text, arguments).execute(self.start()?)).await;
-        Ok(self.finish(outcome.ok())?.rows_affected())
+        Ok(self.run(sql, Protocol::Prepared).await?.changed)
     }
 
     /// Runs what begins and commits its own transaction.
@@ -58,49 +70,112 @@ impl Connection {
 
     /// Runs several statements that have no parameters.
     pub async fn fetch_script<T: Row>(&mut self, script: Sql) -> Result<Vec<T>, StoreError> {
-        let (text, _) = script.into_parts()?;
-        let outcome = timeout(STATEMENT_TIMEOUT, self.start()?.fetch_all(sqlx::raw_sql(text))).await;
-        self.finish(outcome.ok().map(|rows| rows?.iter().map(T::from_row).collect()))
+        self.run(script, Protocol::Script).await?.rows()
     }
 
-    fn start(&mut self) -> Result<&mut AnyConnection, StoreError> {
-        self.spoiled |= self.in_statement;
-        self.in_statement = true;
-        self.pooled.as_deref_mut().ok_or_else(|| StoreError::Interrupted("the connection was lost".to_owned()))
+    async fn run(&mut self, sql: Sql, protocol: Protocol) -> Result<Output, StoreError> {
+        let deadline = Instant::now() + STATEMENT_TIMEOUT;
+        self.spoiled |= self.unfinished.replace(deadline).is_some();
+        let lost = || StoreError::Interrupted("the connection was lost".to_owned());
+        let session = self.lease.as_mut().ok_or_else(lost)?.session();
+        let sent = timeout_at(deadline, send(session, &mut self.in_transaction, sql, protocol)).await;
+        match sent {
+            Ok(Ok(output)) => {
+                self.unfinished = None;
+                Ok(output)
+            }
+            Ok(Err(error)) => Err(self.fail(error)),
+            Err(_) => Err(self.health.note_timeout()),
+        }
     }
 
-    fn finish<T>(&mut self, outcome: Option<Result<T, sqlx::Error>>) -> Result<T, StoreError> {
-        self.in_statement = false;
-        let outcome = match outcome {
-            Some(outcome) => outcome.map_err(StoreError::from),
-            None => Err(StoreError::Interrupted("a statement timed out".to_owned())),
-        };
-        if let Err(error) = &outcome {
-            self.spoiled = true;
-            self.damage.note(error);
+    fn fail(&mut self, error: sqlx::Error) -> StoreError {
+        let code = code_of(&error);
+        let error = StoreError::from(error);
+        self.damage.note(&error);
+        if let StoreError::Interrupted(cause) = &error {
+            self.health.note_failure(code.as_deref(), cause, &self.pool);
+            // Without a code it is no answer of the database's, and the connection itself is broken.
+            if code.is_none() {
+                self.lease = None;
+            }
         }
-        if matches!(outcome, Err(StoreError::Interrupted(_))) {
-            drop(self.pooled.take().map(PoolConnection::detach));
+        error
+    }
+}
+
+/// A statement outside a transaction runs at the server's default isolation, which saves it two round trips. If that
+/// is stricter than read committed and the statement meets a conflict, it is run again in a transaction.
+async fn send(
+    session: &mut Session,
+    in_transaction: &mut bool,
+    sql: Sql,
+    protocol: Protocol,
+) -> Result<Output, sqlx::Error> {
+    if session.dialect() == Dialect::Sqlite {
+        return session.run(sql, protocol).await;
+    }
+    let sql = postgres::marked_as_timed(sql);
+    if *in_transaction {
+        return session.run(sql, protocol).await;
+    }
+    match session.run(sql.clone(), protocol).await {
+        Err(error) if code_of(&error).as_deref() == Some(SERIALIZATION_FAILURE) => {
+            *in_transaction = true;
+            session.script(postgres::begin()).await?;
+            let output = session.run(sql, protocol).await?;
+            session.script(postgres::marked_as_timed(sql!("COMMIT"))).await?;
+            *in_transaction = false;
+            Ok(output)
         }
-        outcome
+        outcome => outcome,
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        let Some(mut pooled) = self.pooled.take() else { return };
-        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return drop(pooled.detach()) };
-        let tidy = if self.in_transaction { Some("ROLLBACK") } else { self.in_statement.then_some("SELECT 1") };
+        let Some(mut lease) = self.lease.take() else { return };
+        if self.unfinished.is_none() && !self.in_transaction {
+            return self.pool.give_back(lease);
+        }
+        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
+        let (pool, in_transaction) = (self.pool.clone(), self.in_transaction);
+        let deadline = self.unfinished.unwrap_or_else(|| Instant::now() + STATEMENT_TIMEOUT);
+        // Closing the connection would not stop its statement, so it keeps its place while the statement runs.
         runtime.spawn(async move {
-            if let Some(tidy) = tidy
-                && !matches!(timeout(STATEMENT_TIMEOUT, sqlx::query(tidy).execute(&mut *pooled)).await, Ok(Ok(_)))
-            {
-                return drop(pooled.detach());
+            let is_clean = tokio::select! {
+                biased;
+                tidied = tidy(lease.session(), in_transaction) => tidied.is_ok(),
+                () = found_dead(&pool, deadline) => false,
+            };
+            if is_clean {
+                pool.give_back(lease);
             }
-            // The pool pings what it takes back, with no timeout, so a silent connection would keep its place for ever.
-            let _ = timeout(STATEMENT_TIMEOUT, pooled.return_to_pool()).await;
         });
     }
+}
+
+/// Waits for the last statement to end, and rolls back.
+async fn tidy(session: &mut Session, in_transaction: bool) -> Result<(), StoreError> {
+    // The first ping may get that statement's error.
+    if session.ping().await.is_err() {
+        session.ping().await?;
+    }
+    if !in_transaction {
+        return Ok(());
+    }
+    match session.script(sql!("ROLLBACK")).await.map_err(StoreError::from) {
+        // SQLite refuses it if an error has rolled the transaction back already.
+        Ok(_) | Err(StoreError::Refused(_)) => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+/// Resolves if a connection that is silent past its deadline has nothing running behind it. SQLite always answers.
+async fn found_dead(pool: &Pool, deadline: Instant) {
+    let Some(server) = pool.server() else { return std::future::pending().await };
+    sleep_until(deadline).await;
+    server.end_overdue_statements().await;
 }
 
 /// A write transaction, rolled back unless it is committed. It must not span a call to anything but the database.
@@ -115,12 +190,12 @@ impl Transaction {
         // Set first, so that a caller who gives up during BEGIN still causes a rollback.
         connection.in_transaction = true;
         let begin = match dialect {
-            Dialect::Sqlite => "BEGIN IMMEDIATE",
-            Dialect::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
+            Dialect::Sqlite => sql!("BEGIN IMMEDIATE"),
+            Dialect::Postgres => postgres::begin(),
         };
         match &database.pin {
-            Some(pin) => pin.begin(&mut connection, dialect, crate::sql!(begin)).await?,
-            None => _ = connection.execute(crate::sql!(begin)).await?,
+            Some(pin) => pin.begin(&mut connection, dialect, begin).await?,
+            None => _ = connection.run(begin, Protocol::Script).await?,
         }
         Ok(Self { connection, _permit: permit })
     }
@@ -146,10 +221,10 @@ impl Transaction {
     /// Returns once the transaction is on disk.
     pub async fn commit(mut self) -> Result<(), StoreError> {
         // PostgreSQL would roll back and call that a success, and SQLite would commit the other statements.
-        if self.connection.spoiled || self.connection.in_statement {
+        if self.connection.spoiled || self.connection.unfinished.is_some() {
             return Err(StoreError::Refused("a statement of the transaction did not succeed".to_owned()));
         }
-        self.connection.execute(crate::sql!("COMMIT")).await?;
+        self.connection.execute(sql!("COMMIT")).await?;
         self.connection.in_transaction = false;
         Ok(())
     }

@@ -15,6 +15,8 @@ pub(super) const MIGRATIONS: Migrations = Migrations {
     table: "history_migrations",
     steps: &[Migration::new("CREATE TABLE history (id BIGINT NOT NULL PRIMARY KEY, epoch TEXT NOT NULL)")],
 };
+/// Begins a statement that does nothing, except that it breaks a constraint if the condition that follows is true.
+pub(super) const FAIL_IF: &str = "INSERT INTO history (id, epoch) SELECT 0, NULL WHERE";
 const CHECK_PAUSE: Duration = Duration::from_secs(1);
 
 /// The history that a handle is tied to.
@@ -89,9 +91,9 @@ impl Pin {
         self.check(connection.fetch_script(begin.then(";").then(read_mark(dialect))).await)
     }
 
-    /// A statement that does nothing, except that it breaks a constraint if the history has changed.
+    /// A statement that fails if the history has changed.
     pub fn guard(&self, dialect: Dialect) -> Sql {
-        let guard = sql!("INSERT INTO history (id, epoch) SELECT 0, NULL WHERE COALESCE((").then(read_mark(dialect));
+        let guard = sql!(FAIL_IF).then("COALESCE((").then(read_mark(dialect));
         guard.then("), '') <>").value(&self.mark)
     }
 

@@ -14,18 +14,18 @@ impl Database {
             connections("busy"),
             connections("idle"),
             gauge!(description: "The size of the pool", "turnhall_database_max_connections"),
-            gauge!(description: "Whether this process can reach the database", "turnhall_database_up"),
+            gauge!(description: "Whether this process can reach the database and write to it", "turnhall_database_up"),
         ];
         poll(lifecycle, gauges, self.clone(), async |database: Database| {
             // PostgreSQL's readers and writers are one pool.
             let pools = [&database.readers, &database.writers].into_iter().skip(database.is_shared().into());
-            let (mut open, mut idle, mut most) = (0.0, 0.0, 0.0);
+            let (mut busy, mut idle, mut most) = (0.0, 0.0, 0.0);
             for pool in pools {
-                open += f64::from(pool.size());
-                idle += pool.num_idle() as f64;
-                most += f64::from(pool.options().get_max_connections());
+                busy += pool.busy() as f64;
+                idle += pool.idle() as f64;
+                most += f64::from(pool.size);
             }
-            Ok::<_, Infallible>([(open - idle).max(0.0), idle, most, f64::from(!*database.outage.borrow())])
+            Ok::<_, Infallible>([busy, idle, most, f64::from(database.is_up())])
         });
     }
 }

@@ -1,12 +1,15 @@
 //! Brings schemas up to date, and keeps a release off one that has left it behind.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
-use sqlx::{AnyConnection, Connection, Executor};
+use tokio::time::{Instant, sleep};
 
 use super::connection::STATEMENT_TIMEOUT;
-use super::{Database, Dialect, Sql, epoch, scrub};
+use super::postgres::{self, Server};
+use super::session::Session;
+use super::{CONNECT_TIMEOUT, Database, Dialect, Sql, epoch, indexes, scrub};
 use crate::{StoreError, release, row, sql};
 
 /// A row for each step that has run. Every release reads these columns, so they never change.
@@ -15,6 +18,8 @@ const BOOKKEEPING: &str = "(step BIGINT NOT NULL PRIMARY KEY, checksum BYTEA NOT
 /// Every release takes the same number, which spells "Turnhall".
 const TRY_LOCK: &str = "SELECT CAST(1 AS BIGINT) WHERE pg_try_advisory_xact_lock(6085896289984277612)";
 const LOCK_PAUSE: Duration = Duration::from_millis(25);
+const INDEX_PAUSE: Duration = Duration::from_millis(250);
+const POSTGRES_SETTINGS: &str = "SET LOCAL statement_timeout = 0; SET LOCAL client_min_messages = warning";
 
 /// One service's schema. Steps are only ever added at the end: a step that has run is never changed.
 pub struct Migrations {
@@ -30,6 +35,8 @@ pub struct Migration {
 
 impl Migration {
     /// A step that leaves every earlier release working.
+    ///
+    /// If it has only `CREATE INDEX` and `DROP INDEX`, and names each index once, PostgreSQL takes writes while it runs.
     pub const fn new(sql: &'static str) -> Self {
         Self { sql, oldest_release: release::ANY }
     }
@@ -59,16 +66,22 @@ pub struct Migrated {
 }
 
 impl Database {
-    /// Applies all the missing steps, or none.
+    /// Applies the missing steps in one transaction, except that PostgreSQL commits before each step of indexes.
     pub async fn migrate(&self, schemas: &[&Migrations]) -> Result<Migrated, StoreError> {
         // Out of the pool, so that no other work meets what is left if this is dropped.
-        let pooled = self.writers.acquire().await.map_err(|error| StoreError::Unreachable(error.to_string()))?;
-        let mut connection = pooled.detach();
-        let mut outcome = run(&mut connection, self.dialect, schemas).await;
-        if outcome.is_ok() && self.dialect == Dialect::Sqlite {
-            outcome = scrub::vacuum_once(&mut connection).await.and(outcome);
+        let mut session = self.writers.connect().await?;
+        let outcome = match self.writers.server() {
+            Some(server) => run_beside_writers(server, &mut session, schemas).await,
+            None => match run_whole(&mut session, schemas).await {
+                Ok(migrated) => scrub::vacuum_once(&mut session).await.map(|()| migrated),
+                failure => failure,
+            },
+        };
+        let _ = session.close().await;
+        if self.is_shared() && matches!(outcome, Err(StoreError::Interrupted(_))) {
+            // So that a full disk is reported as one.
+            self.try_write().await;
         }
-        let _ = connection.close().await;
         outcome
     }
 }
@@ -78,35 +91,127 @@ pub(super) fn with_own<'a>(schemas: &[&'a Migrations]) -> Vec<&'a Migrations> {
     [&[&epoch::MIGRATIONS], schemas].concat()
 }
 
-/// For the rest of the transaction.
-pub(super) async fn lock(transaction: &mut AnyConnection, dialect: Dialect) -> Result<(), StoreError> {
-    while dialect == Dialect::Postgres
-        && timed(dialect, sql!(TRY_LOCK).fetch_on::<(i64,)>(transaction)).await?.is_empty()
-    {
-        tokio::time::sleep(LOCK_PAUSE).await;
+/// Begins a transaction that no other migration runs beside. After an error, the caller must close the session.
+pub(super) async fn begin(session: &mut Session) -> Result<(), StoreError> {
+    let dialect = session.dialect();
+    if dialect == Dialect::Sqlite {
+        return Ok(session.script(sql!("BEGIN")).await.map(drop)?);
+    }
+    let try_lock = postgres::begin().then(";").then(POSTGRES_SETTINGS).then(";").then(TRY_LOCK);
+    while timed(dialect, session.script(try_lock.clone())).await?.rows::<(i64,)>()?.is_empty() {
+        // The building of an index would wait for a transaction that was left open.
+        timed(dialect, session.script(sql!("ROLLBACK"))).await?;
+        sleep(LOCK_PAUSE).await;
     }
     Ok(())
 }
 
-pub(super) async fn run(
-    connection: &mut AnyConnection,
-    dialect: Dialect,
+async fn commit(session: &mut Session) -> Result<(), StoreError> {
+    timed(session.dialect(), session.script(sql!("COMMIT"))).await.map(drop)
+}
+
+/// Applies all the missing steps, or none.
+pub(super) async fn run_whole(session: &mut Session, schemas: &[&Migrations]) -> Result<Migrated, StoreError> {
+    begin(session).await?;
+    let migrated = apply_all(session, schemas).await?;
+    commit(session).await.map(|()| migrated)
+}
+
+/// Applies all the missing steps in the transaction that has [begun](begin).
+pub(super) async fn apply_all(session: &mut Session, schemas: &[&Migrations]) -> Result<Migrated, StoreError> {
+    let mut migrated = Migrated::default();
+    apply(session, schemas, Indexes::InTransaction, &mut migrated).await.map(|_| migrated)
+}
+
+async fn run_beside_writers(
+    server: &Server,
+    session: &mut Session,
     schemas: &[&Migrations],
 ) -> Result<Migrated, StoreError> {
-    let mut transaction = timed(dialect, connection.begin()).await?;
-    lock(&mut transaction, dialect).await?;
     let mut migrated = Migrated::default();
+    loop {
+        begin(session).await?;
+        let is_busy = timed(Dialect::Postgres, indexes::is_running(session)).await?;
+        let indexes = if is_busy { Indexes::BeingChanged } else { Indexes::Concurrently };
+        match apply(session, schemas, indexes, &mut migrated).await? {
+            Next::Nothing => return commit(session).await.map(|()| migrated),
+            Next::Wait => {
+                commit(session).await?;
+                sleep(INDEX_PAUSE).await;
+            }
+            Next::Run(statement) => commit_and_run(server, session, &statement).await?,
+        }
+    }
+}
+
+/// Keeps the lock until other replicas can see that the statement is running.
+async fn commit_and_run(server: &Server, session: &mut Session, statement: &str) -> Result<(), StoreError> {
+    tracing::info!("migrating: {statement}");
+    let builder = server.connect_without_limits().await?;
+    let has_ended = AtomicBool::new(false);
+    let run = async {
+        let outcome = indexes::run(statement, builder).await;
+        has_ended.store(true, Relaxed);
+        Ok(outcome)
+    };
+    let let_go = async {
+        // A pooler that has no other connection to give holds the statement back until the commit.
+        let deadline = Instant::now() + CONNECT_TIMEOUT;
+        while !has_ended.load(Relaxed)
+            && Instant::now() < deadline
+            && !timed(Dialect::Postgres, indexes::is_running(session)).await?
+        {
+            sleep(LOCK_PAUSE).await;
+        }
+        commit(session).await
+    };
+    tokio::try_join!(run, let_go)?.0
+}
+
+/// How to treat a step that holds only indexes.
+#[derive(Clone, Copy, PartialEq)]
+enum Indexes {
+    InTransaction,
+    Concurrently,
+    /// Another replica is at one, and any step might wait for its table with other tables locked.
+    BeingChanged,
+}
+
+/// What is left to do once the transaction has been committed.
+enum Next {
+    Nothing,
+    Wait,
+    Run(String),
+}
+
+async fn apply(
+    session: &mut Session,
+    schemas: &[&Migrations],
+    indexes: Indexes,
+    migrated: &mut Migrated,
+) -> Result<Next, StoreError> {
+    let (dialect, mut next) = (session.dialect(), Next::Nothing);
     for schema in with_own(schemas) {
-        let done = timed(dialect, schema.check(&mut transaction, &mut migrated)).await?;
+        let done = timed(dialect, schema.check(session, migrated)).await?;
         for (number, step) in (1..).zip(schema.steps).skip(done) {
-            transaction.execute(step.sql).await?;
-            timed(dialect, step.record(schema.table, number).run_on(&mut transaction)).await?;
+            if indexes == Indexes::BeingChanged {
+                return Ok(Next::Wait);
+            }
+            // Nobody is writing to the tables of a schema that is new.
+            match indexes::changes_in(step.sql).filter(|_| indexes == Indexes::Concurrently && done > 0) {
+                Some(changes) => {
+                    if let Some(statement) = timed(dialect, indexes::next_statement(&changes, session)).await? {
+                        next = Next::Run(statement);
+                        break;
+                    }
+                }
+                None => _ = session.script(sql!(step.sql)).await?,
+            }
+            timed(dialect, step.record(schema.table, number).run_on(session)).await?;
             migrated.applied += 1;
         }
     }
-    timed(dialect, epoch::begin_first().run_on(&mut transaction)).await?;
-    timed(dialect, transaction.commit()).await?;
-    Ok(migrated)
+    timed(dialect, epoch::begin_first().run_on(session)).await.map(|()| next)
 }
 
 /// A step may take any time, but in the rest, silence from PostgreSQL is a lost connection.
@@ -121,7 +226,7 @@ where
 
 impl Migrations {
     /// Returns how many steps have run.
-    async fn check(&self, connection: &mut AnyConnection, migrated: &mut Migrated) -> Result<usize, StoreError> {
+    async fn check(&self, connection: &mut Session, migrated: &mut Migrated) -> Result<usize, StoreError> {
         sql!("CREATE TABLE IF NOT EXISTS").then(self.table).then(BOOKKEEPING).run_on(connection).await?;
         let read = sql!("SELECT checksum, applied_by, oldest_release FROM").then(self.table).then("ORDER BY step");
         let done: Vec<(Vec<u8>, String, String)> = read.fetch_on(connection).await?;

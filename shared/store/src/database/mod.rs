@@ -4,29 +4,34 @@ mod batch;
 mod connection;
 mod damage;
 mod epoch;
+mod health;
+mod indexes;
 mod inspection;
 mod metrics;
 mod migrations;
+mod pool;
+mod postgres;
 mod rows;
 mod scrub;
+mod session;
 mod sql;
 pub mod sqlite_file;
 mod transfer;
 
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use batch::BatchConnection;
+use connection::Connection;
 pub use connection::Transaction;
-use connection::{Connection, Row};
 use damage::Damage;
+use health::Health;
 pub use inspection::{Contents, inspect};
 pub use migrations::{Migrated, Migration, Migrations};
+use pool::{Pool, Source};
+use session::Row;
 pub use sql::{Sql, Value};
-use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::{AnyPool, ConnectOptions};
 use tokio::sync::{Notify, Semaphore, watch};
 pub use transfer::Transferred;
 use turnhall_domain::time::Moment;
@@ -43,10 +48,6 @@ const SQLITE_READERS: u32 = 4;
 const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -4000; \
     PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON";
 const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON; PRAGMA cache_size = -1000";
-/// The timeout frees the locks of a replica that has frozen. A stricter `synchronous_commit` is kept.
-const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '2s'; SET client_min_messages = warning; \
-    SET default_transaction_isolation = 'read committed'; \
-    SELECT CAST(set_config('synchronous_commit', 'on', false) AS TEXT) WHERE current_setting('synchronous_commit') = 'off'";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
@@ -67,14 +68,15 @@ impl Dialect {
 #[derive(Clone)]
 pub struct Database {
     dialect: Dialect,
-    readers: AnyPool,
-    writers: AnyPool,
+    readers: Arc<Pool>,
+    writers: Arc<Pool>,
     /// Ordinary writes queue here, which leaves connections to the batches.
     ordinary_writes: Arc<Semaphore>,
     waiting_room: Arc<Semaphore>,
     /// From a diagnosis that finds the database gone until a probe finds it back.
     outage: watch::Sender<bool>,
     damage: Damage,
+    health: Arc<Health>,
     scrub_wanted: Arc<Notify>,
     pin: Option<Arc<epoch::Pin>>,
 }
@@ -83,37 +85,21 @@ impl Database {
     /// Opens or creates a SQLite database. That can make damage worse, so [`inspect`] the file first.
     pub async fn sqlite(file: &Path) -> Result<Self, StoreError> {
         let options = sqlite_file::options_for(file, "rwc")?;
+        let source = |setup| Source::Sqlite { options: options.clone(), setup };
         // One writer at a time is all that SQLite has, so a wait for it is a queue and not a fault.
-        let writers = pool(1, SQLITE_WRITER_SETUP).acquire_timeout(CONNECT_TIMEOUT * 5).test_before_acquire(false);
-        let readers = pool(SQLITE_READERS, SQLITE_READER_SETUP).test_before_acquire(false);
-        // The pool would retry a failing setup until its timeout, and hide the cause.
-        let mut first = options.connect().await.map_err(|error| sqlite_file::unusable(file, error))?;
-        sqlx::raw_sql(SQLITE_WRITER_SETUP)
-            .execute(&mut first)
-            .await
-            .map_err(|error| sqlite_file::unusable(file, error))?;
-        sqlx::Connection::close(first).await?;
-        Ok(Self::new(
-            Dialect::Sqlite,
-            readers.connect_lazy_with(options.clone()),
-            writers.connect_lazy_with(options),
-            1,
-        ))
+        let writers = Pool::new(source(SQLITE_WRITER_SETUP), 1, CONNECT_TIMEOUT * 5);
+        let readers = Pool::new(source(SQLITE_READER_SETUP), SQLITE_READERS, CONNECT_TIMEOUT);
+        writers.connect().await.map_err(|error| sqlite_file::unusable(file, error))?.close().await?;
+        Ok(Self::new(Dialect::Sqlite, readers, writers, 1))
     }
 
-    /// Prepares to use PostgreSQL through at most `connections` connections. It need not be up yet.
+    /// Prepares to use PostgreSQL through a pool of `connections` connections. It need not be up yet.
     pub fn postgres(url: &str, connections: u32) -> Result<Self, StoreError> {
-        // The parser's own error could quote the URL, password and all.
-        let malformed = || StoreError::Refused("not a PostgreSQL URL".to_owned());
-        url.split_once("://")
-            .filter(|(scheme, _)| matches!(*scheme, "postgres" | "postgresql"))
-            .ok_or_else(malformed)?;
-        sqlx::postgres::PgConnectOptions::from_str(url).map_err(|_| malformed())?;
-        let pool = pool(connections, POSTGRES_SETUP).connect_lazy_with(options(url)?);
+        let pool = Pool::new(Source::Postgres(postgres::Server::at(url)?), connections, CONNECT_TIMEOUT);
         Ok(Self::new(Dialect::Postgres, pool.clone(), pool, (connections as usize / 2).max(1)))
     }
 
-    fn new(dialect: Dialect, readers: AnyPool, writers: AnyPool, ordinary_writes: usize) -> Self {
+    fn new(dialect: Dialect, readers: Arc<Pool>, writers: Arc<Pool>, ordinary_writes: usize) -> Self {
         let [ordinary_writes, waiting_room] =
             [ordinary_writes, MOST_WAITING_WRITES].map(|n| Arc::new(Semaphore::new(n)));
         Self {
@@ -124,6 +110,7 @@ impl Database {
             waiting_room,
             outage: watch::Sender::default(),
             damage: Damage::default(),
+            health: Arc::default(),
             scrub_wanted: Arc::default(),
             pin: None,
         }
@@ -167,10 +154,7 @@ impl Database {
     pub async fn begin(&self) -> Result<Transaction, StoreError> {
         let place = self.waiting_room.try_acquire().map_err(|_| StoreError::Overloaded)?;
         // Bounded, or with the database down each write would wait for all those ahead of it to time out.
-        let permit = tokio::time::timeout(
-            self.writers.options().get_acquire_timeout(),
-            self.ordinary_writes.clone().acquire_owned(),
-        );
+        let permit = tokio::time::timeout(self.writers.patience, self.ordinary_writes.clone().acquire_owned());
         let permit = permit.await.ok().and_then(Result::ok);
         let permit = permit.ok_or_else(|| StoreError::Unreachable("no connection came free".to_owned()))?;
         drop(place);
@@ -203,30 +187,6 @@ impl Database {
         Ok(())
     }
 
-    /// Says why the database cannot be reached, which the pool reports only as a timeout.
-    /// If it cannot, every use fails at once until a [probe](Self::probe) gets through.
-    pub async fn diagnose(&self) -> Option<String> {
-        let cause = self.try_connection().await.err().map(|error| match error {
-            StoreError::Unreachable(cause) => cause,
-            other => other.to_string(),
-        });
-        self.outage.send_replace(cause.is_some());
-        cause
-    }
-
-    /// Tells a server that is not there from one that turns down the user, the password or the database's name.
-    pub async fn try_connection(&self) -> Result<(), StoreError> {
-        let is_turned_down = |code: &str| code.starts_with("28") || code == "3D000";
-        match tokio::time::timeout(CONNECT_TIMEOUT, self.writers.connect_options().connect()).await {
-            Ok(Ok(_)) => Ok(()),
-            Ok(Err(error)) => match error.as_database_error().and_then(|error| error.code()) {
-                Some(code) if is_turned_down(&code) => Err(StoreError::Unfit(error.to_string())),
-                _ => Err(StoreError::Unreachable(error.to_string())),
-            },
-            Err(_) => Err(StoreError::Unreachable("it does not answer".to_owned())),
-        }
-    }
-
     /// Closes the connections. SQLite folds its log into the main file as the last one goes.
     pub async fn close(&self) {
         let _ = tokio::time::timeout(CONNECT_TIMEOUT, async {
@@ -235,19 +195,4 @@ impl Database {
         })
         .await;
     }
-}
-
-fn options(url: &str) -> Result<AnyConnectOptions, StoreError> {
-    sqlx::any::install_default_drivers();
-    Ok(AnyConnectOptions::from_str(url)?.disable_statement_logging())
-}
-
-fn pool(connections: u32, setup: &'static str) -> AnyPoolOptions {
-    AnyPoolOptions::new()
-        .max_connections(connections)
-        .acquire_timeout(CONNECT_TIMEOUT)
-        .acquire_slow_threshold(Duration::MAX)
-        .after_connect(move |connection, _| {
-            Box::pin(async move { sqlx::raw_sql(setup).execute(connection).await.map(drop) })
-        })
 }

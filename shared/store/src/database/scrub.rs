@@ -7,11 +7,12 @@
 
 use std::time::Duration;
 
-use sqlx::{AnyConnection, Executor};
+use tokio::time::Instant;
 use turnhall_runtime::Lifecycle;
 use turnhall_runtime::telemetry::FailureLog;
 
 use super::connection::Connection;
+use super::session::Session;
 use super::{Database, Dialect};
 use crate::{StoreError, sql};
 
@@ -19,9 +20,9 @@ use crate::{StoreError, sql};
 const MOST_ROWS_REWRITTEN: usize = 50_000;
 /// Lets one scrub serve all the services that delete something of one player's.
 const GATHERING: Duration = Duration::from_millis(250);
-/// The rest after a scrub grows with the rows that it rewrote, so that other writes seldom have to wait.
-const SHORTEST_REST: Duration = Duration::from_secs(1);
-const REST_PER_ROW: Duration = Duration::from_micros(500);
+const REST: Duration = Duration::from_secs(1);
+/// The time between two rewrites. A row takes about 4 µs, so however often players delete, writes wait 0.1% of the time.
+const REWRITE_PAUSE_PER_ROW: Duration = Duration::from_millis(4);
 const FAILURE_PAUSE: Duration = Duration::from_secs(30);
 const READER_PAUSE: Duration = Duration::from_secs(5);
 
@@ -41,14 +42,24 @@ impl Database {
         let database = self.clone();
         lifecycle.spawn_helper(async move {
             let mut failures = FailureLog::new("scrubbing deleted data");
+            let (mut owes_rewrite, mut next_rewrite) = (false, Instant::now());
             loop {
-                database.scrub_wanted.notified().await;
-                tokio::time::sleep(GATHERING).await;
-                let rewritten = failures.note(database.scrub(&tables).await);
-                if rewritten.is_none() {
-                    database.scrub_soon();
+                tokio::select! {
+                    () = database.scrub_wanted.notified() => owes_rewrite = true,
+                    () = tokio::time::sleep_until(next_rewrite), if owes_rewrite => {}
                 }
-                tokio::time::sleep(rewritten.map_or(FAILURE_PAUSE, |rows| SHORTEST_REST + REST_PER_ROW * rows)).await;
+                tokio::time::sleep(GATHERING).await;
+                // Until then a scrub is only a checkpoint, which is quick and removes nearly every copy.
+                let rewrites = Instant::now() >= next_rewrite;
+                let Some(rows) = failures.note(database.scrub(if rewrites { &tables } else { &[] }).await) else {
+                    database.scrub_soon();
+                    tokio::time::sleep(FAILURE_PAUSE).await;
+                    continue;
+                };
+                if rewrites {
+                    (owes_rewrite, next_rewrite) = (false, Instant::now() + REWRITE_PAUSE_PER_ROW * rows);
+                }
+                tokio::time::sleep(REST).await;
             }
         });
     }
@@ -94,13 +105,13 @@ impl Database {
 }
 
 /// Rebuilds a file that was written without `secure_delete`, as Turnhall 0.1.0 did. `user_version` says that it is done.
-pub(super) async fn vacuum_once(connection: &mut AnyConnection) -> Result<(), StoreError> {
+pub(super) async fn vacuum_once(connection: &mut Session) -> Result<(), StoreError> {
     if sql!("PRAGMA user_version").fetch_on::<(i64,)>(connection).await? != [(0,)] {
         return Ok(());
     }
     // The copy that it makes may not fit in memory.
     let vacuum = "PRAGMA temp_store = FILE; VACUUM; PRAGMA user_version = 1";
-    match connection.execute(vacuum).await.map_err(StoreError::from) {
+    match connection.script(sql!(vacuum)).await.map_err(StoreError::from) {
         Err(error @ StoreError::Damaged(_)) => return Err(error),
         // A lack of room for the copy is no reason not to serve.
         Err(error) => tracing::warn!("deleted data may stay in the database file until the next start: {error}"),

@@ -1,13 +1,10 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use sqlx::any::AnyArguments;
-use sqlx::{AnyConnection, Arguments, AssertSqlSafe};
+use sqlx::{Arguments, AssertSqlSafe, Encode, Type};
 use turnhall_domain::time::Moment;
 
 use super::Dialect;
-use super::connection::Row;
-use crate::StoreError;
 
 /// A statement with its parameters: `sql!("SELECT name FROM players WHERE id = $1", id)`.
 #[macro_export]
@@ -136,18 +133,6 @@ impl Sql {
             .fold(self, |sql, (index, row)| sql.then(if index == 0 { "VALUES" } else { "," }).list(row))
     }
 
-    /// For long work on a connection of its own: with no time limit, and not kept as a prepared statement.
-    pub(super) async fn run_on(self, connection: &mut AnyConnection) -> Result<(), StoreError> {
-        let (text, arguments) = self.into_parts()?;
-        Ok(sqlx::query_with(text, arguments).persistent(false).execute(connection).await.map(drop)?)
-    }
-
-    /// Like [`Self::run_on`].
-    pub(super) async fn fetch_on<T: Row>(self, connection: &mut AnyConnection) -> Result<Vec<T>, StoreError> {
-        let (text, arguments) = self.into_parts()?;
-        Ok(sqlx::query_as_with(text, arguments).persistent(false).fetch_all(connection).await?)
-    }
-
     /// SQLite finds each `$N` by a search of all the others, so where they simply count up they become `?`.
     pub(super) fn suited_to(self, dialect: Dialect) -> Self {
         if dialect != Dialect::Sqlite || self.values.is_empty() {
@@ -164,8 +149,14 @@ impl Sql {
         Self { text: text.into(), ..self }
     }
 
-    pub(super) fn into_parts(self) -> Result<(AssertSqlSafe<Cow<'static, str>>, AnyArguments), sqlx::Error> {
-        let mut arguments = AnyArguments::default();
+    pub(super) fn into_parts<A: Arguments>(self) -> Result<(AssertSqlSafe<Cow<'static, str>>, A), sqlx::Error>
+    where
+        i64: Encode<'static, A::Database> + Type<A::Database>,
+        f64: Encode<'static, A::Database> + Type<A::Database>,
+        String: Encode<'static, A::Database> + Type<A::Database>,
+        Vec<u8>: Encode<'static, A::Database> + Type<A::Database>,
+    {
+        let mut arguments = A::default();
         for value in self.values {
             match value {
                 Value::Integer(value) => arguments.add(value),

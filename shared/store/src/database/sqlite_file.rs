@@ -1,11 +1,13 @@
 //! Work on a whole SQLite file. It has a connection of its own, and no time limit.
 
 use std::path::Path;
+use std::str::FromStr;
 
+use sqlx::ConnectOptions;
 use sqlx::any::AnyConnectOptions;
-use sqlx::{AnyConnection, ConnectOptions, Connection};
 
-use super::{Dialect, Migrations, epoch, migrations, options};
+use super::session::Session;
+use super::{Migrations, epoch, migrations};
 use crate::{StoreError, sql};
 
 /// In the order of their creation, which is the order that references between them need.
@@ -35,7 +37,7 @@ pub async fn revive(file: &Path, schemas: &[&Migrations]) -> Result<(), StoreErr
             return Err(StoreError::Damaged(fault.escape_debug().to_string()));
         }
         read_epoch(&mut connection).await?;
-        migrations::run(&mut connection, Dialect::Sqlite, schemas).await?;
+        migrations::run_whole(&mut connection, schemas).await?;
         epoch::begin_next().run_on(&mut connection).await
     };
     let outcome = revived.await;
@@ -44,18 +46,20 @@ pub async fn revive(file: &Path, schemas: &[&Migrations]) -> Result<(), StoreErr
 }
 
 /// Fails for a database that is not Turnhall's.
-pub(super) async fn read_epoch(connection: &mut AnyConnection) -> Result<String, StoreError> {
+pub(super) async fn read_epoch(connection: &mut Session) -> Result<String, StoreError> {
     epoch::only(epoch::read().fetch_on(connection).await.map(|mut rows| rows.pop()))
 }
 
-pub(super) async fn open(file: &Path, mode: &str) -> Result<AnyConnection, StoreError> {
-    let mut connection = options_for(file, mode)?.connect().await.map_err(|error| unusable(file, error))?;
+pub(super) async fn open(file: &Path, mode: &str) -> Result<Session, StoreError> {
+    let mut connection =
+        Session::Sqlite(options_for(file, mode)?.connect().await.map_err(|error| unusable(file, error))?);
     sql!("PRAGMA secure_delete = ON").run_on(&mut connection).await?;
     Ok(connection)
 }
 
 pub(super) fn options_for(file: &Path, mode: &str) -> Result<AnyConnectOptions, StoreError> {
-    options(&format!("sqlite://{}?mode={mode}", url_path(file)?))
+    sqlx::any::install_default_drivers();
+    Ok(AnyConnectOptions::from_str(&format!("sqlite://{}?mode={mode}", url_path(file)?))?.disable_statement_logging())
 }
 
 /// The file's absolute path, escaped for a URL.

@@ -2,20 +2,28 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod batches;
 mod database;
 mod epoch;
 mod group_commit;
+mod health;
+mod indexes;
 mod inspection;
 mod live;
 mod migrations;
 mod outbox;
+mod overdue;
+mod pgbouncer;
 mod postgres;
 mod redis_addresses;
 mod redis_faults;
 mod requests;
 mod scrub;
 
+use sqlx::postgres::PgConnectOptions;
+use sqlx::{ConnectOptions, Executor, PgConnection};
 use turnhall_store::{Database, Migration, Migrations, Sql, sql};
+use turnhall_testkit::Postgres;
 
 const SCHEMA: Migrations = Migrations {
     table: "test_migrations",
@@ -24,6 +32,23 @@ const SCHEMA: Migrations = Migrations {
 
 fn insert_note(id: &str) -> Sql {
     sql!("INSERT INTO notes (id, age) VALUES ($1, 0)", id)
+}
+
+async fn migrated(url: &str, connections: u32) -> Database {
+    let database = Database::postgres(url, connections).unwrap();
+    database.migrate(&[&SCHEMA]).await.unwrap();
+    database
+}
+
+/// Another program's session, which has run `script` and has no time limits.
+async fn outsider(postgres: &Postgres, script: &'static str) -> PgConnection {
+    let mut session = outsider_at(&postgres.url()).await;
+    session.execute(script).await.unwrap();
+    session
+}
+
+async fn outsider_at(url: &str) -> PgConnection {
+    url.parse::<PgConnectOptions>().unwrap().extra_float_digits(None).connect().await.unwrap()
 }
 
 async fn notes(database: &Database) -> Vec<String> {

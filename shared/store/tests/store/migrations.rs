@@ -21,13 +21,19 @@ on_both_back_ends!(
 );
 
 #[tokio::test]
-async fn ten_replicas_of_two_services_migrate_at_once() {
+async fn ten_replicas_of_two_services_migrate_at_once_whatever_the_default_isolation() {
     let stores = Stores::cluster();
-    let replica = async |_| {
-        stores.migrated(&crate::SCHEMA).await;
-        number(&stores.migrated(&release(&[FIRST, SECOND])).await, TOTAL).await
-    };
-    assert_eq!(join_all((0..10).map(replica)).await, [1; 10]);
+    for isolation in ["read committed", "repeatable read", "serializable"] {
+        let reset = "DROP SCHEMA public CASCADE; CREATE SCHEMA public";
+        stores
+            .postgres()
+            .sql(&format!("{reset}; ALTER ROLE turnhall SET default_transaction_isolation = '{isolation}'"));
+        let replica = async |_| {
+            stores.migrated(&crate::SCHEMA).await;
+            number(&stores.migrated(&release(&[FIRST, SECOND])).await, TOTAL).await
+        };
+        assert_eq!(join_all((0..10).map(replica)).await, [1; 10], "{isolation}");
+    }
 }
 
 #[tokio::test]

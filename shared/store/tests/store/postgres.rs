@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use sqlx::Executor;
 use turnhall_store::{Database, StoreError, sql};
 use turnhall_testkit::{Postgres, Proxy, Stores, eventually, until};
 
-use crate::{SCHEMA, insert_note, notes, number};
+use crate::batches::Batches;
+use crate::{SCHEMA, insert_note, migrated, notes, number, outsider};
 
 const OPEN_TRANSACTIONS: &str = "SELECT count(*) FROM pg_stat_activity WHERE state LIKE 'idle in transaction%'";
 
@@ -38,14 +40,45 @@ async fn many_calls_with_tiny_deadlines_on_one_connection_leave_nothing_idle_in_
 
 #[tokio::test]
 async fn commits_are_synced_even_on_a_server_that_is_set_not_to() {
+    // A deferred trigger runs as its transaction commits.
+    const RECORD: &str = "CREATE TABLE used (setting TEXT); \
+        CREATE FUNCTION record() RETURNS trigger LANGUAGE plpgsql AS \
+        $$ BEGIN INSERT INTO used VALUES (current_setting('synchronous_commit')); RETURN NULL; END $$; \
+        CREATE CONSTRAINT TRIGGER record AFTER INSERT ON notes INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION record()";
     let postgres = Postgres::start();
+    migrated(&postgres.url(), 1).await;
+    postgres.sql(RECORD);
     for (configured, used) in [("off", "on"), ("remote_apply", "remote_apply")] {
-        postgres.crash();
-        postgres.configure(&format!("synchronous_commit = {configured}"));
-        postgres.resume();
+        postgres.sql(&format!("TRUNCATE notes, used; ALTER ROLE turnhall SET synchronous_commit = {configured}"));
         let database = Database::postgres(&postgres.url(), 1).unwrap();
-        assert_eq!(setting(&database, "synchronous_commit").await, used);
+        for (name, handle) in [("pinned", &database.pinned().await.unwrap()), ("plain", &database)] {
+            handle.execute(insert_note(&format!("{name} write"))).await.unwrap();
+            Batches::on(handle).insert_note(&format!("{name} batch")).await.unwrap();
+        }
+        assert_eq!(postgres.sql("SELECT setting FROM used"), [used; 4].join("\n"));
         assert_eq!(setting(&database, "fsync").await, "on");
+    }
+}
+
+#[tokio::test]
+async fn writes_that_meet_on_a_row_all_count_whatever_the_default_isolation() {
+    const OLDER: &str = "UPDATE notes SET age = age + 1";
+    let postgres = Postgres::start();
+    migrated(&postgres.url(), 1).await.execute(insert_note("a")).await.unwrap();
+    for isolation in ["repeatable read", "serializable"] {
+        let reset = "UPDATE notes SET age = 0";
+        postgres.sql(&format!("{reset}; ALTER ROLE turnhall SET default_transaction_isolation = '{isolation}'"));
+        let database = Database::postgres(&postgres.url(), 4).unwrap();
+        let batches = Batches::on(&database);
+        let mut first = outsider(&postgres, "BEGIN; UPDATE notes SET age = 1").await;
+        let (write, batch, ()) =
+            tokio::join!(database.execute(sql!(OLDER)), batches.commit("a", vec![sql!(OLDER)]), async {
+                let waiting = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'";
+                until("both to wait", async || number(&database, waiting).await == 2).await;
+                first.execute("COMMIT").await.unwrap();
+            });
+        write.and(batch).unwrap();
+        assert_eq!(number(&database, "SELECT age FROM notes").await, 3, "{isolation}");
     }
 }
 

@@ -59,6 +59,25 @@ async fn rows_that_sqlite_has_moved_between_pages_leave_no_copy() {
 }
 
 #[tokio::test]
+async fn a_deletion_soon_after_a_large_rewrite_empties_the_log_and_rewrites_nothing() {
+    const FIRST: &str = "SELECT rowid FROM notes ORDER BY rowid LIMIT 1";
+    let (folder, database) = Folder::with_database().await;
+    database.migrate(&[&SCHEMA]).await.unwrap();
+    let many = "WITH RECURSIVE up(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM up WHERE n < 20000) \
+                INSERT INTO notes (rowid, id, age) SELECT n, n, 0 FROM up";
+    database.execute(sql!(many)).await.unwrap();
+    database.keep_scrubbed(&Lifecycle::default(), vec!["notes"]);
+    let log = folder.0.path().join("test.db-wal");
+    let log_is_empty = || std::fs::metadata(&log).unwrap().len() == 0;
+    until("the rewrite", async || number(&database, FIRST).await == 1 && log_is_empty()).await;
+
+    database.execute(sql!("DELETE FROM notes WHERE rowid = 1")).await.unwrap();
+    database.scrub_soon();
+    until("the scrub", async || log_is_empty()).await;
+    assert_eq!(number(&database, FIRST).await, 2);
+}
+
+#[tokio::test]
 async fn a_scrub_outwaits_a_long_reader_and_lets_writes_go_on() {
     let (folder, database) = Folder::with_database().await;
     database.migrate(&[&SCHEMA]).await.unwrap();

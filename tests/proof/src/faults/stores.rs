@@ -51,7 +51,7 @@ impl Injection {
         }
         block_in_place(|| postgres.promote_standby());
         let proxies = self.rig.replicas.iter().flat_map(|replica| &replica.to_postgres);
-        proxies.for_each(|proxy| proxy.redirect(postgres.primary().address()));
+        proxies.for_each(|proxy| proxy.redirect(redundant(&self.rig).postgres_entrance()));
         block_in_place(|| postgres.replace_standby());
     }
 

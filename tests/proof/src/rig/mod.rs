@@ -27,6 +27,8 @@ pub struct Setup {
     pub program: PathBuf,
     /// Two replicas of each role, in place of one server.
     pub cluster: bool,
+    /// Puts PgBouncer in front of each PostgreSQL server of a breakable cluster.
+    pub pooler: bool,
     /// For every process, separated by spaces.
     pub flags: String,
     /// Puts a proxy in each connection, and gives PostgreSQL a standby and Redis a Sentinel.

@@ -37,7 +37,8 @@ impl Replica {
             Stores::Plain(postgres, redis) => server.join_cluster(&postgres.url(), &redis.url(), urls),
             Stores::Redundant(stores) => {
                 let (primary, master) = (stores.postgres.primary(), block_in_place(|| stores.redis.master()));
-                let (to_postgres, to_redis) = (Proxy::to(primary.address()).await, Proxy::to(master.address()).await);
+                let (to_postgres, to_redis) =
+                    (Proxy::to(stores.postgres_entrance()).await, Proxy::to(master.address()).await);
                 // Both ways of surviving a failover are tried: asking the Sentinel, and an address that moves.
                 let asks_sentinel = self.index == 0;
                 let redis_url = if asks_sentinel { stores.redis.url() } else { master.url_through(to_redis.address()) };

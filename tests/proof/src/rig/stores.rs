@@ -1,8 +1,14 @@
+use std::net::SocketAddr;
+
 use tokio::sync::Mutex;
 use tokio::task::block_in_place;
-use turnhall_testkit::{Postgres, Redis, Sentinels, WithStandby};
+use turnhall_testkit::{PgBouncer, Postgres, Redis, Sentinels, WithStandby};
 
 use super::{Disk, Setup};
+
+/// By default PgBouncer waits 15 s before it tries a server again, which would only lengthen each fault.
+const POOLER_SETTINGS: &str = "pool_mode = transaction\nmax_client_conn = 400\nserver_login_retry = 1\n\
+                               log_connections = 0\nlog_disconnections = 0";
 
 pub enum Stores {
     /// Holds the data folder of a server that runs alone.
@@ -14,6 +20,8 @@ pub enum Stores {
 /// Stores that can fail over.
 pub struct Redundant {
     pub postgres: WithStandby,
+    /// One for each PostgreSQL server, or none.
+    poolers: Vec<PgBouncer>,
     pub redis: Sentinels,
     /// Held by the one fault that is at work on that store.
     pub postgres_turn: Mutex<()>,
@@ -23,6 +31,13 @@ pub struct Redundant {
 }
 
 impl Redundant {
+    /// Where the services reach the primary.
+    pub fn postgres_entrance(&self) -> SocketAddr {
+        let primary = self.postgres.primary().address();
+        let pooler = self.postgres.servers().iter().zip(&self.poolers).find(|(server, _)| server.address() == primary);
+        pooler.map_or(primary, |(_, pooler)| pooler.address())
+    }
+
     pub fn disk_of_primary(&self) -> &Disk {
         &self.disks[usize::from(self.postgres.primary().folder().starts_with(self.disks[1].path()))]
     }
@@ -37,8 +52,10 @@ impl Stores {
             (true, true) => {
                 let disks = [disk(), disk()];
                 let (postgres, redis) = (WithStandby::start_in(disks.each_ref().map(Disk::path)), Sentinels::start());
+                let pooled = postgres.servers().iter().filter(|_| setup.pooler);
+                let poolers = pooled.map(|server| PgBouncer::current(server, POOLER_SETTINGS)).collect();
                 let (postgres_turn, redis_turn) = Default::default();
-                Self::Redundant(Redundant { postgres, redis, postgres_turn, redis_turn, disks }.into())
+                Self::Redundant(Redundant { postgres, poolers, redis, postgres_turn, redis_turn, disks }.into())
             }
         }
     }
@@ -71,7 +88,9 @@ impl Stores {
         let (postgres, redis) = self.servers();
         let postgres = postgres.iter().enumerate().map(|(index, server)| (format!("postgres-{index}"), server.log()));
         let redis = redis.iter().enumerate().map(|(index, server)| (format!("redis-{index}"), server.log()));
-        postgres.chain(redis).collect()
+        let poolers = if let Self::Redundant(stores) = self { &stores.poolers[..] } else { &[] };
+        let poolers = poolers.iter().enumerate().map(|(index, pooler)| (format!("pgbouncer-{index}"), pooler.log()));
+        postgres.chain(poolers).chain(redis).collect()
     }
 
     fn servers(&self) -> (Vec<&Postgres>, Vec<&Redis>) {

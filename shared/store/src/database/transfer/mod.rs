@@ -6,15 +6,14 @@ mod table;
 
 use std::path::Path;
 
-use sqlx::{AnyConnection, ConnectOptions, Connection, Executor};
-
 use self::table::Table;
-use super::{Database, Dialect, Migrations, POSTGRES_SETUP, epoch, migrations, sqlite_file};
+use super::session::Session;
+use super::{Database, Migrated, Migrations, epoch, migrations, sqlite_file};
 use crate::{StoreError, release, sql};
 
 const POSTGRES_TABLES: &str =
     "SELECT CAST(tablename AS TEXT) FROM pg_tables WHERE schemaname = current_schema() ORDER BY tablename";
-const NO_TIME_LIMITS: &str = "SET idle_in_transaction_session_timeout = 0; SET statement_timeout = 0";
+const NO_TIME_LIMIT: &str = "SET LOCAL idle_in_transaction_session_timeout = 0";
 
 /// How far a transfer has come, in rows of all tables.
 #[derive(Clone, Copy, Default)]
@@ -34,23 +33,21 @@ impl Database {
         report: impl Fn(Transferred),
     ) -> Result<Transferred, StoreError> {
         let mut source = sqlite_file::open(file, "rw").await?;
-        let mut target = self.writers.connect_options().connect().await?;
-        target.execute(POSTGRES_SETUP).await?;
-        target.execute(NO_TIME_LIMITS).await?;
-
-        let mut transaction = target.begin().await?;
-        migrations::lock(&mut transaction, Dialect::Postgres).await?;
-        let transferred = transfer(&mut source, &mut transaction, schemas, report).await;
+        let mut target = self.writers.connect().await?;
+        migrations::begin(&mut target).await?;
+        target.script(sql!(NO_TIME_LIMIT)).await?;
+        let transferred = transfer(&mut source, &mut target, schemas, report).await;
         source.close().await?;
         let transferred = transferred?;
-        transaction.commit().await?;
+        target.script(sql!("COMMIT")).await?;
+        let _ = target.close().await;
         Ok(transferred)
     }
 }
 
 async fn transfer(
-    source: &mut AnyConnection,
-    target: &mut AnyConnection,
+    source: &mut Session,
+    target: &mut Session,
     schemas: &[&Migrations],
     report: impl Fn(Transferred),
 ) -> Result<Transferred, StoreError> {
@@ -59,8 +56,8 @@ async fn transfer(
         table::lock_empty(target, &name).await?;
     }
     sqlite_file::read_epoch(source).await?;
-    migrate_exactly(source, Dialect::Sqlite, schemas).await?;
-    migrate_exactly(target, Dialect::Postgres, schemas).await?;
+    require_same_steps("SQLite", migrations::run_whole(source, schemas).await?)?;
+    require_same_steps("PostgreSQL", migrations::apply_all(target, schemas).await?)?;
 
     let (known, mut tables) = (data_tables(target, POSTGRES_TABLES, &bookkeeping).await?, Vec::new());
     for name in data_tables(source, sqlite_file::TABLES, &bookkeeping).await? {
@@ -88,21 +85,16 @@ async fn transfer(
 }
 
 /// Both sides must have the very same steps, or a later upgrade would run one on rows that have been through it.
-async fn migrate_exactly(
-    connection: &mut AnyConnection,
-    dialect: Dialect,
-    schemas: &[&Migrations],
-) -> Result<(), StoreError> {
-    let Some(later) = migrations::run(connection, dialect, schemas).await?.ahead else { return Ok(()) };
+fn require_same_steps(name: &str, migrated: Migrated) -> Result<(), StoreError> {
+    let Some(later) = migrated.ahead else { return Ok(()) };
     Err(StoreError::Unfit(format!(
-        "the {} database was written by Turnhall {later}, and only that release can move it; this is Turnhall {}",
-        dialect.name(),
+        "the {name} database was written by Turnhall {later}, and only that release can move it; this is Turnhall {}",
         release::CURRENT
     )))
 }
 
 async fn data_tables(
-    connection: &mut AnyConnection,
+    connection: &mut Session,
     catalogue: &'static str,
     bookkeeping: &[&str],
 ) -> Result<Vec<String>, StoreError> {

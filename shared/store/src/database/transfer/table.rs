@@ -3,8 +3,9 @@
 use futures_util::TryStreamExt;
 use sha2::{Digest, Sha256};
 use sqlx::any::{AnyRow, AnyTypeInfoKind};
-use sqlx::{AnyConnection, AssertSqlSafe, Row, ValueRef};
+use sqlx::{Row, ValueRef};
 
+use crate::database::session::Session;
 use crate::{Sql, StoreError, Value, sql};
 
 /// For each statement, and far below what either database allows.
@@ -25,7 +26,7 @@ pub struct Contents {
 }
 
 /// Fails unless a PostgreSQL table is empty, and keeps it so until the transaction ends.
-pub async fn lock_empty(target: &mut AnyConnection, name: &str) -> Result<(), StoreError> {
+pub async fn lock_empty(target: &mut Session, name: &str) -> Result<(), StoreError> {
     let name = quoted(name);
     Sql::composed(format!("LOCK TABLE {name} IN EXCLUSIVE MODE")).run_on(target).await?;
     let first = Sql::composed(format!("SELECT CAST(1 AS BIGINT) FROM {name} LIMIT 1"));
@@ -36,7 +37,7 @@ pub async fn lock_empty(target: &mut AnyConnection, name: &str) -> Result<(), St
 }
 
 impl Table {
-    pub async fn describe(source: &mut AnyConnection, name: String) -> Result<Self, StoreError> {
+    pub async fn describe(source: &mut Session, name: String) -> Result<Self, StoreError> {
         let columns = sql!("SELECT name FROM pragma_table_info($1) ORDER BY cid", &name);
         let columns = columns.fetch_on::<(String,)>(source).await?.iter().map(|(column,)| quoted(column)).collect();
         let name = quoted(&name);
@@ -46,13 +47,13 @@ impl Table {
 
     pub async fn copy(
         &self,
-        source: &mut AnyConnection,
-        target: &mut AnyConnection,
+        source: &mut Session,
+        target: &mut Session,
         mut advance: impl FnMut(u64),
     ) -> Result<Contents, StoreError> {
         // A migration may have put first rows in it, which the source has too.
         Sql::composed(format!("DELETE FROM {}", self.name)).run_on(target).await?;
-        let mut batches = sqlx::query(self.select()).fetch(source).try_chunks(MOST_VALUES.div_ceil(self.columns.len()));
+        let mut batches = source.stream(self.select())?.try_chunks(MOST_VALUES.div_ceil(self.columns.len()));
         let mut contents = Contents::default();
         while let Some(batch) = batches.try_next().await.map_err(|error| error.1)? {
             let mut insert = Sql::composed(format!("INSERT INTO {} ({})", self.name, self.columns.join(", ")));
@@ -74,11 +75,11 @@ impl Table {
     /// Reads the copy back, and compares it with what was read from the source.
     pub async fn verify(
         &self,
-        target: &mut AnyConnection,
+        target: &mut Session,
         expected: Contents,
         mut advance: impl FnMut(u64),
     ) -> Result<(), StoreError> {
-        let (mut rows, mut found) = (sqlx::query(self.select()).fetch(target), Contents::default());
+        let (mut rows, mut found) = (target.stream(self.select())?, Contents::default());
         while let Some(row) = rows.try_next().await? {
             found.add(&values_of(&row)?);
             advance(1);
@@ -89,8 +90,8 @@ impl Table {
         Err(StoreError::Unfit(format!("the copy of the table {} differs from the original", self.name)))
     }
 
-    fn select(&self) -> AssertSqlSafe<String> {
-        AssertSqlSafe(format!("SELECT {} FROM {}", self.columns.join(", "), self.name))
+    fn select(&self) -> Sql {
+        Sql::composed(format!("SELECT {} FROM {}", self.columns.join(", "), self.name))
     }
 }
 
