@@ -117,6 +117,11 @@ impl Postgres {
         format!("postgres://turnhall@{address}/postgres{}", self.certificates.as_ref().map(verify).unwrap_or_default())
     }
 
+    /// For PostgreSQL's own programs, which before version 15 cannot match a certificate to an address.
+    fn unverified_url(&self) -> String {
+        format!("postgres://turnhall@{}/postgres", self.address())
+    }
+
     /// The server's own folder. The cluster is in `data` under it.
     pub fn folder(&self) -> &Path {
         self.folder.path()
@@ -149,12 +154,12 @@ impl Postgres {
     }
 
     fn takes_connections(&self) -> bool {
-        output_of(Command::new(locate("pg_isready")).args(["--dbname", &self.url()])).status.success()
+        output_of(Command::new(locate("pg_isready")).args(["--dbname", &self.unverified_url()])).status.success()
     }
 
     /// Runs SQL, and returns a line for each row.
     pub fn sql(&self, statement: &str) -> String {
-        run(Command::new(locate("psql")).args(["-XqAt", "-c", statement, &self.url()]))
+        run(Command::new(locate("psql")).args(["-XqAt", "-c", statement, &self.unverified_url()]))
     }
 
     pub fn log(&self) -> String {

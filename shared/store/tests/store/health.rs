@@ -50,6 +50,23 @@ async fn sessions_that_began_read_only_are_replaced() {
 }
 
 #[tokio::test]
+async fn postgresql_without_room_is_down_until_a_trial_write_succeeds() {
+    // Triggers give the error of a full disk to new rows and new tables. Only the runs with faults can fill a real one.
+    const FILL: &str = "CREATE FUNCTION no_row() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$; \
+        CREATE FUNCTION no_table() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$; \
+        CREATE TRIGGER no_row BEFORE INSERT ON notes EXECUTE FUNCTION no_row(); \
+        CREATE EVENT TRIGGER no_table ON ddl_command_end WHEN TAG IN ('CREATE TABLE AS') EXECUTE FUNCTION no_table()";
+    let postgres = Postgres::start();
+    let database = migrated(&postgres.url(), 4).await;
+    postgres.sql(FILL);
+    assert!(Batches::on(&database).insert_note("a").await.is_err());
+    assert_stays_down(&database, "its disk is full").await;
+    postgres.sql("DROP FUNCTION no_row, no_table CASCADE");
+    assert_recovers(&database).await;
+    assert_eq!(postgres.sql("SELECT count(*) FROM pg_tables WHERE tablename LIKE 'trial%'"), "0");
+}
+
+#[tokio::test]
 async fn sqlite_without_room_is_down_until_there_is_room() {
     let stores = Stores::embedded();
     let database = stores.migrated(&SCHEMA).await;
