@@ -8,6 +8,7 @@
 mod certificates;
 mod help;
 mod long_game;
+mod pgbouncer;
 mod port;
 mod postgres;
 mod process;
@@ -24,6 +25,7 @@ mod wait;
 pub use certificates::Certificates;
 pub use help::commands_in;
 pub use long_game::long_chess_game;
+pub use pgbouncer::PgBouncer;
 pub use port::Port;
 pub use postgres::Postgres;
 pub use process::{Process, run};
