@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from workloads import HttpProbe, Plan, Secrets, Workload
 
 FOLDER = ROOT / "deploy/kubernetes"
 NAMESPACE = "turnhall"
+# The one Service that leads to pods which are not Turnhall's.
+LOAD_BALANCER = "turnhall-load-balancer"
 OVERLAYS = sorted(path.name for path in (FOLDER / "overlays").iterdir())
 # An overlay, and after each plus a component.
 VARIANTS = [*OVERLAYS, "trial+keda", "production+keda+monitoring"]
@@ -33,11 +36,15 @@ def render(variant: str) -> "Manifests":
     overlay, *components = variant.split("+")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
-        kustomization = {
-            "namespace": NAMESPACE,
-            "resources": [os.path.relpath(FOLDER / "overlays" / overlay, folder)],
-            "components": [os.path.relpath(FOLDER / "components" / name, folder) for name in components],
-        }
+        # The overlay's own file with the components added, as an operator would edit it.
+        source = FOLDER / "overlays" / overlay
+        shutil.copytree(source, folder, dirs_exist_ok=True)
+        kustomization = yaml.safe_load((source / "kustomization.yaml").read_text())
+        for key in ("resources", "components"):
+            paths = kustomization.get(key, [])
+            if key == "components":
+                paths += [f"../../components/{name}" for name in components]
+            kustomization[key] = [os.path.relpath(source / it, folder) if it.startswith("..") else it for it in paths]
         (folder / "kustomization.yaml").write_text(yaml.safe_dump(kustomization))
         text = run(["kustomize", "build", folder if components else FOLDER / "overlays" / overlay])
     return Manifests(list(yaml.load_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))))
@@ -62,6 +69,8 @@ class Manifests:
     def routes(self) -> dict[tuple[str, int], tuple[str, int]]:
         routes = {}
         for name, service in self.named("Service").items():
+            if name == LOAD_BALANCER:
+                continue
             (pod,) = [
                 pod for pod in self.pods if selects({"matchLabels": service["spec"]["selector"]}, self.labels(pod))
             ]

@@ -21,6 +21,7 @@ def server() -> Iterator[ApiServer]:
         # A dry run makes no namespace, and the namespace's labels are what turns Pod Security on.
         server.must("apply", f"--filename={FOLDER}/base/namespace.yaml")
         server.must("create", "serviceaccount", "default", f"--namespace={NAMESPACE}")
+        server.must("create", "namespace", "traefik")
         yield server
 
 

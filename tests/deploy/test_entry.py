@@ -14,9 +14,12 @@ from websockets.sync.client import connect
 
 
 @pytest.mark.slow
-def test_traefik_carries_every_transport(scope: Scope) -> None:
+def test_traefik_carries_every_transport_and_the_clients_address(scope: Scope) -> None:
     port, public, manifests = scope.port(), scope.port(), render("production")
-    turnhall = scope.start("turnhall", [TURNHALL, "serve", "--listen", f"127.0.0.1:{port}"], cwd=scope.folder)
+    (settings,) = [item["data"] for name, item in manifests.named("ConfigMap").items() if name.startswith("settings")]
+    # Here Traefik calls from 127.0.0.1, and not from a pod's address.
+    limits = [f"--trusted-proxies={settings['TURNHALL_TRUSTED_PROXIES']},127.0.0.1", "--rate-limits=registration=1/1h"]
+    turnhall = scope.start("turnhall", [TURNHALL, "serve", f"--listen=127.0.0.1:{port}", *limits], cwd=scope.folder)
     ingress = manifests.named("Ingress")["turnhall"]
     (tls,) = ingress["spec"]["tls"]
     (host,) = tls["hosts"]
@@ -47,6 +50,13 @@ def test_traefik_carries_every_transport(scope: Scope) -> None:
     curl = ["curl", "--fail", "--cacert", certificate, "--connect-to", f"{host}:443:127.0.0.1:{public}"]
     turnhall.await_ready(lambda: rest.send(port, "/readyz")[0] == 200)
     traefik.await_ready(lambda: attempt([*curl, f"https://{host}/v1/game-types"]).returncode == 0)
+
+    def sign_in_from(address: str, *options: str) -> str:
+        request = ["--interface", address, "--json", "{}", *options, f"https://{host}/v1/guests"]
+        return attempt([*curl, "--output", scope.folder / "reply", "--write-out", "%{http_code}", *request]).stdout
+
+    assert [sign_in_from(address) for address in ("127.0.0.2", "127.0.0.3", "127.0.0.2")] == ["200", "200", "429"]
+    assert sign_in_from("127.0.0.2", "--header", "X-Forwarded-For: 203.0.113.7") == "429"
 
     player = rest.Guest(port)
     game_id = player.play_a_bot()

@@ -1,10 +1,11 @@
 """What must hold of the rendered manifests, and an API server does not check."""
 
+import ipaddress
 import itertools
 
 import pytest
 import yaml
-from manifests import OVERLAYS, VARIANTS, Manifests, render, selects
+from manifests import LOAD_BALANCER, NAMESPACE, OVERLAYS, VARIANTS, Manifests, render, selects
 from policies import Peer, allows
 from programs import ROOT
 from workloads import ROLES, URL, Secrets
@@ -114,3 +115,26 @@ def test_the_entry_sends_every_public_grpc_service_over_http2(overlay: str) -> N
         (port,) = manifests.named("Service")[backend]["spec"]["ports"]
         assert manifests.routes()[backend, port["port"]] == ("gateway", 8080)
         assert port["appProtocol"] == ("kubernetes.io/ws" if path == "/" else "kubernetes.io/h2c")
+
+
+def test_production_keeps_clients_addresses_on_the_way_to_traefik_and_trusts_its_pods(secrets: Secrets) -> None:
+    manifests = render("production")
+    balancer = manifests.named("Service")[LOAD_BALANCER]["spec"]
+    # With any other policy, a node puts its own address in place of the client's.
+    assert (balancer["type"], balancer["externalTrafficPolicy"]) == ("LoadBalancer", "Local")
+    # The labels and the TLS port of a pod of Traefik's Helm chart.
+    labels = {"app.kubernetes.io/name": "traefik", "app.kubernetes.io/instance": "traefik-traefik"}
+    assert selects({"matchLabels": balancer["selector"]}, labels)
+    assert [(port["port"], port["targetPort"]) for port in balancer["ports"]] == [(443, "websecure")]
+
+    trusted = manifests.plan(secrets).workloads["gateway"].variables["TURNHALL_TRUSTED_PROXIES"].split(",")
+    pods = ["10.244.1.5", "172.31.4.9", "192.168.7.3", "100.96.2.4", "fd00:10:244::5"]
+    for address in [*pods, "203.0.113.7", "2001:db8::7"]:
+        assert any(ipaddress.ip_address(address) in ipaddress.ip_network(it) for it in trusted) == (address in pods)
+
+
+def test_only_the_load_balancer_is_outside_the_namespace(manifests: Manifests) -> None:
+    for item in manifests.objects:
+        if item["kind"] != "Namespace":
+            expected = "traefik" if item["metadata"]["name"] == LOAD_BALANCER else NAMESPACE
+            assert item["metadata"]["namespace"] == expected, item["metadata"]

@@ -1,10 +1,18 @@
 # Two replicas of each role, on a PostgreSQL and a Redis that you run. Change each value that is marked "Yours".
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-namespace: turnhall
 
 resources:
   - ../../base
+  - load-balancer.yaml
+
+# Unlike `namespace:`, this leaves the load balancer beside Traefik.
+transformers:
+  - |-
+    apiVersion: builtin
+    kind: NamespaceTransformer
+    metadata: { name: namespace, namespace: turnhall }
+    unsetOnly: true
 
 # components:
 #   - ../../components/keda
@@ -19,8 +27,8 @@ configMapGenerator:
   - name: settings
     behavior: merge
     literals:
-      # Yours: the range of the ingress controller's pods. If it is wrong, all clients share one address's rate limits.
-      - TURNHALL_TRUSTED_PROXIES=10.0.0.0/8
+      # Every range that pods usually have, so that Traefik's is among them. Narrow it to your cluster's if you can.
+      - TURNHALL_TRUSTED_PROXIES=10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,fc00::/7
       # With OTEL_EXPORTER_OTLP_ENDPOINT, or the monitoring component, one call in a hundred is traced.
       - OTEL_TRACES_SAMPLER=parentbased_traceidratio
       - OTEL_TRACES_SAMPLER_ARG=0.01
