@@ -8,10 +8,10 @@ use tokio::net::TcpListener;
 use turnhall_sdk::Client;
 use turnhall_testkit::{Certificates, Port};
 
-use super::collector::Collector;
+use super::collector::{Collector, Span};
 use super::{TRACE_ID, call_in_trace, server_with};
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, move_text};
-use crate::harness::{Player, Process, eventually, soon};
+use crate::harness::{Player, Process, eventually, http, soon};
 
 const ENDPOINT: &str = "OTEL_EXPORTER_OTLP_ENDPOINT";
 const PROTOCOL: &str = "OTEL_EXPORTER_OTLP_PROTOCOL";
@@ -47,10 +47,11 @@ async fn both_protocols_carry_a_callers_trace_over_tls_with_the_headers_and_reso
             ["content-type", "authorization"].map(|name| &span.headers[name]),
             [media_type, "Bearer the-collectors-key"]
         );
-        let names = ["service.name", "service.namespace", "turnhall.role", "rpc.service", "rpc.grpc.status_code"];
+        let names =
+            ["service.name", "service.namespace", "turnhall.role", "rpc.system.name", "rpc.method", "rpc.status_code"];
         assert_eq!(
             names.map(|name| &span.attributes[name]),
-            ["hall", "club", "gateway", "turnhall.v1.GameService", "0"]
+            ["hall", "club", "gateway", "grpc", "turnhall.v1.GameService/ListGameTypes", "OK"]
         );
         assert!(!server.log().contains("the-collectors-key"));
     }
@@ -62,6 +63,7 @@ async fn the_sampler_chooses_the_traces_and_an_exit_sends_the_last_of_them() {
         (("OTEL_TRACES_SAMPLER", ""), &["CreateGuest", "ListGameTypes"][..]),
         (("OTEL_TRACES_SAMPLER", "parentbased_always_off"), &["ListGameTypes"]),
         (("OTEL_TRACES_SAMPLER", "traceidratio"), &[]),
+        (("OTEL_TRACES_SAMPLER", "PARENTBASED_TRACEIDRATIO"), &["ListGameTypes"]),
         (("OTEL_SDK_DISABLED", "true"), &[]),
     ] {
         let collector = Collector::start().await;
@@ -76,6 +78,27 @@ async fn the_sampler_chooses_the_traces_and_an_exit_sends_the_last_of_them() {
         assert_eq!(Vec::from_iter(names), expected, "{variable:?}");
         assert!(spans.iter().all(|span| span.attributes["service.name"] == "turnhall"));
     }
+}
+
+#[tokio::test]
+async fn unknown_values_are_warned_of_and_a_refusal_is_an_error_only_for_its_caller() {
+    let collector = Collector::start().await;
+    let mistakes =
+        [("OTEL_TRACES_SAMPLER", "xray"), (PROTOCOL, "http/json"), ("OTEL_EXPORTER_OTLP_COMPRESSION", "gzip")];
+    let mut server = server_with(&[&[(ENDPOINT, &collector.url()[..])], &mistakes[..]].concat()).await;
+    assert_eq!(http().get(format!("{}/v1/games/none", server.url())).send().await.unwrap().status(), 404);
+    server.terminate().await;
+    for (name, _) in mistakes {
+        assert_eq!(server.log().matches(&format!("WARN {name} is ignored")).count(), 1, "{}", server.log());
+    }
+
+    let describe = |span: &Span| {
+        let attributes = ["rpc.status_code", "error.type", "server.address"].map(|name| span.attributes.get(name));
+        format!("{:?} {} {attributes:?}", span.kind, span.failed)
+    };
+    let spans: BTreeSet<_> = collector.spans().iter().filter(|span| span.name == "GetGame").map(describe).collect();
+    let client = r#"Client true [Some("NOT_FOUND"), Some("NOT_FOUND"), Some("game-engine")]"#;
+    assert_eq!(Vec::from_iter(spans), [client, r#"Server false [Some("NOT_FOUND"), None, None]"#]);
 }
 
 #[tokio::test]

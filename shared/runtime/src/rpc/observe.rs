@@ -94,7 +94,7 @@ impl Drop for Observation<'_> {
         let code = if was_given_up { Code::Cancelled } else { self.code };
         self.meter.record(code, taken);
         self.span.set("turnhall.role", || self.meter.role);
-        trace::describe(&mut self.span, code);
+        trace::describe(&mut self.span, code, outcome::is_failure(code));
     }
 }
 

@@ -31,13 +31,17 @@ pub struct Outgoing {
 
 impl Outgoing {
     pub fn begin(method: Method) -> Self {
-        let span = Span::child(|| method.full_name(), SpanKind::Client);
+        let mut span = Span::child(|| method.full_name(), SpanKind::Client);
+        if let (Some(span), Some(service)) = (&mut span, method.service()) {
+            // The convention allows the name of a group of servers. The replica is chosen later.
+            span.set("server.address", || service.name());
+        }
         Self { context: span.as_ref().map(Span::context).or_else(TraceContext::current), span }
     }
 
     pub fn end(self, code: Code) {
         if let Some(mut span) = self.span {
-            describe(&mut span, code);
+            describe(&mut span, code, code != Code::Ok);
         }
     }
 }
@@ -52,18 +56,20 @@ pub async fn forward(mut request: Request, next: Channel) -> Result<Response, St
     reply
 }
 
-/// Gives a call's span the attributes that OpenTelemetry's conventions ask for. None holds anything that a user wrote.
-pub fn describe(span: &mut Span, code: Code) {
+/// Gives a call's span the attributes of OpenTelemetry's stable RPC conventions. None holds anything that a user wrote.
+///
+/// For a client any code but `OK` is an error, and for a server only its own faults are.
+pub fn describe(span: &mut Span, code: Code, is_error: bool) {
     if !span.is_recorded() {
         return;
     }
-    let (service, method) = span.name().split_once('/').unwrap_or_default();
-    span.set("rpc.system", || "grpc");
-    span.set("rpc.service", || service);
-    span.set("rpc.method", || method);
-    span.set("rpc.grpc.status_code", || code as i64);
-    if outcome::is_failure(code) {
-        span.fail(outcome::code_name(code));
+    let (method, code) = (span.name(), outcome::code_name(code));
+    span.set("rpc.system.name", || "grpc");
+    span.set("rpc.method", || if method.contains('/') { method } else { "_OTHER" });
+    span.set("rpc.status_code", || code);
+    if is_error {
+        span.set("error.type", || code);
+        span.fail(code);
     }
 }
 

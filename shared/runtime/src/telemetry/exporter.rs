@@ -23,6 +23,7 @@ use tonic::transport::{ClientTlsConfig, Endpoint};
 use super::FailureLog;
 use super::collector::Collector;
 use super::span::TRACER;
+use super::variables::Variables;
 use crate::ids;
 
 /// How long an exit waits for the collector to take the last spans.
@@ -34,10 +35,13 @@ pub struct Exporter(SdkTracerProvider);
 impl Exporter {
     /// Starts exporting if the `OTEL_*` variables name a collector, which need not be up. They outrank `service_name`.
     pub fn start(service_name: &str) -> Result<Option<Self>, String> {
-        let Some(collector) = Collector::named_by(variable)? else { return Ok(None) };
+        let mut variables = Variables::new(&variable);
+        let collector = Collector::named_by(&mut variables);
+        variables.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        let Some(collector) = collector? else { return Ok(None) };
+        let provider = SdkTracerProvider::builder().with_sampler(collector.sampler.clone());
         let sender = Sender::to(collector).map_err(|error| format!("traces cannot be exported: {error}"))?;
-        let provider =
-            SdkTracerProvider::builder().with_batch_exporter(sender).with_resource(resource(service_name)).build();
+        let provider = provider.with_batch_exporter(sender).with_resource(resource(service_name)).build();
         TRACER.get_or_init(|| provider.tracer("turnhall"));
         Ok(Some(Self(provider)))
     }
@@ -76,7 +80,7 @@ struct Sender {
 }
 
 impl Sender {
-    fn to(Collector { endpoint, speaks_grpc, timeout }: Collector) -> Result<Self, Box<dyn Error>> {
+    fn to(Collector { endpoint, speaks_grpc, timeout, .. }: Collector) -> Result<Self, Box<dyn Error>> {
         let runtime =
             runtime::Builder::new_multi_thread().worker_threads(1).thread_name("otlp").enable_all().build()?;
         let runtime: &Runtime = Box::leak(Box::new(runtime));

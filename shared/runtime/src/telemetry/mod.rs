@@ -7,6 +7,7 @@ pub mod logs;
 mod process;
 pub mod prometheus;
 mod span;
+mod variables;
 
 pub use exporter::Exporter;
 pub use failure_log::FailureLog;
