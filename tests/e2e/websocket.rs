@@ -69,6 +69,22 @@ async fn a_frame_past_the_hard_cap_closes_the_connection() {
 }
 
 #[tokio::test]
+async fn text_that_is_not_utf8_closes_the_connection_with_1007() {
+    let deployment = Deployment::start().await;
+    // Masked with zeros: a text frame, the same in two parts, a close frame's reason, and an opcode that does not exist.
+    for (frames, code) in [
+        (&b"\x81\x82\0\0\0\0\xc3\x28"[..], 1007),
+        (b"\x01\x81\0\0\0\0\xc3\x80\x81\0\0\0\0\x28", 1007),
+        (b"\x88\x83\0\0\0\0\x03\xe8\xff", 1007),
+        (b"\x83\x80\0\0\0\0", 1002),
+    ] {
+        let mut socket = Socket::connect(deployment.address()).await;
+        socket.0.get_mut().write_all(frames).await.unwrap();
+        assert_eq!(socket.close_code().await, code, "{frames:?}");
+    }
+}
+
+#[tokio::test]
 async fn the_token_comes_from_the_handshake_or_the_latest_token_frame() {
     let deployment = Deployment::start().await;
     let (first, second) = (deployment.guest().await, deployment.guest().await);

@@ -17,7 +17,7 @@ use turnhall_runtime::rpc::{Head, Replies, Request, Response};
 
 use crate::body;
 use crate::dispatch::{Call, Dispatcher, Encoding};
-use crate::framing::{self, PREFIX_LENGTH};
+use crate::framing::{self, ACCEPTED_ENCODINGS, Message, PREFIX_LENGTH};
 
 pub fn is_grpc(headers: &HeaderMap) -> bool {
     headers.get(CONTENT_TYPE).is_some_and(|media_type| media_type.as_bytes().starts_with(GRPC_CONTENT_TYPE.as_bytes()))
@@ -37,7 +37,12 @@ pub async fn refuse(request: axum::extract::Request, status: Status) -> Response
 }
 
 async fn answer(dispatcher: Dispatcher, request: Request) -> Result<Response, Infallible> {
-    Ok(open(&dispatcher, request).await.map_or_else(Status::into_http, respond))
+    let is_encoded = request.headers().contains_key("grpc-encoding");
+    let mut response = open(&dispatcher, request).await.map_or_else(Status::into_http, respond);
+    if is_encoded {
+        response.headers_mut().insert("grpc-accept-encoding", ACCEPTED_ENCODINGS);
+    }
+    Ok(response)
 }
 
 /// The replies, each in its frame.
@@ -45,7 +50,14 @@ async fn open(dispatcher: &Dispatcher, request: Request) -> Result<Replies<Bytes
     let (head, body) = request.into_parts();
     let rpc = dispatcher.api().find(head.uri.path().strip_prefix('/').unwrap_or_default())?;
     let (address, body) = body::read(dispatcher, &head, body, PREFIX_LENGTH + rpc.request_limit()).await?;
-    let message = framing::unframe(body, rpc.request_limit())?;
+    let message = match framing::unframe(&head.headers, body, rpc.request_limit())? {
+        Message::Plain(message) => message,
+        Message::Gzip(compressed) => {
+            let mut held = dispatcher.guard().request_bytes.empty_share([address.clone()]);
+            // Boxed, so that a plain call does not carry the space for it.
+            Box::pin(framing::inflate(compressed, rpc.request_limit(), move |size| held.cover(size))).await?
+        }
+    };
     let call =
         Call { rpc: rpc.clone(), address, head: Head::read(&head.headers), message, encoding: Encoding::Protobuf };
     let framed = |message: Bytes| framing::frame(&message);

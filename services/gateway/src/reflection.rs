@@ -1,6 +1,7 @@
 //! gRPC reflection of the public API, in both versions that clients use.
 
 use axum::Router;
+use tonic::codec::CompressionEncoding::Gzip;
 use tonic_reflection::server::Builder;
 
 use crate::api::ApiError;
@@ -18,6 +19,9 @@ pub fn routes() -> Result<Router<Dispatcher>, ApiError> {
     let v1 = described().build_v1().map_err(ApiError::new)?.max_decoding_message_size(DEFAULT_REQUEST_LIMIT);
     let v1alpha = described().build_v1alpha().map_err(ApiError::new)?.max_decoding_message_size(DEFAULT_REQUEST_LIMIT);
     Ok(Router::new()
-        .route_service("/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", v1)
-        .route_service("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", v1alpha))
+        .route_service("/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", v1.accept_compressed(Gzip))
+        .route_service(
+            "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+            v1alpha.accept_compressed(Gzip),
+        ))
 }

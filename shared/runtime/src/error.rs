@@ -42,6 +42,7 @@ reasons! {
     MessageTooLarge "MESSAGE_TOO_LARGE" ResourceExhausted,
     UnknownMethod "UNKNOWN_METHOD" Unimplemented,
     WrongHttpMethod "WRONG_HTTP_METHOD" Unimplemented,
+    UnsupportedCompression "UNSUPPORTED_COMPRESSION" Unimplemented,
 
     TokenMissing "TOKEN_MISSING" Unauthenticated,
     TokenInvalid "TOKEN_INVALID" Unauthenticated,

@@ -19,6 +19,8 @@ const KEEPALIVE: Duration = Duration::from_secs(20);
 const PRIVATE_HEADER_TIMEOUT: Duration = Duration::from_secs(60);
 const LARGEST_PUBLIC_HEAD: usize = 64 * 1024;
 const MOST_PUBLIC_STREAMS: u32 = 4096;
+/// Room for the requests of many clients. The number of small frames that may be unread grows with it.
+const PROXY_CONNECTION_WINDOW: u32 = 16 << 20;
 /// Between services, one stream carries all the calls of a link, so its window is large.
 pub(crate) const SERVICE_STREAM_WINDOW: u32 = 4 << 20;
 /// No stream can use this up, and so hold up the others.
@@ -30,6 +32,8 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 #[derive(Clone, Copy, PartialEq)]
 pub enum Audience {
     Public,
+    /// A trusted proxy at the public port. One connection carries many clients' calls, so no client may get it closed.
+    Proxy,
     /// One connection carries the calls of all of a gateway's clients, so HTTP/2's limits on a client do not fit.
     Services,
 }
@@ -60,18 +64,25 @@ pub fn http<E>(executor: E, audience: Audience) -> Builder<E> {
     http.http1().timer(TokioTimer::new());
     http.http2().timer(TokioTimer::new()).keep_alive_interval(KEEPALIVE);
     match audience {
-        Audience::Public => {
+        Audience::Public | Audience::Proxy => {
             // The gateway times its clients itself, alike in both versions.
             http.http1().header_read_timeout(None).max_buf_size(LARGEST_PUBLIC_HEAD);
             http.http2().max_concurrent_streams(MOST_PUBLIC_STREAMS);
         }
         Audience::Services => {
             http.http1().header_read_timeout(PRIVATE_HEADER_TIMEOUT);
-            http.http2().max_concurrent_streams(None).max_pending_accept_reset_streams(usize::MAX);
+            http.http2().max_concurrent_streams(None);
             http.http2()
                 .initial_stream_window_size(SERVICE_STREAM_WINDOW)
                 .initial_connection_window_size(SERVICE_CONNECTION_WINDOW);
         }
+    }
+    if audience == Audience::Proxy {
+        http.http2().initial_connection_window_size(PROXY_CONNECTION_WINDOW);
+    }
+    if audience != Audience::Public {
+        // Against rapid-reset attacks, HTTP/2 closes a connection with many reset streams. Here they are cancelled calls.
+        http.http2().max_pending_accept_reset_streams(usize::MAX).max_local_error_reset_streams(None);
     }
     http
 }

@@ -7,6 +7,7 @@ use axum::body::Body;
 use axum::extract::{Extension, Request, State};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
 use http_body_util::BodyExt;
 use tonic::Status;
 
@@ -47,7 +48,7 @@ pub async fn admit(
     }
     match judge(&dispatcher, accepted, &mut request) {
         Ok(None) => next.run(request).await,
-        Ok(Some(stream)) => next.run(request).await.map(|body| {
+        Ok(Some(stream)) => next.run(until_stopping(&dispatcher, request)).await.map(|body| {
             Body::new(body.map_frame(move |frame| {
                 let _held = &stream;
                 frame
@@ -56,6 +57,12 @@ pub async fn admit(
         Err(status) if grpc::is_grpc(request.headers()) => grpc::refuse(request, status).await.into_response(),
         Err(status) => error::response(&status),
     }
+}
+
+/// Reflection answers for as long as its request goes on, and shutdown would wait for that.
+fn until_stopping(dispatcher: &Dispatcher, request: Request) -> Request {
+    let lifecycle = dispatcher.lifecycle().clone();
+    request.map(|body| Body::from_stream(body.into_data_stream().take_until(async move { lifecycle.stopping().await })))
 }
 
 /// Returns a place among the open streams for one that the dispatcher will not see: reflection's, or a health watch.

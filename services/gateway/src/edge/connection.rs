@@ -30,14 +30,21 @@ const LONGEST_GOODBYE: Duration = Duration::from_secs(2);
 pub struct Door {
     router: Router,
     dispatcher: Dispatcher,
-    http: Builder<UnlessUnread>,
+    http_for_clients: Builder<UnlessUnread>,
+    http_for_proxies: Builder<UnlessUnread>,
     being_refused: Arc<Cap>,
 }
 
 impl Door {
     pub fn new(router: Router, dispatcher: Dispatcher) -> Self {
-        let http = listener::http(UnlessUnread(dispatcher.settings().client_timeout), Audience::Public);
-        Self { router, dispatcher, http, being_refused: Cap::new("refused connections", MOST_BEING_REFUSED) }
+        let executor = UnlessUnread(dispatcher.settings().client_timeout);
+        Self {
+            router,
+            dispatcher,
+            http_for_clients: listener::http(executor, Audience::Public),
+            http_for_proxies: listener::http(executor, Audience::Proxy),
+            being_refused: Cap::new("refused connections", MOST_BEING_REFUSED),
+        }
     }
 
     pub async fn serve(self: Arc<Self>, socket: TcpStream, peer: IpAddr) {
@@ -71,6 +78,8 @@ impl Door {
 
     async fn speak(&self, socket: impl AsyncRead + AsyncWrite + Send + Unpin + 'static, accepted: Accepted) {
         let settings = self.dispatcher.settings();
+        let is_proxy = settings.trusted_proxies.contains(accepted.peer);
+        let http = if is_proxy { &self.http_for_proxies } else { &self.http_for_clients };
         let socket = Metered { socket, meter: accepted.meter.clone() };
         let activity = Activity::new(settings.handshake_timeout, settings.client_timeout);
         let (refused, router, calls) = (accepted.place.is_err(), self.router.clone(), activity.clone());
@@ -93,7 +102,7 @@ impl Door {
             // A call may have crossed the goodbye.
             activity.idle().await;
         };
-        let connection = self.http.serve_connection_with_upgrades(TokioIo::new(socket), service).into_owned();
+        let connection = http.serve_connection_with_upgrades(TokioIo::new(socket), service).into_owned();
         tokio::select! {
             () = UnlessUnread(settings.client_timeout).run(listener::drive(connection, time_to_close)) => {}
             () = ignored_goodbye => {}

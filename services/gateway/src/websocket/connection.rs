@@ -118,6 +118,7 @@ async fn in_time<T>(mut write: impl Future<Output = T> + Unpin) -> Option<T> {
 fn unreadable(error: &axum::Error) -> CloseFrame {
     match error.source().and_then(|source| source.downcast_ref()) {
         Some(tungstenite::Error::Capacity(_)) => close(close_code::SIZE, "The frame is too large."),
+        Some(tungstenite::Error::Utf8(_)) => close(close_code::INVALID, "The text is not UTF-8."),
         Some(tungstenite::Error::Io(error)) if error.kind() == std::io::ErrorKind::OutOfMemory => {
             close(close_code::AGAIN, "The server has no room for a message this large now. Connect again later.")
         }
