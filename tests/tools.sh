@@ -75,6 +75,20 @@ redis_from_debian() {
     from_debian redis-tools && { have redis-server || as_root ln -s /usr/bin/redis-check-rdb /usr/local/bin/redis-server; }
 }
 
+# Exports TURNHALL_TEST_REDIS_SERVERS: the oldest and newest Redis, and Valkey. They stay off the PATH.
+need_other_redis_servers() {
+    local package folder servers=()
+    for package in redis-server=6.2.5 redis-server=8.8 valkey-server=9.0; do
+        folder=$tools/redis/${package/=/-}
+        servers+=("$folder/bin/${package%=*}")
+        [[ -x $folder/bin/${package%=*} ]] ||
+            { have micromamba && micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$package"; } ||
+            missing+=("$package: put micromamba on PATH")
+    done
+    TURNHALL_TEST_REDIS_SERVERS=$(IFS=: && echo "${servers[*]}")
+    export TURNHALL_TEST_REDIS_SERVERS
+}
+
 # Exports LIBFAKETIME, the library that gives a process a wrong clock.
 need_libfaketime() {
     find_libfaketime || { from_debian libfaketime && find_libfaketime; } ||

@@ -112,9 +112,9 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: "{{ $value }} processes cannot reach Redis"
+          summary: "{{ $value }} processes cannot use Redis"
           description: |
-            Bots do not move, and their clocks run. Games between people go on. The log gives the cause.
+            Redis is away or refuses work, so bots may not move. Games between people go on. The log gives the cause.
             An empty Redis will do as a replacement, since everything in it is rebuilt.
 
       - alert: TurnhallBotsStalled

@@ -1,5 +1,6 @@
 //! Announces changes to a player: to their other devices, and to the engines.
 
+use turnhall_runtime::Lifecycle;
 use turnhall_store::live::{Bus, CHANGED_PLAYERS, Tail, Tails};
 use turnhall_store::{Database, StoreError, Transaction, sql};
 
@@ -15,8 +16,8 @@ pub struct Changes {
 pub struct Changed(Vec<(String, i64)>);
 
 impl Changes {
-    pub fn new(bus: Bus) -> Self {
-        Self { versions: Tails::new(bus.clone(), "player-versions"), bus }
+    pub fn new(bus: Bus, database: Database, lifecycle: &Lifecycle) -> Self {
+        Self { versions: Tails::new(bus.clone(), "player-versions", database, VERSIONS, lifecycle), bus }
     }
 
     /// Raises the players' versions, so that their streams read their names and unread notifications again.
@@ -39,8 +40,8 @@ impl Changes {
     }
 
     /// Finds the versions whose announcements were lost.
-    pub async fn check(&self, database: &Database) -> Result<(), StoreError> {
-        self.versions.check(database, VERSIONS).await
+    pub async fn check(&self) -> Result<(), StoreError> {
+        self.versions.check().await
     }
 
     /// Follows a player's version.

@@ -80,7 +80,7 @@ pub struct Parts {
 /// Starts one replica on a migrated database.
 pub fn start(context: Context, parts: Parts) -> Routes {
     let tidy_pause = TIDY_PAUSE.min(parts.guest_ttl);
-    let accounts = Accounts::new(context.clock.clone(), parts);
+    let accounts = Accounts::new(context.clock.clone(), parts, &context.lifecycle);
     accounts.start_chores(&context.lifecycle, tidy_pause);
     accounts.removals.relay(&context);
     let api = Arc::new(Api { accounts, context });
@@ -110,11 +110,11 @@ struct Accounts {
 }
 
 impl Accounts {
-    fn new(clock: Clock, parts: Parts) -> Self {
+    fn new(clock: Clock, parts: Parts, lifecycle: &Lifecycle) -> Self {
         let Parts { database, bus, signer, refresh_key, access_token_ttl, refresh_grace, guest_ttl } = parts;
         let requests = Requests { database: database.clone(), clock: clock.clone() };
         let players = Players { database: database.clone(), clock: clock.clone() };
-        let changes = Arc::new(Changes::new(bus.clone()));
+        let changes = Arc::new(Changes::new(bus.clone(), database.clone(), lifecycle));
         let passwords = Arc::new(Passwords::default());
         let guesses = Arc::new(Guesses::new(database.clone(), clock.clone(), &refresh_key));
 
@@ -133,7 +133,7 @@ impl Accounts {
         let leaderboards = Leaderboards { database: database.clone() };
         let results = Results { database: database.clone(), changes: changes.clone() };
 
-        let tails = Arc::new(Tails::new(bus, "notifications"));
+        let tails = Arc::new(Tails::new(bus, "notifications", database.clone(), inbox::NEWEST, lifecycle));
         let notices = Arc::new(Notices::new(database.clone(), tails.clone(), changes.clone()));
         let inbox =
             Arc::new(Inbox { database: database.clone(), requests: requests.clone(), tails, changes: changes.clone() });

@@ -8,7 +8,7 @@ use futures_util::FutureExt;
 use tokio::sync::Semaphore;
 use turnhall_domain::rules::Registry;
 use turnhall_runtime::{Clock, Context};
-use turnhall_store::live::Tails;
+use turnhall_store::live::{Redis, Tails};
 use turnhall_store::outbox::Outbox;
 use turnhall_store::{Database, StoreError};
 
@@ -103,7 +103,7 @@ impl Engine {
             clock: clock.clone(),
             metrics,
         });
-        let tails = Tails::new(bus.clone(), "chat");
+        let tails = Tails::new(bus.clone(), "chat", database.clone(), Chat::NEWEST, lifecycle);
         let chat =
             Arc::new(Chat { database: database.clone(), referee: referee.clone(), followed, tails, backlog_reads });
         let creation = Creation::new(&database, referee.clone(), names.clone(), lifecycle);
@@ -145,7 +145,8 @@ impl Engine {
         let Context { lifecycle, clock, .. } = &self.context;
         let Referee { publisher, presence, pulse, .. } = &*self.referee;
         lifecycle.repeat("the sweep for deadlines", SWEEP_PAUSE, self.sweep.clone(), Sweep::run);
-        lifecycle.repeat("presence", PRESENCE_PAUSE, presence.clone(), Presence::flush);
+        let flush = |presence: Arc<Presence>| presence.flush().map(Redis::unless_logged);
+        lifecycle.repeat("presence", PRESENCE_PAUSE, presence.clone(), flush);
         lifecycle.repeat("the check of watched games", CHECK_PAUSE, publisher.followed.clone(), Followed::check);
         lifecycle.repeat("the check of watched chats", CHECK_PAUSE, self.chat.clone(), Chat::check);
         lifecycle.repeat("writing previews", PREVIEW_PAUSE, publisher.previews.clone(), Previews::flush);

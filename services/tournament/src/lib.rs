@@ -130,7 +130,7 @@ impl Director {
             .map(|to| Outbox::new(database.clone(), context.clock.clone(), "tournament_outbox", to));
         Arc::new(Self {
             events: Cache::with_weighter(CACHED_EVENTS, CACHED_ROWS, BySize),
-            versions: Tails::new(bus, "tournament"),
+            versions: Tails::new(bus, "tournament", database.clone(), reading::VERSIONS, &context.lifecycle),
             advancing: Mutex::default(),
             context,
             database,

@@ -16,6 +16,7 @@ use crate::{Director, convert};
 
 /// Changes that come closer together than this reach a watcher as one.
 const WATCH_PACE: Duration = Duration::from_millis(100);
+pub const VERSIONS: &str = "SELECT id, version FROM tournaments WHERE id IN";
 
 impl Director {
     pub async fn header(&self, id: &str) -> Result<Header, Error> {
@@ -141,7 +142,7 @@ impl Director {
 
     /// Finds the changes whose announcements were lost.
     pub async fn check_watched(self: Arc<Self>) -> Result<(), StoreError> {
-        self.versions.check(&self.database, "SELECT id, version FROM tournaments WHERE id IN").await
+        self.versions.check().await
     }
 
     /// Every watcher of a change asks for the same version, and only the first reads anything.

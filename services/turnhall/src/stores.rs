@@ -75,14 +75,17 @@ impl Stores {
     }
 
     pub async fn await_redis(&self, settings: &Settings, lifecycle: &Lifecycle) {
-        let Some(redis) = self.redis.as_ref().filter(|_| settings.roles().any(Role::needs_redis)) else { return };
+        let Some(redis) = &self.redis else { return };
+        let is_worker = settings.roles().all(|role| role == Role::Service(Service::AiWorker));
         let arrival = redis.wait(|cause| lifecycle.set_obstacle("redis", Some(format!("waiting for Redis: {cause}"))));
-        if settings.roles().all(|role| role == Role::Service(Service::AiWorker)) {
+        if is_worker {
             arrival.await;
-        } else if tokio::time::timeout(REDIS_PATIENCE, arrival).await.is_err() {
+        } else if settings.roles().any(Role::needs_redis)
+            && tokio::time::timeout(REDIS_PATIENCE, arrival).await.is_err()
+        {
             tracing::warn!("going on without Redis; bots will not move until it is there");
         }
-        lifecycle.set_obstacle("redis", None);
+        redis.keep_reported(is_worker, lifecycle);
     }
 }
 

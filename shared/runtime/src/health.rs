@@ -3,6 +3,7 @@
 use axum::Router;
 use axum::routing::get;
 use http::StatusCode;
+use tonic::codec::CompressionEncoding;
 use tonic_health::ServingStatus;
 
 use crate::Lifecycle;
@@ -12,24 +13,34 @@ const LARGEST_CHECK: usize = 1024;
 
 /// `services` are the full names that the gRPC health service reports on, besides the server as a whole.
 pub fn routes(lifecycle: &Lifecycle, services: Vec<String>) -> Router {
-    let (reporter, grpc_health) = tonic_health::server::health_reporter();
-    let mut obstacles = lifecycle.watch_obstacles();
+    let (mut reporter, grpc_health) = tonic_health::server::health_reporter();
+    let grpc_health = grpc_health.accept_compressed(CompressionEncoding::Gzip);
+    let (mut obstacles, life) = (lifecycle.watch_obstacles(), lifecycle.clone());
     lifecycle.spawn_helper(async move {
         loop {
-            let ready = obstacles.borrow_and_update().is_empty();
+            let is_stopping = life.is_stopping();
+            let ready = obstacles.borrow_and_update().is_empty() && !is_stopping;
             let status = if ready { ServingStatus::Serving } else { ServingStatus::NotServing };
             for name in services.iter().map(String::as_str).chain([""]) {
                 reporter.set_service_status(name, status).await;
+                if is_stopping {
+                    // This ends each Watch after that last status, or shutdown would wait for it.
+                    reporter.clear_service_status(name).await;
+                }
             }
-            if obstacles.changed().await.is_err() {
+            if is_stopping {
                 return;
+            }
+            tokio::select! {
+                _ = obstacles.changed() => {}
+                () = life.stopping() => {}
             }
         }
     });
 
     let lifecycle = lifecycle.clone();
     let readiness = async move || match lifecycle.obstacles().join("\n") {
-        obstacles if obstacles.is_empty() => (StatusCode::OK, "ready\n".to_owned()),
+        obstacles if obstacles.is_empty() => (StatusCode::OK, format!("ready\n{}", lifecycle.warnings())),
         obstacles => (StatusCode::SERVICE_UNAVAILABLE, obstacles + "\n"),
     };
     Router::new()

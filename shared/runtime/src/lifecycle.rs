@@ -25,6 +25,7 @@ pub struct Lifecycle {
     work: TaskTracker,
     helpers: TaskTracker,
     obstacles: Arc<watch::Sender<BTreeMap<String, String>>>,
+    warnings: Arc<parking_lot::Mutex<BTreeMap<&'static str, String>>>,
 }
 
 impl Lifecycle {
@@ -123,6 +124,19 @@ impl Lifecycle {
     /// What keeps this server from being ready. Empty when it is.
     pub fn obstacles(&self) -> Vec<String> {
         self.obstacles.borrow().values().cloned().collect()
+    }
+
+    /// Says what is wrong with `subject`, which this server can be ready without, or that nothing is.
+    pub fn set_warning(&self, subject: &'static str, warning: Option<String>) {
+        match warning {
+            Some(warning) => self.warnings.lock().insert(subject, warning),
+            None => self.warnings.lock().remove(subject),
+        };
+    }
+
+    /// A line for each.
+    pub fn warnings(&self) -> String {
+        self.warnings.lock().values().map(|warning| format!("warning: {warning}\n")).collect()
     }
 
     /// Wakes its holder whenever an obstacle comes or goes.

@@ -12,6 +12,7 @@ mod matchmaking;
 mod operations;
 mod postgres;
 mod redis;
+mod redis_setups;
 mod workers;
 mod wrong_clocks;
 

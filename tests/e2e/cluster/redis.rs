@@ -2,12 +2,13 @@
 
 use prost::Message;
 use rustix::process::Signal;
+use serde_json::json;
 use turnhall_sdk::v1::{Game, ListGamesRequest, TicketState};
 use turnhall_testkit::{Proxy, Redis, Sentinels};
 
 use super::{bots_move, bots_turn, expect_moves, watch};
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, moves};
-use crate::harness::{Deployment, Player, Table, eventually, result, until};
+use crate::harness::{Deployment, Player, Table, Transport, eventually, result, until};
 
 #[tokio::test]
 async fn games_between_people_go_on_while_redis_is_frozen_or_stopped() {
@@ -112,19 +113,30 @@ async fn a_watcher_gets_the_last_move_when_its_subscription_drops_or_goes_silent
 }
 
 #[tokio::test]
-async fn pub_sub_alone_carries_events_to_a_watcher_on_another_engine() {
-    let mut cluster = Deployment::plan(2, "");
-    let proxy = Proxy::to(cluster.postgres().address()).await;
-    let url = cluster.postgres().url_through(proxy.address());
-    cluster.replica("game-engine", 1).set("database-url", url);
-    cluster.split_engines();
-    cluster.restart().await;
-    let player = Player::sign_in(cluster.client_of(0).await).await;
+async fn a_copy_with_the_same_games_on_the_same_redis_reaches_no_watcher_and_jams_no_game() {
+    let mut production = Deployment::plan(1, "");
+    production.restart().await;
+    let player = production.guest().await;
     let game = player.practice(GAME_TYPE, "").await;
-    let mut stream = watch(&cluster.client_of(1).await, &game.id).await;
-    await_subscription(cluster.redis(), &game.id).await;
+    // Even its epoch and its Redis database are production's.
+    production.kill();
+    let mut staging = Deployment::plan(1, "");
+    let dump = turnhall_testkit::run(std::process::Command::new("pg_dump").arg(production.postgres().url()));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, dump).unwrap();
+    turnhall_testkit::run(std::process::Command::new("psql").arg("-qf").arg(file.path()).arg(staging.postgres().url()));
+    staging.set("redis-url", &production.redis().url());
+    tokio::join!(production.restart(), staging.restart());
 
-    proxy.stop();
+    let mut stream = watch(&player.client, &game.id).await;
+    await_subscription(production.redis(), &game.id).await;
+    let on_staging = staging.wire(Transport::Rest).with_token(player.token());
+    on_staging.call("Resign", json!({"gameId": game.id})).await.unwrap();
+    // Staging's engine writes this some time after it has announced the event.
+    let preview = format!("preview:{}", game.id);
+    until("the preview", async || production.redis().command(&["HGET", &preview, "sequence"]) == "2").await;
+    assert_eq!(summaries(&player).await[0].result, None);
+
     player.play(game, &moves(1..=LAST_MOVE)).await;
     expect_moves(&mut stream, 1..=LAST_MOVE).await;
 }
@@ -173,6 +185,6 @@ async fn summaries(player: &Player) -> Vec<Game> {
 }
 
 async fn await_subscription(redis: &Redis, game_id: &str) {
-    let topic = format!("events:{game_id}");
+    let topic = format!("turnhall:0:events:{game_id}");
     until("a subscription", async || redis.command(&["PUBSUB", "CHANNELS", &topic]) == topic).await;
 }

@@ -2,6 +2,7 @@
 
 mod browsers;
 mod caps;
+mod grpc;
 mod page;
 mod secrets;
 mod timeouts;

@@ -13,15 +13,22 @@ pub struct Port {
 
 impl Port {
     pub fn reserve() -> Self {
+        PORTS.into_iter().find_map(Self::claim).expect("a free port")
+    }
+
+    /// Two ports that are this far apart.
+    pub(crate) fn reserve_two(distance: u16) -> (Self, Self) {
+        let claim_both = |number| Some((Self::claim(number)?, Self::claim(number + distance)?));
+        (PORTS.start..PORTS.end - distance).find_map(claim_both).expect("two free ports")
+    }
+
+    fn claim(number: u16) -> Option<Self> {
         let locks = std::env::temp_dir().join(format!("turnhall-ports-{}", rustix::process::getuid().as_raw()));
         std::fs::create_dir_all(&locks).unwrap();
-        let reserve = |number: u16| {
-            let lock = File::create(locks.join(number.to_string())).ok()?;
-            lock.try_lock().ok()?;
-            TcpListener::bind(("127.0.0.1", number)).ok()?;
-            Some(Self { number, _lock: lock })
-        };
-        PORTS.into_iter().find_map(reserve).expect("a free port")
+        let lock = File::create(locks.join(number.to_string())).ok()?;
+        lock.try_lock().ok()?;
+        TcpListener::bind(("127.0.0.1", number)).ok()?;
+        Some(Self { number, _lock: lock })
     }
 
     pub fn number(&self) -> u16 {

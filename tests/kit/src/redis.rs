@@ -1,4 +1,5 @@
 use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
@@ -7,6 +8,8 @@ use tempfile::TempDir;
 
 use crate::process::{Process, output_of, run};
 use crate::{Certificates, Port};
+
+const SETTINGS: &str = "save \"\"\nrepl-diskless-sync-delay 0";
 
 /// What a server asks of its clients.
 #[derive(Clone, Default)]
@@ -18,6 +21,7 @@ pub struct RedisOptions {
 
 /// A Redis server that keeps nothing on disk.
 pub struct Redis {
+    program: PathBuf,
     process: Mutex<Option<Process>>,
     folder: TempDir,
     port: Port,
@@ -26,16 +30,43 @@ pub struct Redis {
 }
 
 impl Redis {
+    pub(crate) const PROGRAM: &str = "redis-server";
+
     pub fn start() -> Self {
         Self::start_with(RedisOptions::default())
     }
 
     pub fn start_with(options: RedisOptions) -> Self {
-        Self::launch(options, &[], "save \"\"\nrepl-diskless-sync-delay 0")
+        Self::launch(options, &[], SETTINGS)
+    }
+
+    /// With more lines for its configuration file.
+    pub fn start_configured(lines: &str) -> Self {
+        Self::launch(RedisOptions::default(), &[], &format!("{SETTINGS}\n{lines}"))
+    }
+
+    /// The servers of other versions, and Valkey's.
+    pub fn other_programs() -> Vec<PathBuf> {
+        let list = std::env::var_os("TURNHALL_TEST_REDIS_SERVERS").expect("tests/run --full installs and lists them");
+        std::env::split_paths(&list).collect()
+    }
+
+    pub fn start_program(program: &Path) -> Self {
+        Self::launch_program(program, Port::reserve(), RedisOptions::default(), &[], SETTINGS)
     }
 
     pub(crate) fn launch(options: RedisOptions, mode: &'static [&'static str], settings: &str) -> Self {
-        let (folder, port) = (TempDir::with_prefix("turnhall-redis-").unwrap(), Port::reserve());
+        Self::launch_program(Self::PROGRAM.as_ref(), Port::reserve(), options, mode, settings)
+    }
+
+    pub(crate) fn launch_program(
+        program: &Path,
+        port: Port,
+        options: RedisOptions,
+        mode: &'static [&'static str],
+        settings: &str,
+    ) -> Self {
+        let folder = TempDir::with_prefix("turnhall-redis-").unwrap();
         let listen = match options.tls.as_deref() {
             None => format!("port {}", port.number()),
             Some(Certificates { authority, certificate, key }) => format!(
@@ -47,7 +78,7 @@ impl Redis {
         let password = options.password.map(|word| format!("requirepass {word:?}\nmasterauth {word:?}"));
         let settings = format!("bind 127.0.0.1\n{listen}\n{}\n{settings}\n", password.unwrap_or_default());
         std::fs::write(folder.path().join("redis.conf"), settings).unwrap();
-        let server = Self { process: Mutex::default(), folder, port, options, mode };
+        let server = Self { program: program.to_owned(), process: Mutex::default(), folder, port, options, mode };
         server.resume();
         server
     }
@@ -85,7 +116,7 @@ impl Redis {
 
     /// Starts the server on its port, and waits until it answers.
     pub fn resume(&self) {
-        let mut server = Process::command("redis-server".as_ref(), "KILL");
+        let mut server = Process::command(&self.program, "KILL");
         server.arg(self.folder.path().join("redis.conf")).args(self.mode).current_dir(&self.folder);
         let ready = || output_of(self.client().arg("PING")).status.success();
         *self.process.lock().unwrap() = Some(Process::start(&mut server, &self.folder.path().join("log"), ready));

@@ -14,6 +14,7 @@ spec:
       authenticationRef: { name: redis }
       metadata:
         # The trial's Redis. For another, replace it, and add enableTLS or databaseIndex as its URL has them.
+        # A Cluster needs the type redis-cluster-streams, and a prefix goes before the stream's name.
         address: redis.turnhall.svc:6379
         stream: bot-jobs
         # For each worker: as many as it has threads.

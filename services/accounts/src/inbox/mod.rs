@@ -18,7 +18,8 @@ use turnhall_store::live::Tails;
 use turnhall_store::{Database, Sql, StoreError, sql};
 
 use self::follower::Follower;
-use self::table::{MOST_KEPT, NEWEST};
+use self::table::MOST_KEPT;
+pub use self::table::NEWEST;
 use crate::changes::Changes;
 use crate::error::Error;
 use crate::players::Account;
@@ -126,8 +127,8 @@ impl Inbox {
 
     /// Finds the notifications and changes whose announcements were lost.
     pub async fn check(self: Arc<Self>) -> Result<(), StoreError> {
-        self.tails.check(&self.database, NEWEST).await?;
-        self.changes.check(&self.database).await
+        self.tails.check().await?;
+        self.changes.check().await
     }
 
     async fn notifications(&self, query: Sql) -> Result<Vec<Notification>, StoreError> {

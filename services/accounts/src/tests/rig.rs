@@ -53,7 +53,12 @@ pub(crate) async fn replicas(stores: &Stores) -> [Replica; 2] {
             refresh_grace,
             guest_ttl,
         };
-        Replica { accounts: Accounts::new(clock.clone(), parts), clock: clock.clone(), database, bus }
+        Replica {
+            accounts: Accounts::new(clock.clone(), parts, &Default::default()),
+            clock: clock.clone(),
+            database,
+            bus,
+        }
     })
 }
 

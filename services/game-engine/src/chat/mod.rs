@@ -40,6 +40,9 @@ pub struct Chat {
 }
 
 impl Chat {
+    /// The query for [`Self::tails`].
+    pub const NEWEST: &str = table::NEWEST;
+
     pub async fn send(
         &self,
         Access { game_id, invite_code }: Access<'_>,
@@ -142,7 +145,7 @@ impl Chat {
 
     /// Finds the messages whose announcements were lost.
     pub async fn check(self: Arc<Self>) -> Result<(), StoreError> {
-        self.tails.check(&self.database, table::NEWEST).await
+        self.tails.check().await
     }
 
     pub async fn erase_messages_of(&self, player_id: &str) -> Result<(), StoreError> {

@@ -96,7 +96,8 @@ impl Listing {
         sequence: i64,
         summary: bool,
     ) -> Result<v1::Game, Error> {
-        if let Some(preview) = preview.filter(|preview| i64::from(preview.sequence) >= sequence) {
+        // One that is ahead of the log may be from a copy of this deployment.
+        if let Some(preview) = preview.filter(|preview| i64::from(preview.sequence) == sequence) {
             return Ok(preview);
         }
         let game = self.log.at_least(&id, sequence).await?;

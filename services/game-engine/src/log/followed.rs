@@ -1,11 +1,13 @@
 //! Keeps the games that are followed here up to date with what other replicas append.
+//!
+//! Events come only from the log. An announcement just says when to read it, because anyone on the same Redis can send
+//! one, such as a staging copy with the same games.
 
 use std::collections::{HashMap, HashSet};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
 
 use parking_lot::{Mutex, RwLock};
-use turnhall_domain::game::Event;
 use turnhall_runtime::Lifecycle;
 use turnhall_store::live::{Bus, Subscription};
 use turnhall_store::{StoreError, row, sql};
@@ -54,17 +56,22 @@ impl Followed {
         let cached = self.log.cached(id).await?;
         let mut pins = self.log.pinned.0.write();
         let pin = pins.entry(id.to_owned()).or_insert_with(|| {
-            let (followed, announced) = (Arc::downgrade(self), cached.clone());
-            let announcements = self.bus.subscribe(topic(id), move |message| take(&followed, &announced, message));
+            let reader = Arc::new(Reader {
+                followed: Arc::downgrade(self),
+                cached: cached.clone(),
+                reading: Default::default(),
+                is_waiting: Default::default(),
+            });
+            let announcements = self.bus.subscribe(topic(id), move |announcement| reader.hear(announcement));
             Pin { cached, followers: 0, _announcements: announcements }
         });
         pin.followers += 1;
         Ok(Following { log: self.log.clone(), cached: pin.cached.clone() })
     }
 
-    /// Tells every replica of a committed event, given as it is stored.
-    pub fn announce(&self, id: &str, sequence: u32, event: &str) {
-        self.bus.publish(&topic(id), format!("{sequence} {event}").as_bytes());
+    /// Tells every replica of a committed event.
+    pub fn announce(&self, id: &str, sequence: u32) {
+        self.bus.publish(&topic(id), &sequence.to_be_bytes());
     }
 
     /// Finds the events whose announcements were lost, and the games that another replica has deleted.
@@ -125,20 +132,29 @@ fn topic(id: &str) -> String {
     format!("events:{id}")
 }
 
-fn take(followed: &Weak<Followed>, cached: &Arc<CachedGame>, announcement: &[u8]) {
-    let Some((sequence, event)) = str::from_utf8(announcement).ok().and_then(|text| text.split_once(' ')) else {
-        return;
-    };
-    let Ok(sequence) = sequence.parse::<u32>() else { return };
-    if sequence <= cached.game().sequence() {
-        return;
+/// Reads one game's log when an event is announced. One read runs at a time, and at most one more waits.
+struct Reader {
+    followed: Weak<Followed>,
+    cached: Arc<CachedGame>,
+    reading: tokio::sync::Mutex<()>,
+    is_waiting: AtomicBool,
+}
+
+impl Reader {
+    fn hear(self: &Arc<Self>, announcement: &[u8]) {
+        let sequence = announcement.first_chunk().copied().map_or(0, u32::from_be_bytes);
+        if sequence > self.cached.game().sequence()
+            && let Some(followed) = self.followed.upgrade()
+            && !self.is_waiting.swap(true, SeqCst)
+        {
+            followed.lifecycle.spawn_helper(self.clone().read(followed.log.clone()));
+        }
     }
-    // A panic in the rules would end the task that brings every announcement. The next check reports the game.
-    let apply = || Event::decode(event).and_then(|event| cached.apply(sequence, event));
-    let Ok(applied) = catch_unwind(AssertUnwindSafe(apply)) else { return };
-    if let Some(followed) = followed.upgrade().filter(|_| applied.is_ok() && cached.game().sequence() < sequence) {
-        // A gap. If this read fails, the next check fills it.
-        let (log, cached) = (followed.log.clone(), cached.clone());
-        followed.lifecycle.spawn_helper(async move { drop(log.refresh(&cached).await) });
+
+    async fn read(self: Arc<Self>, log: Arc<Log>) {
+        let _reading = self.reading.lock().await;
+        self.is_waiting.store(false, SeqCst);
+        // If this fails, the next check reads the game again and logs why.
+        let _ = contained(log.refresh(&self.cached)).await;
     }
 }

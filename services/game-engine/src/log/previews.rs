@@ -6,13 +6,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use futures_util::future::try_join_all;
 use parking_lot::Mutex;
 use prost::Message;
-use redis::Script;
+use redis::{RedisError, Script};
 use turnhall_domain::game::Game;
 use turnhall_proto::v1;
 use turnhall_store::StoreError;
-use turnhall_store::live::Redis;
+use turnhall_store::live::{Connection, Redis};
 
 use crate::view::{Detail, View};
 
@@ -49,33 +50,48 @@ impl Previews {
 
     pub async fn flush(self: Arc<Self>) -> Result<(), StoreError> {
         let unwritten: Vec<_> = self.unwritten.lock().drain().collect();
-        let Some(Ok(mut connection)) = self.redis.as_ref().map(Redis::connection) else { return Ok(()) };
+        let Some((redis, connection)) = self.connection() else { return Ok(()) };
         for games in unwritten.chunks(LARGEST_WRITE) {
-            let mut put = PUT.arg(LIFETIME.as_secs());
-            put.arg(&*self.epoch);
-            for (id, game) in games {
-                let summary = View::new(id, &self.epoch, game).game(Detail::default());
-                put.key(key(id)).arg(summary.sequence).arg(summary.encode_to_vec());
-            }
-            put.invoke_async::<()>(&mut connection).await?;
+            let summaries = games.iter().map(|(id, game)| View::new(id, &self.epoch, game).game(Detail::default()));
+            let groups = connection.by_slot(summaries.map(|summary| (key(redis, &summary.id), summary)));
+            let written = try_join_all(groups.into_iter().map(|group| self.write(connection.clone(), group))).await;
+            Redis::unless_logged(written.map(drop).map_err(StoreError::from))?;
         }
         Ok(())
     }
 
     /// The previews that Redis has of these games, by id. Any of them may be out of date.
     pub async fn get(&self, ids: impl Iterator<Item = &String>) -> HashMap<String, v1::Game> {
-        let Some(Ok(mut connection)) = self.redis.as_ref().map(Redis::connection) else { return HashMap::new() };
-        let mut read = redis::pipe();
-        for id in ids {
-            read.hget(key(id), "summary");
-        }
-        let read = read.query_async::<Vec<Option<Vec<u8>>>>(&mut connection);
-        let found = tokio::time::timeout(READ_TIMEOUT, read).await.into_iter().flatten().flatten();
-        let summaries = found.filter_map(|summary| v1::Game::decode(&*summary?).ok());
+        let Some((redis, connection)) = self.connection() else { return HashMap::new() };
+        let groups = connection.by_slot(ids.map(|id| (key(redis, id), ())));
+        let reads = try_join_all(groups.into_iter().map(|group| read(connection.clone(), group)));
+        let found = tokio::time::timeout(READ_TIMEOUT, reads).await.ok().and_then(Result::ok).unwrap_or_default();
+        let summaries = found.into_iter().flatten().filter_map(|summary| v1::Game::decode(&*summary?).ok());
         summaries.filter(|game| *game.epoch == *self.epoch).map(|game| (game.id.clone(), game)).collect()
+    }
+
+    fn connection(&self) -> Option<(&Redis, Connection)> {
+        self.redis.as_ref().and_then(|redis| Some((redis, redis.connection().ok()?)))
+    }
+
+    async fn write(&self, mut connection: Connection, summaries: Vec<(String, v1::Game)>) -> Result<(), RedisError> {
+        let mut put = PUT.arg(LIFETIME.as_secs());
+        put.arg(&*self.epoch);
+        for (key, summary) in summaries {
+            put.key(key).arg(summary.sequence).arg(summary.encode_to_vec());
+        }
+        put.invoke_async(&mut connection).await
     }
 }
 
-fn key(id: &str) -> String {
-    format!("preview:{id}")
+async fn read(mut connection: Connection, keys: Vec<(String, ())>) -> Result<Vec<Option<Vec<u8>>>, RedisError> {
+    let mut read = redis::pipe();
+    for (key, ()) in keys {
+        read.hget(key, "summary");
+    }
+    read.query_async(&mut connection).await
+}
+
+fn key(redis: &Redis, id: &str) -> String {
+    redis.key(format_args!("preview:{id}"))
 }

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures_util::future::try_join_all;
 use parking_lot::Mutex;
 use turnhall_domain::time::Moment;
 use turnhall_store::StoreError;
-use turnhall_store::live::Redis;
+use turnhall_store::live::{Connection, Redis};
 
 const PURGE_PAUSE: Duration = Duration::from_secs(10);
 const SINCE: &str = "since";
@@ -85,31 +86,45 @@ impl Leases for MemoryLeases {
 #[async_trait]
 impl Leases for Redis {
     async fn exchange(&self, updates: &[Update], now: Moment) -> Result<Vec<Record>, StoreError> {
-        let mut connection = self.connection()?;
-        if updates.is_empty() {
-            return Ok(Vec::new());
+        let connection = self.connection()?;
+        let keys = updates.iter().map(|update| self.key(format_args!("presence:{}", update.game_id)));
+        let groups = connection.by_slot(keys.zip(0..));
+        let exchanges = try_join_all(groups.into_iter().map(|it| exchange_group(connection.clone(), it, updates, now)));
+        let mut records = vec![Record::default(); updates.len()];
+        for (index, record) in exchanges.await?.into_iter().flatten() {
+            records[index] = record;
         }
-        let mut pipeline = redis::pipe();
-        // Atomic, so that a wipe cannot come between the record's start and its reading.
-        pipeline.atomic();
-        for Update { game_id, leases, lifetime, since } in updates {
-            let key = format!("presence:{game_id}");
-            match since {
-                Some(since) => pipeline.hset(&key, SINCE, since.0).ignore(),
-                None => pipeline.hset_nx(&key, SINCE, now.0).ignore(),
-            };
-            for Lease { player, holder, until, streams } in leases {
-                pipeline.hset(&key, format!("{holder} {player}"), format!("{} {streams}", until.0)).ignore();
-            }
-            pipeline.expire(&key, lifetime.as_secs().try_into().unwrap_or(i64::MAX)).ignore().hgetall(&key);
-        }
-        let hashes: Vec<HashMap<String, String>> = pipeline.query_async(&mut connection).await?;
-        let record = |hash: HashMap<String, String>| Record {
-            since: hash.get(SINCE).and_then(|since| since.parse().ok()).map_or(now, Moment),
-            leases: hash.iter().filter_map(|(field, value)| read_lease(field, value)).collect(),
-        };
-        Ok(hashes.into_iter().map(record).collect())
+        Ok(records)
     }
+}
+
+/// `group` holds keys of one slot, each with the index of its update. The records come back with those indexes.
+async fn exchange_group(
+    mut connection: Connection,
+    group: Vec<(String, usize)>,
+    updates: &[Update],
+    now: Moment,
+) -> Result<Vec<(usize, Record)>, StoreError> {
+    let mut pipeline = redis::pipe();
+    // Atomic, so that a wipe cannot come between the record's start and its reading.
+    pipeline.atomic();
+    for (key, index) in &group {
+        let Update { leases, lifetime, since, .. } = &updates[*index];
+        match since {
+            Some(since) => pipeline.hset(key, SINCE, since.0).ignore(),
+            None => pipeline.hset_nx(key, SINCE, now.0).ignore(),
+        };
+        for Lease { player, holder, until, streams } in leases {
+            pipeline.hset(key, format!("{holder} {player}"), format!("{} {streams}", until.0)).ignore();
+        }
+        pipeline.expire(key, lifetime.as_secs().try_into().unwrap_or(i64::MAX)).ignore().hgetall(key);
+    }
+    let hashes: Vec<HashMap<String, String>> = pipeline.query_async(&mut connection).await?;
+    let record = |hash: HashMap<String, String>| Record {
+        since: hash.get(SINCE).and_then(|since| since.parse().ok()).map_or(now, Moment),
+        leases: hash.iter().filter_map(|(field, value)| read_lease(field, value)).collect(),
+    };
+    Ok(group.into_iter().map(|(_, index)| index).zip(hashes.into_iter().map(record)).collect())
 }
 
 fn read_lease(field: &str, value: &str) -> Option<Lease> {

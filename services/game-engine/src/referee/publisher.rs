@@ -75,13 +75,13 @@ impl Publisher {
     }
 
     fn publish(&self, append: Box<Append>) {
-        let Append { cached, step, text, effects, rematch, .. } = *append;
+        let Append { cached, step, effects, rematch, .. } = *append;
         let (id, sequence) = (&cached.id, step.game.sequence());
         self.metrics.count(&step);
         cached.advance(step);
         // Nobody can be following a game that did not exist.
         if sequence > 1 {
-            self.followed.announce(id, sequence, &text);
+            self.followed.announce(id, sequence);
         }
         if effects.interrupts_bot {
             self.bots.call_off(id, sequence - 1);

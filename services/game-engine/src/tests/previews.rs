@@ -18,7 +18,7 @@ async fn a_list_needs_no_log_for_a_game_that_has_a_preview() {
     one.write_previews().await;
     let games = [one.summary(&ids[1]).await, one.summary(&ids[0]).await];
 
-    one.database.execute(sql!("DELETE FROM game_events")).await.unwrap();
+    one.database.execute(sql!("UPDATE game_events SET event = ''")).await.unwrap();
     // On a busy machine the list may give up on Redis.
     assert_eq!(eventually("a list", async || other.summaries().await.ok()).await, games);
 }

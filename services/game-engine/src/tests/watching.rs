@@ -15,6 +15,7 @@ on_both_back_ends!(
     the_check_finds_lost_announcements_however_many_events_there_are,
     the_check_finds_an_event_that_follows_the_deletion_of_the_newest,
     announcements_that_are_out_of_order_repeated_or_garbled_give_each_event_once,
+    an_announced_event_that_the_log_lacks_reaches_no_watcher_and_jams_no_game,
     a_spectator_that_stops_reading_slows_nobody_and_can_resume,
     a_cursor_gives_what_was_missed_unless_it_is_from_before_a_restore,
     a_stream_ends_resumably_at_shutdown,
@@ -71,6 +72,20 @@ async fn announcements_that_are_out_of_order_repeated_or_garbled_give_each_event
     other.live.bus().publish(&topic(&id), &announcements[2]);
     other.play(&id, 5, "Bb5").await;
     watcher.check_events([6]).await;
+}
+
+async fn an_announced_event_that_the_log_lacks_reaches_no_watcher_and_jams_no_game(stores: Stores) {
+    let [here] = Replica::unlinked(&stores).await;
+    let elsewhere = Stores::embedded();
+    let copy = Replica::new(elsewhere.migrated(&crate::MIGRATIONS).await, here.live.clone(), &here.clock).await;
+    let id = here.start_game("chess").await;
+    copy.start_game_as(&id, "chess").await;
+    let mut watcher = here.watch(&id, Some(1), "").await;
+
+    copy.play(&id, 1, "f3 e5 g4 Qh4").await;
+    here.play(&id, 1, "e4").await;
+    watcher.check_events([2]).await;
+    assert_eq!(here.game(&id).await.sequence, 2);
 }
 
 async fn a_spectator_that_stops_reading_slows_nobody_and_can_resume(stores: Stores) {

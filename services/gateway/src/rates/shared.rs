@@ -3,10 +3,11 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use redis::Script;
+use futures_util::future::try_join_all;
+use redis::{RedisError, Script};
 use turnhall_runtime::Lifecycle;
 use turnhall_store::StoreError;
-use turnhall_store::live::Redis;
+use turnhall_store::live::{Connection, Redis};
 
 use super::Counters;
 use super::counters::Report;
@@ -18,7 +19,7 @@ static RECONCILE: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("
 
 pub fn keep_reconciled(counters: Arc<Counters>, redis: Redis, lifecycle: &Lifecycle) {
     lifecycle.repeat("sharing rate limits", PAUSE, (counters, redis), async |(counters, redis): (Arc<Counters>, _)| {
-        reconcile(&counters, &redis).await
+        Redis::unless_logged(reconcile(&counters, &redis).await)
     });
 }
 
@@ -26,15 +27,27 @@ pub fn keep_reconciled(counters: Arc<Counters>, redis: Redis, lifecycle: &Lifecy
 pub(super) async fn reconcile(counters: &Counters, redis: &Redis) -> Result<(), StoreError> {
     let mut spending = counters.take_unshared().into_iter();
     // The connection logs its own troubles.
-    let Ok(mut connection) = redis.connection() else { return Ok(()) };
+    let Ok(connection) = redis.connection() else { return Ok(()) };
     while spending.len() > 0 {
         let (time, reports) = counters.report(spending.by_ref().take(LARGEST_BATCH));
-        let mut call = RECONCILE.prepare_invoke();
-        for Report { key: (rule, holder), spent, debt } in &reports {
-            call.key(format!("rate:{}:{holder}", rule.name())).arg(spent).arg(debt);
-        }
-        let debts: Vec<i64> = call.invoke_async(&mut connection).await?;
-        counters.learn(time, reports.into_iter().map(|report| report.key).zip(debts));
+        let key =
+            |Report { key: (rule, holder), .. }: &Report| redis.key(format_args!("rate:{}:{holder}", rule.name()));
+        let groups = connection.by_slot(reports.into_iter().map(|report| (key(&report), report)));
+        let debts = try_join_all(groups.into_iter().map(|group| exchange(connection.clone(), group))).await?;
+        counters.learn(time, debts.into_iter().flatten().map(|(report, debt)| (report.key, debt)));
     }
     Ok(())
+}
+
+/// Returns each report with its counter's shared debt.
+async fn exchange(
+    mut connection: Connection,
+    reports: Vec<(String, Report)>,
+) -> Result<Vec<(Report, i64)>, RedisError> {
+    let mut call = RECONCILE.prepare_invoke();
+    for (key, Report { spent, debt, .. }) in &reports {
+        call.key(key).arg(spent).arg(debt);
+    }
+    let debts: Vec<i64> = call.invoke_async(&mut connection).await?;
+    Ok(reports.into_iter().map(|(_, report)| report).zip(debts).collect())
 }

@@ -95,11 +95,11 @@ async fn only_tickets_of_one_pool_meet(stores: Stores) {
 async fn a_wiped_index_is_refilled_from_the_rows() {
     let stores = Stores::cluster();
     let rig = Rig::new(&stores).await;
-    for wipe in [&["FLUSHALL"][..], &["SCRIPT", "FLUSH"], &["DEL", "pool:chess:0:0:0:true"]] {
+    for wipe in [&["FLUSHALL"][..], &["SCRIPT", "FLUSH"], &["DEL", "pool:{chess:0:0:0:true}"]] {
         rig.join("ann", 1500).await;
         rig.join("bob", 1700).await;
         assert!(rig.pairs().await.is_empty());
-        assert_eq!(stores.redis().command(&["ZCARD", "pool:chess:0:0:0:true"]), "2");
+        assert_eq!(stores.redis().command(&["ZCARD", "pool:{chess:0:0:0:true}"]), "2");
         stores.redis().command(wipe);
         rig.clock.advance(WINDOW.interval);
         assert_eq!(rig.pairs().await, [["ann", "bob"]]);

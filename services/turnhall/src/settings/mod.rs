@@ -54,7 +54,7 @@ pub struct Cluster {
     /// The most connections that this process makes to PostgreSQL
     #[arg(long, env = "TURNHALL_DATABASE_CONNECTIONS", default_value = "8", value_name = "COUNT")]
     pub database_connections: NonZeroU32,
-    /// Redis, as redis://HOST, rediss://HOST or redis+sentinel://HOST,HOST/MASTER
+    /// Redis, Redis Cluster or Valkey, as redis://HOST, rediss://HOST or redis+sentinel://HOST,HOST/MASTER
     #[arg(long, env = "TURNHALL_REDIS_URL", hide_env_values = true, value_name = "URL")]
     pub redis_url: Option<String>,
     /// Where accounts runs: URLs separated by commas, each of which may have many addresses

@@ -6,7 +6,8 @@ use tokio::sync::{Notify, mpsc};
 
 type Listener = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
-/// Publish and subscribe. A message may be lost, so every listener also looks at the database.
+/// Publish and subscribe. A message may be lost, or come from a copy of this deployment. So a listener takes it
+/// only as a reason to look at the database, and also looks without one.
 #[derive(Clone, Default)]
 pub struct Bus(Arc<Shared>);
 

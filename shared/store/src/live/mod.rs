@@ -12,7 +12,7 @@ pub use tails::{Tail, Tails};
 use turnhall_runtime::Lifecycle;
 pub use work_queue::{Job, WorkQueue};
 
-pub use self::redis::{Redis, RedisQueue};
+pub use self::redis::{Connection, Redis, RedisQueue};
 
 /// Where the engine says, on the [`Bus`], that a job of the bot queue is no longer wanted.
 pub const OUTDATED_BOT_JOBS: &str = "outdated-bot-jobs";

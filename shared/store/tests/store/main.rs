@@ -12,6 +12,7 @@ mod outbox;
 mod postgres;
 mod redis_addresses;
 mod redis_faults;
+mod redis_sharing;
 mod requests;
 mod scrub;
 

@@ -29,6 +29,9 @@ async fn a_malformed_url_is_refused_with_the_proper_form() {
         "http://:hunter2@127.0.0.1",
         "redis://:hunter2@127.0.0.1:port",
         "redis://:hunter2@127.0.0.1/first",
+        "redis://:hunter2@127.0.0.1,",
+        "redis://:hunter2@127.0.0.1?prefix=",
+        "redis://:hunter2@127.0.0.1?prefix={a}",
         "redis+sentinel://:hunter2@127.0.0.1",
         "redis+sentinel://:hunter2@127.0.0.1/",
         "redis+sentinel://:hunter2@/master",
@@ -56,6 +59,8 @@ async fn a_url_gives_passwords_a_database_and_sentinels_to_try_in_turn() {
         (format!("redis://default:{password}@{master}/1"), "db1"),
         (format!("redis+sentinel://:{password}@{sentinel}/turnhall/2?sentinel_password={password}"), "db2"),
         (format!("redis+sentinel://:{password}@{dead},{sentinel}/turnhall/3?sentinel_password={password}"), "db3"),
+        (format!("redis+sentinel://:{password}@{sentinel}/turnhall/4?sentinel_password={password}&prefix=a"), "db4"),
+        (format!("redis://:{password}@{dead},{master}/5"), "db5"),
     ] {
         Pair::connect(&url).await;
         assert!(set.master().command(&["INFO", "keyspace"]).contains(database), "{url}");

@@ -5,7 +5,7 @@ use std::time::Duration;
 use turnhall_runtime::{Lifecycle, ids};
 use turnhall_store::StoreError;
 use turnhall_store::live::{Live, RedisQueue, WorkQueue};
-use turnhall_testkit::{Proxy, Redis, Sentinels, eventually, live_on, until};
+use turnhall_testkit::{Proxy, Redis, RedisCluster, Sentinels, eventually, live_on, until};
 
 use crate::live::Listener;
 
@@ -70,7 +70,7 @@ impl Pair {
             master.command(&["GET", "mark"]) == value
         })
         .await;
-        until("the subscription to move", async || master.command(&["PUBSUB", "CHANNELS", "topic"]) == "topic").await;
+        until("the subscription to move", async || master.command(&["PUBSUB", "CHANNELS"]).contains(":topic")).await;
         self.check_working().await;
     }
 }
@@ -136,6 +136,61 @@ async fn a_failover_is_followed_after_the_sentinels_connection_went_silent() {
     proxy.go_silent();
     set.kill_master();
     pair.check_following(&set).await;
+}
+
+#[tokio::test]
+async fn asking_a_sentinel_opens_no_connection() {
+    let set = Sentinels::start();
+    let _pair = Pair::connect(&set.url()).await;
+    let count = |server: &Redis, name: &str| {
+        let info = server.command(&["INFO", "all"]);
+        let digits = info.split_once(name).unwrap().1.split(|letter: char| !letter.is_ascii_digit()).next();
+        digits.unwrap().parse::<u32>().unwrap()
+    };
+    let master = set.master();
+    let checks = count(master, "cmdstat_psetex:calls=");
+    let (connections, mut own) = (count(master, "total_connections_received:"), 1);
+    until("three more checks", async || {
+        own += 1;
+        count(master, "cmdstat_psetex:calls=") >= checks + 3
+    })
+    .await;
+    assert_eq!(count(master, "total_connections_received:"), connections + own);
+}
+
+/// A process that needs the queue, and its readiness.
+async fn worker_on(url: &str) -> (Live, Lifecycle) {
+    let lifecycle = Lifecycle::default();
+    let live = live_on(url, &lifecycle).await;
+    live.redis().unwrap().keep_reported(true, &lifecycle);
+    (live, lifecycle)
+}
+
+#[tokio::test]
+async fn a_cluster_is_followed_when_the_one_node_in_the_url_dies_and_each_master_is_checked() {
+    let cluster = RedisCluster::start();
+    let (pair, (_live, worker)) = (Pair::connect(&cluster.url()).await, worker_on(&cluster.url()).await);
+    cluster.kill_first_master();
+    pair.check_working().await;
+    for master in cluster.nodes() {
+        until("the cluster to work", async || worker.obstacles().is_empty()).await;
+        master.command(&["CONFIG", "SET", "maxmemory", "1"]);
+        until("the fault", async || worker.obstacles().concat().contains("out of memory")).await;
+        master.command(&["CONFIG", "SET", "maxmemory", "0"]);
+    }
+}
+
+#[tokio::test]
+async fn a_missing_or_forbidden_command_is_a_fault_whether_or_not_it_is_probed() {
+    let lacking = Redis::start_configured("rename-command XAUTOCLAIM \"\"");
+    assert!(worker_on(&lacking.url()).await.1.obstacles().concat().contains("lacks a command"));
+
+    let forbidding = Redis::start_configured("user default on nopass ~* &* +@all -zadd");
+    let (live, worker) = worker_on(&forbidding.url()).await;
+    assert!(worker.obstacles().is_empty());
+    let script = redis::Script::new("redis.call('ZADD', KEYS[1], 1, 'ticket')");
+    script.key("pool").invoke_async::<()>(&mut live.redis().unwrap().connection().unwrap()).await.unwrap_err();
+    until("the fault", async || worker.obstacles().concat().contains("forbids a command")).await;
 }
 
 #[tokio::test]

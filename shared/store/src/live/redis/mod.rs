@@ -1,19 +1,25 @@
-//! The connection to Redis: made in the background, checked all the time, and moved when Sentinel names a new master.
+//! The connection to Redis: made in the background, checked all the time, and moved after a failover.
 
 mod address;
+mod cluster;
+mod connection;
+mod fault;
+mod monitor;
 mod pubsub;
 mod queue;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use address::Address;
+use address::{Address, Names};
+pub use connection::Connection;
+use connection::{Link, Master, connect};
+use fault::Fault;
 pub(super) use pubsub::shared_bus;
 pub use queue::RedisQueue;
-use redis::aio::MultiplexedConnection;
-use redis::{AsyncConnectionConfig, Client, Pipeline, RedisError};
+use redis::RedisError;
 use tokio::sync::watch;
 use turnhall_runtime::Lifecycle;
-use turnhall_runtime::telemetry::FailureLog;
 
 use crate::StoreError;
 
@@ -23,18 +29,17 @@ const CHECK_PAUSE: Duration = Duration::from_millis(500);
 
 /// A handle on Redis. While Redis is away, using it fails at once.
 #[derive(Clone)]
-pub struct Redis(watch::Receiver<Result<Link, String>>);
-
-#[derive(Clone)]
-struct Link {
-    /// Makes the connections that cannot be shared.
-    client: Client,
-    shared: MultiplexedConnection,
+pub struct Redis {
+    link: watch::Receiver<Result<Link, String>>,
+    /// A Redis that refuses some work keeps its link, since the rest may free its memory or carry the bots.
+    fault: watch::Receiver<Option<Fault>>,
+    names: Arc<Names>,
 }
 
 impl From<RedisError> for StoreError {
     fn from(error: RedisError) -> Self {
-        Self::Interrupted(format!("Redis: {error}"))
+        let cause = format!("Redis: {error}");
+        if Fault::refusal(&error).is_some() { Self::Unreachable(cause) } else { Self::Interrupted(cause) }
     }
 }
 
@@ -47,23 +52,34 @@ impl Redis {
             reason = "it lacks post-quantum key exchange, but sqlx uses it, and it builds without CMake"
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let address = Address::parse(url)?;
-        let (state, watcher) = watch::channel(Err("not tried yet".to_owned()));
-        lifecycle.spawn_helper(keep_connected(address, state));
-        Ok(Self(watcher))
+        let (address, names) = Address::parse(url)?;
+        let (link, fault) = (watch::Sender::new(Err("not tried yet".to_owned())), watch::Sender::new(None));
+        let redis = Self { link: link.subscribe(), fault: fault.subscribe(), names: Arc::new(names) };
+        lifecycle.spawn_helper(monitor::keep_connected(address, redis.names.clone(), link, fault));
+        Ok(redis)
     }
 
-    pub fn connection(&self) -> Result<MultiplexedConnection, StoreError> {
-        self.0
+    /// What this deployment calls a key in Redis. Every key must come from here.
+    pub fn key(&self, name: impl std::fmt::Display) -> String {
+        self.names.key(name)
+    }
+
+    pub fn connection(&self) -> Result<Connection, StoreError> {
+        self.link
             .borrow()
             .as_ref()
             .map(|link| link.shared.clone())
             .map_err(|cause| StoreError::Unreachable(format!("Redis: {cause}")))
     }
 
+    /// For a chore that uses only Redis: leaves out the failures that are logged here, so that each is logged once.
+    pub fn unless_logged(outcome: Result<(), StoreError>) -> Result<(), StoreError> {
+        outcome.or_else(|error| if matches!(error, StoreError::Unreachable(_)) { Ok(()) } else { Err(error) })
+    }
+
     /// Waits until Redis is there, telling `report` each new reason why it is not.
     pub async fn wait(&self, report: impl Fn(&str)) {
-        let mut state = self.0.clone();
+        let mut state = self.link.clone();
         while state.changed().await.is_ok() {
             match &*state.borrow_and_update() {
                 Ok(_) => return,
@@ -72,66 +88,35 @@ impl Redis {
         }
     }
 
-    /// For commands whose loss their senders allow for, and which would be of no use later.
-    async fn run_or_drop(&self, pipeline: &Pipeline) {
-        if let Ok(mut connection) = self.connection() {
-            let _ = pipeline.exec_async(&mut connection).await;
-        }
+    /// From now on, readiness names any fault of Redis. Only a process that lives on the bot queue becomes unready.
+    pub fn keep_reported(&self, needs_queue: bool, lifecycle: &Lifecycle) {
+        let (mut faults, life) = (self.fault.clone(), lifecycle.clone());
+        let report = move |fault: &Option<Fault>| {
+            let (obstacle, warning) = match fault {
+                Some(fault) if needs_queue && fault.stops_bots() => (Some(fault.summary), None),
+                fault => (None, fault.as_ref().map(|fault| fault.summary)),
+            };
+            life.set_obstacle("redis", obstacle.map(|summary| format!("waiting for Redis, which {summary}")));
+            life.set_warning("redis", warning.map(|summary| format!("Redis {summary}")));
+        };
+        report(&faults.borrow_and_update());
+        lifecycle.spawn_helper(async move {
+            while faults.changed().await.is_ok() {
+                report(&faults.borrow_and_update());
+            }
+        });
     }
 
     /// Waits for the current master. The receiver changes when that is lost or replaced.
-    async fn master(&self) -> (Client, watch::Receiver<Result<Link, String>>) {
-        let mut state = self.0.clone();
-        let client = state.wait_for(Result::is_ok).await.ok().and_then(|link| Some(link.as_ref().ok()?.client.clone()));
-        match client {
-            Some(client) => (client, state),
+    async fn master(&self) -> (Master, watch::Receiver<Result<Link, String>>) {
+        let mut state = self.link.clone();
+        let master = state.wait_for(Result::is_ok).await.ok().and_then(|link| Some(link.as_ref().ok()?.master.clone()));
+        match master {
+            Some(master) => (master, state),
             // The server is stopping.
             None => std::future::pending().await,
         }
     }
-}
-
-async fn keep_connected(mut address: Address, state: watch::Sender<Result<Link, String>>) {
-    let mut failures = FailureLog::new("Redis");
-    let up = metrics::gauge!(description: "Whether this process can reach Redis", "turnhall_redis_up");
-    loop {
-        let current = state.borrow().clone();
-        let checked = check(&mut address, current.as_ref().ok().cloned()).await.map_err(|error| error.to_string());
-        let wait = if checked.is_err() && current.is_ok() { Duration::ZERO } else { CHECK_PAUSE };
-        failures.note(checked.as_ref());
-        up.set(u8::from(checked.is_ok()));
-        match checked {
-            Ok(None) => {}
-            Ok(Some(link)) => _ = state.send_replace(Ok(link)),
-            Err(cause) if current.as_ref().err() == Some(&cause) => {}
-            Err(cause) => _ = state.send_replace(Err(cause)),
-        }
-        tokio::time::sleep(wait).await;
-    }
-}
-
-/// Returns a new link, or nothing if the current one is still right.
-async fn check(address: &mut Address, current: Option<Link>) -> Result<Option<Link>, RedisError> {
-    let client = match (address.master().await, &current) {
-        (Ok(client), _) => client,
-        // With every sentinel away, the master that answers is still the best guess.
-        (Err(_), Some(link)) => link.client.clone(),
-        (Err(error), None) => return Err(error),
-    };
-    let unmoved = |link: &Link| link.client.get_connection_info().addr() == client.get_connection_info().addr();
-    let (mut link, is_new) = match current.filter(unmoved) {
-        Some(link) => (link, false),
-        None => (Link { shared: connect(&client, TIMEOUT).await?, client }, true),
-    };
-    // A write that changes nothing, since a master that has been demoted still answers a PING.
-    redis::Cmd::del("probe").exec_async(&mut link.shared).await?;
-    Ok(is_new.then_some(link))
-}
-
-async fn connect(client: &Client, reply_timeout: Duration) -> Result<MultiplexedConnection, RedisError> {
-    let config =
-        AsyncConnectionConfig::new().set_connection_timeout(Some(TIMEOUT)).set_response_timeout(Some(reply_timeout));
-    client.get_multiplexed_async_connection_with_config(&config).await
 }
 
 async fn in_time<T>(work: impl Future<Output = Result<T, RedisError>>) -> Result<T, RedisError> {

@@ -3,14 +3,13 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
-use redis::aio::MultiplexedConnection;
 use redis::streams::{StreamAutoClaimOptions, StreamId, StreamMaxlen, StreamReadOptions};
 use redis::{AsyncTypedCommands, Pipeline, RedisError};
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 use turnhall_runtime::{Lifecycle, ids};
 
-use super::{CHECK_PAUSE, Link, Redis, TIMEOUT, connect};
+use super::{CHECK_PAUSE, Connection, Link, Redis, TIMEOUT, connect};
 use crate::StoreError;
 use crate::live::work_queue::{Job, MOST_JOBS, WorkQueue};
 
@@ -26,7 +25,7 @@ const FORGET_WORKER_AFTER: Duration = Duration::from_secs(3600);
 /// A job stays in the stream until it is finished, so the stream's length is the work that all the workers have.
 pub struct RedisQueue {
     redis: Redis,
-    stream: &'static str,
+    stream: String,
     consumer: String,
     abandoned_after: Duration,
     unsent: mpsc::Sender<Vec<u8>>,
@@ -36,7 +35,7 @@ pub struct RedisQueue {
 
 /// A connection of its own, because its reads block.
 struct Reader {
-    connection: MultiplexedConnection,
+    connection: Connection,
     master: watch::Receiver<Result<Link, String>>,
     next_claim: Instant,
 }
@@ -45,34 +44,41 @@ impl RedisQueue {
     /// Longer than any search.
     pub(crate) const ABANDONED_AFTER: Duration = Duration::from_millis(2100);
 
-    pub fn new(redis: Redis, stream: &'static str, abandoned_after: Duration, lifecycle: &Lifecycle) -> Self {
+    pub fn new(redis: Redis, name: &str, abandoned_after: Duration, lifecycle: &Lifecycle) -> Self {
         let (unsent, mut waiting) = mpsc::channel(MOST_UNSENT);
-        let sender = redis.clone();
+        let (sender, stream) = (redis.clone(), redis.key(name));
         lifecycle.spawn_helper(async move {
             let mut batch: Vec<Vec<u8>> = Vec::new();
             while waiting.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
                 let mut pipeline = redis::pipe();
                 for payload in batch.drain(..) {
-                    add(&mut pipeline, stream, &payload);
+                    add(&mut pipeline, &stream, &payload);
                 }
                 sender.run_or_drop(&pipeline).await;
             }
         });
-        Self { redis, stream, consumer: ids::new_id(), abandoned_after, unsent, idle_reader: Mutex::new(None) }
+        Self {
+            stream: redis.key(name),
+            redis,
+            consumer: ids::new_id(),
+            abandoned_after,
+            unsent,
+            idle_reader: Mutex::new(None),
+        }
     }
 
     async fn open_reader(&self) -> Result<Reader, RedisError> {
         let (client, master) = self.redis.master().await;
         let mut connection = connect(&client, BLOCK + TIMEOUT).await?;
         // From the start of the stream, since after a wipe jobs may arrive before the group does.
-        match connection.xgroup_create_mkstream(self.stream, GROUP, "0").await {
+        match connection.xgroup_create_mkstream(&self.stream, GROUP, "0").await {
             Err(error) if error.code() != Some("BUSYGROUP") => return Err(error),
             _ => {}
         }
         // Each start of a worker adds a consumer, so each start clears away the dead ones.
-        for gone in connection.xinfo_consumers(self.stream, GROUP).await?.consumers {
+        for gone in connection.xinfo_consumers(&self.stream, GROUP).await?.consumers {
             if gone.pending == 0 && gone.idle as u128 > FORGET_WORKER_AFTER.as_millis() {
-                connection.xgroup_delconsumer(self.stream, GROUP, gone.name).await?;
+                connection.xgroup_delconsumer(&self.stream, GROUP, gone.name).await?;
             }
         }
         Ok(Reader { connection, master, next_claim: Instant::now() })
@@ -90,7 +96,7 @@ impl RedisQueue {
         if reader.next_claim <= Instant::now() {
             let (idle, count) =
                 (self.abandoned_after.as_millis() as u64, StreamAutoClaimOptions::default().count(most));
-            let claim = reader.connection.xautoclaim_options(self.stream, GROUP, &self.consumer, idle, "0", count);
+            let claim = reader.connection.xautoclaim_options(&self.stream, GROUP, &self.consumer, idle, "0", count);
             entries = claim.await?.claimed;
             if entries.is_empty() {
                 reader.next_claim = Instant::now() + BLOCK;
@@ -98,7 +104,7 @@ impl RedisQueue {
         }
         if entries.is_empty() {
             let options = options.group(GROUP, &self.consumer).count(most);
-            let reply = reader.connection.xread_options(&[self.stream], &[">"], &options).await?;
+            let reply = reader.connection.xread_options(&[&self.stream], &[">"], &options).await?;
             entries = reply.into_iter().flat_map(|reply| reply.keys).flat_map(|key| key.ids).collect();
         }
         *self.idle_reader.lock() = Some(reader);
@@ -119,7 +125,7 @@ impl RedisQueue {
     }
 
     fn remove<'a>(&self, pipeline: &'a mut Pipeline, job: &Job) -> &'a mut Pipeline {
-        pipeline.xack(self.stream, GROUP, &[&job.receipt]).xdel(self.stream, &[&job.receipt])
+        pipeline.xack(&self.stream, GROUP, &[&job.receipt]).xdel(&self.stream, &[&job.receipt])
     }
 }
 
@@ -147,11 +153,20 @@ impl WorkQueue for RedisQueue {
     }
 
     async fn hand_back(&self, job: Job) {
-        self.redis.run_or_drop(self.remove(add(&mut redis::pipe(), self.stream, &job.payload), &job)).await;
+        self.redis.run_or_drop(self.remove(add(&mut redis::pipe(), &self.stream, &job.payload), &job)).await;
     }
 
     async fn backlog(&self) -> Result<usize, StoreError> {
-        Ok(self.redis.connection()?.xlen(self.stream).await?)
+        Ok(self.redis.connection()?.xlen(&self.stream).await?)
+    }
+}
+
+impl Redis {
+    /// For commands whose loss their senders allow for, and which would be of no use later.
+    async fn run_or_drop(&self, pipeline: &Pipeline) {
+        if let Ok(mut connection) = self.connection() {
+            let _ = pipeline.exec_async(&mut connection).await;
+        }
     }
 }
 
