@@ -17,6 +17,7 @@ mod pgbouncer;
 mod postgres;
 mod redis_addresses;
 mod redis_faults;
+mod redis_sharing;
 mod requests;
 mod scrub;
 
