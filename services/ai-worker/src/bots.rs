@@ -78,6 +78,7 @@ impl Worker {
     }
 
     async fn play(&self, turn: &BotJob, notices: Notices) -> Result<(), Status> {
+        let began = std::time::Instant::now();
         let action = tokio::select! {
             action = self.decide(turn) => Some(action?),
             () = called_off(turn, notices) => return Ok(()),
@@ -87,6 +88,7 @@ impl Worker {
             sequence: turn.sequence,
             epoch: turn.epoch.clone(),
             action,
+            search_time: Some(turnhall_runtime::wire::duration(began.elapsed())),
         };
         let mut request = tonic::Request::new(request);
         // The engine that the game's players use has it in memory.

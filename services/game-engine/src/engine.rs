@@ -74,6 +74,7 @@ impl Engine {
         let bots = Bots::new(&live, BotTerms { think_time: settings.bot_think_time, epoch: epoch.clone() });
         let publisher = Arc::new(Publisher {
             log: log.clone(),
+            pulse: pulse.clone(),
             followed: followed.clone(),
             previews: previews.clone(),
             outboxes,

@@ -8,7 +8,7 @@
 //! | `removals`, `imports`, `exports` | Work on many games |
 //! | `feeds`, `chat`, `directory`, `creation` | What people do around a game |
 //! | `referee` | Decides commands and deadlines, and publishes each committed step |
-//! | `presence`, `pulse`, `names` | Who is there, whether the server was reachable, and what players are called |
+//! | `presence`, `pulse`, `names` | Who is there, when the server was in trouble, and what players are called |
 //! | `log` | Events in SQL, and the cache of folded games |
 //! | `effects` | What follows from a step |
 //! | `view` | A game as those outside may see it |
@@ -49,6 +49,7 @@ pub const MIGRATIONS: Migrations = Migrations {
     steps: &[
         Migration::new(include_str!("../migrations/001_games.sql")),
         Migration::new(include_str!("../migrations/002_study_boards.sql")),
+        Migration::new(include_str!("../migrations/003_pulses.sql")),
     ],
 };
 

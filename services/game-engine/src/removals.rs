@@ -10,7 +10,7 @@ use turnhall_store::{Database, StoreError, sql};
 use crate::chat::Chat;
 use crate::directory::Deletion;
 use crate::error::{Error, contained};
-use crate::referee::{Referee, Via};
+use crate::referee::Referee;
 
 pub struct Removals {
     pub database: Database,
@@ -63,9 +63,7 @@ impl Removals {
     }
 
     async fn remove_from(&self, id: &str, player_id: &str) -> Result<(), Error> {
-        while self.referee.rule(id, Via::Service, |game, now| game.remove_player(player_id, now)).await?.event.is_some()
-        {
-        }
+        while self.referee.rule(id, |game, now| game.remove_player(player_id, now)).await?.event.is_some() {}
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use bytes::Bytes;
 use prost::Message;
 use prost_reflect::DynamicMessage;
 use tonic::Status;
+use turnhall_domain::time::Moment;
 use turnhall_runtime::auth::{Verifier, authenticate};
 use turnhall_runtime::rpc::{self, Answer, Format, Head, Inbound, Port, Replies, Service};
 use turnhall_runtime::{Lifecycle, Reason, error};
@@ -13,6 +14,8 @@ use turnhall_runtime::{Lifecycle, Reason, error};
 use crate::api::{Api, Rpc};
 use crate::guard::{Guard, Lanes};
 use crate::holder::Holder;
+use crate::pulse::Pulse;
+use crate::routing::MOVES;
 use crate::settings::Settings;
 use crate::{json, protobuf};
 
@@ -51,6 +54,7 @@ struct Shared {
     verifier: Verifier,
     guard: Guard,
     lanes: Lanes,
+    pulse: Pulse,
     settings: Settings,
 }
 
@@ -61,10 +65,11 @@ impl Dispatcher {
         lifecycle: Lifecycle,
         verifier: Verifier,
         guard: Guard,
+        pulse: Pulse,
         settings: Settings,
     ) -> Self {
         let (inbound, lanes) = (Inbound::at_gateway(), Lanes::new(&api));
-        Self(Arc::new(Shared { api, inbound, services, lifecycle, verifier, guard, lanes, settings }))
+        Self(Arc::new(Shared { api, inbound, services, lifecycle, verifier, guard, lanes, pulse, settings }))
     }
 
     pub fn api(&self) -> &Api {
@@ -114,14 +119,23 @@ impl Dispatcher {
     }
 
     async fn answer(&self, call: &Call) -> Result<Answer, Status> {
+        let a_move = MOVES.contains(&call.rpc.descriptor.name()).then(|| self.0.pulse.receive_move());
+        let answer = self.admit(call, a_move.as_ref().map(|a_move| a_move.began)).await;
+        if a_move.is_some() && answer.as_ref().is_err_and(|refusal| Reason::of(refusal) == Some(Reason::Overloaded)) {
+            self.0.pulse.excuse_refused_move();
+        }
+        answer
+    }
+
+    async fn admit(&self, call: &Call, arrival: Option<Moment>) -> Result<Answer, Status> {
         self.0.lanes.check(&call.rpc)?;
         let _held = self.guard().request_bytes.carry(&call.address, call.message.clone())?;
-        let answer = self.0.inbound.run(call.rpc.method, &call.head, self.forward(call)).await;
+        let answer = self.0.inbound.run(call.rpc.method, &call.head, self.forward(call, arrival)).await;
         answer.map_err(|refusal| self.guard().note_refusal(&call.address, error::explained(refusal)))
     }
 
     /// Checks the caller and the request, and in its turn hands the call to its service.
-    async fn forward(&self, call: &Call) -> Result<Answer, Status> {
+    async fn forward(&self, call: &Call, arrival: Option<Moment>) -> Result<Answer, Status> {
         let Shared { verifier, guard, lanes, services, settings, .. } = &*self.0;
         let Call { rpc, head, address, .. } = call;
         let caller = authenticate(rpc.method, head, verifier, None)?;
@@ -130,6 +144,7 @@ impl Dispatcher {
         let priority = Lanes::priority(rpc, &request);
         let forwarded = rpc::Call {
             caller: Some(caller),
+            arrival,
             // Accounts counts wrong passwords by it.
             address: (rpc.service == Service::Accounts && !settings.rate_limits.is_off()).then(|| address.to_string()),
             affinity: rpc.game_id.as_ref().and_then(|field| {
@@ -178,6 +193,14 @@ mod tests {
         for (json, affinity) in [(r#"{"gameId": "g1"}"#, Some(rpc::affinity_of(b"g1"))), ("{}", None)] {
             let reply = dispatcher.unary(&call(&dispatcher, GET_GAME, json), identity).await;
             assert_eq!(reply.unwrap(), format!("{affinity:?}"));
+        }
+    }
+
+    #[tokio::test]
+    async fn only_a_move_carries_its_arrival() {
+        let dispatcher = dispatcher(|call| Some(Answer::Reply(call.arrival.is_some().to_string().into())));
+        for (method, is_stamped) in [("GameService/MakeMove", "true"), (GET_GAME, "false")] {
+            assert_eq!(dispatcher.unary(&call(&dispatcher, method, "{}"), identity).await.unwrap(), is_stamped);
         }
     }
 

@@ -53,7 +53,7 @@ use crate::guard::Guard;
 pub use crate::guard::Revocations;
 use crate::page::Page;
 pub use crate::page::PageFiles;
-pub use crate::pulse::keep_pulse;
+pub use crate::pulse::Pulse;
 pub use crate::rates::RateLimits;
 pub use crate::settings::{Most, Settings};
 pub use crate::websocket::Echo;
@@ -65,6 +65,8 @@ pub struct Parts {
     pub verifier: Verifier,
     /// Empty until it is told to [follow](Revocations::follow) accounts.
     pub revocations: Revocations,
+    /// Silent until it is told to [keep](Pulse::keep) on.
+    pub pulse: Pulse,
     /// Without it, this replica counts its rate limits alone.
     pub redis: Option<Redis>,
     /// Handed in, so that a new page does not rebuild this crate.
@@ -73,14 +75,15 @@ pub struct Parts {
 
 /// Starts serving the public port. Fails only if the routing table and the contracts disagree.
 pub fn serve(port: TcpListener, context: &Context, parts: Parts) -> Result<(), ApiError> {
-    let Parts { mut settings, services, verifier, revocations, redis, page } = parts;
+    let Parts { mut settings, services, verifier, revocations, pulse, redis, page } = parts;
     websocket::keep_frames_out_of_logs();
     settings.connections.in_all = edge::room_for_connections(settings.connections.in_all);
     let guard = Guard::new(&settings, context.clock.clone(), revocations, redis.is_some());
     if let Some(redis) = redis {
         rates::keep_reconciled(guard.counters.clone(), redis, &context.lifecycle);
     }
-    let dispatcher = Dispatcher::new(Api::load()?, services, context.lifecycle.clone(), verifier, guard, settings);
+    let dispatcher =
+        Dispatcher::new(Api::load()?, services, context.lifecycle.clone(), verifier, guard, pulse, settings);
     metrics::keep(&dispatcher);
     edge::serve(port, routes(context, dispatcher.api(), page)?.with_state(dispatcher.clone()), dispatcher);
     Ok(())

@@ -79,6 +79,9 @@ pub const PRIORITIES: &[(&str, Priority)] = &[
     ("MatchmakingService/JoinQueue", Priority::NewGame),
 ];
 
+/// The RPCs that can play a move, which a clock times by their arrival.
+pub const MOVES: [&str; 2] = ["MakeMove", "ClaimDraw"];
+
 pub struct Route {
     pub verb: Method,
     /// Each `{name}` is a field of the request.

@@ -42,7 +42,8 @@ pub fn dispatcher_of(services: Port, rate_limits: &str) -> Dispatcher {
         client_timeout: Duration::from_secs(60),
     };
     let guard = Guard::new(&settings, clock.clone(), Default::default(), false);
-    Dispatcher::new(Api::load().unwrap(), services, Lifecycle::default(), Verifier::new(&[], clock), guard, settings)
+    let (verifier, pulse) = (Verifier::new(&[], clock.clone()), crate::Pulse::new(clock));
+    Dispatcher::new(Api::load().unwrap(), services, Lifecycle::default(), verifier, guard, pulse, settings)
 }
 
 pub fn call(dispatcher: &Dispatcher, method: &str, json: &str) -> Call {

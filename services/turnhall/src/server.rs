@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::net::TcpListener;
 use turnhall_domain::rules::Registry;
-use turnhall_gateway::Revocations;
+use turnhall_gateway::{Pulse, Revocations};
 use turnhall_runtime::auth::Verifier;
 use turnhall_runtime::listener::{self, Audience};
 use turnhall_runtime::rpc::{self, Peers, Replicas, Service, Slot, Use};
@@ -28,6 +28,7 @@ pub struct Server {
     address: SocketAddr,
     supplies: Arc<Supplies>,
     revocations: Revocations,
+    pulse: Pulse,
     /// The services of this process.
     hosting: Hosting,
     /// The services of other processes that this one calls.
@@ -100,12 +101,12 @@ impl Server {
                 &context.lifecycle,
             );
         }
-        let revocations = Revocations::default();
+        let (revocations, pulse) = (Revocations::default(), Pulse::new(context.clock.clone()));
         if let Some(settings) = gateway {
             let (verifier, revocations, redis) = (verifier.clone(), revocations.clone(), stores.redis.clone());
             let services = Service::ALL.map(|it| remote.get(&it).map_or_else(|| local(it), Replicas::port));
-            let parts =
-                turnhall_gateway::Parts { settings, services, verifier, revocations, redis, page: turnhall_web::FILES };
+            let (pulse, page) = (pulse.clone(), turnhall_web::FILES);
+            let parts = turnhall_gateway::Parts { settings, services, verifier, revocations, pulse, redis, page };
             turnhall_gateway::serve(port, &context, parts).map_err(StartError::new)?;
         } else {
             listener::serve(port, private_routes(), Audience::Services, &context.lifecycle);
@@ -113,7 +114,16 @@ impl Server {
 
         let supplies = Arc::new(Supplies { settings, context, registry, keys, stores });
         let hosting = Hosting { supplies: supplies.clone(), verifier, slots: hosted };
-        Ok(Self { address, supplies, revocations, hosting, remote, _data_dir: data_dir, _stop_on_drop: stop_on_drop })
+        Ok(Self {
+            address,
+            supplies,
+            revocations,
+            pulse,
+            hosting,
+            remote,
+            _data_dir: data_dir,
+            _stop_on_drop: stop_on_drop,
+        })
     }
 
     /// Waits for the stores, and starts the services.
@@ -148,7 +158,7 @@ impl Server {
         }
         if settings.has(Role::Gateway) {
             self.revocations.follow(context).await;
-            turnhall_gateway::keep_pulse(context).await;
+            self.pulse.keep(context).await;
         }
         context.lifecycle.started();
         if !settings.is_alone() {

@@ -2,8 +2,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant, SystemTime};
 
+use parking_lot::Mutex;
 use turnhall_domain::time::Moment;
 
+/// A busy server may be this late without being in trouble. A longer delay is on no player's clock.
+pub const TOLERATED_DELAY: Duration = Duration::from_millis(300);
+/// A step of a wall clock that lasts this long is taken for a correction.
+const LASTING_STEP: Duration = Duration::from_secs(15);
 const MICROS_IN_A_MILLI: i64 = 1000;
 
 /// The server's one source of time. Clones share it.
@@ -13,19 +18,29 @@ pub struct Clock {
     started: Option<Instant>,
     /// The time at `started`, in microseconds since 1970.
     offset: Arc<AtomicI64>,
+    wall: Arc<Mutex<Wall>>,
+}
+
+/// How the wall clock that is followed stands to this one.
+#[derive(Clone, Copy, Debug, Default)]
+enum Wall {
+    #[default]
+    Unread,
+    Agrees,
+    SteppedAt(Instant),
 }
 
 impl Clock {
     /// A clock that follows real time.
     pub fn system() -> Self {
         let offset = micros(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
-        Self { started: Some(Instant::now()), offset: Arc::new(AtomicI64::new(offset)) }
+        Self { started: Some(Instant::now()), offset: Arc::new(AtomicI64::new(offset)), wall: Arc::default() }
     }
 
     /// A clock for tests, which stands still until it is [advanced](Self::advance).
     pub fn manual() -> Self {
         let now = Self::system().now().0 * MICROS_IN_A_MILLI;
-        Self { started: None, offset: Arc::new(AtomicI64::new(now)) }
+        Self { started: None, offset: Arc::new(AtomicI64::new(now)), wall: Arc::default() }
     }
 
     /// Moves the clock forward.
@@ -44,13 +59,38 @@ impl Clock {
         self.started.is_none()
     }
 
-    /// Sets a system clock by the database's, which said `told` at some instant between `asked` and now. A manual
-    /// clock is left alone.
+    /// Sets a system clock by another, which said `told` at some instant between `asked` and now. A manual clock is
+    /// left alone.
     #[doc(hidden)]
     pub fn follow(&self, told: Moment, asked: Instant) {
-        let Some(started) = self.started else { return };
-        let (asked, answered) = (micros(asked.saturating_duration_since(started)), micros(started.elapsed()));
-        self.offset.store(corrected(self.offset.load(Relaxed), told, asked, answered), Relaxed);
+        if let Some(offset) = self.offset_for(told, asked, Instant::now()) {
+            self.offset.store(offset, Relaxed);
+        }
+    }
+
+    /// The same for a wall clock, which may be stepped by mistake. A step is followed only once it has lasted.
+    #[doc(hidden)]
+    pub fn follow_wall_clock(&self, told: Moment, asked: Instant, answered: Instant) {
+        let Some(offset) = self.offset_for(told, asked, answered) else { return };
+        let mut wall = self.wall.lock();
+        let step = Duration::from_micros(offset.abs_diff(self.offset.load(Relaxed)));
+        match *wall {
+            Wall::Agrees if step > TOLERATED_DELAY => {
+                tracing::warn!("the database's clock has stepped by {step:?}; it is followed if that lasts");
+                *wall = Wall::SteppedAt(answered);
+            }
+            Wall::SteppedAt(at) if step > TOLERATED_DELAY && answered.duration_since(at) < LASTING_STEP => {}
+            _ => {
+                self.offset.store(offset, Relaxed);
+                *wall = Wall::Agrees;
+            }
+        }
+    }
+
+    fn offset_for(&self, told: Moment, asked: Instant, answered: Instant) -> Option<i64> {
+        let started = self.started?;
+        let [asked, answered] = [asked, answered].map(|instant| micros(instant.saturating_duration_since(started)));
+        Some(corrected(self.offset.load(Relaxed), told, asked, answered))
     }
 }
 
@@ -82,6 +122,23 @@ mod tests {
             (1_000_000, 0, 200_100, 1_000_000),
         ] {
             assert_eq!(corrected(offset, Moment(1200), asked, answered), expected);
+        }
+    }
+
+    #[test]
+    fn a_wall_clock_is_followed_at_first_sight_and_through_a_step_only_if_that_lasts() {
+        const DAY: i64 = 86_400;
+        for step in [DAY, -DAY, 2] {
+            let clock = Clock::system();
+            // The second of each reading, what the wall clock is off by, and what this one then is.
+            for (second, error, followed) in
+                [(0, 0, 0), (1, step, 0), (5, step, 0), (6, 0, 0), (7, step, 0), (21, step, 0), (22, step, step)]
+            {
+                let at = clock.started.unwrap() + Duration::from_secs(second);
+                clock.follow_wall_clock(Moment((9 * DAY + second as i64 + error) * 1000), at, at);
+                let seconds = (clock.offset.load(Relaxed) + 500_000) / 1_000_000;
+                assert_eq!(seconds, 9 * DAY + followed, "a step of {step} s, at second {second}");
+            }
         }
     }
 

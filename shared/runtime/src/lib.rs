@@ -8,6 +8,7 @@ mod engines_clock;
 pub mod error;
 pub mod health;
 pub mod ids;
+mod in_flight;
 mod lifecycle;
 pub mod listener;
 pub mod paging;
@@ -16,9 +17,10 @@ pub mod telemetry;
 mod when_woken;
 pub mod wire;
 
-pub use clock::Clock;
+pub use clock::{Clock, TOLERATED_DELAY};
 pub use engines_clock::follow_the_engines_clock;
 pub use error::Reason;
+pub use in_flight::{InFlight, Unfinished};
 pub use lifecycle::Lifecycle;
 pub use when_woken::WhenWoken;
 

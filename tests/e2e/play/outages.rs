@@ -1,5 +1,6 @@
 //! An outage costs nobody a game.
 
+use rustix::process::Signal;
 use serde_json::json;
 use turnhall_sdk::v1::game_event::Kind;
 use turnhall_sdk::v1::*;
@@ -57,11 +58,46 @@ async fn an_outage_gives_the_mover_back_its_time_and_ten_seconds_to_reconnect() 
 }
 
 #[tokio::test]
-async fn a_gap_of_two_seconds_is_charged() {
+async fn a_short_outage_is_not_charged_and_makes_no_event() {
     let turnhall = InProcess::start(&[("lag-allowance", "0s")]).await;
     let table = turnhall.table(json!({"timeControl": {"initial": "30s"}})).await;
-    let _turnhall = turnhall.be_down_for(2000).await;
-    assert_eq!(remaining(&table.play("e4").await.clock), [28_000, 30_000]);
+    turnhall.pass(700);
+    let _turnhall = turnhall.be_down_for(1500).await;
+    let game = table.play("e4").await;
+    assert_eq!((remaining(&game.clock), game.sequence), (vec![29_300, 30_000], 3));
+}
+
+#[tokio::test]
+async fn short_stops_that_outlast_the_movers_clock_flag_nobody() {
+    let deployment = Deployment::start().await;
+    let (table, stopped_until) = game_on_a_short_clock(&deployment).await;
+    let stop = || deployment.processes.iter().for_each(|process| process.signal(Signal::STOP));
+    let go_on = || deployment.processes.iter().for_each(|process| process.signal(Signal::CONT));
+    for end in (0..4).rev().map(|later| stopped_until - 1700 * later) {
+        stop();
+        await_moment(end).await;
+        go_on();
+        // Long enough for a pulse, so that no gap in them is longer than one stop.
+        await_moment(end + 150).await;
+    }
+    assert_eq!(table.play("Nf3").await.result, None);
+}
+
+#[tokio::test]
+async fn a_wall_clock_that_jumps_a_day_ahead_and_back_flags_nobody_and_stops_no_clock() {
+    let mut deployment = Deployment::alone("").await;
+    let wall_clock = deployment.processes[0].wall_clock();
+    wall_clock.set("+0");
+    deployment.restart().await;
+    let table = deployment.table(json!({"timeControl": {"initial": "3600s"}})).await;
+    wall_clock.set("+1d");
+    deployment.processes[0].await_log("clock has stepped").await;
+    let game = table.play("e4 e5").await;
+    assert!(moment(game.deadline) - moment(game.create_time) < 2 * HOUR && game.result.is_none(), "{game:?}");
+
+    wall_clock.set("+0");
+    let short = Table::seat(table.players, json!({"timeControl": {"initial": "1s"}})).await;
+    assert_eq!(result(&short.players[1].await_end(&short.id).await), (SECOND_WINS, "timeout"));
 }
 
 #[tokio::test]

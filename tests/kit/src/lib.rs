@@ -19,6 +19,7 @@ mod service;
 mod standby;
 mod stores;
 mod wait;
+mod wall_clock;
 
 pub use certificates::Certificates;
 pub use help::commands_in;
@@ -34,3 +35,4 @@ pub use service::{answering, context, from_player, refusal};
 pub use standby::WithStandby;
 pub use stores::{Stores, live_on};
 pub use wait::{eventually, until};
+pub use wall_clock::WallClock;

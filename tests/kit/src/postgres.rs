@@ -157,6 +157,16 @@ impl Postgres {
         run(Command::new(locate("psql")).args(["-XqAt", "-c", statement, &self.url()]))
     }
 
+    /// Like [`Self::sql`], on a thread of its own.
+    pub fn sql_meanwhile(&self, statement: &'static str) -> std::thread::JoinHandle<String> {
+        let url = self.url();
+        std::thread::spawn(move || run(Command::new(locate("psql")).args(["-XqAt", "-c", statement, &url])))
+    }
+
+    pub fn wall_clock(&self) -> crate::WallClock {
+        crate::WallClock::in_folder(self.folder())
+    }
+
     pub fn log(&self) -> String {
         String::from_utf8_lossy(&std::fs::read(self.folder().join("log")).unwrap_or_default()).into_owned()
     }
@@ -164,6 +174,7 @@ impl Postgres {
     /// Starts the server on its data and port, and waits until it takes connections.
     pub fn resume(&self) {
         let mut server = Process::command(&locate("postgres"), "QUIT");
+        self.wall_clock().apply(&mut server);
         let ready = || self.takes_connections();
         let process = Process::start(self.as_owner(&mut server), &self.folder().join("log"), ready);
         *self.process.lock().unwrap() = Some(process);

@@ -11,13 +11,12 @@ use turnhall_runtime::auth::{Secret, Signer};
 
 use crate::process::Process;
 use crate::wait::Waiting;
-use crate::{Port, until};
+use crate::wall_clock::fake_time;
+use crate::{Port, WallClock, until};
 
 pub const ROLES: [&str; 6] = ["gateway", "accounts", "matchmaking", "game-engine", "ai-worker", "tournament"];
 pub const SERVICE_KEY: &str = "the-service-key-of-a-test-cluster-01";
 pub const SIGNING_KEY: &str = "the-signing-key-of-a-test-cluster-01";
-/// The loader fills in `$LIB`.
-const LIBFAKETIME: &str = "/usr/$LIB/faketime/libfaketimeMT.so.1";
 const LOG_LINES_SHOWN: usize = 30;
 const READINESS_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -78,6 +77,10 @@ impl Server {
         self.clock_error = error;
     }
 
+    pub fn wall_clock(&self) -> WallClock {
+        WallClock::in_folder(self.folder.path())
+    }
+
     /// Panics if it has not been started.
     pub fn pid(&self) -> u32 {
         self.process.as_ref().expect("a running server").id()
@@ -102,9 +105,9 @@ impl Server {
         let mut command = Process::command(&self.program, "KILL");
         forget_settings(&mut command);
         command.args(["serve", "--listen", &self.address().to_string()]).args(&self.flags).envs(&self.variables);
-        if let Some(error) = self.clock_error {
-            let library = std::env::var("LIBFAKETIME").unwrap_or(LIBFAKETIME.to_owned());
-            command.env("LD_PRELOAD", library).env("FAKETIME", error).env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
+        match self.clock_error {
+            Some(error) => _ = fake_time(&mut command).env("FAKETIME", error),
+            None => self.wall_clock().apply(&mut command),
         }
         self.process = Some(Process::spawn(command.current_dir(&self.folder), &self.folder.path().join("log")));
     }
@@ -116,7 +119,7 @@ impl Server {
 
     pub async fn await_ready(&mut self) {
         self.await_readiness("to be ready", |status, _| status == 200).await;
-        if self.clock_error.is_some() {
+        if self.clock_error.is_some() || self.wall_clock().is_set() {
             let loaded = std::fs::read_to_string(format!("/proc/{}/maps", self.pid())).unwrap();
             assert!(loaded.contains("faketime"), "libfaketime was not loaded; tests/run installs it");
         }

@@ -23,7 +23,7 @@ impl GameAdminService for AdminApi {
         let (Engine { referee, log, names, .. }, request) = (&*self.0, request.into_inner());
         let request_id = ids::request_id(request.request_id)?;
         let command = Command { player: ADMIN.to_owned(), request_id, action: Action::Abort };
-        let game = referee.command(&request.game_id, &command).await?.game;
+        let game = referee.command(&request.game_id, &command, None).await?.game;
         let shown = names.filled(log.view(&request.game_id, &game).game(Detail::default())).await;
         Ok(Response::new(AbortGameResponse { game: Some(shown) }))
     }

@@ -1,6 +1,7 @@
 //! The RPCs that other services call.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::future::join_all;
 use tonic::{Code, Request, Response, Status};
@@ -13,7 +14,7 @@ use super::request::{read_bot_action, read_number};
 use super::setup;
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::referee::Via;
+use crate::pulse::Report;
 
 pub struct InternalApi(pub Arc<Engine>);
 
@@ -26,7 +27,7 @@ impl InternalApi {
     async fn call_off(&self, CallOff { game, forfeiting_seat }: CallOff) -> Result<(), Status> {
         let id = self.start_game(game.unwrap_or_default()).await?;
         let seat = forfeiting_seat.map(|seat| read_number("forfeitingSeat", seat)).transpose()?;
-        self.0.referee.rule(&id, Via::Service, |game, now| game.call_off(seat, now)).await?;
+        self.0.referee.rule(&id, |game, now| game.call_off(seat, now)).await?;
         Ok(())
     }
 }
@@ -52,7 +53,8 @@ impl InternalGameService for InternalApi {
             return Ok(Response::new(MakeBotMoveResponse { played: false }));
         }
         let (sequence, action) = (request.sequence.try_into().unwrap_or(0), read_bot_action(request.action)?);
-        let played = self.0.referee.bot_action(&request.game_id, sequence, &action).await?;
+        let search_time = request.search_time.and_then(|time| time.try_into().ok()).unwrap_or(Duration::MAX);
+        let played = self.0.referee.bot_action(&request.game_id, sequence, &action, search_time).await?;
         Ok(Response::new(MakeBotMoveResponse { played }))
     }
 
@@ -90,8 +92,16 @@ impl InternalGameService for InternalApi {
         Ok(Response::new(GetTimeResponse { time: Some(wire::timestamp(self.0.context.clock.now())) }))
     }
 
-    async fn pulse(&self, _: Request<PulseRequest>) -> Reply<PulseResponse> {
-        self.0.referee.pulse.beat(self.0.context.clock.now()).await.map_err(Error::from)?;
+    async fn pulse(&self, request: Request<PulseRequest>) -> Reply<PulseResponse> {
+        let request = request.into_inner();
+        let report = Report {
+            gateway: request.gateway,
+            time: request.time.map_or_else(|| self.0.context.clock.now(), wire::moment),
+            oldest_move: request.oldest_move_time.map(wire::moment),
+            trouble: request.trouble_time.map(wire::moment),
+            is_last: request.last,
+        };
+        self.0.referee.pulse.beat(&report).await.map_err(Error::from)?;
         Ok(Response::new(PulseResponse {}))
     }
 }

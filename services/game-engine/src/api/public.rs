@@ -7,11 +7,12 @@ use tonic::{Request, Response, Status};
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game::{self as domain, Action, Command};
 use turnhall_domain::record;
+use turnhall_domain::time::Moment;
 use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::paging::{self, Page};
-use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
+use turnhall_runtime::rpc::{Arrival, Replies, Reply, with_heartbeats};
 use turnhall_runtime::{ids, wire};
 
 use super::request::{self, read_number};
@@ -34,7 +35,7 @@ impl PublicApi {
         action: Action,
         legal_moves: bool,
     ) -> Result<Game, Status> {
-        let game = self.0.referee.command(game_id, &read_command(caller, request_id, action)?).await?.game;
+        let game = self.0.referee.command(game_id, &read_command(caller, request_id, action)?, None).await?.game;
         Ok(self.shown(game_id, &game, Detail::write(legal_moves)).await)
     }
 
@@ -55,6 +56,10 @@ impl PublicApi {
 
 fn read_command(caller: &Caller, request_id: String, action: Action) -> Result<Command, Status> {
     Ok(Command { player: caller.signed_in()?.to_owned(), request_id: ids::request_id(request_id)?, action })
+}
+
+fn stamp_of<T>(request: &Request<T>) -> Option<Moment> {
+    request.extensions().get::<Arrival>().map(|arrival| arrival.0)
 }
 
 #[tonic::async_trait]
@@ -106,7 +111,7 @@ impl GameService for PublicApi {
     }
 
     async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
-        let (caller, request) = Caller::of(request);
+        let (stamp, (caller, request)) = (stamp_of(&request), Caller::of(request));
         let action = Action::Move {
             // A missing number is stale like any other, and so the answer names the right one.
             number: request.move_number.try_into().unwrap_or(0),
@@ -116,8 +121,8 @@ impl GameService for PublicApi {
                 .map(|number| read_number("expectedSequence", number))
                 .transpose()?,
         };
-        let after =
-            self.0.referee.command(&request.game_id, &read_command(&caller, request.request_id, action)?).await?;
+        let command = read_command(&caller, request.request_id, action)?;
+        let after = self.0.referee.command(&request.game_id, &command, stamp).await?;
         let game = match request.brief {
             true => None,
             false => Some(
@@ -207,11 +212,12 @@ impl GameService for PublicApi {
     }
 
     async fn claim_draw(&self, request: Request<ClaimDrawRequest>) -> Reply<ClaimDrawResponse> {
-        let (caller, request) = Caller::of(request);
+        let (stamp, (caller, request)) = (stamp_of(&request), Caller::of(request));
         let number = Some(read_number("moveNumber", request.move_number)?).filter(|&number| number > 0);
         let action = Action::ClaimDraw { with_move: (!request.r#move.is_empty()).then_some((number, request.r#move)) };
-        let game =
-            self.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
+        let command = read_command(&caller, request.request_id, action)?;
+        let after = self.0.referee.command(&request.game_id, &command, stamp).await?;
+        let game = self.shown(&request.game_id, &after.game, Detail::write(request.include_legal_moves)).await;
         Ok(Response::new(ClaimDrawResponse { game: Some(game) }))
     }
 

@@ -8,7 +8,7 @@ use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
 
 use crate::error::{Error, contained};
 use crate::log::REQUESTS;
-use crate::referee::{Referee, Via};
+use crate::referee::Referee;
 
 /// Few, since a game may be thousands of rows and appends wait behind a write on SQLite.
 const GAMES_AT_ONCE: usize = 50;
@@ -23,7 +23,7 @@ impl Deletion {
     pub async fn delete_for(&self, player_id: &str, id: &str) -> Result<(), Error> {
         // A request id has no control characters, so this key is no CreateGame's.
         let request_key = format!("delete\t{id}");
-        if let Err(error) = self.end_for_deletion(id, player_id, Via::Gateway).await {
+        if let Err(error) = self.end_for_deletion(id, player_id).await {
             let is_gone = matches!(error, Error::GameNotFound(_)) && ids::is_id(id);
             let is_repeat = is_gone && REQUESTS.find(&self.database, player_id, &request_key).await?.is_some();
             return if is_repeat { Ok(()) } else { Err(error) };
@@ -41,7 +41,7 @@ impl Deletion {
         // Only the log can say whether these are the player's alone, and only an event can keep it so.
         let open_to_others = imports.clone().then("AND (study = 0 OR state <> 'finished')");
         for (id,) in self.database.fetch::<(String,)>(open_to_others).await? {
-            match contained(self.end_for_deletion(&id, player_id, Via::Service)).await {
+            match contained(self.end_for_deletion(&id, player_id)).await {
                 Ok(()) => self.delete_all(sql!("SELECT id FROM games WHERE id = $1", id)).await?,
                 Err(error) if error.is_of_one_game() => {}
                 Err(Error::Refused(Refusal::CannotDelete) | Error::GameNotFound(_)) => {}
@@ -58,8 +58,8 @@ impl Deletion {
         Ok(())
     }
 
-    async fn end_for_deletion(&self, id: &str, player_id: &str, via: Via) -> Result<(), Error> {
-        self.referee.rule(id, via, |game, now| game.end_for_deletion(player_id, now)).await.map(drop)
+    async fn end_for_deletion(&self, id: &str, player_id: &str) -> Result<(), Error> {
+        self.referee.rule(id, |game, now| game.end_for_deletion(player_id, now)).await.map(drop)
     }
 
     /// Returns how many it deleted.

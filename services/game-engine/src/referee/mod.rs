@@ -10,7 +10,7 @@ use std::time::Duration;
 pub use bots::Bots;
 pub use publisher::Publisher;
 pub use sweep::Sweep;
-use turnhall_domain::game::{BotAction, Command, Game, Refusal, Step};
+use turnhall_domain::game::{BotAction, Command, Game, Phase, Refusal, Step};
 use turnhall_domain::time::Moment;
 use turnhall_runtime::Clock;
 
@@ -18,17 +18,19 @@ use crate::error::Error;
 use crate::log::{CachedGame, Log, Verdict};
 use crate::metrics::Metrics;
 use crate::presence::Presence;
-use crate::pulse::Pulse;
+use crate::pulse::{Account, Pulse};
 
 const MOST_ATTEMPTS: usize = 16;
+/// No call lasts this long. An older stamp is from a gateway that has yet to learn the time.
+const OLDEST_STAMP: Duration = Duration::from_secs(30);
 /// A friend who joins a room waits no longer than this to learn whether its host is there.
 const PRESENCE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Where a call came from. One that came through a gateway proves that players can reach the server.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Via {
-    Gateway,
-    Service,
+/// A player's command, for the clock.
+#[derive(Clone, Copy)]
+struct Arrival<'a> {
+    player: &'a str,
+    time: Moment,
 }
 
 /// A game after a command.
@@ -48,27 +50,40 @@ pub struct Referee {
 }
 
 impl Referee {
-    /// Referees a player's command.
-    pub async fn command(&self, game_id: &str, command: &Command) -> Result<Ruling, Error> {
-        let cached = self.log.cached(game_id).await?;
-        let ruling = self.rule_on(&cached, Via::Gateway, |game, now| game.decide(command, now)).await;
+    /// Referees a player's command, which counts from its gateway's `stamp` if it has one, however long it then waits.
+    pub async fn command(&self, game_id: &str, command: &Command, stamp: Option<Moment>) -> Result<Ruling, Error> {
+        let now = self.clock.now();
+        let time = stamp.filter(|stamp| (now - OLDEST_STAMP..now).contains(stamp)).unwrap_or(now);
+        let (cached, arrival) = (self.log.cached(game_id).await?, Arrival { player: &command.player, time });
+        let rule = || self.rule_on(&cached, Some(arrival), |game, now| game.decide(command, now));
+        let mut ruling = rule().await;
+        // It is too late, unless the next pulse brings news of an outage.
+        if matches!(ruling, Err(Error::Refused(Refusal::Overdue))) {
+            let game = cached.game();
+            self.pulse.wait_until(|account| judged_until(&game, account, arrival) >= time).await;
+            ruling = Box::pin(rule()).await;
+        }
         // Even a refused command shows that its player is there.
         self.presence.note_call(&cached, Some(&command.player));
         ruling
     }
 
     /// Referees a bot's answer to the game as it was at `sequence`. Returns whether it was played.
-    pub async fn bot_action(&self, game_id: &str, sequence: u32, action: &BotAction) -> Result<bool, Error> {
+    pub async fn bot_action(
+        &self,
+        game_id: &str,
+        sequence: u32,
+        action: &BotAction,
+        search_time: Duration,
+    ) -> Result<bool, Error> {
         let asked = OnceLock::new();
         let decide = |game: &Game, now| {
             if game.sequence() == sequence {
                 asked.get_or_init(|| game.last_event_time());
             }
-            // In what may be an outage, the bot's time cannot be charged. The sweep asks it again afterwards.
-            let in_doubt = game.clock_face().is_some() && self.pulse.is_in_gap(now);
-            if in_doubt { Ok(None) } else { game.decide_bot_action(sequence, action, now) }
+            game.as_of_search(search_time, now).as_ref().unwrap_or(game).decide_bot_action(sequence, action, now)
         };
-        let played = self.rule(game_id, Via::Service, decide).await?.event.is_some();
+        let played = self.rule(game_id, decide).await?.event.is_some();
         if let Some(&asked) = asked.get().filter(|_| played) {
             self.metrics.count_bot_turn(self.clock.now().since(asked));
         }
@@ -79,10 +94,9 @@ impl Referee {
     pub async fn rule(
         &self,
         game_id: &str,
-        via: Via,
         decide: impl Fn(&Game, Moment) -> Result<Option<Step>, Refusal>,
     ) -> Result<Ruling, Error> {
-        self.rule_on(&self.log.cached(game_id).await?, via, decide).await
+        self.rule_on(&self.log.cached(game_id).await?, None, decide).await
     }
 
     /// The game as it is now, if the player may see it.
@@ -92,7 +106,12 @@ impl Referee {
         player_id: Option<&str>,
         invite_code: &str,
     ) -> Result<Arc<Game>, Error> {
-        let game = self.settled(cached, Via::Gateway).await?;
+        let mut game = self.settled(cached).await?;
+        // The reader could see that the deadline has passed, and should see what came of it.
+        if let Some(deadline) = game.phase_deadline().filter(|&deadline| deadline <= self.clock.now()) {
+            self.pulse.wait_until(|account| account.uptime.known_until >= deadline).await;
+            game = self.settled(cached).await?;
+        }
         game.admit(player_id, invite_code)?;
         Ok(game)
     }
@@ -113,20 +132,27 @@ impl Referee {
     async fn rule_on(
         &self,
         cached: &Arc<CachedGame>,
-        via: Via,
+        arrival: Option<Arrival<'_>>,
         decide: impl Fn(&Game, Moment) -> Result<Option<Step>, Refusal>,
     ) -> Result<Ruling, Error> {
-        // A command is timed by its arrival, however long it then waits.
-        let now = self.clock.now();
         let _lock = cached.command_lock.lock().await;
         for _ in 0..MOST_ATTEMPTS {
-            let game = cached.game();
-            if let Some(step) = self.due(&game, via, now).await? {
+            // The next turn begins now, and not when this command arrived.
+            let (game, now) = (cached.game(), self.clock.now());
+            if let Some(step) = self.due(&game, arrival, now)? {
                 let step = Box::pin(self.heed_attendance(cached, &game, step)).await?;
                 self.append(cached, &game, step).await?;
                 continue;
             }
-            let refusal = match decide(&game, now) {
+            let decided = decide(self.as_of(&game, arrival, now).as_ref().unwrap_or(&game), now);
+            // A pause would charge the mover for the outages that no event has given back.
+            if matches!(&decided, Ok(Some(step)) if step.game.phase() == Phase::Paused)
+                && let Some(credit) = game.credit(&self.pulse.uptime(), now)?
+            {
+                self.append(cached, &game, credit).await?;
+                continue;
+            }
+            let refusal = match decided {
                 Ok(Some(step)) => match self.append(cached, &game, step).await? {
                     true => return Ok(Ruling { game: cached.game(), event: Some(game.sequence() + 1) }),
                     false => continue,
@@ -144,24 +170,33 @@ impl Referee {
     }
 
     /// A game as its log has it now, with whatever was due applied.
-    async fn settled(&self, cached: &Arc<CachedGame>, via: Via) -> Result<Arc<Game>, Error> {
+    async fn settled(&self, cached: &Arc<CachedGame>) -> Result<Arc<Game>, Error> {
         self.log.refresh(cached).await?;
         let game = cached.game();
         // Readers are many, so they take the game's lock only when there is something to append.
-        if self.due(&game, via, self.clock.now()).await?.is_none() {
+        if self.due(&game, None, self.clock.now())?.is_none() {
             return Ok(game);
         }
-        Ok(Box::pin(self.rule_on(cached, via, |_, _| Ok(None))).await?.game)
+        Ok(Box::pin(self.rule_on(cached, None, |_, _| Ok(None))).await?.game)
     }
 
-    async fn due(&self, game: &Game, via: Via, now: Moment) -> Result<Option<Step>, Error> {
-        let Some(deadline) = game.next_deadline() else { return Ok(None) };
-        let now = game.not_before_last_event(now);
-        // Nothing may be charged or enforced until any outage up to now is on record.
-        if via == Via::Gateway && (deadline <= now || self.pulse.is_in_gap(now)) {
-            Box::pin(self.pulse.beat(now)).await?;
+    fn due(&self, game: &Game, arrival: Option<Arrival>, now: Moment) -> Result<Option<Step>, Refusal> {
+        // If the pulse is in the future, it may be this replica's clock that is wrong.
+        let Some(mut account) = self.pulse.account(now) else { return Ok(None) };
+        if let Some(rewind) = game.rewind(now)? {
+            return Ok(Some(rewind));
         }
-        Ok(game.due(&self.pulse.uptime(), now)?)
+        if let Some(arrival) = arrival {
+            account.uptime.known_until = judged_until(game, &account, arrival).min(arrival.time);
+        }
+        game.due(&account.uptime, now)
+    }
+
+    /// The game as a command finds it, if that differs from `game`.
+    fn as_of(&self, game: &Game, arrival: Option<Arrival>, now: Moment) -> Option<Game> {
+        let arrival = arrival?;
+        let account = self.pulse.account(now).unwrap_or_default();
+        game.as_of_arrival(self.pulse.counts_from(arrival.time, &account), &account.uptime, now)
     }
 
     /// Turns a walkover into a double forfeit if its winner never came either. Any doubt goes in their favour, and
@@ -187,4 +222,9 @@ impl Referee {
             Ok(won)
         }
     }
+}
+
+/// How far a command may have the mover's time judged. The mover's own need not wait for a move that is on its way.
+fn judged_until(game: &Game, account: &Account, arrival: Arrival) -> Moment {
+    if game.mover() == Some(arrival.player) { account.reported_until } else { account.uptime.known_until }
 }

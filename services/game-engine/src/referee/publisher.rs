@@ -13,9 +13,11 @@ use super::Bots;
 use crate::effects::effects;
 use crate::log::{Append, CachedGame, Followed, Log, Outboxes, Previews, Verdict};
 use crate::metrics::Metrics;
+use crate::pulse::Pulse;
 
 pub struct Publisher {
     pub log: Arc<Log>,
+    pub pulse: Arc<Pulse>,
     pub followed: Arc<Followed>,
     pub previews: Arc<Previews>,
     pub outboxes: Outboxes,
@@ -53,7 +55,12 @@ impl Publisher {
             span.set("turnhall.sequence", || i64::from(append.step.game.sequence()));
         }
         let publisher = self.clone();
+        // A creation may wait behind its caller's own, as in an import.
+        let timed = (append.step.game.sequence() > 1).then(|| self.pulse.begin_commit());
         let publish = move |append, verdict: &Verdict| {
+            if let Some(timed) = timed {
+                publisher.pulse.note_commit(timed.began);
+            }
             if *verdict == Verdict::Won {
                 publisher.publish(append);
             }

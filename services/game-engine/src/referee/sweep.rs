@@ -9,7 +9,7 @@ use turnhall_domain::game::Game;
 use turnhall_domain::time::Moment;
 use turnhall_store::{Database, StoreError, row, sql};
 
-use super::{Bots, Referee, Via};
+use super::{Bots, Referee};
 use crate::effects::{earliest, latest_check};
 use crate::error::{Error, contained};
 use crate::log::CachedGame;
@@ -43,7 +43,7 @@ impl Sweep {
         let head_start = if self.database.is_shared() && !clock.is_manual() { HEAD_START } else { Duration::ZERO };
         loop {
             pulse.refresh().await?;
-            // What comes after the last pulse may yet turn out to be an outage.
+            // After that, an outage or a move may yet come to light.
             let now = clock.now().min(pulse.uptime().known_until);
             let due = "SELECT id, sequence, check_at FROM games WHERE check_at <= $1 ORDER BY check_at LIMIT $2";
             let mut due: Vec<(String, i64, i64)> = self.database.fetch(sql!(due, now, BATCH)).await?;
@@ -63,7 +63,7 @@ impl Sweep {
     async fn visit(&self, id: String, listed_sequence: i64, now: Moment) -> Visit {
         let judged = async {
             let cached = self.referee.log.cached(&id).await?;
-            self.judge_absence(&cached, self.referee.settled(&cached, Via::Service).await?).await
+            self.judge_absence(&cached, self.referee.settled(&cached).await?).await
         };
         // A fault in one game's rules must not stop the deadlines of the others.
         let (game, absence) = match contained(judged).await {
@@ -97,7 +97,7 @@ impl Sweep {
         // Someone who is here may leave at once, however long their lease.
         let last_seen = |player: &str| attendance.held_from(player, now);
         if game.absence_deadline(last_seen, &uptime).is_some_and(|deadline| deadline <= now) {
-            game = referee.rule_on(cached, Via::Service, |game, _| game.absence(last_seen, &uptime, now)).await?.game;
+            game = referee.rule_on(cached, None, |game, _| game.absence(last_seen, &uptime, now)).await?.game;
         }
         let next = game.absence_deadline(last_seen, &uptime);
         Ok((game, next))

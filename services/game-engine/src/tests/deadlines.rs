@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use turnhall_proto::internal::v1::PulseRequest;
 use turnhall_runtime::{Reason, wire};
 use turnhall_testkit::{Stores, on_both_back_ends, refusal};
 
@@ -28,6 +29,7 @@ async fn at_the_deadline_it_is_the_move_or_the_flag_with_the_sweep_on_and_off(st
             if sweeping {
                 other.sweep().await;
             }
+            one.pulse().await;
         };
         let (moved, ()) = tokio::join!(one.make_move(&id, "ann", 1, "h8"), sweep);
         let game = other.game(&id).await;
@@ -77,6 +79,7 @@ async fn no_flag_falls_without_a_pulse_and_the_outage_is_credited(stores: Stores
     one.sweep_without_pulse().await;
     assert!(!one.has_ended(&id).await);
 
+    one.pulse_with(PulseRequest { gateway: "restarted".into(), last: true, ..Default::default() }).await;
     let restarted = Replica::new(one.database.clone(), one.live.clone(), &one.clock).await;
     one.sweep_without_pulse().await;
     let clock = restarted.game(&id).await.clock.unwrap();

@@ -4,6 +4,7 @@ mod chat;
 mod deadlines;
 mod faulty_rules;
 mod imports;
+mod own_time;
 mod presence;
 mod previews;
 mod restores;

@@ -26,6 +26,9 @@ use crate::{MIGRATIONS, Parts, Settings, feeds};
 
 pub const THINK_TIME: Duration = Duration::from_secs(1);
 
+/// What every bot says that it took.
+pub const SEARCH_TIME: Duration = Duration::from_millis(30);
+
 pub const RETENTION: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 pub struct Replica {
@@ -54,7 +57,8 @@ impl Replica {
         };
         let engine = Engine::new(context(clock, Slot::default().port().channel()), parts).await.unwrap();
         let replica = Self { engine, clock: clock.clone(), database, live };
-        replica.pulse().await;
+        // As at a gateway's start, this fails if the clock is behind the database's pulse.
+        let _ = replica.internal().pulse(Request::new(PulseRequest::default())).await;
         replica
     }
 
@@ -243,6 +247,7 @@ impl Replica {
             sequence: job.sequence,
             epoch: job.epoch.clone(),
             action: Some(action),
+            search_time: Some(wire::duration(SEARCH_TIME)),
         };
         Ok(self.internal().make_bot_move(Request::new(request)).await?.into_inner().played)
     }
@@ -254,9 +259,13 @@ impl Replica {
         rows.iter().map(|(payload,)| RatedResult::decode(&**payload).unwrap()).collect()
     }
 
-    /// On a manual clock, only a replica's first pulse can end an outage.
+    /// The pulse of a gateway that has had no trouble.
     pub async fn pulse(&self) {
-        self.internal().pulse(Request::new(PulseRequest {})).await.unwrap();
+        self.pulse_with(PulseRequest::default()).await;
+    }
+
+    pub async fn pulse_with(&self, request: PulseRequest) {
+        self.internal().pulse(Request::new(request)).await.unwrap();
     }
 
     /// A sweep with a gateway in reach.

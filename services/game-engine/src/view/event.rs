@@ -16,7 +16,7 @@ pub(super) fn event(event: &Event, game: &Game, legal_moves: bool) -> v1::GameEv
         result: result(game),
         move_count: wire::count(game.plies().len()),
         clock: clock(game),
-        deadline: game.phase_deadline().map(wire::timestamp),
+        deadline: game.shown_deadline().map(wire::timestamp),
         offers: offers(game),
         claimable_draw: game.claimable_draw().unwrap_or_default(),
         redoable_moves: wire::count(game.redoable_plies()),

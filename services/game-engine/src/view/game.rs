@@ -55,7 +55,7 @@ pub(super) fn game(id: &str, epoch: &str, game: &Game, detail: Detail) -> v1::Ga
         create_time: Some(wire::timestamp(game.create_time())),
         end_time: game.ending().map(|ending| wire::timestamp(ending.time)),
         clock: clock(game),
-        deadline: game.phase_deadline().map(wire::timestamp),
+        deadline: game.shown_deadline().map(wire::timestamp),
         first_move_timeout: Some(wire::duration(setup.timing.first_move.unwrap_or_default())),
         away_timeout: Some(wire::duration(setup.timing.away.unwrap_or_default())),
         offers: offers(game),

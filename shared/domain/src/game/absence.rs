@@ -1,5 +1,6 @@
 //! Players who have gone. Who is present is not in the log, so the caller says; only the forfeit is an event.
 
+use super::uptime::excused;
 use super::{Game, Phase, Refusal, Step, Uptime};
 use crate::time::Moment;
 
@@ -10,10 +11,11 @@ impl Game {
         let is_expected = self.phase() == Phase::Active && self.first_move_timeout().is_none();
         let hold = self.setup.timing.away.filter(|_| is_expected)?;
         let last_seen = last_seen(self.mover()?);
-        // The hold starts again with each turn, after a pause and after an outage.
-        let excused =
-            uptime.outages.last().filter(|outage| outage.end > self.create_time).map(|outage| outage.excused_until());
-        Some(last_seen.max(self.timer.since).max(excused.unwrap_or_default()) + hold)
+        // The hold starts again with each turn, after a pause and after a long outage. A short one only lengthens it.
+        let held_from = last_seen.max(self.timer.since);
+        let long = self.outages_after(held_from, uptime).filter(|outage| outage.is_long()).last();
+        let held_from = long.map_or(held_from, |outage| outage.excused_until());
+        Some(held_from + hold + excused(self.outages_after(held_from, uptime), held_from, held_from + hold).0)
     }
 
     /// The mover's forfeit, if their hold has ended.

@@ -44,7 +44,7 @@ impl Game {
             None => longest.saturating_sub(self.timer.spent_by(now)).max(brief),
         };
         let is_running = self.phase() == Phase::Active && duty.seat == self.position.turn();
-        self.thinking_budget(now).filter(|_| is_running).map_or(wanted, |budget| budget.min(wanted))
+        self.thinking_budget().filter(|_| is_running).map_or(wanted, |budget| budget.min(wanted))
     }
 
     /// Decides a bot's answer to the game as it was at `sequence`. One that is late, repeated or unasked is `None`.

@@ -6,6 +6,9 @@ use super::{Game, Phase};
 use crate::time::Moment;
 use crate::time_control::TimeControl;
 
+/// A bot is not charged for waiting its turn to search. One that never answers must still not hold a game for ever.
+const LONGEST_WAIT_FOR_A_BOT: Duration = Duration::from_secs(24 * 60 * 60);
+
 /// Times the current turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Timer {
@@ -13,16 +16,22 @@ pub(super) struct Timer {
     pub spent: Duration,
     /// From when the turn has run without a break. In the future while players are given time to reconnect.
     pub since: Moment,
+    /// What the command that is being decided is not charged. It is in no event, and so in no game after one.
+    pub waived: Duration,
 }
 
 impl Timer {
+    pub fn starting(since: Moment) -> Self {
+        Self { spent: Duration::ZERO, since, waived: Duration::ZERO }
+    }
+
     pub fn restart(&mut self, now: Moment) {
-        *self = Self { spent: Duration::ZERO, since: self.since.max(now) };
+        *self = Self::starting(self.since.max(now));
     }
 
     /// Charges the time up to `now`.
     pub fn settle(&mut self, now: Moment) {
-        *self = Self { spent: self.spent_by(now), since: self.since.max(now) };
+        *self = Self { spent: self.spent_by(now), ..Self::starting(self.since.max(now)) };
     }
 
     /// Moves on to `now` without charging.
@@ -31,7 +40,7 @@ impl Timer {
     }
 
     pub fn spent_by(self, now: Moment) -> Duration {
-        self.spent + now.since(self.since)
+        (self.spent + now.since(self.since)).saturating_sub(self.waived)
     }
 }
 
@@ -59,12 +68,11 @@ impl Game {
         })
     }
 
-    /// How long the mover can afford to think from `now` on, if anything times the turn.
-    pub(super) fn thinking_budget(&self, now: Moment) -> Option<Duration> {
-        let left = |time: Duration| time.saturating_sub(self.timer.spent_by(now));
-        let by_clock = self.setup.timing.control.zip(self.time_of(self.position.turn()).map(left));
+    /// How long a bot that is to move can afford to search, if anything times the turn.
+    pub(super) fn thinking_budget(&self) -> Option<Duration> {
+        let by_clock = self.setup.timing.control.zip(self.time_of(self.position.turn()));
         let by_clock = by_clock.map(|(control, left)| control.thinking_budget(left));
-        by_clock.into_iter().chain(self.first_move_timeout().map(|timeout| left(timeout) / 2)).min()
+        by_clock.into_iter().chain(self.first_move_timeout().map(|timeout| timeout / 2)).min()
     }
 
     /// The first moment at which the mover is too late.
@@ -73,7 +81,8 @@ impl Game {
             Some(timeout) => timeout,
             None => self.time_of(self.position.turn())? + self.setup.timing.lag_allowance,
         };
-        (self.phase() == Phase::Active).then(|| self.timer.since + allowed - self.timer.spent)
+        let waiting = if self.mover().is_some() { self.timer.waived } else { LONGEST_WAIT_FOR_A_BOT };
+        (self.phase() == Phase::Active).then(|| self.timer.since + allowed + waiting - self.timer.spent)
     }
 
     /// The mover's time after a move that is made `now`, before the deadline.

@@ -88,7 +88,8 @@ pub enum EventKind {
     },
     /// A pause ran out.
     Resumed,
-    /// The mover is not charged for this much of the time up to `until`, and no clock runs before then.
+    /// The mover is not charged for this much of the time up to `until`, and no clock runs before then. An `until`
+    /// from before the clock last started follows a step back of the server's time: the clock runs on from there.
     Credited {
         #[serde(with = "as_millis")]
         credit: Duration,

@@ -47,7 +47,7 @@ impl Game {
             setup: setup.clone(),
             history: History::new(position.clone()),
             position,
-            timer: Timer { spent: Duration::ZERO, since: time },
+            timer: Timer::starting(time),
             offers: Default::default(),
             opening: Default::default(),
             sequence: 1,
@@ -75,6 +75,7 @@ impl Game {
     /// The game after the next event of its log.
     pub fn after(mut self, event: &Event) -> Result<Game, LogError> {
         self.sequence += 1;
+        self.timer.waived = Duration::ZERO;
         let (phase, now) = (self.phase(), event.time);
         self.apply(event).map_err(|cause| LogError::Misfit(self.sequence, cause))?;
         if let Some(outcome) = &event.result {
@@ -115,6 +116,7 @@ impl Game {
                 self.position = self.history.redo(*plies).ok_or("those moves cannot be redone")?
             }
             EventKind::Resumed => self.paused = false,
+            EventKind::Credited { until, .. } if *until < self.timer.since => self.timer.since = *until,
             EventKind::Credited { credit, until } => {
                 self.timer.settle(*until);
                 self.timer.spent = self.timer.spent.saturating_sub(*credit);

@@ -16,6 +16,7 @@ mod list;
 mod moves;
 mod offers;
 mod opening;
+mod own_time;
 mod refusal;
 mod room;
 mod saved;
@@ -23,23 +24,25 @@ mod setup;
 mod timing;
 mod tournament;
 mod undo;
+mod uptime;
 
 use std::sync::Arc;
 
 pub use bots::{BotAction, BotDuty};
 pub use clock::ClockFace;
 pub use command::{Action, Command};
-pub use deadlines::{Outage, Uptime};
 pub use event::{Effect, Event, EventKind, LogError};
 pub use forfeit::score_forfeit;
 pub use history::{Plies, Ply};
 pub use offers::{Offer, OfferKind};
+pub use own_time::CLOCK_SKEW;
 pub use refusal::Refusal;
 pub use room::{DELETED, EXPIRED};
 pub use saved::Imported;
 pub use setup::{Occupant, Setup};
 pub use timing::Timing;
 pub use tournament::NO_SHOW;
+pub use uptime::{Outage, Uptime};
 
 use crate::rules::{GameType, Outcome, Position};
 use crate::time::Moment;

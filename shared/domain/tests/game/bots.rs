@@ -37,13 +37,32 @@ fn a_bot_budgets_from_whatever_would_cost_it_the_game() {
 }
 
 #[test]
-fn a_bot_that_is_asked_again_has_what_is_left_of_its_turn_and_of_its_clock() {
+fn a_bot_that_is_asked_again_has_what_is_left_of_its_turn_and_all_of_its_clock() {
     let mut table = against_a_bot(Timing::default());
     table.play("e4").wait(100).offer("ada", OfferKind::Draw).unwrap();
     assert_eq!(time(&table), 250);
     table.wait(200).bot(DECLINE).unwrap();
     assert_eq!((time(&table), time(table.wait(3000))), (700, 250));
-    assert_eq!(time(against_a_bot(fischer(5000, 0)).play("e4").wait(4000)), 40);
+    assert_eq!(time(against_a_bot(fischer(5000, 0)).play("e4").wait(4000)), 200);
+}
+
+#[test]
+fn a_bot_is_charged_for_its_search_up_to_its_budget_and_not_for_its_wait() {
+    for (search, left) in [(150, 4850), (60_000, 4800)] {
+        let mut table = against_a_bot(fischer(5000, 0));
+        assert_eq!(table.play("e4").wait(3_600_000).result(), "");
+        let game = table.game.as_of_search(ms(search), table.now).unwrap();
+        table.commit(game.decide_bot_action(2, &BotAction::Move("e5".into()), table.now).unwrap());
+        assert_eq!((table.clocks(), table.log.len()), (vec![5000, left], 3));
+        assert_eq!(table.refolded(), table.game);
+    }
+}
+
+#[test]
+fn a_bot_that_never_answers_forfeits_after_a_day() {
+    let mut table = against_a_bot(fischer(5000, 0));
+    assert_eq!(table.play("e4").wait(86_400_000 + 4999).result(), "");
+    assert_eq!(table.wait(1).result(), "[1.0, 0.0] timeout");
 }
 
 #[test]

@@ -85,3 +85,54 @@ fn a_pause_stops_the_clock_and_ends_by_itself_after_a_day() {
     table.wait(1).sweep();
     assert_eq!(table.wait(500).play("e4").clocks(), [3500, 5000]);
 }
+
+#[test]
+fn a_move_is_charged_up_to_its_arrival_and_the_next_turn_begins_when_it_is_decided() {
+    let mut table = Table::chess(fischer(5000, 0));
+    let action = Action::Move { number: 1, text: "e4".into(), expected_sequence: None };
+    table.wait(4999).send_waiting(&Command { player: "ada".into(), request_id: None, action }, 8000).unwrap();
+    assert_eq!(table.wait(300).play("e5").clocks(), [1, 4700]);
+    assert_eq!(table.refolded(), table.game);
+}
+
+#[test]
+fn short_outages_are_not_charged_and_make_an_event_only_when_they_put_off_a_flag() {
+    let mut table = Table::chess(fischer(5000, 0));
+    // Each is followed by as long again in which to repeat a call.
+    table.wait(100).outage(1500).wait(50).outage(400).wait(1050 + 200).play("e4");
+    assert_eq!((table.log.len(), table.clocks()), (2, vec![4700, 5000]));
+    assert_eq!(table.refolded(), table.game);
+
+    table.wait(1000).outage(500).wait(500 + 3999);
+    assert_eq!((table.result().as_str(), table.log.len()), ("", 3));
+    assert_eq!(table.wait(1).result(), "[1.0, 0.0] timeout");
+}
+
+#[test]
+fn an_outage_that_goes_on_growing_is_announced_once_in_ten_seconds() {
+    let mut table = Table::chess(fischer(5000, 0));
+    table.wait(1000).outage(3000).sweep();
+    for _ in 0..99 {
+        table.outages[0].end = table.wait(100).now;
+        table.sweep();
+    }
+    assert_eq!((table.play("e4").log.len(), table.clocks()), (3, vec![4000, 5000]));
+}
+
+#[test]
+fn a_game_that_was_dated_or_credited_into_the_future_is_rewound() {
+    const DAY: u64 = 86_400_000;
+    for is_dated in [true, false] {
+        let mut table = Table::chess(fischer(5000, 0));
+        let today = table.wait(1000).now;
+        let tomorrow = table.outage(DAY).now;
+        table.now = if is_dated { tomorrow } else { today };
+        table.sweep();
+        (table.now, table.outages) = (today, Vec::new());
+        table.commit(table.game.rewind(today).unwrap());
+        assert!(table.game.rewind(today).unwrap().is_none());
+        assert_eq!(table.wait(500).play("e4").clocks(), [3500, 5000]);
+        assert_eq!(table.wait(5000).result(), "[1.0, 0.0] timeout");
+        assert_eq!(table.refolded(), table.game);
+    }
+}

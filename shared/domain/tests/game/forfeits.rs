@@ -58,3 +58,11 @@ fn a_removed_player_takes_back_their_offer_of_a_rematch() {
     assert_eq!(table.answer("bob", true), Err(Refusal::NoSuchOffer));
     assert!(table.game.remove_player("ada", table.now).unwrap().is_none());
 }
+
+#[test]
+fn a_short_outage_lengthens_a_hold_and_does_not_start_it_again() {
+    let mut table = Table::chess(Timing { away: Some(ms(20_000)), ..Timing::default() });
+    let left = table.play("e4").now;
+    assert_eq!(table.wait(19_000).outage(500).wait(500 + 999).without("bob", left).result(), "");
+    assert_eq!(table.wait(1).without("bob", left).result(), "[1.0, 0.0] abandonment");
+}

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use tonic::{Extensions, Status};
+use turnhall_domain::time::Moment;
 use turnhall_proto::server::{Handler, Handlers};
 
 use super::observe::Meters;
@@ -18,6 +19,10 @@ pub type Routes = Vec<Handlers>;
 /// A request's extension: the client's address, as the gateway saw it.
 #[derive(Clone)]
 pub struct ClientAddress(pub String);
+
+/// A request's extension: when a move reached the gateway.
+#[derive(Clone, Copy)]
+pub struct Arrival(pub Moment);
 
 pub struct Inbound(Meters);
 
@@ -67,7 +72,7 @@ pub fn serve(routes: Routes, verifier: Verifier, keys: PrivateKeys) -> Port {
 
 impl Server {
     async fn answer(self: Arc<Self>, call: Call) -> Result<Answer, Status> {
-        let Call { method, head, request, format, caller, address, .. } = call;
+        let Call { method, head, request, format, caller, address, arrival, .. } = call;
         let work = async {
             let caller = match caller.filter(|_| method.takes_a_players_token()) {
                 Some(checked) => checked,
@@ -77,6 +82,7 @@ impl Server {
             let mut extensions = Extensions::new();
             extensions.insert(caller);
             address.map(|address| extensions.insert(ClientAddress(address)));
+            arrival.map(|arrival| extensions.insert(Arrival(arrival)));
             handler(request, extensions, format).await
         };
         self.inbound.run(method, &head, work).await

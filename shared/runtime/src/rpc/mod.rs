@@ -20,7 +20,7 @@ mod trace;
 
 pub use channel::{Channel, Request, Response};
 pub use heartbeats::with_heartbeats;
-pub use inbound::{ClientAddress, Inbound, Routes, serve};
+pub use inbound::{Arrival, ClientAddress, Inbound, Routes, serve};
 pub use method::Method;
 pub use outcome::code_name;
 pub use peers::{Peers, Service};

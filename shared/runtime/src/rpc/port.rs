@@ -9,6 +9,7 @@ use http::{HeaderMap, HeaderValue};
 use parking_lot::RwLock;
 use tokio::time::Instant;
 use tonic::Status;
+use turnhall_domain::time::Moment;
 
 use super::{Answer, Format, Method, deadline, trace};
 use crate::Reason;
@@ -50,11 +51,13 @@ pub struct Call {
     pub address: Option<String>,
     /// Calls with the same value prefer the same replica, for its cache.
     pub affinity: Option<u64>,
+    /// When a move reached the gateway.
+    pub arrival: Option<Moment>,
 }
 
 impl Call {
     pub fn new(method: Method, head: Head, request: Bytes, format: Format) -> Self {
-        Self { method, head, request, format, caller: None, address: None, affinity: None }
+        Self { method, head, request, format, caller: None, address: None, affinity: None, arrival: None }
     }
 }
 

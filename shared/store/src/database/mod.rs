@@ -129,6 +129,11 @@ impl Database {
         }
     }
 
+    /// A handle for one writer that, like a batch, does not queue behind the ordinary writes.
+    pub fn ahead_of_queue(&self) -> Self {
+        Self { ordinary_writes: Arc::new(Semaphore::new(1)), ..self.clone() }
+    }
+
     pub fn name(&self) -> &'static str {
         self.dialect.name()
     }
@@ -198,7 +203,7 @@ impl Database {
         self.outage.send_if_modified(std::mem::take);
         let asked = Instant::now();
         for (time,) in connection.fetch::<(i64,)>(crate::sql!(statement)).await? {
-            clock.follow(Moment(time), asked);
+            clock.follow_wall_clock(Moment(time), asked, Instant::now());
         }
         Ok(())
     }

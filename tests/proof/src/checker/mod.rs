@@ -8,6 +8,7 @@ mod endings;
 mod legality;
 mod liveness;
 mod outages;
+mod own_time;
 mod ratings;
 mod report;
 mod sightings;
@@ -16,6 +17,7 @@ mod streams;
 mod tests;
 mod tickets;
 mod tournaments;
+mod turns;
 mod writes;
 
 use case::Case;
@@ -50,6 +52,8 @@ pub mod property {
     pub const TOURNAMENT_WRONG: &str = "tournament-wrong";
     /// Nobody loses time, a game or a seat to a full outage.
     pub const OUTAGE_CHARGED: &str = "outage-charged";
+    /// No game is lost on time by a player who moved in time, or by a bot.
+    pub const FLAGGED_IN_TIME: &str = "flagged-in-time";
     /// Once the faults stop, every game, bot, ticket, tournament and stream moves on.
     pub const STALLED: &str = "stalled";
     /// The run did enough of everything to be judged.
@@ -66,6 +70,7 @@ pub fn check(history: &History, demands: &Demands) -> Report {
             legality::check(read, &mut report);
             endings::check(read, &mut report);
             outages::check(game, read, &mut report);
+            own_time::check(game, read, &mut report);
         }
     }
     writes::check_creations(&case, &mut report);

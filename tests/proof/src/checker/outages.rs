@@ -1,18 +1,19 @@
 //! A full outage, and the time to reconnect after it, is on nobody's clock and ends nobody's hold on a seat.
 //!
-//! What a partial failure costs is the player's bad luck. So a loss is fair if the time ran out outside full outages.
+//! Here a loss is fair if the time ran out outside full outages; `own_time` judges those of players who tried to move.
 //! A seat's hold runs only in its own turn, and not during a timed first move.
 
 use turnhall_proto::v1::game_event::Kind;
-use turnhall_proto::v1::{Game, GameEvent, GameState, WatchGameRequest};
+use turnhall_proto::v1::{Game, WatchGameRequest};
 
 use super::Report;
 use super::case::{GameFile, instant, length, move_of};
 use super::coverage::{CLOCKS_AT_STAKE, DEFAULTS, HOLDS_AT_STAKE};
 use super::property::OUTAGE_CHARGED;
+use super::turns::{Turn, turns};
 use crate::history::{Fault, FinalGame, History, SECOND, Time};
 
-/// The server credits a gap of over 2 s.
+/// The time to reconnect follows an outage of over 2 s.
 const SHORTEST: Time = SECOND * 5 / 2;
 const RECONNECTION: Time = 10 * SECOND;
 /// For how far the server's idea of the time may be from this machine's.
@@ -20,16 +21,6 @@ const SLACK: Time = SECOND / 4;
 
 pub fn judged(history: &History) -> impl Iterator<Item = &Fault> {
     history.faults.iter().filter(|fault| fault.full_outage && fault.until - fault.from >= SHORTEST)
-}
-
-/// A time in which one seat was to move.
-struct Turn<'a> {
-    start: Time,
-    /// How long it could take, if anything limited it.
-    allowed: Option<Time>,
-    is_on_clock: bool,
-    mover: i32,
-    last: &'a GameEvent,
 }
 
 struct Judge<'a> {
@@ -50,26 +41,6 @@ pub fn check(file: &GameFile, FinalGame { game, log }: &FinalGame, report: &mut 
             report.violate(OUTAGE_CHARGED, format!("game {id}: event {sequence}, at {time}, {fault}"));
         }
     }
-}
-
-fn turns<'a>(game: &Game, log: &'a [GameEvent]) -> Vec<Turn<'a>> {
-    let (mut turns, mut first) = (Vec::new(), None::<&GameEvent>);
-    for event in log {
-        if let Some(first) = first.take_if(|first| (first.move_count, first.state) != (event.move_count, event.state)) {
-            let clock = first.clock.as_ref().filter(|clock| clock.running_since.is_some());
-            let on_clock = clock.map(|clock| length(clock.remaining.get(first.turn as usize).copied()));
-            let allowed = on_clock.or(first.deadline.map(|_| length(game.first_move_timeout)));
-            turns.push(Turn {
-                start: instant(first.time),
-                allowed,
-                is_on_clock: clock.is_some(),
-                mover: first.turn,
-                last: event,
-            });
-        }
-        first = first.or(Some(event).filter(|event| event.state() == GameState::Active));
-    }
-    turns
 }
 
 /// How much of the time from `start` to `end` lay outside these outages and the reconnections after them.

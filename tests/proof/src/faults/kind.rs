@@ -13,6 +13,12 @@ pub enum Kind {
     Pause(Role),
     RollingRestart(Role),
     WrongClock(Role),
+    /// Every replica of a role, or with no role every process, is stopped briefly again and again.
+    ShortStops(Role),
+    /// Of the wall clock on the database's host, and back.
+    ClockJump,
+    /// On a table that moves need, as an index that is being built takes.
+    TableLock,
     Network(Link, Trouble),
     Redis(RedisFault),
     Postgres(PostgresFault),
@@ -76,6 +82,7 @@ impl Kind {
         let outage = |role| [Cause::Killed(role), Cause::Paused(role)].map(Self::Outage);
 
         let mut kinds = [&network(Link::Gateways)[..], &outage(""), &[Self::FullDisk]].concat();
+        kinds.extend([Self::ShortStops(""), Self::ClockJump]);
         if !cluster {
             kinds.extend(process(""));
             return kinds;
@@ -87,11 +94,27 @@ impl Kind {
         kinds.extend([PostgresFault::Crashed, PostgresFault::Restarted, PostgresFault::FailedOver].map(Self::Postgres));
         kinds.extend(["gateway", "game-engine"].into_iter().flat_map(outage));
         kinds.push(Self::Outage(Cause::PostgresDown));
+        kinds.extend([Self::ShortStops("gateway"), Self::ShortStops("game-engine"), Self::TableLock]);
         kinds
     }
 
     pub fn is_outage(self) -> bool {
         matches!(self, Self::Outage(_))
+    }
+
+    /// A process that starts during a clock jump takes the wrong time, which the checker could not compare with its own.
+    pub fn can_overlap(self, other: Self) -> bool {
+        let may_start_a_process = |kind| {
+            matches!(kind, Self::Kill(_) | Self::RollingRestart(_) | Self::WrongClock(_) | Self::FullDisk)
+                || matches!(kind, Self::Outage(Cause::Killed(_)) | Self::ClockJump)
+        };
+        !(self == Self::ClockJump && may_start_a_process(other)
+            || other == Self::ClockJump && may_start_a_process(self))
+    }
+
+    /// The server cannot tell this from a player's own trouble.
+    pub fn is_on_players_side(self) -> bool {
+        matches!(self, Self::Network(Link::Gateways, _))
     }
 }
 
@@ -106,6 +129,9 @@ impl fmt::Display for Kind {
             Self::Network(link, trouble) => format!("connections to {}: {}", words(link), words(trouble)),
             Self::Redis(fault) => format!("redis: {}", words(fault)),
             Self::Postgres(fault) => format!("postgres: {}", words(fault)),
+            Self::ShortStops(role) => format!("clocks: short stops of every {}", or(role, "process")),
+            Self::ClockJump => "clocks: jump of the wall clock".to_owned(),
+            Self::TableLock => "clocks: table lock".to_owned(),
             Self::FullDisk => "full disk".to_owned(),
             Self::Outage(Cause::Killed(role)) => format!("outage: every {} killed", or(role, "process")),
             Self::Outage(Cause::Paused(role)) => format!("outage: every {} paused", or(role, "process")),

@@ -3,6 +3,7 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 pub mod campaign;
+mod clocks;
 mod kind;
 mod network;
 mod processes;
@@ -48,12 +49,16 @@ impl Injection {
             Kind::Network(link, trouble) => this.disturb(link, trouble).await,
             Kind::Redis(fault) => this.break_redis(fault).await,
             Kind::Postgres(fault) => this.break_postgres(fault).await,
+            Kind::ShortStops(role) => this.stop_briefly(role).await,
+            Kind::ClockJump => this.jump_clock().await,
+            Kind::TableLock => this.lock_table().await,
             Kind::FullDisk => this.fill_disk().await,
             Kind::Outage(cause) => this.cause_outage(cause).await,
         }
         let (from, until) = this.outage.unwrap_or((began, history::now()));
         let what = if this.detail.is_empty() { kind.to_string() } else { format!("{kind} ({})", this.detail) };
-        let fault = Fault { what, from, until, full_outage: this.outage.is_some() };
+        let (full_outage, on_players_side) = (this.outage.is_some(), kind.is_on_players_side());
+        let fault = Fault { what, from, until, full_outage, on_players_side };
         this.workload.recorder().note(fault.clone());
         fault
     }

@@ -52,7 +52,10 @@ pub fn rounds(seed: u64, cluster: bool, kinds: &[Kind], dealt: usize) -> impl It
     let others = std::iter::repeat_with(move || {
         let mut faults = vec![plan(hand.pop().unwrap_or_else(|| pick(kinds, &mut dice)), &mut dice)];
         for _ in 0..pick(&COMPANIONS, &mut dice) {
-            faults.push(plan(pick(kinds, &mut dice), &mut dice));
+            let companion = plan(pick(kinds, &mut dice), &mut dice);
+            if faults.iter().all(|fault| fault.kind.can_overlap(companion.kind)) {
+                faults.push(companion);
+            }
         }
         Round { calm: Duration::from_millis(dice.u64(CALM)), faults }
     });
@@ -61,7 +64,7 @@ pub fn rounds(seed: u64, cluster: bool, kinds: &[Kind], dealt: usize) -> impl It
 
 fn plan(kind: Kind, dice: &mut Rng) -> Planned {
     let length = match kind {
-        Kind::Outage(_) => OUTAGE,
+        Kind::Outage(_) | Kind::ShortStops(_) | Kind::ClockJump | Kind::TableLock => OUTAGE,
         Kind::WrongClock(_) => LONG,
         _ if dice.bool() => SHORT,
         _ => LONG,
@@ -92,10 +95,10 @@ mod tests {
     }
 
     #[test]
-    fn any_five_consecutive_seeds_cover_every_kind() {
-        for (first, cluster) in [(0, true), (1, true), (59, true), (u64::MAX - 5, true), (1, false)] {
+    fn any_six_consecutive_seeds_cover_every_kind() {
+        for (first, cluster) in [(0, true), (1, true), (59, true), (u64::MAX - 6, true), (1, false)] {
             let kinds = Kind::all(cluster);
-            let rounds = (first..first + 5).flat_map(|seed| schedule(seed, &kinds));
+            let rounds = (first..first + 6).flat_map(|seed| schedule(seed, &kinds));
             let dealt: Vec<_> = rounds.map(|round| round.faults[0].kind).collect();
             assert!(kinds.iter().all(|kind| dealt.contains(kind)), "from seed {first}");
         }

@@ -66,6 +66,9 @@ pub struct Fault {
     /// Whether, for all that time, no gateway could complete a write through an engine.
     #[prost(bool, tag = "4")]
     pub full_outage: bool,
+    /// Whether it lay between the clients and the gateways, where the server cannot see it.
+    #[prost(bool, tag = "5")]
+    pub on_players_side: bool,
 }
 
 /// What the public API showed once every client had stopped.

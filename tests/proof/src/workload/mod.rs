@@ -47,7 +47,7 @@ pub struct Plan {
     /// URLs such as `http://127.0.0.1:8080`, which stay the same for the whole run.
     pub gateways: Vec<String>,
     pub seed: u64,
-    /// How many games are played at once, besides a tournament and the probes.
+    /// How many games are played at once, besides a tournament, the probes and one on a short clock.
     pub tables: usize,
     /// The mean pause before a move.
     pub pace: Duration,
@@ -105,6 +105,7 @@ impl Workload {
         }
         workload.open("tournament".to_owned(), &mut rng, tournaments::run);
         workload.open("probes".to_owned(), &mut rng, probes::run);
+        workload.open("bullet".to_owned(), &mut rng, rooms::on_a_short_clock);
         workload.open("visitors".to_owned(), &mut rng, visitors::run);
         workload
     }

@@ -44,6 +44,20 @@ pub async fn against_bots(table: Arc<Table>) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// So that whenever a fault comes, a player who moves at once has little time in which to do so.
+pub async fn on_a_short_clock(table: Arc<Table>) -> Result<(), Refusal> {
+    let (host, guest) = tokio::try_join!(Person::sign_in(&table, "host"), Person::sign_in(&table, "guest"))?;
+    while table.is_open() {
+        let (game_type, first_move_timeout) = ("mnk-9x9-5".to_owned(), seconds(0));
+        let request =
+            CreateGameRequest { game_type, time_control: per_move(2), first_move_timeout, ..Default::default() };
+        let game_id = create(&host, request).await?;
+        guest.write(JoinGameRequest { game_id: game_id.clone(), ..Default::default() }).await?;
+        tokio::try_join!(play(&host, &game_id), play(&guest, &game_id))?;
+    }
+    Ok(())
+}
+
 /// Returns the game's id.
 pub async fn create(person: &Person, request: CreateGameRequest) -> Result<String, Refusal> {
     Ok(person.write(request).await?.game.unwrap_or_default().id)

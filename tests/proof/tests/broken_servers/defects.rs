@@ -62,8 +62,8 @@ pub const DEFECTS: [Defect; 4] = [
         name: "charges outages to the players",
         violates: "outage-charged",
         replacements: &[Replacement {
-            file: "services/game-engine/src/pulse.rs",
-            old: "now.since(last) > LONGEST_GAP",
+            file: "services/game-engine/src/pulse/record.rs",
+            old: "|&start| start < now",
             new: "OLD && !BROKEN",
         }],
     },

@@ -81,6 +81,7 @@ impl Link {
             address: call.address.clone().unwrap_or_default(),
             timeout_millis: deadline::millis_until(call.head.deadline),
             traceparent: call.head.trace.map(|context| context.to_string()).unwrap_or_default(),
+            arrival_millis: call.arrival.map(|arrival| arrival.0),
         });
         let (listener, opened) = oneshot::channel();
         let id = {

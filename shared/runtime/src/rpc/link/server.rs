@@ -12,6 +12,7 @@ use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 use tonic::server::Grpc;
 use tonic::{Status, Streaming};
+use turnhall_domain::time::Moment;
 use turnhall_proto::codec::SmallBuffers;
 use turnhall_proto::internal::v1::reply_frame::Kind;
 use turnhall_proto::internal::v1::{
@@ -124,7 +125,8 @@ fn read_call(start: CallStart) -> Call {
     };
     let format = if start.json { Format::Json } else { Format::Protobuf };
     let address = Some(start.address).filter(|address| !address.is_empty());
-    Call { address, ..Call::new(Method::named(&start.method), head, start.request.into(), format) }
+    let arrival = start.arrival_millis.map(Moment);
+    Call { address, arrival, ..Call::new(Method::named(&start.method), head, start.request.into(), format) }
 }
 
 async fn run(

@@ -2,6 +2,7 @@
 
 mod games;
 mod outages;
+mod own_time;
 mod records;
 mod sample;
 mod stage;

@@ -79,14 +79,14 @@ fn time_that_ran_out_before_the_outage_stays_lost() {
 }
 
 #[test]
-fn a_partial_failure_is_charged_but_no_flag_falls_early() {
+fn a_partial_failure_may_be_charged_to_an_idle_player_but_no_flag_falls_early() {
     let later = |after: Time| {
         move |history: &mut History| {
             history.faults.push(Fault {
                 what: "a pause".into(),
                 from: 61 * SECOND,
                 until: 66 * SECOND,
-                full_outage: false,
+                ..Default::default()
             });
             let stage = Stage::new(history, 60 * SECOND, ["ann", "bob"], on_the_clock("new")).created();
             stage.at(60 * SECOND + after).forfeit(0, "timeout").watched_by("");

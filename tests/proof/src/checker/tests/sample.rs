@@ -12,7 +12,13 @@ pub const UNTIL: Time = 26 * SECOND;
 
 pub fn history() -> History {
     let mut history = History { calm: 50 * SECOND, ..Default::default() };
-    history.faults.push(Fault { what: "kill -9".to_owned(), from: FROM, until: UNTIL, full_outage: true });
+    history.faults.push(Fault {
+        what: "kill -9".to_owned(),
+        from: FROM,
+        until: UNTIL,
+        full_outage: true,
+        ..Default::default()
+    });
     history.calls.push(call("", 0, CreateGuestRequest::default(), Ok(Default::default())));
     history.calls.push(call("", 0, RefreshSessionRequest::default(), Ok(Default::default())));
     add_room(&mut history);

@@ -1,0 +1,119 @@
+//! Writes one gateway's pulse, and the outage that it ends.
+
+use std::time::Duration;
+
+use turnhall_domain::game::CLOCK_SKEW;
+use turnhall_domain::time::Moment;
+use turnhall_store::{Database, StoreError, Transaction, sql};
+
+/// A gateway that is silent for longer is taken for dead. Its silence is an outage, and flags wait for it no more.
+pub(super) const LONGEST_SILENCE: Duration = Duration::from_secs(3);
+
+/// What a gateway knows of the time since its last pulse.
+pub struct Report {
+    pub gateway: String,
+    pub time: Moment,
+    /// The arrival of the oldest move that it has yet to answer.
+    pub oldest_move: Option<Moment>,
+    /// Since when it may have delayed or refused moves.
+    pub trouble: Option<Moment>,
+    pub is_last: bool,
+}
+
+/// A pulse that has its turn to be written.
+pub(super) struct Recording {
+    transaction: Transaction,
+    is_shared: bool,
+    /// Up to when every gateway has reported.
+    reported_until: Moment,
+    last_outage_end: Moment,
+}
+
+impl Recording {
+    pub async fn begin(database: &Database) -> Result<Self, StoreError> {
+        let (mut transaction, is_shared) = (database.begin().await?, database.is_shared());
+        // These change nothing, but wait for the locks that a move would wait for. SQLite has only the one.
+        if is_shared {
+            transaction.execute(sql!("UPDATE game_events SET sequence = sequence WHERE FALSE")).await?;
+            transaction.execute(sql!("UPDATE games SET sequence = sequence WHERE FALSE")).await?;
+        }
+        let (reported,) =
+            transaction.fetch_locking(sql!("SELECT pulse_time FROM game_engine")).await?.pop().unwrap_or_default();
+        let last_end = transaction.fetch_optional(sql!("SELECT COALESCE(MAX(end_time), 0) FROM outages")).await?;
+        let (last_end,) = last_end.unwrap_or_default();
+        Ok(Self { transaction, is_shared, reported_until: Moment(reported), last_outage_end: Moment(last_end) })
+    }
+
+    /// The latest time on record, if it is in the future.
+    pub fn ahead_of(&self, now: Moment) -> Option<Moment> {
+        Some(self.reported_until.max(self.last_outage_end)).filter(|&latest| latest > now + CLOCK_SKEW)
+    }
+
+    /// `slow_commit` is when this engine began one. On a manual clock, a gateway's own silence is time that passed well.
+    pub async fn commit(
+        mut self,
+        report: &Report,
+        slow_commit: Option<Moment>,
+        is_manual: bool,
+        now: Moment,
+    ) -> Result<(), StoreError> {
+        let rows: Vec<(String, i64)> = self.transaction.fetch(sql!("SELECT gateway, pulse_time FROM pulses")).await?;
+        let is_dead = |(gateway, time): &(String, i64)| match *gateway == report.gateway {
+            true => !is_manual && Moment(*time) + LONGEST_SILENCE < now,
+            // A server that runs alone has one gateway.
+            false => !self.is_shared || Moment(*time) + LONGEST_SILENCE < now,
+        };
+        let (dead, alive): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_dead);
+
+        let silence = (!dead.is_empty() || alive.is_empty()).then_some(self.reported_until);
+        // One that was taken for dead may have been cut off for hours in which the others served.
+        let trouble = report.trouble.map(|since| since.max(self.reported_until));
+        let slow_commit = slow_commit.map(|since| since.max(self.reported_until - LONGEST_SILENCE));
+        if let Some(start) = [silence, trouble, slow_commit].into_iter().flatten().min().filter(|&start| start < now) {
+            self.add_outage(start, now).await?;
+        }
+
+        let time = report.time.min(now).max(self.reported_until);
+        let leaver = Some(&report.gateway).filter(|_| report.is_last);
+        let gone: Vec<_> = dead.iter().map(|(gateway, _)| gateway).chain(leaver).collect();
+        if !gone.is_empty() {
+            self.transaction.execute(sql!("DELETE FROM pulses WHERE gateway IN").list(gone)).await?;
+        }
+        if !report.is_last {
+            let upsert = "INSERT INTO pulses (gateway, pulse_time, answered_time) VALUES ($1, $2, $3) ON CONFLICT (gateway) \
+                          DO UPDATE SET pulse_time = excluded.pulse_time, answered_time = excluded.answered_time";
+            let answered = report.oldest_move.map_or(time, |oldest| oldest.min(time));
+            self.transaction.execute(sql!(upsert, &report.gateway, time, answered)).await?;
+        }
+        let others = alive.iter().filter(|(gateway, _)| *gateway != report.gateway).map(|(_, time)| Moment(*time));
+        let oldest = others.fold(time, Moment::min).max(self.reported_until);
+        self.transaction.execute(sql!("UPDATE game_engine SET pulse_time = $1", oldest)).await?;
+        self.transaction.commit().await
+    }
+
+    /// Joins it to those that it meets, so that lasting trouble is one row.
+    async fn add_outage(&mut self, start: Moment, now: Moment) -> Result<(), StoreError> {
+        let met = sql!("DELETE FROM outages WHERE end_time >= $1 RETURNING start_time", start);
+        let met: Vec<(i64,)> = self.transaction.fetch(met).await?;
+        let start = met.into_iter().map(|(start,)| Moment(start)).fold(start, Moment::min);
+        // Replicas know that there is news by a later end.
+        let end = now.max(self.last_outage_end + Duration::from_millis(1));
+        let insert = sql!("INSERT INTO outages (start_time, end_time) VALUES ($1, $2)", start, end);
+        self.transaction.execute(insert).await.map(drop)
+    }
+
+    /// The time has been set back. Until it caught up, no clock would run.
+    pub async fn forget_the_future(&mut self, now: Moment) -> Result<(), StoreError> {
+        tracing::warn!("the pulse is dated after the present, so a clock was wrong; games go on from the present");
+        for statement in [
+            sql!("DELETE FROM pulses"),
+            sql!("DELETE FROM outages WHERE end_time >= $1", now),
+            // The sweep rewinds those games that need it.
+            sql!("UPDATE games SET check_at = $1 WHERE state = 'active' AND check_at > $1", now),
+        ] {
+            self.transaction.execute(statement).await?;
+        }
+        (self.reported_until, self.last_outage_end) = (self.reported_until.min(now), Moment::default());
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! When players could play. Time in which they could not is on nobody's clock.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::time::Moment;
+
+/// After an outage of over [`LONG`], players get this long to reconnect.
+pub(super) const RECONNECT_TIME: Duration = Duration::from_secs(10);
+/// By then clients have begun to give up on their connections.
+const LONG: Duration = Duration::from_secs(2);
+
+/// A time in which the server may have kept a player from moving.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outage {
+    pub start: Moment,
+    pub end: Moment,
+}
+
+/// What is known about when players could play.
+#[derive(Clone, Debug, Default)]
+pub struct Uptime {
+    /// No later deadline of a mover's can be enforced yet, since an outage or a move may still come to light.
+    pub known_until: Moment,
+    /// Oldest first. They do not overlap.
+    pub outages: Arc<[Outage]>,
+}
+
+impl Outage {
+    /// Includes the time to reconnect, or after a short outage as long again in which to repeat a call.
+    pub fn excused_until(self) -> Moment {
+        self.end + if self.is_long() { RECONNECT_TIME } else { self.end.since(self.start) }
+    }
+
+    pub(super) fn is_long(self) -> bool {
+        self.end.since(self.start) > LONG
+    }
+}
+
+impl Uptime {
+    /// The outages that excuse some time after `moment`.
+    pub(super) fn after(&self, moment: Moment) -> impl Iterator<Item = Outage> {
+        let recent = self.outages.partition_point(|outage| outage.end + RECONNECT_TIME <= moment);
+        self.outages[recent..].iter().copied().filter(move |outage| outage.excused_until() > moment)
+    }
+}
+
+/// How much of the time from `since` on is excused by those `outages` that put off `deadline`, and where that time ends.
+pub(super) fn excused(outages: impl Iterator<Item = Outage>, since: Moment, deadline: Moment) -> (Duration, Moment) {
+    let (mut credit, mut until) = (Duration::ZERO, since);
+    for outage in outages {
+        // An outage does not undo a deadline that had passed before it began.
+        if outage.start >= deadline + credit {
+            break;
+        }
+        credit += outage.excused_until().since(until.max(outage.start));
+        until = until.max(outage.excused_until());
+    }
+    (credit, until)
+}
