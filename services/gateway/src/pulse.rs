@@ -17,7 +17,7 @@ use turnhall_runtime::{Clock, Context, InFlight, TOLERATED_DELAY, Unfinished, id
 
 /// A process that is stopped can tell only afterwards, from a tick that comes late.
 const TICK: Duration = Duration::from_millis(100);
-/// Trouble is reported at the next tick.
+/// Only the first news of trouble is sent sooner, so that pulses add nothing to a lasting overload.
 const TICKS_IN_A_PAUSE: u32 = 4;
 /// Short, so that the next pulse soon tries another engine.
 const TIMEOUT: Duration = Duration::from_secs(1);
@@ -84,12 +84,13 @@ impl Pulse {
     }
 
     async fn keep_on(self, context: Context) {
-        let (mut failures, mut ticks) = (FailureLog::new("the pulse"), 0);
+        let (mut failures, mut ticks, mut was_troubled) = (FailureLog::new("the pulse"), 0, false);
         while timeout(TICK, context.lifecycle.stopping()).await.is_err() {
             ticks += 1;
-            if self.begin_wait(&mut self.0.state.lock()).1.is_some() || ticks == TICKS_IN_A_PAUSE {
+            let is_troubled = self.begin_wait(&mut self.0.state.lock()).1.is_some();
+            if is_troubled && !was_troubled || ticks == TICKS_IN_A_PAUSE {
                 failures.note(self.send(&context, false).await);
-                ticks = 0;
+                (ticks, was_troubled) = (0, is_troubled);
             }
         }
         // If it fails, the engines take this gateway's silence for an outage, which harms nobody.

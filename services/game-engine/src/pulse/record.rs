@@ -8,6 +8,8 @@ use turnhall_store::{Database, StoreError, Transaction, sql};
 
 /// A gateway that is silent for longer is taken for dead. Its silence is an outage, and flags wait for it no more.
 pub(super) const LONGEST_SILENCE: Duration = Duration::from_secs(3);
+/// An outage that is still growing at this length is logged.
+const WORRYING: Duration = Duration::from_secs(10);
 
 /// What a gateway knows of the time since its last pulse.
 pub struct Report {
@@ -20,28 +22,36 @@ pub struct Report {
     pub is_last: bool,
 }
 
-/// A pulse that has its turn to be written.
+/// A pulse on its way to the database. Pulses share one row, which each locks only for its last statements.
 pub(super) struct Recording {
     transaction: Transaction,
     is_shared: bool,
     /// Up to when every gateway has reported.
     reported_until: Moment,
     last_outage_end: Moment,
+    /// Each with its last pulse.
+    gateways: Vec<(String, Moment)>,
 }
 
 impl Recording {
     pub async fn begin(database: &Database) -> Result<Self, StoreError> {
         let (mut transaction, is_shared) = (database.begin().await?, database.is_shared());
-        // These change nothing, but wait for the locks that a move would wait for. SQLite has only the one.
+        // What blocks a move must block the pulse. SQLite has only the one lock.
         if is_shared {
-            transaction.execute(sql!("UPDATE game_events SET sequence = sequence WHERE FALSE")).await?;
-            transaction.execute(sql!("UPDATE games SET sequence = sequence WHERE FALSE")).await?;
+            transaction.execute(sql!("LOCK TABLE game_events, games IN ROW EXCLUSIVE MODE")).await?;
         }
-        let (reported,) =
-            transaction.fetch_locking(sql!("SELECT pulse_time FROM game_engine")).await?.pop().unwrap_or_default();
-        let last_end = transaction.fetch_optional(sql!("SELECT COALESCE(MAX(end_time), 0) FROM outages")).await?;
-        let (last_end,) = last_end.unwrap_or_default();
-        Ok(Self { transaction, is_shared, reported_until: Moment(reported), last_outage_end: Moment(last_end) })
+        let read = "SELECT CAST(0 AS BIGINT), '', pulse_time, (SELECT COALESCE(MAX(end_time), 0) FROM outages) FROM game_engine \
+                    UNION ALL SELECT 1, gateway, pulse_time, 0 FROM pulses ORDER BY 1";
+        let mut rows = transaction.fetch::<(i64, String, i64, i64)>(sql!(read)).await?.into_iter();
+        let (_, _, reported, last_end) = rows.next().unwrap_or_default();
+        let gateways = rows.map(|(_, gateway, time, _)| (gateway, Moment(time))).collect();
+        Ok(Self {
+            transaction,
+            is_shared,
+            reported_until: Moment(reported),
+            last_outage_end: Moment(last_end),
+            gateways,
+        })
     }
 
     /// The latest time on record, if it is in the future.
@@ -57,21 +67,12 @@ impl Recording {
         is_manual: bool,
         now: Moment,
     ) -> Result<(), StoreError> {
-        let rows: Vec<(String, i64)> = self.transaction.fetch(sql!("SELECT gateway, pulse_time FROM pulses")).await?;
-        let is_dead = |(gateway, time): &(String, i64)| match *gateway == report.gateway {
-            true => !is_manual && Moment(*time) + LONGEST_SILENCE < now,
+        let is_dead = |(gateway, time): &(String, Moment)| match *gateway == report.gateway {
+            true => !is_manual && *time + LONGEST_SILENCE < now,
             // A server that runs alone has one gateway.
-            false => !self.is_shared || Moment(*time) + LONGEST_SILENCE < now,
+            false => !self.is_shared || *time + LONGEST_SILENCE < now,
         };
-        let (dead, alive): (Vec<_>, Vec<_>) = rows.into_iter().partition(is_dead);
-
-        let silence = (!dead.is_empty() || alive.is_empty()).then_some(self.reported_until);
-        // One that was taken for dead may have been cut off for hours in which the others served.
-        let trouble = report.trouble.map(|since| since.max(self.reported_until));
-        let slow_commit = slow_commit.map(|since| since.max(self.reported_until - LONGEST_SILENCE));
-        if let Some(start) = [silence, trouble, slow_commit].into_iter().flatten().min().filter(|&start| start < now) {
-            self.add_outage(start, now).await?;
-        }
+        let (dead, alive): (Vec<_>, Vec<_>) = std::mem::take(&mut self.gateways).into_iter().partition(is_dead);
 
         let time = report.time.min(now).max(self.reported_until);
         let leaver = Some(&report.gateway).filter(|_| report.is_last);
@@ -85,19 +86,34 @@ impl Recording {
             let answered = report.oldest_move.map_or(time, |oldest| oldest.min(time));
             self.transaction.execute(sql!(upsert, &report.gateway, time, answered)).await?;
         }
-        let others = alive.iter().filter(|(gateway, _)| *gateway != report.gateway).map(|(_, time)| Moment(*time));
-        let oldest = others.fold(time, Moment::min).max(self.reported_until);
-        self.transaction.execute(sql!("UPDATE game_engine SET pulse_time = $1", oldest)).await?;
+
+        let silence = (!dead.is_empty() || alive.is_empty()).then_some(self.reported_until);
+        // One that was taken for dead may have been cut off for hours in which the others served.
+        let trouble = report.trouble.map(|since| since.max(self.reported_until));
+        let slow_commit = slow_commit.map(|since| since.max(self.reported_until - LONGEST_SILENCE));
+        if let Some(start) = [silence, trouble, slow_commit].into_iter().flatten().min().filter(|&start| start < now) {
+            self.add_outage(start, now).await?;
+        }
+
+        let others = alive.iter().filter(|(gateway, _)| *gateway != report.gateway).map(|(_, time)| *time);
+        let advance =
+            sql!("UPDATE game_engine SET pulse_time = $1 WHERE pulse_time < $1", others.fold(time, Moment::min));
+        self.transaction.execute(advance).await?;
         self.transaction.commit().await
     }
 
     /// Joins it to those that it meets, so that lasting trouble is one row.
     async fn add_outage(&mut self, start: Moment, now: Moment) -> Result<(), StoreError> {
-        let met = sql!("DELETE FROM outages WHERE end_time >= $1 RETURNING start_time", start);
-        let met: Vec<(i64,)> = self.transaction.fetch(met).await?;
-        let start = met.into_iter().map(|(start,)| Moment(start)).fold(start, Moment::min);
+        self.transaction.fetch_locking::<(i64,)>(sql!("SELECT pulse_time FROM game_engine")).await?;
+        let met = sql!("DELETE FROM outages WHERE end_time >= $1 RETURNING start_time, end_time", start);
+        let met: Vec<(i64, i64)> = self.transaction.fetch(met).await?;
+        let start = met.iter().map(|&(start, _)| Moment(start)).fold(start, Moment::min);
+        let earlier_end = met.iter().map(|&(_, end)| Moment(end)).max();
+        if earlier_end.is_some_and(|end| end < start + WORRYING && start + WORRYING <= now) {
+            tracing::warn!("games' clocks have stood still for {WORRYING:?}, as moves are being delayed or refused");
+        }
         // Replicas know that there is news by a later end.
-        let end = now.max(self.last_outage_end + Duration::from_millis(1));
+        let end = earlier_end.map_or(now, |end| now.max(end + Duration::from_millis(1)));
         let insert = sql!("INSERT INTO outages (start_time, end_time) VALUES ($1, $2)", start, end);
         self.transaction.execute(insert).await.map(drop)
     }
@@ -107,13 +123,14 @@ impl Recording {
         tracing::warn!("the pulse is dated after the present, so a clock was wrong; games go on from the present");
         for statement in [
             sql!("DELETE FROM pulses"),
+            sql!("UPDATE game_engine SET pulse_time = $1 WHERE pulse_time > $1", now),
             sql!("DELETE FROM outages WHERE end_time >= $1", now),
             // The sweep rewinds those games that need it.
             sql!("UPDATE games SET check_at = $1 WHERE state = 'active' AND check_at > $1", now),
         ] {
             self.transaction.execute(statement).await?;
         }
-        (self.reported_until, self.last_outage_end) = (self.reported_until.min(now), Moment::default());
+        (self.reported_until, self.gateways) = (self.reported_until.min(now), Vec::new());
         Ok(())
     }
 }

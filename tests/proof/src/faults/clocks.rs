@@ -12,10 +12,10 @@ use super::kind::Role;
 use super::stores::redundant;
 use crate::rig::Stores;
 
-/// These are in milliseconds. Two stops can outlast the workload's shortest clock, and the time between them is too
-/// short for much else than a pulse.
-const STOP: Range<u64> = 1200..1900;
-const BETWEEN_STOPS: Range<u64> = 5..60;
+/// These are in milliseconds. Two stops can outlast the workload's shortest clock, and the time between them is
+/// enough for a pulse but not always for a move.
+const STOP: Range<u64> = 1100..1500;
+const BETWEEN_STOPS: Range<u64> = 30..90;
 /// As libfaketime writes them.
 const JUMPS: [&str; 4] = ["+1d", "-1d", "+90", "-90"];
 const TABLES: [&str; 3] = ["games", "game_events", "game_outbox"];

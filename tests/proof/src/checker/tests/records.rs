@@ -101,7 +101,7 @@ fn everything_moves_on_once_the_faults_stop() {
     };
     caught(STALLED, "game new is Active after move 1 a1", |history| against_a_bot(history, None));
     caught(STALLED, "lost by idling for 11000 ms", |history| against_a_bot(history, Some(61)));
-    super::allowed(|history| against_a_bot(history, Some(53)));
+    caught(FLAGGED_IN_TIME, "a timeout of a bot", |history| against_a_bot(history, Some(53)));
     caught(STALLED, "tournament cup is Running", |history| cup(history).tournament.set_state(TournamentState::Running));
     caught(STALLED, "never stopped waiting", |history| history.calls.retain(|call| !call.is::<GetTicketRequest>()));
     caught(STALLED, "table is still waiting for [\"WatchGame room", |history| {
