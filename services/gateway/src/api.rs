@@ -10,7 +10,7 @@ use turnhall_runtime::error::quoted;
 use turnhall_runtime::rpc::{Method, Service};
 
 use crate::rates::Class;
-use crate::routing::{DEFAULT_REQUEST_LIMIT, MOVE, OTHER_WIDTHS, ROUTES, Route, USUAL_WIDTH};
+use crate::routing::{DEFAULT_REQUEST_LIMIT, MOVES, OTHER_WIDTHS, ROUTES, Route, USUAL_WIDTH};
 
 pub const PACKAGE: &str = "turnhall.v1";
 
@@ -101,7 +101,7 @@ impl Rpc {
         }
         let is = |rpc| name == format!("{PACKAGE}.{rpc}");
         Ok(Self {
-            is_move: is(MOVE),
+            is_move: MOVES.into_iter().any(is),
             lane_width: OTHER_WIDTHS.iter().find(|&&(rpc, _)| is(rpc)).map_or(USUAL_WIDTH, |&(_, width)| width),
             method: Method::named(name),
             service: Service::answering(descriptor.parent_service().full_name())

@@ -68,21 +68,22 @@ pub const ROUTES: &[Route] = &[
     post("/v1/admin/games/{game_id}/abort", "GameAdminService/AbortGame"),
 ];
 
-pub const MOVE: &str = "GameService/MakeMove";
-
 /// How many calls of an RPC one lane of the shedder lets through at a time.
 pub const USUAL_WIDTH: u32 = 32;
 /// Enough to fill the engine's batches.
 pub const WIDE: u32 = 512;
 const NARROW: u32 = 8;
 pub const OTHER_WIDTHS: &[(&str, u32)] = &[
-    (MOVE, WIDE),
+    ("GameService/MakeMove", WIDE),
     // It is slow by design, and its service sheds for itself.
     ("AiService/SuggestMove", WIDE),
     // These are work for a core alone, which more at a time would only queue for.
     ("GameService/ExportGame", NARROW),
     ("TournamentService/ExportTournament", NARROW),
 ];
+
+/// The RPCs that can play a move, which a clock times by their arrival.
+pub const MOVES: [&str; 2] = ["GameService/MakeMove", "GameService/ClaimDraw"];
 
 pub struct Route {
     pub verb: Method,
