@@ -3,7 +3,7 @@
 use futures_util::future::join_all;
 use serde_json::json;
 use turnhall_sdk::v1::game_event::Kind;
-use turnhall_sdk::v1::{ListGameTypesRequest, SuggestMoveRequest};
+use turnhall_sdk::v1::{LeaveGameRequest, ListGameTypesRequest, ListGamesRequest, SuggestMoveRequest};
 
 use crate::harness::{Deployment, OUT_OF_BOOK, await_event, reason, result, with_fields};
 
@@ -105,6 +105,38 @@ async fn many_games_share_one_thread_with_a_hint() {
     for game in games {
         player.await_game(&game.unwrap().id, "the bot's move", |game| game.moves.len() == 1).await;
     }
+}
+
+#[tokio::test]
+async fn a_player_lists_and_stops_their_bot_only_games_and_others_play_on_meanwhile() {
+    let deployment = Deployment::with_flags("--ai-threads 1").await;
+    let (owner, other) = (deployment.guest().await, deployment.guest().await);
+    let pit = async || {
+        owner.open(json!({"gameType": "chess", "seats": [{"bot": "hard"}, {"bot": "hard"}], "private": true})).await
+    };
+    let mut made: Vec<_> = join_all((0..20).map(|_| pit())).await.into_iter().map(|game| game.unwrap().id).collect();
+    assert_eq!(reason(pit().await), "TOO_MANY_BOT_GAMES");
+
+    let others = other.create("tic-tac-toe", &["easy", "easy"], "").await.unwrap();
+    other.play_out(&other.create("tic-tac-toe", &["hard", "me"], "").await.unwrap().id).await;
+    other.await_end(&others.id).await;
+
+    let mine = ListGamesRequest { bot_only: true, summary: true, ..Default::default() };
+    let mut listed: Vec<_> = owner.client.call(mine.clone()).await.unwrap().games.into_iter().map(|it| it.id).collect();
+    [&mut made, &mut listed].into_iter().for_each(|ids| ids.sort());
+    assert_eq!(listed, made);
+    assert_eq!(other.client.call(mine.clone()).await.unwrap().games.len(), 1);
+    assert_eq!(reason(deployment.client().await.call(mine.clone()).await), "TOKEN_MISSING");
+    assert_eq!(
+        reason(other.client.call(ListGamesRequest { player_id: owner.id.clone(), ..mine }).await),
+        "INVALID_FIELD"
+    );
+
+    let stop = || LeaveGameRequest { game_id: made[0].clone(), ..Default::default() };
+    assert_eq!(reason(other.client.call(stop()).await), "NOT_SEATED");
+    assert_eq!(result(&owner.client.call(stop()).await.unwrap().game.unwrap()), (&[][..], "aborted"));
+    assert_eq!(reason(owner.client.call(stop()).await), "GAME_OVER");
+    pit().await.unwrap();
 }
 
 #[tokio::test]

@@ -34,6 +34,14 @@ test("a write whose reply is lost happens once, and one request can make two wri
   expect((await client.games.listGames({ playerId: "me" })).games).toHaveLength(2);
 });
 
+test("a player finds a bot-only game of theirs, and stops it", async () => {
+  const { client } = await guest();
+  await client.games.createGame({ gameType: "chess", seats: [{ bot: "hard" }, { bot: "hard" }] });
+  const { games } = await client.games.listGames({ botOnly: true });
+  const stopped = await Promise.all(games.map(({ id }) => client.games.leaveGame({ gameId: id })));
+  expect(stopped.map(({ game }) => game?.result?.reason)).toEqual(["aborted"]);
+});
+
 test("a call waits out an outage, within its limit and unless it is cancelled", async () => {
   const { client, proxy } = await visitor();
   expect(client.connection.get()).toBe("connecting");

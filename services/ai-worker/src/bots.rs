@@ -1,4 +1,4 @@
-//! Takes bots' jobs from the queue, and sees each through to the engine.
+//! Takes bots' jobs from the queues, and sees each through to the engine.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -6,28 +6,33 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use prost::Message;
 use tokio::sync::broadcast::error::RecvError;
-use tokio::sync::{broadcast, watch};
+use tokio::sync::{Semaphore, broadcast, watch};
 use tonic::Status;
 use turnhall_proto::internal::v1::{BotJob, MakeBotMoveRequest, OutdatedBotJob};
 use turnhall_runtime::error::internal;
 use turnhall_runtime::telemetry::Span;
-use turnhall_store::live::{Job, OUTDATED_BOT_JOBS};
+use turnhall_store::live::{OUTDATED_BOT_JOBS, Pulled, WorkQueue};
 
 use crate::{Worker, intake};
 
 /// A notice that is missed costs only a needless search.
 const MOST_UNREAD_NOTICES: usize = 256;
 
+type Outdated = broadcast::Sender<OutdatedBotJob>;
 type Notices = broadcast::Receiver<OutdatedBotJob>;
 
 impl Worker {
-    pub async fn drain_bot_queue(self: Arc<Self>) {
-        let (lifecycle, held) = (&self.context.lifecycle, watch::Sender::new(0));
-        let outdated = broadcast::Sender::new(MOST_UNREAD_NOTICES);
+    pub async fn drain_bot_queues(self: Arc<Self>) {
+        let outdated = Outdated::new(MOST_UNREAD_NOTICES);
         let relay = outdated.clone();
         let _subscription = self.parts.live.bus().subscribe(OUTDATED_BOT_JOBS.to_owned(), move |notice| {
             let _ = OutdatedBotJob::decode(notice).map(|notice| relay.send(notice).is_ok());
         });
+        tokio::join!(self.drain_games_with_people(&outdated), self.drain_bot_only_games(&outdated));
+    }
+
+    async fn drain_games_with_people(self: &Arc<Self>, outdated: &Outdated) {
+        let (lifecycle, held) = (&self.context.lifecycle, watch::Sender::new(0));
         loop {
             let jobs = tokio::select! {
                 biased;
@@ -38,14 +43,31 @@ impl Worker {
                 held.send_modify(|held| *held += 1);
                 let (worker, notices, held) = (self.clone(), outdated.subscribe(), held.clone());
                 lifecycle.spawn(async move {
-                    worker.work(job, notices).await;
+                    worker.work(&*worker.parts.live.bot_queue(), job, notices).await;
                     held.send_modify(|held| *held -= 1);
                 });
             }
         }
     }
 
-    async fn next_jobs(&self, mut held: watch::Receiver<usize>) -> Vec<Job> {
+    async fn drain_bot_only_games(self: &Arc<Self>, outdated: &Outdated) {
+        let (lifecycle, queue) = (&self.context.lifecycle, self.parts.live.bot_only_queue());
+        let slots = Arc::new(Semaphore::new(self.parts.threads.get() * intake::BOT_ONLY_SLOTS_FOR_EACH_THREAD));
+        loop {
+            let (slot, job) = tokio::select! {
+                biased;
+                () = lifecycle.stopping() => return,
+                taken = async { (slots.clone().acquire_owned().await, queue.pull().await) } => taken,
+            };
+            let (worker, queue, notices) = (self.clone(), queue.clone(), outdated.subscribe());
+            lifecycle.spawn(async move {
+                tokio::join!(worker.work(&*queue, job, notices), tokio::time::sleep(intake::SHORTEST_SLOT));
+                drop(slot);
+            });
+        }
+    }
+
+    async fn next_jobs(&self, mut held: watch::Receiver<usize>) -> Vec<Pulled> {
         let (queue, threads) = (self.parts.live.bot_queue(), self.parts.threads);
         let Some(busy) = intake::busy(*held.borrow(), threads) else { return vec![queue.pull().await] };
         let freed = held.wait_for(|&held| intake::busy(held, threads).is_none());
@@ -56,16 +78,15 @@ impl Worker {
         }
     }
 
-    async fn work(&self, job: Job, notices: Notices) {
-        let queue = self.parts.live.bot_queue();
-        let Ok(turn) = BotJob::decode(&*job.payload) else { return queue.finish(job).await };
+    async fn work(&self, queue: &dyn WorkQueue, pulled: Pulled, notices: Notices) {
+        let Ok(turn) = BotJob::decode(&*pulled.job.payload) else { return queue.finish(pulled).await };
         let mut span = Span::job("bot-turn", &turn.traceparent);
         span.set("turnhall.game_id", || turn.game_id.clone());
         // A job that a plug-in's panic left unfinished would go from worker to worker for ever.
         let play = AssertUnwindSafe(self.play(&turn, notices)).catch_unwind();
         let outcome = tokio::select! {
             biased;
-            () = self.context.lifecycle.stopping() => return queue.hand_back(job).await,
+            () = self.context.lifecycle.stopping() => return queue.hand_back(pulled).await,
             outcome = span.around(play) => outcome,
         };
         if let Err(status) = span.within(|| outcome.unwrap_or_else(|_| Err(internal("the rules panicked")))) {
@@ -74,7 +95,7 @@ impl Worker {
             span.fail("the bot did not move");
         }
         drop(span);
-        queue.finish(job).await;
+        queue.finish(pulled).await;
     }
 
     async fn play(&self, turn: &BotJob, notices: Notices) -> Result<(), Status> {

@@ -1,7 +1,8 @@
-//! Decides when a worker takes more of the bot queue.
+//! Decides when a worker takes more of the bots' queues.
 //!
 //! A job cannot wait in the queue for a thread, since only a worker that holds it can shorten other searches for it.
 //! So a free worker gets each job as it comes, and busy ones collect what is left, the less busy more often.
+//! The turns of bot-only games can wait, so they go through a few slots, and never make a worker count as busy.
 
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -10,6 +11,10 @@ use std::time::Duration;
 const PAUSE: Duration = Duration::from_millis(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 const MOST_JOBS_FOR_EACH_THREAD: usize = 256;
+
+pub const BOT_ONLY_SLOTS_FOR_EACH_THREAD: usize = 8;
+/// Without it, bots that answer at once would keep the engines and the database busy with their moves.
+pub const SHORTEST_SLOT: Duration = Duration::from_millis(100);
 
 #[derive(Debug, PartialEq)]
 pub struct Busy {

@@ -52,6 +52,6 @@ impl Worker {
 /// Starts one worker.
 pub fn start(context: Context, parts: Parts) -> std::io::Result<Routes> {
     let worker = Arc::new(Worker { pool: SearchPool::start(parts.threads)?, context, parts });
-    worker.context.lifecycle.spawn(worker.clone().drain_bot_queue());
+    worker.context.lifecycle.spawn(worker.clone().drain_bot_queues());
     Ok(vec![ai_service_server::handlers(worker)])
 }

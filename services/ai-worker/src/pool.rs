@@ -16,12 +16,12 @@ use turnhall_runtime::error::internal;
 use turnhall_runtime::telemetry::Span;
 use turnhall_search::{Answer, Searcher};
 
-use crate::schedule::{Priority, Schedule, Ticket};
+use crate::schedule::{Claim, Kind, Schedule, Ticket};
 
 /// How often a search that panics is run.
 const TRIES: usize = 2;
-/// A search offers its core to other threads this often. A move passes through several threads, and each would
-/// otherwise wait for the rest of the search's time slice.
+/// A search offers its core to other threads this often. Linux lets even a thread of low priority finish its time
+/// slice, and a move would wait for that in each thread that it passes through.
 const YIELD_PAUSE: Duration = Duration::from_micros(300);
 
 #[derive(Clone)]
@@ -29,14 +29,12 @@ pub struct Question {
     pub position: Position,
     pub level: BotLevel,
     pub seed: u64,
-    pub priority: Priority,
-    /// Time spent waiting for a thread counts. By then at the latest, the answer is the best move so far.
-    pub deadline: Instant,
+    pub claim: Claim,
 }
 
 struct Task {
     question: Question,
-    answer: oneshot::Sender<Option<Answer>>,
+    answer: oneshot::Sender<Result<Answer, Status>>,
 }
 
 /// The threads end when it is dropped.
@@ -66,10 +64,11 @@ impl SearchPool {
         for thread in 0..threads.get() {
             let shared = pool.0.clone();
             spawn(format!("search-{}", thread + 1), move || {
+                lower_priority();
                 run(std::iter::from_fn(|| shared.next_task(thread)), || *shared.stop_times[thread].lock());
             })?;
         }
-        // It runs only searches that are stopped at once, so that a hint is on time without cutting a game's search.
+        // It runs only searches that are stopped at once, so that these are on time without cutting a better rank's.
         let shared = pool.0.clone();
         spawn("search-overdue".to_owned(), move || run(std::iter::from_fn(|| shared.next_overdue_task()), || None))?;
         Ok(pool)
@@ -85,9 +84,7 @@ impl SearchPool {
             let (answer, answered) = oneshot::channel();
             let _interest = self.0.submit(Task { question: question.clone(), answer })?;
             if let Ok(found) = answered.await {
-                let over =
-                    || Reason::GameOver.because("The game is over in that position, so there is no move to suggest.");
-                return found.ok_or_else(over);
+                return found;
             }
         }
         Err(internal("a search panicked"))
@@ -96,9 +93,11 @@ impl SearchPool {
 
 impl Shared {
     fn submit(&self, task: Task) -> Result<Interest<'_>, Status> {
-        let ticket = self.change(|schedule| schedule.add(task.question.priority, task.question.deadline, task));
-        let ticket =
-            ticket.flatten().ok_or_else(|| Reason::Overloaded.because("Too many hints are waiting. Try again."))?;
+        let added = self.change(|schedule| schedule.add(task.question.claim.clone(), task));
+        let (ticket, refused) = added.ok_or_else(|| internal("the search threads have ended"))?;
+        if let Some(Task { answer, .. }) = refused {
+            let _ = answer.send(Err(Reason::Overloaded.because("Too many hints are waiting. Try again.")));
+        }
         self.arrival.notify_one();
         self.new_deadline.notify_one();
         Ok(Interest(self, ticket))
@@ -165,10 +164,23 @@ fn spawn(name: String, work: impl FnOnce() + Send + 'static) -> std::io::Result<
     std::thread::Builder::new().name(name).spawn(work).map(drop)
 }
 
+/// Leaves searches about a tenth of a core that another thread wants. With much less they would answer late.
+#[cfg(target_os = "linux")]
+fn lower_priority() {
+    const NICENESS: i32 = 10;
+    if let Err(error) = rustix::process::nice(NICENESS) {
+        tracing::warn!("a search thread keeps its usual priority, and may slow moves down: {error}");
+    }
+}
+
+/// Elsewhere the niceness is the whole process's.
+#[cfg(not(target_os = "linux"))]
+fn lower_priority() {}
+
 fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant>) {
     // Made at its first use, so that a thread which never searches takes no memory.
     let mut searcher: Option<Searcher> = None;
-    for Task { question: Question { position, level, seed, priority, .. }, answer } in tasks {
+    for Task { question: Question { position, level, seed, claim }, answer } in tasks {
         let start = Instant::now();
         let mut next_yield = start + YIELD_PAUSE;
         let mut stop = |_| {
@@ -179,12 +191,18 @@ fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant
             stop_time().is_none_or(|time| time <= Instant::now())
         };
         let search = || searcher.get_or_insert_default().search(&position, level, seed, &mut stop);
+        let over = || Reason::GameOver.because("The game is over in that position, so there is no move to suggest.");
         // A panic costs this search, and the searcher that it may have left half changed.
         match catch_unwind(AssertUnwindSafe(search)) {
-            Ok(found) => _ = answer.send(found),
+            Ok(found) => _ = answer.send(found.ok_or_else(over)),
             Err(_) => searcher = None,
         }
-        let labels = [("kind", if priority == Priority::Game { "turn" } else { "hint" }), ("level", level.name())];
+        let kind = match claim.kind {
+            Kind::Turn => "turn",
+            Kind::Hint => "hint",
+            Kind::BotOnly => "bot-only",
+        };
+        let labels = [("kind", kind), ("level", level.name())];
         histogram!(description: "How long searches held a thread", "turnhall_search_duration_seconds", &labels)
             .record(start.elapsed());
     }

@@ -1,114 +1,144 @@
 //! Decides which search runs next and when each must stop. It reads no clock and starts no thread.
+//!
+//! Searches of one rank share the threads equally, and get only what those of better ranks leave.
 
-use std::collections::BTreeMap;
 use std::time::Instant;
 
 /// How many hints may wait for each thread.
 pub const WAITING_HINTS_FOR_EACH_THREAD: usize = 16;
+/// An owner with up to this many searches at once has the best rank: one game's turn and a hint, say.
+const LIGHT_LOAD: usize = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Priority {
-    /// A bot's duty in a game.
-    Game,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A bot's duty in a game with a person.
+    Turn,
     Hint,
+    /// A bot's duty in a game that only bots play.
+    BotOnly,
 }
 
-/// Names a search. Tickets are served in their order.
+/// What a search asks of the schedule.
+#[derive(Clone)]
+pub struct Claim {
+    pub kind: Kind,
+    /// Whose share it takes: a player, or the address of a caller with no token.
+    pub owner: String,
+    /// Time spent waiting for a thread counts. By then at the latest, the answer is the best move so far.
+    pub deadline: Instant,
+}
+
+/// Names a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ticket {
-    priority: Priority,
-    deadline: Instant,
-    number: u64,
+pub struct Ticket(u64);
+
+/// The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_bot_only: bool,
+    /// The most searches that the owner has had at once during this one, rounded up to a power of two. It never
+    /// falls, or the last searches of a burst would count as a light owner's.
+    load: usize,
 }
 
-#[derive(Clone, Copy)]
-struct Running {
+struct Search {
     ticket: Ticket,
+    claim: Claim,
+    rank: Rank,
+}
+
+struct Running {
+    search: Search,
     start: Instant,
 }
 
 pub struct Schedule<T> {
-    waiting: BTreeMap<Ticket, T>,
+    /// By rank, and then by deadline.
+    waiting: Vec<(Search, T)>,
     threads: Vec<Option<Running>>,
     issued: u64,
 }
 
 impl<T> Schedule<T> {
     pub fn new(threads: usize) -> Self {
-        Self { waiting: BTreeMap::new(), threads: vec![None; threads], issued: 0 }
+        Self { waiting: Vec::new(), threads: (0..threads).map(|_| None).collect(), issued: 0 }
     }
 
-    /// Refuses a hint when too many are waiting.
-    pub fn add(&mut self, priority: Priority, deadline: Instant, search: T) -> Option<Ticket> {
-        let most_hints = self.threads.len() * WAITING_HINTS_FOR_EACH_THREAD;
-        if priority == Priority::Hint && self.waiting_with(priority).count() >= most_hints {
-            return None;
-        }
+    /// When too many hints are waiting, also returns the one that is refused: the heaviest owner's newest.
+    pub fn add(&mut self, claim: Claim, task: T) -> (Ticket, Option<T>) {
         self.issued += 1;
-        let ticket = Ticket { priority, deadline, number: self.issued };
-        self.waiting.insert(ticket, search);
-        Some(ticket)
+        let (ticket, owner, is_bot_only) = (Ticket(self.issued), claim.owner.clone(), claim.kind == Kind::BotOnly);
+        self.waiting.push((Search { ticket, claim, rank: Rank { is_bot_only, load: LIGHT_LOAD } }, task));
+
+        let running = self.threads.iter_mut().flatten().map(|running| &mut running.search);
+        let all = self.waiting.iter_mut().map(|(search, _)| search).chain(running);
+        let owned: Vec<_> = all.filter(|it| it.rank.is_bot_only == is_bot_only && it.claim.owner == owner).collect();
+        let load = owned.len().next_power_of_two();
+        owned.into_iter().for_each(|search| search.rank.load = search.rank.load.max(load));
+        self.waiting.sort_by_key(|(search, _)| (search.rank, search.claim.deadline, search.ticket));
+
+        (ticket, self.hint_to_refuse().map(|index| self.waiting.remove(index).1))
     }
 
     /// Forgets a search, whether it waits or runs.
     pub fn cancel(&mut self, ticket: Ticket) {
-        self.waiting.remove(&ticket);
+        self.waiting.retain(|(search, _)| search.ticket != ticket);
         for thread in &mut self.threads {
-            thread.take_if(|running| running.ticket == ticket);
+            thread.take_if(|running| running.search.ticket == ticket);
         }
     }
 
     /// Gives a thread that has finished its search the next one.
     pub fn start_next(&mut self, thread: usize, now: Instant) -> Option<T> {
-        let (ticket, search) = self.waiting.pop_first().unzip();
-        self.threads[thread] = ticket.map(|ticket| Running { ticket, start: now });
-        search
+        let (search, task) = (!self.waiting.is_empty()).then(|| self.waiting.remove(0)).unzip();
+        self.threads[thread] = search.map(|search| Running { search, start: now });
+        task
     }
 
     /// When a waiting search next runs out of time.
     pub fn next_deadline(&self) -> Option<Instant> {
-        self.most_urgent().map(|ticket| ticket.deadline).min()
+        self.waiting.iter().map(|(search, _)| search.claim.deadline).min()
     }
 
     /// Takes a search that has run out of time while it waited.
     pub fn take_overdue(&mut self, now: Instant) -> Option<T> {
-        let overdue = self.most_urgent().find(|ticket| ticket.deadline <= now)?;
-        self.waiting.remove(&overdue)
+        let overdue = self.waiting.iter().position(|(search, _)| search.claim.deadline <= now)?;
+        Some(self.waiting.remove(overdue).1)
     }
 
     /// When each thread must stop, or `None` if it has no search to go on with.
     ///
-    /// Waiting searches are dealt out to the threads. One that runs leaves each of those dealt to its thread as much time
-    /// as it takes itself, within their deadlines. A hint gives way to a game at once, and never shortens a game's search.
+    /// Waiting searches are dealt out to the threads. One that runs leaves each of its own rank that is dealt to its
+    /// thread as much time as it takes itself, within their deadlines. It gives way to a better rank at once, and is
+    /// never shortened for a worse one.
     pub fn stop_times(&self) -> Vec<Option<Instant>> {
-        let mut stops: Vec<_> = self.threads.iter().map(|running| running.map(|it| it.ticket.deadline)).collect();
+        let mut lanes: Vec<_> = self.threads.iter().map(Option::as_ref).enumerate().collect();
+        let mut stops: Vec<_> = lanes.iter().map(|(_, running)| running.map(|it| it.search.claim.deadline)).collect();
         // Free threads first, then those that lose least by stopping.
-        let mut lanes: Vec<_> = self.threads.iter().copied().enumerate().collect();
-        lanes.sort_by_key(|(_, running)| running.map(|it| (it.ticket.priority == Priority::Game, it.start)));
-        let has_no_game = |running: &Option<Running>| running.is_none_or(|it| it.ticket.priority == Priority::Hint);
-        let spare = lanes.iter().skip(self.waiting_with(Priority::Game).count());
-        let hint_lanes: Vec<_> = spare.copied().filter(|(_, running)| has_no_game(running)).collect();
+        lanes.sort_by_key(|(_, running)| running.map(|it| (std::cmp::Reverse(it.search.rank), it.start)));
 
-        for (priority, lanes) in [(Priority::Game, &lanes), (Priority::Hint, &hint_lanes)] {
-            let places = (2..).take(self.waiting.len()).flat_map(|shares| lanes.iter().map(move |lane| (shares, lane)));
-            for (waiting, (shares, &(thread, running))) in self.waiting_with(priority).zip(places) {
-                let Some(Running { ticket, start }) = running else { continue };
-                let fair_stop = match ticket.priority == priority {
-                    true => start + waiting.deadline.saturating_duration_since(start) / shares,
-                    false => start,
+        let mut ahead = 0;
+        for equals in self.waiting.chunk_by(|one, other| one.0.rank == other.0.rank) {
+            let rank = equals[0].0.rank;
+            let open = lanes.iter().skip(ahead).filter(|(_, running)| running.is_none_or(|it| it.search.rank >= rank));
+            let places = (2..).take(equals.len()).flat_map(|shares| open.clone().map(move |lane| (shares, lane)));
+            for ((waiting, _), (shares, &(thread, running))) in equals.iter().zip(places) {
+                let Some(Running { search, start }) = running else { continue };
+                let fair_stop = match search.rank == rank {
+                    true => *start + waiting.claim.deadline.saturating_duration_since(*start) / shares,
+                    false => *start,
                 };
                 stops[thread] = stops[thread].min(Some(fair_stop));
             }
+            ahead += equals.len();
         }
         stops
     }
 
-    fn waiting_with(&self, priority: Priority) -> impl Iterator<Item = Ticket> {
-        self.waiting.keys().copied().filter(move |ticket| ticket.priority == priority)
-    }
-
-    /// The first in line of each priority.
-    fn most_urgent(&self) -> impl Iterator<Item = Ticket> {
-        [Priority::Game, Priority::Hint].into_iter().filter_map(|priority| self.waiting_with(priority).next())
+    fn hint_to_refuse(&self) -> Option<usize> {
+        let searches = self.waiting.iter().map(|(search, _)| search).enumerate();
+        let hints = searches.filter(|(_, search)| search.claim.kind == Kind::Hint);
+        let are_too_many = hints.clone().count() > self.threads.len() * WAITING_HINTS_FOR_EACH_THREAD;
+        hints.max_by_key(|(_, hint)| (hint.rank, hint.ticket)).filter(|_| are_too_many).map(|(index, _)| index)
     }
 }

@@ -6,11 +6,12 @@ use tonic::{Request, Response};
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_proto::v1::ai_service_server::AiService;
 use turnhall_proto::v1::{SuggestMoveRequest, SuggestMoveResponse};
-use turnhall_runtime::rpc::Reply;
+use turnhall_runtime::auth::Caller;
+use turnhall_runtime::rpc::{ClientAddress, Reply};
 use turnhall_runtime::wire;
 
 use crate::pool::Question;
-use crate::schedule::Priority;
+use crate::schedule::{Claim, Kind};
 use crate::{Worker, convert};
 
 /// The part of a time limit that is kept for stopping and replying, unless that is over a tenth of it.
@@ -19,13 +20,18 @@ const REPLY_TIME: Duration = Duration::from_millis(20);
 #[tonic::async_trait]
 impl AiService for Worker {
     async fn suggest_move(&self, request: Request<SuggestMoveRequest>) -> Reply<SuggestMoveResponse> {
-        let request = request.into_inner();
+        let address = request.extensions().get().map(|ClientAddress(address)| address.clone());
+        let (caller, request) = Caller::of(request);
         let time_limit = match request.time_limit {
             Some(limit) => convert::check_time_limit(wire::read_duration("timeLimit", limit)?)?,
             None => self.parts.think_time,
         };
         let question = Question {
-            deadline: Instant::now() + (time_limit - REPLY_TIME.min(time_limit / 10)),
+            claim: Claim {
+                kind: Kind::Hint,
+                owner: caller.player_id().map(str::to_owned).or(address).unwrap_or_default(),
+                deadline: Instant::now() + (time_limit - REPLY_TIME.min(time_limit / 10)),
+            },
             position: convert::read_position(
                 &wire::read_game_type(&self.parts.registry, &request.game_type)?,
                 &request.start_position,
@@ -33,7 +39,6 @@ impl AiService for Worker {
             )?,
             level: if request.level.is_empty() { BotLevel::Hard } else { wire::read_bot_level(&request.level)? },
             seed: request.seed.map_or_else(|| self.seed_after(&request.moves), |seed| seed.cast_unsigned().into()),
-            priority: Priority::Hint,
         };
         Ok(Response::new(convert::suggestion(self.pool.search(question).await?)))
     }

@@ -10,13 +10,14 @@ use turnhall_runtime::{Reason, wire};
 
 use crate::draws::{self, Standing};
 use crate::pool::Question;
-use crate::schedule::Priority;
+use crate::schedule::{Claim, Kind};
 use crate::{Worker, convert};
 
 impl Worker {
     pub async fn decide(&self, job: &BotJob) -> Result<Action, Status> {
         let time = wire::moment(job.deadline.unwrap_or_default()).since(self.context.clock.now());
-        let (start, time) = (Instant::now(), time.min(convert::LONGEST_SEARCH));
+        let least = wire::read_duration("leastTime", job.least_time.unwrap_or_default())?;
+        let (start, time) = (Instant::now(), time.max(least).min(convert::LONGEST_SEARCH));
         let (name, version) = (&job.game_type, job.rules_version);
         let unknown = || Reason::UnknownGameType.because(format!("this worker lacks version {version} of {name}"));
         let game_type = self.parts.registry.resolve_version(name, version).ok_or_else(unknown)?;
@@ -24,8 +25,11 @@ impl Worker {
             position: convert::read_position(&game_type, &job.start_position, &job.moves)?,
             level: wire::read_bot_level(&job.level)?,
             seed: self.seed_after(&job.moves),
-            priority: Priority::Game,
-            deadline: start + time,
+            claim: Claim {
+                kind: if job.bot_only { Kind::BotOnly } else { Kind::Turn },
+                owner: job.owner.clone(),
+                deadline: start + time,
+            },
         };
         let seat = job.seat.try_into().unwrap_or_default();
         if job.draw_offered {
@@ -35,7 +39,8 @@ impl Worker {
         }
         if let Some(with_move) = draws::open_claim(&question.position) {
             let position = draws::without_history(&question.position);
-            let standing = self.standing(seat, Question { position, deadline: start + time / 4, ..question }).await;
+            let claim = Claim { deadline: start + time / 4, ..question.claim.clone() };
+            let standing = self.standing(seat, Question { position, claim, ..question }).await;
             if standing.is_some_and(Standing::claims_draw) {
                 return Ok(Action::ClaimDraw(with_move.unwrap_or_default()));
             }

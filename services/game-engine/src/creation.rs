@@ -56,6 +56,8 @@ impl Creation {
             self.check_open_rooms(creator, request_id.as_deref()).await?;
         }
 
+        let _place = self.referee.bot_games.admit(&step.game, request_id.as_deref()).await?;
+
         let creation_request = creator.clone().zip(request_id);
         let append = Box::new(Append { creation_request, ..publisher.first(id.clone(), step) });
         let created = append.cached.clone();

@@ -25,7 +25,7 @@ use crate::metrics::{self, Metrics};
 use crate::names::Names;
 use crate::presence::Presence;
 use crate::pulse::Pulse;
-use crate::referee::{Bots, Publisher, Referee, Sweep};
+use crate::referee::{BotGames, Bots, Publisher, Referee, Sweep};
 use crate::removals::Removals;
 use crate::settings::Settings;
 
@@ -85,6 +85,7 @@ impl Engine {
         let referee = Arc::new(Referee {
             log: log.clone(),
             publisher,
+            bot_games: BotGames::new(&database, lifecycle),
             presence: presence.clone(),
             pulse,
             clock: clock.clone(),

@@ -21,6 +21,11 @@ pub enum Error {
          the empty room."
     )]
     TooManyRooms(i64),
+    #[error(
+        "One player can have {0} games under way that only bots play, and this would be one more. Wait for one to end, \
+         or find them with `botOnly` in ListGames and stop one with LeaveGame."
+    )]
+    TooManyBotGames(i64),
     #[error("You have sent {0} messages in this game, which is the limit.")]
     ChatFull(i64),
     #[error(transparent)]

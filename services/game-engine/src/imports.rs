@@ -80,9 +80,12 @@ impl Imports {
                 .await
             {
                 Ok((id, game)) => Ok(Imported::Made { id, game, warning }),
-                Err(error @ (Error::PlayerNotFound(_) | Error::TooManyRooms(_) | Error::GameNotFound(_))) => {
-                    Ok(Imported::Refused(error))
-                }
+                Err(
+                    error @ (Error::PlayerNotFound(_)
+                    | Error::TooManyRooms(_)
+                    | Error::TooManyBotGames(_)
+                    | Error::GameNotFound(_)),
+                ) => Ok(Imported::Refused(error)),
                 Err(error) => Err(error),
             }
         };

@@ -49,6 +49,8 @@ pub const MIGRATIONS: Migrations = Migrations {
     steps: &[
         Migration::new(include_str!("../migrations/001_games.sql")),
         Migration::new(include_str!("../migrations/002_study_boards.sql")),
+        Migration::new(include_str!("../migrations/003_bot_games.sql")),
+        Migration::new(include_str!("../migrations/004_bot_games_indexes.sql")),
     ],
 };
 

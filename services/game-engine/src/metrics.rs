@@ -50,7 +50,7 @@ impl Metrics {
                 "turnhall_bot_deadlines_missed_total"
             ),
             bot_turns_requeued: counter!(
-                description: "Bot turns that were taken for lost and queued again",
+                description: "Bot turns that were overdue, and were asked for again",
                 "turnhall_bot_turns_requeued_total"
             ),
         })
@@ -76,13 +76,16 @@ impl Metrics {
 /// These are the whole cluster's, so every replica reports the same.
 pub fn keep_gauges<F>(lifecycle: &Lifecycle, database: Database, bot_backlog: impl Fn() -> F + Send + Sync + 'static)
 where
-    F: Future<Output = Result<usize, StoreError>> + Send,
+    F: Future<Output = Result<[usize; 2], StoreError>> + Send,
 {
     let states = UNFINISHED.map(state_name);
     let games = states.map(|state| gauge!(description: "Unfinished games", "turnhall_games", "state" => state));
     poll(lifecycle, games, database, count_games);
-    let backlog = gauge!(description: "Bot turns that are waiting or being searched", "turnhall_bot_backlog");
-    poll(lifecycle, [backlog], (), move |()| bot_backlog().map_ok(|turns| [turns as f64]));
+    let backlogs = [
+        gauge!(description: "Bot turns in people's games that are waiting or being searched", "turnhall_bot_backlog"),
+        gauge!(description: "Turns of bot-only games that are waiting or being searched", "turnhall_bot_only_backlog"),
+    ];
+    poll(lifecycle, backlogs, (), move |()| bot_backlog().map_ok(|turns| turns.map(|count| count as f64)));
 }
 
 async fn count_games(database: Database) -> Result<[f64; UNFINISHED.len()], StoreError> {

@@ -29,7 +29,9 @@ impl Removals {
         }
         // A finished game has a deadline only while a rematch is on offer.
         let open = "SELECT id FROM game_players JOIN games ON id = game_id \
-                    WHERE player_id = $1 AND (state <> 'finished' OR check_at < $2)";
+                    WHERE player_id = $1 AND (state <> 'finished' OR check_at < $2) \
+                    UNION SELECT id FROM games WHERE bot_owner = $1 AND bot_owner <> '' \
+                    AND state IN ('active', 'paused') AND tournament_id = ''";
         for (id,) in self.database.fetch::<(String,)>(sql!(open, player_id, Moment::NEVER)).await? {
             match contained(self.remove_from(&id, player_id)).await {
                 Err(error) if error.is_of_one_game() => self.put_off(&id, player_id).await?,

@@ -130,8 +130,10 @@ impl Dispatcher {
         let priority = Lanes::priority(rpc, &request);
         let forwarded = rpc::Call {
             caller: Some(caller),
-            // Accounts counts wrong passwords by it.
-            address: (rpc.service == Service::Accounts && !settings.rate_limits.is_off()).then(|| address.to_string()),
+            // Accounts counts wrong passwords by it, and a worker shares its threads by it among callers with no token.
+            address: (rpc.service == Service::AiWorker
+                || rpc.service == Service::Accounts && !settings.rate_limits.is_off())
+            .then(|| address.to_string()),
             affinity: rpc.game_id.as_ref().and_then(|field| {
                 request.get_field(field).as_str().filter(|id| !id.is_empty()).map(|id| rpc::affinity_of(id.as_bytes()))
             }),

@@ -77,6 +77,7 @@ impl Change<'_> {
             seats: seats.map(|(player_id, bot)| Seat { player_id, bot, ..Default::default() }).into(),
             time_control: settings.time_control,
             tournament_id: self.header.id.clone(),
+            organiser_id: self.header.organiser_id.clone(),
             round: wire::count(self.header.round),
             first_move_timeout: settings.first_move_timeout,
             invite_code: self.header.invite_code.clone(),

@@ -84,6 +84,7 @@ reasons! {
     GameFull "GAME_FULL" FailedPrecondition,
     SeatTaken "SEAT_TAKEN" FailedPrecondition,
     TooManyRooms "TOO_MANY_ROOMS" FailedPrecondition,
+    TooManyBotGames "TOO_MANY_BOT_GAMES" FailedPrecondition,
     CannotAbort "CANNOT_ABORT" FailedPrecondition,
     CannotDelete "CANNOT_DELETE" FailedPrecondition,
 

@@ -26,6 +26,7 @@ const SENTENCES: Partial<Record<string, string>> = {
   INVALID_TIME_CONTROL: "A clock must give from 1 second to 30 days.",
   CANNOT_BE_RATED: "Only a game between two different people can be rated.",
   TOO_MANY_ROOMS: "You have too many games waiting for players. Close one first.",
+  TOO_MANY_BOT_GAMES: "You have too many games that only bots play. Wait for one to end.",
   GAME_PRIVATE: "This game is private. Ask one of its players for the invite link.",
   GAME_FULL: "Somebody else took the last seat.",
   SEAT_TAKEN: "Somebody else took that seat.",

@@ -8,8 +8,8 @@ spec:
   minReplicaCount: 2
   maxReplicaCount: 20
   triggers:
-    # With no consumerGroup this reads XLEN, which counts the turns that wait or are being searched. The group's lag
-    # stays near zero however busy the workers are.
+    # With no consumerGroup this reads XLEN, which counts the turns that wait or are being searched in games with a
+    # person. The group's lag stays near zero however busy the workers are.
     - type: redis-streams
       authenticationRef: { name: redis }
       metadata:

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use prost::Message;
@@ -14,11 +14,12 @@ use turnhall_proto::internal::v1::make_bot_move_request::Action;
 use turnhall_proto::internal::v1::{BotJob, MakeBotMoveRequest, MakeBotMoveResponse};
 use turnhall_proto::v1::ai_service_server::AiService;
 use turnhall_proto::v1::{SuggestMoveRequest, SuggestMoveResponse};
-use turnhall_runtime::{Clock, wire};
+use turnhall_runtime::{Clock, ids, wire};
+use turnhall_store::live::Job;
 use turnhall_testkit::{Stores, answering, context, until};
 
 use crate::pool::{Question, SearchPool};
-use crate::schedule::Priority;
+use crate::schedule::{Claim, Kind};
 use crate::{Parts, Worker};
 
 /// Every move is legal, and the game outlasts any search. Reading a position panics.
@@ -27,6 +28,16 @@ pub struct Endless {
     /// How many of the next searches panic.
     pub panics: Arc<AtomicUsize>,
     pub is_searched: Arc<AtomicBool>,
+    /// Of the thread that last searched it.
+    pub niceness: Arc<AtomicI32>,
+}
+
+/// Of the calling thread.
+pub fn niceness() -> i32 {
+    #[cfg(target_os = "linux")]
+    return rustix::process::getpriority_process(None).unwrap();
+    #[cfg(not(target_os = "linux"))]
+    0
 }
 
 impl Rules for Endless {
@@ -57,6 +68,7 @@ impl Rules for Endless {
     fn legal_moves(&self, played: &Vec<u8>) -> Vec<u8> {
         // Only a search looks beyond the first move.
         if !played.is_empty() {
+            self.niceness.store(niceness(), Relaxed);
             self.is_searched.store(true, Relaxed);
             let is_due = self.panics.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok();
             assert!(!is_due, "a fault in the search");
@@ -110,12 +122,14 @@ impl Rig {
 
     pub async fn draining(stores: &Stores) -> Self {
         let rig = Self::new(stores).await;
-        rig.worker.context.lifecycle.spawn(rig.worker.clone().drain_bot_queue());
+        rig.worker.context.lifecycle.spawn(rig.worker.clone().drain_bot_queues());
         rig
     }
 
     pub fn queue(&self, job: BotJob) {
-        self.worker.parts.live.bot_queue().push(job.encode_to_vec());
+        let live = &self.worker.parts.live;
+        let queue = if job.bot_only { live.bot_only_queue() } else { live.bot_queue() };
+        queue.push(Job { key: ids::new_id(), version: 1, payload: job.encode_to_vec(), owner: job.owner });
     }
 
     pub async fn next_game(&mut self) -> String {
@@ -144,16 +158,16 @@ impl Rig {
         Ok(self.worker.suggest_move(Request::new(request)).await?.into_inner())
     }
 
-    /// A question with an hour to go.
-    pub fn question(&self, game_type: &str, priority: Priority) -> Question {
+    /// A question of Ann's, with an hour to go.
+    pub fn question(&self, game_type: &str, kind: Kind) -> Question {
         let position = self.worker.parts.registry.resolve(game_type).unwrap().start();
         let deadline = Instant::now() + Duration::from_secs(3600);
-        Question { position, level: BotLevel::Hard, seed: 0, priority, deadline }
+        Question { position, level: BotLevel::Hard, seed: 0, claim: Claim { kind, owner: "ann".into(), deadline } }
     }
 
     /// A search that ends only if it is stopped.
-    pub fn endless_search(&self, priority: Priority) -> tokio::task::JoinHandle<()> {
-        let (worker, question) = (self.worker.clone(), self.question("endless", priority));
+    pub fn endless_search(&self, kind: Kind) -> tokio::task::JoinHandle<()> {
+        let (worker, question) = (self.worker.clone(), self.question("endless", kind));
         tokio::spawn(async move { drop(worker.pool.search(question).await.unwrap()) })
     }
 

@@ -6,10 +6,12 @@ use std::time::Duration;
 use prost::Message;
 use turnhall_proto::internal::v1::make_bot_move_request::Action;
 use turnhall_proto::internal::v1::{BotJob, OutdatedBotJob};
-use turnhall_store::live::OUTDATED_BOT_JOBS;
+use turnhall_store::live::{Job, OUTDATED_BOT_JOBS};
 use turnhall_testkit::{Stores, on_both_back_ends, until};
 
 use super::rig::Rig;
+use crate::intake::BOT_ONLY_SLOTS_FOR_EACH_THREAD;
+use crate::schedule::Kind;
 
 /// A turn whose deadline has passed, and in which `a3` wins at once.
 fn late_job(rig: &Rig, game_id: &str) -> BotJob {
@@ -20,6 +22,8 @@ on_both_back_ends!(
     a_late_job_still_gets_a_real_move_for_its_sequence,
     a_worker_whose_threads_are_taken_takes_what_no_other_does,
     a_job_in_hand_at_shutdown_goes_to_another_worker,
+    a_persons_game_passes_any_number_of_bot_only_ones,
+    bot_only_games_move_on_while_people_keep_every_thread,
 );
 
 async fn a_late_job_still_gets_a_real_move_for_its_sequence(stores: Stores) {
@@ -43,7 +47,30 @@ async fn a_job_in_hand_at_shutdown_goes_to_another_worker(stores: Stores) {
     heir.queue(job.clone());
     assert_eq!(leaving.next_game().await, "unanswered");
     leaving.worker.context.lifecycle.shut_down(Duration::MAX).await;
-    assert_eq!(heir.worker.parts.live.bot_queue().pull().await.payload, job.encode_to_vec());
+    assert_eq!(heir.worker.parts.live.bot_queue().pull().await.job.payload, job.encode_to_vec());
+}
+
+async fn a_persons_game_passes_any_number_of_bot_only_ones(stores: Stores) {
+    let mut rig = Rig::draining(&stores).await;
+    for owner in 0..1000 {
+        rig.queue(BotJob { bot_only: true, owner: owner.to_string(), ..late_job(&rig, "unanswered") });
+    }
+    for _ in 0..BOT_ONLY_SLOTS_FOR_EACH_THREAD {
+        assert_eq!(rig.next_game().await, "unanswered");
+    }
+    rig.queue(late_job(&rig, "person"));
+    assert_eq!(rig.next_game().await, "person");
+}
+
+async fn bot_only_games_move_on_while_people_keep_every_thread(stores: Stores) {
+    let mut rig = Rig::draining(&stores).await;
+    let person = rig.endless_search(Kind::Turn);
+    rig.await_search().await;
+    (0..20).for_each(|_| rig.queue(BotJob { bot_only: true, ..late_job(&rig, "bots") }));
+    for _ in 0..20 {
+        assert_eq!(rig.next_game().await, "bots");
+    }
+    assert!(!person.is_finished());
 }
 
 #[tokio::test]
@@ -54,7 +81,8 @@ async fn a_free_worker_gets_a_job_before_a_busy_one_and_the_stream_counts_the_jo
     busy.next_game().await;
     let mut free = Rig::draining(&stores).await;
     for game in ["first", "second", "third"] {
-        let is_waiting = async || stores.redis().command(&["INFO", "clients"]).contains("blocked_clients:1");
+        // Both workers also wait for the turns of bot-only games.
+        let is_waiting = async || stores.redis().command(&["INFO", "clients"]).contains("blocked_clients:3");
         until("the free worker to wait for a job", is_waiting).await;
         busy.queue(late_job(&busy, game));
         assert_eq!(free.next_game().await, game);
@@ -83,7 +111,7 @@ async fn a_job_that_is_called_off_sends_nothing_and_leaves_the_queue() {
 async fn a_job_that_cannot_be_done_costs_only_itself_and_leaves_the_queue() {
     let stores = Stores::cluster();
     let mut rig = Rig::draining(&stores).await;
-    rig.worker.parts.live.bot_queue().push(vec![255]);
+    rig.worker.parts.live.bot_queue().push(Job { payload: vec![255], ..Job::default() });
     for job in [
         BotJob { start_position: "any".into(), ..rig.job("bad", "endless", 0) },
         rig.job("bad", "unknown", 0),

@@ -27,6 +27,10 @@ pub fn read_filter<'a>(
 ) -> Result<Option<Filter<'a>>, Status> {
     let player = if request.my_turn && request.player_id.is_empty() { "me" } else { &request.player_id };
     let (player, opponent) = (caller.resolve(player)?, caller.resolve(&request.opponent_id)?);
+    let bot_owner = if request.bot_only { caller.signed_in()? } else { "" };
+    if request.bot_only && !player.is_empty() && player != bot_owner {
+        return Err(invalid_field("botOnly", "lists only the caller's own games, so `playerId` must be `me` or empty"));
+    }
     if ![player, opponent, &request.tournament_id].iter().all(|id| id.is_empty() || ids::is_id(id)) {
         return Ok(None);
     }
@@ -39,6 +43,7 @@ pub fn read_filter<'a>(
         game_type: read_game_type_filter(registry, &request.game_type)?,
         rated: request.rated,
         study: request.study,
+        bot_owner,
         callers_turn: request.my_turn,
     }))
 }

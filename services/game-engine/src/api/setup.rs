@@ -67,6 +67,7 @@ fn in_tournament(setup: Setup, arranged: &ArrangedGame) -> Result<Setup, Status>
         timing: Timing { first_move, away: usual.away, ..setup.timing },
         tournament_id: Some(arranged.tournament_id.clone()),
         tournament_round: arranged.round.try_into().ok().filter(|&round| round > 0),
+        organiser: Some(arranged.organiser_id.clone()).filter(|id| !id.is_empty()),
         invite_code: Some(arranged.invite_code.clone()).filter(|code| !code.is_empty()),
         ..setup
     })

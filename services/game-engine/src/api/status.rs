@@ -16,6 +16,7 @@ impl From<Error> for Status {
             Error::GameNotFound(_) => Reason::GameNotFound.because(error),
             Error::PlayerNotFound(_) => Reason::PlayerNotFound.because(error),
             Error::TooManyRooms(_) => Reason::TooManyRooms.because(error),
+            Error::TooManyBotGames(_) => Reason::TooManyBotGames.because(error),
             Error::ChatFull(_) => Reason::ChatFull.because(error),
             Error::BadFile(BadFile::TooLarge) => Reason::MessageTooLarge.because(error),
             Error::BadFile(BadFile::TooManyGames) => Reason::MessageTooLarge

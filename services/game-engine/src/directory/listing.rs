@@ -32,6 +32,8 @@ pub struct Filter<'a> {
     pub phases: Vec<Phase>,
     pub rated: Option<bool>,
     pub study: Option<bool>,
+    /// Lists this player's bot-only games, in place of those that `player` is in.
+    pub bot_owner: &'a str,
     pub callers_turn: bool,
 }
 
@@ -115,6 +117,9 @@ impl Filter<'_> {
         let select = sql!("SELECT id,").then(LAST_SEQUENCE);
         // Ids sort by age. Paging by the index that drives the query keeps a page's cost apart from the table's size.
         let (mut query, key) = match self.player {
+            _ if !self.bot_owner.is_empty() => {
+                (select.then("FROM games WHERE bot_owner <> '' AND bot_owner =").value(self.bot_owner), "id")
+            }
             "" => (select.then("FROM games WHERE private = 0"), "id"),
             player => {
                 let query = select.then("FROM game_players JOIN games ON id = game_id WHERE player_id =").value(player);
@@ -134,7 +139,7 @@ impl Filter<'_> {
         match self.study {
             Some(study) => query = query.then("AND study =").value(study),
             // Nobody is playing these, so they are no live games to watch.
-            None if self.player.is_empty() => {
+            None if self.player.is_empty() && self.bot_owner.is_empty() => {
                 query = query.then("AND (imported = 0 OR study = 0 OR state = 'finished')")
             }
             None => {}

@@ -15,6 +15,11 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// The part of a bot's time that is kept for sending and committing its answer, unless that is over a quarter of it.
 const COMMIT_TIME: Duration = Duration::from_millis(100);
 
+/// A bot-only game's turn is likelier to be waiting than lost. It gets twice as long again as it has waited, in this range.
+const BOT_ONLY_PATIENCE: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(60)];
+/// The time that a bot-only game's turn gets however long it has waited, since nobody is waiting for the answer.
+const LEAST_BOT_ONLY_TIME: Duration = Duration::from_millis(100);
+
 /// What all bot jobs have in common.
 pub struct BotTerms {
     pub think_time: Duration,
@@ -27,6 +32,7 @@ impl BotTerms {
         let duty = game.bot_duty()?;
         let (start_position, moves) = View::new(id, &self.epoch, game).line_of_play();
         let time = game.bot_time(duty, self.think_time, asked);
+        let (time, bot_only) = (time - COMMIT_TIME.min(time / 4), game.is_bot_only());
         Some(BotJob {
             game_id: id.to_owned(),
             sequence: wire::count(game.sequence()),
@@ -34,17 +40,25 @@ impl BotTerms {
             start_position,
             moves,
             level: duty.level.name().to_owned(),
-            deadline: Some(wire::timestamp(asked + time - COMMIT_TIME.min(time / 4))),
+            deadline: Some(wire::timestamp(asked + time)),
             traceparent: String::new(),
             seat: wire::count(duty.seat),
             draw_offered: duty.draw_offer.is_some(),
             epoch: self.epoch.to_string(),
             rules_version: game.game_type().rules_version(),
+            // A tournament's game from an older release names no organiser.
+            owner: game.bot_owner().or(game.setup().tournament_id.as_deref()).unwrap_or_default().to_owned(),
+            bot_only,
+            least_time: bot_only.then(|| wire::duration(time.min(LEAST_BOT_ONLY_TIME))),
         })
     }
 
     /// When the bot that the game is waiting for is overdue, if its job was queued at `asked`.
     pub fn overdue_at(&self, game: &Game, asked: Moment) -> Option<Moment> {
-        game.bot_duty().map(|_| asked + self.think_time + PATIENCE)
+        let [shortest, longest] = BOT_ONLY_PATIENCE;
+        game.bot_duty().map(|_| match game.is_bot_only() {
+            true => asked + asked.since(game.last_event_time()).saturating_mul(2).clamp(shortest, longest),
+            false => asked + self.think_time + PATIENCE,
+        })
     }
 }

@@ -141,13 +141,15 @@ fn write_games(database: &Database, appends: &[&Append]) -> Option<Sql> {
             changed.state,
             changed.in_lobby,
             changed.check_at,
-            changed.end_time
+            changed.end_time,
+            append.step.game.bot_only_owner().unwrap_or_default()
         ])
     }))?;
     let insert = "INSERT INTO games (id, game_type, creator, rated, private, tournament_id, imported, study, sequence, \
-                  state, in_lobby, check_at, end_time) SELECT * FROM";
+                  state, in_lobby, check_at, end_time, bot_owner) SELECT * FROM";
     // An append only brings `check_at` forward, except in a finished game, whose deadlines it knows exactly.
     let update = "WHERE TRUE ON CONFLICT (id) DO UPDATE SET sequence = excluded.sequence, state = excluded.state, \
+                  bot_owner = excluded.bot_owner, \
                   in_lobby = excluded.in_lobby, end_time = excluded.end_time, check_at = CASE \
                   WHEN excluded.check_at < games.check_at OR excluded.state = 'finished' THEN excluded.check_at \
                   ELSE games.check_at END";

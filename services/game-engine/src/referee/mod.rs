@@ -1,5 +1,6 @@
 //! Apply what is due, decide, append, and on losing the race read the log and decide again.
 
+mod bot_games;
 mod bots;
 mod publisher;
 mod sweep;
@@ -7,6 +8,7 @@ mod sweep;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+pub use bot_games::BotGames;
 pub use bots::Bots;
 pub use publisher::Publisher;
 pub use sweep::Sweep;
@@ -41,6 +43,7 @@ pub struct Ruling {
 pub struct Referee {
     pub log: Arc<Log>,
     pub publisher: Arc<Publisher>,
+    pub bot_games: BotGames,
     pub presence: Arc<Presence>,
     pub pulse: Arc<Pulse>,
     pub clock: Clock,
@@ -61,7 +64,8 @@ impl Referee {
     pub async fn bot_action(&self, game_id: &str, sequence: u32, action: &BotAction) -> Result<bool, Error> {
         let asked = OnceLock::new();
         let decide = |game: &Game, now| {
-            if game.sequence() == sequence {
+            // Nobody waits for a bot-only game, so its turns are never late.
+            if game.sequence() == sequence && !game.is_bot_only() {
                 asked.get_or_init(|| game.last_event_time());
             }
             // In what may be an outage, the bot's time cannot be charged. The sweep asks it again afterwards.
@@ -180,7 +184,13 @@ impl Referee {
     fn append(&self, cached: &Arc<CachedGame>, before: &Game, step: Step) -> impl Future<Output = Result<bool, Error>> {
         let append = self.publisher.next(cached.clone(), before, step).map(Box::new);
         async move {
-            let won = self.publisher.commit(append?).await? == Verdict::Won;
+            let (append, _place) = match append? {
+                append if BotGames::is_one_more(before, &append) => {
+                    Box::pin(self.bot_games.admit_append(&self.publisher, before, append)).await?
+                }
+                append => (append, None),
+            };
+            let won = self.publisher.commit(append).await? == Verdict::Won;
             if !won {
                 self.log.refresh(cached).await?;
             }

@@ -122,7 +122,7 @@ impl Sweep {
 
         let asked = self.referee.clock.now();
         for job in visits.iter().filter_map(|it| self.bots.terms.job(&it.id, it.overdue_bot.as_ref()?, asked)) {
-            self.referee.metrics.bot_turns_requeued.increment(1);
+            self.referee.metrics.bot_turns_requeued.increment((!job.bot_only).into());
             self.bots.ask(&job);
         }
         Ok(())

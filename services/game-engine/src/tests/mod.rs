@@ -1,4 +1,5 @@
 mod appends;
+mod bot_games;
 mod bots;
 mod chat;
 mod deadlines;

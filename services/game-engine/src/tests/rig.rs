@@ -14,7 +14,7 @@ use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::*;
 use turnhall_runtime::rpc::{Encode, Format, Replies, Slot};
 use turnhall_runtime::{Clock, ids, wire};
-use turnhall_store::live::Live;
+use turnhall_store::live::{Job, Live};
 use turnhall_store::{Database, sql};
 use turnhall_testkit::{Stores, context, from_player};
 
@@ -219,17 +219,18 @@ impl Replica {
     /// Takes the bot jobs that are waiting.
     pub async fn jobs(&self) -> Vec<BotJob> {
         let (queue, mut jobs) = (self.live.bot_queue(), Vec::new());
-        // The queue keeps order, so an empty job marks its end.
-        queue.push(Vec::new());
-        loop {
-            let job = queue.pull().await;
-            let decoded = BotJob::decode(&*job.payload).unwrap();
-            queue.finish(job).await;
-            if decoded == BotJob::default() {
-                return jobs;
+        // Jobs arrive in order, so once an empty one is pulled, all before it are in the queue.
+        queue.push(Job::default());
+        let mut has_all = false;
+        while !has_all || queue.backlog().await.unwrap().all > 0 {
+            let pulled = queue.pull().await;
+            match &*pulled.job.payload {
+                [] => has_all = true,
+                payload => jobs.push(BotJob::decode(payload).unwrap()),
             }
-            jobs.push(decoded);
+            queue.finish(pulled).await;
         }
+        jobs
     }
 
     /// Answers a job, and returns whether the move was played.

@@ -1,6 +1,6 @@
 //! Deciding a loss that no move causes.
 
-use super::{Event, EventKind, Game, Phase, Refusal};
+use super::{Event, EventKind, Game, Phase, Refusal, Step};
 use crate::rules::{Outcome, Position};
 use crate::time::Moment;
 
@@ -36,6 +36,13 @@ impl Game {
             result: score_forfeit(&self.position, &self.seats_in_play(), seat, reason),
             ..Event::new(now, EventKind::Forfeited { seat, reason: reason.to_owned() })
         }
+    }
+
+    /// If `event` is a forfeit: the same, but with the other seats drawing instead of playing on.
+    pub fn ending_with_forfeit(&self, event: &Event) -> Result<Option<Step>, Refusal> {
+        let EventKind::Forfeited { seat, reason } = &event.kind else { return Ok(None) };
+        let rivals: Vec<usize> = self.seats_in_play().into_iter().filter(|other| other != seat).collect();
+        self.step(Event { result: Some(share(&self.position, &rivals, 0.5, reason)), ..event.clone() }).map(Some)
     }
 
     /// A draw between the seats that are still in play.

@@ -4,6 +4,7 @@
 //! the game after it. The engine commits the event, and anyone who folds the log gets the same game.
 
 mod absence;
+mod bot_only;
 mod bots;
 mod clock;
 mod command;

@@ -11,7 +11,7 @@ pub const DELETED: &str = "deleted";
 impl Game {
     /// A private game is for its creator, those who are seated or invited, and those who have its code.
     pub fn admit(&self, player: Option<&str>, invite_code: &str) -> Result<(), Refusal> {
-        let mut members = self.members().chain(self.setup.creator.as_deref());
+        let mut members = self.members().chain(self.setup.creator.as_deref()).chain(self.bot_only_owner());
         let admitted = self.setup.invite_code.as_deref().is_none_or(|code| code == invite_code)
             || members.any(|member| Some(member) == player);
         if admitted { Ok(()) } else { Err(Refusal::Private) }
@@ -87,6 +87,10 @@ impl Game {
 
     pub(super) fn leave(&self, player: &str, now: Moment) -> Result<Event, Refusal> {
         if self.is_empty_room() && self.setup.creator.as_deref() == Some(player) {
+            return Ok(Event::abort(now, "aborted"));
+        }
+        if self.bot_only_owner() == Some(player) {
+            self.require(&[Phase::Active, Phase::Paused])?;
             return Ok(Event::abort(now, "aborted"));
         }
         let invited = self.invitation_of(player);

@@ -33,6 +33,9 @@ pub struct Setup {
     /// Its round there, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament_round: Option<u32>,
+    /// That tournament's organiser.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub organiser: Option<String>,
 }
 
 /// Who a seat belongs to.
@@ -80,6 +83,7 @@ impl Setup {
             imported: None,
             tournament_id: None,
             tournament_round: None,
+            organiser: None,
         }
     }
 

@@ -10,7 +10,8 @@ use std::sync::Arc;
 pub use bus::{Bus, Subscription};
 pub use tails::{Tail, Tails};
 use turnhall_runtime::Lifecycle;
-pub use work_queue::{Job, WorkQueue};
+use work_queue::MemoryQueue;
+pub use work_queue::{Backlog, Job, Pulled, WorkQueue};
 
 pub use self::redis::{Redis, RedisQueue};
 
@@ -20,22 +21,32 @@ pub const OUTDATED_BOT_JOBS: &str = "outdated-bot-jobs";
 /// Where accounts gives the id of a player whose name or rating has changed.
 pub const CHANGED_PLAYERS: &str = "changed-players";
 
+/// How many of one player's turns the workers have at once: in their games against bots, and in their bot-only games.
+pub const BOT_WINDOW: usize = 32;
+pub const BOT_ONLY_WINDOW: usize = 8;
+
 /// The live state of one process: in its own memory, or shared through Redis.
 #[derive(Clone)]
 pub struct Live {
     redis: Option<Redis>,
     bus: Bus,
     bot_queue: Arc<dyn WorkQueue>,
+    bot_only_queue: Arc<dyn WorkQueue>,
 }
 
 impl Live {
     pub fn in_process() -> Self {
-        Self { redis: None, bus: Bus::default(), bot_queue: Arc::new(work_queue::MemoryQueue::default()) }
+        let [bot_queue, bot_only_queue] =
+            [BOT_WINDOW, BOT_ONLY_WINDOW].map(|window| Arc::new(MemoryQueue::new(window)));
+        Self { redis: None, bus: Bus::default(), bot_queue, bot_only_queue }
     }
 
     pub fn on_redis(redis: Redis, lifecycle: &Lifecycle) -> Self {
-        let bot_queue = Arc::new(RedisQueue::new(redis.clone(), "bot-jobs", RedisQueue::ABANDONED_AFTER, lifecycle));
-        Self { bus: self::redis::shared_bus(&redis, lifecycle), bot_queue, redis: Some(redis) }
+        let [bot_queue, bot_only_queue] =
+            [("bot-jobs", BOT_WINDOW), ("bot-only-jobs", BOT_ONLY_WINDOW)].map(|(name, window)| {
+                Arc::new(RedisQueue::new(redis.clone(), name, window, RedisQueue::ABANDONED_AFTER, lifecycle))
+            });
+        Self { bus: self::redis::shared_bus(&redis, lifecycle), bot_queue, bot_only_queue, redis: Some(redis) }
     }
 
     /// For the live state that belongs to one service.
@@ -47,7 +58,13 @@ impl Live {
         &self.bus
     }
 
+    /// Bots' turns in games with a person.
     pub fn bot_queue(&self) -> Arc<dyn WorkQueue> {
         self.bot_queue.clone()
+    }
+
+    /// The turns of games that only bots play.
+    pub fn bot_only_queue(&self) -> Arc<dyn WorkQueue> {
+        self.bot_only_queue.clone()
     }
 }

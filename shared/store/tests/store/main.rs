@@ -10,6 +10,7 @@ mod live;
 mod migrations;
 mod outbox;
 mod postgres;
+mod queue;
 mod redis_addresses;
 mod redis_faults;
 mod requests;

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use turnhall_runtime::{Lifecycle, ids};
 use turnhall_store::StoreError;
-use turnhall_store::live::{Live, RedisQueue, WorkQueue};
+use turnhall_store::live::{Job, Live, RedisQueue, WorkQueue};
 use turnhall_testkit::{Proxy, Redis, Sentinels, eventually, live_on, until};
 
 use crate::live::Listener;
+use crate::queue::job;
 
 /// Two processes, one of which listens to the other and works for it.
 pub struct Pair {
@@ -28,16 +29,16 @@ impl Pair {
     /// Waits until a message and a job get through, and a script runs.
     async fn check_working(&self) {
         self.listener.sync_with(self.sender.bus()).await;
-        let (queue, payload) = (self.receiver.bot_queue(), ids::new_id().into_bytes());
+        let (queue, awaited) = (self.receiver.bot_queue(), Job { key: ids::new_id(), ..job("ann", 0) });
         let keep_asking = until("a job to arrive", async || {
-            self.sender.bot_queue().push(payload.clone());
+            self.sender.bot_queue().push(awaited.clone());
             false
         });
         let work = async {
             loop {
-                let job = queue.pull().await;
-                let is_awaited = job.payload == payload;
-                queue.finish(job).await;
+                let pulled = queue.pull().await;
+                let is_awaited = pulled.job == awaited;
+                queue.finish(pulled).await;
                 if is_awaited {
                     break;
                 }
@@ -142,14 +143,14 @@ async fn a_failover_is_followed_after_the_sentinels_connection_went_silent() {
 async fn a_dead_workers_job_goes_to_another_and_leaves_no_trace() {
     let (redis, lifecycle) = (Redis::start(), Lifecycle::default());
     let connection = live_on(&redis.url(), &lifecycle).await.redis().unwrap().clone();
-    let worker = || RedisQueue::new(connection.clone(), "jobs", Duration::from_millis(100), &lifecycle);
+    let worker = || RedisQueue::new(connection.clone(), "jobs", 1, Duration::from_millis(100), &lifecycle);
     let (dead, heir) = (worker(), worker());
-    dead.push(b"job".into());
+    dead.push(job("ann", 0));
     drop((dead.pull().await, dead));
 
-    let job = heir.pull().await;
-    assert_eq!(job.payload, b"job");
-    heir.finish(job).await;
+    let pulled = heir.pull().await;
+    assert_eq!(pulled.job, job("ann", 0));
+    heir.finish(pulled).await;
     assert_eq!([redis.command(&["XLEN", "jobs"]), redis.command(&["XPENDING", "jobs", "workers"])], ["0", "0"]);
 }
 

@@ -1,0 +1,89 @@
+//! The limit on the bot-only games that one player has under way. They need nobody's attention, so nothing else
+//! would bound them.
+
+use std::hash::{BuildHasher, RandomState};
+
+use tokio::sync::{Mutex, MutexGuard};
+use turnhall_domain::game::{Game, Phase};
+use turnhall_runtime::Lifecycle;
+use turnhall_store::{Database, GroupRead};
+
+use super::Publisher;
+use crate::error::Error;
+use crate::log::{Append, REQUESTS};
+
+const MOST_BOT_GAMES: i64 = 20;
+const LOCKS: usize = 1024;
+const COUNT: &str = "SELECT COUNT(*) FROM games WHERE bot_owner = column1 AND bot_owner <> '' \
+                     AND state IN ('active', 'paused') AND tournament_id = ''";
+
+/// Room for one more game. Hold it until that game is committed, so that a burst cannot slip past the limit.
+pub type Place<'a> = Option<MutexGuard<'a, ()>>;
+
+pub struct BotGames {
+    database: Database,
+    counts: GroupRead,
+    locks: Vec<Mutex<()>>,
+    hasher: RandomState,
+}
+
+impl BotGames {
+    pub fn new(database: &Database, lifecycle: &Lifecycle) -> Self {
+        Self {
+            database: database.clone(),
+            counts: GroupRead::start(database.clone(), COUNT, lifecycle),
+            locks: (0..LOCKS).map(|_| Mutex::default()).collect(),
+            hasher: RandomState::new(),
+        }
+    }
+
+    /// Refuses a new game that is over the limit, unless its request has been seen before and so makes nothing.
+    pub async fn admit(&self, game: &Game, request_id: Option<&str>) -> Result<Place<'_>, Error> {
+        let Some(owner) = limited_owner(game) else { return Ok(None) };
+        match (self.reserve(owner).await?, request_id) {
+            (Some(place), _) => Ok(Some(place)),
+            (None, Some(id)) if REQUESTS.find(&self.database, owner, id).await?.is_some() => Ok(None),
+            (None, _) => Err(Error::TooManyBotGames(MOST_BOT_GAMES)),
+        }
+    }
+
+    /// Whether an append leaves its game, or the rematch that it makes, newly to bots.
+    pub fn is_one_more(before: &Game, append: &Append) -> bool {
+        limited_owner(game_under_way(append)).is_some() && (append.rematch.is_some() || !before.is_bot_only())
+    }
+
+    /// Holds such an append to the limit. A forfeit cannot be refused, so over the limit it ends the game.
+    pub async fn admit_append(
+        &self,
+        publisher: &Publisher,
+        before: &Game,
+        append: Box<Append>,
+    ) -> Result<(Box<Append>, Place<'_>), Error> {
+        match self.admit(game_under_way(&append), None).await {
+            Ok(place) => Ok((append, place)),
+            Err(refusal @ Error::TooManyBotGames(_)) => {
+                let last = before.ending_with_forfeit(&append.step.event)?.ok_or(refusal)?;
+                Ok((Box::new(publisher.next(append.cached.clone(), before, last)?), None))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn reserve(&self, owner: &str) -> Result<Place<'_>, Error> {
+        // First without the lock, so that the thousands of refusals of one import share their reads.
+        if self.counts.get(owner).await? >= MOST_BOT_GAMES {
+            return Ok(None);
+        }
+        let lock = self.locks[self.hasher.hash_one(owner) as usize % LOCKS].lock().await;
+        Ok((self.counts.get(owner).await? < MOST_BOT_GAMES).then_some(lock))
+    }
+}
+
+fn game_under_way(append: &Append) -> &Game {
+    &append.rematch.as_deref().unwrap_or(append).step.game
+}
+
+/// A tournament must finish, so its games are never refused. They take turns within their organiser's share.
+fn limited_owner(game: &Game) -> Option<&str> {
+    game.bot_only_owner().filter(|_| game.phase() != Phase::Finished && game.setup().tournament_id.is_none())
+}
