@@ -1,4 +1,5 @@
-//! Shows that the fault test can fail: it is run on a server that is broken on purpose, in one way at a time.
+//! Shows that the fault test can fail: it is run on a server that is broken on purpose, in one way at a time, both
+//! alone and as a cluster.
 
 #![cfg(test)]
 
@@ -17,25 +18,27 @@ fn the_defects_still_fit_the_source() {
 }
 
 #[test]
-#[ignore = "slow: builds the server again, and plays five runs"]
+#[ignore = "slow: builds the server again, and plays ten runs"]
 fn each_defect_fails_the_checker_and_the_same_build_passes_without() {
     let folder = tempfile::tempdir().unwrap();
     let program = copy::broken_server(folder.path());
-    for defect in DEFECTS {
-        let (passed, report) = run(&program, defect.name);
-        let is_named = report.contains(&format!("VIOLATED {}:", defect.violates));
-        assert!(!passed && is_named, "a server that {} was not caught as {}", defect.name, defect.violates);
+    for (mode, flags) in [("alone", &[][..]), ("as a cluster", &["--cluster"][..])] {
+        for defect in DEFECTS {
+            let (passed, report) = run(&program, flags, defect.name);
+            let is_named = report.contains(&format!("VIOLATED {}:", defect.violates));
+            assert!(!passed && is_named, "{mode}, a server that {} was not caught as {}", defect.name, defect.violates);
+        }
+        assert!(run(&program, flags, "has no defect").0, "{mode}, the build fails even with no defect switched on");
     }
-    assert!(run(&program, "has no defect").0, "the build fails even with no defect switched on");
 }
 
 /// A full outage and two rounds of kills. Returns whether it passed, and its report.
-fn run(program: &Path, defect: &str) -> (bool, String) {
+fn run(program: &Path, flags: &[&str], defect: &str) -> (bool, String) {
     let mut faults = Command::new(env!("CARGO_BIN_EXE_turnhall-proof"));
-    faults.args(["--rounds", "2", "--only", "kill -9", "--moves", "500", "--without-full-disk"]);
+    faults.args(flags).args(["--rounds", "2", "--only", "kill -9", "--moves", "500", "--without-full-disk"]);
     faults.arg("--binary").arg(program).arg("--evidence").arg(program.with_extension("evidence"));
     let output = faults.env(SWITCH, defect).output().unwrap();
     let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    println!("A server that {defect}:\n{report}");
+    println!("A server that {defect}, run with {flags:?}:\n{report}");
     (output.status.success(), report)
 }
