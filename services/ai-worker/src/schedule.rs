@@ -2,6 +2,7 @@
 //!
 //! Searches of one rank share the threads equally, and get only what those of better ranks leave.
 
+use std::cmp::Reverse;
 use std::time::Instant;
 
 /// How many hints may wait for each thread.
@@ -115,7 +116,9 @@ impl<T> Schedule<T> {
         let mut lanes: Vec<_> = self.threads.iter().map(Option::as_ref).enumerate().collect();
         let mut stops: Vec<_> = lanes.iter().map(|(_, running)| running.map(|it| it.search.claim.deadline)).collect();
         // Free threads first, then those that lose least by stopping.
-        lanes.sort_by_key(|(_, running)| running.map(|it| (std::cmp::Reverse(it.search.rank), it.start)));
+        lanes.sort_by_key(|(_, running)| {
+            running.map(|it| (Reverse(it.search.rank), it.search.claim.deadline, it.start))
+        });
 
         let mut ahead = 0;
         for equals in self.waiting.chunk_by(|one, other| one.0.rank == other.0.rank) {

@@ -104,7 +104,8 @@ async fn a_game_that_is_left_to_bots_counts_and_past_the_limit_ends(stores: Stor
 
 #[tokio::test]
 async fn a_rematch_that_only_bots_would_play_counts() {
-    let [engine] = Replica::linked(&Stores::embedded()).await;
+    let stores = Stores::embedded();
+    let [engine] = Replica::linked(&stores).await;
     // Ann's seat has withdrawn before the start.
     let start_position = "..../..../..../.... x -o".into();
     let game_id = create(&engine, "ann", CreateGameRequest { start_position, ..request(PARTY, "easy me easy") }).await;
@@ -168,7 +169,8 @@ async fn a_waiting_turn_is_never_queued_twice(stores: Stores) {
 
 #[tokio::test]
 async fn a_lost_turn_is_queued_again_and_the_longer_one_waits_the_less_often_it_is_looked_at() {
-    let [engine] = Replica::linked(&Stores::embedded()).await;
+    let stores = Stores::embedded();
+    let [engine] = Replica::linked(&stores).await;
     pit_bots(&engine, "ann").await.unwrap();
     let (queue, mut asked) = (engine.live.bot_only_queue(), Vec::new());
     for second in (0..=170).step_by(5) {

@@ -35,7 +35,8 @@ pub struct RedisQueue {
     idle_reader: Mutex<Option<Reader>>,
 }
 
-/// Where a queue is kept. The stream's name is the others' hash tag, so that Redis Cluster keeps them together.
+/// Where a queue is kept. The other keys begin with the stream's name, so that one pattern of an ACL covers all three,
+/// and end with it as a hash tag, so that Redis Cluster keeps them together.
 struct Keys {
     redis: Redis,
     window: usize,
@@ -74,7 +75,7 @@ impl RedisQueue {
 
     pub fn new(redis: Redis, name: &str, window: usize, abandoned_after: Duration, lifecycle: &Lifecycle) -> Self {
         let stream = name.to_owned();
-        let [jobs, places] = ["jobs", "places"].map(|part| format!("{{{stream}}}:{part}"));
+        let [jobs, places] = ["jobs", "places"].map(|part| format!("{stream}:{part}:{{{stream}}}"));
         let keys = Arc::new(Keys { redis, window, stream, jobs, places });
         let (unsent, mut waiting) = mpsc::channel(MOST_UNSENT);
         let sender = keys.clone();
