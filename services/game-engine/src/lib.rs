@@ -50,6 +50,8 @@ pub const MIGRATIONS: Migrations = Migrations {
         Migration::new(include_str!("../migrations/001_games.sql")),
         Migration::new(include_str!("../migrations/002_study_boards.sql")),
         Migration::new(include_str!("../migrations/003_pulses.sql")),
+        Migration::new(include_str!("../migrations/004_bot_games.sql")),
+        Migration::new(include_str!("../migrations/005_bot_games_indexes.sql")),
     ],
 };
 

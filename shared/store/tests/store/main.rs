@@ -15,6 +15,7 @@ mod outbox;
 mod overdue;
 mod pgbouncer;
 mod postgres;
+mod queue;
 mod redis_addresses;
 mod redis_faults;
 mod redis_sharing;
