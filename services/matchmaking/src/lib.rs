@@ -11,6 +11,7 @@ mod metrics;
 mod pairing;
 mod pool;
 mod queue;
+mod renewal;
 mod service;
 mod stand_in;
 #[cfg(test)]
@@ -26,13 +27,15 @@ use turnhall_proto::internal::v1::internal_matchmaking_service_server;
 use turnhall_proto::v1::matchmaking_service_server;
 use turnhall_runtime::Context;
 use turnhall_runtime::rpc::Routes;
+use turnhall_store::group_commit::GroupCommit;
 use turnhall_store::live::Live;
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, Migration, Migrations, Requests};
+use turnhall_store::{Database, GroupRead, Migration, Migrations, Requests};
 
 use crate::index::{MemoryIndex, PoolIndex, RedisIndex};
 use crate::matchmaker::Agenda;
 use crate::metrics::Metrics;
+use crate::renewal::Renewal;
 
 pub const MIGRATIONS: Migrations = Migrations {
     table: "matchmaking_migrations",
@@ -40,7 +43,7 @@ pub const MIGRATIONS: Migrations = Migrations {
 };
 
 const REQUESTS: Requests = Requests { table: "ticket_requests" };
-/// How often tickets are expired and every pool is paired again, since rating windows widen with time.
+/// How often tickets are expired and pools are paired again, since rating windows widen with time.
 const REVIEW_PAUSE: Duration = Duration::from_millis(500);
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
 
@@ -69,6 +72,9 @@ struct Matchmaking {
     agenda: Agenda,
     /// Games that have been decided on, until the engine has them.
     pairings: Outbox,
+    renewals: GroupCommit<Renewal>,
+    /// For each ticket that waits, its `end_time`.
+    end_times: GroupRead,
     metrics: Metrics,
 }
 
@@ -79,7 +85,20 @@ impl Matchmaking {
             Some(redis) => Box::new(RedisIndex::new(redis.clone())),
             None => Box::new(MemoryIndex::default()),
         };
-        Arc::new(Self { index, agenda: Agenda::default(), context, parts, pairings, metrics: Metrics::register() })
+        let renewal = Renewal { clock: context.clock.clone(), ticket_ttl: parts.ticket_ttl };
+        let renewals = GroupCommit::start(&parts.database, renewal, &context.lifecycle);
+        let end_time = "SELECT CASE WHEN state = 'waiting' THEN end_time END FROM tickets WHERE id = column1";
+        let end_times = GroupRead::start(parts.database.clone(), end_time, &context.lifecycle);
+        Arc::new(Self {
+            index,
+            agenda: Agenda::default(),
+            context,
+            parts,
+            pairings,
+            renewals,
+            end_times,
+            metrics: Metrics::register(),
+        })
     }
 
     fn start_chores(self: &Arc<Self>) {

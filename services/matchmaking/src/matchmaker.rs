@@ -7,6 +7,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use turnhall_runtime::telemetry::FailureLog;
@@ -18,29 +20,39 @@ use crate::ticket::{COLUMNS, Ticket};
 use crate::{Matchmaking, pairing};
 
 const PAGE: usize = 256;
+/// A round mostly waits for the stores, so several run at once.
+const CONCURRENT_ROUNDS: usize = 4;
 const TAKEN_POOL_PAUSE: Duration = Duration::from_millis(20);
 
-/// The pools that need a round, each with the tickets that have left it since the last.
+/// What each pool needs done.
 #[derive(Default)]
 pub struct Agenda {
-    pools: Mutex<HashMap<Pool, Vec<Entry>>>,
+    pools: Mutex<HashMap<Pool, Work>>,
     wake: Notify,
+}
+
+#[derive(Default)]
+pub struct Work {
+    /// A departure makes no new pair possible, so it alone needs no round.
+    pub needs_round: bool,
+    /// The tickets to take out of the index.
+    pub departures: Vec<Entry>,
 }
 
 impl Agenda {
     pub fn add(&self, pools: impl IntoIterator<Item = Pool>) {
         for pool in pools {
-            self.pools.lock().entry(pool).or_default();
+            self.pools.lock().entry(pool).or_default().needs_round = true;
             self.wake.notify_one();
         }
     }
 
-    pub fn take(&self) -> HashMap<Pool, Vec<Entry>> {
+    pub fn take(&self) -> HashMap<Pool, Work> {
         std::mem::take(&mut self.pools.lock())
     }
 
     pub fn add_departure(&self, ticket: &Ticket) {
-        self.pools.lock().entry(ticket.pool.clone()).or_default().push(ticket.entry());
+        self.pools.lock().entry(ticket.pool.clone()).or_default().departures.push(ticket.entry());
         self.wake.notify_one();
     }
 }
@@ -50,16 +62,21 @@ impl Matchmaking {
         let (mut database, mut index) = (FailureLog::new("pairing"), FailureLog::new("the pools' index"));
         loop {
             self.agenda.wake.notified().await;
-            let pools = self.agenda.take();
+            let (rounds, removals): (Vec<_>, Vec<_>) =
+                self.agenda.take().into_iter().partition(|(_, work)| work.needs_round);
+            let served = stream::iter(rounds).map(|(pool, work)| self.serve_on_any_index(pool, work));
             let mut taken = Vec::new();
-            for (pool, departures) in pools {
-                match index.note(self.serve(&pool, &departures).await) {
-                    Some(true) => {}
-                    Some(false) => taken.push(pool),
-                    // The shared index is failing, so this round builds its own in memory.
-                    None => _ = database.note(self.round(&MemoryIndex::default(), &pool, String::new()).await),
+            for (pool, shared, own) in served.buffer_unordered(CONCURRENT_ROUNDS).collect::<Vec<_>>().await {
+                if index.note(shared) == Some(false) {
+                    taken.push(pool);
+                }
+                if let Some(outcome) = own {
+                    database.note(outcome);
                 }
             }
+            // A round finds out an entry that is left behind, so a failure here costs little.
+            let removed = join_all(removals.iter().map(|(pool, work)| self.index.remove(pool, &work.departures))).await;
+            removed.into_iter().for_each(|outcome| _ = index.note(outcome));
             if !taken.is_empty() {
                 // Another matchmaker has these pools, but its round may have missed the newest tickets, so try again.
                 tokio::time::sleep(TAKEN_POOL_PAUSE).await;
@@ -68,14 +85,29 @@ impl Matchmaking {
         }
     }
 
-    /// Expires tickets, and puts every pool with a ticket on the agenda, since windows widen with no new arrival.
+    /// Expires tickets, and puts the pools that could have a pair on the agenda, since windows widen with no new
+    /// arrival. Any client can make a new pool, so one with a single ticket must cost no round.
     pub async fn review(self: Arc<Self>) -> Result<(), StoreError> {
         self.expire(sql!("1 = 1")).await?;
         self.seat_stand_ins().await?;
-        let pools: Vec<(String,)> =
-            self.parts.database.fetch(sql!("SELECT DISTINCT pool FROM tickets WHERE state = 'waiting'")).await?;
+        let crowded = sql!("SELECT pool FROM tickets WHERE state = 'waiting' GROUP BY pool HAVING COUNT(*) > 1");
+        let pools: Vec<(String,)> = self.parts.database.fetch(crowded).await?;
         self.agenda.add(pools.iter().filter_map(|(pool,)| Pool::parse(pool)));
         Ok(())
+    }
+
+    /// Gives the pool back with the outcome on the shared index and, if that failed, on an index of the round's own.
+    async fn serve_on_any_index(
+        &self,
+        pool: Pool,
+        work: Work,
+    ) -> (Pool, Result<bool, StoreError>, Option<Result<(), StoreError>>) {
+        let shared = self.serve(&pool, &work.departures).await;
+        let own = match shared {
+            Ok(_) => None,
+            Err(_) => Some(self.round(&MemoryIndex::default(), &pool, String::new()).await),
+        };
+        (pool, shared, own)
     }
 
     /// Returns false if another matchmaker has the pool.

@@ -1,9 +1,10 @@
 //! A ticket's life, as its player sees it: joining, waiting and leaving.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
+use turnhall_domain::time::Moment;
 use turnhall_runtime::ids;
 use turnhall_store::live::Subscription;
 use turnhall_store::{Requests, Sql, StoreError, row, sql};
@@ -28,7 +29,10 @@ pub struct Changes {
 
 impl Changes {
     pub async fn next(&self) {
-        let _ = tokio::time::timeout(self.poll, self.wake.notified()).await;
+        // All readers poll at the same instants, so that their reads and renewals are grouped.
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        let passed = START.elapsed().as_nanos().checked_rem(self.poll.as_nanos()).unwrap_or(0);
+        let _ = tokio::time::timeout(self.poll - Duration::from_nanos(passed as u64), self.wake.notified()).await;
     }
 }
 
@@ -72,6 +76,14 @@ impl Matchmaking {
         let ticket = self.keep_alive(player_id, id).await?;
         let forgotten = ticket.is_final() && ticket.end_time + READABLE_FOR < self.context.clock.now();
         if forgotten { Err(Error::TicketNotFound(id.to_owned())) } else { Ok(ticket) }
+    }
+
+    /// Like [`Self::read`], and cheaper while the ticket waits.
+    pub async fn read_again(&self, player_id: &str, ticket: Ticket) -> Result<Ticket, Error> {
+        match self.end_times.get(&ticket.id).await? {
+            0 => self.read(player_id, &ticket.id).await,
+            end_time => self.renew(player_id, Ticket { end_time: Moment(end_time), ..ticket }).await,
+        }
     }
 
     pub async fn leave(&self, player_id: &str, id: &str) -> Result<Ticket, Error> {
@@ -133,17 +145,20 @@ impl Matchmaking {
     }
 
     async fn keep_alive(&self, player_id: &str, id: &str) -> Result<Ticket, Error> {
-        let ticket = self.load(player_id, id).await?;
+        self.renew(player_id, self.load(player_id, id).await?).await
+    }
+
+    async fn renew(&self, player_id: &str, ticket: Ticket) -> Result<Ticket, Error> {
         let (now, ttl) = (self.context.clock.now(), self.parts.ticket_ttl);
         // The ticket is extended only once a tenth of its time has passed, so that most reads write nothing.
         if ticket.state != State::Waiting || ticket.end_time.since(now) > ttl - ttl / 10 {
             return Ok(ticket);
         }
-        let extend = "UPDATE tickets SET end_time = $1 WHERE id = $2 AND state = 'waiting' AND end_time > $3";
-        if self.parts.database.execute(sql!(extend, now + ttl, id, now)).await? == 0 {
-            self.expire(sql!("id = $1", id)).await?;
+        if let Some(end_time) = self.renewals.submit(ticket.id.clone(), |_, _| {}).await? {
+            return Ok(Ticket { end_time, ..ticket });
         }
-        self.load(player_id, id).await
+        self.expire(sql!("id = $1", &ticket.id)).await?;
+        self.load(player_id, &ticket.id).await
     }
 
     async fn load(&self, player_id: &str, id: &str) -> Result<Ticket, Error> {

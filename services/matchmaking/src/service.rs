@@ -69,7 +69,7 @@ impl MatchmakingService for Service {
             let mut sent = None;
             loop {
                 let ended = ticket.is_final();
-                let shown = Some(matchmaking.shown(ticket));
+                let shown = Some(matchmaking.shown(ticket.clone()));
                 if shown != sent {
                     sent.clone_from(&shown);
                     yield shown;
@@ -78,7 +78,7 @@ impl MatchmakingService for Service {
                     break;
                 }
                 changes.next().await;
-                ticket = matchmaking.read(&player_id, &ticket_id).await?;
+                ticket = matchmaking.read_again(&player_id, ticket).await?;
             }
         };
         // A message with no ticket is the heartbeat.

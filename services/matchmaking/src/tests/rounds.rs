@@ -10,7 +10,11 @@ use super::rig::{Rig, TICKET_TTL, WINDOW, chess, pool};
 use crate::pool::Pool;
 use crate::ticket::State;
 
-on_both_back_ends!(rounds_pair_as_a_plain_scan_does, only_tickets_of_one_pool_meet);
+on_both_back_ends!(
+    rounds_pair_as_a_plain_scan_does,
+    only_tickets_of_one_pool_meet,
+    a_ticket_alone_in_its_pool_costs_no_round_to_wait_or_to_expire
+);
 
 struct Waiting {
     player: String,
@@ -61,8 +65,8 @@ async fn rounds_pair_as_a_plain_scan_does(stores: Stores) {
         }
         rig.clock.advance(TICKET_TTL);
         rig.one.clone().review().await.unwrap();
-        for (pool, departures) in rig.one.agenda.take() {
-            rig.one.serve(&pool, &departures).await.unwrap();
+        for (pool, work) in rig.one.agenda.take() {
+            rig.one.serve(&pool, &work.departures).await.unwrap();
         }
     }
 }
@@ -119,4 +123,20 @@ async fn tickets_are_matched_while_the_index_is_frozen_or_down_and_after_it_is_b
         assert_eq!(rig.state("bob", &bob).await, State::Matched);
         assert_eq!(rig.engine.take_pairs(), [["ann", "bob"]]);
     }
+}
+
+async fn a_ticket_alone_in_its_pool_costs_no_round_to_wait_or_to_expire(stores: Stores) {
+    let rig = Rig::new(&stores).await;
+    for number in 0..20 {
+        rig.one.join(&format!("guest{number}"), pool(&format!("game{number}")), 1500, None, None).await.unwrap();
+    }
+    rig.join("ann", 1000).await;
+    rig.join("bob", 2000).await;
+    let rounds_of_a_review = async || {
+        rig.other.clone().review().await.unwrap();
+        Vec::from_iter(rig.other.agenda.take().into_iter().filter(|(_, work)| work.needs_round).map(|(pool, _)| pool))
+    };
+    assert_eq!(rounds_of_a_review().await, [chess()]);
+    rig.clock.advance(TICKET_TTL);
+    assert_eq!(rounds_of_a_review().await, []);
 }

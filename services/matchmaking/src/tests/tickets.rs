@@ -16,6 +16,7 @@ use crate::ticket::State;
 
 on_both_back_ends!(
     reading_keeps_a_ticket_alive_and_does_not_revive_it,
+    watchers_that_poll_together_each_renew_their_own_ticket_or_learn_of_its_end,
     a_repeated_join_gives_its_first_ticket_even_after_that_ended,
     a_ticket_is_its_players_alone_and_for_one_pool,
     an_ended_ticket_is_kept_for_a_while_and_then_forgotten,
@@ -126,4 +127,19 @@ async fn a_ticket_whose_game_cannot_start_expires_and_frees_its_player(stores: S
         assert_eq!((ended.state, &*ended.game_id), (State::Expired, ""));
     }
     assert_eq!(rig.join("ann", 1500).await.state, State::Waiting);
+}
+
+async fn watchers_that_poll_together_each_renew_their_own_ticket_or_learn_of_its_end(stores: Stores) {
+    let rig = Rig::new(&stores).await;
+    let lapsed = rig.join("ann", 1500).await;
+    rig.clock.advance(TICKET_TTL / 2);
+    let (left, waiting) = (rig.join("bob", 1500).await, rig.join("cy", 1500).await);
+    rig.one.leave("bob", &left.id).await.unwrap();
+    rig.clock.advance(TICKET_TTL / 2);
+    let polls =
+        [("ann", lapsed), ("bob", left), ("cy", waiting)].map(|(player, ticket)| rig.other.read_again(player, ticket));
+    let polled = futures_util::future::try_join_all(polls).await.unwrap();
+    assert_eq!(Vec::from_iter(polled.iter().map(|it| it.state)), [State::Expired, State::Cancelled, State::Waiting]);
+    assert_eq!(polled[2].end_time, rig.clock.now() + TICKET_TTL);
+    assert_eq!(rig.one.read("cy", &polled[2].id).await.unwrap(), polled[2]);
 }
