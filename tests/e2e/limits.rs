@@ -192,3 +192,23 @@ async fn a_stranger_who_guesses_a_password_is_slowed_and_does_not_lock_its_owner
         assert_eq!(post("sessions", owner, "correct horse").await, 200);
     }
 }
+
+#[tokio::test]
+async fn a_player_has_a_quota_and_new_guests_get_an_address_no_more_than_its_daily_storage() {
+    let turnhall = InProcess::start(&[("rate-limits", "storage-address=2500/24h"), ("storage-quota", "1")]).await;
+    let tags: String = (0..100).map(|number| format!("[Tag{number} \"{}\"]\n", "x".repeat(250))).collect();
+    let file = json!({"text": format!("{tags}\n1. e4 1-0\n\n").repeat(40)});
+    let guest =
+        async || Wire::new(Transport::Grpc, turnhall.server.address()).with_token(turnhall.guest().await.token());
+    let table = turnhall.table(json!({})).await;
+    let first = guest().await;
+    assert_eq!(reason(&first, "ImportGames", file.clone()).await, "");
+    assert_eq!(reason(&first, "CreateGame", json!({"gameType": "chess"})).await, "STORAGE_FULL");
+    for expected in ["", "", LIMITED] {
+        assert_eq!(reason(&guest().await, "ImportGames", file.clone()).await, expected);
+    }
+    assert_eq!(reason(&guest().await, "CreateGame", json!({"gameType": "chess"})).await, LIMITED);
+    table.play("e4 e5").await;
+    turnhall.pass(12 * 60 * 60 * 1000);
+    assert_eq!(reason(&guest().await, "CreateGame", json!({"gameType": "chess"})).await, "");
+}

@@ -54,6 +54,7 @@ pub const MIGRATIONS: Migrations = Migrations {
     steps: &[
         Migration::new(include_str!("../migrations/001_players.sql")),
         Migration::new(include_str!("../migrations/002_limits_and_prompts.sql")),
+        Migration::new(include_str!("../migrations/003_inviters.sql")),
     ],
 };
 

@@ -9,12 +9,18 @@ use turnhall_runtime::{Lifecycle, ids};
 use turnhall_store::{Database, GroupRead};
 
 use crate::error::Error;
-use crate::log::{Append, REQUESTS, Verdict};
+use crate::log::{Append, CachedGame, REQUESTS, Verdict};
 use crate::names::Names;
 use crate::referee::Referee;
 
 const MOST_OPEN_ROOMS: i64 = 20;
 const ROOM_LOCKS: usize = 1024;
+
+pub enum Stored {
+    New(Arc<CachedGame>),
+    /// The game with this id exists already.
+    Before(String),
+}
 
 pub struct Creation {
     database: Database,
@@ -49,27 +55,40 @@ impl Creation {
     ) -> Result<(String, Arc<Game>), Error> {
         let Referee { log, publisher, presence, .. } = &*self.referee;
         let creator = step.game.setup().creator.clone();
-        let mut _lock = None;
+        if let Some(creator) = &creator {
+            self.unless_repeat(publisher.quota.check(creator).await, creator, request_id.as_deref()).await?;
+        }
+        match self.store(id, step, request_id).await? {
+            Stored::New(created) => {
+                let cached = log.keep(created).await?;
+                presence.note_creation(&cached, creator.as_deref());
+                Ok((cached.id.clone(), cached.game()))
+            }
+            Stored::Before(id) => log.current(&id).await.map(|game| (id, game)),
+        }
+    }
+
+    /// Like [`Self::create`], but leaves the game out of the cache, and the quota to the caller.
+    pub async fn store(&self, id: String, step: Step, request_id: Option<String>) -> Result<Stored, Error> {
+        let publisher = &self.referee.publisher;
+        let creator = step.game.setup().creator.clone();
+        let (mut _lock, mut earlier_rooms) = (None, 0);
         if let Some(creator) = creator.as_deref().filter(|_| step.game.phase() == Phase::Waiting) {
             self.check_invitations(&step.game).await?;
             _lock = Some(self.room_locks[self.hasher.hash_one(creator) as usize % ROOM_LOCKS].lock().await);
-            self.check_open_rooms(creator, request_id.as_deref()).await?;
+            earlier_rooms = self.open_rooms.get(creator).await?;
+            let room = if earlier_rooms < MOST_OPEN_ROOMS { Ok(()) } else { Err(Error::TooManyRooms(MOST_OPEN_ROOMS)) };
+            self.unless_repeat(room, creator, request_id.as_deref()).await?;
         }
 
-        let creation_request = creator.clone().zip(request_id);
-        let append = Box::new(Append { creation_request, ..publisher.first(id.clone(), step) });
+        let creation_request = creator.zip(request_id);
+        let append = Box::new(Append { creation_request, earlier_rooms, ..publisher.first(id.clone(), step) });
         let created = append.cached.clone();
-        let existing = match publisher.commit(append).await? {
-            Verdict::Won => {
-                let cached = log.keep(created).await?;
-                presence.note_creation(&cached, creator.as_deref());
-                return Ok((id, cached.game()));
-            }
-            Verdict::Lost => id,
-            Verdict::MadeBefore(earlier) => earlier,
-        };
-        let game = log.current(&existing).await?;
-        Ok((existing, game))
+        Ok(match publisher.commit(append).await? {
+            Verdict::Won => Stored::New(created),
+            Verdict::Lost => Stored::Before(id),
+            Verdict::MadeBefore(earlier) => Stored::Before(earlier),
+        })
     }
 
     async fn check_invitations(&self, game: &Game) -> Result<(), Error> {
@@ -82,16 +101,16 @@ impl Creation {
         }
     }
 
-    async fn check_open_rooms(&self, creator: &str, request_id: Option<&str>) -> Result<(), Error> {
-        if self.open_rooms.get(creator).await? < MOST_OPEN_ROOMS {
-            return Ok(());
+    /// A repeated request makes nothing, so no limit refuses it.
+    async fn unless_repeat(
+        &self,
+        check: Result<(), Error>,
+        creator: &str,
+        request_id: Option<&str>,
+    ) -> Result<(), Error> {
+        match request_id.filter(|_| check.is_err()) {
+            Some(request_id) if REQUESTS.find(&self.database, creator, request_id).await?.is_some() => Ok(()),
+            _ => check,
         }
-        // A repeat opens nothing.
-        if let Some(request_id) = request_id
-            && REQUESTS.find(&self.database, creator, request_id).await?.is_some()
-        {
-            return Ok(());
-        }
-        Err(Error::TooManyRooms(MOST_OPEN_ROOMS))
     }
 }

@@ -25,6 +25,7 @@ use crate::metrics::{self, Metrics};
 use crate::names::Names;
 use crate::presence::Presence;
 use crate::pulse::Pulse;
+use crate::quota::Quota;
 use crate::referee::{Bots, Publisher, Referee, Sweep};
 use crate::removals::Removals;
 use crate::settings::Settings;
@@ -71,12 +72,14 @@ impl Engine {
         let pulse = Arc::new(Pulse::load(database.clone(), clock.clone()).await?);
         let presence = Presence::new(&live, clock.clone(), pulse.clone());
 
+        let quota = Quota::new(&database, clock, settings.storage_quota, lifecycle);
         let bots = Bots::new(&live, BotTerms { think_time: settings.bot_think_time, epoch: epoch.clone() });
         let publisher = Arc::new(Publisher {
             log: log.clone(),
             followed: followed.clone(),
             previews: previews.clone(),
             outboxes,
+            quota,
             bots: bots.clone(),
             bus: bus.clone(),
             registry: registry.clone(),
@@ -121,12 +124,12 @@ impl Engine {
             }),
             removals: Arc::new(Removals {
                 retries: Outbox::new(database.clone(), clock.clone(), Outboxes::TABLE, "removals"),
-                database,
+                database: database.clone(),
                 referee: referee.clone(),
                 deletion: deletion.clone(),
                 chat: chat.clone(),
             }),
-            imports: Imports::new(creation.clone(), registry.clone(), settings),
+            imports: Imports::new(database.clone(), referee.clone(), creation.clone(), settings),
             exports: Exports { log: log.clone(), names: names.clone() },
             context,
             registry,
@@ -150,6 +153,7 @@ impl Engine {
         lifecycle.repeat("the check of watched chats", CHECK_PAUSE, self.chat.clone(), Chat::check);
         lifecycle.repeat("writing previews", PREVIEW_PAUSE, publisher.previews.clone(), Previews::flush);
         lifecycle.repeat("deleting old games", TIDY_PAUSE, self.retention.clone(), Retention::delete_old_games);
+        lifecycle.repeat("expiring storage use", TIDY_PAUSE, publisher.quota.clone(), Quota::forget_expired);
         let forget_old = async |(database, clock, pulse): (Database, Clock, Arc<Pulse>)| {
             REQUESTS.forget_old(&database, clock.now()).await?;
             pulse.forget_old_outages().await

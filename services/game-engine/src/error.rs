@@ -23,6 +23,14 @@ pub enum Error {
     TooManyRooms(i64),
     #[error("You have sent {0} messages in this game, which is the limit.")]
     ChatFull(i64),
+    #[error(
+        "You have used your {} MB of storage. Delete imports or practice boards with DeleteGame. Other games and chat \
+         stop counting after 30 days.",
+        .0 / 1_000_000
+    )]
+    StorageFull(u64),
+    #[error("The server is busy with other imports. Try again.")]
+    TooManyImports,
     #[error(transparent)]
     BadFile(#[from] BadFile),
     #[error("Too much is happening in this game at once. Try again.")]

@@ -10,6 +10,7 @@
 //! | `referee` | Decides commands and deadlines, and publishes each committed step |
 //! | `presence`, `pulse`, `names` | Who is there, whether the server was reachable, and what players are called |
 //! | `log` | Events in SQL, and the cache of folded games |
+//! | `quota` | What each player has stored, and may store |
 //! | `effects` | What follows from a step |
 //! | `view` | A game as those outside may see it |
 
@@ -28,6 +29,7 @@ mod metrics;
 mod names;
 mod presence;
 mod pulse;
+mod quota;
 mod referee;
 mod removals;
 mod settings;
@@ -49,6 +51,8 @@ pub const MIGRATIONS: Migrations = Migrations {
     steps: &[
         Migration::new(include_str!("../migrations/001_games.sql")),
         Migration::new(include_str!("../migrations/002_study_boards.sql")),
+        Migration::new(include_str!("../migrations/003_storage_and_categories.sql")),
+        Migration::new(include_str!("../migrations/004_list_indexes.sql")),
     ],
 };
 

@@ -14,6 +14,8 @@ pub struct Settings {
     pub room_ttl: Duration,
     /// How long a game is kept after its end, unless that is for ever.
     pub retention: Option<Duration>,
+    /// The bytes that each player may store, unless there is no limit.
+    pub storage_quota: Option<u64>,
 }
 
 impl Settings {

@@ -119,6 +119,10 @@ impl Rpc {
         self.route.map_or(DEFAULT_REQUEST_LIMIT, |route| route.request_limit)
     }
 
+    pub fn stores(&self) -> bool {
+        self.route.is_some_and(|route| route.stores)
+    }
+
     pub fn class(&self) -> Option<Class> {
         self.route?.class
     }

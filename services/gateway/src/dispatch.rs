@@ -13,6 +13,7 @@ use turnhall_runtime::{Lifecycle, Reason, error};
 use crate::api::{Api, Rpc};
 use crate::guard::{Guard, Lanes};
 use crate::holder::Holder;
+use crate::rates::Rule;
 use crate::settings::Settings;
 use crate::{json, protobuf};
 
@@ -96,7 +97,13 @@ impl Dispatcher {
     /// The reply of a unary RPC, which `render` puts in its transport's form. It is answered even while the server is
     /// stopping.
     pub async fn unary(&self, call: &Call, render: impl FnOnce(Bytes) -> Bytes) -> Result<Bytes, Status> {
+        // Anyone can become many guests, each with a quota. A request and its reply are about as large as what they store.
+        let storage = call.rpc.stores().then(|| [(Rule::StorageAddress, call.address.clone())]);
+        storage.as_ref().map(|keys| self.guard().counters.check(keys)).transpose()?;
         let Answer::Reply(reply) = self.answer(call).await? else { return Err(wrong_kind()) };
+        if let Some(keys) = &storage {
+            self.guard().counters.count_many(keys, (call.message.len() + reply.len()).div_ceil(1000) as u32);
+        }
         if reply.len() > if matches!(call.encoding, Encoding::Protobuf) { LARGEST_REPLY } else { LARGEST_JSON_REPLY } {
             return Err(error::explained(Status::out_of_range("the reply is too large")));
         }

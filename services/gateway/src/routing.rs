@@ -25,12 +25,12 @@ pub const ROUTES: &[Route] = &[
     get("/v1/notifications", "AccountService/ListNotifications"),
     post("/v1/notifications/read", "AccountService/MarkNotificationsRead"),
     //
-    post("/v1/tickets", "MatchmakingService/JoinQueue"),
+    post("/v1/tickets", "MatchmakingService/JoinQueue").storing(),
     get("/v1/tickets/{ticket_id}", "MatchmakingService/GetTicket"),
     delete("/v1/tickets/{ticket_id}", "MatchmakingService/LeaveQueue"),
     //
     get("/v1/game-types", "GameService/ListGameTypes"),
-    post("/v1/games", "GameService/CreateGame"),
+    post("/v1/games", "GameService/CreateGame").storing(),
     get("/v1/games", "GameService/ListGames"),
     get("/v1/games/{game_id}", "GameService/GetGame"),
     delete("/v1/games/{game_id}", "GameService/DeleteGame"),
@@ -43,15 +43,15 @@ pub const ROUTES: &[Route] = &[
     post("/v1/games/{game_id}/claim-draw", "GameService/ClaimDraw"),
     post("/v1/games/{game_id}/undo", "GameService/Undo"),
     post("/v1/games/{game_id}/redo", "GameService/Redo"),
-    post("/v1/games/{game_id}/chat", "GameService/SendChatMessage").limited_as(Class::Chat),
+    post("/v1/games/{game_id}/chat", "GameService/SendChatMessage").limited_as(Class::Chat).storing(),
     get("/v1/games/{game_id}/chat", "GameService/ListChatMessages"),
     get("/v1/games/{game_id}/export", "GameService/ExportGame"),
-    post("/v1/games/import", "GameService/ImportGames").taking_a_file().limited_as(Class::Import),
+    post("/v1/games/import", "GameService/ImportGames").taking_a_file().limited_as(Class::Import).storing(),
     //
-    post("/v1/tournaments", "TournamentService/CreateTournament"),
+    post("/v1/tournaments", "TournamentService/CreateTournament").storing(),
     get("/v1/tournaments", "TournamentService/ListTournaments"),
     get("/v1/tournaments/{tournament_id}", "TournamentService/GetTournament"),
-    post("/v1/tournaments/{tournament_id}/join", "TournamentService/JoinTournament"),
+    post("/v1/tournaments/{tournament_id}/join", "TournamentService/JoinTournament").storing(),
     post("/v1/tournaments/{tournament_id}/withdraw", "TournamentService/WithdrawTournament"),
     post("/v1/tournaments/{tournament_id}/start", "TournamentService/StartTournament"),
     post("/v1/tournaments/{tournament_id}/cancel", "TournamentService/CancelTournament"),
@@ -92,6 +92,8 @@ pub struct Route {
     pub starts_session: bool,
     /// The rate limits that it has besides those of every call.
     pub class: Option<Class>,
+    /// Whether it adds to what is stored, and so counts against its address's `storage-address` limit.
+    pub stores: bool,
 }
 
 const fn get(path: &'static str, rpc: &'static str) -> Route {
@@ -113,7 +115,7 @@ const fn delete(path: &'static str, rpc: &'static str) -> Route {
 impl Route {
     const fn new(verb: Method, path: &'static str, rpc: &'static str) -> Self {
         let request_limit = DEFAULT_REQUEST_LIMIT;
-        Self { verb, path, rpc, request_limit, has_body: false, starts_session: false, class: None }
+        Self { verb, path, rpc, request_limit, has_body: false, starts_session: false, class: None, stores: false }
     }
 
     const fn with_body(mut self) -> Self {
@@ -128,6 +130,11 @@ impl Route {
 
     const fn starting_a_session(mut self) -> Self {
         self.starts_session = true;
+        self
+    }
+
+    const fn storing(mut self) -> Self {
+        self.stores = true;
         self
     }
 

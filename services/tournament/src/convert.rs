@@ -8,7 +8,7 @@ use crate::event::{Entrant, Event, Match};
 use crate::header::Header;
 
 /// How many standings and boards a tournament carries itself.
-const MOST_SHOWN: usize = 100;
+pub const MOST_SHOWN: usize = 100;
 
 /// A tournament without its standings and boards.
 pub fn summary(header: &Header) -> v1::Tournament {

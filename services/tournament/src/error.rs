@@ -28,6 +28,11 @@ pub enum Error {
     NotOrganiser(&'static str),
     #[error("You have {0} tournaments open or running. Finish or cancel one first.")]
     TooManyTournaments(i64),
+    #[error(
+        "Your tournaments have used your {} MB of storage. Each stops counting 30 days after it was created.",
+        .0 / 1_000_000
+    )]
+    StorageFull(u64),
     #[error("The tournament has finished.")]
     Finished,
     #[error("The tournament was cancelled.")]

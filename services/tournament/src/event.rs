@@ -14,7 +14,8 @@ use crate::header::Header;
 use crate::outcome::Outcome;
 use crate::{Director, settings};
 
-type EntrantRow = (String, String, String, i64, i64, String, i64);
+pub const ENTRANT_COLUMNS: &str = "id, player_id, bot, rating, rounds_missed, withdrawal, entry_version";
+pub type EntrantRow = (String, String, String, i64, i64, String, i64);
 type BoardRow = (i64, String, String, String, i64);
 type GameRow = (String, i64, i64, String, String);
 
@@ -93,9 +94,7 @@ impl Director {
         let boards = self.database.fetch(boards.then("ORDER BY round, number")).await?;
         let games = of_it("SELECT id, round, board, first_id, state FROM tournament_games");
         let games = self.database.fetch(games.then("ORDER BY round, board, number")).await?;
-        let entrants = of_it(
-            "SELECT id, player_id, bot, rating, rounds_missed, withdrawal, entry_version FROM tournament_entrants",
-        );
+        let entrants = of_it("FROM tournament_entrants").after(&["SELECT", ENTRANT_COLUMNS]);
         let entrants = self.database.fetch(entrants).await?;
         let removed = self.removals(&header.id).await?;
         let assemble = move || Event::assemble(header, entrants, boards, games, removed).map(Arc::new);
@@ -104,7 +103,7 @@ impl Director {
 }
 
 impl Event {
-    fn assemble(
+    pub fn assemble(
         header: Header,
         mut entrant_rows: Vec<EntrantRow>,
         boards: Vec<BoardRow>,

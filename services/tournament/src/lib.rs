@@ -15,6 +15,7 @@ mod header;
 mod notices;
 mod organising;
 mod outcome;
+mod overview;
 mod reading;
 mod removals;
 mod request;
@@ -49,6 +50,7 @@ pub const MIGRATIONS: Migrations = Migrations {
     steps: &[
         Migration::new(include_str!("../migrations/001_tournaments.sql")),
         Migration::new(include_str!("../migrations/002_entries_and_schedules.sql")),
+        Migration::new(include_str!("../migrations/003_entry_indexes.sql")),
     ],
 };
 
@@ -59,6 +61,7 @@ const ROWS_AT_ONCE: usize = 1000;
 const CACHED_ROWS: u64 = 500_000;
 /// Few, so that the cache has few shards, each with room for the largest event.
 const CACHED_EVENTS: usize = 64;
+const CACHED_OVERVIEWS: usize = 512;
 /// How often the cache is emptied. It has an entry for each version, so most entries are soon out of date.
 const CACHE_LIFETIME: Duration = Duration::from_secs(60);
 const SWEEP_PAUSE: Duration = Duration::from_millis(100);
@@ -72,6 +75,8 @@ pub struct Parts {
     pub bus: Bus,
     /// How long a tournament is kept after its end, unless that is for ever.
     pub retention: Option<Duration>,
+    /// The bytes that each organiser's recent tournaments may take, unless there is no limit.
+    pub storage_quota: Option<u64>,
 }
 
 /// Starts one replica on a migrated database.
@@ -95,6 +100,7 @@ pub fn start(context: Context, parts: Parts) -> Routes {
         director.clone(),
         async |it: Arc<Director>| {
             it.events.retain(|_, _| false);
+            it.overviews.retain(|_, _| false);
             Ok::<_, Infallible>(())
         },
     );
@@ -115,6 +121,8 @@ struct Director {
     registry: Registry,
     /// By id and version, so that all readers of a change share one read.
     events: Cache<(String, i64), Arc<Event>, BySize>,
+    overviews: Cache<String, overview::Slot>,
+    storage_quota: Option<u64>,
     /// The newest version of each tournament that is watched here.
     versions: Tails,
     /// The tournaments that this replica is advancing now.
@@ -125,11 +133,13 @@ struct Director {
 }
 
 impl Director {
-    fn new(context: Context, Parts { database, registry, bus, .. }: Parts) -> Arc<Self> {
+    fn new(context: Context, Parts { database, registry, bus, storage_quota, .. }: Parts) -> Arc<Self> {
         let [pairings, call_offs, notices] = ["games", "call-offs", "notifications"]
             .map(|to| Outbox::new(database.clone(), context.clock.clone(), "tournament_outbox", to));
         Arc::new(Self {
             events: Cache::with_weighter(CACHED_EVENTS, CACHED_ROWS, BySize),
+            overviews: Cache::new(CACHED_OVERVIEWS),
+            storage_quota,
             versions: Tails::new(bus, "tournament"),
             advancing: Mutex::default(),
             context,

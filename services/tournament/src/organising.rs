@@ -1,5 +1,7 @@
 //! What an organiser does: creating, starting and cancelling.
 
+use std::time::Duration;
+
 use turnhall_domain::time::Moment;
 use turnhall_pairing::{Entrant, Refusal, Tournament};
 use turnhall_proto::v1::{StartTournamentRequest, TournamentState};
@@ -11,10 +13,16 @@ use crate::Director;
 use crate::change::Change;
 use crate::error::Error;
 use crate::header::Header;
-use crate::settings::{self, Settings};
+use crate::settings::{self, DAY, Settings};
 
 /// Open or running, for each organiser.
 const MOST_UNFINISHED: i64 = 10;
+/// An organiser cannot delete a tournament, so it counts against their quota only for this long.
+const COUNTED_FOR: Duration = DAY.saturating_mul(30);
+/// More than its row takes, which keeps the rows that a check adds up few.
+const TOURNAMENT_BYTES: i64 = 25_000;
+/// For an entry, and again for each round.
+const ENTRANT_BYTES: i64 = 200;
 
 impl Director {
     /// `settings` have been checked.
@@ -39,6 +47,7 @@ impl Director {
             settings,
         };
         let id = header.id.clone();
+        let room = self.check_quota(organiser_id).await;
         let mut change = Change::new(self, self.database.begin().await?, header);
         let lock = "INSERT INTO tournament_organisers (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET id = excluded.id";
         change.transaction.execute(sql!(lock, organiser_id)).await?;
@@ -48,6 +57,7 @@ impl Director {
         }
         // Only now, so that a repeated request is not refused for being late.
         settings::check_start_time(&change.header.settings, now)?;
+        room?;
         let count = "SELECT COUNT(*) FROM tournaments WHERE organiser_id = $1 AND state IN ('open', 'running')";
         let (unfinished,): (i64,) =
             change.transaction.fetch_optional(sql!(count, organiser_id)).await?.unwrap_or_default();
@@ -55,6 +65,16 @@ impl Director {
             return Err(Error::TooManyTournaments(MOST_UNFINISHED));
         }
         Ok(change.commit().await?)
+    }
+
+    /// A tournament that exists is never stopped by the quota, since others play in it.
+    async fn check_quota(&self, organiser_id: &str) -> Result<(), Error> {
+        let Some(most) = self.storage_quota else { return Ok(()) };
+        let used = "SELECT CAST(COALESCE(SUM($1 + $2 * entrant_count * (round + 1)), 0) AS BIGINT) FROM tournaments \
+                    WHERE organiser_id = $3 AND create_time > $4";
+        let used = sql!(used, TOURNAMENT_BYTES, ENTRANT_BYTES, organiser_id, self.context.clock.now() - COUNTED_FOR);
+        let (used,): (i64,) = self.database.fetch_optional(used).await?.unwrap_or_default();
+        if used.unsigned_abs() < most { Ok(()) } else { Err(Error::StorageFull(most)) }
     }
 
     pub async fn start(&self, player_id: &str, request: StartTournamentRequest) -> Result<Header, Error> {

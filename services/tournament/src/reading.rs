@@ -7,7 +7,7 @@ use futures_util::Stream;
 use turnhall_proto::v1::*;
 use turnhall_runtime::ids;
 use turnhall_runtime::paging::Page;
-use turnhall_store::StoreError;
+use turnhall_store::{StoreError, sql};
 
 use crate::error::Error;
 use crate::event::Event;
@@ -24,22 +24,27 @@ impl Director {
         Header::from_row(row.ok_or_else(|| Error::NotFound(id.to_owned()))?)
     }
 
-    /// A tournament, for a viewer who may see it.
-    pub async fn admitted(&self, viewer: Option<&str>, id: &str, invite_code: &str) -> Result<Arc<Event>, Error> {
-        let event = self.event(self.header(id).await?).await?;
-        let is_viewer = |player_id: &str| Some(player_id) == viewer;
-        let admitted = event.header.lets_in(viewer, invite_code)
-            || event.entrants.iter().any(|entrant| is_viewer(&entrant.player_id));
-        match viewer {
-            _ if admitted => Ok(event),
-            // A removed player may still look, because the notification of their removal links to the tournament.
-            Some(player_id) if self.was_removed(id, player_id).await? => Ok(event),
-            _ => Err(Error::Private),
+    /// A tournament's header, for a viewer who may see it.
+    pub async fn admit(&self, viewer: Option<&str>, id: &str, invite_code: &str) -> Result<Header, Error> {
+        let header = self.header(id).await?;
+        if header.lets_in(viewer, invite_code) {
+            return Ok(header);
+        }
+        let player_id = viewer.ok_or(Error::Private)?;
+        let entry =
+            sql!("SELECT id FROM tournament_entrants WHERE player_id = $1 AND tournament_id = $2", player_id, id);
+        // A removed player may still look, because the notification of their removal links to the tournament.
+        match self.database.fetch_optional::<(String,)>(entry).await?.is_some()
+            || self.was_removed(id, player_id).await?
+        {
+            true => Ok(header),
+            false => Err(Error::Private),
         }
     }
 
-    pub async fn shown(&self, header: Header) -> Result<Option<Tournament>, Error> {
-        Ok(Some(convert::tournament(&*self.event(header).await?)))
+    /// The whole tournament, for such a viewer.
+    pub async fn admitted(&self, viewer: Option<&str>, id: &str, invite_code: &str) -> Result<Arc<Event>, Error> {
+        self.event(self.admit(viewer, id, invite_code).await?).await
     }
 
     pub async fn list(
@@ -120,10 +125,10 @@ impl Director {
         viewer: Option<&str>,
         request: WatchTournamentRequest,
     ) -> Result<impl Stream<Item = Result<Tournament, Error>> + use<>, Error> {
-        let first = self.admitted(viewer, &request.tournament_id, &request.invite_code).await?;
+        let first = self.admit(viewer, &request.tournament_id, &request.invite_code).await?;
         // A change between that read and this is found by the next check.
-        let mut tail = self.versions.follow(&first.header.id);
-        let mut shown = convert::tournament(&first);
+        let mut tail = self.versions.follow(&first.id);
+        let mut shown = self.shown(first).await?.unwrap_or_default();
         Ok(async_stream::try_stream! {
             loop {
                 let (version, is_over) = (shown.version, shown.end_time.is_some());
@@ -133,8 +138,8 @@ impl Director {
                 }
                 tokio::time::sleep(WATCH_PACE).await;
                 tail.next_after(version.into()).await;
-                let event = self.at_least(&request.tournament_id, tail.newest()).await?;
-                shown = convert::tournament(&event);
+                let id = &request.tournament_id;
+                shown = self.overview(id, tail.newest(), self.header(id)).await?;
             }
         })
     }
@@ -142,12 +147,6 @@ impl Director {
     /// Finds the changes whose announcements were lost.
     pub async fn check_watched(self: Arc<Self>) -> Result<(), StoreError> {
         self.versions.check(&self.database, "SELECT id, version FROM tournaments WHERE id IN").await
-    }
-
-    /// Every watcher of a change asks for the same version, and only the first reads anything.
-    async fn at_least(&self, id: &str, version: i64) -> Result<Arc<Event>, Error> {
-        let read = async { self.load(self.header(id).await?).await };
-        self.events.get_or_insert_async(&(id.to_owned(), version), read).await
     }
 }
 

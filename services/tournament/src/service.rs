@@ -14,8 +14,8 @@ use turnhall_runtime::ids;
 use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
 
+use crate::Director;
 use crate::request::read_settings;
-use crate::{Director, convert};
 
 pub struct Service(pub Arc<Director>);
 
@@ -30,8 +30,8 @@ impl TournamentService for Service {
 
     async fn get_tournament(&self, request: Request<GetTournamentRequest>) -> Reply<GetTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let event = self.0.admitted(caller.player_id(), &request.tournament_id, &request.invite_code).await?;
-        Ok(Response::new(GetTournamentResponse { tournament: Some(convert::tournament(&event)) }))
+        let header = self.0.admit(caller.player_id(), &request.tournament_id, &request.invite_code).await?;
+        Ok(Response::new(GetTournamentResponse { tournament: self.0.shown(header).await? }))
     }
 
     async fn list_tournaments(&self, request: Request<ListTournamentsRequest>) -> Reply<ListTournamentsResponse> {

@@ -19,6 +19,7 @@ impl From<Error> for Status {
             Error::Private => Reason::TournamentPrivate.because(error),
             Error::NotOrganiser(_) => Reason::NotOrganiser.because(error),
             Error::TooManyTournaments(_) => Reason::TooManyTournaments.because(error),
+            Error::StorageFull(quota) => Reason::StorageFull.with_facts(error, [("limit", quota.to_string())]),
             Error::Finished | Error::Cancelled => Reason::TournamentOver.because(error),
             Error::Started | Error::Withdrew | Error::RemovedAfterStart => Reason::EntriesClosed.because(error),
             Error::RemovedBeforeStart => Reason::RemovedFromTournament.because(error),

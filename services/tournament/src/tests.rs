@@ -14,11 +14,11 @@ use turnhall_proto::v1::*;
 use turnhall_runtime::{Clock, wire};
 use turnhall_store::outbox::RelayError;
 use turnhall_store::{row, sql};
-use turnhall_testkit::{Stores, answering, context, on_both_back_ends};
+use turnhall_testkit::{Stores, answering, context, on_both_back_ends, postgres_rows_read, sqlite_plan};
 
 use crate::request::read_settings;
 use crate::settings::Settings;
-use crate::{Director, MIGRATIONS, Parts, action};
+use crate::{Director, MIGRATIONS, Parts, action, convert, overview};
 
 on_both_back_ends!(
     a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board,
@@ -34,8 +34,12 @@ on_both_back_ends!(
     seeds_follow_the_order_of_entry_whatever_the_ids,
     a_double_round_robin_keeps_the_schedule_that_it_was_created_with,
     a_start_time_must_be_ahead_but_a_late_repeat_succeeds,
+    an_entry_is_answered_as_the_whole_field_would_be_without_reading_it,
+    a_late_entry_is_answered_likewise_if_it_ranks_below_those_shown,
+    an_organisers_tournaments_count_against_their_quota_for_thirty_days,
 );
 
+const QUOTA: u64 = 1_000_000;
 const BOSS: &str = "boss";
 const MINUTE: Duration = Duration::from_secs(60);
 const INSTANT: Duration = Duration::from_millis(1);
@@ -78,7 +82,13 @@ impl Rig {
             let (database, live) = (stores.migrated(&MIGRATIONS).await, stores.live(&context.lifecycle).await);
             Director::new(
                 context,
-                Parts { database, registry: Registry::standard(), bus: live.bus().clone(), retention: None },
+                Parts {
+                    database,
+                    registry: Registry::standard(),
+                    bus: live.bus().clone(),
+                    retention: None,
+                    storage_quota: Some(QUOTA),
+                },
             )
         };
         let (one, other) = (replica().await, replica().await);
@@ -112,6 +122,25 @@ impl Rig {
         let mut change = self.one.change(&self.id).await.unwrap();
         change.transaction.execute(sql!("UPDATE tournament_entrants SET player_id = id, bot = ''")).await.unwrap();
         change.commit().await.unwrap();
+    }
+
+    /// Enters people with assorted ratings.
+    async fn fill(&self, people: usize) {
+        let mut change = self.one.change(&self.id).await.unwrap();
+        let (first, round) = (change.header.entrant_count, change.header.round);
+        let entrant = |n: usize| row![&self.id, format!("e{n}"), format!("p{n}"), "", 1000 + n * 37 % 50, round, "", 0];
+        change.insert("tournament_entrants", (first..first + people).map(entrant).collect()).await.unwrap();
+        change.header.entrant_count += people;
+        change.commit().await.unwrap();
+    }
+
+    /// Enters a bot, checks the reply against the whole event, and returns whether the reply took reading that.
+    async fn entry_reads_the_field(&self, level: &str) -> bool {
+        let request = JoinTournamentRequest { tournament_id: self.id.clone(), bot: level.into(), ..Default::default() };
+        let (header, _) = self.other.join(BOSS, request).await.unwrap();
+        let shown = self.one.shown(header.clone()).await.unwrap().unwrap();
+        assert_eq!(shown, convert::tournament(&self.other.load(header.clone()).await.unwrap()));
+        self.one.events.get(&(header.id, header.version)).is_some()
     }
 
     /// The notices of one kind that wait in the outbox.
@@ -382,4 +411,68 @@ async fn a_start_time_must_be_ahead_but_a_late_repeat_succeeds(stores: Stores) {
     rig.clock.advance(INSTANT);
     assert_eq!(create("first").await.unwrap().id, rig.id);
     assert_eq!(Status::from(create("second").await.unwrap_err()).message(), "`startTime` must be in the future.");
+}
+
+async fn an_entry_is_answered_as_the_whole_field_would_be_without_reading_it(stores: Stores) {
+    for format in ["knockout", "swiss"] {
+        let rig = Rig::new(&stores, Clock::manual(), format, 0, Settings::default()).await;
+        rig.fill(98).await;
+        for level in ["easy", "hard", "medium", "easy", "hard", "hard"] {
+            assert!(!rig.entry_reads_the_field(level).await);
+        }
+        rig.fill(2000).await;
+        assert!(!rig.entry_reads_the_field("easy").await);
+
+        let (database, query) = (&rig.one.database, overview::select_top_seeds(&rig.id));
+        if database.is_shared() {
+            stores.postgres().sql("ANALYZE");
+            let (rows, plan) = postgres_rows_read(database, query).await;
+            assert_eq!(rows, 100.0, "{plan}");
+        } else {
+            let plan = sqlite_plan(database, query).await;
+            assert!(matches!(&plan[..], [step] if step.contains("tournament_entrants_by_seed")), "{plan:?}");
+        }
+    }
+}
+
+async fn a_late_entry_is_answered_likewise_if_it_ranks_below_those_shown(stores: Stores) {
+    for half_point_bye in [false, true] {
+        let settings = Settings { late_entry: true, half_point_bye, ..Default::default() };
+        let rig = Rig::new(&stores, Clock::manual(), "swiss", 2, settings).await;
+        rig.fill(200).await;
+        rig.start().await;
+        let boards = rig.settle().await.boards;
+        // Half a point leads until there are results.
+        assert_eq!(rig.entry_reads_the_field("easy").await, half_point_bye);
+        let report = |board: &Board| GameReport {
+            tournament_id: rig.id.clone(),
+            game_id: board.game_ids[0].clone(),
+            scores: vec![1.0, 0.0],
+            no_show: false,
+        };
+        for (finished, is_read) in [(&boards[..30], half_point_bye), (&boards[30..], false)] {
+            rig.one.record(finished.iter().map(report).collect()).await.unwrap();
+            assert!(rig.entry_reads_the_field("easy").await);
+            assert_eq!(rig.entry_reads_the_field("easy").await, is_read);
+        }
+    }
+}
+
+async fn an_organisers_tournaments_count_against_their_quota_for_thirty_days(stores: Stores) {
+    let settings = Settings { request_id: "first".into(), ..Default::default() };
+    let rig = Rig::new(&stores, Clock::manual(), "swiss", 0, settings).await;
+    let settings = rig.one.header(&rig.id).await.unwrap().settings;
+    let create =
+        |organiser: &'static str, request_id: &'static str| rig.other.create(organiser, settings.clone(), request_id);
+    rig.fill(4500).await;
+    for _ in 0..3 {
+        rig.one.cancel(BOSS, &create(BOSS, "").await.unwrap().id).await.unwrap();
+    }
+    let refusal = Status::from(create(BOSS, "").await.unwrap_err());
+    assert_eq!(turnhall_runtime::Reason::of(&refusal), Some(turnhall_runtime::Reason::StorageFull));
+    assert_eq!(create(BOSS, "first").await.unwrap().id, rig.id);
+    create("another", "").await.unwrap();
+    rig.start().await;
+    rig.clock.advance(30 * crate::settings::DAY);
+    create(BOSS, "").await.unwrap();
 }

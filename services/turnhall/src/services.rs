@@ -47,7 +47,7 @@ impl Supplies {
         context: &Context,
         database: Option<&Database>,
     ) -> Result<Routes, StartError> {
-        let Self { settings: Settings { keys, play, retention, .. }, stores, .. } = self;
+        let Self { settings: Settings { keys, play, retention, storage_quota, .. }, stores, .. } = self;
         let (context, registry, live) = (context.clone(), self.registry.clone(), stores.live.clone());
         let database = || database.cloned().ok_or_else(|| StartError::flag("database-url", "is missing"));
         Ok(match service {
@@ -92,6 +92,7 @@ impl Supplies {
                     lag_allowance: play.lag_allowance,
                     room_ttl: play.room_ttl,
                     retention: *retention,
+                    storage_quota: *storage_quota,
                 };
                 let parts = turnhall_game_engine::Parts { database: database()?, registry, live, settings };
                 turnhall_game_engine::start(context, parts).await.map_err(StartError::new)?
@@ -102,6 +103,7 @@ impl Supplies {
                     registry,
                     bus: live.bus().clone(),
                     retention: *retention,
+                    storage_quota: *storage_quota,
                 };
                 turnhall_tournament::start(context, parts)
             }

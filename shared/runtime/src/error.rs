@@ -86,6 +86,7 @@ reasons! {
     TooManyRooms "TOO_MANY_ROOMS" FailedPrecondition,
     CannotAbort "CANNOT_ABORT" FailedPrecondition,
     CannotDelete "CANNOT_DELETE" FailedPrecondition,
+    StorageFull "STORAGE_FULL" FailedPrecondition,
 
     OfferNotFound "OFFER_NOT_FOUND" NotFound,
     OfferNotAllowed "OFFER_NOT_ALLOWED" FailedPrecondition,
@@ -213,6 +214,11 @@ pub fn rate_limited(cause: impl std::fmt::Display, limit: &str, wait: Duration) 
     metrics::counter!(description: "Refusals by a rate limit", "turnhall_rate_limited_total", &labels).increment(1);
     let message = format!("{cause} Try again in {} s.", wait.as_millis().div_ceil(1000));
     Reason::RateLimited.with_delay(message, [("limit", limit.to_owned())], Some(wait))
+}
+
+/// Refuses a call for which there should be room after `wait`.
+pub fn overloaded_for(cause: impl ToString, wait: Duration) -> Status {
+    Reason::Overloaded.with_delay(cause, [], Some(wait))
 }
 
 pub fn shutting_down() -> Status {

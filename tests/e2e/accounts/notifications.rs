@@ -158,3 +158,26 @@ async fn a_second_device_follows_reads_and_renames() {
     bob.ok("UpdatePlayer", json!({"playerId": "me", "name": "Babbage"})).await;
     await_update("/player/name", json!("Babbage")).await;
 }
+
+#[tokio::test]
+async fn invitations_that_are_made_and_withdrawn_in_a_flood_do_not_push_out_a_real_one() {
+    let site = Site::start().await;
+    let (friend, pest, bob) = (site.guest().await, site.guest().await, site.guest().await);
+    let real = friend.invite(&bob).await;
+    bob.await_notifications(1).await;
+    let pester = async |_| {
+        let id = pest.invite(&bob).await;
+        for _ in 0..2 {
+            pest.ok("LeaveGame", json!({"gameId": id})).await;
+        }
+    };
+    for _ in 0..7 {
+        futures_util::future::join_all((0..10).map(pester)).await;
+    }
+    until("the inbox to be trimmed", async || {
+        let kept = bob.pages("ListNotifications", json!({"pageSize": 100}), "notifications").await;
+        kept[0]["sequence"] == 211 && kept.len() < 211
+    })
+    .await;
+    await_unread(&bob, &real, &["invitation"]).await;
+}

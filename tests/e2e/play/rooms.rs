@@ -174,3 +174,22 @@ async fn a_friend_starts_no_first_move_timer_for_a_host_who_is_away() {
         assert_eq!(moment(game.deadline) - turnhall.now(), allowed, "{settings}");
     }
 }
+
+#[tokio::test]
+async fn an_invitation_that_is_never_accepted_leaves_the_history_of_the_one_invited() {
+    let turnhall = InProcess::start(&[]).await;
+    let players = [turnhall.guest().await, turnhall.guest().await];
+    let invite =
+        async || players[0].open(json!({"seats": [{"playerId": "me"}, {"playerId": players[1].id}]})).await.unwrap().id;
+    let accepted = script(&players, &invite().await, "1: join, e4 e5, 1: resign").await.id;
+    script(&players, &invite().await, "1: leave").await;
+    script(&players, &invite().await, "0: leave, 0: leave").await;
+    let ignored = invite().await;
+    assert_eq!(players[1].games().await.len(), 2);
+    turnhall.pass(HOUR);
+    assert_eq!(result(&players[1].game(&ignored).await), (NO_SCORES, "expired"));
+    for filter in [json!({"playerId": "me"}), json!({"playerId": players[0].id, "opponentId": "me"})] {
+        let listed = players[1].call::<ListGamesRequest>(filter).await.unwrap().games;
+        assert_eq!(Vec::from_iter(listed.iter().map(|game| &game.id)), [&accepted]);
+    }
+}

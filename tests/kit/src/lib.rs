@@ -7,6 +7,7 @@
 
 mod certificates;
 mod help;
+mod plans;
 mod port;
 mod postgres;
 mod process;
@@ -22,6 +23,7 @@ mod wait;
 
 pub use certificates::Certificates;
 pub use help::commands_in;
+pub use plans::{postgres_rows_read, sqlite_plan};
 pub use port::Port;
 pub use postgres::Postgres;
 pub use process::{Process, run};

@@ -57,6 +57,8 @@ const SENTENCES: Partial<Record<string, string>> = {
   NOTHING_TO_UNDO: "There is no move to undo.",
   NOTHING_TO_REDO: "There is no move to redo.",
   CHAT_FULL: "You have sent as many messages as one game takes.",
+  STORAGE_FULL:
+    "Your storage is full. Delete study boards to make room. Other games, chat and tournaments stop counting after 30 days.",
   MESSAGE_TOO_LARGE: "That is too much to send at once. Split it into smaller parts.",
   INTERNAL: "Something went wrong on the server. Please try again.",
 };

@@ -9,6 +9,12 @@ const MOST_KEPT = 200;
 
 export const useInbox = () => useShared(inbox);
 
+/** Only read ones make room. The server limits the unread, and chooses them so that a flood pushes out no other. */
+function add(notification: Notification) {
+  const all = [...inbox.get(), notification];
+  inbox.set(all.filter(({ read }, index) => !read || index >= all.length - MOST_KEPT));
+}
+
 function showAsRead(isRead: (sequence: number) => boolean) {
   inbox.set(inbox.get().map((it) => (!it.read && isRead(it.sequence) ? { ...it, read: true } : it)));
 }
@@ -17,7 +23,7 @@ function showAsRead(isRead: (sequence: number) => boolean) {
 export async function watchInbox(signal: AbortSignal): Promise<void> {
   signal.addEventListener("abort", () => inbox.set([]));
   for await (const { update } of client.accounts.watchNotifications({ includeChanges: true }, { signal })) {
-    if (update.case === "notification") inbox.set([...inbox.get(), update.value].slice(-MOST_KEPT));
+    if (update.case === "notification") add(update.value);
     if (update.case === "unread") showAsRead((sequence) => !update.value.sequences.includes(sequence));
     if (update.case === "player") noteName(client.session.get()?.playerId ?? "me", update.value);
   }

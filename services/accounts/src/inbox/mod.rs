@@ -1,5 +1,6 @@
 //! Each player's notifications: numbered, stored, and streamed by cursor.
 
+mod eviction;
 mod follower;
 mod notices;
 mod table;
@@ -18,11 +19,13 @@ use turnhall_store::live::Tails;
 use turnhall_store::{Database, Sql, StoreError, sql};
 
 use self::follower::Follower;
-use self::table::{MOST_KEPT, NEWEST};
+use self::table::NEWEST;
 use crate::changes::Changes;
 use crate::error::Error;
 use crate::players::Account;
 use crate::requests::{RequestKey, Requests};
+
+const MOST_MARKED: usize = 1000;
 
 /// What players do with their notifications: list them, follow them and mark them as read.
 pub struct Inbox {
@@ -57,10 +60,10 @@ impl Inbox {
         through_sequence: i32,
         request: Option<RequestKey>,
     ) -> Result<i32, Error> {
-        if sequences.len() > MOST_KEPT as usize {
+        if sequences.len() > MOST_MARKED {
             return Err(Error::invalid_field(
                 "sequences",
-                format!("must have at most {MOST_KEPT} entries, which is all that are kept"),
+                format!("must have at most {MOST_MARKED} entries, which is more than are kept"),
             ));
         }
         let through = if sequences.is_empty() && through_sequence == 0 { i32::MAX } else { through_sequence };

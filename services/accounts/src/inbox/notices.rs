@@ -6,7 +6,7 @@
 //! A prompt is a notification that calls its player to a game. It is marked as read when a later event of that game
 //! causes another notice for them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -16,20 +16,22 @@ use turnhall_proto::v1::Notification;
 use turnhall_store::live::Tails;
 use turnhall_store::{Database, StoreError, Transaction, Value, row, sql};
 
+use super::eviction::{self, Stored};
 use super::table::{MOST_KEPT, NEWEST};
 use crate::changes::Changes;
 use crate::error::Error;
 use crate::players::{Account, DELETED};
 
-const PLAYERS_PER_TRIM: usize = 256;
+/// A trim reads the whole inbox, so a full one is trimmed only once for this many new notifications.
+const TRIM_STEP: i64 = 100;
+const DELETED_AT_ONCE: usize = 1000;
 
 pub struct Notices {
     database: Database,
     tails: Arc<Tails>,
     changes: Arc<Changes>,
-    /// The players who have too many notifications, each with the last sequence to delete. If this is lost, their
-    /// next notification puts them back.
-    overfull: Mutex<BTreeMap<String, i64>>,
+    /// The players whose inboxes are due for a trim. If this is lost, their next trim makes up for it.
+    overfull: Mutex<BTreeSet<String>>,
 }
 
 /// A notification that is not stored yet.
@@ -61,7 +63,8 @@ impl Notices {
         let fresh = number(&mut transaction, drafts, players.keys()).await?;
         let mut outdated = causes.outdate_stored_prompts(&mut transaction).await?;
         if !fresh.is_empty() {
-            let columns = "(player_id, sequence, notice_id, read, content, prompt_game_id, prompt_sequence)";
+            let columns =
+                "(player_id, sequence, notice_id, read, content, prompt_game_id, prompt_sequence, inviter_id)";
             let insert = sql!("INSERT INTO notifications").then(columns).rows(fresh.iter().map(Fresh::row));
             transaction.execute(insert).await?;
         }
@@ -74,29 +77,37 @@ impl Notices {
 
         fresh.iter().for_each(|it| self.tails.announce(it.player_id, it.sequence, &it.content));
         self.changes.announce(changed);
-        let overfull = fresh.iter().filter(|it| it.sequence > MOST_KEPT);
-        self.overfull.lock().extend(overfull.map(|it| (it.player_id.to_owned(), it.sequence - MOST_KEPT)));
+        let overfull = fresh.iter().filter(|it| it.sequence > MOST_KEPT && it.sequence % TRIM_STEP == 1);
+        self.overfull.lock().extend(overfull.map(|it| it.player_id.to_owned()));
         Ok(())
     }
 
     /// Deletes the notifications that newer ones have pushed out since the last call.
     pub async fn trim(self: Arc<Self>) -> Result<(), StoreError> {
-        let overfull = Vec::from_iter(std::mem::take(&mut *self.overfull.lock()));
-        for players in overfull.chunks(PLAYERS_PER_TRIM) {
-            let old = "DELETE FROM notifications WHERE (player_id, sequence) IN (SELECT player_id, sequence FROM (";
-            let old = sql!(old).rows(players.iter().map(|(player_id, last)| row![player_id, *last]));
-            let old = old.then(") AS overfull JOIN notifications ON player_id = column1 AND sequence <= column2)");
+        let (overfull, mut old) = (std::mem::take(&mut *self.overfull.lock()), Vec::new());
+        for player_id in &overfull {
+            let read = "SELECT sequence, inviter_id, CASE WHEN read = 0 THEN prompt_sequence ELSE 0 END \
+                        FROM notifications WHERE player_id = $1";
+            let stored = |(sequence, inviter_id, prompt): (i64, String, i64)| Stored {
+                sequence,
+                inviter_id,
+                awaits_answer: prompt > 0,
+            };
+            let inbox = self.database.fetch(sql!(read, player_id)).await?.into_iter().map(stored).collect();
+            old.extend(eviction::evicted(inbox).into_iter().map(|sequence| (player_id, sequence)));
+        }
+        for old in old.chunks(DELETED_AT_ONCE) {
+            let keys = self.database.rows(old.iter().map(|&(player_id, sequence)| row![player_id, sequence]));
+            let Some(keys) = keys else { continue };
+            let players: BTreeSet<&String> = old.iter().map(|&(player_id, _)| player_id).collect();
+            let delete = sql!("DELETE FROM notifications WHERE (player_id, sequence) IN (SELECT * FROM").and(keys);
             let mut transaction = self.database.begin().await?;
-            Account::lock_all(&mut transaction, players.iter().map(player_of)).await?;
-            transaction.execute(old).await?;
+            Account::lock_all(&mut transaction, players.into_iter()).await?;
+            transaction.execute(delete.then(")")).await?;
             transaction.commit().await?;
         }
         Ok(())
     }
-}
-
-fn player_of((player_id, _): &(String, i64)) -> &String {
-    player_id
 }
 
 /// One notification for each notice and player, with no sequence yet.
@@ -145,9 +156,12 @@ fn prompt_of(notice: &Notice) -> Option<&GameMoment> {
 }
 
 impl Fresh<'_> {
-    fn row(&self) -> [Value; 7] {
+    fn row(&self) -> [Value; 8] {
         let (game_id, event) = prompt_of(self.notice).map_or(("", 0), |it| (it.game_id.as_str(), it.sequence));
-        row![self.player_id, self.sequence, &self.notice.id, self.read, self.content.as_slice(), game_id, event]
+        let Notice { id, invited_ids, inviter_id, .. } = self.notice;
+        let inviter_id =
+            if invited_ids.iter().any(|invited| invited == self.player_id) { inviter_id.as_str() } else { "" };
+        row![self.player_id, self.sequence, id, self.read, self.content.as_slice(), game_id, event, inviter_id]
     }
 }
 

@@ -2,16 +2,17 @@
 
 use turnhall_store::{Sql, StoreError, Transaction, sql};
 
-/// For each player.
+/// For each player, and as many again about invitations.
 pub const MOST_KEPT: i64 = 200;
 /// Players with the sequences of their newest notifications. It ends with `IN`.
 pub const NEWEST: &str =
     "SELECT id, (SELECT COALESCE(MAX(sequence), 0) FROM notifications WHERE player_id = id) FROM players WHERE id IN";
 
-/// Selects from a player's newest [`MOST_KEPT`]. The table may also hold older ones that are about to be deleted.
+/// Selects from a player's notifications. The table may also hold old ones that are about to be deleted.
 pub fn select(columns: &'static str, player_id: &str) -> Sql {
-    let rest = "FROM notifications WHERE player_id = $1 \
-                AND sequence > (SELECT MAX(sequence) FROM notifications WHERE player_id = $1) - $2";
+    let rest = "FROM notifications WHERE player_id = $1 AND (inviter_id <> '' OR sequence > COALESCE(( \
+                SELECT sequence FROM notifications WHERE player_id = $1 AND inviter_id = '' \
+                ORDER BY sequence DESC LIMIT 1 OFFSET $2), 0))";
     sql!(rest, player_id, MOST_KEPT).after(&["SELECT", columns])
 }
 

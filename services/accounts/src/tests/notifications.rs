@@ -21,6 +21,7 @@ fn notice(number: i32) -> Notice {
 on_both_back_ends!(
     a_notice_sent_to_two_replicas_is_stored_once_and_streamed_with_no_announcement,
     only_the_newest_two_hundred_are_shown_and_the_rest_are_then_deleted,
+    a_flood_of_invitations_pushes_out_neither_a_real_one_nor_anything_else,
     a_stream_hears_of_prompts_that_a_notification_outdates_though_no_version_is_written,
     a_prompt_is_read_once_its_game_moves_on_and_a_stream_hears_of_it_with_no_announcement,
 );
@@ -112,4 +113,38 @@ async fn a_prompt_is_read_once_its_game_moves_on_and_a_stream_hears_of_it_with_n
     one.notices.store(&[answer(4, "g", 3), answer(5, "h", 3)]).await.unwrap();
     other.inbox.clone().check().await.unwrap();
     assert_eq!(unread.next().await.unwrap(), [3]);
+}
+
+async fn a_flood_of_invitations_pushes_out_neither_a_real_one_nor_anything_else(stores: Stores) {
+    let [accounts, _] = replicas(&stores).await;
+    accounts.enrol(["ann"]).await;
+    let about_invitation = |number: i32, game: i32, inviter: &str| Notice {
+        cause: Some(GameMoment { game_id: game.to_string(), sequence: if number == game { 1 } else { 2 } }),
+        prompt: number == game,
+        invited_ids: vec!["ann".into()],
+        inviter_id: inviter.into(),
+        ..notice(number)
+    };
+    accounts.notices.store(&[notice(1), about_invitation(2, 2, "friend")]).await.unwrap();
+    // One guest who withdraws each invitation, a few who leave theirs open, and many with one each.
+    let withdrawn = (1000..1420).map(|number| about_invitation(number, number - number % 2, "pest"));
+    let open = (2000..2300).map(|number| about_invitation(number, number, &format!("pest {}", number % 15)));
+    let late_friend = [about_invitation(3, 3, "another friend")];
+    let crowd = (3000..3300).map(|number| about_invitation(number, number, &format!("guest {number}")));
+    for flood in [Vec::from_iter(withdrawn), open.chain(late_friend).collect(), crowd.collect()] {
+        accounts.notices.store(&flood).await.unwrap();
+        accounts.notices.clone().trim().await.unwrap();
+    }
+
+    let (mut games, mut token) = (Vec::new(), String::new());
+    loop {
+        let page = accounts.inbox.list("ann", true, &Page::new(100, &token).unwrap()).await.unwrap();
+        games.extend(page.notifications.into_iter().map(|it| it.game_id));
+        token = page.next_page_token;
+        if token.is_empty() {
+            break;
+        }
+    }
+    assert_eq!(games.len(), 202, "one of the others, two hundred invitations, and the newest");
+    assert!(["1", "2", "3"].iter().all(|real| games.iter().any(|game| game == real)), "{games:?}");
 }

@@ -1,5 +1,6 @@
 //! ImportGames, whose reply reports on each game of a file.
 
+use futures_util::TryStreamExt;
 use tonic::Status;
 use turnhall_domain::record::{BadGame, Problem};
 use turnhall_proto::v1::import_games_request::File;
@@ -35,18 +36,24 @@ pub async fn import(
         None => Vec::new(),
     };
 
-    let (mut games, mut problems) = (Vec::new(), Vec::new());
-    for (number, imported) in (1..).zip(engine.imports.import(file, importer, request_id.as_deref()).await?) {
-        match imported {
-            Imported::Made { id, game, warning } => {
-                games.push(engine.log.view(&id, &game).game(Detail::default()));
-                problems.extend(warning.map(|warning| ImportProblem { imported: true, ..import_problem(&warning) }));
+    let (mut games, mut problems, mut number) = (Vec::new(), Vec::new(), 0);
+    let mut batches = std::pin::pin!(engine.imports.import(file, importer, request_id.as_deref()));
+    while let Some(batch) = batches.try_next().await? {
+        let first = games.len();
+        for imported in batch {
+            number += 1;
+            match imported {
+                Imported::Made { id, game, warning } => {
+                    games.push(engine.log.view(&id, &game).game(Detail::default()));
+                    problems
+                        .extend(warning.map(|warning| ImportProblem { imported: true, ..import_problem(&warning) }));
+                }
+                Imported::Unreadable(bad) => problems.push(import_problem(&bad)),
+                Imported::Refused(error) => problems.push(import_refusal(number, &error.into())),
             }
-            Imported::Unreadable(bad) => problems.push(import_problem(&bad)),
-            Imported::Refused(error) => problems.push(import_refusal(number, &error.into())),
         }
+        engine.names.fill(&mut games[first..]).await;
     }
-    engine.names.fill(&mut games).await;
     Ok(ImportGamesResponse { games, problems })
 }
 

@@ -1,13 +1,18 @@
 //! The one place where an [`Error`] becomes a status.
 
+use std::time::Duration;
+
 use tonic::Status;
 use turnhall_domain::game::{LogError, Refusal};
 use turnhall_domain::record::BadFile;
-use turnhall_runtime::error::{explained, internal};
+use turnhall_runtime::error::{explained, internal, overloaded_for};
 use turnhall_runtime::{Reason, wire};
 
 use crate::error::Error;
 use crate::imports::MOST_GAMES;
+
+/// Long enough for a large import to end, since each try sends the whole file.
+const IMPORT_RETRY_DELAY: Duration = Duration::from_secs(2);
 
 impl From<Error> for Status {
     fn from(error: Error) -> Self {
@@ -17,6 +22,8 @@ impl From<Error> for Status {
             Error::PlayerNotFound(_) => Reason::PlayerNotFound.because(error),
             Error::TooManyRooms(_) => Reason::TooManyRooms.because(error),
             Error::ChatFull(_) => Reason::ChatFull.because(error),
+            Error::StorageFull(quota) => Reason::StorageFull.with_facts(error, [("limit", quota.to_string())]),
+            Error::TooManyImports => overloaded_for(error, IMPORT_RETRY_DELAY),
             Error::BadFile(BadFile::TooLarge) => Reason::MessageTooLarge.because(error),
             Error::BadFile(BadFile::TooManyGames) => Reason::MessageTooLarge
                 .because(format!("The file has more than {MOST_GAMES} games. Split it into smaller files.")),

@@ -17,6 +17,7 @@ use turnhall_store::{Database, StoreError};
 
 use crate::error::Error;
 use crate::log::{Followed, REQUESTS};
+use crate::quota::Charge;
 use crate::referee::Referee;
 
 /// For each person in each game.
@@ -59,6 +60,8 @@ impl Chat {
             text: text.to_owned(),
             create_time: Some(wire::timestamp(now)),
         };
+        // A repeat stores nothing, so this is heeded only once the request is known to be new.
+        let room = self.referee.publisher.quota.check(player_id).await;
         let mut transaction = self.database.begin().await?;
         message.sequence = table::insert(&mut transaction, game_id, &message, now).await?;
         // A request id has no control characters, so this key is no CreateGame's.
@@ -74,6 +77,10 @@ impl Chat {
         }
         if table::count_sent(&mut transaction, game_id, player_id).await? > MOST_MESSAGES {
             return Err(Error::ChatFull(MOST_MESSAGES));
+        }
+        room?;
+        if let Some(charge) = Charge::store(&self.database, [Charge::of_chat(player_id, text, now)]) {
+            transaction.execute(charge).await?;
         }
         transaction.commit().await?;
         self.tails.announce(game_id, message.sequence.into(), &message.encode_to_vec());

@@ -1,5 +1,6 @@
 //! Deleting games: at their owner's wish, with their owner's account, or by age.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use turnhall_domain::game::Refusal;
@@ -8,11 +9,16 @@ use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
 
 use crate::error::{Error, contained};
 use crate::log::REQUESTS;
+use crate::quota::Charge;
 use crate::referee::{Referee, Via};
 
 /// Few, since a game may be thousands of rows and appends wait behind a write on SQLite.
 const GAMES_AT_ONCE: usize = 50;
 const TABLES_BY_GAME: [&str; 3] = ["game_events", "game_players", "chat_messages"];
+/// Games, each with the bytes of its first event and its number of events. A list of ids completes it.
+const SIZES: &str = "SELECT game_id, CAST(OCTET_LENGTH(event) AS BIGINT), \
+    (SELECT MAX(sequence) FROM game_events WHERE game_id = created.game_id) \
+    FROM game_events AS created WHERE sequence = 1 AND game_id IN";
 
 pub struct Deletion {
     pub database: Database,
@@ -64,10 +70,20 @@ impl Deletion {
 
     /// Returns how many it deleted.
     async fn delete(&self, mut transaction: Transaction, select: Sql) -> Result<usize, StoreError> {
-        let delete = select.after(&["DELETE FROM games WHERE id IN ("]).then(") RETURNING id");
-        let ids: Vec<String> = transaction.fetch(delete).await?.into_iter().map(|(id,)| id).collect();
+        let delete = select.after(&["DELETE FROM games WHERE id IN ("]).then(") RETURNING id, creator, study");
+        let games: Vec<(String, String, i64)> = transaction.fetch(delete).await?;
+        let ids: Vec<&String> = games.iter().map(|(id, ..)| id).collect();
+        let boards: HashMap<_, _> =
+            games.iter().filter(|(.., study)| *study != 0).map(|(id, creator, _)| (id, creator)).collect();
+        let sizes: Vec<(String, i64, i64)> = transaction.fetch(sql!(SIZES).list(boards.keys().copied())).await?;
         for table in TABLES_BY_GAME {
-            transaction.execute(sql!("DELETE FROM").then(table).then("WHERE game_id IN").list(&ids)).await?;
+            let delete = sql!("DELETE FROM").then(table).then("WHERE game_id IN").list(ids.iter().copied());
+            transaction.execute(delete).await?;
+        }
+        let refunds =
+            sizes.iter().filter_map(|(id, bytes, events)| Some(Charge::refund(boards.get(id)?, *bytes, *events)));
+        if let Some(refunds) = Charge::store(&self.database, refunds) {
+            transaction.execute(refunds).await?;
         }
         transaction.commit().await?;
         ids.iter().for_each(|id| self.referee.log.forget_deleted(id));

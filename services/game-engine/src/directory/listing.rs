@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 use prost::Message;
-use turnhall_domain::game::Phase;
 use turnhall_proto::v1;
 use turnhall_runtime::paging::Page;
-use turnhall_store::{Database, Sql, StoreError, sql};
+use turnhall_store::{Database, StoreError, sql};
 
-use crate::effects::state_name;
+use super::Filter;
 use crate::error::{Error, contained};
-use crate::log::{LAST_SEQUENCE, Log, Previews};
+use crate::log::{Log, Previews};
 use crate::names::Names;
 use crate::view::Detail;
 
@@ -20,20 +19,6 @@ const CONCURRENT_READS: usize = 4;
 const FULL_PAGE: usize = 2 << 20;
 /// How many active games one page of `myTurn` looks through.
 const MOST_SEARCHED: usize = 1000;
-
-/// Which games to list. An empty id or list matches any.
-pub struct Filter<'a> {
-    /// Who is asking. They also see the private games that they are in.
-    pub caller: Option<&'a str>,
-    pub player: &'a str,
-    pub opponent: &'a str,
-    pub tournament: &'a str,
-    pub game_type: Option<String>,
-    pub phases: Vec<Phase>,
-    pub rated: Option<bool>,
-    pub study: Option<bool>,
-    pub callers_turn: bool,
-}
 
 pub struct Listing {
     pub database: Database,
@@ -50,9 +35,11 @@ impl Listing {
         page: &Page,
         summary: bool,
     ) -> Result<(Vec<v1::Game>, Option<String>), Error> {
-        let query = filter.select(page);
         let most = if filter.callers_turn { MOST_SEARCHED } else { page.size };
-        let mut rows: Vec<(String, i64)> = self.database.fetch(query.then("LIMIT").value(most + 1)).await?;
+        let mut rows: Vec<(String, i64)> = match filter.select(page.after.as_deref(), most + 1) {
+            Some(query) => self.database.fetch(query).await?,
+            None => Vec::new(),
+        };
         let more = rows.len() > most;
         rows.truncate(most);
 
@@ -104,59 +91,5 @@ impl Listing {
             self.previews.put(&id, game.clone());
         }
         Ok(self.log.view(&id, &game).game(if summary { Detail::default() } else { Detail::read(false) }))
-    }
-}
-
-impl Filter<'_> {
-    /// The query for the ids and sequences of the games, newest first.
-    fn select(&self, page: &Page) -> Sql {
-        const HAS_MEMBER: &str =
-            "EXISTS (SELECT 1 FROM game_players AS other WHERE other.game_id = games.id AND other.player_id =";
-        let select = sql!("SELECT id,").then(LAST_SEQUENCE);
-        // Ids sort by age. Paging by the index that drives the query keeps a page's cost apart from the table's size.
-        let (mut query, key) = match self.player {
-            "" => (select.then("FROM games WHERE private = 0"), "id"),
-            player => {
-                let query = select.then("FROM game_players JOIN games ON id = game_id WHERE player_id =").value(player);
-                let query = query.then("AND (private = 0 OR").then(HAS_MEMBER);
-                (query.value(self.caller.unwrap_or_default()).then("))"), "game_id")
-            }
-        };
-        if !self.opponent.is_empty() {
-            query = query.then("AND").then(HAS_MEMBER).value(self.opponent).then(")");
-        }
-        if !self.tournament.is_empty() {
-            query = query.then("AND tournament_id =").value(self.tournament);
-        }
-        if let Some(rated) = self.rated {
-            query = query.then("AND rated =").value(rated);
-        }
-        match self.study {
-            Some(study) => query = query.then("AND study =").value(study),
-            // Nobody is playing these, so they are no live games to watch.
-            None if self.player.is_empty() => {
-                query = query.then("AND (imported = 0 OR study = 0 OR state = 'finished')")
-            }
-            None => {}
-        }
-        if !self.phases.is_empty() {
-            query = query.then("AND state IN").list(self.phases.iter().copied().map(state_name));
-        }
-        if self.callers_turn {
-            query = query.then("AND state = 'active'");
-        }
-        if let Some(game_type) = &self.game_type {
-            query = query.then("AND game_type =").value(game_type);
-        }
-        if let Some(after) = &page.after {
-            query = query.then("AND").then(key).then("<").value(after);
-        }
-        query.then("ORDER BY").then(key).then("DESC")
-    }
-
-    /// Only a game's log says whose turn it is.
-    fn passes(&self, game: &v1::Game) -> bool {
-        let mover = usize::try_from(game.turn).ok().and_then(|turn| game.seats.get(turn));
-        !self.callers_turn || mover.is_some_and(|seat| Some(seat.player_id.as_str()) == self.caller)
     }
 }

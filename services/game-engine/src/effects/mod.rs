@@ -2,11 +2,13 @@
 //! and the referee sends the rest after the commit.
 
 mod bots;
+mod members;
 mod notices;
 mod results;
 mod row;
 
 pub use bots::BotTerms;
+pub use members::{ANY_OPPONENT, Category, Member};
 pub use row::{GameRow, earliest, latest_check, state_name};
 use turnhall_domain::game::{EventKind, Game, Step};
 use turnhall_proto::internal::v1::BotJob;
@@ -17,10 +19,10 @@ use turnhall_store::outbox::Message;
 pub struct Effects {
     /// The game's row in the directory, unless the stored one will still do.
     pub row: Option<GameRow>,
-    /// All who are seated or invited, if there may be a new one.
-    pub members: Vec<String>,
-    /// The player whom the step leaves without a seat.
-    pub leaver: Option<String>,
+    /// All in whose lists the game is, if their rows may have changed.
+    pub members: Vec<Member>,
+    /// Those from whose lists the step takes the game.
+    pub leavers: Vec<String>,
     /// For the players' inboxes.
     pub notices: Vec<Message>,
     /// For the game's tournament.
@@ -36,13 +38,12 @@ pub struct Effects {
 /// Only a game's first step has no game `before` it.
 pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms) -> Effects {
     let Step { event, game } = step;
-    let seats_someone = matches!(event.kind, EventKind::Created(_) | EventKind::Joined { .. });
-    let has_left = |member: &&str| game.members().all(|other| other != *member);
+    let (members, leavers) = members::changes(before, step);
     let is_move = matches!(event.kind, EventKind::Moved { .. });
     Effects {
         row: row::after(before, step, bots),
-        members: game.members().filter(|_| seats_someone).map(str::to_owned).collect(),
-        leaver: before.and_then(|before| before.members().find(has_left)).map(str::to_owned),
+        members,
+        leavers,
         notices: notices::of_step(id, before, step),
         report: results::for_tournament(id, step),
         result: results::for_ratings(id, step),

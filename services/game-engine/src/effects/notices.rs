@@ -45,6 +45,8 @@ pub(super) fn of_step(id: &str, before: Option<&Game>, step: &Step) -> Vec<Messa
             notification: Some(notification).filter(|_| kind != ANSWERED),
             cause: Some(GameMoment { game_id: game_id.to_owned(), sequence: wire::count(sequence) }),
             prompt: PROMPTS.contains(&kind),
+            invited_ids: invited(game).map(str::to_owned).collect(),
+            inviter_id: invited(game).next().and(game.setup().creator.clone()).unwrap_or_default(),
         };
         Message { payload: notice.encode_to_vec(), id: notice.id }
     };

@@ -13,7 +13,8 @@ use turnhall_store::group_commit::BatchWriter;
 use turnhall_store::{BatchConnection, Database, Sql, StoreError, row, sql};
 
 use super::{CachedGame, Outboxes};
-use crate::effects::Effects;
+use crate::effects::{Effects, Member};
+use crate::quota::Charge;
 
 /// A copy that is ahead of its log must not leave a gap in it. Here `column1` is a game and `column2` a sequence.
 const FOLLOWS_ON: &str =
@@ -28,13 +29,23 @@ pub struct Append {
     pub effects: Effects,
     /// The player and request id that create the game. A later command's request is part of its event.
     pub creation_request: Option<(String, String)>,
+    /// For a new room, how many its creator has waiting already.
+    pub earlier_rooms: i64,
     /// Created in the same transaction, so that whoever learns its id can read it.
     pub rematch: Option<Box<Append>>,
 }
 
 impl Append {
     pub fn new(cached: Arc<CachedGame>, step: Step, effects: Effects) -> Self {
-        Self { cached, text: step.event.encode(), step, effects, creation_request: None, rematch: None }
+        Self {
+            cached,
+            text: step.event.encode(),
+            step,
+            effects,
+            creation_request: None,
+            earlier_rooms: 0,
+            rematch: None,
+        }
     }
 
     fn id(&self) -> &str {
@@ -98,6 +109,8 @@ impl Appender {
         let Some(events) = insert_events(database, &all) else { return Ok(()) };
         let Outboxes { results, notices, reports } = &self.outboxes;
         let others = [
+            // PostgreSQL runs these from the last to the first.
+            Charge::store(database, all.iter().filter_map(|it| Charge::of_step(&it.step, &it.text))),
             insert_requests(database, &all),
             write_games(database, &all),
             insert_members(database, &all),
@@ -141,11 +154,12 @@ fn write_games(database: &Database, appends: &[&Append]) -> Option<Sql> {
             changed.state,
             changed.in_lobby,
             changed.check_at,
-            changed.end_time
+            changed.end_time,
+            append.earlier_rooms
         ])
     }))?;
     let insert = "INSERT INTO games (id, game_type, creator, rated, private, tournament_id, imported, study, sequence, \
-                  state, in_lobby, check_at, end_time) SELECT * FROM";
+                  state, in_lobby, check_at, end_time, earlier_rooms) SELECT * FROM";
     // An append only brings `check_at` forward, except in a finished game, whose deadlines it knows exactly.
     let update = "WHERE TRUE ON CONFLICT (id) DO UPDATE SET sequence = excluded.sequence, state = excluded.state, \
                   in_lobby = excluded.in_lobby, end_time = excluded.end_time, check_at = CASE \
@@ -155,13 +169,18 @@ fn write_games(database: &Database, appends: &[&Append]) -> Option<Sql> {
 }
 
 fn insert_members(database: &Database, appends: &[&Append]) -> Option<Sql> {
-    let members = appends.iter().flat_map(|it| it.effects.members.iter().map(|member| row![member, it.id()]));
-    let insert = sql!("INSERT INTO game_players (player_id, game_id) SELECT * FROM").and(database.rows(members)?);
-    Some(insert.then("WHERE TRUE ON CONFLICT DO NOTHING"))
+    let members = database.rows(appends.iter().flat_map(|it| {
+        it.effects.members.iter().map(|Member { id, category, opponent_id }| row![id, it.id(), *category, opponent_id])
+    }))?;
+    let insert = sql!("INSERT INTO game_players (player_id, game_id, category, opponent_id) SELECT * FROM");
+    let update = "WHERE TRUE ON CONFLICT (player_id, game_id) DO UPDATE SET category = excluded.category, \
+                  opponent_id = excluded.opponent_id WHERE game_players.category <> excluded.category";
+    Some(insert.and(members).then(update))
 }
 
 fn delete_leavers(database: &Database, appends: &[&Append]) -> Option<Sql> {
-    let leavers = database.rows(appends.iter().filter_map(|it| Some(row![it.effects.leaver.as_ref()?, it.id()])))?;
+    let leavers = appends.iter().flat_map(|it| it.effects.leavers.iter().map(|leaver| row![leaver, it.id()]));
+    let leavers = database.rows(leavers)?;
     Some(sql!("DELETE FROM game_players WHERE (player_id, game_id) IN (SELECT * FROM").and(leavers).then(")"))
 }
 

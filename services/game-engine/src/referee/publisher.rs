@@ -6,19 +6,21 @@ use std::time::Instant;
 use turnhall_domain::game::{Effect, Game, Refusal, Step};
 use turnhall_domain::rules::Registry;
 use turnhall_runtime::telemetry::{Span, TraceContext};
-use turnhall_store::StoreError;
 use turnhall_store::live::Bus;
 
 use super::Bots;
 use crate::effects::effects;
+use crate::error::Error;
 use crate::log::{Append, CachedGame, Followed, Log, Outboxes, Previews, Verdict};
 use crate::metrics::Metrics;
+use crate::quota::{self, Quota};
 
 pub struct Publisher {
     pub log: Arc<Log>,
     pub followed: Arc<Followed>,
     pub previews: Arc<Previews>,
     pub outboxes: Outboxes,
+    pub quota: Arc<Quota>,
     pub bots: Arc<Bots>,
     pub bus: Bus,
     pub registry: Registry,
@@ -46,7 +48,10 @@ impl Publisher {
     }
 
     /// Returns once the append is on disk and published, or has lost.
-    pub async fn commit(self: &Arc<Self>, append: Box<Append>) -> Result<Verdict, StoreError> {
+    pub async fn commit(self: &Arc<Self>, append: Box<Append>) -> Result<Verdict, Error> {
+        if let Some(player_id) = quota::payer_to_check(&append.step) {
+            Box::pin(self.quota.check(player_id)).await?;
+        }
         let (mut span, start) = (Span::step("commit"), Instant::now());
         if let Some(span) = &mut span {
             span.set("turnhall.game_id", || append.cached.id.clone());
@@ -63,7 +68,7 @@ impl Publisher {
         if let (Some(span), Err(_)) = (&mut span, &verdict) {
             span.fail("the commit failed");
         }
-        verdict
+        Ok(verdict?)
     }
 
     fn append(&self, cached: Arc<CachedGame>, before: Option<&Game>, step: Step) -> Append {
@@ -77,6 +82,7 @@ impl Publisher {
     fn publish(&self, append: Box<Append>) {
         let Append { cached, step, text, effects, rematch, .. } = *append;
         let (id, sequence) = (&cached.id, step.game.sequence());
+        let is_import = sequence == 1 && step.game.setup().imported.is_some();
         self.metrics.count(&step);
         cached.advance(step);
         // Nobody can be following a game that did not exist.
@@ -96,7 +102,10 @@ impl Publisher {
             (reports, effects.report.is_some()),
         ];
         written.into_iter().filter(|(_, has_news)| *has_news).for_each(|(outbox, _)| outbox.wake());
-        self.previews.put(id, cached.game());
+        // Until they were written, the previews would hold a whole file's games in memory.
+        if !is_import {
+            self.previews.put(id, cached.game());
+        }
         if effects.changes_lobby {
             self.bus.publish(Self::LOBBY_TOPIC, &[]);
         }

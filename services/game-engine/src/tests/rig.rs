@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::{FutureExt, StreamExt};
+use futures_util::{FutureExt, Stream, StreamExt};
 use prost::Message;
 use tonic::{Request, Status};
 use turnhall_domain::rules::Registry;
@@ -20,13 +20,17 @@ use turnhall_testkit::{Stores, context, from_player};
 
 use crate::api::{InternalApi, PublicApi};
 use crate::engine::Engine;
+use crate::error::Error;
 pub use crate::feeds::audience::MOST_EVENTS_BEHIND;
 pub use crate::feeds::catch_up::EVENTS_IN_A_PAGE;
+use crate::imports::{Imported, Importer};
 use crate::{MIGRATIONS, Parts, Settings, feeds};
 
 pub const THINK_TIME: Duration = Duration::from_secs(1);
 
 pub const RETENTION: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+pub const QUOTA: u64 = 1_000_000;
 
 pub struct Replica {
     engine: Arc<Engine>,
@@ -50,6 +54,7 @@ impl Replica {
                 lag_allowance: Duration::ZERO,
                 room_ttl: Duration::from_secs(3600),
                 retention: Some(RETENTION),
+                storage_quota: Some(QUOTA),
             },
         };
         let engine = Engine::new(context(clock, Slot::default().port().channel()), parts).await.unwrap();
@@ -78,6 +83,16 @@ impl Replica {
 
     pub async fn forget_old_games(&self) {
         self.engine.retention.clone().delete_old_games().await.unwrap();
+    }
+
+    pub async fn expire_storage_use(&self) {
+        self.engine.referee.publisher.quota.clone().forget_expired().await.unwrap();
+    }
+
+    /// Has ann import a file, and gives its batches.
+    pub fn import_batches(&self, text: &str) -> impl Stream<Item = Result<Vec<Imported>, Error>> + use<'_> {
+        let importer = Importer { player: "ann".into(), seats: Vec::new(), private: true, now: self.clock.now() };
+        self.engine.imports.import(text.as_bytes().to_vec(), importer, Some("request"))
     }
 
     pub fn public(&self) -> PublicApi {

@@ -52,7 +52,7 @@ impl Counters {
     pub fn take(&self, keys: &[Key]) -> Result<(), Status> {
         let (mut state, now) = (self.state.lock(), self.now());
         self.judge(&mut state, keys, now)?;
-        self.spend(&mut state, keys, now);
+        self.spend(&mut state, keys, 1, now);
         Ok(())
     }
 
@@ -63,7 +63,12 @@ impl Counters {
 
     /// The second half.
     pub fn count(&self, keys: &[Key]) {
-        self.spend(&mut self.state.lock(), keys, self.now());
+        self.count_many(keys, 1);
+    }
+
+    /// Counts a call as this many, even if that is more than was left.
+    pub fn count_many(&self, keys: &[Key], units: u32) {
+        self.spend(&mut self.state.lock(), keys, units, self.now());
     }
 
     fn judge(&self, state: &mut State, keys: &[Key], now: i64) -> Result<(), Status> {
@@ -82,15 +87,16 @@ impl Counters {
         Err(error::rate_limited(format!("This {holder} is over the `{name}` limit of {rate}."), name, wait))
     }
 
-    fn spend(&self, state: &mut State, keys: &[Key], now: i64) {
+    fn spend(&self, state: &mut State, keys: &[Key], units: u32, now: i64) {
         if state.next_purge <= now {
             state.paid_off.retain(|_, &paid_off| paid_off > now);
             state.next_purge = now + PURGE_PAUSE;
         }
         for (key, rate) in self.rated(keys) {
-            let debt = state.debt(key, now) + cost(rate);
+            let spent = cost(rate) * i64::from(units);
+            let debt = state.debt(key, now) + spent;
             state.paid_off.insert(key.clone(), now + debt);
-            state.note(key, cost(rate));
+            state.note(key, spent);
         }
     }
 

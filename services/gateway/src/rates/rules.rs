@@ -46,6 +46,7 @@ rules! {
     SuggestMoveAddress "suggest-move-address" 1200 / 60,
     Import "import" 30 / 60,
     ImportAddress "import-address" 180 / 60,
+    StorageAddress "storage-address" 1000000 / 86400,
     BadToken "bad-token" 300 / 60,
     BadAdminKey "bad-admin-key" 20 / 60,
 }

@@ -30,6 +30,9 @@ pub struct Settings {
     /// How long games and tournaments are kept after their end: `off`, or a time from 2d, such as 365d
     #[arg(long, env = "TURNHALL_RETENTION", default_value = "off", value_parser = retention, value_name = "TIME")]
     pub retention: Retention,
+    /// How much each player may store, in millions of bytes, or `off`
+    #[arg(long, env = "TURNHALL_STORAGE_QUOTA", default_value = "250", value_parser = quota, value_name = "MB")]
+    pub storage_quota: Quota,
 
     #[command(flatten, next_help_heading = "Gateway")]
     pub gateway: gateway::Gateway,
@@ -175,6 +178,17 @@ type Retention = Option<Duration>;
 /// A repeated request must find what it made, and requests are remembered for over a day.
 fn retention(text: &str) -> Result<Retention, String> {
     if text == "off" { Ok(None) } else { time(2 * DAY, 100 * 365 * DAY)(text).map(Some) }
+}
+
+/// In bytes.
+type Quota = Option<u64>;
+
+fn quota(text: &str) -> Result<Quota, String> {
+    match text.parse::<NonZeroU32>() {
+        Ok(megabytes) => Ok(Some(u64::from(megabytes.get()) * 1_000_000)),
+        Err(_) if text == "off" => Ok(None),
+        Err(_) => Err("it must be a whole number of megabytes from 1, or `off`".to_owned()),
+    }
 }
 
 impl Settings {

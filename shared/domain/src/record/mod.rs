@@ -127,32 +127,31 @@ impl Record {
 
 /// Reads every game of a file, in either format and any usual encoding. A bad game does not spoil the others.
 pub fn read(bytes: &[u8], registry: &Registry) -> Result<Vec<Result<Record, BadGame>>, BadFile> {
-    read_at_most(MOST_GAMES, bytes, registry)
-}
-
-/// Like [`read`], with a lower limit on games. The caller words [`BadFile::TooManyGames`], which names [`MOST_GAMES`].
-pub fn read_at_most(
-    most_games: usize,
-    bytes: &[u8],
-    registry: &Registry,
-) -> Result<Vec<Result<Record, BadGame>>, BadFile> {
     if bytes.len() > LARGEST_FILE {
         return Err(BadFile::TooLarge);
     }
     let text = decode(bytes)?;
-    // Splitting is far cheaper than refereeing, so too many games are refused before any is played through.
-    let games: Vec<_> = split::games(&text).take(most_games.saturating_add(1)).collect();
-    match games.len() {
-        0 => return Err(BadFile::NoGames),
-        count if count > most_games => return Err(BadFile::TooManyGames),
-        _ => {}
+    count(&text, MOST_GAMES)?;
+    Ok(games(&text, registry).collect())
+}
+
+/// Counts the games of a [decoded](decode) file, which is far cheaper than refereeing them. A caller whose `most` is
+/// not [`MOST_GAMES`] words [`BadFile::TooManyGames`] itself.
+pub fn count(text: &str, most: usize) -> Result<usize, BadFile> {
+    match split::games(text).take(most.saturating_add(1)).count() {
+        0 => Err(BadFile::NoGames),
+        count if count > most => Err(BadFile::TooManyGames),
+        count => Ok(count),
     }
-    let read = |(game, number): (split::GameText, usize)| {
+}
+
+/// Reads the games of a [decoded](decode) file one at a time.
+pub fn games(text: &str, registry: &Registry) -> impl Iterator<Item = Result<Record, BadGame>> {
+    split::games(text).zip(1..).map(move |(game, number)| {
         let numbered = |bad| BadGame { number, ..bad };
         let record = read_game(&game, registry).map_err(numbered)?;
         Ok(Record { warning: record.warning.map(numbered), ..record })
-    };
-    Ok(games.into_iter().zip(1..).map(read).collect())
+    })
 }
 
 fn read_game(game: &split::GameText, registry: &Registry) -> Result<Record, BadGame> {
