@@ -14,7 +14,7 @@ pub struct Deployment {
     pub servers: Vec<Server>,
     pub venue: Venue,
     data: TempDir,
-    _stores: Option<(Postgres, Redis)>,
+    stores: Option<(Postgres, Redis)>,
 }
 
 impl Deployment {
@@ -39,7 +39,7 @@ impl Deployment {
         for server in servers.iter_mut().rev() {
             server.restart().await;
         }
-        Self { venue: Venue::new(servers[0].address(), Transport::Websocket), servers, data, _stores: stores }
+        Self { venue: Venue::new(servers[0].address(), Transport::Websocket), servers, data, stores }
     }
 
     /// The same, with players who speak gRPC and not WebSocket.
@@ -52,8 +52,11 @@ impl Deployment {
         self.venue.rooms(&game_type("tic-tac-toe"), count, count).await.unwrap()
     }
 
-    /// An embedded server's database, for filling it faster than its API could.
+    /// The server's database, for filling it faster than its API could.
     pub async fn database(&self) -> Database {
-        Database::sqlite(&self.data.path().join("turnhall.db")).await.unwrap()
+        match &self.stores {
+            Some((postgres, _)) => Database::postgres(&postgres.url(), 2).unwrap(),
+            None => Database::sqlite(&self.data.path().join("turnhall.db")).await.unwrap(),
+        }
     }
 }

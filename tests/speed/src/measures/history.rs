@@ -15,11 +15,12 @@ const COPIES: &str = "WITH RECURSIVE numbers (n) AS (SELECT $1 UNION ALL SELECT 
 const INSERTS: [&str; 3] = [
     "INSERT INTO game_events SELECT copy, sequence, event FROM copies CROSS JOIN original CROSS JOIN game_events \
      WHERE game_id = original",
-    "INSERT INTO games SELECT copy, game_type, creator, rated, private, state, in_lobby, sequence, check_at, \
-     tournament_id, end_time, imported, study FROM copies CROSS JOIN original CROSS JOIN games WHERE id = original",
-    // Twenty games for each of the players who have gone.
-    "INSERT INTO game_players SELECT printf('%032x', n / 20 * 2 + seat), copy FROM copies, original, \
-     (SELECT 0 AS seat UNION SELECT 1)",
+    "INSERT INTO games (id, game_type, creator, rated, private, state, in_lobby, sequence, check_at, tournament_id, \
+     end_time) SELECT copy, game_type, creator, rated, private, state, in_lobby, sequence, check_at, tournament_id, \
+     end_time FROM copies CROSS JOIN original CROSS JOIN games WHERE id = original",
+    // Twenty games for each of the players who have gone. Category 17 is a finished public game.
+    "INSERT INTO game_players (player_id, game_id, category, opponent_id) SELECT printf('%032x', n / 20 * 2 + seat), \
+     copy, 17, printf('%032x', n / 20 * 2 + 1 - seat) FROM copies, original, (SELECT 0 AS seat UNION SELECT 1)",
 ];
 
 pub async fn measure(mut server: Deployment) {

@@ -2,6 +2,7 @@
 
 mod backlog;
 mod delivery;
+mod growth;
 mod history;
 mod play;
 mod resume;
@@ -19,6 +20,9 @@ use crate::sample::median;
 pub struct Options {
     /// [default: all]
     measures: Vec<Measure>,
+    /// The share of its usual sizes at which `growth` runs
+    #[arg(long, default_value = "1")]
+    scale: f64,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,9 +45,11 @@ enum Measure {
     Spectators,
     /// 1,000 waiting tickets against 100,000
     Backlog,
+    /// Lists, lone tickets, entries and imports, each at a size and at ten times it, in both modes
+    Growth,
 }
 
-pub async fn run(binary: &Path, Options { measures }: Options) {
+pub async fn run(binary: &Path, Options { measures, scale }: Options) {
     let embedded = async || Deployment::embedded(binary).await;
     for measure in if measures.is_empty() { Measure::value_variants() } else { &measures } {
         println!("== {}", measure.to_possible_value().unwrap().get_help().unwrap());
@@ -61,6 +67,12 @@ pub async fn run(binary: &Path, Options { measures }: Options) {
             Measure::Resume => resume::measure(embedded().await).await,
             Measure::Spectators => play::spectators(embedded().await).await,
             Measure::Backlog => backlog::measure(embedded().await).await,
+            Measure::Growth => {
+                println!("-- one server");
+                growth::measure(embedded().await, scale).await;
+                println!("-- a cluster");
+                growth::measure(Deployment::cluster(binary).await, scale).await;
+            }
         }
     }
 }
