@@ -96,7 +96,8 @@ async fn an_offer_of_a_draw_is_asked_again_like_a_move(stores: Stores) {
 
 #[tokio::test]
 async fn a_job_leaves_time_to_commit_and_is_called_off_by_any_event_but_the_bots_move() {
-    let [engine] = Replica::linked(&Stores::embedded()).await;
+    let stores = Stores::embedded();
+    let [engine] = Replica::linked(&stores).await;
     let (heard, outdated) = mpsc::channel();
     let hear = move |message: &[u8]| heard.send(OutdatedBotJob::decode(message).unwrap().sequence).unwrap();
     let _subscription = engine.live.bus().subscribe(OUTDATED_BOT_JOBS.into(), hear);
