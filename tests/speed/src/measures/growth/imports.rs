@@ -11,8 +11,8 @@ use super::{guest, report};
 use crate::deployment::Deployment;
 use crate::sample::game_type;
 
-/// With these, 4,500 games make a file of nearly 4 MiB.
-const MOVES: usize = 130;
+/// With these, 4,500 games make a file a little under the limit of 4 MiB.
+const MOVES: usize = 120;
 const AT_ONCE: usize = 16;
 
 pub async fn measure(server: &Deployment, sizes: [usize; 2]) {
