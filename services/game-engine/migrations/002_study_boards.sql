@@ -12,5 +12,3 @@ UPDATE games SET study = 1 WHERE creator <> '' AND EXISTS (
         AND event NOT LIKE '%{"invited":%'
         AND (games.imported = 1 OR event NOT LIKE '%{"bot":%')
 ) AND NOT EXISTS (SELECT 1 FROM game_players WHERE game_id = games.id AND player_id <> games.creator);
-
-CREATE INDEX imports_by_creator ON games (creator, id) WHERE imported = 1;

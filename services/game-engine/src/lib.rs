@@ -10,6 +10,7 @@
 //! | `referee` | Decides commands and deadlines, and publishes each committed step |
 //! | `presence`, `pulse`, `names` | Who is there, when the server was in trouble, and what players are called |
 //! | `log` | Events in SQL, and the cache of folded games |
+//! | `quota` | What each player has stored, and may store |
 //! | `effects` | What follows from a step |
 //! | `view` | A game as those outside may see it |
 
@@ -28,6 +29,7 @@ mod metrics;
 mod names;
 mod presence;
 mod pulse;
+mod quota;
 mod referee;
 mod removals;
 mod settings;
@@ -51,7 +53,8 @@ pub const MIGRATIONS: Migrations = Migrations {
         Migration::new(include_str!("../migrations/002_study_boards.sql")),
         Migration::new(include_str!("../migrations/003_pulses.sql")),
         Migration::new(include_str!("../migrations/004_bot_games.sql")),
-        Migration::new(include_str!("../migrations/005_bot_games_indexes.sql")),
+        Migration::new(include_str!("../migrations/005_storage_and_categories.sql")),
+        Migration::new(include_str!("../migrations/006_indexes.sql")),
     ],
 };
 
