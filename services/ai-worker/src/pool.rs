@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use metrics::{gauge, histogram};
+use metrics::{counter, gauge, histogram};
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::oneshot;
 use tonic::Status;
@@ -193,8 +193,12 @@ fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant
         let search = || searcher.get_or_insert_default().search(&position, level, seed, &mut stop);
         let over = || Reason::GameOver.because("The game is over in that position, so there is no move to suggest.");
         // A panic costs this search, and the searcher that it may have left half changed.
+        let mut nodes = 0;
         match catch_unwind(AssertUnwindSafe(search)) {
-            Ok(found) => _ = answer.send(found.ok_or_else(over)),
+            Ok(found) => {
+                nodes = found.as_ref().map_or(0, |found| found.nodes);
+                let _ = answer.send(found.ok_or_else(over));
+            }
             Err(_) => searcher = None,
         }
         let kind = match claim.kind {
@@ -205,5 +209,7 @@ fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant
         let labels = [("kind", kind), ("level", level.name())];
         histogram!(description: "How long searches held a thread", "turnhall_search_duration_seconds", &labels)
             .record(start.elapsed());
+        counter!(description: "Positions that searches looked at", "turnhall_search_nodes_total", &labels)
+            .increment(nodes);
     }
 }

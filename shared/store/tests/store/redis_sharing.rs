@@ -1,10 +1,11 @@
 //! Deployments that share a Redis keep apart.
 
 use turnhall_runtime::Lifecycle;
-use turnhall_store::live::Tails;
+use turnhall_store::live::{Job, Tails};
 use turnhall_testkit::{Redis, Stores, live_on, on_both_back_ends, until};
 
 use crate::live::Listener;
+use crate::queue::job;
 use crate::{SCHEMA, insert_note, sql};
 
 on_both_back_ends!(an_announced_item_counts_only_if_the_table_has_it);
@@ -22,12 +23,12 @@ async fn deployments_with_their_own_database_number_or_prefix_share_no_message_a
     }
     for (name, sender, _, listener) in &deployments {
         sender.bus().publish("events", name);
-        sender.bot_queue().push(name.clone());
+        sender.bot_queue().push(Job { payload: name.clone(), ..job("owner", 1) });
         assert_eq!(listener.sync_with(sender.bus()).await, [&name[..]]);
     }
     for (name, sender, receiver, listener) in deployments.iter().rev() {
         assert!(listener.sync_with(sender.bus()).await.is_empty());
-        assert_eq!(&receiver.bot_queue().pull().await.payload, name);
+        assert_eq!(&receiver.bot_queue().pull().await.job.payload, name);
     }
 }
 

@@ -22,6 +22,7 @@ pub enum Kind {
     Network(Link, Trouble),
     Redis(RedisFault),
     Postgres(PostgresFault),
+    GreedyClient,
     FullDisk,
     /// No game can be played, for longer than some movers have.
     Outage(Cause),
@@ -81,7 +82,7 @@ impl Kind {
         let process = |role| [Self::Kill(role), Self::Pause(role), Self::RollingRestart(role)];
         let outage = |role| [Cause::Killed(role), Cause::Paused(role)].map(Self::Outage);
 
-        let mut kinds = [&network(Link::Gateways)[..], &outage(""), &[Self::FullDisk]].concat();
+        let mut kinds = [&network(Link::Gateways)[..], &outage(""), &[Self::FullDisk, Self::GreedyClient]].concat();
         kinds.extend([Self::ShortStops(""), Self::ClockJump]);
         if !cluster {
             kinds.extend(process(""));
@@ -132,6 +133,7 @@ impl fmt::Display for Kind {
             Self::ShortStops(role) => format!("clocks: short stops of every {}", or(role, "process")),
             Self::ClockJump => "clocks: jump of the wall clock".to_owned(),
             Self::TableLock => "clocks: table lock".to_owned(),
+            Self::GreedyClient => "greedy client".to_owned(),
             Self::FullDisk => "full disk".to_owned(),
             Self::Outage(Cause::Killed(role)) => format!("outage: every {} killed", or(role, "process")),
             Self::Outage(Cause::Paused(role)) => format!("outage: every {} paused", or(role, "process")),

@@ -4,6 +4,7 @@
 
 pub mod campaign;
 mod clocks;
+mod greedy;
 mod kind;
 mod network;
 mod processes;
@@ -52,6 +53,7 @@ impl Injection {
             Kind::ShortStops(role) => this.stop_briefly(role).await,
             Kind::ClockJump => this.jump_clock().await,
             Kind::TableLock => this.lock_table().await,
+            Kind::GreedyClient => this.be_greedy().await,
             Kind::FullDisk => this.fill_disk().await,
             Kind::Outage(cause) => this.cause_outage(cause).await,
         }

@@ -64,7 +64,7 @@ pub fn rounds(seed: u64, cluster: bool, kinds: &[Kind], dealt: usize) -> impl It
 
 fn plan(kind: Kind, dice: &mut Rng) -> Planned {
     let length = match kind {
-        Kind::Outage(_) | Kind::ShortStops(_) | Kind::ClockJump | Kind::TableLock => OUTAGE,
+        Kind::Outage(_) | Kind::ShortStops(_) | Kind::ClockJump | Kind::TableLock | Kind::GreedyClient => OUTAGE,
         Kind::WrongClock(_) => LONG,
         _ if dice.bool() => SHORT,
         _ => LONG,
