@@ -21,6 +21,7 @@ pub const RATED: &str = "games recounted for ratings";
 pub const REPEATED: &str = "writes sent more than once";
 pub const RESUMED: &str = "streams resumed by cursor";
 pub const SHOWN: &str = "replies and snapshots compared";
+pub const STALLED_MOVES: &str = "moves on the clock that met a stall";
 pub const STREAMED: &str = "streamed events compared";
 pub const TAKEBACKS: &str = "takebacks and undos";
 pub const TOURNAMENTS: &str = "tournaments";

@@ -54,6 +54,8 @@ pub mod property {
     pub const OUTAGE_CHARGED: &str = "outage-charged";
     /// No game is lost on time by a player who moved in time, or by a bot.
     pub const FLAGGED_IN_TIME: &str = "flagged-in-time";
+    /// A move that meets a stall is charged no more than its player took.
+    pub const STALL_CHARGED: &str = "stall-charged";
     /// Once the faults stop, every game, bot, ticket, tournament and stream moves on.
     pub const STALLED: &str = "stalled";
     /// The run did enough of everything to be judged.

@@ -12,8 +12,8 @@ use super::kind::Role;
 use super::stores::redundant;
 use crate::rig::Stores;
 
-/// These are in milliseconds. Two stops can outlast the workload's shortest clock, and the time between them is
-/// enough for a pulse but not always for a move.
+/// These are in milliseconds. A stop is longer than the checker lets a move be overcharged, and the time between
+/// two is enough for a pulse.
 const STOP: Range<u64> = 1100..1500;
 const BETWEEN_STOPS: Range<u64> = 30..90;
 /// As libfaketime writes them.

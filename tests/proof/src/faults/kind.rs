@@ -112,6 +112,10 @@ impl Kind {
             || other == Self::ClockJump && may_start_a_process(self))
     }
 
+    pub fn is_stall(self) -> bool {
+        matches!(self, Self::ShortStops(_) | Self::ClockJump | Self::TableLock)
+    }
+
     /// The server cannot tell this from a player's own trouble.
     pub fn is_on_players_side(self) -> bool {
         matches!(self, Self::Network(Link::Gateways, _))

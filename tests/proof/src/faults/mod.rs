@@ -58,7 +58,7 @@ impl Injection {
         let (from, until) = this.outage.unwrap_or((began, history::now()));
         let what = if this.detail.is_empty() { kind.to_string() } else { format!("{kind} ({})", this.detail) };
         let (full_outage, on_players_side) = (this.outage.is_some(), kind.is_on_players_side());
-        let fault = Fault { what, from, until, full_outage, on_players_side };
+        let fault = Fault { what, from, until, full_outage, on_players_side, is_stall: kind.is_stall() };
         this.workload.recorder().note(fault.clone());
         fault
     }

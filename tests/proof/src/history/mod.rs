@@ -69,6 +69,9 @@ pub struct Fault {
     /// Whether it lay between the clients and the gateways, where the server cannot see it.
     #[prost(bool, tag = "5")]
     pub on_players_side: bool,
+    /// Whether it only held the server up, so that it may cost no player any time.
+    #[prost(bool, tag = "6")]
+    pub is_stall: bool,
 }
 
 /// What the public API showed once every client had stopped.

@@ -5,7 +5,7 @@ use turnhall_proto::v1::MakeMoveRequest;
 use super::sample::on_the_clock;
 use super::stage::{MS, Stage, call};
 use super::{allowed, caught};
-use crate::checker::property::FLAGGED_IN_TIME;
+use crate::checker::property::{FLAGGED_IN_TIME, STALL_CHARGED};
 use crate::history::{Fault, History, SECOND, Time};
 
 const START: Time = 60 * SECOND;
@@ -59,4 +59,19 @@ fn a_bot_never_loses_on_time() {
         let stage = Stage::new(history, START, ["ann", "easy"], on_the_clock("new")).created().plays("a1");
         stage.at(START + 5 * SECOND).forfeit(1, "timeout").watched_by("");
     });
+}
+
+#[test]
+fn a_move_that_meets_a_stall_costs_what_its_player_took() {
+    let leaving = |clock| {
+        move |history: &mut History| {
+            history.faults.push(Fault { from: START, until: START + 2 * SECOND, is_stall: true, ..Default::default() });
+            let stage = Stage::new(history, START, ["ann", "bob"], on_the_clock("new")).created();
+            stage.at(START + 2 * SECOND).play("a1", clock, None).forfeit(1, "resignation").watched_by("ann");
+            let played = history.calls.iter_mut().rfind(|call| call.is::<MakeMoveRequest>()).unwrap();
+            played.sent = START + 101 * MS;
+        }
+    };
+    caught(STALL_CHARGED, "cost 2000 ms, and took 100", leaving(SECOND));
+    allowed(leaving(2900 * MS));
 }
