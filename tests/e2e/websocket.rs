@@ -113,12 +113,21 @@ async fn games_are_created_while_the_same_connection_lists_them() {
     let mut socket = Socket::connect(deployment.address()).await;
     socket.set_token(&deployment.guest().await.token()).await;
     let practice = json!({"gameType": "tic-tac-toe", "seats": [{"playerId": "me"}, {"playerId": "me"}]});
-    for pair in 0..100 {
-        socket.start(&format!("create {pair}"), "CreateGame", &practice).await;
-        socket.start(&format!("list {pair}"), "ListGames", json!({"pageSize": 20})).await;
-    }
-    for _ in 0..200 {
-        let reply = socket.receive().await;
-        assert!(reply["body"].is_object(), "{reply}");
+    let page = json!({"pageSize": 20});
+    let mut unserved: Vec<_> = (0..100).flat_map(|pair| [format!("create {pair}"), format!("list {pair}")]).collect();
+    // So much at once makes a heavy caller, who may have to send some calls again.
+    while !unserved.is_empty() {
+        for id in &unserved {
+            let (method, body) =
+                if id.starts_with("create") { ("CreateGame", &practice) } else { ("ListGames", &page) };
+            socket.start(id, method, body).await;
+        }
+        for _ in std::mem::take(&mut unserved) {
+            let reply = socket.receive().await;
+            if !reply["body"].is_object() {
+                assert_eq!(reply["error"]["reason"], "OVERLOADED", "{reply}");
+                unserved.push(reply["id"].as_str().unwrap().to_owned());
+            }
+        }
     }
 }

@@ -89,13 +89,14 @@ impl Pool {
         "it does not answer".clone_into(cause);
         while let Some(mut open) = self.next_idle() {
             if !self.is_current(&open) {
-                let _ = open.session.close().await;
+                let _ = Box::pin(open.session.close()).await;
             } else if self.server().is_none() || open.session.ping().await.is_ok() {
                 return Some(Lease { open, place });
             }
         }
         loop {
-            match self.connect().await {
+            // Boxed, so that no statement carries the space for a handshake.
+            match Box::pin(self.connect()).await {
                 Ok(session) => {
                     let open = Open { session, generation: self.generation(), since: Instant::now() };
                     return Some(Lease { open, place });

@@ -24,7 +24,7 @@ pub const DEFECTS: [Defect; 4] = [
         replacements: &[
             Replacement {
                 file: "services/game-engine/src/referee/publisher.rs",
-                old: "append: Box<Append>) -> Result<Verdict, StoreError> {",
+                old: "append: Box<Append>) -> Result<Verdict, Error> {",
                 new: "OLD
                     if BROKEN && append.step.game.sequence() > 1 {
                         append.cached.advance(append.step.clone());
