@@ -28,7 +28,7 @@ pub struct Creation {
     names: Arc<Names>,
     open_rooms: GroupRead,
     /// They make one player's rooms open one at a time, so that a burst cannot slip past the limit.
-    room_locks: Vec<Mutex<()>>,
+    room_locks: Vec<Arc<Mutex<()>>>,
     hasher: RandomState,
 }
 
@@ -40,7 +40,7 @@ impl Creation {
             referee,
             names,
             open_rooms: GroupRead::start(database.clone(), open_rooms, lifecycle),
-            room_locks: (0..ROOM_LOCKS).map(|_| Mutex::default()).collect(),
+            room_locks: (0..ROOM_LOCKS).map(|_| Arc::default()).collect(),
             hasher: RandomState::new(),
         })
     }
@@ -72,19 +72,20 @@ impl Creation {
     pub async fn store(&self, id: String, step: Step, request_id: Option<String>) -> Result<Stored, Error> {
         let publisher = &self.referee.publisher;
         let creator = step.game.setup().creator.clone();
-        let (mut _lock, mut earlier_rooms) = (None, 0);
+        let (mut locks, mut earlier_rooms) = (Vec::new(), 0);
         if let Some(creator) = creator.as_deref().filter(|_| step.game.phase() == Phase::Waiting) {
             self.check_invitations(&step.game).await?;
-            _lock = Some(self.room_locks[self.hasher.hash_one(creator) as usize % ROOM_LOCKS].lock().await);
+            let lock = self.room_locks[self.hasher.hash_one(creator) as usize % ROOM_LOCKS].clone();
+            locks.push(Arc::new(lock.lock_owned().await));
             earlier_rooms = self.open_rooms.get(creator).await?;
             let room = if earlier_rooms < MOST_OPEN_ROOMS { Ok(()) } else { Err(Error::TooManyRooms(MOST_OPEN_ROOMS)) };
             self.unless_repeat(room, creator, request_id.as_deref()).await?;
         }
 
-        let _place = self.referee.bot_games.admit(&step.game, request_id.as_deref()).await?;
+        locks.extend(self.referee.bot_games.admit(&step.game, request_id.as_deref()).await?);
 
         let creation_request = creator.zip(request_id);
-        let append = Box::new(Append { creation_request, earlier_rooms, ..publisher.first(id.clone(), step) });
+        let append = Box::new(Append { creation_request, earlier_rooms, locks, ..publisher.first(id.clone(), step) });
         let created = append.cached.clone();
         Ok(match publisher.commit(append).await? {
             Verdict::Won => Stored::New(created),

@@ -101,7 +101,7 @@ impl Dispatcher {
             let caller = authenticate(rpc.method, head, &self.0.verifier, None).unwrap_or_default();
             self.load_bearer(caller.player_id(), address)
         };
-        self.0.shedder.check(rpc, caller).map_err(|refusal| self.refuse(rpc, refusal))
+        self.0.shedder.check(rpc, caller).map_err(|refusal| self.refuse(rpc, refusal, None))
     }
 
     /// The reply of a unary RPC, which `render` puts in its transport's form. It is answered even while the server is
@@ -146,7 +146,8 @@ impl Dispatcher {
         let caller = authenticate(rpc.method, head, verifier, None)?;
         let lease = guard.judge(rpc, address, caller.player_id().map(|_| caller.identity()).transpose()?)?;
         let bearer = self.load_bearer(caller.player_id(), address);
-        let admitted = shedder.admit(rpc, &bearer, call.message.len()).await.map_err(|it| self.refuse(rpc, it))?;
+        let admitted =
+            shedder.admit(rpc, &bearer, call.message.len()).await.map_err(|it| self.refuse(rpc, it, arrival))?;
         let (request, format) = decode(call)?;
         let forwarded = rpc::Call {
             caller: Some(caller),
@@ -175,9 +176,9 @@ impl Dispatcher {
         shedder::Caller { holder: Holder::Player(id.into()), address }
     }
 
-    fn refuse(&self, rpc: &Rpc, refusal: Refusal) -> Status {
+    fn refuse(&self, rpc: &Rpc, refusal: Refusal, arrival: Option<Moment>) -> Status {
         if rpc.is_move && refusal == Refusal::Server {
-            self.0.pulse.excuse_refused_move();
+            self.0.pulse.excuse_refused_move(arrival);
         }
         refusal.status().clone()
     }

@@ -76,16 +76,17 @@ impl Pulse {
         self.0.moves.begin(state.trouble.unwrap_or(now))
     }
 
-    /// Stops the clocks until a move that was refused, through no fault of its caller, can have been repeated.
-    pub(crate) fn excuse_refused_move(&self) {
+    /// Stops the clocks from the arrival of a move that was refused, through no fault of its caller, until it can have
+    /// been repeated. One with no arrival was refused at once.
+    pub(crate) fn excuse_refused_move(&self, arrival: Option<Moment>) {
         let mut state = self.0.state.lock();
-        state.note_trouble(self.0.clock.now());
+        state.note_trouble(arrival.unwrap_or_else(|| self.0.clock.now()));
         state.last_refusal = Some(Instant::now());
     }
 
     async fn keep_on(self, context: Context) {
         let (mut failures, mut ticks, mut was_troubled) = (FailureLog::new("the pulse"), 0, false);
-        while timeout(TICK, context.lifecycle.stopping()).await.is_err() {
+        while timeout(TICK, self.end_of_service(&context)).await.is_err() {
             ticks += 1;
             let is_troubled = self.begin_wait(&mut self.0.state.lock()).1.is_some();
             if is_troubled && !was_troubled || ticks == TICKS_IN_A_PAUSE {
@@ -96,6 +97,14 @@ impl Pulse {
         // If it fails, the engines take this gateway's silence for an outage, which harms nobody.
         let _ = self.send(&context, true).await;
         self.0.state.lock().waiting_since = None;
+    }
+
+    /// The moves that a stopping gateway still has must keep their flags waiting.
+    async fn end_of_service(&self, context: &Context) {
+        context.lifecycle.stopping().await;
+        if self.0.moves.oldest().is_some() {
+            std::future::pending().await
+        }
     }
 
     async fn send(&self, context: &Context, last: bool) -> Result<(), Status> {
@@ -201,7 +210,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_refused_move_is_trouble_until_it_can_have_been_repeated() {
         let pulse = Pulse::new(Clock::manual());
-        pulse.excuse_refused_move();
+        pulse.excuse_refused_move(None);
         let refused = Some(pulse.0.clock.now());
         assert_eq!((beat(&pulse), beat(&pulse)), (refused, refused));
         tokio::time::advance(RETRY_TIME).await;

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::OwnedMutexGuard;
 use turnhall_domain::game::Step;
 use turnhall_store::group_commit::BatchWriter;
 use turnhall_store::{BatchConnection, Database, Sql, StoreError, row, sql};
@@ -33,6 +34,9 @@ pub struct Append {
     pub earlier_rooms: i64,
     /// Created in the same transaction, so that whoever learns its id can read it.
     pub rematch: Option<Box<Append>>,
+    /// Those that it was decided under. They last until it is settled, or a caller who kept cancelling could queue any
+    /// number of appends that must lose.
+    pub locks: Vec<Arc<OwnedMutexGuard<()>>>,
 }
 
 impl Append {
@@ -45,6 +49,7 @@ impl Append {
             creation_request: None,
             earlier_rooms: 0,
             rematch: None,
+            locks: Vec::new(),
         }
     }
 

@@ -22,7 +22,7 @@ pub trait Listener: Send + Sync {
 pub struct CachedGame {
     pub id: String,
     /// Held while a command is decided and appended, so that this replica's commands do not race each other.
-    pub command_lock: tokio::sync::Mutex<()>,
+    pub command_lock: Arc<tokio::sync::Mutex<()>>,
     /// Whether it has been asked for since idle games were last dropped.
     used: AtomicBool,
     deleted: SetOnce<()>,

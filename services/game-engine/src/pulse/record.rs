@@ -29,8 +29,14 @@ pub(super) struct Recording {
     /// Up to when every gateway has reported.
     reported_until: Moment,
     last_outage_end: Moment,
-    /// Each with its last pulse.
-    gateways: Vec<(String, Moment)>,
+    gateways: Vec<LastPulse>,
+}
+
+struct LastPulse {
+    gateway: String,
+    time: Moment,
+    /// The gateway had answered every move that arrived before this.
+    answered: Moment,
 }
 
 impl Recording {
@@ -41,10 +47,12 @@ impl Recording {
             transaction.execute(sql!("LOCK TABLE game_events, games IN ROW EXCLUSIVE MODE")).await?;
         }
         let read = "SELECT CAST(0 AS BIGINT), '', pulse_time, (SELECT COALESCE(MAX(end_time), 0) FROM outages) FROM game_engine \
-                    UNION ALL SELECT 1, gateway, pulse_time, 0 FROM pulses ORDER BY 1";
+                    UNION ALL SELECT 1, gateway, pulse_time, answered_time FROM pulses ORDER BY 1";
         let mut rows = transaction.fetch::<(i64, String, i64, i64)>(sql!(read)).await?.into_iter();
         let (_, _, reported, last_end) = rows.next().unwrap_or_default();
-        let gateways = rows.map(|(_, gateway, time, _)| (gateway, Moment(time))).collect();
+        let gateways = rows
+            .map(|(_, gateway, time, answered)| LastPulse { gateway, time: Moment(time), answered: Moment(answered) })
+            .collect();
         Ok(Self {
             transaction,
             is_shared,
@@ -67,7 +75,7 @@ impl Recording {
         is_manual: bool,
         now: Moment,
     ) -> Result<(), StoreError> {
-        let is_dead = |(gateway, time): &(String, Moment)| match *gateway == report.gateway {
+        let is_dead = |LastPulse { gateway, time, .. }: &LastPulse| match *gateway == report.gateway {
             true => !is_manual && *time + LONGEST_SILENCE < now,
             // A server that runs alone has one gateway.
             false => !self.is_shared || *time + LONGEST_SILENCE < now,
@@ -76,7 +84,7 @@ impl Recording {
 
         let time = report.time.min(now).max(self.reported_until);
         let leaver = Some(&report.gateway).filter(|_| report.is_last);
-        let gone: Vec<_> = dead.iter().map(|(gateway, _)| gateway).chain(leaver).collect();
+        let gone: Vec<_> = dead.iter().map(|last| &last.gateway).chain(leaver).collect();
         if !gone.is_empty() {
             self.transaction.execute(sql!("DELETE FROM pulses WHERE gateway IN").list(gone)).await?;
         }
@@ -87,15 +95,20 @@ impl Recording {
             self.transaction.execute(sql!(upsert, &report.gateway, time, answered)).await?;
         }
 
-        let silence = (!dead.is_empty() || alive.is_empty()).then_some(self.reported_until);
+        // An outage takes in the wait of the moves that it left unanswered.
+        let since_unanswered = |earliest: Moment, last: &LastPulse| earliest.min(last.answered);
+        let silence =
+            (!dead.is_empty() || alive.is_empty()).then(|| dead.iter().fold(self.reported_until, since_unanswered));
+        let (own, others): (Vec<_>, Vec<_>) = alive.iter().partition(|last| last.gateway == report.gateway);
         // One that was taken for dead may have been cut off for hours in which the others served.
-        let trouble = report.trouble.map(|since| since.max(self.reported_until));
+        let trouble =
+            report.trouble.map(|since| since.max(own.into_iter().fold(self.reported_until, since_unanswered)));
         let slow_commit = slow_commit.map(|since| since.max(self.reported_until - LONGEST_SILENCE));
         if let Some(start) = [silence, trouble, slow_commit].into_iter().flatten().min().filter(|&start| start < now) {
             self.add_outage(start, now).await?;
         }
 
-        let others = alive.iter().filter(|(gateway, _)| *gateway != report.gateway).map(|(_, time)| *time);
+        let others = others.iter().map(|last| last.time);
         let advance =
             sql!("UPDATE game_engine SET pulse_time = $1 WHERE pulse_time < $1", others.fold(time, Moment::min));
         self.transaction.execute(advance).await?;

@@ -2,8 +2,9 @@
 //! would bound them.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::{Mutex, OwnedMutexGuard};
 use turnhall_domain::game::{Game, Phase};
 use turnhall_runtime::Lifecycle;
 use turnhall_store::{Database, GroupRead};
@@ -17,13 +18,13 @@ const LOCKS: usize = 1024;
 const COUNT: &str = "SELECT COUNT(*) FROM games WHERE bot_owner = column1 AND bot_owner <> '' \
                      AND state IN ('active', 'paused') AND tournament_id = ''";
 
-/// Room for one more game. Hold it until that game is committed, so that a burst cannot slip past the limit.
-pub type Place<'a> = Option<MutexGuard<'a, ()>>;
+/// Room for one more game. It goes with that game's append, so that a burst cannot slip past the limit.
+pub type Place = Option<Arc<OwnedMutexGuard<()>>>;
 
 pub struct BotGames {
     database: Database,
     counts: GroupRead,
-    locks: Vec<Mutex<()>>,
+    locks: Vec<Arc<Mutex<()>>>,
     hasher: RandomState,
 }
 
@@ -32,13 +33,13 @@ impl BotGames {
         Self {
             database: database.clone(),
             counts: GroupRead::start(database.clone(), COUNT, lifecycle),
-            locks: (0..LOCKS).map(|_| Mutex::default()).collect(),
+            locks: (0..LOCKS).map(|_| Arc::default()).collect(),
             hasher: RandomState::new(),
         }
     }
 
     /// Refuses a new game that is over the limit, unless its request has been seen before and so makes nothing.
-    pub async fn admit(&self, game: &Game, request_id: Option<&str>) -> Result<Place<'_>, Error> {
+    pub async fn admit(&self, game: &Game, request_id: Option<&str>) -> Result<Place, Error> {
         let Some(owner) = limited_owner(game) else { return Ok(None) };
         match (self.reserve(owner).await?, request_id) {
             (Some(place), _) => Ok(Some(place)),
@@ -57,25 +58,28 @@ impl BotGames {
         &self,
         publisher: &Publisher,
         before: &Game,
-        append: Box<Append>,
-    ) -> Result<(Box<Append>, Place<'_>), Error> {
+        mut append: Box<Append>,
+    ) -> Result<Box<Append>, Error> {
         match self.admit(game_under_way(&append), None).await {
-            Ok(place) => Ok((append, place)),
+            Ok(place) => {
+                append.locks.extend(place);
+                Ok(append)
+            }
             Err(refusal @ Error::TooManyBotGames(_)) => {
                 let last = before.ending_with_forfeit(&append.step.event)?.ok_or(refusal)?;
-                Ok((Box::new(publisher.next(append.cached.clone(), before, last)?), None))
+                Ok(Box::new(publisher.next(append.cached.clone(), before, last)?))
             }
             Err(error) => Err(error),
         }
     }
 
-    async fn reserve(&self, owner: &str) -> Result<Place<'_>, Error> {
+    async fn reserve(&self, owner: &str) -> Result<Place, Error> {
         // First without the lock, so that the thousands of refusals of one import share their reads.
         if self.counts.get(owner).await? >= MOST_BOT_GAMES {
             return Ok(None);
         }
-        let lock = self.locks[self.hasher.hash_one(owner) as usize % LOCKS].lock().await;
-        Ok((self.counts.get(owner).await? < MOST_BOT_GAMES).then_some(lock))
+        let lock = self.locks[self.hasher.hash_one(owner) as usize % LOCKS].clone().lock_owned().await;
+        Ok((self.counts.get(owner).await? < MOST_BOT_GAMES).then(|| Arc::new(lock)))
     }
 }
 

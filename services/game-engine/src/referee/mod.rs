@@ -12,6 +12,7 @@ pub use bot_games::BotGames;
 pub use bots::Bots;
 pub use publisher::Publisher;
 pub use sweep::Sweep;
+use tokio::sync::OwnedMutexGuard;
 use turnhall_domain::game::{BotAction, Command, Game, Phase, Refusal, Step};
 use turnhall_domain::time::Moment;
 use turnhall_runtime::Clock;
@@ -20,20 +21,13 @@ use crate::error::Error;
 use crate::log::{CachedGame, Log, Verdict};
 use crate::metrics::Metrics;
 use crate::presence::Presence;
-use crate::pulse::{Account, Pulse};
+use crate::pulse::Pulse;
 
 const MOST_ATTEMPTS: usize = 16;
 /// No call lasts this long. An older stamp is from a gateway that has yet to learn the time.
 const OLDEST_STAMP: Duration = Duration::from_secs(30);
 /// A friend who joins a room waits no longer than this to learn whether its host is there.
 const PRESENCE_TIMEOUT: Duration = Duration::from_secs(1);
-
-/// A player's command, for the clock.
-#[derive(Clone, Copy)]
-struct Arrival<'a> {
-    player: &'a str,
-    time: Moment,
-}
 
 /// A game after a command.
 pub struct Ruling {
@@ -57,13 +51,12 @@ impl Referee {
     pub async fn command(&self, game_id: &str, command: &Command, stamp: Option<Moment>) -> Result<Ruling, Error> {
         let now = self.clock.now();
         let time = stamp.filter(|stamp| (now - OLDEST_STAMP..now).contains(stamp)).unwrap_or(now);
-        let (cached, arrival) = (self.log.cached(game_id).await?, Arrival { player: &command.player, time });
-        let rule = || self.rule_on(&cached, Some(arrival), |game, now| game.decide(command, now));
+        let cached = self.log.cached(game_id).await?;
+        let rule = || self.rule_on(&cached, Some(time), |game, now| game.decide(command, now));
         let mut ruling = rule().await;
         // It is too late, unless the next pulse brings news of an outage.
         if matches!(ruling, Err(Error::Refused(Refusal::Overdue))) {
-            let game = cached.game();
-            self.pulse.wait_until(|account| judged_until(&game, account, arrival) >= time).await;
+            self.pulse.wait_until(|account| account.uptime.known_until >= time).await;
             ruling = Box::pin(rule()).await;
         }
         // Even a refused command shows that its player is there.
@@ -136,16 +129,16 @@ impl Referee {
     async fn rule_on(
         &self,
         cached: &Arc<CachedGame>,
-        arrival: Option<Arrival<'_>>,
+        arrival: Option<Moment>,
         decide: impl Fn(&Game, Moment) -> Result<Option<Step>, Refusal>,
     ) -> Result<Ruling, Error> {
-        let _lock = cached.command_lock.lock().await;
+        let lock = Arc::new(cached.command_lock.clone().lock_owned().await);
         for _ in 0..MOST_ATTEMPTS {
             // The next turn begins now, and not when this command arrived.
             let (game, now) = (cached.game(), self.clock.now());
             if let Some(step) = self.due(&game, arrival, now)? {
                 let step = Box::pin(self.heed_attendance(cached, &game, step)).await?;
-                self.append(cached, &game, step).await?;
+                self.append(cached, &lock, &game, step).await?;
                 continue;
             }
             let decided = decide(self.as_of(&game, arrival, now).as_ref().unwrap_or(&game), now);
@@ -153,11 +146,11 @@ impl Referee {
             if matches!(&decided, Ok(Some(step)) if step.game.phase() == Phase::Paused)
                 && let Some(credit) = game.credit(&self.pulse.uptime(), now)?
             {
-                self.append(cached, &game, credit).await?;
+                self.append(cached, &lock, &game, credit).await?;
                 continue;
             }
             let refusal = match decided {
-                Ok(Some(step)) => match self.append(cached, &game, step).await? {
+                Ok(Some(step)) => match self.append(cached, &lock, &game, step).await? {
                     true => return Ok(Ruling { game: cached.game(), event: Some(game.sequence() + 1) }),
                     false => continue,
                 },
@@ -184,23 +177,23 @@ impl Referee {
         Ok(Box::pin(self.rule_on(cached, None, |_, _| Ok(None))).await?.game)
     }
 
-    fn due(&self, game: &Game, arrival: Option<Arrival>, now: Moment) -> Result<Option<Step>, Refusal> {
+    fn due(&self, game: &Game, arrival: Option<Moment>, now: Moment) -> Result<Option<Step>, Refusal> {
         // If the pulse is in the future, it may be this replica's clock that is wrong.
         let Some(mut account) = self.pulse.account(now) else { return Ok(None) };
         if let Some(rewind) = game.rewind(now)? {
             return Ok(Some(rewind));
         }
         if let Some(arrival) = arrival {
-            account.uptime.known_until = judged_until(game, &account, arrival).min(arrival.time);
+            account.uptime.known_until = account.uptime.known_until.min(arrival);
         }
         game.due(&account.uptime, now)
     }
 
     /// The game as a command finds it, if that differs from `game`.
-    fn as_of(&self, game: &Game, arrival: Option<Arrival>, now: Moment) -> Option<Game> {
+    fn as_of(&self, game: &Game, arrival: Option<Moment>, now: Moment) -> Option<Game> {
         let arrival = arrival?;
         let account = self.pulse.account(now).unwrap_or_default();
-        game.as_of_arrival(self.pulse.counts_from(arrival.time, &account), &account.uptime, now)
+        game.as_of_arrival(self.pulse.counts_from(arrival, &account), &account.uptime, now)
     }
 
     /// Turns a walkover into a double forfeit if its winner never came either. Any doubt goes in their favour, and
@@ -216,15 +209,22 @@ impl Referee {
     }
 
     /// Returns whether the step won its sequence. Either way the copy is then up to date.
-    fn append(&self, cached: &Arc<CachedGame>, before: &Game, step: Step) -> impl Future<Output = Result<bool, Error>> {
+    fn append(
+        &self,
+        cached: &Arc<CachedGame>,
+        lock: &Arc<OwnedMutexGuard<()>>,
+        before: &Game,
+        step: Step,
+    ) -> impl Future<Output = Result<bool, Error>> {
         let append = self.publisher.next(cached.clone(), before, step).map(Box::new);
         async move {
-            let (append, _place) = match append? {
+            let mut append = match append? {
                 append if BotGames::is_one_more(before, &append) => {
                     Box::pin(self.bot_games.admit_append(&self.publisher, before, append)).await?
                 }
-                append => (append, None),
+                append => append,
             };
+            append.locks.push(lock.clone());
             let won = self.publisher.commit(append).await? == Verdict::Won;
             if !won {
                 self.log.refresh(cached).await?;
@@ -232,9 +232,4 @@ impl Referee {
             Ok(won)
         }
     }
-}
-
-/// How far a command may have the mover's time judged. The mover's own need not wait for a move that is on its way.
-fn judged_until(game: &Game, account: &Account, arrival: Arrival) -> Moment {
-    if game.mover() == Some(arrival.player) { account.reported_until } else { account.uptime.known_until }
 }

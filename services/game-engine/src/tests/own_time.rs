@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tonic::Request;
 use turnhall_proto::internal::v1::PulseRequest;
 use turnhall_proto::internal::v1::internal_game_service_server::InternalGameService;
@@ -21,6 +22,8 @@ on_both_back_ends!(
     a_move_that_waits_keeps_its_flag_waiting_and_neither_player_is_charged,
     trouble_is_one_outage_however_often_it_is_reported_and_makes_no_event,
     a_pause_does_not_charge_the_short_outage_before_it,
+    a_move_that_is_refused_after_waiting_is_excused_from_its_arrival,
+    a_cancelled_command_keeps_its_game_locked_until_its_append_is_settled,
     a_bot_that_waits_longer_than_its_clock_is_charged_its_search,
     a_pulse_an_outage_and_a_game_that_are_dated_tomorrow_heal,
 );
@@ -53,6 +56,7 @@ async fn a_move_that_waits_keeps_its_flag_waiting_and_neither_player_is_charged(
     other.pulse_with(PulseRequest { oldest_move_time: Some(wire::timestamp(arrival)), ..gateway("") }).await;
     other.sweep_without_pulse().await;
     one.sweep_without_pulse().await;
+    assert!(one.resign(&id, "ann").await.is_err() && !one.has_ended(&id).await, "her own later call flags nobody");
 
     let request = MakeMoveRequest { game_id: id.clone(), move_number: 1, r#move: "h8".into(), ..Default::default() };
     let mut request = from_player("ann", request);
@@ -73,6 +77,28 @@ async fn trouble_is_one_outage_however_often_it_is_reported_and_makes_no_event(s
     let game = one.make_move(&id, "ann", 1, "h8").await.unwrap();
     assert_eq!((millis_left(&game), game.sequence), (vec![8000 + 5000, 10_000], 3));
     assert_eq!(outages(&one).await, [(1500,)]);
+}
+
+async fn a_move_that_is_refused_after_waiting_is_excused_from_its_arrival(stores: Stores) {
+    let [one] = Replica::unlinked(&stores).await;
+    let id = one.start_timed(10, 0).await;
+    one.clock.advance(9 * SECOND);
+    let arrival = Some(wire::timestamp(one.clock.now()));
+    one.clock.advance(5 * SECOND);
+    one.pulse_with(PulseRequest { oldest_move_time: arrival, ..gateway("") }).await;
+    one.pulse_with(PulseRequest { trouble_time: arrival, ..gateway("") }).await;
+    one.sweep().await;
+    assert_eq!(millis_left(&one.make_move(&id, "ann", 1, "h8").await.unwrap()), [1000 + 5000, 10_000]);
+}
+
+async fn a_cancelled_command_keeps_its_game_locked_until_its_append_is_settled(stores: Stores) {
+    let [one] = Replica::unlinked(&stores).await;
+    let id = one.start_game("gomoku").await;
+    // The committer shares this thread, so it cannot run before the next `await`.
+    assert!(one.make_move(&id, "ann", 1, "h8").now_or_never().is_none());
+    assert!(one.is_locked(&id));
+    assert_eq!(one.make_move(&id, "bob", 2, "h9").await.unwrap().moves, ["h8", "h9"]);
+    assert!(!one.is_locked(&id));
 }
 
 async fn a_pause_does_not_charge_the_short_outage_before_it(stores: Stores) {

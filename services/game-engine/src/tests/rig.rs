@@ -299,6 +299,10 @@ impl Replica {
     }
 
     /// Returns how many games are still in the cache.
+    pub fn is_locked(&self, id: &str) -> bool {
+        self.engine.log.held(id).unwrap().command_lock.try_lock().is_err()
+    }
+
     pub fn forget_idle_games(&self) -> usize {
         self.engine.log.forget_idle_games();
         self.engine.log.cached_games()
