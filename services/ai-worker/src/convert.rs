@@ -4,21 +4,29 @@ use std::time::Duration;
 
 use tonic::Status;
 use turnhall_domain::rules::{GameType, Position};
+use turnhall_proto::off_thread;
 use turnhall_proto::v1::SuggestMoveResponse;
 use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::wire;
 use turnhall_search::Answer;
 
+/// Replaying more moves takes long enough to hold up others' calls.
+const LONG_GAME: usize = 512;
 const SHORTEST_SEARCH: Duration = Duration::from_millis(10);
 pub const LONGEST_SEARCH: Duration = Duration::from_secs(2);
 
 /// The position after `moves`, with the history that its rules need.
-pub fn read_position(game_type: &GameType, start_position: &str, moves: &[String]) -> Result<Position, Status> {
-    let mut position = wire::read_position(game_type, start_position)?;
-    for (number, text) in (1..).zip(moves) {
-        position.play(text).map_err(|error| wire::move_reason(&error).because(format!("Move {number}: {error}")))?;
-    }
-    Ok(position)
+pub async fn read_position(game_type: &GameType, start_position: &str, moves: &[String]) -> Result<Position, Status> {
+    let (mut position, moves) = (wire::read_position(game_type, start_position)?, moves.to_vec());
+    off_thread(moves.len() > LONG_GAME, move || {
+        for (number, text) in (1..).zip(&moves) {
+            position
+                .play(text)
+                .map_err(|error| wire::move_reason(&error).because(format!("Move {number}: {error}")))?;
+        }
+        Ok(position)
+    })
+    .await
 }
 
 pub fn check_time_limit(limit: Duration) -> Result<Duration, Status> {

@@ -36,7 +36,8 @@ impl AiService for Worker {
                 &wire::read_game_type(&self.parts.registry, &request.game_type)?,
                 &request.start_position,
                 &request.moves,
-            )?,
+            )
+            .await?,
             level: if request.level.is_empty() { BotLevel::Hard } else { wire::read_bot_level(&request.level)? },
             seed: request.seed.map_or_else(|| self.seed_after(&request.moves), |seed| seed.cast_unsigned().into()),
         };

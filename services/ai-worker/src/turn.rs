@@ -22,7 +22,7 @@ impl Worker {
         let unknown = || Reason::UnknownGameType.because(format!("this worker lacks version {version} of {name}"));
         let game_type = self.parts.registry.resolve_version(name, version).ok_or_else(unknown)?;
         let question = Question {
-            position: convert::read_position(&game_type, &job.start_position, &job.moves)?,
+            position: convert::read_position(&game_type, &job.start_position, &job.moves).await?,
             level: wire::read_bot_level(&job.level)?,
             seed: self.seed_after(&job.moves),
             claim: Claim {

@@ -3,22 +3,20 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use prost::Message;
-use prost_reflect::DynamicMessage;
 use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_runtime::auth::{Verifier, authenticate};
 use turnhall_runtime::rpc::{self, Answer, Format, Head, Inbound, Port, Replies, Service};
-use turnhall_runtime::{Lifecycle, Reason, error};
+use turnhall_runtime::{Lifecycle, error};
 
 use crate::api::{Api, Rpc};
 use crate::guard::Guard;
 use crate::holder::Holder;
 use crate::pulse::Pulse;
 use crate::rates::Rule;
+use crate::request::{self, Encoding, Request};
 use crate::settings::Settings;
 use crate::shedder::{self, Refusal, Shedder};
-use crate::{json, protobuf};
 
 const LARGEST_REPLY: usize = 16 * 1024 * 1024;
 /// JSON spells out names and default values.
@@ -34,13 +32,6 @@ pub struct Call {
     pub head: Head,
     pub message: Bytes,
     pub encoding: Encoding,
-}
-
-/// Replies come in the encoding of their request.
-pub enum Encoding {
-    Protobuf,
-    /// With the names and values of any fields that came in a URL.
-    Json(Vec<(String, String)>),
 }
 
 /// Cheap to clone.
@@ -114,7 +105,8 @@ impl Dispatcher {
         if let Some(keys) = &storage {
             self.guard().counters.count_many(keys, (call.message.len() + reply.len()).div_ceil(1000) as u32);
         }
-        if reply.len() > if matches!(call.encoding, Encoding::Protobuf) { LARGEST_REPLY } else { LARGEST_JSON_REPLY } {
+        if reply.len() > if call.encoding.of_replies() == Format::Protobuf { LARGEST_REPLY } else { LARGEST_JSON_REPLY }
+        {
             return Err(error::explained(Status::out_of_range("the reply is too large")));
         }
         // A write has happened by the time that its reply is known, so only a read can be refused for its size.
@@ -148,7 +140,10 @@ impl Dispatcher {
         let bearer = self.load_bearer(caller.player_id(), address);
         let admitted =
             shedder.admit(rpc, &bearer, call.message.len()).await.map_err(|it| self.refuse(rpc, it, arrival))?;
-        let (request, format) = decode(call)?;
+        let Request { protobuf, affinity } = request::read(rpc, &call.message, &call.encoding).await?;
+        // What a request inflates to is held too.
+        let is_inflated = matches!(call.encoding, Encoding::GzippedProtobuf);
+        let protobuf = if is_inflated { guard.request_bytes.carry(address, protobuf)? } else { protobuf };
         let forwarded = rpc::Call {
             caller: Some(caller),
             arrival,
@@ -156,12 +151,9 @@ impl Dispatcher {
             address: (rpc.service == Service::AiWorker
                 || rpc.service == Service::Accounts && !settings.rate_limits.is_off())
             .then(|| address.to_string()),
-            affinity: rpc.game_id.as_ref().and_then(|field| {
-                request.get_field(field).as_str().filter(|id| !id.is_empty()).map(|id| rpc::affinity_of(id.as_bytes()))
-            }),
-            ..rpc::Call::new(rpc.method, head.clone(), request.encode_to_vec().into(), format)
+            affinity,
+            ..rpc::Call::new(rpc.method, head.clone(), protobuf, call.encoding.of_replies())
         };
-        drop(request);
         let answer = std::pin::pin!(services[rpc.service as usize].call(forwarded));
         Ok(match (admitted.run(answer).await?, lease) {
             (Answer::Stream(replies), Some(lease)) => Answer::Stream(lease.bind(replies)),
@@ -184,19 +176,6 @@ impl Dispatcher {
     }
 }
 
-/// Also gives the format for the replies.
-fn decode(Call { rpc, message, encoding, .. }: &Call) -> Result<(DynamicMessage, Format), Status> {
-    if message.len() > rpc.request_limit() {
-        let (name, limit) = (rpc.descriptor.name(), rpc.request_limit());
-        let message = format!("The request is too large: {name} takes at most {limit} bytes. Send less at a time.");
-        return Err(Reason::MessageTooLarge.with_facts(message, [("limit", limit.to_string())]));
-    }
-    Ok(match encoding {
-        Encoding::Protobuf => (protobuf::decode(rpc.descriptor.input(), message.clone())?, Format::Protobuf),
-        Encoding::Json(parameters) => (json::decode(rpc.descriptor.input(), message, parameters)?, Format::Json),
-    })
-}
-
 fn wrong_kind() -> Status {
     error::internal("a service mixed up a reply and a stream")
 }
@@ -204,6 +183,8 @@ fn wrong_kind() -> Status {
 #[cfg(test)]
 mod tests {
     use std::convert::identity;
+
+    use turnhall_runtime::Reason;
 
     use super::*;
     use crate::testing::{call, dispatcher};

@@ -8,17 +8,11 @@ use http::{HeaderMap, HeaderValue};
 use tonic::Status;
 use turnhall_runtime::Reason;
 
+use crate::request::Encoding;
+
 pub const PREFIX_LENGTH: usize = 5;
 /// How a request may be compressed. Replies never are.
 pub const ACCEPTED_ENCODINGS: HeaderValue = HeaderValue::from_static("gzip,identity");
-/// Other calls get a turn after this many bytes have been inflated.
-const INFLATION_STEP: usize = 32 * 1024;
-
-/// The one message of a request.
-pub enum Message {
-    Plain(Bytes),
-    Gzip(Bytes),
-}
 
 pub fn frame(message: &[u8]) -> Bytes {
     let mut framed = BytesMut::with_capacity(PREFIX_LENGTH + message.len());
@@ -29,7 +23,7 @@ pub fn frame(message: &[u8]) -> Bytes {
 }
 
 /// A message that is longer than `limit` may have been cut short, and is left for dispatch to refuse.
-pub fn unframe(headers: &HeaderMap, mut body: Bytes, limit: usize) -> Result<Message, Status> {
+pub fn unframe(headers: &HeaderMap, mut body: Bytes, limit: usize) -> Result<(Bytes, Encoding), Status> {
     let is_compressed = match (body.try_get_u8(), body.try_get_u32()) {
         (Ok(0 | 1), Ok(_)) if body.len() > limit => false,
         (Ok(flag @ (0 | 1)), Ok(length)) if length as usize == body.len() => flag == 1,
@@ -40,30 +34,18 @@ pub fn unframe(headers: &HeaderMap, mut body: Bytes, limit: usize) -> Result<Mes
         }
     };
     match headers.get("grpc-encoding").map(HeaderValue::as_bytes) {
-        _ if !is_compressed => Ok(Message::Plain(body)),
-        Some(b"gzip") => Ok(Message::Gzip(body)),
+        _ if !is_compressed => Ok((body, Encoding::Protobuf)),
+        Some(b"gzip") => Ok((body, Encoding::GzippedProtobuf)),
         None | Some(b"identity") => Err(malformed("The message is compressed, and `grpc-encoding` does not say how.")),
         Some(_) => Err(Reason::UnsupportedCompression.because("Compress the message with gzip, or not at all.")),
     }
 }
 
-/// Stops one byte past `limit`, which is enough for dispatch to refuse it. `make_room` is asked for each new size.
-pub async fn inflate(
-    compressed: Bytes,
-    limit: usize,
-    mut make_room: impl FnMut(usize) -> Result<(), Status>,
-) -> Result<Bytes, Status> {
-    let (mut decoder, mut message) = (MultiGzDecoder::new(compressed.reader()), Vec::new());
-    loop {
-        let step = INFLATION_STEP.min(limit + 1 - message.len());
-        let read = decoder.by_ref().take(step as u64).read_to_end(&mut message);
-        let read = read.map_err(|_| malformed("The message is not valid gzip."))?;
-        make_room(message.len())?;
-        if read < step || message.len() > limit {
-            return Ok(message.into());
-        }
-        tokio::task::yield_now().await;
-    }
+/// Stops one byte past `limit`, which is enough for it to be refused.
+pub fn inflate(compressed: &[u8], limit: usize) -> Result<Bytes, Status> {
+    let mut message = Vec::new();
+    let read = MultiGzDecoder::new(compressed).take(limit as u64 + 1).read_to_end(&mut message);
+    read.map(|_| message.into()).map_err(|_| malformed("The message is not valid gzip."))
 }
 
 fn malformed(problem: &str) -> Status {

@@ -16,8 +16,8 @@ use tower::{Layer, ServiceExt, service_fn};
 use turnhall_runtime::rpc::{Head, Replies, Request, Response};
 
 use crate::body;
-use crate::dispatch::{Call, Dispatcher, Encoding};
-use crate::framing::{self, ACCEPTED_ENCODINGS, Message, PREFIX_LENGTH};
+use crate::dispatch::{Call, Dispatcher};
+use crate::framing::{self, ACCEPTED_ENCODINGS, PREFIX_LENGTH};
 
 pub fn is_grpc(headers: &HeaderMap) -> bool {
     headers.get(CONTENT_TYPE).is_some_and(|media_type| media_type.as_bytes().starts_with(GRPC_CONTENT_TYPE.as_bytes()))
@@ -50,16 +50,8 @@ async fn open(dispatcher: &Dispatcher, request: Request) -> Result<Replies<Bytes
     let (head, body) = request.into_parts();
     let rpc = dispatcher.api().find(head.uri.path().strip_prefix('/').unwrap_or_default())?;
     let (address, body) = body::read(dispatcher, &head, body, PREFIX_LENGTH + rpc.request_limit()).await?;
-    let message = match framing::unframe(&head.headers, body, rpc.request_limit())? {
-        Message::Plain(message) => message,
-        Message::Gzip(compressed) => {
-            let mut held = dispatcher.guard().request_bytes.empty_share([address.clone()]);
-            // Boxed, so that a plain call does not carry the space for it.
-            Box::pin(framing::inflate(compressed, rpc.request_limit(), move |size| held.cover(size))).await?
-        }
-    };
-    let call =
-        Call { rpc: rpc.clone(), address, head: Head::read(&head.headers), message, encoding: Encoding::Protobuf };
+    let (message, encoding) = framing::unframe(&head.headers, body, rpc.request_limit())?;
+    let call = Call { rpc: rpc.clone(), address, head: Head::read(&head.headers), message, encoding };
     let framed = |message: Bytes| framing::frame(&message);
     if rpc.streams() {
         return Ok(dispatcher.stream(&call).await?.map_ok(framed).boxed());

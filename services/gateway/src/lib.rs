@@ -22,6 +22,7 @@ mod protobuf;
 mod pulse;
 mod rates;
 mod reflection;
+mod request;
 mod rest;
 mod routing;
 mod settings;

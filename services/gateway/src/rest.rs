@@ -13,7 +13,8 @@ use turnhall_runtime::Reason;
 use turnhall_runtime::rpc::Head;
 
 use crate::api::{Api, ApiError, Rpc};
-use crate::dispatch::{Call, Dispatcher, Encoding};
+use crate::dispatch::{Call, Dispatcher};
+use crate::request::Encoding;
 use crate::{body, error, json};
 
 pub fn routes(api: &Api) -> Result<Router<Dispatcher>, ApiError> {

@@ -8,9 +8,10 @@ use turnhall_runtime::rpc::{self, Answer, Head, Port, Service};
 use turnhall_runtime::{Clock, Lifecycle};
 
 use crate::api::Api;
-use crate::dispatch::{Call, Dispatcher, Encoding};
+use crate::dispatch::{Call, Dispatcher};
 use crate::guard::Guard;
 use crate::holder::Holder;
+use crate::request::Encoding;
 use crate::settings::{Most, Settings};
 
 pub fn address() -> Holder {

@@ -17,8 +17,9 @@ use turnhall_runtime::rpc::Head;
 use turnhall_runtime::{Reason, error};
 
 use super::frames::{self, Command, Frame};
-use crate::dispatch::{Call, Dispatcher, Encoding};
+use crate::dispatch::{Call, Dispatcher};
 use crate::holder::Holder;
+use crate::request::Encoding;
 
 pub const MOST_CALLS: usize = 256;
 const UNREADABLE_TOKEN: HeaderValue = HeaderValue::from_static("Bearer unreadable");

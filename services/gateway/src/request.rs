@@ -1,0 +1,64 @@
+//! Checks a request as it was sent, and turns it into the protobuf that its service takes.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use prost::Message;
+use tonic::Status;
+use turnhall_proto::off_thread;
+use turnhall_runtime::Reason;
+use turnhall_runtime::rpc::{self, Format};
+
+use crate::api::Rpc;
+use crate::routing::DEFAULT_REQUEST_LIMIT;
+use crate::{framing, json, protobuf};
+
+/// Gzip can be written so that each byte takes microseconds to read.
+const SMALL_GZIP: usize = 256;
+
+#[derive(Clone)]
+pub enum Encoding {
+    Protobuf,
+    GzippedProtobuf,
+    /// With the names and values of any fields that came in a URL.
+    Json(Vec<(String, String)>),
+}
+
+impl Encoding {
+    pub fn of_replies(&self) -> Format {
+        if matches!(self, Self::Json(_)) { Format::Json } else { Format::Protobuf }
+    }
+}
+
+pub struct Request {
+    pub protobuf: Bytes,
+    /// That of the game which it names.
+    pub affinity: Option<u64>,
+}
+
+pub async fn read(rpc: &Arc<Rpc>, message: &Bytes, encoding: &Encoding) -> Result<Request, Status> {
+    let small = if matches!(encoding, Encoding::GzippedProtobuf) { SMALL_GZIP } else { DEFAULT_REQUEST_LIMIT };
+    if message.len() <= small {
+        return decode(rpc, message, encoding);
+    }
+    let (rpc, message, encoding) = (rpc.clone(), message.clone(), encoding.clone());
+    off_thread(true, move || decode(&rpc, &message, &encoding)).await
+}
+
+fn decode(rpc: &Rpc, message: &Bytes, encoding: &Encoding) -> Result<Request, Status> {
+    let limit = rpc.request_limit();
+    if message.len() > limit {
+        let name = rpc.descriptor.name();
+        let message = format!("The request is too large: {name} takes at most {limit} bytes. Send less at a time.");
+        return Err(Reason::MessageTooLarge.with_facts(message, [("limit", limit.to_string())]));
+    }
+    let request = match encoding {
+        Encoding::Protobuf => protobuf::decode(rpc.descriptor.input(), message.clone())?,
+        Encoding::GzippedProtobuf => return decode(rpc, &framing::inflate(message, limit)?, &Encoding::Protobuf),
+        Encoding::Json(parameters) => json::decode(rpc.descriptor.input(), message, parameters)?,
+    };
+    let affinity = rpc.game_id.as_ref().and_then(|field| {
+        request.get_field(field).as_str().filter(|id| !id.is_empty()).map(|id| rpc::affinity_of(id.as_bytes()))
+    });
+    Ok(Request { protobuf: request.encode_to_vec().into(), affinity })
+}
