@@ -1,3 +1,13 @@
+-- The steps from here on hold up moves. Holding up the pulse too makes running engines credit that time.
+UPDATE game_engine SET pulse_time = pulse_time;
+
+-- Before `games`, since lists lock the two tables in that order.
+-- 0 while the game may turn out to be anything. Otherwise 1, plus 2 if private, 4 if rated, 8 if a study board and
+-- 16 if finished.
+ALTER TABLE game_players ADD COLUMN category BIGINT NOT NULL DEFAULT 0;
+-- The one other person in the game. Empty if there is none, and `*` if there are several or the category is 0.
+ALTER TABLE game_players ADD COLUMN opponent_id TEXT NOT NULL DEFAULT '*';
+
 ALTER TABLE games ADD COLUMN imported BIGINT NOT NULL DEFAULT 0;
 -- A practice board, or an import that no second person will play.
 ALTER TABLE games ADD COLUMN study BIGINT NOT NULL DEFAULT 0;

@@ -24,11 +24,6 @@ DELETE FROM game_players WHERE EXISTS (
         AND event LIKE '%{"joined":{"seat":%,"player":"' || game_players.player_id || '"%'
 );
 
--- 0 while the game may turn out to be anything. Otherwise 1, plus 2 if private, 4 if rated, 8 if a study board and
--- 16 if finished.
-ALTER TABLE game_players ADD COLUMN category BIGINT NOT NULL DEFAULT 0;
--- The one other person in the game. Empty if there is none, and `*` if there are several or the category is 0.
-ALTER TABLE game_players ADD COLUMN opponent_id TEXT NOT NULL DEFAULT '*';
 UPDATE game_players SET
     category = 1 + 2 * private + 4 * rated + 8 * study + CASE WHEN state = 'finished' THEN 16 ELSE 0 END,
     opponent_id = (

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use turnhall_domain::game::{EventKind, OfferKind, Step};
+use turnhall_domain::game::{EventKind, Occupant, OfferKind, Setup, Step};
 use turnhall_domain::time::{Moment, millis};
 use turnhall_runtime::{Clock, Lifecycle};
 use turnhall_store::{Database, GroupRead, Sql, StoreError, row, sql};
@@ -44,9 +44,9 @@ impl<'a> Charge<'a> {
                 (game.seats().get(seat)?.occupant.player()?, GAME_BYTES)
             }
             EventKind::Created(_) if setup.rematch_of.is_none() || setup.is_solo() => {
-                (setup.creator.as_deref()?, GAME_BYTES + text.len() as i64)
+                (payer(setup)?, GAME_BYTES + text.len() as i64)
             }
-            _ if ends_block(game.sequence()) && setup.is_solo() => (setup.creator.as_deref()?, BLOCK_BYTES),
+            _ if ends_block(game.sequence()) && setup.is_solo() => (payer(setup)?, BLOCK_BYTES),
             _ => return None,
         };
         Some(Self { player_id, expire_time: if setup.is_study() { Moment::NEVER } else { expiry(event.time) }, bytes })
@@ -76,6 +76,12 @@ impl<'a> Charge<'a> {
     }
 }
 
+/// A game for one person is theirs to pay for, even as the rematch of one that somebody else created.
+fn payer(setup: &Setup) -> Option<&str> {
+    let creator = setup.creator.as_deref()?;
+    Some(setup.seats.iter().find_map(Occupant::player).filter(|_| setup.is_solo()).unwrap_or(creator))
+}
+
 fn ends_block(sequence: u32) -> bool {
     sequence.is_multiple_of(BLOCK_EVENTS)
 }
@@ -95,7 +101,7 @@ pub fn payer_to_check(Step { event, game }: &Step) -> Option<&str> {
         EventKind::Undone { .. } | EventKind::Redone { .. } | EventKind::Offered { .. } => setup.is_solo(),
         _ => false,
     };
-    setup.creator.as_deref().filter(|_| is_checked && event.result.is_none())
+    (is_checked && event.result.is_none()).then(|| payer(setup))?
 }
 
 pub struct Quota {

@@ -168,7 +168,7 @@ fn write_games(database: &Database, appends: &[&Append]) -> Option<Sql> {
                   state, in_lobby, check_at, end_time, earlier_rooms, bot_owner) SELECT * FROM";
     // An append only brings `check_at` forward, except in a finished game, whose deadlines it knows exactly.
     let update = "WHERE TRUE ON CONFLICT (id) DO UPDATE SET sequence = excluded.sequence, state = excluded.state, \
-                  bot_owner = excluded.bot_owner, \
+                  imported = excluded.imported, study = excluded.study, bot_owner = excluded.bot_owner, \
                   in_lobby = excluded.in_lobby, end_time = excluded.end_time, check_at = CASE \
                   WHEN excluded.check_at < games.check_at OR excluded.state = 'finished' THEN excluded.check_at \
                   ELSE games.check_at END";

@@ -15,6 +15,7 @@ use super::rig::{QUOTA, RETENTION, Replica};
 on_both_back_ends!(
     a_full_quota_refuses_all_that_would_store_more_but_no_repeat_and_no_move_against_another,
     a_study_board_counts_until_it_is_deleted_and_anything_else_for_thirty_days,
+    a_rematch_against_a_bot_is_charged_to_its_player_and_not_to_the_rooms_creator,
 );
 
 const KNIGHTS: [&str; 4] = ["Nf3", "Nf6", "Ng1", "Ng8"];
@@ -124,4 +125,18 @@ async fn a_study_board_counts_until_it_is_deleted_and_anything_else_for_thirty_d
     assert_eq!(used(&replica, "ann").await, imports);
     replica.forget_old_games().await;
     assert_eq!(used(&replica, "ann").await, 0);
+}
+
+async fn a_rematch_against_a_bot_is_charged_to_its_player_and_not_to_the_rooms_creator(stores: Stores) {
+    let [replica] = Replica::unlinked(&stores).await;
+    let seats = vec![SeatRequest::default(), SeatRequest { bot: "easy".into(), ..Default::default() }];
+    let room = from_player("ann", CreateGameRequest { game_type: "gomoku".into(), seats, ..Default::default() });
+    let id = replica.public().create_game(room).await.unwrap().into_inner().game.unwrap().id;
+    let join = from_player("bob", JoinGameRequest { game_id: id.clone(), ..Default::default() });
+    replica.public().join_game(join).await.unwrap();
+    replica.resign(&id, "bob").await.unwrap();
+    let before = used(&replica, "ann").await;
+    replica.offer(&id, "bob", "rematch").await;
+    assert!(!replica.game(&id).await.rematch_game_id.is_empty());
+    assert!(used(&replica, "ann").await == before && used(&replica, "bob").await > 1000);
 }
