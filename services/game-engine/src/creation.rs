@@ -3,15 +3,17 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 use turnhall_domain::game::{Game, Occupant, Phase, Step};
 use turnhall_runtime::{Lifecycle, ids};
 use turnhall_store::{Database, GroupRead};
 
 use crate::error::Error;
-use crate::log::{Append, CachedGame, REQUESTS, Verdict};
+use crate::log::{Append, CachedGame, Log, REQUESTS, Verdict};
 use crate::names::Names;
-use crate::referee::Referee;
+use crate::presence::Presence;
+use crate::quota::Quota;
+use crate::referee::{BotGames, Publisher};
 
 const MOST_OPEN_ROOMS: i64 = 20;
 const ROOM_LOCKS: usize = 1024;
@@ -23,28 +25,42 @@ pub enum Stored {
 }
 
 pub struct Creation {
-    database: Database,
-    referee: Arc<Referee>,
-    names: Arc<Names>,
-    open_rooms: GroupRead,
+    pub database: Database,
+    pub log: Arc<Log>,
+    pub publisher: Arc<Publisher>,
+    pub bot_games: Arc<BotGames>,
+    pub presence: Arc<Presence>,
+    pub quota: Arc<Quota>,
+    pub names: Arc<Names>,
+    pub open_rooms: OpenRooms,
+}
+
+/// Counts each player's waiting rooms.
+pub struct OpenRooms {
+    counts: GroupRead,
     /// They make one player's rooms open one at a time, so that a burst cannot slip past the limit.
-    room_locks: Vec<Arc<Mutex<()>>>,
+    locks: Vec<Arc<Mutex<()>>>,
     hasher: RandomState,
 }
 
-impl Creation {
-    pub fn new(database: &Database, referee: Arc<Referee>, names: Arc<Names>, lifecycle: &Lifecycle) -> Arc<Self> {
-        let open_rooms = "SELECT COUNT(*) FROM games WHERE creator = column1 AND state = 'waiting'";
-        Arc::new(Self {
-            database: database.clone(),
-            referee,
-            names,
-            open_rooms: GroupRead::start(database.clone(), open_rooms, lifecycle),
-            room_locks: (0..ROOM_LOCKS).map(|_| Arc::default()).collect(),
+impl OpenRooms {
+    pub fn new(database: &Database, lifecycle: &Lifecycle) -> Self {
+        let count = "SELECT COUNT(*) FROM games WHERE creator = column1 AND state = 'waiting'";
+        Self {
+            counts: GroupRead::start(database.clone(), count, lifecycle),
+            locks: (0..ROOM_LOCKS).map(|_| Arc::default()).collect(),
             hasher: RandomState::new(),
-        })
+        }
     }
 
+    /// The count cannot grow on this replica while the lock is held.
+    async fn count(&self, creator: &str) -> Result<(i64, OwnedMutexGuard<()>), Error> {
+        let lock = self.locks[self.hasher.hash_one(creator) as usize % ROOM_LOCKS].clone().lock_owned().await;
+        Ok((self.counts.get(creator).await?, lock))
+    }
+}
+
+impl Creation {
     /// Creates the game `id` with its first step. If it exists, or `request_id` has made another, returns that game
     /// with its id instead.
     pub async fn create(
@@ -53,10 +69,10 @@ impl Creation {
         step: Step,
         request_id: Option<String>,
     ) -> Result<(String, Arc<Game>), Error> {
-        let Referee { log, publisher, presence, .. } = &*self.referee;
+        let Self { log, quota, presence, .. } = self;
         let creator = step.game.setup().creator.clone();
         if let Some(creator) = &creator {
-            self.unless_repeat(publisher.quota.check(creator).await, creator, request_id.as_deref()).await?;
+            self.unless_repeat(quota.check(creator).await, creator, request_id.as_deref()).await?;
         }
         match self.store(id, step, request_id).await? {
             Stored::New(created) => {
@@ -70,19 +86,19 @@ impl Creation {
 
     /// Like [`Self::create`], but leaves the game out of the cache, and the quota to the caller.
     pub async fn store(&self, id: String, step: Step, request_id: Option<String>) -> Result<Stored, Error> {
-        let publisher = &self.referee.publisher;
+        let publisher = &self.publisher;
         let creator = step.game.setup().creator.clone();
         let (mut locks, mut earlier_rooms) = (Vec::new(), 0);
         if let Some(creator) = creator.as_deref().filter(|_| step.game.phase() == Phase::Waiting) {
             self.check_invitations(&step.game).await?;
-            let lock = self.room_locks[self.hasher.hash_one(creator) as usize % ROOM_LOCKS].clone();
-            locks.push(Arc::new(lock.lock_owned().await));
-            earlier_rooms = self.open_rooms.get(creator).await?;
+            let (count, lock) = self.open_rooms.count(creator).await?;
+            locks.push(Arc::new(lock));
+            earlier_rooms = count;
             let room = if earlier_rooms < MOST_OPEN_ROOMS { Ok(()) } else { Err(Error::TooManyRooms(MOST_OPEN_ROOMS)) };
             self.unless_repeat(room, creator, request_id.as_deref()).await?;
         }
 
-        locks.extend(self.referee.bot_games.admit(&step.game, request_id.as_deref()).await?);
+        locks.extend(self.bot_games.admit(&step.game, request_id.as_deref()).await?);
 
         let creation_request = creator.zip(request_id);
         let append = Box::new(Append { creation_request, earlier_rooms, locks, ..publisher.first(id.clone(), step) });

@@ -14,7 +14,7 @@ use turnhall_store::{Database, StoreError};
 
 use crate::Parts;
 use crate::chat::Chat;
-use crate::creation::Creation;
+use crate::creation::{Creation, OpenRooms};
 use crate::directory::{Deletion, Listing, Lobby, Retention};
 use crate::effects::BotTerms;
 use crate::exports::Exports;
@@ -44,6 +44,10 @@ pub struct Engine {
     pub settings: Settings,
     pub log: Arc<Log>,
     pub names: Arc<Names>,
+    pub pulse: Arc<Pulse>,
+    pub presence: Arc<Presence>,
+    pub quota: Arc<Quota>,
+    pub publisher: Arc<Publisher>,
     pub referee: Arc<Referee>,
     pub sweep: Arc<Sweep>,
     pub creation: Arc<Creation>,
@@ -80,28 +84,29 @@ impl Engine {
             followed: followed.clone(),
             previews: previews.clone(),
             outboxes,
-            quota,
+            quota: quota.clone(),
             bots: bots.clone(),
             bus: bus.clone(),
             registry: registry.clone(),
             metrics: metrics.clone(),
         });
-        let referee = Arc::new(Referee {
-            log: log.clone(),
-            publisher,
-            bot_games: BotGames::new(&database, lifecycle),
-            presence: presence.clone(),
-            pulse,
-            clock: clock.clone(),
-            metrics: metrics.clone(),
-        });
+        let bot_games = Arc::new(BotGames::new(&database, lifecycle));
+        let referee = Referee::new(
+            log.clone(),
+            publisher.clone(),
+            bot_games.clone(),
+            presence.clone(),
+            pulse.clone(),
+            clock.clone(),
+            metrics.clone(),
+        );
 
         let backlog_reads = Arc::new(Semaphore::new(CONCURRENT_BACKLOGS));
         let feeds = Arc::new(Feeds {
             log: log.clone(),
             followed: followed.clone(),
             referee: referee.clone(),
-            presence,
+            presence: presence.clone(),
             names: names.clone(),
             broadcasts: Broadcasts::new(epoch, clock.clone()),
             backlog_reads: backlog_reads.clone(),
@@ -109,10 +114,33 @@ impl Engine {
             metrics,
         });
         let tails = Tails::new(bus.clone(), "chat", database.clone(), Chat::NEWEST, lifecycle);
-        let chat =
-            Arc::new(Chat { database: database.clone(), referee: referee.clone(), followed, tails, backlog_reads });
-        let creation = Creation::new(&database, referee.clone(), names.clone(), lifecycle);
-        let deletion = Arc::new(Deletion { database: database.clone(), referee: referee.clone() });
+        let chat = Arc::new(Chat {
+            database: database.clone(),
+            log: log.clone(),
+            referee: referee.clone(),
+            presence: presence.clone(),
+            quota: quota.clone(),
+            clock: clock.clone(),
+            followed,
+            tails,
+            backlog_reads,
+        });
+        let creation = Arc::new(Creation {
+            database: database.clone(),
+            log: log.clone(),
+            publisher: publisher.clone(),
+            bot_games,
+            presence: presence.clone(),
+            quota: quota.clone(),
+            names: names.clone(),
+            open_rooms: OpenRooms::new(&database, lifecycle),
+        });
+        let deletion = Arc::new(Deletion {
+            database: database.clone(),
+            log: log.clone(),
+            referee: referee.clone(),
+            clock: clock.clone(),
+        });
         Ok(Arc::new(Self {
             sweep: Arc::new(Sweep { database: database.clone(), referee: referee.clone(), bots }),
             listing: Listing { database: database.clone(), log: log.clone(), previews, names: names.clone() },
@@ -131,13 +159,24 @@ impl Engine {
                 deletion: deletion.clone(),
                 chat: chat.clone(),
             }),
-            imports: Imports::new(database.clone(), referee.clone(), creation.clone(), settings),
+            imports: Imports::new(
+                database.clone(),
+                registry.clone(),
+                log.clone(),
+                quota.clone(),
+                creation.clone(),
+                settings,
+            ),
             exports: Exports { log: log.clone(), names: names.clone() },
             context,
             registry,
             settings,
             log,
             names,
+            pulse,
+            presence,
+            quota,
+            publisher,
             referee,
             creation,
             feeds,
@@ -148,7 +187,7 @@ impl Engine {
 
     pub fn start_background_work(&self, database: Database) {
         let Context { lifecycle, clock, .. } = &self.context;
-        let Referee { publisher, presence, pulse, .. } = &*self.referee;
+        let Self { publisher, presence, pulse, quota, .. } = self;
         lifecycle.repeat("the sweep for deadlines", SWEEP_PAUSE, self.sweep.clone(), Sweep::run);
         let flush = |presence: Arc<Presence>| presence.flush().map(Redis::unless_logged);
         lifecycle.repeat("presence", PRESENCE_PAUSE, presence.clone(), flush);
@@ -156,7 +195,7 @@ impl Engine {
         lifecycle.repeat("the check of watched chats", CHECK_PAUSE, self.chat.clone(), Chat::check);
         lifecycle.repeat("writing previews", PREVIEW_PAUSE, publisher.previews.clone(), Previews::flush);
         lifecycle.repeat("deleting old games", TIDY_PAUSE, self.retention.clone(), Retention::delete_old_games);
-        lifecycle.repeat("expiring storage use", TIDY_PAUSE, publisher.quota.clone(), Quota::forget_expired);
+        lifecycle.repeat("expiring storage use", TIDY_PAUSE, quota.clone(), Quota::forget_expired);
         let forget_old = async |(database, clock, pulse): (Database, Clock, Arc<Pulse>)| {
             REQUESTS.forget_old(&database, clock.now()).await?;
             pulse.forget_old_outages().await

@@ -101,7 +101,7 @@ impl InternalGameService for InternalApi {
             trouble: request.trouble_time.map(wire::moment),
             is_last: request.last,
         };
-        self.0.referee.pulse.beat(&report).await.map_err(Error::from)?;
+        self.0.pulse.beat(&report).await.map_err(Error::from)?;
         Ok(Response::new(PulseResponse {}))
     }
 }

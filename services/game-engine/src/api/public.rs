@@ -93,7 +93,7 @@ impl GameService for PublicApi {
         let detail = Detail::read(request.include_legal_moves);
         let shown = self.0.log.show(&request.game_id, &game, move |view| view.game(detail)).await;
         Ok(Response::new(GetGameResponse {
-            presence: self.0.referee.presence.show_to(&cached, &game, caller.player_id()).await,
+            presence: self.0.presence.show_to(&cached, &game, caller.player_id()).await,
             game: Some(self.0.names.filled(shown).await),
             server_time: Some(wire::timestamp(self.0.context.clock.now())),
         }))

@@ -11,13 +11,14 @@ use prost::Message;
 use tokio::sync::Semaphore;
 use turnhall_domain::game::Phase;
 use turnhall_proto::v1::ChatMessage;
-use turnhall_runtime::wire;
+use turnhall_runtime::{Clock, wire};
 use turnhall_store::live::Tails;
 use turnhall_store::{Database, StoreError};
 
 use crate::error::Error;
-use crate::log::{Followed, REQUESTS};
-use crate::quota::Charge;
+use crate::log::{Followed, Log, REQUESTS};
+use crate::presence::Presence;
+use crate::quota::{Charge, Quota};
 use crate::referee::Referee;
 
 /// For each person in each game.
@@ -33,7 +34,11 @@ pub struct Access<'a> {
 
 pub struct Chat {
     pub database: Database,
+    pub log: Arc<Log>,
     pub referee: Arc<Referee>,
+    pub presence: Arc<Presence>,
+    pub quota: Arc<Quota>,
+    pub clock: Clock,
     pub followed: Arc<Followed>,
     /// The newest message of each chat that is watched here.
     pub tails: Tails,
@@ -51,11 +56,11 @@ impl Chat {
         text: &str,
         request_id: Option<String>,
     ) -> Result<ChatMessage, Error> {
-        let cached = self.referee.log.cached(game_id).await?;
+        let cached = self.log.cached(game_id).await?;
         let game = self.referee.admit(&cached, Some(player_id), invite_code).await?;
-        self.referee.presence.note_call(&cached, Some(player_id));
+        self.presence.note_call(&cached, Some(player_id));
 
-        let now = self.referee.clock.now();
+        let now = self.clock.now();
         let mut message = ChatMessage {
             sequence: 0,
             player_id: player_id.to_owned(),
@@ -64,7 +69,7 @@ impl Chat {
             create_time: Some(wire::timestamp(now)),
         };
         // A repeat stores nothing, so this is heeded only once the request is known to be new.
-        let room = self.referee.publisher.quota.check(player_id).await;
+        let room = self.quota.check(player_id).await;
         let mut transaction = self.database.begin().await?;
         message.sequence = table::insert(&mut transaction, game_id, &message, now).await?;
         // A request id has no control characters, so this key is no CreateGame's.
@@ -97,7 +102,7 @@ impl Chat {
         after: i32,
         limit: usize,
     ) -> Result<Vec<ChatMessage>, Error> {
-        let game = self.referee.admit(&self.referee.log.cached(game_id).await?, reader, invite_code).await?;
+        let game = self.referee.admit(&self.log.cached(game_id).await?, reader, invite_code).await?;
         Ok(table::messages_after(&self.database, game_id, after, channels::read_by(&game, reader), limit).await?)
     }
 
@@ -127,7 +132,7 @@ impl Chat {
                 let may_have_started = !next.is_empty() && cached.game().phase() == Phase::Waiting;
                 // The start and the end change who may read what, and what is skipped here is not sent later.
                 if may_have_started || next.iter().any(|message| message.channel == SPECTATORS && is_hidden(message)) {
-                    chat.referee.log.refresh(cached).await?;
+                    chat.log.refresh(cached).await?;
                 }
                 for message in next {
                     cursor = message.sequence;

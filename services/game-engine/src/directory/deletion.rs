@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use turnhall_domain::game::Refusal;
-use turnhall_runtime::ids;
+use turnhall_runtime::{Clock, ids};
 use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
 
 use crate::error::{Error, contained};
-use crate::log::REQUESTS;
+use crate::log::{Log, REQUESTS};
 use crate::quota::Charge;
 use crate::referee::Referee;
 
@@ -22,7 +22,9 @@ const SIZES: &str = "SELECT game_id, CAST(OCTET_LENGTH(event) AS BIGINT), \
 
 pub struct Deletion {
     pub database: Database,
+    pub log: Arc<Log>,
     pub referee: Arc<Referee>,
+    pub clock: Clock,
 }
 
 impl Deletion {
@@ -35,7 +37,7 @@ impl Deletion {
             return if is_repeat { Ok(()) } else { Err(error) };
         }
         let mut transaction = self.database.begin().await?;
-        REQUESTS.claim(&mut transaction, player_id, &request_key, id, self.referee.clock.now()).await?;
+        REQUESTS.claim(&mut transaction, player_id, &request_key, id, self.clock.now()).await?;
         self.delete(transaction, sql!("SELECT id FROM games WHERE id = $1", id)).await?;
         self.database.scrub_soon();
         Ok(())
@@ -86,7 +88,7 @@ impl Deletion {
             transaction.execute(refunds).await?;
         }
         transaction.commit().await?;
-        ids.iter().for_each(|id| self.referee.log.forget_deleted(id));
+        ids.iter().for_each(|id| self.log.forget_deleted(id));
         Ok(ids.len())
     }
 }

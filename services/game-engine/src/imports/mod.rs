@@ -16,12 +16,14 @@ use reader::{Batch, Reader, Refereed};
 use tokio::sync::{Semaphore, mpsc};
 use turnhall_domain::game::Game;
 use turnhall_domain::record::BadGame;
+use turnhall_domain::rules::Registry;
 use turnhall_runtime::ids;
 use turnhall_store::{Database, sql};
 
 use crate::creation::{Creation, Stored};
 use crate::error::Error;
-use crate::referee::Referee;
+use crate::log::Log;
+use crate::quota::Quota;
 use crate::settings::Settings;
 
 pub const MOST_GAMES: usize = 5000;
@@ -39,7 +41,9 @@ pub enum Imported {
 
 pub struct Imports {
     database: Database,
-    referee: Arc<Referee>,
+    registry: Registry,
+    log: Arc<Log>,
+    quota: Arc<Quota>,
     creation: Arc<Creation>,
     settings: Settings,
     admission: Admission,
@@ -59,9 +63,16 @@ impl Request<'_> {
 }
 
 impl Imports {
-    pub fn new(database: Database, referee: Arc<Referee>, creation: Arc<Creation>, settings: Settings) -> Self {
+    pub fn new(
+        database: Database,
+        registry: Registry,
+        log: Arc<Log>,
+        quota: Arc<Quota>,
+        creation: Arc<Creation>,
+        settings: Settings,
+    ) -> Self {
         let permits = Arc::new(Semaphore::new(CONCURRENT_BATCHES));
-        Self { database, referee, creation, settings, admission: Admission::default(), permits }
+        Self { database, registry, log, quota, creation, settings, admission: Admission::default(), permits }
     }
 
     /// Gives the file's games in order, a batch at a time. A file that is refused stores nothing.
@@ -77,7 +88,7 @@ impl Imports {
             let reader = Reader {
                 reservation: self.admission.reserve(&request.player, file.len())?,
                 importer,
-                registry: self.referee.publisher.registry.clone(),
+                registry: self.registry.clone(),
                 settings: self.settings,
                 permits: self.permits.clone(),
                 batches: sender,
@@ -89,7 +100,7 @@ impl Imports {
                 // Checked once, so that the quota takes or refuses a file whole.
                 if !has_room && batch.games.iter().any(|(_, game)| game.is_ok()) {
                     let margin = if made.is_empty() { 0 } else { QUOTA_MARGIN };
-                    self.referee.publisher.quota.check_with_margin(&request.player, margin).await?;
+                    self.quota.check_with_margin(&request.player, margin).await?;
                     has_room = true;
                 }
                 yield self.store(&request, batch, made).await?;
@@ -142,7 +153,7 @@ impl Imports {
         let made = match stored {
             Ok(Stored::New(created)) => Ok((created.id.clone(), created.game())),
             Ok(Stored::Before(id)) => {
-                let game = self.referee.log.fold(&id, None, u32::MAX, |_, _| {}).await;
+                let game = self.log.fold(&id, None, u32::MAX, |_, _| {}).await;
                 game.map(|game| (id, Arc::new(game)))
             }
             Err(error) => Err(error),

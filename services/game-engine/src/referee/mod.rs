@@ -37,16 +37,28 @@ pub struct Ruling {
 }
 
 pub struct Referee {
-    pub log: Arc<Log>,
-    pub publisher: Arc<Publisher>,
-    pub bot_games: BotGames,
-    pub presence: Arc<Presence>,
-    pub pulse: Arc<Pulse>,
-    pub clock: Clock,
-    pub metrics: Arc<Metrics>,
+    log: Arc<Log>,
+    publisher: Arc<Publisher>,
+    bot_games: Arc<BotGames>,
+    presence: Arc<Presence>,
+    pulse: Arc<Pulse>,
+    clock: Clock,
+    metrics: Arc<Metrics>,
 }
 
 impl Referee {
+    pub fn new(
+        log: Arc<Log>,
+        publisher: Arc<Publisher>,
+        bot_games: Arc<BotGames>,
+        presence: Arc<Presence>,
+        pulse: Arc<Pulse>,
+        clock: Clock,
+        metrics: Arc<Metrics>,
+    ) -> Arc<Self> {
+        Arc::new(Self { log, publisher, bot_games, presence, pulse, clock, metrics })
+    }
+
     /// Referees a player's command, which counts from its gateway's `stamp` if it has one, however long it then waits.
     pub async fn command(&self, game_id: &str, command: &Command, stamp: Option<Moment>) -> Result<Ruling, Error> {
         let now = self.clock.now();

@@ -90,7 +90,7 @@ impl Replica {
     }
 
     pub async fn expire_storage_use(&self) {
-        self.engine.referee.publisher.quota.clone().forget_expired().await.unwrap();
+        self.engine.quota.clone().forget_expired().await.unwrap();
     }
 
     /// Has ann import a file, and gives its batches.
@@ -319,7 +319,7 @@ impl Replica {
 
     /// Returns whether the store of leases answered.
     pub async fn flush_presence(&self) -> bool {
-        self.engine.referee.presence.clone().flush().await.is_ok()
+        self.engine.presence.clone().flush().await.is_ok()
     }
 
     /// Whether a game has ended according to SQL, without the read that would enforce its deadlines.
