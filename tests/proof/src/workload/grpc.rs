@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use bytes::{Buf, BufMut, Bytes};
+use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use tonic::Status;
 use tonic::client::Grpc;
-use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 use tonic::transport::{Channel, Endpoint};
 use tonic_types::StatusExt;
+use turnhall_proto::codec::Undecoded;
 
 use crate::history::NO_ANSWER;
 
@@ -43,49 +43,13 @@ impl Gateway {
         }
         let path = format!("/turnhall.v1.{method}").parse().or(Err(NO_ANSWER))?;
         grpc.ready().await.or(Err(NO_ANSWER))?;
-        let replies = grpc.server_streaming(request, path, Verbatim).await.map_err(reason)?;
-        Ok(replies.into_inner().map_err(reason).boxed())
+        let replies = grpc.server_streaming(request, path, Undecoded).await.map_err(reason)?;
+        // Copied, or the history would keep the whole read buffer alive.
+        Ok(replies.into_inner().map_ok(|reply| Bytes::copy_from_slice(&reply)).map_err(reason).boxed())
     }
 }
 
 /// The server always gives a reason, so a status without one is the connection's.
 fn reason(status: Status) -> String {
     status.get_details_error_info().map_or_else(|| NO_ANSWER.to_owned(), |info| info.reason)
-}
-
-struct Verbatim;
-
-impl Codec for Verbatim {
-    type Encode = Bytes;
-    type Decode = Bytes;
-    type Encoder = Self;
-    type Decoder = Self;
-
-    fn encoder(&mut self) -> Self {
-        Self
-    }
-
-    fn decoder(&mut self) -> Self {
-        Self
-    }
-}
-
-impl Encoder for Verbatim {
-    type Item = Bytes;
-    type Error = Status;
-
-    fn encode(&mut self, message: Bytes, buffer: &mut EncodeBuf) -> Result<(), Status> {
-        buffer.put(message);
-        Ok(())
-    }
-}
-
-impl Decoder for Verbatim {
-    type Item = Bytes;
-    type Error = Status;
-
-    fn decode(&mut self, buffer: &mut DecodeBuf) -> Result<Option<Bytes>, Status> {
-        // Copied, or the history would keep the whole read buffer alive.
-        Ok(Some(Bytes::copy_from_slice(&buffer.copy_to_bytes(buffer.remaining()))))
-    }
 }
