@@ -21,13 +21,14 @@ pub async fn a_backup_taken_under_load_restores_whole(mut site: impl Site) {
     let playing = join_all(pairs.iter().enumerate().map(async |(index, pair)| {
         // Games of several lengths, so that results are on their way at any instant.
         let length = 2 + index * 3;
-        while !is_over.get() {
+        // They take turns to lose, since one who always won would reach the daily limit on rating gains.
+        for loser in pair.iter().cycle().take_while(|_| !is_over.get()) {
             let table = Table::seat(pair.clone(), json!({"gameType": GAME_TYPE, "rated": true})).await;
             for number in 1..=length {
                 pair[(number - 1) % 2].make_move(&table.id, number, &move_text(number)).await.unwrap();
                 acknowledged.borrow_mut().insert(table.id.clone(), number);
             }
-            pair[1].resign(&table.id).await.unwrap();
+            loser.resign(&table.id).await.unwrap();
         }
     }));
     let backing_up = async {
@@ -54,10 +55,11 @@ pub async fn a_backup_taken_under_load_restores_whole(mut site: impl Site) {
                 Table { id: game.id.clone(), players: pair.clone() }.play(&moves(kept + 1..=LAST_MOVE)).await;
             }
         }
-        let count = games.len() as i32;
+        let is_won_by_first = |game: &&Game| game.result.as_ref().is_none_or(|result| result.scores[0] == 1.0);
+        let (wins, count) = (games.iter().filter(is_won_by_first).count() as i32, games.len() as i32);
         until("each result to count once", async || {
-            let [winner, loser] = [pair[0].first_rating().await, pair[1].first_rating().await];
-            (winner.wins, winner.games, loser.losses, loser.games) == (count, count, count, count)
+            let [first, second] = [pair[0].first_rating().await, pair[1].first_rating().await];
+            (first.wins, first.games, second.losses, second.games) == (wins, count, wins, count)
         })
         .await;
         restored += games.len();
