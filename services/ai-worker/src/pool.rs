@@ -1,7 +1,7 @@
 //! The search threads, which keep searches off the async runtime and follow the [`Schedule`].
 
 use std::num::NonZeroUsize;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -23,6 +23,10 @@ const TRIES: usize = 2;
 /// A search offers its core to other threads this often. Linux lets even a thread of low priority finish its time
 /// slice, and a move would wait for that in each thread that it passes through.
 const YIELD_PAUSE: Duration = Duration::from_micros(300);
+/// Leaves searches about a tenth of a core that another thread wants. With much less they would answer late.
+const SEARCH_NICENESS: i32 = 10;
+/// Added to that for a bot-only game, so that it also gives way to the searches of other workers on the machine.
+const BOT_ONLY_NICENESS: i32 = 9;
 
 #[derive(Clone)]
 pub struct Question {
@@ -64,7 +68,7 @@ impl SearchPool {
         for thread in 0..threads.get() {
             let shared = pool.0.clone();
             spawn(format!("search-{}", thread + 1), move || {
-                lower_priority();
+                lower_priority(SEARCH_NICENESS);
                 run(std::iter::from_fn(|| shared.next_task(thread)), || *shared.stop_times[thread].lock());
             })?;
         }
@@ -164,20 +168,27 @@ fn spawn(name: String, work: impl FnOnce() + Send + 'static) -> std::io::Result<
     std::thread::Builder::new().name(name).spawn(work).map(drop)
 }
 
-/// Leaves searches about a tenth of a core that another thread wants. With much less they would answer late.
 #[cfg(target_os = "linux")]
-fn lower_priority() {
-    const NICENESS: i32 = 10;
-    if let Err(error) = rustix::process::nice(NICENESS) {
+fn lower_priority(niceness: i32) {
+    if let Err(error) = rustix::process::nice(niceness) {
         tracing::warn!("a search thread keeps its usual priority, and may slow moves down: {error}");
     }
 }
 
 /// Elsewhere the niceness is the whole process's.
 #[cfg(not(target_os = "linux"))]
-fn lower_priority() {}
+fn lower_priority(_niceness: i32) {}
 
-fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant>) {
+/// A thread may not raise its priority again, so this takes a new one.
+fn at_lowest_priority<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let lowered = || {
+        lower_priority(BOT_ONLY_NICENESS);
+        work()
+    };
+    std::thread::scope(|scope| scope.spawn(lowered).join()).unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant> + Sync) {
     // Made at its first use, so that a thread which never searches takes no memory.
     let mut searcher: Option<Searcher> = None;
     for Task { question: Question { position, level, seed, claim }, answer } in tasks {
@@ -190,7 +201,10 @@ fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant
             }
             stop_time().is_none_or(|time| time <= Instant::now())
         };
-        let search = || searcher.get_or_insert_default().search(&position, level, seed, &mut stop);
+        let mut search = || searcher.get_or_insert_default().search(&position, level, seed, &mut stop);
+        // An overdue search stops at once, and must not hold up the next.
+        let gives_way = claim.kind == Kind::BotOnly && stop_time().is_some();
+        let search = || if gives_way { at_lowest_priority(search) } else { search() };
         let over = || Reason::GameOver.because("The game is over in that position, so there is no move to suggest.");
         // A panic costs this search, and the searcher that it may have left half changed.
         let mut nodes = 0;

@@ -34,10 +34,12 @@ async fn a_hint_gets_a_share_of_the_only_thread_beside_a_game() {
 #[tokio::test]
 async fn a_search_runs_at_a_lower_priority_than_the_rest() {
     use super::rig::niceness;
-    let (before, rig) = (niceness(), Rig::new(&Stores::embedded()).await);
-    let _game = rig.endless_search(Kind::Turn);
-    rig.await_search().await;
-    assert_eq!((rig.endless.niceness.load(Relaxed), niceness()), ((before + 10).min(19), before));
+    for (kind, added) in [(Kind::Turn, 10), (Kind::BotOnly, 19)] {
+        let (before, rig) = (niceness(), Rig::new(&Stores::embedded()).await);
+        let _game = rig.endless_search(kind);
+        rig.await_search().await;
+        assert_eq!((rig.endless.niceness.load(Relaxed), niceness()), ((before + added).min(19), before));
+    }
 }
 
 #[tokio::test]
