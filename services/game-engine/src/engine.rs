@@ -166,6 +166,7 @@ impl Engine {
                 quota.clone(),
                 creation.clone(),
                 settings,
+                clock.clone(),
             ),
             exports: Exports { log: log.clone(), names: names.clone() },
             context,

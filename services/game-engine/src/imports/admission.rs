@@ -16,8 +16,8 @@ const WORK_OF_A_GAME: usize = 500;
 /// Each import has a thread, so none counts as less than this.
 const LEAST_WORK: usize = 128 << 10;
 const MOST_WORK: usize = (4 << 20) + MOST_GAMES * WORK_OF_A_GAME;
-/// Two of the largest imports fit, and small ones beside them.
-const ROOM: usize = 3 * MOST_WORK;
+/// One of the largest imports fits, and smaller ones beside it.
+const ROOM: usize = 2 * MOST_WORK;
 
 /// The work of each player's running imports.
 #[derive(Clone, Default)]
@@ -77,13 +77,12 @@ mod tests {
         let first = largest("ann").unwrap();
         assert!(largest("ann").is_err());
         assert!(admission.reserve("ann", 100).is_err());
-        let others: Vec<_> = (0..15).filter_map(|player| largest(&player.to_string()).ok()).collect();
-        assert_eq!(others.len(), 1);
+        assert!(largest("bob").is_err());
         let small: Vec<_> =
             (0..30).map(|player| admission.reserve(&format!("pupil {player}"), 50_000).unwrap()).collect();
 
         drop((first, small));
-        drop((largest("bob").unwrap(), others));
+        drop(largest("bob").unwrap());
         assert!(admission.0.lock().is_empty());
     }
 }

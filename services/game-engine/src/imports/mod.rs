@@ -1,23 +1,27 @@
 //! Making games from a file. They are refereed and stored a batch at a time, and are not cached.
 
 mod admission;
+mod pace;
 mod reader;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use admission::Admission;
 use futures_util::Stream;
 use futures_util::future::try_join_all;
+use pace::Pace;
 #[cfg(test)]
 pub use reader::BATCH_GAMES;
 pub use reader::Importer;
 use reader::{Batch, Reader, Refereed};
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::mpsc;
+use tokio::time::Instant;
 use turnhall_domain::game::Game;
 use turnhall_domain::record::BadGame;
 use turnhall_domain::rules::Registry;
-use turnhall_runtime::ids;
+use turnhall_runtime::{Clock, ids};
 use turnhall_store::{Database, sql};
 
 use crate::creation::{Creation, Stored};
@@ -27,8 +31,8 @@ use crate::quota::Quota;
 use crate::settings::Settings;
 
 pub const MOST_GAMES: usize = 5000;
-/// So one batch can be refereed while another is stored.
-const CONCURRENT_BATCHES: usize = 2;
+/// People count as playing for this long after any game has changed.
+const PLAYING_FOR: Duration = Duration::from_secs(2);
 /// How far past the quota a repeat may go to complete an import. No one file is charged more.
 const QUOTA_MARGIN: u64 = 32_000_000;
 
@@ -47,7 +51,7 @@ pub struct Imports {
     creation: Arc<Creation>,
     settings: Settings,
     admission: Admission,
-    permits: Arc<Semaphore>,
+    pace: Arc<Pace>,
 }
 
 /// One call's request. Each game has a key of its own in it, so a repeat completes an import that broke off.
@@ -70,9 +74,11 @@ impl Imports {
         quota: Arc<Quota>,
         creation: Arc<Creation>,
         settings: Settings,
+        clock: Clock,
     ) -> Self {
-        let permits = Arc::new(Semaphore::new(CONCURRENT_BATCHES));
-        Self { database, registry, log, quota, creation, settings, admission: Admission::default(), permits }
+        let played = log.clone();
+        let pace = Pace::new(move || clock.now().since(played.last_change()) < PLAYING_FOR);
+        Self { database, registry, log, quota, creation, settings, admission: Admission::default(), pace }
     }
 
     /// Gives the file's games in order, a batch at a time. A file that is refused stores nothing.
@@ -90,7 +96,8 @@ impl Imports {
                 importer,
                 registry: self.registry.clone(),
                 settings: self.settings,
-                permits: self.permits.clone(),
+                pace: self.pace.clone(),
+                began: Instant::now(),
                 batches: sender,
             };
             let reading = tokio::task::spawn_blocking(move || reader.read(file));
@@ -124,7 +131,7 @@ impl Imports {
     async fn store(
         &self,
         request: &Request<'_>,
-        Batch { games, _permit }: Batch,
+        Batch { games, permit }: Batch,
         mut made: HashMap<String, String>,
     ) -> Result<Vec<Imported>, Error> {
         let mut stores = Vec::new();
@@ -133,7 +140,9 @@ impl Imports {
             let made_id = key.as_ref().and_then(|key| made.remove(key));
             stores.push(self.store_game(game, key, made_id));
         }
-        try_join_all(stores).await
+        let stored = try_join_all(stores).await;
+        permit.release().await;
+        stored
     }
 
     async fn store_game(

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use tokio::runtime::Handle;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::sync::mpsc;
+use tokio::time::Instant;
 use turnhall_domain::game::{Occupant, Setup, Step};
 use turnhall_domain::record::{self, BadGame, Record};
 use turnhall_domain::rules::Registry;
@@ -11,6 +12,7 @@ use turnhall_domain::time::Moment;
 use turnhall_runtime::auth::invite_code;
 
 use super::admission::Reservation;
+use super::pace::{Pace, Permit};
 use super::{Imported, MOST_GAMES};
 use crate::error::Error;
 use crate::settings::Settings;
@@ -34,7 +36,7 @@ pub struct Batch {
     /// Each with its number in the file.
     pub games: Vec<(usize, Refereed)>,
     /// Held until the games have been stored.
-    pub _permit: OwnedSemaphorePermit,
+    pub permit: Permit,
 }
 
 pub struct Reader {
@@ -42,8 +44,8 @@ pub struct Reader {
     pub registry: Registry,
     pub settings: Settings,
     pub reservation: Reservation,
-    /// One for each batch in memory, over all imports. They take turns at these, so a small file waits for no large one.
-    pub permits: Arc<Semaphore>,
+    pub pace: Arc<Pace>,
+    pub began: Instant,
     pub batches: mpsc::Sender<Batch>,
 }
 
@@ -58,7 +60,7 @@ impl Reader {
 
         let mut records = (1..).zip(record::games(&text, &self.registry));
         loop {
-            let (mut batch, mut moves) = (Batch { games: Vec::new(), _permit: self.await_permit()? }, 0);
+            let (mut batch, mut moves) = (Batch { games: Vec::new(), permit: self.await_permit()? }, 0);
             while batch.games.len() < BATCH_GAMES
                 && moves < BATCH_MOVES
                 && let Some((number, record)) = records.next()
@@ -79,12 +81,12 @@ impl Reader {
     }
 
     /// Gives up with the call, so that no thread outlasts a server that is stopping.
-    fn await_permit(&self) -> Result<OwnedSemaphorePermit, Error> {
+    fn await_permit(&self) -> Result<Permit, Error> {
         let permit = Handle::current().block_on(async {
             tokio::select! {
                 biased;
                 () = self.batches.closed() => None,
-                permit = self.permits.clone().acquire_owned() => permit.ok(),
+                permit = self.pace.permit(self.began) => permit,
             }
         });
         permit.ok_or_else(|| Error::Internal("an import was given up".to_owned()))

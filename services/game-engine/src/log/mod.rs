@@ -9,6 +9,7 @@ mod previews;
 mod tail;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use append::Appender;
 pub use append::{Append, Verdict};
@@ -21,6 +22,7 @@ pub use previews::Previews;
 use quick_cache::sync::Cache;
 use turnhall_domain::game::{Event, Game, LogError};
 use turnhall_domain::rules::Registry;
+use turnhall_domain::time::Moment;
 use turnhall_proto::off_thread;
 use turnhall_runtime::{Lifecycle, ids};
 use turnhall_store::group_commit::GroupCommit;
@@ -48,6 +50,7 @@ pub struct Log {
     pinned: followed::Pins,
     appends: GroupCommit<Appender>,
     last_sequences: GroupRead,
+    last_change: AtomicI64,
 }
 
 impl Log {
@@ -66,6 +69,7 @@ impl Log {
             pinned: Default::default(),
             appends: GroupCommit::start(database, Appender { outboxes }, lifecycle),
             last_sequences: GroupRead::start(database.clone(), LAST_SEQUENCE_OF_KEY, lifecycle),
+            last_change: AtomicI64::new(0),
         })
     }
 
@@ -94,7 +98,15 @@ impl Log {
         append: Box<Append>,
         then: impl FnOnce(Box<Append>, &Verdict) + Send + 'static,
     ) -> Result<Verdict, StoreError> {
+        if append.step.game.sequence() > 1 {
+            self.last_change.store(append.step.event.time.0, Relaxed);
+        }
         self.appends.submit(append, then).await
+    }
+
+    /// When this replica last appended to a game that existed.
+    pub fn last_change(&self) -> Moment {
+        Moment(self.last_change.load(Relaxed))
     }
 
     /// This replica's copy of a game, which may be behind the log.
