@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use futures_util::TryStreamExt;
 use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_runtime::auth::{Verifier, authenticate};
@@ -21,6 +22,9 @@ use crate::shedder::{self, Refusal, Shedder};
 const LARGEST_REPLY: usize = 16 * 1024 * 1024;
 /// JSON spells out names and default values.
 const LARGEST_JSON_REPLY: usize = 4 * LARGEST_REPLY;
+const KILOBYTE: usize = 1000;
+/// A stream's bytes are counted once this many have been sent, so that an ordinary event takes no lock.
+const STREAM_COUNTING_STEP: usize = 16 * KILOBYTE;
 
 /// The way to each service, in the order of [`Service::ALL`].
 pub type Services = [Port; Service::ALL.len()];
@@ -98,12 +102,10 @@ impl Dispatcher {
     /// The reply of a unary RPC, which `render` puts in its transport's form. It is answered even while the server is
     /// stopping.
     pub async fn unary(&self, call: &Call, render: impl FnOnce(Bytes) -> Bytes) -> Result<Bytes, Status> {
-        // Anyone can become many guests, each with a quota. A request and its reply are about as large as what they store.
-        let storage = call.rpc.stores().then(|| [(Rule::StorageAddress, call.address.clone())]);
-        storage.as_ref().map(|keys| self.guard().counters.check(keys)).transpose()?;
+        let meter = self.meter(call)?;
         let Answer::Reply(reply) = self.answer(call).await? else { return Err(wrong_kind()) };
-        if let Some(keys) = &storage {
-            self.guard().counters.count_many(keys, (call.message.len() + reply.len()).div_ceil(1000) as u32);
+        if let Some(keys) = &meter {
+            self.guard().counters.count_many(keys, (call.message.len() + reply.len()).div_ceil(KILOBYTE) as u32);
         }
         if reply.len() > if call.encoding.of_replies() == Format::Protobuf { LARGEST_REPLY } else { LARGEST_JSON_REPLY }
         {
@@ -118,8 +120,29 @@ impl Dispatcher {
 
     /// The encoded replies of a streaming RPC, which end at the first error.
     pub async fn stream(&self, call: &Call) -> Result<Replies<Bytes>, Status> {
+        let meter = self.meter(call)?;
         let Answer::Stream(replies) = self.answer(call).await? else { return Err(wrong_kind()) };
-        Ok(self.0.lifecycle.until_stopping(replies))
+        let Some(keys) = meter else { return Ok(self.0.lifecycle.until_stopping(replies)) };
+        let (dispatcher, mut uncounted) = (self.clone(), 0);
+        Ok(self.0.lifecycle.until_stopping(replies.inspect_ok(move |reply| {
+            uncounted += reply.len();
+            if uncounted >= STREAM_COUNTING_STEP {
+                dispatcher.guard().counters.count_many(&keys, (std::mem::take(&mut uncounted) / KILOBYTE) as u32);
+            }
+        })))
+    }
+
+    /// The counter that the call's kilobytes go to, if any. Refuses the call if that is over its limit.
+    fn meter(&self, Call { rpc, address, .. }: &Call) -> Result<Option<[(Rule, Holder); 1]>, Status> {
+        let rule = match () {
+            _ if self.settings().rate_limits.is_off() => return Ok(None),
+            // Anyone can become many guests, each with a quota. A request and its reply are about as large as what they store.
+            _ if rpc.stores() => Rule::StorageAddress,
+            _ if rpc.only_reads() => Rule::ReadAddress,
+            _ => return Ok(None),
+        };
+        let keys = [(rule, address.clone())];
+        self.guard().counters.check(&keys).map(|()| Some(keys))
     }
 
     async fn answer(&self, call: &Call) -> Result<Answer, Status> {
@@ -184,6 +207,7 @@ fn wrong_kind() -> Status {
 mod tests {
     use std::convert::identity;
 
+    use futures_util::{StreamExt, stream};
     use turnhall_runtime::Reason;
 
     use super::*;
@@ -221,6 +245,27 @@ mod tests {
             let outcome = dispatcher.unary(&call, identity).await;
             assert_eq!(outcome.err().map(|status| Reason::of(&status).unwrap()), refusal);
         }
+    }
+
+    #[tokio::test]
+    async fn reads_and_streams_count_by_their_size_and_moves_go_on() {
+        let dispatcher = dispatcher(|call| {
+            let part = Bytes::from(vec![0; 10_000]);
+            Some(match call.method.contract().streams {
+                true => Answer::Stream(stream::repeat(Ok(part)).take(9000).boxed()),
+                false => Answer::Reply(part.repeat(100).into()),
+            })
+        });
+        let ask = async |method| dispatcher.unary(&call(&dispatcher, method, "{}"), identity).await.map(drop);
+        let watch = async || dispatcher.stream(&call(&dispatcher, "GameService/WatchGame", "{}")).await;
+        assert_eq!(watch().await.unwrap().count().await, 9000);
+        for _ in 0..10 {
+            ask(GET_GAME).await.unwrap();
+        }
+        for refused in [ask(GET_GAME).await, watch().await.map(drop)] {
+            assert_eq!(Reason::of(&refused.unwrap_err()), Some(Reason::RateLimited));
+        }
+        ask("GameService/MakeMove").await.unwrap();
     }
 
     #[tokio::test]

@@ -47,6 +47,7 @@ rules! {
     Import "import" 30 / 60,
     ImportAddress "import-address" 180 / 60,
     StorageAddress "storage-address" 1000000 / 86400,
+    ReadAddress "read-address" 100000 / 10,
     BadToken "bad-token" 300 / 60,
     BadAdminKey "bad-admin-key" 20 / 60,
 }
