@@ -37,10 +37,24 @@ impl From<turnhall_sdk::Error> for Failure {
 }
 
 const PATIENCE: Duration = Duration::from_secs(30);
+/// A cap on connections is refused in the same way, and never passes.
+const OVERLOAD_PATIENCE: Duration = Duration::from_secs(5);
+const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
 /// Fails work that a silent server would never let end.
 pub async fn patiently<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     Watchdog::new().guard(work).await
+}
+
+/// For the calls that prepare or check a run. They come quickly from one address, so a busy server sheds them first.
+pub async fn despite_overload<T, F: Future<Output = Result<T>>>(work: impl Fn() -> F) -> Result<T> {
+    let end = Instant::now() + OVERLOAD_PATIENCE;
+    loop {
+        match patiently(work()).await {
+            Err(failure) if failure.reason == "OVERLOADED" && Instant::now() < end => sleep(RETRY_PAUSE).await,
+            outcome => return outcome,
+        }
+    }
 }
 
 /// A time limit for one piece of work after another. Postponing a timer is cheaper than setting a new one.
@@ -63,7 +77,21 @@ impl Watchdog {
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn only_overload_is_tried_again_and_not_for_ever() {
+        for (reason, refusals, succeeds) in
+            [("OVERLOADED", 3, true), ("OVERLOADED", 99, false), ("RATE_LIMITED", 1, false)]
+        {
+            let tries = Cell::new(0);
+            let work =
+                async || if tries.replace(tries.get() + 1) < refusals { Err(Failure::new(reason, "")) } else { Ok(()) };
+            assert_eq!(despite_overload(work).await.is_ok(), succeeds);
+        }
+    }
 
     #[tokio::test(start_paused = true)]
     async fn each_piece_of_work_has_the_whole_time_limit_and_no_more() {

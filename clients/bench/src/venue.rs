@@ -6,7 +6,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use parking_lot::Mutex;
 use turnhall_domain::rules::GameType;
 
-use crate::failure::patiently;
+use crate::failure::{despite_overload, patiently};
 use crate::line::Line;
 use crate::room::Audience;
 use crate::{Failure, Load, Result, Room, Transport, bots, queue};
@@ -65,7 +65,7 @@ impl Venue {
         let games = std::mem::take(&mut *self.ledger.0.lock());
         let line = patiently(self.transport.connect(&self.server)).await?;
         let check = async |(id, acknowledged): &(String, String)| {
-            let kept = patiently(line.moves_of(id)).await?;
+            let kept = despite_overload(|| line.moves_of(id)).await?;
             match kept.iter().map(|text| format!("{text} ")).collect::<String>() {
                 kept if kept.starts_with(acknowledged) => Ok(()),
                 kept => Err(Failure::new("MOVE_LOST", format!("Game {id} had [{acknowledged}], and has [{kept}]."))),
@@ -76,10 +76,11 @@ impl Venue {
 
     async fn guests(&self, count: usize) -> Result<Vec<Arc<dyn Line>>> {
         let guest = async || {
-            let line = self.transport.connect(&self.server).await?;
-            line.sign_in_as_guest().await.map(|()| line)
+            let line = patiently(self.transport.connect(&self.server)).await?;
+            despite_overload(|| line.sign_in_as_guest()).await?;
+            Ok(line)
         };
-        stream::iter(0..count).map(|_| patiently(guest())).buffer_unordered(AT_ONCE).try_collect().await
+        stream::iter(0..count).map(|_| guest()).buffer_unordered(AT_ONCE).try_collect().await
     }
 }
 

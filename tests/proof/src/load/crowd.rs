@@ -10,6 +10,7 @@ use tokio::net::{TcpSocket, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 use tokio_tungstenite::tungstenite::Message;
+use turnhall_testkit::eventually;
 
 use super::calls::Call;
 use super::gauges::Gauges;
@@ -105,9 +106,12 @@ async fn slow_grpc(gateway: SocketAddr, watches: &[Call]) -> impl Send + use<> {
     let mut connection = http2(TcpStream::connect(gateway).await.unwrap(), 1024).await.unwrap();
     let mut unread = Vec::new();
     for watch in watches {
-        let response = start_grpc(&mut connection, gateway, watch, None).unwrap().await.unwrap();
-        assert_eq!(response.headers().get("grpc-message"), None, "a watch was refused");
-        unread.push(response);
+        // The whole crowd has one address, and so is a heavy caller.
+        let open = async || {
+            let response = start_grpc(&mut connection, gateway, watch, None).unwrap().await.unwrap();
+            response.headers().get("grpc-message").is_none().then_some(response)
+        };
+        unread.push(eventually("a watch to be let in", open).await);
     }
     (connection, unread)
 }
