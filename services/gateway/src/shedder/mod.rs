@@ -28,6 +28,8 @@ use crate::api::{Api, Rpc};
 const LIGHT_LOAD: f64 = 16.0;
 /// How long a light caller may wait for a place. One with twice the light load may wait half as long, and so on.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// Even the heaviest may wait this long, so that a busy backend is not refused by a server that keeps up with it.
+const SHORTEST_WAIT: Duration = Duration::from_millis(100);
 
 /// Whose doing a refusal is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,7 +124,8 @@ impl Shedder {
         if load <= LIGHT_LOAD {
             return Terms { lane: &lanes.light, places: 1, longest_wait: LONGEST_WAIT, refusal: Refusal::Server };
         }
-        let (places, longest_wait) = (self.narrowing.factor().round() as u32, LONGEST_WAIT.mul_f64(LIGHT_LOAD / load));
+        let places = self.narrowing.factor().round() as u32;
+        let longest_wait = LONGEST_WAIT.mul_f64(LIGHT_LOAD / load).max(SHORTEST_WAIT);
         Terms { lane: &lanes.heavy, places, longest_wait, refusal: Refusal::HeavyCaller }
     }
 }
