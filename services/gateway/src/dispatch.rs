@@ -178,7 +178,13 @@ impl Dispatcher {
             ..rpc::Call::new(rpc.method, head.clone(), protobuf, call.encoding.of_replies())
         };
         let answer = std::pin::pin!(services[rpc.service as usize].call(forwarded));
-        Ok(match (admitted.run(answer).await?, lease) {
+        let is_light_move = admitted.is_light_move;
+        let answer = admitted.run(answer).await;
+        // A pulse may still get through, as on a full disk, where it fits in a page that is there already.
+        if is_light_move && answer.as_ref().is_err_and(error::is_outage) {
+            self.0.pulse.excuse_refused_move(arrival);
+        }
+        Ok(match (answer?, lease) {
             (Answer::Stream(replies), Some(lease)) => Answer::Stream(lease.bind(replies)),
             (answer, _) => answer,
         })
@@ -211,7 +217,7 @@ mod tests {
     use turnhall_runtime::Reason;
 
     use super::*;
-    use crate::testing::{call, dispatcher};
+    use crate::testing::{call, dispatcher, dispatcher_of};
 
     const GET_GAME: &str = "GameService/GetGame";
 
@@ -229,6 +235,21 @@ mod tests {
         let dispatcher = dispatcher(|call| Some(Answer::Reply(call.arrival.is_some().to_string().into())));
         for (method, is_stamped) in [("GameService/MakeMove", "true"), (GET_GAME, "false")] {
             assert_eq!(dispatcher.unary(&call(&dispatcher, method, "{}"), identity).await.unwrap(), is_stamped);
+        }
+    }
+
+    #[tokio::test]
+    async fn a_move_that_meets_an_outage_is_trouble_and_no_other_failure_is() {
+        let down = || Reason::Unavailable.because("The disk is full.");
+        for (method, failure, is_trouble) in [
+            ("GameService/MakeMove", down(), true),
+            ("GameService/MakeMove", error::of_one_game(Reason::Unavailable, "Its rules are gone."), false),
+            ("GameService/MakeMove", Reason::NotYourTurn.because("Wait."), false),
+            (GET_GAME, down(), false),
+        ] {
+            let dispatcher = dispatcher_of(Port::new(move |_| std::future::ready(Err(failure.clone()))), "default");
+            dispatcher.unary(&call(&dispatcher, method, "{}"), identity).await.unwrap_err();
+            assert_eq!(dispatcher.0.pulse.report(false).1.trouble_time.is_some(), is_trouble);
         }
     }
 

@@ -1,8 +1,8 @@
 //! Accounts to the engines for this gateway's time: which moves it has yet to answer, and when it may have delayed or
 //! refused one. They let no flag fall in time that has not been accounted for.
 //!
-//! Nothing that one caller can bring about counts as trouble. A slow or failed move may be its caller's own doing, so
-//! it only keeps flags waiting.
+//! Nothing that one caller can bring about counts as trouble. A slow move may be its caller's own doing, so it only
+//! keeps flags waiting.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -42,6 +42,8 @@ struct State {
     /// The start of the trouble that no engine has recorded yet.
     trouble: Option<Moment>,
     last_refusal: Option<Instant>,
+    /// When the last pulse that was recorded was sent.
+    last_recorded: Option<Moment>,
 }
 
 impl State {
@@ -116,7 +118,7 @@ impl Pulse {
         outcome
     }
 
-    fn report(&self, last: bool) -> (Moment, PulseRequest) {
+    pub(crate) fn report(&self, last: bool) -> (Moment, PulseRequest) {
         // Under the lock, so that no move has arrived before `now` and yet is not in flight.
         let mut state = self.0.state.lock();
         let (now, trouble) = self.begin_wait(&mut state);
@@ -133,9 +135,13 @@ impl Pulse {
     /// A pulse goes the way of a move, so one that was slow or failed is trouble too.
     fn settle(&self, sent: Moment, is_recorded: bool) {
         let mut state = self.0.state.lock();
-        state.trouble.take_if(|_| is_recorded);
+        if is_recorded {
+            (state.trouble, state.last_recorded) = (None, Some(sent));
+        }
         if !is_recorded || state.last_refusal.is_some_and(|refusal| refusal.elapsed() < RETRY_TIME) {
-            state.note_trouble(sent);
+            // What failed this pulse may have begun just after the last.
+            let since = state.last_recorded.unwrap_or(sent);
+            state.note_trouble(since);
         }
         self.begin_wait(&mut state);
     }
@@ -182,12 +188,13 @@ mod tests {
     #[test]
     fn a_pulse_that_fails_or_is_slow_is_trouble_until_one_is_recorded() {
         let pulse = Pulse::new(Clock::manual());
-        let first = pulse.0.clock.now();
+        let last_recorded = pulse.0.clock.now();
+        beat(&pulse);
         for _ in 0..2 {
-            pulse.settle(pulse.report(false).0, false);
             pulse.0.clock.advance(TICK);
+            pulse.settle(pulse.report(false).0, false);
         }
-        assert_eq!((beat(&pulse), beat(&pulse)), (Some(first), None));
+        assert_eq!((beat(&pulse), beat(&pulse)), (Some(last_recorded), None));
 
         let sent = waiting(&pulse);
         pulse.0.clock.advance(2 * TOLERATED_DELAY);

@@ -223,6 +223,17 @@ pub fn overloaded_for(cause: impl ToString, wait: Duration) -> Status {
     Reason::Overloaded.with_delay(cause, [], Some(wait))
 }
 
+/// A failure that may pass, and that says nothing of the server's health.
+pub fn of_one_game(reason: Reason, cause: impl ToString) -> Status {
+    reason.with_facts(cause, [("scope", "game".to_owned())])
+}
+
+/// Whether a call failed because the server, or some part of it, is out of service.
+pub fn is_outage(status: &Status) -> bool {
+    status.code() == Code::Unavailable
+        && status.get_details_error_info().is_none_or(|info| !info.metadata.contains_key("scope"))
+}
+
 pub fn shutting_down() -> Status {
     Reason::ShuttingDown.because("This server is shutting down. Call again; a stream resumes from its cursor.")
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tonic::Status;
 use turnhall_domain::game::{LogError, Refusal};
 use turnhall_domain::record::BadFile;
-use turnhall_runtime::error::{explained, internal, overloaded_for};
+use turnhall_runtime::error::{explained, internal, of_one_game, overloaded_for};
 use turnhall_runtime::{Reason, wire};
 
 use crate::error::Error;
@@ -29,12 +29,12 @@ impl From<Error> for Status {
             Error::BadFile(BadFile::TooManyGames) => Reason::MessageTooLarge
                 .because(format!("The file has more than {MOST_GAMES} games. Split it into smaller files.")),
             Error::BadFile(BadFile::NoGames | BadFile::NotText) => Reason::UnreadableFile.because(error),
-            Error::Contended => Reason::Overloaded.because(error),
+            Error::Contended => of_one_game(Reason::Overloaded, error),
             Error::SlowReader => Reason::SlowReader.because(error),
-            Error::Restoring => Reason::Unavailable.because(error),
+            Error::Restoring => of_one_game(Reason::Unavailable, error),
             // A newer replica beside this one may know them, so another try may work.
             Error::Unreadable { cause: cause @ (LogError::UnknownForm(_) | LogError::UnknownRules(..)), .. } => {
-                Reason::Unavailable.because(format!("This server cannot read the game, because {cause}."))
+                of_one_game(Reason::Unavailable, format!("This server cannot read the game, because {cause}."))
             }
             Error::Unreadable { .. } | Error::Panicked | Error::Internal(_) => internal(error),
             Error::Store(error) => error.failure().into(),
@@ -71,8 +71,30 @@ fn refusal(refusal: Refusal) -> Status {
         Refusal::NothingToUndo(_) => Reason::NothingToUndo,
         Refusal::NothingToRedo(_) => Reason::NothingToRedo,
         Refusal::TooManyInterludes => Reason::GameTooLong,
-        Refusal::Overdue => Reason::Unavailable,
+        Refusal::Overdue => return of_one_game(Reason::Unavailable, refusal),
         Refusal::Broken(error) => return internal(error),
     };
     reason.because(refusal)
+}
+
+#[cfg(test)]
+mod tests {
+    use turnhall_runtime::error::is_outage;
+    use turnhall_store::StoreError;
+
+    use super::*;
+
+    /// An outage stops every game's clock.
+    #[test]
+    fn no_failure_that_a_player_can_bring_about_is_an_outage() {
+        let cause = LogError::UnknownForm("format 9".into());
+        let unreadable = Error::Unreadable { id: "g".into(), cause };
+        let bad_data = StoreError::Refused("a NUL".into()).into();
+        for error in [Error::Contended, Error::Restoring, Refusal::Overdue.into(), unreadable, bad_data] {
+            assert!(!is_outage(&error.into()));
+        }
+        for error in [StoreError::Interrupted("the disk is full".into()), StoreError::Overloaded] {
+            assert!(is_outage(&Error::from(error).into()));
+        }
+    }
 }

@@ -81,7 +81,7 @@ pub struct Admitted<'a> {
     shedder: &'a Shedder,
     caller: &'a Caller,
     place: Place<'a>,
-    is_light_move: bool,
+    pub is_light_move: bool,
 }
 
 impl Shedder {
