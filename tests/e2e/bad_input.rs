@@ -36,7 +36,7 @@ async fn bad_input_is_refused_alike_on_every_transport() {
         ("INVALID_POSITION", "FEN", &None, "SuggestMove", json!({"gameType": "chess", "startPosition": "?"})),
         ("INVALID_SEATS", "seat", &me, "CreateGame", creating("mnk-5x5-4-3p", "", "easy")),
         ("INVALID_TIME_CONTROL", "", &me, "JoinQueue", only_increment),
-        ("CANNOT_BE_RATED", "two different people", &me, "CreateGame", rated_practice),
+        ("CANNOT_BE_RATED", "different people", &me, "CreateGame", rated_practice),
         ("INVALID_FIELD", "pageSize", &me, "ListGames", json!({"pageSize": -1})),
         ("TOKEN_MISSING", "Bearer", &None, "MakeMove", moving(2, "a1")),
         ("TOKEN_INVALID", "Sign in", &forged, "MakeMove", moving(2, "a1")),

@@ -62,15 +62,18 @@ impl Standing {
         self.wins + self.losses + self.draws
     }
 
-    pub fn after(self, opponent: Standing, score: f64) -> Standing {
+    /// The standing after making these scores against the opponents of one game.
+    pub fn after(self, opponents: &[(Standing, f64)]) -> Standing {
+        let score = overall_score(opponents);
         let (won, lost) = (score > 0.5, score < 0.5);
+        let opponents: Vec<_> = opponents.iter().map(|&(opponent, score)| (opponent.elo(), score)).collect();
         let streak = match (won, lost) {
             (true, _) => self.streak.max(0) + 1,
             (_, true) => self.streak.min(0) - 1,
             _ => 0,
         };
         Standing {
-            rating: elo::after_game(self.elo(), opponent.elo(), score).value,
+            rating: elo::after_game(self.elo(), &opponents).value,
             wins: self.wins + i64::from(won),
             losses: self.losses + i64::from(lost),
             draws: self.draws + i64::from(!won && !lost),
@@ -83,6 +86,11 @@ impl Standing {
     fn elo(self) -> Rating {
         Rating { value: self.rating, games: self.games().try_into().unwrap_or(u32::MAX) }
     }
+}
+
+/// A game is won by coming first alone, and drawn by sharing first place.
+pub fn overall_score(opponents: &[(Standing, f64)]) -> f64 {
+    opponents.iter().map(|&(_, score)| score).fold(1.0, f64::min)
 }
 
 #[derive(Clone)]

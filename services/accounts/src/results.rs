@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use turnhall_domain::elo;
+use turnhall_domain::elo::{self, Finish};
 use turnhall_proto::internal::v1::RatedResult;
 use turnhall_store::{Database, Sql, StoreError, Transaction, Value, row, sql};
 
@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::gains::{self, Gains};
 use crate::leaderboard::CountChanges;
 use crate::players::{ACTIVE, Account};
-use crate::ratings::{COLUMNS, Key, Standing, rounded, visibility};
+use crate::ratings::{COLUMNS, Key, Standing, overall_score, rounded, visibility};
 
 /// Every rating of the players of some results, as those are applied one after another.
 struct Ledger {
@@ -22,6 +22,16 @@ struct Ledger {
     states: HashMap<String, String>,
     counts: CountChanges,
     gains: Gains,
+}
+
+/// What one game does to one player's standing.
+struct Change<'a> {
+    player: &'a str,
+    before: Standing,
+    after: Standing,
+    score: f64,
+    /// Whether it counts towards the daily limit on gains.
+    is_limited: bool,
 }
 
 #[derive(Clone)]
@@ -85,38 +95,24 @@ impl Ledger {
         })
     }
 
-    /// Changes both players' standings, and returns their rows of `rating_changes`.
+    /// Changes the players' standings, and returns their rows of `rating_changes`.
     fn apply(&mut self, result: &RatedResult) -> Vec<[Value; 10]> {
-        let ([first, second], &[first_score, second_score]) = (&result.player_ids[..], &result.scores[..]) else {
-            return Vec::new();
+        let (changes, end_time) = (self.changes(result), gains::end_time(result));
+        let gains_too_much = |change: &Change| {
+            change.is_limited
+                && change.after.rating > change.before.rating
+                && self.gains.is_at_limit(&key(change.player, result), end_time)
         };
-        if !self.states.contains_key(first) || !self.states.contains_key(second) {
+        // The game counts for nobody, so that it cannot make a rating established either.
+        if changes.iter().any(gains_too_much) {
             return Vec::new();
         }
-        let [of_first, of_second] =
-            [first, second].map(|player| self.standings.get(&key(player, result)).copied().unwrap_or_default());
-        let sides = [(first, of_first, of_second, first_score), (second, of_second, of_first, second_score)];
-        let end_time = gains::end_time(result);
-        let is_limited = |opponent: Standing| result.self_arranged && elo::is_provisional(opponent.games());
-        let gains_too_much = |&(player, before, opponent, score): &(&String, Standing, Standing, f64)| {
-            is_limited(opponent)
-                && before.after(opponent, score).rating > before.rating
-                && self.gains.is_at_limit(&key(player, result), end_time)
-        };
-        // The game counts for neither player, so that it cannot make a rating established either.
-        if sides.iter().any(gains_too_much) {
-            return Vec::new();
-        }
-        let change = |(player, before, opponent, score): (&String, Standing, Standing, f64)| {
-            let after = Standing {
-                ranked: self.states.get(player).is_some_and(|state| state == ACTIVE),
-                ..before.after(opponent, score)
-            };
+        let record = |Change { player, before, after, score, is_limited }| {
             self.counts.add(&result.rating_pool, rounded(before.rating).into(), -i64::from(before.ranked));
             self.counts.add(&result.rating_pool, rounded(after.rating).into(), i64::from(after.ranked));
             self.standings.insert(key(player, result), after);
-            let number = self.games.entry(player.clone()).and_modify(|games| *games += 1).or_insert(1);
-            if is_limited(opponent) {
+            let number = self.games.entry(player.to_owned()).and_modify(|games| *games += 1).or_insert(1);
+            if is_limited {
                 self.gains.add(key(player, result), end_time, after.rating - before.rating);
             }
             row![
@@ -129,10 +125,35 @@ impl Ledger {
                 after.rating,
                 end_time,
                 visibility(result.private),
-                is_limited(opponent)
+                is_limited
             ]
         };
-        sides.map(change).into()
+        changes.into_iter().map(record).collect()
+    }
+
+    /// Empty if the result is malformed, or names a player who does not exist.
+    fn changes<'a>(&self, result: &'a RatedResult) -> Vec<Change<'a>> {
+        let players = &result.player_ids;
+        let known = players.iter().filter(|player| self.states.contains_key(*player)).collect::<HashSet<_>>().len();
+        if known < 2 || known != players.len() || known != result.scores.len() {
+            return Vec::new();
+        }
+        let standing = |player| self.standings.get(&key(player, result)).copied().unwrap_or_default();
+        let finish = |player, &score| Finish { stayed: !result.leaver_ids.contains(player), score };
+        let finishes: Vec<_> = players.iter().zip(&result.scores).map(|(it, score)| (it, finish(it, score))).collect();
+        let change = |&(player, own): &(&'a String, Finish)| {
+            let others = finishes.iter().filter(|(other, _)| *other != player);
+            let opponents: Vec<_> = others.map(|&(other, theirs)| (standing(other), own.against(theirs))).collect();
+            let (before, ranked) = (standing(player), self.states.get(player).is_some_and(|state| state == ACTIVE));
+            Change {
+                player,
+                before,
+                after: Standing { ranked, ..before.after(&opponents) },
+                score: overall_score(&opponents),
+                is_limited: result.self_arranged && opponents.iter().any(|(it, _)| elo::is_provisional(it.games())),
+            }
+        };
+        finishes.iter().map(change).collect()
     }
 }
 

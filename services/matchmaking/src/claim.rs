@@ -1,4 +1,4 @@
-//! From two tickets to a game: one transaction fixes the pairing and the game's id, and the outbox does the rest.
+//! From tickets to a game: one transaction fixes the pairing and the game's id, and the outbox does the rest.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,6 +7,7 @@ use prost::Message as _;
 use tonic::Status;
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{ArrangedGame, StartGamesRequest};
+use turnhall_proto::v1::Seat;
 use turnhall_runtime::ids;
 use turnhall_store::outbox::Message;
 use turnhall_store::{StoreError, row, sql};
@@ -16,10 +17,18 @@ use crate::index::Entry;
 use crate::pool::Pool;
 use crate::{Matchmaking, convert, ticket};
 
+/// Who is to play one game.
+pub struct Match {
+    pub pool: Pool,
+    pub tickets: Vec<Entry>,
+    /// The levels of those that take the other seats.
+    pub bots: Vec<String>,
+}
+
 impl Matchmaking {
-    /// Commits each pair whose tickets both still wait, and leaves the others untouched. Returns how many it committed.
-    pub async fn claim(&self, pool: &Pool, pairs: &[[Entry; 2]]) -> Result<usize, StoreError> {
-        if pairs.is_empty() {
+    /// Commits each match whose tickets all still wait, and leaves the others untouched. Returns how many it committed.
+    pub async fn claim(&self, matches: &[Match]) -> Result<usize, StoreError> {
+        if matches.is_empty() {
             return Ok(0);
         }
         let mut transaction = self.parts.database.begin().await?;
@@ -28,17 +37,23 @@ impl Matchmaking {
             "SELECT id, player_id, create_time FROM tickets WHERE state = 'waiting' AND end_time > $1 AND id IN",
             self.context.clock.now()
         );
-        let lock = lock.list(pairs.iter().flatten().map(|entry| &entry.id)).then("ORDER BY id");
+        let lock = lock.list(matches.iter().flat_map(|it| &it.tickets).map(|entry| &entry.id)).then("ORDER BY id");
         let rows: Vec<(String, String, i64)> = transaction.fetch_locking(lock).await?;
         let mut waiting: HashMap<_, _> =
             rows.into_iter().map(|(id, player, made)| (id, (player, Moment(made)))).collect();
 
-        let (mut claimed, mut games, mut matches) = (Vec::new(), Vec::new(), Vec::new());
-        for pair in pairs {
-            let [Some(first), Some(second)] = pair.each_ref().map(|entry| waiting.remove(&entry.id)) else { continue };
-            let game = convert::arranged_game(ids::new_id(), pool, [first.0, second.0].map(convert::seat_of));
-            matches.push(([first.1, second.1], pair[0].rating.abs_diff(pair[1].rating)));
-            claimed.extend(pair.each_ref().map(|entry| row![&entry.id, &game.game_id]));
+        let (mut claimed, mut games, mut made) = (Vec::new(), Vec::new(), Vec::new());
+        for found @ Match { pool, tickets, bots } in matches {
+            if !tickets.iter().all(|entry| waiting.contains_key(&entry.id)) {
+                continue;
+            }
+            let (players, create_times): (Vec<_>, Vec<_>) =
+                tickets.iter().filter_map(|it| waiting.remove(&it.id)).unzip();
+            let bots = bots.iter().map(|level| Seat { bot: level.clone(), ..Default::default() });
+            let seats = players.into_iter().map(convert::seat_of).chain(bots).collect();
+            let game = convert::arranged_game(ids::new_id(), pool, seats);
+            made.push((found, create_times));
+            claimed.extend(tickets.iter().map(|entry| row![&entry.id, &game.game_id]));
             games.push(Message { payload: game.encode_to_vec(), id: game.game_id });
         }
         let count = games.len();
@@ -50,9 +65,8 @@ impl Matchmaking {
             self.pairings.wake();
         }
         let now = self.context.clock.now();
-        for (create_times, rating_gap) in matches {
-            create_times.into_iter().for_each(|time| self.metrics.wait_for_player.record(now.since(time)));
-            self.metrics.rating_gap.record(rating_gap as f64);
+        for (found, create_times) in made {
+            self.metrics.count(found, create_times.into_iter().map(|time| now.since(time)));
         }
         Ok(count)
     }

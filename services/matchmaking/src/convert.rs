@@ -36,14 +36,14 @@ pub fn seat_of(player_id: String) -> v1::Seat {
 }
 
 /// Deals the seats at random. A game with a bot is never rated.
-pub fn arranged_game(game_id: String, pool: &Pool, mut seats: [v1::Seat; 2]) -> ArrangedGame {
+pub fn arranged_game(game_id: String, pool: &Pool, mut seats: Vec<v1::Seat>) -> ArrangedGame {
     fastrand::shuffle(&mut seats);
     ArrangedGame {
         game_id,
         game_type: pool.game_type.clone(),
         time_control: pool.time_control.map(wire::time_control),
         rated: pool.rated && seats.iter().all(|seat| seat.bot.is_empty()),
-        seats: seats.into(),
+        seats,
         ..Default::default()
     }
 }

@@ -1,7 +1,7 @@
 //! Serves pools, a round at a time: oldest ticket first, each looking up its neighbours in the index.
 //!
-//! The tickets left by a round are all more than a window apart, so there are few. A round's cost therefore follows
-//! the pairings that it makes, and each of those is O(log n).
+//! A round leaves too few tickets in any window to fill a game, so it leaves few in all. Its cost therefore follows the
+//! matches that it makes, and each of those is O(log n).
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -14,6 +14,7 @@ use tokio::sync::Notify;
 use turnhall_runtime::telemetry::FailureLog;
 use turnhall_store::{StoreError, sql};
 
+use crate::claim::Match;
 use crate::index::{Entry, MemoryIndex, PoolIndex};
 use crate::pool::Pool;
 use crate::ticket::{COLUMNS, Ticket};
@@ -51,8 +52,8 @@ impl Agenda {
         std::mem::take(&mut self.pools.lock())
     }
 
-    pub fn add_departure(&self, ticket: &Ticket) {
-        self.pools.lock().entry(ticket.pool.clone()).or_default().departures.push(ticket.entry());
+    pub fn add_departures(&self, pool: Pool, entries: impl IntoIterator<Item = Entry>) {
+        self.pools.lock().entry(pool).or_default().departures.extend(entries);
         self.wake.notify_one();
     }
 }
@@ -132,8 +133,8 @@ impl Matchmaking {
             let tickets;
             // Each page is indexed again, in case a ticket committed late or its last pairing failed.
             (tickets, cursor) = self.index_page(index, pool, &after).await?;
-            let pairs = self.pair(index, pool, &tickets).await?;
-            if self.claim(pool, &pairs).await? < pairs.len() {
+            let matches = self.find_matches(index, pool, &tickets).await?;
+            if self.claim(&matches).await? < matches.len() {
                 self.agenda.add([pool.clone()]);
             }
         }
@@ -159,26 +160,28 @@ impl Matchmaking {
         Ok((tickets, cursor))
     }
 
-    async fn pair(
+    async fn find_matches(
         &self,
         index: &dyn PoolIndex,
         pool: &Pool,
         tickets: &[Ticket],
-    ) -> Result<Vec<[Entry; 2]>, StoreError> {
-        let now = self.context.clock.now();
-        let (mut pairs, mut spoken_for) = (Vec::new(), HashSet::new());
+    ) -> Result<Vec<Match>, StoreError> {
+        let (now, others) = (self.context.clock.now(), pool.seats(&self.parts.registry).saturating_sub(1));
+        let (mut matches, mut spoken_for) = (Vec::new(), HashSet::new());
         for ticket in tickets {
             if spoken_for.contains(&ticket.id) {
                 continue;
             }
             let (seeker, window) = (ticket.entry(), self.parts.window.after(now.since(ticket.create_time)));
-            if let Some(other) = pairing::choose(&seeker, window, index.neighbours(pool, &seeker, window).await?) {
-                spoken_for.insert(other.id.clone());
-                let pair = [seeker, other];
-                index.remove(pool, &pair).await?;
-                pairs.push(pair);
+            let neighbours = index.neighbours(pool, &seeker, window, others).await?;
+            let mut tickets = pairing::choose(&seeker, window, others, neighbours);
+            if tickets.len() == others {
+                spoken_for.extend(tickets.iter().map(|other| other.id.clone()));
+                tickets.push(seeker);
+                index.remove(pool, &tickets).await?;
+                matches.push(Match { pool: pool.clone(), tickets, bots: Vec::new() });
             }
         }
-        Ok(pairs)
+        Ok(matches)
     }
 }

@@ -1,17 +1,19 @@
 //! What matchmaking measures. No label names a pool, since any client can make a new one.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use metrics::{Histogram, gauge, histogram};
 use turnhall_runtime::telemetry::prometheus::poll;
 use turnhall_store::{StoreError, sql};
 
 use crate::Matchmaking;
+use crate::claim::Match;
 
 pub struct Metrics {
-    pub wait_for_player: Histogram,
-    pub wait_for_bot: Histogram,
-    pub rating_gap: Histogram,
+    wait_for_player: Histogram,
+    wait_for_bot: Histogram,
+    rating_gap: Histogram,
 }
 
 impl Metrics {
@@ -21,6 +23,15 @@ impl Metrics {
         });
         let rating_gap = histogram!(description: "Rating points between paired players", "turnhall_match_rating_gap");
         Self { wait_for_player, wait_for_bot, rating_gap }
+    }
+
+    pub fn count(&self, made: &Match, waits: impl Iterator<Item = Duration>) {
+        let wait = if made.bots.is_empty() { &self.wait_for_player } else { &self.wait_for_bot };
+        waits.for_each(|waited| wait.record(waited));
+        let ratings = made.tickets.iter().map(|entry| entry.rating);
+        if let Some((lowest, highest)) = ratings.clone().min().zip(ratings.max()).filter(|_| made.tickets.len() > 1) {
+            self.rating_gap.record(highest.abs_diff(lowest) as f64);
+        }
     }
 }
 

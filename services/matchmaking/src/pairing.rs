@@ -19,9 +19,12 @@ impl Window {
     }
 }
 
-/// The nearest rating inside the seeker's own window, whatever the other's. The older ticket wins a tie.
-pub fn choose(seeker: &Entry, window: u32, candidates: Vec<Entry>) -> Option<Entry> {
+/// The `count` nearest ratings inside the seeker's own window, whatever the others' are. The older ticket wins a tie.
+pub fn choose(seeker: &Entry, window: u32, count: usize, mut candidates: Vec<Entry>) -> Vec<Entry> {
     let distance = |other: &Entry| other.rating.abs_diff(seeker.rating);
-    let eligible = candidates.into_iter().filter(|other| other.id != seeker.id && distance(other) <= window.into());
-    eligible.min_by(|a, b| (distance(a), &a.id).cmp(&(distance(b), &b.id)))
+    candidates.retain(|other| other.id != seeker.id && distance(other) <= window.into());
+    candidates.sort_by(|a, b| (distance(a), &a.id).cmp(&(distance(b), &b.id)));
+    candidates.dedup();
+    candidates.truncate(count);
+    candidates
 }

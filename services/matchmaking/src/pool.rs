@@ -1,6 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use turnhall_domain::rules::Registry;
 use turnhall_domain::time::millis;
 use turnhall_domain::time_control::TimeControl;
 
@@ -21,6 +22,11 @@ impl fmt::Display for Pool {
 }
 
 impl Pool {
+    /// Tickets for rules that were taken out meet in twos, and expire when their game cannot start.
+    pub fn seats(&self, registry: &Registry) -> usize {
+        registry.resolve(&self.game_type).map_or(2, |game_type| game_type.sides().len())
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let [game_type, initial, increment, per_move, rated] = text.split(':').collect::<Vec<_>>().try_into().ok()?;
         let time = |text: &str| text.parse().ok().map(Duration::from_millis);

@@ -180,7 +180,7 @@ impl Matchmaking {
         for row in rows {
             let ticket = Ticket::from_row(row)?;
             self.parts.live.bus().publish(&ticket::topic(&ticket.id), &[]);
-            self.agenda.add_departure(&ticket);
+            self.agenda.add_departures(ticket.pool.clone(), [ticket.entry()]);
         }
         Ok(())
     }

@@ -32,8 +32,8 @@ impl MatchmakingService for Service {
         let (caller, request) = Caller::of(request);
         let player_id = caller.signed_in()?;
         let game_type = wire::read_game_type(&self.0.parts.registry, &request.game_type)?;
-        if game_type.sides().len() != 2 {
-            return Err(invalid_field("gameType", "must be for two players; CreateGame seats more"));
+        if game_type.sides().len() < 2 {
+            return Err(invalid_field("gameType", "must be for two or more players; CreateGame starts a game for one"));
         }
         let time_control = wire::read_time_control(request.time_control)?;
         let pool = Pool { game_type: game_type.name().to_owned(), time_control, rated: request.rated };

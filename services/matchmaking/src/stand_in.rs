@@ -1,16 +1,17 @@
-//! Bots that play for the opponent who never came.
+//! Bots that take the seats of those who never came.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
-use prost::Message as _;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_proto::v1::Seat;
-use turnhall_runtime::ids;
-use turnhall_store::outbox::Message;
+use turnhall_domain::time::Moment;
 use turnhall_store::{Sql, StoreError, sql};
 
-use crate::ticket::{self, COLUMNS, Ticket};
-use crate::{Matchmaking, convert};
+use crate::claim::Match;
+use crate::index::Entry;
+use crate::pool::Pool;
+use crate::ticket::Ticket;
+use crate::{Matchmaking, pairing};
 
 const MOST_AT_ONCE: usize = 256;
 
@@ -32,38 +33,40 @@ impl Matchmaking {
         )
     }
 
-    /// Pairs each ticket that has waited long enough with its bot.
+    /// Starts a game for each ticket that has waited long enough, oldest first. The tickets in its window that would
+    /// settle for bots too play in it, or else each would get a game of its own a moment later.
     pub async fn seat_stand_ins(&self) -> Result<(), StoreError> {
         let now = self.context.clock.now();
-        let due = "SELECT id, player_id, bot_level FROM tickets WHERE state = 'waiting' AND bot_time <= $1 AND end_time > $1 LIMIT $2";
-        let mut due: Vec<(String, String, String)> = self.parts.database.fetch(sql!(due, now, MOST_AT_ONCE)).await?;
-        if due.is_empty() {
-            return Ok(());
-        }
-        // One order for every replica, so that two cannot deadlock.
+        let due = "SELECT id, pool, rating, create_time, bot_level FROM tickets \
+                   WHERE state = 'waiting' AND bot_time <= $1 AND end_time > $1 LIMIT $2";
+        let mut due: Vec<(String, String, i64, i64, String)> =
+            self.parts.database.fetch(sql!(due, now, MOST_AT_ONCE)).await?;
         due.sort();
-        let mut transaction = self.parts.database.begin().await?;
-        let (mut tickets, mut games) = (Vec::new(), Vec::new());
-        for (id, player_id, bot) in due {
-            let claim = sql!(
-                "UPDATE tickets SET state = 'paired', game_id = $1 WHERE id = $2 AND state = 'waiting' RETURNING",
-                ids::new_id(),
-                id
-            );
-            let Some(row) = transaction.fetch_optional::<ticket::Row>(claim.then(COLUMNS)).await? else { continue };
-            let ticket = Ticket::from_row(row)?;
-            let seats = [convert::seat_of(player_id), Seat { bot, ..Default::default() }];
-            let game = convert::arranged_game(ticket.game_id.clone(), &ticket.pool, seats);
-            games.push(Message { payload: game.encode_to_vec(), id: game.game_id });
-            tickets.push(ticket);
+        let (mut matches, mut spoken_for) = (Vec::new(), HashSet::new());
+        for (id, pool, rating, create_time, level) in due {
+            let Some(pool) = Pool::parse(&pool).filter(|_| !spoken_for.contains(&id)) else { continue };
+            let (seeker, window) = (Entry { rating, id }, self.parts.window.after(now.since(Moment(create_time))));
+            // One seat goes to a bot, since a round would have filled them all with people if it could.
+            let seats = pool.seats(&self.parts.registry);
+            let mut willing = if seats > 2 { self.willing(&pool, &seeker, window, now).await? } else { Vec::new() };
+            willing.retain(|other| !spoken_for.contains(&other.id));
+            let mut tickets = pairing::choose(&seeker, window, seats.saturating_sub(2), willing);
+            tickets.push(seeker);
+            spoken_for.extend(tickets.iter().map(|entry| entry.id.clone()));
+            matches.push(Match { bots: vec![level; seats.saturating_sub(tickets.len())], pool, tickets });
         }
-        self.pairings.put(&mut transaction, games).await?;
-        transaction.commit().await?;
-        self.pairings.wake();
-        for ticket in &tickets {
-            self.agenda.add_departure(ticket);
-            self.metrics.wait_for_bot.record(now.since(ticket.create_time));
-        }
+        self.claim(&matches).await?;
+        // A round puts back the entries of those that were not claimed.
+        matches.into_iter().for_each(|Match { pool, tickets, .. }| self.agenda.add_departures(pool, tickets));
         Ok(())
+    }
+
+    /// The tickets in the seeker's window that would settle for bots. Rounds keep them few.
+    async fn willing(&self, pool: &Pool, seeker: &Entry, window: u32, now: Moment) -> Result<Vec<Entry>, StoreError> {
+        let read = "SELECT id, rating FROM tickets WHERE state = 'waiting' AND pool = $1 AND bot_time IS NOT NULL \
+                    AND end_time > $2 AND rating BETWEEN $3 AND $4 ORDER BY id LIMIT $5";
+        let (lowest, highest) = (seeker.rating - i64::from(window), seeker.rating + i64::from(window));
+        let rows = self.parts.database.fetch(sql!(read, pool.to_string(), now, lowest, highest, MOST_AT_ONCE)).await?;
+        Ok(rows.into_iter().map(|(id, rating)| Entry { rating, id }).collect())
     }
 }

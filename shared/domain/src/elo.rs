@@ -1,5 +1,6 @@
 //! Elo ratings.
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
 use skillratings::elo::{EloRating, expected_score};
@@ -34,15 +35,38 @@ impl Default for Rating {
     }
 }
 
-/// A player's rating after scoring 1, 0.5 or 0. Pass both ratings as they were before the game.
+/// How a player finished a game. Only the order counts, and whoever left comes after all who stayed.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Finish {
+    pub stayed: bool,
+    pub score: f64,
+}
+
+impl Finish {
+    /// 1 for finishing ahead of `other`, 0 for finishing behind, and otherwise 0.5.
+    pub fn against(self, other: Self) -> f64 {
+        match self.partial_cmp(&other) {
+            Some(Ordering::Greater) => 1.0,
+            Some(Ordering::Less) => 0.0,
+            _ => 0.5,
+        }
+    }
+}
+
+/// A player's rating after scoring 1, 0.5 or 0 against each opponent. Pass all ratings as they were before the game.
+///
+/// It changes by the mean of what a game against each opponent alone would bring.
 ///
 /// ```
 /// use turnhall_domain::elo::{Rating, after_game};
 ///
-/// assert_eq!(after_game(Rating::default(), Rating::default(), 1.0), Rating { value: 1520.0, games: 1 });
+/// assert_eq!(after_game(Rating::default(), &[(Rating::default(), 1.0)]), Rating { value: 1520.0, games: 1 });
 /// ```
-pub fn after_game(own: Rating, opponent: Rating, score: f64) -> Rating {
+pub fn after_game(own: Rating, opponents: &[(Rating, f64)]) -> Rating {
     let k = if is_provisional(own.games.into()) { PROVISIONAL_K } else { ESTABLISHED_K };
-    let (expected, _) = expected_score(&EloRating { rating: own.value }, &EloRating { rating: opponent.value });
-    Rating { value: own.value + k * (score - expected), games: own.games.saturating_add(1) }
+    let surprise = |&(opponent, score): &(Rating, f64)| {
+        score - expected_score(&EloRating { rating: own.value }, &EloRating { rating: opponent.value }).0
+    };
+    let mean = opponents.iter().map(surprise).sum::<f64>() / opponents.len().max(1) as f64;
+    Rating { value: own.value + k * mean, games: own.games.saturating_add(1) }
 }

@@ -71,3 +71,25 @@ test("two strangers go from quick match to rematch, with a third watching", asyn
   await watcher.getByRole("link", { name: "See the rematch" }).click();
   await expect(moves(watcher)).toHaveText(["b2"]);
 });
+
+test("three strangers meet on a grid for three, and are rated by their order", async ({ page, visitor }) => {
+  const pages = [page, await visitor(), await visitor()];
+  for (const player of pages) {
+    await player.goto("/");
+    await player.getByRole("radio", { name: "Other grid" }).check();
+    await player.getByLabel("In a row").fill("2");
+    await player.getByLabel("Players").fill("3");
+    await player.getByLabel("Play a bot if nobody comes").uncheck();
+    await button(player, "15+10 Rapid").click();
+    if (player === page) await expect(page.getByText("Looking for 2 opponents")).toBeVisible();
+  }
+
+  for (const cell of ["a1", "d4", "g7", "a2"]) {
+    const turns = () => Promise.all(pages.map((player) => status(player).innerText()));
+    await expect.poll(turns).toContain("Your turn");
+    await place(pages[(await turns()).indexOf("Your turn")], cell);
+    for (const player of pages) await expectOn(player, cell, "last move|winning line");
+  }
+  await expect(page.getByRole("group", { name: "X", exact: true })).toContainText(/1500\s*\+20/);
+  await expect(page.getByRole("group", { name: "O", exact: true })).toContainText(/1500\s*−10/);
+});

@@ -1,9 +1,10 @@
 //! Games of three and four, and people with bots.
 
+use futures_util::future::join_all;
 use serde_json::json;
 use turnhall_sdk::v1::*;
 
-use crate::harness::{Deployment, InProcess, remaining, result, script, seat};
+use crate::harness::{Deployment, InProcess, pool, remaining, result, script, seat, soon};
 
 #[tokio::test]
 async fn a_player_who_resigns_is_skipped_and_the_others_play_on() {
@@ -62,4 +63,32 @@ async fn people_and_bots_share_a_board_and_the_bots_play_on_past_a_resignation()
     let movers: Vec<_> = game.history.iter().map(|made| made.seat).collect();
     assert_eq!(movers, [0, 2, 3].into_iter().cycle().take(movers.len()).collect::<Vec<_>>());
     assert!(movers.len() >= 10 && result(&game).0[1] == 0.0, "{game:?}");
+}
+
+#[tokio::test]
+async fn three_meet_in_a_rated_quick_match_and_the_one_who_left_comes_last() {
+    let deployment = Deployment::start().await;
+    let mut players = deployment.guests(3).await;
+    let request = JoinQueueRequest { rated: true, ..pool("mnk-5x5-3-3p") };
+    let games =
+        join_all(players.iter().map(|player| soon("a match", player.client.quick_match(request.clone())))).await;
+    let game = games[0].as_ref().unwrap();
+    assert!(game.rated && games.iter().all(|other| other.as_ref().unwrap().id == game.id));
+
+    players.sort_by_key(|player| game.seats.iter().position(|seat| seat.player_id == player.id));
+    script(&players, &game.id, "a1 b1 c1, 1: resign, 0: a2, 2: c2, 0: a3").await;
+    for (player, expected) in players.iter().zip([(1520, 1, 0), (1480, 0, 1), (1500, 0, 1)]) {
+        let rating = player.first_rating().await;
+        assert_eq!(((rating.rating, rating.wins, rating.losses), &*rating.rating_pool), (expected, "mnk-5x5-3-3p"));
+    }
+}
+
+#[tokio::test]
+async fn bots_fill_a_quick_match_of_four_and_it_is_played_to_its_end_unrated() {
+    let deployment = Deployment::with_flags("--bot-think-time 100ms").await;
+    let player = deployment.guest().await;
+    let (bot_after, bot_level) = (Some(Default::default()), "easy".into());
+    let request = JoinQueueRequest { rated: true, bot_after, bot_level, ..pool("mnk-4x4-3-4p") };
+    let game = player.play_out(&soon("a match", player.client.quick_match(request)).await.unwrap().id).await;
+    assert_eq!((game.rated, game.seats.iter().filter(|seat| seat.bot == "easy").count()), (false, 3));
 }

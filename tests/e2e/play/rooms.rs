@@ -99,7 +99,10 @@ async fn a_room_that_makes_no_sense_is_refused() {
         ("INVALID_SEATS", json!({"seats": [other, other]})),
         ("INVALID_SEATS", json!({"seats": [me, {"playerId": "me", "bot": "easy"}]})),
         ("CANNOT_BE_RATED", json!({"rated": true, "seats": [{}, {"bot": "easy"}]})),
-        ("CANNOT_BE_RATED", json!({"rated": true, "gameType": "mnk-5x5-4-3p"})),
+        (
+            "CANNOT_BE_RATED",
+            json!({"rated": true, "gameType": "mnk-5x5-4-3p", "seats": [{"playerId": "me"}, {"playerId": "me"}, {}]}),
+        ),
         ("CANNOT_BE_RATED", json!({"rated": true, "startPosition": "4k3/8/8/8/8/8/8/3QK3 w - - 0 1"})),
         ("INVALID_FIELD", json!({"awayTimeout": "0.5s"})),
         ("INVALID_FIELD", json!({"firstMoveTimeout": "-1s"})),

@@ -68,8 +68,8 @@ impl Plan {
         };
         match self {
             Self::QuickMatch(_) | Self::Create(_) => self,
-            // A quick match is for two people, so anything else is set up anew.
-            _ if last.is_solo() || seats.len() > 2 => {
+            // A quick match is for people, so anything else is set up anew.
+            _ if last.is_solo() || seats.iter().any(|seat| !seat.bot.is_empty()) => {
                 let seats = seats.into_iter().map(same_seat).collect();
                 Self::Create(v1::CreateGameRequest {
                     game_type,

@@ -48,7 +48,7 @@ export function GameLine({ game }: { game: Game }) {
 }
 
 export function SearchLine({ search }: { search: Search }) {
-  const { summary, waited, error } = useSearch(search);
+  const { goal, summary, waited, error } = useSearch(search);
   return (
     <div className="activity-line">
       <span className="spinner" />
@@ -56,7 +56,7 @@ export function SearchLine({ search }: { search: Search }) {
         <ErrorText error={error} />
       ) : (
         <p>
-          <strong>Looking for an opponent</strong> <span className="activity-detail">{summary}</span>
+          <strong>{goal}</strong> <span className="activity-detail">{summary}</span>
         </p>
       )}
       <span role="timer">{waited}</span>

@@ -24,7 +24,7 @@ const SENTENCES: Partial<Record<string, string>> = {
   UNKNOWN_BOT_LEVEL: "There is no bot of that level. Choose another.",
   INVALID_SEATS: "Those players do not fit this game.",
   INVALID_TIME_CONTROL: "A clock must give from 1 second to 30 days.",
-  CANNOT_BE_RATED: "Only a game between two different people can be rated.",
+  CANNOT_BE_RATED: "Only a game between different people can be rated.",
   TOO_MANY_ROOMS: "You have too many games waiting for players. Close one first.",
   TOO_MANY_BOT_GAMES: "You have too many games that only bots play. Wait for one to end.",
   GAME_PRIVATE: "This game is private. Ask one of its players for the invite link.",

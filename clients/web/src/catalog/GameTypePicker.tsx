@@ -7,7 +7,7 @@ const FIRST_CUSTOM_GRID = "mnk-7x7-4";
 interface GameTypePickerProps {
   value: string;
   onChange: (gameType: string) => void;
-  /** Offers only games for two, as quick match and tournaments need. */
+  /** Offers only games for two, as tournaments need. */
   twoPlayers?: boolean;
   /** Leaves out the games that this refuses. */
   filter?: (gameType: string) => boolean;

@@ -45,9 +45,9 @@ export function NewGameDialog({ opponent, invitedId, onClose }: NewGameDialogPro
   // What was chosen last time, as far as it fits this game.
   const seatCount = sidesOf(catalog, gameType).length;
   const againstBots = opponent === "bot";
-  const mayBeRated = !againstBots && seatCount === 2;
   const side = fitSide(last.side, seatCount, againstBots);
   const bots = againstBots ? seatCount - 1 : Math.min(last.bots, seatCount - 2);
+  const mayBeRated = !againstBots && bots === 0;
 
   const create = useAction(async () => {
     const choice = { ...last, side, bots, rated: mayBeRated && last.rated };

@@ -50,7 +50,7 @@ export function QuickMatch() {
           <Searching search={search} />
         ) : (
           <form ref={form} className="stack" onSubmit={(event) => event.preventDefault()}>
-            <GameTypePicker twoPlayers value={wish.gameType} onChange={(gameType) => lastWish.update({ gameType })} />
+            <GameTypePicker value={wish.gameType} onChange={(gameType) => lastWish.update({ gameType })} />
             <fieldset>
               <legend>Choose a clock to start</legend>
               <div className="pools">

@@ -6,12 +6,12 @@ import { useSearch } from "./useSearch";
 
 /** A search as the home page shows it. On other pages it is a line of the activity bar. */
 export function Searching({ search }: { search: Search }) {
-  const { ticket, summary, waited, error } = useSearch(search);
+  const { ticket, opponents, goal, summary, waited, error } = useSearch(search);
   return (
     <div className="searching">
       <span className="spinner" />
       <div role="status">
-        <strong>Looking for an opponent</strong>
+        <strong>{goal}</strong>
         <p className="muted small">{summary}</p>
       </div>
       <span className="searching-time" role="timer">
@@ -21,7 +21,7 @@ export function Searching({ search }: { search: Search }) {
         {ticket &&
           `Ratings ${Math.max(0, ticket.rating - ticket.ratingWindow)} to ${ticket.rating + ticket.ratingWindow}, and widening.`}
         <br />
-        {search.orBot && `After ${BOT_AFTER_SECONDS} seconds a bot steps in, for a casual game.`}
+        {search.orBot && `After ${BOT_AFTER_SECONDS} seconds ${opponents > 1 ? "bots fill the empty seats" : "a bot steps in"}, for a casual game.`}
       </p>
       <Button onClick={stopSearch}>Cancel</Button>
       <ErrorText error={error} />

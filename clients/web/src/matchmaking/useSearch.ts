@@ -1,7 +1,7 @@
 import { type Ticket, TicketState, timestampMs } from "@turnhall/sdk";
 import { client, required } from "../api/client";
 import { useSource } from "../api/useQuery";
-import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { gameTitle, sidesOf, useCatalog } from "../catalog/gameTypes";
 import { clockFace, clockLabel } from "../catalog/timeControls";
 import { useServerNow } from "../ui/useServerNow";
 import { openMatch, type Search, searches, startSearch } from "./search";
@@ -23,10 +23,14 @@ export function useSearch(search: Search) {
       }
     }
   });
+  const catalog = useCatalog();
+  const opponents = sidesOf(catalog, gameType).length - 1;
   return {
     ticket,
     error,
-    summary: `${gameTitle(useCatalog(), gameType)} · ${clockLabel(clock)} · ${rated ? "Rated" : "Casual"}`,
+    opponents,
+    goal: opponents > 1 ? `Looking for ${opponents} opponents` : "Looking for an opponent",
+    summary: `${gameTitle(catalog, gameType)} · ${clockLabel(clock)} · ${rated ? "Rated" : "Casual"}`,
     waited: clockFace(ticket?.createTime ? Math.max(0, now - timestampMs(ticket.createTime)) : 0),
   };
 }

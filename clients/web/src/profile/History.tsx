@@ -6,6 +6,7 @@ import { useMyId } from "../api/session";
 import { usePagedList } from "../api/usePagedList";
 import { useQuery } from "../api/useQuery";
 import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { count } from "../catalog/words";
 import { GameRow } from "../listing/GameRow";
 import { SeatName } from "../listing/PlayerName";
 import { ScoreBadge } from "../listing/ScoreBadge";
@@ -103,7 +104,7 @@ function RatedGame({ playerId, change }: { playerId: string; change: RatingChang
   const { gameId, score } = change;
   const { data, error } = useQuery(gameId, (signal) => client.games.getGame({ gameId }, { signal }));
   const game = data?.game;
-  const opponent = game?.seats.find((seat) => seat.playerId !== playerId);
+  const [opponent, ...others] = game?.seats.filter((seat) => seat.playerId !== playerId) ?? [];
   return (
     <li>
       <Link className="game-row rated-game" href={`/games/${gameId}`}>
@@ -112,6 +113,7 @@ function RatedGame({ playerId, change }: { playerId: string; change: RatingChang
           <span>
             <span className="muted">vs </span>
             {game && opponent ? <SeatName game={game} seat={opponent} plain /> : error ? "a hidden opponent" : "…"}
+            {others.length > 0 && <span className="muted"> and {count(others.length, "other")}</span>}
           </span>
           <span className="muted small">
             <Time at={change.endTime} />

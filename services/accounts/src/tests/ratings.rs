@@ -10,6 +10,7 @@ use super::rig::{DAY, replicas, result};
 
 on_both_back_ends!(
     a_result_counts_once_however_it_is_repeated,
+    only_the_finishing_order_counts_and_a_leaver_comes_last,
     a_result_that_reaches_two_replicas_at_once_counts_once,
     each_of_a_players_simultaneous_results_builds_on_the_one_before,
     k_falls_from_40_to_20_after_30_games_in_a_pool,
@@ -28,6 +29,27 @@ async fn a_result_counts_once_however_it_is_repeated(stores: Stores) {
     }
     for (player, standing) in [("ann", [1520, 1, 0, 0]), ("bob", [1480, 0, 1, 0]), ("cy", [1500, 0, 0, 1])] {
         assert_eq!(accounts.standing(player).await, standing);
+    }
+}
+
+async fn only_the_finishing_order_counts_and_a_leaver_comes_last(stores: Stores) {
+    let [accounts, _] = replicas(&stores).await;
+    let (win, loss, draw) = (|it| [it, 1, 0, 0], |it| [it, 0, 1, 0], |it| [it, 0, 0, 1]);
+    for (game, scores, leaver, standings) in [
+        (1, vec![0.6, 0.4], None, vec![win(1520), loss(1480)]),
+        (2, vec![1.0, 0.0, 0.0], None, vec![win(1520), loss(1490), loss(1490)]),
+        (3, vec![1.0, 0.0, 0.0], Some(1), vec![win(1520), loss(1480), loss(1500)]),
+        (4, vec![0.5, 0.0, 0.5], Some(1), vec![draw(1510), loss(1480), draw(1510)]),
+        (5, vec![0.2, 0.9, 0.0, 0.3], None, vec![loss(1493), win(1520), loss(1480), loss(1507)]),
+    ] {
+        let player_ids: Vec<_> = (0..scores.len()).map(|seat| format!("game{game}seat{seat}")).collect();
+        accounts.enrol(player_ids.iter().map(String::as_str)).await;
+        let leaver_ids = Vec::from_iter(leaver.map(|seat: usize| player_ids[seat].clone()));
+        let result = RatedResult { player_ids: player_ids.clone(), scores, leaver_ids, ..result(game, ["", ""], 0.0) };
+        accounts.results.record(&[result]).await.unwrap();
+        for (player, standing) in player_ids.iter().zip(standings) {
+            assert_eq!(accounts.standing(player).await, standing, "{player}");
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What other services are told when a game ends.
 
 use prost::Message as _;
-use turnhall_domain::game::{NO_SHOW, Step};
+use turnhall_domain::game::{NO_SHOW, Seat, Step};
 use turnhall_proto::internal::v1::{GameReport, RatedResult};
 use turnhall_runtime::wire;
 use turnhall_store::outbox::Message;
@@ -9,10 +9,12 @@ use turnhall_store::outbox::Message;
 /// If the step ends a rated game that was played.
 pub(super) fn for_ratings(id: &str, Step { event, game }: &Step) -> Option<Message> {
     let outcome = event.result.as_ref().filter(|_| game.setup().rated && game.was_played())?;
+    let player = |seat: &Seat| seat.occupant.player().map(str::to_owned);
     let result = RatedResult {
         game_id: id.to_owned(),
         rating_pool: wire::rating_pool(game.game_type()),
-        player_ids: game.seats().iter().filter_map(|seat| seat.occupant.player().map(str::to_owned)).collect(),
+        player_ids: game.seats().iter().filter_map(player).collect(),
+        leaver_ids: game.seats().iter().filter(|seat| seat.out).filter_map(player).collect(),
         scores: outcome.scores.clone(),
         end_time: Some(wire::timestamp(event.time)),
         self_arranged: !game.setup().is_quick_match(),

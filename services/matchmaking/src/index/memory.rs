@@ -48,15 +48,23 @@ impl PoolIndex for MemoryIndex {
         Ok(())
     }
 
-    async fn neighbours(&self, pool: &Pool, seeker: &Entry, window: u32) -> Result<Vec<Entry>, StoreError> {
+    async fn neighbours(
+        &self,
+        pool: &Pool,
+        seeker: &Entry,
+        window: u32,
+        count: usize,
+    ) -> Result<Vec<Entry>, StoreError> {
         let pools = self.0.lock();
         let Some(Sorted { entries, .. }) = pools.get(pool) else { return Ok(Vec::new()) };
         let first_at = |rating| Entry { rating, id: String::new() };
         let (own, window) = (seeker.rating, i64::from(window));
-        // Two, because one may be the seeker.
-        let above = entries.range(first_at(own)..first_at(own + window + 1)).take(2);
-        let nearest_below = entries.range(first_at(own - window)..first_at(own)).next_back();
-        let below = nearest_below.and_then(|nearest| entries.range(first_at(nearest.rating)..).next());
-        Ok(above.chain(below).cloned().collect())
+        // One more, which may be the seeker.
+        let above = entries.range(first_at(own)..first_at(own + window + 1)).take(count + 1);
+        let below: Vec<_> = entries.range(first_at(own - window)..first_at(own)).rev().take(count).collect();
+        // Going down meets a rating's newest tickets first, so the last rating is read again from its oldest.
+        let oldest =
+            below.last().map(|last| entries.range(first_at(last.rating)..first_at(last.rating + 1)).take(count));
+        Ok(above.chain(oldest.into_iter().flatten()).chain(below).cloned().collect())
     }
 }

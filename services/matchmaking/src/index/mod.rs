@@ -30,6 +30,13 @@ pub trait PoolIndex: Send + Sync {
 
     async fn remove(&self, pool: &Pool, entries: &[Entry]) -> Result<(), StoreError>;
 
-    /// A few entries that include, within `window`, the oldest other ticket at the nearest rating on each side.
-    async fn neighbours(&self, pool: &Pool, seeker: &Entry, window: u32) -> Result<Vec<Entry>, StoreError>;
+    /// A few entries that include, within `window`, the `count` nearest others on each side, the oldest first among
+    /// equals. Some may be given twice.
+    async fn neighbours(
+        &self,
+        pool: &Pool,
+        seeker: &Entry,
+        window: u32,
+        count: usize,
+    ) -> Result<Vec<Entry>, StoreError>;
 }

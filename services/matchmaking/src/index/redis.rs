@@ -70,11 +70,20 @@ impl PoolIndex for RedisIndex {
         Ok(())
     }
 
-    async fn neighbours(&self, pool: &Pool, seeker: &Entry, window: u32) -> Result<Vec<Entry>, StoreError> {
+    async fn neighbours(
+        &self,
+        pool: &Pool,
+        seeker: &Entry,
+        window: u32,
+        count: usize,
+    ) -> Result<Vec<Entry>, StoreError> {
         let (own, window) = (seeker.rating, i64::from(window));
         let mut search = NEIGHBOURS.key(self.key(ENTRIES, pool));
-        let found: Vec<(String, i64)> =
-            search.arg(&[own, own - window, own + window]).invoke_async(&mut self.redis.connection()?).await?;
+        let found: Vec<(String, i64)> = search
+            .arg(&[own, own - window, own + window])
+            .arg(count)
+            .invoke_async(&mut self.redis.connection()?)
+            .await?;
         Ok(found.into_iter().map(|(id, rating)| Entry { rating, id }).collect())
     }
 }

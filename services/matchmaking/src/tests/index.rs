@@ -6,13 +6,13 @@ use super::rig::{Rig, chess, pool};
 use crate::index::Entry;
 use crate::pairing::choose;
 
-on_both_back_ends!(the_neighbours_hold_the_best_partner_and_are_few, the_newest_id_is_known_until_the_pool_is_empty);
+on_both_back_ends!(the_neighbours_hold_the_best_partners_and_are_few, the_newest_id_is_known_until_the_pool_is_empty);
 
 fn entry(number: usize, rating: i64) -> Entry {
     Entry { rating, id: format!("{number:04}") }
 }
 
-async fn the_neighbours_hold_the_best_partner_and_are_few(stores: Stores) {
+async fn the_neighbours_hold_the_best_partners_and_are_few(stores: Stores) {
     let rig = Rig::new(&stores).await;
     let (index, mut random) = (&rig.one.index, fastrand::Rng::with_seed(1));
     let mut entries: Vec<_> = (0..80).map(|number| entry(number, random.i64(-30..30) * 10)).collect();
@@ -21,13 +21,15 @@ async fn the_neighbours_hold_the_best_partner_and_are_few(stores: Stores) {
     index.add(&chess(), &entries[..5]).await.unwrap();
     while !entries.is_empty() {
         for (seeker, window) in entries.iter().flat_map(|seeker| [0, 9, 10, 50, u32::MAX].map(|size| (seeker, size))) {
-            let neighbours = index.neighbours(&chess(), seeker, window).await.unwrap();
-            assert!(neighbours.len() <= 3);
-            assert_eq!(choose(seeker, window, neighbours), choose(seeker, window, entries.clone()), "{seeker:?}");
+            let count = random.usize(1..=5);
+            let neighbours = index.neighbours(&chess(), seeker, window, count).await.unwrap();
+            assert!(neighbours.len() <= 3 * count + 1);
+            let best = choose(seeker, window, count, entries.clone());
+            assert_eq!(choose(seeker, window, count, neighbours), best, "{seeker:?}");
         }
         index.remove(&chess(), &entries.split_off(entries.len() / 2)).await.unwrap();
     }
-    assert_eq!(index.neighbours(&chess(), &entry(0, 0), u32::MAX).await.unwrap(), []);
+    assert_eq!(index.neighbours(&chess(), &entry(0, 0), u32::MAX, 1).await.unwrap(), []);
 }
 
 async fn the_newest_id_is_known_until_the_pool_is_empty(stores: Stores) {

@@ -1,4 +1,5 @@
 mod index;
+mod parties;
 mod rig;
 mod rounds;
 mod scenarios;

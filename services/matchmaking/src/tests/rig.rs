@@ -39,10 +39,10 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The players of each game, sorted. Takes the games away.
-    pub fn take_pairs(&self) -> Vec<[String; 2]> {
+    /// The players and bots' levels of each game, sorted. Takes the games away.
+    pub fn take_pairs(&self) -> Vec<Vec<String>> {
         let players = |game: ArrangedGame| {
-            let mut players = [0, 1].map(|seat| game.seats[seat].player_id.clone());
+            let mut players: Vec<_> = game.seats.into_iter().map(|seat| seat.player_id + &seat.bot).collect();
             players.sort();
             players
         };
@@ -114,7 +114,7 @@ impl Rig {
     }
 
     /// Has both matchmakers serve chess at once, twice over for entries that were stale, and returns the new pairs.
-    pub async fn pairs(&self) -> Vec<[String; 2]> {
+    pub async fn pairs(&self) -> Vec<Vec<String>> {
         let chess = chess();
         for _ in 0..2 {
             tokio::try_join!(self.one.serve(&chess, &[]), self.other.serve(&chess, &[])).unwrap();

@@ -8,6 +8,7 @@ use futures_util::future::join_all;
 use turnhall_testkit::{Stores, eventually, on_both_back_ends, until};
 
 use super::rig::{Rig, TICKET_TTL, WINDOW, chess};
+use crate::claim::Match;
 use crate::ticket::State;
 
 on_both_back_ends!(
@@ -93,7 +94,8 @@ async fn the_claim_of_a_stalled_matchmaker_fails_whole(stores: Stores) {
 
     rig.join("c", 1510).await;
     assert!(rig.other.serve(&chess(), &[]).await.unwrap());
-    assert_eq!(rig.one.claim(&chess(), &[chosen]).await.unwrap(), 0);
+    let stale = Match { pool: chess(), tickets: chosen.into(), bots: Vec::new() };
+    assert_eq!(rig.one.claim(&[stale]).await.unwrap(), 0);
     assert_eq!(rig.pairs().await, [["a", "c"]]);
     assert_eq!(rig.state("b", &b).await, State::Waiting);
     rig.join("d", 1600).await;

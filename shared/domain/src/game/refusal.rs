@@ -8,7 +8,7 @@ pub enum Refusal {
     SeatCount { needed: usize, given: usize },
     #[error("a player can be invited to only one seat")]
     InvitedTwice,
-    #[error("only a game between two different people from the standard start can be rated")]
+    #[error("only a game between different people from the standard start can be rated")]
     CannotBeRated,
     #[error("the game is already over in that position ({0}); start from one that has play left")]
     FinishedPosition(String),

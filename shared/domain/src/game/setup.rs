@@ -131,7 +131,9 @@ impl Setup {
     }
 
     fn can_be_rated(&self) -> bool {
-        let people = self.seats.len() == 2 && !self.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_)));
-        people && !self.is_solo() && self.start_position.is_none() && self.imported.is_none()
+        let members: Vec<_> = self.seats.iter().filter_map(Occupant::member).collect();
+        let all_differ = members.iter().enumerate().all(|(index, member)| !members[..index].contains(member));
+        let has_a_bot = self.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_)));
+        all_differ && !has_a_bot && !self.is_solo() && self.start_position.is_none() && self.imported.is_none()
     }
 }
