@@ -9,8 +9,8 @@ use crate::rules::{Outcome, Position, Rules};
 /// A move that was legal where the walk began has a *tag* below this, which is the same wherever it is played.
 pub const TAGS: usize = 1024;
 
-/// Begins a walk.
-pub fn from(position: &Position) -> Box<dyn Walk> {
+/// Begins a walk. A general game has none, since it is searched by [sampling](crate::sampling).
+pub fn from(position: &Position) -> Option<Box<dyn Walk>> {
     position.walk()
 }
 

@@ -1,7 +1,8 @@
-//! The players' clocks. Each seat's time is stored with its last move, so only the current turn needs timing.
+//! The players' clocks. Each seat's time is stored with its last move, so only the current turns need timing.
 
 use std::time::Duration;
 
+use super::turns::Turn;
 use super::{Game, Phase};
 use crate::time::Moment;
 use crate::time_control::TimeControl;
@@ -9,106 +10,90 @@ use crate::time_control::TimeControl;
 /// A bot is not charged for waiting its turn to search. One that never answers must still not hold a game for ever.
 const LONGEST_WAIT_FOR_A_BOT: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// Times the current turn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Timer {
-    /// What the turn had cost by `since`.
-    pub spent: Duration,
-    /// From when the turn has run without a break. In the future while players are given time to reconnect.
-    pub since: Moment,
-    /// What the command that is being decided is not charged. It is in no event, and so in no game after one.
-    pub waived: Duration,
-}
-
-impl Timer {
-    pub fn starting(since: Moment) -> Self {
-        Self { spent: Duration::ZERO, since, waived: Duration::ZERO }
-    }
-
-    pub fn restart(&mut self, now: Moment) {
-        *self = Self::starting(self.since.max(now));
-    }
-
-    /// Charges the time up to `now`.
-    pub fn settle(&mut self, now: Moment) {
-        *self = Self { spent: self.spent_by(now), ..Self::starting(self.since.max(now)) };
-    }
-
-    /// Moves on to `now` without charging.
-    pub fn skip_to(&mut self, now: Moment) {
-        self.since = self.since.max(now);
-    }
-
-    pub fn spent_by(self, now: Moment) -> Duration {
-        (self.spent + now.since(self.since)).saturating_sub(self.waived)
-    }
-}
-
 /// The clocks as a player sees them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClockFace {
-    /// For each seat. One that is out has none.
+    /// For each seat, as it stood at `running_since`. One that is out has none.
     pub remaining: Vec<Duration>,
-    /// From when the mover's time counts down, if it does.
+    /// The seats whose time counts down.
+    pub running: Vec<usize>,
+    /// From when it does.
     pub running_since: Option<Moment>,
+    /// For each seat, when it is too late, if it is a person's and a mover.
+    pub deadlines: Vec<Option<Moment>>,
 }
 
 impl Game {
     pub fn clock_face(&self) -> Option<ClockFace> {
-        let charged = |seat: usize| match seat == self.position.turn() && self.is_on_clock() {
-            _ if self.seats[seat].out => Duration::MAX,
-            true => self.timer.spent,
-            false => Duration::ZERO,
+        self.setup.timing.control?;
+        let on_clock = self.turns.iter().filter(|turn| self.is_on_clock(turn.seat));
+        let running = on_clock.clone().filter(|_| self.phase() == Phase::Active);
+        let running_since = running.clone().map(|turn| turn.timer.since).max();
+        let remaining = |seat| {
+            let timer = on_clock.clone().find(|turn| turn.seat == seat).map(|turn| turn.timer);
+            let spent = timer.map(|timer| timer.spent_by(running_since.unwrap_or(timer.since)));
+            self.time_of(seat).unwrap_or_default().saturating_sub(spent.unwrap_or_default())
         };
-        let remaining = (0..self.seats.len()).map(|seat| Some(self.time_of(seat)?.saturating_sub(charged(seat))));
-        let running = self.phase() == Phase::Active && self.is_on_clock();
+        let seats = 0..self.seats.len();
         Some(ClockFace {
-            remaining: remaining.collect::<Option<_>>()?,
-            running_since: running.then_some(self.timer.since),
+            remaining: seats.clone().map(remaining).collect(),
+            running: running.map(|turn| turn.seat).collect(),
+            running_since,
+            deadlines: seats.map(|seat| self.persons_deadline(self.turn_of(seat)?)).collect(),
         })
     }
 
-    /// How long a bot that is to move can afford to search, if anything times the turn.
-    pub(super) fn thinking_budget(&self) -> Option<Duration> {
-        let by_clock = self.setup.timing.control.zip(self.time_of(self.position.turn()));
+    pub(super) fn turn_of(&self, seat: usize) -> Option<&Turn> {
+        self.turns.iter().find(|turn| turn.seat == seat)
+    }
+
+    /// How long a bot can afford to search, if anything times its turn.
+    pub(super) fn thinking_budget(&self, seat: usize) -> Option<Duration> {
+        let by_clock = self.setup.timing.control.zip(self.time_of(seat));
         let by_clock = by_clock.map(|(control, left)| control.thinking_budget(left));
-        by_clock.into_iter().chain(self.first_move_timeout().map(|timeout| timeout / 2)).min()
+        by_clock.into_iter().chain(self.first_move_timeout(seat).map(|timeout| timeout / 2)).min()
     }
 
-    /// The first moment at which the mover is too late.
-    pub(super) fn turn_deadline(&self) -> Option<Moment> {
-        let allowed = match self.first_move_timeout() {
+    /// The first moment at which a mover is too late.
+    pub(super) fn turn_deadline(&self, &Turn { seat, timer, .. }: &Turn) -> Option<Moment> {
+        let allowed = match self.first_move_timeout(seat) {
             Some(timeout) => timeout,
-            None => self.time_of(self.position.turn())? + self.setup.timing.lag_allowance,
+            None => self.time_of(seat)? + self.setup.timing.lag_allowance,
         };
-        let waiting = if self.mover().is_some() { self.timer.waived } else { LONGEST_WAIT_FOR_A_BOT };
-        (self.phase() == Phase::Active).then(|| self.timer.since + allowed + waiting - self.timer.spent)
+        let waiting = if self.person_in(seat).is_some() { timer.waived } else { LONGEST_WAIT_FOR_A_BOT };
+        (self.phase() == Phase::Active).then(|| timer.since + allowed + waiting - timer.spent)
     }
 
-    /// The mover's time after a move that is made `now`, before the deadline.
-    pub(super) fn clock_after_move(&self, now: Moment) -> Option<Duration> {
-        let before = self.time_of(self.position.turn())?;
-        if !self.is_on_clock() {
+    /// The same, but not for a bot, whose deadline says nothing about when it will move.
+    pub(super) fn persons_deadline(&self, turn: &Turn) -> Option<Moment> {
+        self.person_in(turn.seat).and_then(|_| self.turn_deadline(turn))
+    }
+
+    /// A mover's time after a move that is made `now`.
+    pub(super) fn clock_after_move(&self, seat: usize, now: Moment) -> Option<Duration> {
+        let before = self.time_of(seat)?;
+        if !self.is_on_clock(seat) {
             return Some(before);
         }
         let [_, increment, _] = self.setup.timing.control?.parts();
-        Some(
-            before.saturating_sub(self.timer.spent_by(now).saturating_sub(self.setup.timing.lag_allowance)) + increment,
-        )
+        let spent = self.turn_of(seat)?.timer.spent_by(now);
+        Some(before.saturating_sub(spent.saturating_sub(self.setup.timing.lag_allowance)) + increment)
     }
 
-    /// Whether this turn is charged to the mover's clock.
-    pub(super) fn is_on_clock(&self) -> bool {
-        self.setup.timing.control.is_some() && self.first_move_timeout().is_none()
+    /// Whether a seat's turn is charged to its clock.
+    pub(super) fn is_on_clock(&self, seat: usize) -> bool {
+        self.setup.timing.control.is_some() && !self.is_out(seat) && self.first_move_timeout(seat).is_none()
     }
 
-    /// A seat's time at the start of its turn.
+    pub(super) fn is_out(&self, seat: usize) -> bool {
+        self.seats.get(seat).is_some_and(|seat| seat.out)
+    }
+
+    /// A seat's time at the start of its turn. The bot that has taken a seat over is not timed.
     fn time_of(&self, seat: usize) -> Option<Duration> {
-        Some(match self.setup.timing.control? {
+        Some(match self.setup.timing.control.filter(|_| !self.is_out(seat))? {
             TimeControl::PerMove(time) => time,
-            TimeControl::Fischer { initial, .. } => {
-                self.plies().iter().rfind(|ply| ply.seat == seat).and_then(|ply| ply.clock).unwrap_or(initial)
-            }
+            TimeControl::Fischer { initial, .. } => self.last_ply_of(seat).and_then(|ply| ply.clock).unwrap_or(initial),
         })
     }
 }

@@ -25,6 +25,8 @@ pub enum Action {
         abort_only: bool,
     },
     Move {
+        /// For a player with several seats.
+        seat: Option<usize>,
         number: usize,
         text: String,
         expected_sequence: Option<u32>,
@@ -86,10 +88,10 @@ impl Game {
                 Event { kind: EventKind::Forfeited { .. }, .. } if *abort_only => return Err(Refusal::CannotAbort),
                 event => Some(event),
             },
-            Action::Move { number, text, .. } if self.has_move(player, *number, text) => None,
-            Action::Move { number, text, expected_sequence } => {
-                self.check_turn(player, *number, *expected_sequence)?;
-                Some(self.move_event(text, now)?.0)
+            Action::Move { seat, number, text, .. } if self.has_move(player, *seat, *number, text) => None,
+            Action::Move { seat, number, text, expected_sequence } => {
+                let seat = self.check_turn(player, *seat, *number, *expected_sequence)?;
+                Some(self.move_event(seat, text, now)?.0)
             }
             Action::Abort => {
                 self.require(&[Phase::Waiting, Phase::Active, Phase::Paused])?;
@@ -122,6 +124,7 @@ impl Game {
     }
 
     pub(super) fn step(&self, event: Event) -> Result<Step, Refusal> {
+        let event = event.in_format_of(self.game_type());
         Ok(Step { game: self.clone().after(&event)?, event })
     }
 }

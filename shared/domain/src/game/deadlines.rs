@@ -17,10 +17,13 @@ impl Game {
 
     /// The phase's deadline as players are told it. A bot's says nothing about when it will move.
     pub fn shown_deadline(&self) -> Option<Moment> {
-        self.phase_deadline().filter(|_| self.phase() != Phase::Active || self.mover().is_some())
+        match self.phase() {
+            Phase::Active => self.turns.iter().filter_map(|turn| self.persons_deadline(turn)).min(),
+            _ => self.phase_deadline(),
+        }
     }
 
-    /// When the room expires, the mover is too late, or the pause runs out.
+    /// When the room expires, a mover is too late, or the pause runs out.
     pub fn phase_deadline(&self) -> Option<Moment> {
         match self.phase() {
             Phase::Waiting => {
@@ -29,7 +32,7 @@ impl Game {
                     self.last_event_time + if self.is_empty_room() { timeout.min(EMPTY_ROOM_TIMEOUT) } else { timeout },
                 )
             }
-            Phase::Active => self.turn_deadline(),
+            Phase::Active => self.next_flag().map(|(deadline, _)| deadline),
             Phase::Paused => Some(self.phase_time + LONGEST_PAUSE),
             Phase::Finished => None,
         }
@@ -55,13 +58,24 @@ impl Game {
         self.step(event).map(Some)
     }
 
+    /// The first of the movers' deadlines, and whose it is.
+    fn next_flag(&self) -> Option<(Moment, usize)> {
+        self.turns.iter().filter_map(|turn| Some((self.turn_deadline(turn)?, turn.seat))).min()
+    }
+
     fn at_phase_deadline(&self, now: Moment) -> Event {
-        match self.phase() {
-            Phase::Waiting => Event::abort(now, EXPIRED),
-            Phase::Paused => Event::new(now, EventKind::Resumed),
-            _ if self.is_on_clock() => self.forfeit(self.position.turn(), "timeout", now),
-            _ if self.is_in_tournament() => self.walkover(self.position.turn(), now),
-            _ => Event::abort(now, "no-first-move"),
+        match self.next_flag() {
+            Some((_, seat)) => self.timeout(seat, now),
+            None if self.phase() == Phase::Paused => Event::new(now, EventKind::Resumed),
+            None => Event::abort(now, EXPIRED),
+        }
+    }
+
+    fn timeout(&self, seat: usize, now: Moment) -> Event {
+        match self.is_on_clock(seat) {
+            false if self.is_in_tournament() => self.walkover(seat, now),
+            false if self.can_abort() => Event::abort(now, "no-first-move"),
+            _ => self.timeout_move(seat, now).unwrap_or_else(|| self.forfeit(seat, "timeout", now)),
         }
     }
 }

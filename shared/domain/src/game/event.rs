@@ -7,11 +7,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{OfferKind, Setup};
-use crate::rules::Outcome;
+use super::{OfferKind, Secret, Setup};
+use crate::bot_level::BotLevel;
+use crate::rules::{Draw, GameType, Outcome};
 use crate::time::{Moment, as_millis, as_optional_millis};
 
-const FORMAT: u32 = 1;
+const SIMPLE_FORMAT: u32 = 1;
+/// Of the events of general games, so that a release which would misread them refuses them.
+pub(super) const GENERAL_FORMAT: u32 = 2;
 
 /// One thing that happened in a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +34,9 @@ pub struct Event {
     /// The seat whose invitation was declined, if that ended the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub declined_seat: Option<usize>,
+    /// The chance that the rules drew, for a move or to set the game up.
+    #[serde(default, skip_serializing_if = "Secret::is_empty")]
+    pub(super) draws: Secret<Vec<Draw>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,7 +57,13 @@ pub enum EventKind {
     },
     Moved {
         #[serde(rename = "move")]
-        text: String,
+        text: Secret<String>,
+        /// Absent in a simple game, which has one mover.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seat: Option<usize>,
+        /// Whether the rules made it, because the mover's time had run out.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        timed_out: bool,
         /// The mover's time afterwards.
         #[serde(default, skip_serializing_if = "Option::is_none", with = "as_optional_millis")]
         clock: Option<Duration>,
@@ -60,6 +72,9 @@ pub enum EventKind {
     Forfeited {
         seat: usize,
         reason: String,
+        /// The bot that takes the seat over. Without one, the seat is skipped.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        substitute: Option<BotLevel>,
     },
     /// The offer's id is this event's sequence. It has an effect at once if nobody need be asked.
     Offered {
@@ -94,6 +109,9 @@ pub enum EventKind {
         #[serde(with = "as_millis")]
         credit: Duration,
         until: Moment,
+        /// Absent for all the movers.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seat: Option<usize>,
     },
     /// Nothing happened but the result: a claim, an abort or an expiry.
     Ended,
@@ -128,15 +146,24 @@ pub enum LogError {
 
 impl Event {
     pub(super) fn new(time: Moment, kind: EventKind) -> Self {
-        Self { format: FORMAT, time, kind, request: None, result: None, declined_seat: None }
+        Self {
+            format: SIMPLE_FORMAT,
+            time,
+            kind,
+            request: None,
+            result: None,
+            declined_seat: None,
+            draws: Secret::default(),
+        }
+    }
+
+    pub(super) fn in_format_of(self, game_type: &GameType) -> Self {
+        Self { format: if game_type.is_general() { GENERAL_FORMAT } else { SIMPLE_FORMAT }, ..self }
     }
 
     /// Ends a game with no scores.
     pub(super) fn abort(time: Moment, reason: &str) -> Self {
-        Self {
-            result: Some(Outcome { scores: Vec::new(), reason: reason.to_owned() }),
-            ..Self::new(time, EventKind::Ended)
-        }
+        Self { result: Some(Outcome::new(Vec::new(), reason)), ..Self::new(time, EventKind::Ended) }
     }
 
     pub fn effect(&self) -> Option<&Effect> {
@@ -146,6 +173,7 @@ impl Event {
         }
     }
 
+    /// For the log alone, since it holds secrets.
     pub fn encode(&self) -> String {
         // Only a map with keys that are not text could fail, and there is none.
         serde_json::to_string(self).unwrap_or_default()
@@ -153,7 +181,7 @@ impl Event {
 
     pub fn decode(text: &str) -> Result<Self, LogError> {
         match serde_json::from_str::<Self>(text) {
-            Ok(event) if event.format == FORMAT => Ok(event),
+            Ok(event) if [SIMPLE_FORMAT, GENERAL_FORMAT].contains(&event.format) => Ok(event),
             Ok(event) => Err(LogError::UnknownForm(format!("format {}", event.format))),
             Err(error) => Err(LogError::UnknownForm(error.to_string())),
         }

@@ -4,90 +4,95 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::clock::Timer;
-use super::history::History;
+use super::event::GENERAL_FORMAT;
+use super::history::{History, Stamp};
 use super::list::List;
 use super::saved::ImportedEntry;
-use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, Setup};
-use crate::rules::{GameType, Outcome, Registry};
-use crate::time::Moment;
+use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, turns};
+use crate::rules::{GameType, Random, Registry};
 
 impl Game {
     /// The game after the first event of its log.
     pub fn from_first(event: &Event, registry: &Registry) -> Result<Game, LogError> {
-        let EventKind::Created(setup) = &event.kind else {
-            return Err(LogError::Misfit(1, "a log begins with the game's creation".to_owned()));
-        };
-        let game_type = registry.resolve_version(&setup.game_type, setup.rules_version);
+        let EventKind::Created(setup) = &event.kind else { return Err(no_creation()) };
+        let game_type = registry.resolve_version(&setup.game_type, setup.rules_version, event.format == GENERAL_FORMAT);
         let game_type =
             game_type.ok_or_else(|| LogError::UnknownRules(setup.game_type.clone(), setup.rules_version))?;
-        Self::begin(Setup::clone(setup), &game_type, event.time, event.result.as_ref())
+        Self::begin(event, &game_type)
     }
 
-    pub(super) fn begin(
-        setup: Setup,
-        game_type: &GameType,
-        time: Moment,
-        result: Option<&Outcome>,
-    ) -> Result<Game, LogError> {
+    pub(super) fn begin(event: &Event, game_type: &GameType) -> Result<Game, LogError> {
+        let (EventKind::Created(setup), time) = (&event.kind, event.time) else { return Err(no_creation()) };
         let position = match &setup.start_position {
             Some(text) => game_type.position(text).map_err(|error| LogError::Misfit(1, error.to_string()))?,
             None => game_type.start(),
         };
-        let setup = Arc::new(setup);
         // A game of two cannot go on without a seat.
         let may_lack_a_seat = setup.start_position.is_some() && setup.seats.len() > 2;
         let seat = |(index, occupant): (usize, &Occupant)| Seat {
             occupant: occupant.clone(),
             out: false,
+            substitute: None,
             withdrawn_at_start: may_lack_a_seat && position.has_withdrawn(index),
         };
         let mut game = Game {
             seats: Arc::new(setup.seats.iter().enumerate().map(seat).collect()),
-            setup: setup.clone(),
-            history: History::new(position.clone()),
+            setup: Arc::new((**setup).clone()),
+            history: History::new(position.clone(), Vec::new()),
             position,
-            timer: Timer::starting(time),
+            turns: Default::default(),
             offers: Default::default(),
             opening: Default::default(),
             sequence: 1,
+            duty_sequence: 1,
             create_time: time,
             start_time: None,
             last_event_time: time,
             phase_time: time,
             paused: false,
-            ending: result.map(|outcome| Ending { outcome: outcome.clone(), time }),
+            ending: event.result.clone().map(|outcome| Ending { outcome, time, by_move: false }),
             rematch_id: None,
             non_move_events: 0,
             requests: List::new(),
         };
-        game.start_time = game.is_full().then_some(time);
+        game.start_if_full(event).map_err(|cause| LogError::Misfit(1, cause))?;
         for entry in setup.imported.iter().flat_map(|imported| &imported.entries) {
             match entry {
-                ImportedEntry::Move(text, clock) => game.history.play(&mut game.position, text, None, *clock),
+                ImportedEntry::Move(text, clock) => {
+                    let stamp = Stamp { seat: game.position.turn(), time: None, clock: *clock, timed_out: false };
+                    game.history.play(&mut game.position, text, &[], stamp)
+                }
                 ImportedEntry::Withdrawal(seat) => game.withdraw(*seat),
             }
             .map_err(|cause| LogError::Misfit(1, cause))?;
         }
+        game.turns = turns::next(&game.turns, game.position.movers(), game.plies().len(), time, |_| false);
         Ok(game)
     }
 
     /// The game after the next event of its log.
     pub fn after(mut self, event: &Event) -> Result<Game, LogError> {
         self.sequence += 1;
-        self.timer.waived = Duration::ZERO;
-        let (phase, now) = (self.phase(), event.time);
+        self.turns.iter_mut().for_each(|turn| turn.timer.waived = Duration::ZERO);
+        let (phase, now, is_move) = (self.phase(), event.time, matches!(event.kind, EventKind::Moved { .. }));
+        let duty = (is_move && self.turns.len() > 1).then(|| self.bot_duty()).flatten();
         self.apply(event).map_err(|cause| LogError::Misfit(self.sequence, cause))?;
         if let Some(outcome) = &event.result {
-            self.ending = Some(Ending { outcome: outcome.clone(), time: now });
+            self.ending = Some(Ending { outcome: outcome.clone(), time: now, by_move: is_move });
         }
         if self.phase() != phase {
             self.phase_time = now;
-            if phase == Phase::Active { self.timer.settle(now) } else { self.timer.skip_to(now) }
+            for turn in &mut self.turns {
+                if phase == Phase::Active { turn.timer.settle(now) } else { turn.timer.skip_to(now) }
+            }
         }
         self.track_offers(event);
+        let moved = self.plies().last().map(|ply| ply.seat);
+        if !duty.is_some_and(|duty| Some(duty.seat) != moved && self.bot_duty() == Some(duty)) {
+            self.duty_sequence = self.sequence;
+        }
         self.last_event_time = now;
-        self.non_move_events += u32::from(!matches!(event.kind, EventKind::Moved { .. }));
+        self.non_move_events += u32::from(!is_move);
         if let Some(request) = &event.request {
             self.requests.push(digest(request));
         }
@@ -95,18 +100,24 @@ impl Game {
     }
 
     fn apply(&mut self, event: &Event) -> Result<(), String> {
-        let (mover, moves) = (self.position.turn(), self.plies().len());
+        let (moves, mut moved) = (self.plies().len(), None);
         match &event.kind {
             EventKind::Created(_) => return Err("the game exists already".to_owned()),
             EventKind::Joined { seat, player, away } => {
                 self.seat_mut(*seat)?.occupant = Occupant::Player(player.clone());
-                self.start_time = self.is_full().then_some(event.time);
                 self.opening.awaited.clone_from(away);
+                self.start_if_full(event)?;
             }
             EventKind::Left { seat } => self.seat_mut(*seat)?.occupant = Occupant::Open,
-            EventKind::Moved { text, clock } => {
-                self.track_opening(event.time);
-                self.history.play(&mut self.position, text, Some(event.time), *clock)?
+            EventKind::Moved { text, seat, timed_out, clock } => {
+                let seat = *moved.insert(seat.unwrap_or(self.turn()));
+                self.track_opening(seat, event.time);
+                let stamp = Stamp { seat, time: Some(event.time), clock: *clock, timed_out: *timed_out };
+                self.history.play(&mut self.position, &text.0, &event.draws.0, stamp)?
+            }
+            EventKind::Forfeited { seat, substitute: substitute @ Some(_), .. } if event.result.is_none() => {
+                let seat = self.seat_mut(*seat)?;
+                (seat.out, seat.substitute) = (true, *substitute);
             }
             EventKind::Forfeited { seat, .. } if event.result.is_none() => self.withdraw(*seat)?,
             EventKind::Undone { plies } => {
@@ -116,10 +127,9 @@ impl Game {
                 self.position = self.history.redo(*plies).ok_or("those moves cannot be redone")?
             }
             EventKind::Resumed => self.paused = false,
-            EventKind::Credited { until, .. } if *until < self.timer.since => self.timer.since = *until,
-            EventKind::Credited { credit, until } => {
-                self.timer.settle(*until);
-                self.timer.spent = self.timer.spent.saturating_sub(*credit);
+            EventKind::Credited { credit, until, seat } => {
+                let credited = self.turns.iter_mut().filter(|turn| seat.is_none_or(|seat| seat == turn.seat));
+                credited.for_each(|turn| turn.timer.credit(*credit, *until));
             }
             EventKind::Forfeited { .. }
             | EventKind::Offered { .. }
@@ -137,8 +147,19 @@ impl Game {
             Some(Effect::Rematch { game_id }) => self.rematch_id = Some(game_id.clone()),
             Some(Effect::Drawn) | None => {}
         }
-        if (self.position.turn(), self.plies().len()) != (mover, moves) {
-            self.timer.restart(event.time);
+        let plies = self.plies().len();
+        let goes_on = |turn: &turns::Turn| moved.map_or(plies == moves, |moved| moved != turn.seat);
+        self.turns = turns::next(&self.turns, self.position.movers(), plies, event.time, goes_on);
+        Ok(())
+    }
+
+    /// A general game is set up only now, so that nobody sees a hand and then leaves the room.
+    fn start_if_full(&mut self, event: &Event) -> Result<(), String> {
+        self.start_time = self.is_full().then_some(event.time);
+        if let Some(options) = self.setup.options.as_ref().filter(|_| self.is_full()) {
+            let start = Random::replay(&event.draws.0, |random| self.game_type().set_up(options, random));
+            self.position = start.map_err(|error| error.to_string())?;
+            self.history = History::new(self.position.clone(), event.draws.0.clone());
         }
         Ok(())
     }
@@ -152,6 +173,10 @@ impl Game {
     fn seat_mut(&mut self, seat: usize) -> Result<&mut Seat, &'static str> {
         Arc::make_mut(&mut self.seats).get_mut(seat).ok_or("there is no such seat")
     }
+}
+
+fn no_creation() -> LogError {
+    LogError::Misfit(1, "a log begins with the game's creation".to_owned())
 }
 
 /// Only ever held in memory, so it need not be the same in another process.

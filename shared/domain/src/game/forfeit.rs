@@ -1,8 +1,12 @@
 //! Deciding a loss that no move causes.
 
 use super::{Event, EventKind, Game, Phase, Refusal, Step};
+use crate::bot_level::BotLevel;
 use crate::rules::{Outcome, Position};
 use crate::time::Moment;
+
+/// It plays on for someone who has left, so it should neither spoil the game nor take a thread for long.
+const SUBSTITUTE: BotLevel = BotLevel::Medium;
 
 /// Scores every forfeit, whether `seat` resigns, leaves or runs out of time. `playing` are the seats still in play.
 ///
@@ -32,15 +36,31 @@ impl Game {
     }
 
     pub(super) fn forfeit(&self, seat: usize, reason: &str, now: Moment) -> Event {
-        Event {
-            result: score_forfeit(&self.position, &self.seats_in_play(), seat, reason),
-            ..Event::new(now, EventKind::Forfeited { seat, reason: reason.to_owned() })
+        let playing = self.seats_in_play();
+        let mut without_seat = self.position.clone();
+        let (result, substitute) = match self.game_type().is_general() && playing.len() > 2 {
+            true if without_seat.withdraw(seat) => (self.outcome_of(&without_seat, Some(seat)), None),
+            true => (None, Some(SUBSTITUTE)),
+            false => (score_forfeit(&self.position, &playing, seat, reason), None),
+        };
+        Event { result, ..Event::new(now, EventKind::Forfeited { seat, reason: reason.to_owned(), substitute }) }
+    }
+
+    /// The rules' outcome. In a general game, those who are out or `leaving` score 0, and the others from 0.5 up.
+    pub(super) fn outcome_of(&self, position: &Position, leaving: Option<usize>) -> Option<Outcome> {
+        let mut outcome = position.outcome()?;
+        let has_left = |seat| self.is_out(seat) || Some(seat) == leaving;
+        if self.game_type().is_general() && (0..self.seats.len()).any(has_left) {
+            for (seat, score) in outcome.scores.iter_mut().enumerate() {
+                *score = if has_left(seat) { 0.0 } else { (1.0 + *score) / 2.0 };
+            }
         }
+        Some(outcome)
     }
 
     /// If `event` is a forfeit: the same, but with the other seats drawing instead of playing on.
     pub fn ending_with_forfeit(&self, event: &Event) -> Result<Option<Step>, Refusal> {
-        let EventKind::Forfeited { seat, reason } = &event.kind else { return Ok(None) };
+        let EventKind::Forfeited { seat, reason, .. } = &event.kind else { return Ok(None) };
         let rivals: Vec<usize> = self.seats_in_play().into_iter().filter(|other| other != seat).collect();
         self.step(Event { result: Some(share(&self.position, &rivals, 0.5, reason)), ..event.clone() }).map(Some)
     }

@@ -1,24 +1,34 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Secret;
 use super::list::{List, Slice};
-use crate::rules::{MoveDetails, Position};
+use crate::rules::{Draw, PlayedMove, Position, Random};
 use crate::time::Moment;
 
 /// Every so many moves keep their position, so that going back costs the same however long the game is.
 const CHECKPOINT_SPACING: usize = 32;
 
-/// One move.
+/// One move. What it was is [for each viewer to see](super::GameView).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ply {
     pub seat: usize,
-    pub text: String,
-    pub details: MoveDetails,
     /// Unknown for an imported move.
     pub time: Option<Moment>,
     /// The mover's time afterwards.
     pub clock: Option<Duration>,
+    pub(super) timed_out: bool,
+    pub(super) played: Secret<PlayedMove>,
+    pub(super) draws: Secret<Box<[Draw]>>,
     checkpoint: Option<Position>,
+}
+
+/// The public facts of a move.
+pub(super) struct Stamp {
+    pub seat: usize,
+    pub time: Option<Moment>,
+    pub clock: Option<Duration>,
+    pub timed_out: bool,
 }
 
 /// Consecutive moves of a game.
@@ -27,30 +37,43 @@ pub type Plies<'a> = Slice<'a, Arc<Ply>>;
 /// The moves that stand, and those that can be redone.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct History {
-    start: Arc<Position>,
+    /// With the chance that was drawn to set it up.
+    start: Arc<(Position, Secret<Vec<Draw>>)>,
     line: List<Arc<Ply>>,
     /// How many moves of the line stand. The rest have been undone.
     standing: usize,
+    /// How many moves stood after the last that drew chance.
+    after_chance: usize,
     /// Each seat that dropped out, after how many moves.
     withdrawals: Vec<(usize, usize)>,
 }
 
 impl History {
-    pub fn new(start: Position) -> Self {
-        Self { start: Arc::new(start), line: List::new(), standing: 0, withdrawals: Vec::new() }
+    pub fn new(start: Position, draws: Vec<Draw>) -> Self {
+        let start = Arc::new((start, Secret(draws)));
+        Self { start, line: List::new(), standing: 0, after_chance: 0, withdrawals: Vec::new() }
     }
 
     pub fn start(&self) -> &Position {
-        &self.start
+        &self.start.0
+    }
+
+    pub fn start_draws(&self) -> &[Draw] {
+        &self.start.1.0
+    }
+
+    pub fn has_drawn_chance(&self) -> bool {
+        !self.start_draws().is_empty() || self.after_chance > 0
     }
 
     pub fn plies(&self) -> Plies<'_> {
         self.line.slice(0..self.standing)
     }
 
-    /// The moves that can be taken back: none from before a seat dropped out.
+    /// The moves that can be taken back: none from before a seat dropped out, and none that drew chance.
     pub fn undoable(&self) -> Plies<'_> {
-        self.line.slice(self.withdrawals.last().map_or(0, |&(moves, _)| moves)..self.standing)
+        let after_withdrawal = self.withdrawals.last().map_or(0, |&(moves, _)| moves);
+        self.line.slice(after_withdrawal.max(self.after_chance)..self.standing)
     }
 
     pub fn redoable(&self) -> Plies<'_> {
@@ -63,19 +86,16 @@ impl History {
     }
 
     /// Plays a move on `position`, which must be the current one.
-    pub fn play(
-        &mut self,
-        position: &mut Position,
-        text: &str,
-        time: Option<Moment>,
-        clock: Option<Duration>,
-    ) -> Result<(), String> {
-        let seat = position.turn();
-        let played = position.play(text).map_err(|error| error.to_string())?;
+    pub fn play(&mut self, position: &mut Position, text: &str, draws: &[Draw], stamp: Stamp) -> Result<(), String> {
+        let Stamp { seat, time, clock, timed_out } = stamp;
+        let played = Secret(replay(position, seat, text, draws)?);
         self.forget_undone();
         self.standing += 1;
+        if !draws.is_empty() {
+            self.after_chance = self.standing;
+        }
         let checkpoint = self.standing.is_multiple_of(CHECKPOINT_SPACING).then(|| position.clone());
-        self.line.push(Arc::new(Ply { seat, text: played.text, details: played.details, time, clock, checkpoint }));
+        self.line.push(Arc::new(Ply { seat, time, clock, timed_out, played, draws: Secret(draws.into()), checkpoint }));
         Ok(())
     }
 
@@ -108,14 +128,24 @@ impl History {
         let from = moves - moves % CHECKPOINT_SPACING;
         let mut position = match from.checked_sub(1) {
             Some(index) => self.line.get(index)?.checkpoint.clone()?,
-            None => Position::clone(&self.start),
+            None => self.start().clone(),
         };
         for done in from..=moves {
             self.withdrawn_after(done).for_each(|seat| _ = position.withdraw(seat));
             if done < moves {
-                position.play(&self.line.get(done)?.text).ok()?;
+                let ply = self.line.get(done)?;
+                replay(&mut position, ply.seat, &ply.played.0.text, &ply.draws.0).ok()?;
             }
         }
         Some(position)
+    }
+}
+
+fn replay(position: &mut Position, seat: usize, text: &str, draws: &[Draw]) -> Result<PlayedMove, String> {
+    match Random::replay(draws, |random| position.play_for(seat, text, random)).map_err(|error| error.to_string())? {
+        Ok(played) => Ok(played),
+        // The cause goes to the log, and the rules' own words may name the move.
+        Err(_) if position.game_type().has_secrets() => Err("the rules refuse its move".to_owned()),
+        Err(error) => Err(error.to_string()),
     }
 }

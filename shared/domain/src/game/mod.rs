@@ -21,11 +21,14 @@ mod own_time;
 mod refusal;
 mod room;
 mod saved;
+mod secret;
 mod setup;
 mod timing;
 mod tournament;
+mod turns;
 mod undo;
 mod uptime;
+mod view;
 
 use std::sync::Arc;
 
@@ -40,11 +43,14 @@ pub use own_time::CLOCK_SKEW;
 pub use refusal::Refusal;
 pub use room::{DELETED, EXPIRED};
 pub use saved::Imported;
+pub use secret::Secret;
 pub use setup::{Occupant, Setup};
 pub use timing::Timing;
 pub use tournament::NO_SHOW;
 pub use uptime::{Outage, Uptime};
+pub use view::{GameView, SeenMove, Viewer};
 
+use crate::bot_level::BotLevel;
 use crate::rules::{GameType, Outcome, Position};
 use crate::time::Moment;
 
@@ -55,10 +61,12 @@ pub struct Game {
     position: Position,
     seats: Arc<Vec<Seat>>,
     history: history::History,
-    timer: clock::Timer,
+    turns: turns::Turns,
     offers: offers::Offers,
     opening: opening::Opening,
     sequence: u32,
+    /// The event since which the game has had its [`BotDuty`], if it has one.
+    duty_sequence: u32,
     create_time: Moment,
     /// When the last seat was taken.
     start_time: Option<Moment>,
@@ -96,11 +104,23 @@ pub struct Seat {
     pub occupant: Occupant,
     /// Whether it has dropped out of a game that the others went on with.
     pub out: bool,
+    /// The bot that has played the seat since then, where the rules cannot do without it.
+    pub substitute: Option<BotLevel>,
     /// Whether the start position has the game go on without it.
     withdrawn_at_start: bool,
 }
 
 impl Seat {
+    /// The bot that makes the seat's moves, if one does.
+    pub fn bot(&self) -> Option<BotLevel> {
+        if let Occupant::Bot(level) = self.occupant { Some(level) } else { self.substitute }
+    }
+
+    /// The person who makes them, if one does.
+    pub fn person(&self) -> Option<&str> {
+        self.occupant.player().filter(|_| !self.out)
+    }
+
     fn is_in_play(&self) -> bool {
         !self.out && !self.withdrawn_at_start
     }
@@ -111,6 +131,8 @@ impl Seat {
 pub struct Ending {
     pub outcome: Outcome,
     pub time: Moment,
+    /// Whether a move brought it about.
+    by_move: bool,
 }
 
 impl Game {
@@ -122,8 +144,9 @@ impl Game {
         self.position.game_type()
     }
 
-    pub fn position(&self) -> &Position {
-        &self.position
+    /// The position, unless the game has secrets. Those leave only through [`Self::seen_by`].
+    pub fn open_position(&self) -> Option<&Position> {
+        (!self.game_type().has_secrets()).then_some(&self.position)
     }
 
     pub fn seats(&self) -> &[Seat] {
@@ -165,9 +188,20 @@ impl Game {
         }
     }
 
-    /// The person whose turn it is, or was when play stopped.
-    pub fn mover(&self) -> Option<&str> {
-        self.seats.get(self.position.turn())?.occupant.player()
+    /// The seats that may move, now or when a pause ends.
+    pub fn movers(&self) -> impl Iterator<Item = usize> {
+        let is_under_way = matches!(self.phase(), Phase::Active | Phase::Paused);
+        self.turns.iter().filter(move |_| is_under_way).map(|turn| turn.seat)
+    }
+
+    /// The people among them.
+    pub fn moving_players(&self) -> impl Iterator<Item = &str> {
+        self.movers().filter_map(|seat| self.person_in(seat))
+    }
+
+    /// The first seat that may move, or that could when play stopped.
+    pub fn turn(&self) -> usize {
+        self.turns.first().map_or(0, |turn| turn.seat)
     }
 
     /// Whether a player sits in any seat, even one that is out.
@@ -175,10 +209,17 @@ impl Game {
         self.seats.iter().any(|seat| seat.occupant.player() == Some(player))
     }
 
-    /// The seat that a player acts for: the one to move if it is theirs, or else their first that is still in play.
+    /// The seat that a player acts for: their first mover, or else their first that is still in play.
     fn seat_of(&self, player: &str) -> Result<usize, Refusal> {
-        let in_play = |&seat: &usize| self.is_seated(player, seat) && !self.seats[seat].out;
-        std::iter::once(self.position.turn()).chain(0..self.seats.len()).find(in_play).ok_or(Refusal::NotSeated)
+        self.movers_first().find(|&seat| self.person_in(seat) == Some(player)).ok_or(Refusal::NotSeated)
+    }
+
+    fn movers_first(&self) -> impl Iterator<Item = usize> {
+        self.turns.iter().map(|turn| turn.seat).chain(0..self.seats.len())
+    }
+
+    fn person_in(&self, seat: usize) -> Option<&str> {
+        self.seats.get(seat)?.person()
     }
 
     fn is_seated(&self, player: &str, seat: usize) -> bool {

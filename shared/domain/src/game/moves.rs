@@ -1,47 +1,86 @@
 //! Deciding a move, and a claim of a draw.
 
-use super::{Event, EventKind, Game, Phase, Refusal};
+use super::{Event, EventKind, Game, LogError, Phase, Ply, Refusal, Secret};
 use crate::record::MOST_MOVES;
-use crate::rules::Position;
+use crate::rules::{Position, Random};
 use crate::time::Moment;
 
 impl Game {
+    /// Returns the seat that moves. `number` may be from any time in its turn, since others may have moved meanwhile.
     pub(super) fn check_turn(
         &self,
         player: &str,
+        seat: Option<usize>,
         number: usize,
         expected_sequence: Option<u32>,
-    ) -> Result<(), Refusal> {
-        let seat = self.seat_of(player)?;
-        let next = self.plies().len() + 1;
+    ) -> Result<usize, Refusal> {
+        let seat = seat.map_or_else(|| self.seat_of(player), Ok)?;
+        if self.person_in(seat) != Some(player) {
+            return Err(Refusal::NotSeated);
+        }
+        let (turn, next) = (self.turn_of(seat), self.plies().len() + 1);
+        let first = turn.map_or(next, |turn| turn.first_ply + 1);
         // A different move for a number that is taken is stale, even if the move that took it ended the game.
-        if number >= next {
+        if number >= first {
             self.require(&[Phase::Active])?;
         }
-        if number != next || expected_sequence.is_some_and(|expected| expected != self.sequence) {
+        if !(first..=next).contains(&number) || expected_sequence.is_some_and(|expected| expected != self.sequence) {
             return Err(Refusal::StaleMove { move_number: next, sequence: self.sequence });
         }
-        if seat != self.position.turn() {
-            let side = self.game_type().sides().get(self.position.turn());
-            return Err(Refusal::NotYourTurn(side.cloned().unwrap_or_default()));
+        if turn.is_none() {
+            let sides = self.movers().filter_map(|mover| self.game_type().sides().get(mover).map(String::as_str));
+            return Err(Refusal::NotYourTurn(sides.collect::<Vec<_>>().join(" and ")));
         }
-        Ok(())
+        Ok(seat)
     }
 
-    /// The mover's move, and the position after it.
-    pub(super) fn move_event(&self, text: &str, now: Moment) -> Result<(Event, Position), Refusal> {
-        let mut position = self.position.clone();
-        let kind = EventKind::Moved { text: position.play(text)?.text, clock: self.clock_after_move(now) };
+    /// A mover's move, and the position after it.
+    pub(super) fn move_event(&self, seat: usize, text: &str, now: Moment) -> Result<(Event, Position), Refusal> {
+        let (mut position, mut random) = (self.position.clone(), Random::system());
+        let kind = EventKind::Moved {
+            text: Secret(position.play_for(seat, text, &mut random)?.text),
+            seat: self.game_type().is_general().then_some(seat),
+            timed_out: false,
+            clock: self.clock_after_move(seat, now),
+        };
         // A plugged-in game may have no end of its own.
         let too_long = || (self.plies().len() + 1 >= MOST_MOVES).then(|| self.draw("move-limit"));
-        Ok((Event { result: position.outcome().or_else(too_long), ..Event::new(now, kind) }, position))
+        let result = self.outcome_of(&position, None).or_else(too_long);
+        if result.is_none() && position.movers().is_empty() {
+            return Err(
+                LogError::Misfit(self.sequence + 1, "there is neither a mover nor an outcome".to_owned()).into()
+            );
+        }
+        Ok((Event { result, draws: Secret(random.take_draws()), ..Event::new(now, kind) }, position))
     }
 
-    /// Whether move `number` is this player's and this move, however it is spelled.
-    pub(super) fn has_move(&self, player: &str, number: usize, text: &str) -> bool {
-        let Some(ply) = number.checked_sub(1).and_then(|index| self.plies().get(index)) else { return false };
-        let respelled = || self.history.position_after(number - 1)?.canonical(text).ok();
-        self.is_seated(player, ply.seat) && (ply.text == text || respelled().is_some_and(|text| text == ply.text))
+    /// The move that the rules make for a mover whose time has run out, if they have one.
+    pub(super) fn timeout_move(&self, seat: usize, now: Moment) -> Option<Event> {
+        let (mut event, _) = self.move_event(seat, &self.position.timeout_move(seat)?, now).ok()?;
+        if let EventKind::Moved { timed_out, .. } = &mut event.kind {
+            *timed_out = true;
+        }
+        Some(event)
+    }
+
+    /// Whether this move has been played, however it is spelled: as one of the player's seats' first from `number` on.
+    pub(super) fn has_move(&self, player: &str, wanted: Option<usize>, number: usize, text: &str) -> bool {
+        let Some(from) = number.checked_sub(1).filter(|&from| from < self.plies().len()) else { return false };
+        // With one mover at a time, a move lands at its number or not at all.
+        let until = if self.game_type().is_general() { self.plies().len() } else { number };
+        let is_repeat = |seat| {
+            let (index, ply) =
+                (from..until).find_map(|at| Some((at, self.plies().get(at).filter(|it| it.seat == seat)?)))?;
+            let respelled = || self.history.position_after(index)?.canonical_for(seat, text).ok();
+            (ply.played.0.text == text || respelled()? == ply.played.0.text).then_some(())
+        };
+        let mut seats =
+            (0..self.seats.len()).filter(|&seat| self.is_seated(player, seat) && wanted.is_none_or(|it| it == seat));
+        seats.any(|seat| is_repeat(seat).is_some())
+    }
+
+    pub(super) fn last_ply_of(&self, seat: usize) -> Option<&Ply> {
+        self.plies().iter().rfind(|ply| ply.seat == seat).map(|ply| &**ply)
     }
 
     /// The reason for which a player may claim a draw now.
@@ -55,18 +94,24 @@ impl Game {
         with_move: Option<&(Option<usize>, String)>,
         now: Moment,
     ) -> Result<Event, Refusal> {
-        self.seat_of(player)?;
+        let seat = self.seat_of(player)?;
         self.require(&[Phase::Active])?;
         if let Some((number, _)) = with_move {
-            self.check_turn(player, number.unwrap_or(self.plies().len() + 1), None)?;
+            self.check_turn(player, None, number.unwrap_or(self.plies().len() + 1), None)?;
         }
-        self.claim_event(with_move.map(|(_, text)| text.as_str()), now)
+        self.claim_event(seat, with_move.map(|(_, text)| text.as_str()), now)
     }
 
     /// A claim that fails plays no move.
-    pub(super) fn claim_event(&self, with_move: Option<&str>, now: Moment) -> Result<Event, Refusal> {
+    pub(super) fn claim_event(&self, seat: usize, with_move: Option<&str>, now: Moment) -> Result<Event, Refusal> {
+        // Or a player could try moves for free, and learn which of them end the game.
+        if self.game_type().is_general() {
+            return Err(Refusal::NoDrawToClaim);
+        }
         let (event, reason) = match with_move {
-            Some(text) => self.move_event(text, now).map(|(event, position)| (event, position.claimable_draw()))?,
+            Some(text) => {
+                self.move_event(seat, text, now).map(|(event, position)| (event, position.claimable_draw()))?
+            }
             None => (Event::new(now, EventKind::Ended), self.claimable_draw()),
         };
         let result =

@@ -19,15 +19,20 @@ impl Game {
         self.seats.iter().enumerate().any(|(index, seat)| seat.is_in_play() && !self.has_moved(index))
     }
 
-    /// Whether the game has ended with scores, after every seat had moved. No other game changes a rating.
-    pub fn was_played(&self) -> bool {
-        self.ending.as_ref().is_some_and(|ending| !ending.outcome.scores.is_empty()) && !self.is_opening()
+    /// Once chance has been drawn it is too late, or a player could throw a bad hand away.
+    pub(super) fn can_abort(&self) -> bool {
+        self.is_opening() && !self.history.has_drawn_chance()
     }
 
-    /// The limit on this turn, if it is the mover's first and there is one.
-    pub(super) fn first_move_timeout(&self) -> Option<Duration> {
-        let (timing, mover) = (&self.setup.timing, self.position.turn());
-        let timeout = timing.first_move.filter(|_| !self.has_moved(mover))?;
+    /// Whether the game has ended with scores, by a move or too late for an abort. No other game changes a rating.
+    pub fn was_played(&self) -> bool {
+        self.ending.as_ref().is_some_and(|it| !it.outcome.scores.is_empty() && (it.by_move || !self.can_abort()))
+    }
+
+    /// The limit on a mover's turn, if it is their first and there is one.
+    pub(super) fn first_move_timeout(&self, mover: usize) -> Option<Duration> {
+        let timing = &self.setup.timing;
+        let timeout = timing.first_move.filter(|_| !self.has_moved(mover) && !self.is_out(mover))?;
         // For a host who is away, the game waits as long as their room would have.
         let room = timing.room.filter(|_| self.opening.awaited.contains(&mover));
         Some(timeout.max(room.unwrap_or_default()))
@@ -38,9 +43,9 @@ impl Game {
     }
 
     /// Call it before the mover's move is applied.
-    pub(super) fn track_opening(&mut self, now: Moment) {
-        let mover = self.position.turn();
-        let is_late = self.setup.timing.first_move.is_some_and(|timeout| self.timer.spent_by(now) >= timeout);
+    pub(super) fn track_opening(&mut self, mover: usize, now: Moment) {
+        let limit = self.setup.timing.first_move.zip(self.turn_of(mover));
+        let is_late = limit.is_some_and(|(timeout, turn)| turn.timer.spent_by(now) >= timeout);
         // The others may have given up waiting for a late host. So their next move is a first move again, and
         // missing it costs them nothing.
         if self.opening.awaited.contains(&mover) && is_late {

@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use super::turns::Turn;
 use super::uptime::{RECONNECT_TIME, excused};
 use super::{Event, EventKind, Game, Outage, Phase, Refusal, Step, Uptime};
 use crate::time::Moment;
@@ -13,49 +14,62 @@ use crate::time::Moment;
 pub const CLOCK_SKEW: Duration = Duration::from_secs(1);
 
 impl Game {
-    /// The game to decide a command against `now`, if the command reached the server at `arrival`. The mover is charged
+    /// The game to decide a command against `now`, if the command reached the server at `arrival`. A mover is charged
     /// neither for its wait nor for outages. None if that makes no difference.
     pub fn as_of_arrival(&self, arrival: Moment, uptime: &Uptime, now: Moment) -> Option<Game> {
-        let (mut charged, mut from) = (Duration::ZERO, self.timer.since);
-        for outage in self.outages_after(from, uptime) {
-            charged += outage.start.min(arrival).since(from);
-            from = from.max(outage.excused_until());
-        }
-        self.charging(self.timer.spent + charged + arrival.since(from), now)
+        self.charging(now, |Turn { timer, .. }| {
+            let (mut charged, mut from) = (Duration::ZERO, timer.since);
+            for outage in self.outages_after(from, uptime) {
+                charged += outage.start.min(arrival).since(from);
+                from = from.max(outage.excused_until());
+            }
+            Some(timer.spent + charged + arrival.since(from))
+        })
     }
 
     /// The same for the answer of a bot, whose own time is its search. A search overruns only on a server in trouble.
     pub fn as_of_search(&self, search: Duration, now: Moment) -> Option<Game> {
-        self.charging(search.min(self.thinking_budget()?), now)
+        let bot = self.bot_duty()?.seat;
+        self.charging(now, |turn| Some(search.min(self.thinking_budget(bot).filter(|_| turn.seat == bot)?)))
     }
 
-    fn charging(&self, spent: Duration, now: Moment) -> Option<Game> {
-        let waived = self.timer.spent_by(self.not_before_last_event(now)).saturating_sub(spent);
-        (!waived.is_zero() && self.turn_deadline().is_some()).then(|| {
-            let mut game = self.clone();
-            game.timer.waived = waived;
-            game
-        })
+    /// The game in which each turn has cost no more than `spent` says.
+    fn charging(&self, now: Moment, spent: impl Fn(&Turn) -> Option<Duration>) -> Option<Game> {
+        let (now, mut game) = (self.not_before_last_event(now), None);
+        for (index, turn) in self.turns.iter().enumerate() {
+            let waived = spent(turn).map(|spent| turn.timer.spent_by(now).saturating_sub(spent)).unwrap_or_default();
+            if !waived.is_zero() && self.turn_deadline(turn).is_some() {
+                game.get_or_insert_with(|| self.clone()).turns[index].timer.waived = waived;
+            }
+        }
+        game
     }
 
-    /// The event that gives the mover back the outages of this turn, if there were any.
+    /// The event that gives a mover back the outages of their turn, if any mover is owed some.
     pub fn credit(&self, uptime: &Uptime, now: Moment) -> Result<Option<Step>, Refusal> {
-        let Some(deadline) = self.turn_deadline() else { return Ok(None) };
-        let (credit, until) = excused(self.outages_after(self.timer.since, uptime), self.timer.since, deadline);
-        let event = Event::new(self.not_before_last_event(now), EventKind::Credited { credit, until });
-        (!credit.is_zero()).then(|| self.step(event)).transpose()
+        let owed = |turn: &Turn| {
+            let since = turn.timer.since;
+            let (credit, until) = excused(self.outages_after(since, uptime), since, self.turn_deadline(turn)?);
+            let seat = self.game_type().is_general().then_some(turn.seat);
+            (!credit.is_zero()).then_some(EventKind::Credited { credit, until, seat })
+        };
+        let event = self.turns.iter().find_map(owed).map(|kind| Event::new(self.not_before_last_event(now), kind));
+        event.map(|event| self.step(event)).transpose()
     }
 
     /// Whether players see a clock running that has missed a long outage.
     pub(super) fn shows_a_wrong_clock(&self, uptime: &Uptime, now: Moment) -> bool {
-        let is_running = self.is_on_clock() && self.mover().is_some() && self.timer.since <= now;
-        is_running && self.outages_after(self.timer.since, uptime).any(Outage::is_long)
+        self.turns.iter().any(|&Turn { seat, timer, .. }| {
+            let is_running = self.is_on_clock(seat) && self.person_in(seat).is_some() && timer.since <= now;
+            is_running && self.outages_after(timer.since, uptime).any(Outage::is_long)
+        })
     }
 
-    /// The event that brings a game back from the future, where its clock would stand still.
+    /// The event that brings a game back from the future, where its clocks would stand still.
     pub fn rewind(&self, now: Moment) -> Result<Option<Step>, Refusal> {
-        let is_ahead = self.last_event_time.max(self.timer.since - RECONNECT_TIME) > now + CLOCK_SKEW;
-        let event = || Event::new(now, EventKind::Credited { credit: Duration::ZERO, until: now });
+        let starts = self.turns.iter().map(|turn| turn.timer.since - RECONNECT_TIME);
+        let is_ahead = starts.fold(self.last_event_time, Moment::max) > now + CLOCK_SKEW;
+        let event = || Event::new(now, EventKind::Credited { credit: Duration::ZERO, until: now, seat: None });
         (is_ahead && self.phase() == Phase::Active).then(|| self.step(event())).transpose()
     }
 

@@ -8,7 +8,7 @@ pub enum Refusal {
     SeatCount { needed: usize, given: usize },
     #[error("a player can be invited to only one seat")]
     InvitedTwice,
-    #[error("only a game between different people from the standard start can be rated")]
+    #[error("only a game between different people, from the standard start and with the default options, can be rated")]
     CannotBeRated,
     #[error("the game is already over in that position ({0}); start from one that has play left")]
     FinishedPosition(String),
@@ -51,6 +51,8 @@ pub enum Refusal {
     NoDrawToClaim,
     #[error("undo and redo are for practice boards and games against bots; offer a takeback instead")]
     UndoNotAllowed,
+    #[error("a game with secrets has no undo, since you would play on knowing what you have seen")]
+    UndoWouldReveal,
     #[error("there are only {0} of your moves to undo")]
     NothingToUndo(usize),
     #[error("there are only {0} of your moves to redo")]

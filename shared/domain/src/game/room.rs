@@ -82,7 +82,8 @@ impl Game {
         let is_last = self.seats.iter().filter(|seat| !seat.occupant.is_taken()).count() == 1;
         let is_away = |&seat: &usize| is_last && away.iter().any(|absent| self.is_seated(absent, seat));
         let away = (0..self.seats.len()).filter(is_away).collect();
-        Ok(Some(Event::new(now, EventKind::Joined { seat, player: player.to_owned(), away })))
+        let event = Event::new(now, EventKind::Joined { seat, player: player.to_owned(), away });
+        Ok(Some(if is_last { self.setup.starting(event, self.game_type()) } else { event }))
     }
 
     pub(super) fn leave(&self, player: &str, now: Moment) -> Result<Event, Refusal> {
@@ -101,7 +102,7 @@ impl Game {
             _ if invited.is_some() => Event { declined_seat: invited, ..Event::abort(now, "declined") },
             Phase::Waiting => Event::new(now, EventKind::Left { seat }),
             _ if self.is_in_tournament() => self.walkover(seat, now),
-            _ if self.is_opening() => Event::abort(now, "aborted"),
+            _ if self.can_abort() => Event::abort(now, "aborted"),
             _ => self.forfeit(seat, "abandonment", now),
         })
     }

@@ -1,8 +1,9 @@
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Event, EventKind, Game, Imported, Refusal, Step, Timing};
+use super::{Event, EventKind, Game, Imported, Refusal, Secret, Step, Timing};
 use crate::bot_level::BotLevel;
-use crate::rules::{GameType, Position};
+use crate::rules::{GameType, Position, Random};
 use crate::time::Moment;
 
 /// What is fixed when a game is created. Part of the [stored format](super::Event).
@@ -13,6 +14,9 @@ pub struct Setup {
     /// Absent for the standard start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_position: Option<String>,
+    /// A general game's, with the defaults filled in. No other game has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub options: Option<Value>,
     pub seats: Vec<Occupant>,
     pub timing: Timing,
     pub rated: bool,
@@ -74,6 +78,7 @@ impl Setup {
             game_type: game_type.name().to_owned(),
             rules_version: game_type.rules_version(),
             start_position: Some(start.text()).filter(|text| *text != game_type.start().text()),
+            options: game_type.is_general().then(|| game_type.default_options()),
             seats,
             timing: Timing::default(),
             rated: false,
@@ -98,15 +103,27 @@ impl Setup {
         if !self.seats.iter().all(invited_once) {
             return Err(Refusal::InvitedTwice);
         }
-        if self.rated && !self.can_be_rated() {
+        if self.rated && !self.can_be_rated(game_type) {
             return Err(Refusal::CannotBeRated);
         }
         let result = self.imported.as_ref().and_then(|imported| imported.result.clone());
-        let game = Game::begin(self.clone(), game_type, now, result.as_ref())?;
-        if let Some(outcome) = game.position.outcome().filter(|_| result.is_none()) {
+        let mut event = Event { result, ..Event::new(now, EventKind::Created(Box::new(self.clone()))) };
+        if self.seats.iter().all(Occupant::is_taken) {
+            event = self.starting(event, game_type);
+        }
+        let game = Game::begin(&event, game_type)?;
+        if let Some(outcome) = game.position.outcome().filter(|_| event.result.is_none()) {
             return Err(Refusal::FinishedPosition(outcome.reason));
         }
-        Ok(Step { event: Event { result, ..Event::new(now, EventKind::Created(Box::new(self))) }, game })
+        Ok(Step { event: event.in_format_of(game_type), game })
+    }
+
+    /// The event that fills the last seat, with the chance that sets a general game up. That alone may end it.
+    pub(super) fn starting(&self, event: Event, game_type: &GameType) -> Event {
+        let Some(options) = &self.options else { return event };
+        let mut random = Random::system();
+        let result = game_type.set_up(options, &mut random).outcome();
+        Event { result, draws: Secret(random.take_draws()), ..event }
     }
 
     /// Whether at most one person will ever play: a practice board, or a game against bots.
@@ -130,10 +147,13 @@ impl Setup {
         self.creator.is_none() && self.rematch_of.is_none() && self.tournament_id.is_none()
     }
 
-    fn can_be_rated(&self) -> bool {
+    fn can_be_rated(&self, game_type: &GameType) -> bool {
         let members: Vec<_> = self.seats.iter().filter_map(Occupant::member).collect();
         let all_differ = members.iter().enumerate().all(|(index, member)| !members[..index].contains(member));
         let has_a_bot = self.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_)));
-        all_differ && !has_a_bot && !self.is_solo() && self.start_position.is_none() && self.imported.is_none()
+        let is_standard = self.start_position.is_none()
+            && self.imported.is_none()
+            && self.options.as_ref().is_none_or(|options| *options == game_type.default_options());
+        all_differ && !has_a_bot && !self.is_solo() && is_standard
     }
 }

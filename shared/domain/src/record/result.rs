@@ -68,12 +68,11 @@ pub(super) fn judge(position: &Position, tags: &[Tag], closing_claim: Option<Cla
     let reason = value("EndReason").filter(|reason| is_claimable(reason));
     match claim {
         Some(Claim { scores, is_forfeit }) => Some(Outcome {
+            points: Vec::new(),
             scores,
             reason: reason.unwrap_or_else(|| if is_forfeit { FORFEIT } else { RECORDED }.into()),
         }),
-        None if value("Termination").as_deref() == Some(ABANDONED) => {
-            Some(Outcome { scores: Vec::new(), reason: reason? })
-        }
+        None if value("Termination").as_deref() == Some(ABANDONED) => Some(Outcome::new(Vec::new(), reason?)),
         None => None,
     }
 }

@@ -1,22 +1,34 @@
-//! What a board game is to Turnhall.
+//! What a game is to Turnhall.
 //!
-//! A game implements [`Rules`], and tests it with [`check`]. What these docs show is kept from release to release.
-//! The hidden items serve Turnhall's own crates, and may change.
+//! A game implements [`Rules`] or, if it has chance, secrets or simultaneous moves, [`GeneralRules`]. It tests that with
+//! [`check`]. What these docs show is kept from release to release. The hidden items serve Turnhall's own crates, and
+//! may change.
 
+mod any_rules;
 mod conformance;
 mod erased;
 mod error;
 mod game_type;
+mod general;
+mod options;
 mod outcome;
 mod played_move;
 mod position;
+mod random;
 mod registry;
+mod transcript;
 
+pub use any_rules::AnyRules;
 pub use conformance::{Nonconformance, check};
 pub(crate) use error::quote;
 pub use error::{MoveError, PositionError};
+pub use general::{GeneralRules, MoveView};
 pub use outcome::Outcome;
 pub use played_move::MoveDetails;
+pub use random::Random;
+pub(crate) use registry::MOST_SEATS;
+pub use transcript::{ReplayError, replay};
+pub(crate) use transcript::{Transcript, TranscriptStep};
 
 // A `Registry` erases a game's types, so that the server handles every game as a `GameType` and its `Position`s, with
 // moves and positions as text.
@@ -25,7 +37,8 @@ pub use self::{
     error::{RegisterError, UnknownGameType},
     game_type::GameType,
     played_move::PlayedMove,
-    position::{Position, perft},
+    position::{Movers, Position, perft},
+    random::Draw,
     registry::Registry,
 };
 

@@ -1,3 +1,5 @@
+use super::MoveView;
+
 /// A move that the referee accepted.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -6,6 +8,30 @@ pub struct PlayedMove {
     pub text: String,
     /// What the move did.
     pub details: MoveDetails,
+    /// For each seat and then a spectator. Absent if all see the move.
+    pub(super) views: Option<Box<[MoveView]>>,
+}
+
+impl PlayedMove {
+    /// The most that any of `seats` sees of the move. With no seats, what a spectator sees.
+    pub fn view(&self, seats: impl Iterator<Item = usize>) -> &MoveView {
+        let Some([of_seats @ .., of_spectator]) = self.views.as_deref() else { return &MoveView::Shown };
+        let rank = |view: &&MoveView| match view {
+            MoveView::Shown => 0,
+            MoveView::As(_) => 1,
+            MoveView::Hidden => 2,
+        };
+        seats.filter_map(|seat| of_seats.get(seat)).min_by_key(rank).unwrap_or(of_spectator)
+    }
+
+    /// The move's text in that [view](Self::view).
+    pub fn text_for(&self, seats: impl Iterator<Item = usize>) -> &str {
+        match self.view(seats) {
+            MoveView::Shown => &self.text,
+            MoveView::As(text) => text,
+            MoveView::Hidden => MoveView::HIDDEN,
+        }
+    }
 }
 
 /// What a client needs to show a move without knowing the rules. Whatever does not apply is empty.

@@ -1,8 +1,14 @@
 use std::fmt;
 
+use smallvec::SmallVec;
+
 use super::erased::ErasedState;
-use super::{GameType, MoveError, Outcome, PlayedMove};
+use super::{GameType, MoveError, Outcome, PlayedMove, Random};
+use crate::sampling::Observation;
 use crate::walk::Walk;
+
+/// The seats that may move, in order.
+pub type Movers = SmallVec<[usize; 4]>;
 
 /// A position in any game, with as much of its history as the rules need.
 ///
@@ -18,11 +24,12 @@ use crate::walk::Walk;
 #[derive(Clone)]
 pub struct Position {
     game_type: GameType,
-    state: Box<dyn ErasedState>,
+    /// Absent until a general game is set up.
+    state: Option<Box<dyn ErasedState>>,
 }
 
 impl Position {
-    pub(super) fn new(game_type: GameType, state: Box<dyn ErasedState>) -> Self {
+    pub(super) fn new(game_type: GameType, state: Option<Box<dyn ErasedState>>) -> Self {
         Self { game_type, state }
     }
 
@@ -31,51 +38,91 @@ impl Position {
         &self.game_type
     }
 
-    /// The seat to move, as an index into [`GameType::sides`].
+    /// The seats that may move, as indexes into [`GameType::sides`].
+    pub fn movers(&self) -> Movers {
+        self.state.as_ref().map(|state| state.movers()).unwrap_or_default()
+    }
+
+    /// The first of the movers, or 0 if there is none.
     pub fn turn(&self) -> usize {
-        self.state.turn()
+        self.movers().first().copied().unwrap_or(0)
     }
 
-    /// The text that [`GameType::position`] reads back. It leaves out history, such as repetitions in chess.
+    /// What a seat sees of the position, or with `None` a spectator.
+    pub fn view(&self, seat: Option<usize>) -> String {
+        self.state.as_ref().map(|state| state.view(seat)).unwrap_or_default()
+    }
+
+    /// A spectator's view. [`GameType::position`] reads it back, without history such as repetitions in chess.
     pub fn text(&self) -> String {
-        self.state.text()
+        self.view(None)
     }
 
-    /// The canonical moves, by the rules of movement alone: chess has some even after an automatic draw.
+    /// All that a seat knows.
+    pub fn observation(&self, seat: usize) -> Observation {
+        let (view, legal_moves) = (self.view(Some(seat)), self.legal_moves_for(seat));
+        Observation { game_type: self.game_type.clone(), seat, view, legal_moves }
+    }
+
+    /// A seat's canonical moves, by the rules of movement alone: chess has some even after an automatic draw.
+    pub fn legal_moves_for(&self, seat: usize) -> Vec<String> {
+        self.state_for(seat).map(|state| state.legal_moves(seat)).unwrap_or_default()
+    }
+
+    /// Those of the first mover.
     pub fn legal_moves(&self) -> Vec<String> {
-        self.state.legal_moves()
+        self.legal_moves_for(self.turn())
     }
 
     /// The result, if this position ends the game.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.state.outcome()
+        self.state.as_ref()?.outcome()
     }
 
-    /// The canonical spelling of a legal move.
+    /// The canonical spelling of a seat's legal move.
+    pub fn canonical_for(&self, seat: usize, text: &str) -> Result<String, MoveError> {
+        self.state_for(seat).ok_or_else(no_mover)?.canonical(seat, text)
+    }
+
+    /// That of the first mover's.
     pub fn canonical(&self, text: &str) -> Result<String, MoveError> {
-        self.state.canonical(text)
+        self.canonical_for(self.turn(), text)
     }
 
-    /// Plays one of the [`legal_moves`](Self::legal_moves), in any spelling. An error leaves the position unchanged.
+    /// Plays one of a seat's legal moves, in any spelling. An error leaves the position unchanged, and draws nothing.
+    pub fn play_for(&mut self, seat: usize, text: &str, random: &mut Random) -> Result<PlayedMove, MoveError> {
+        self.state
+            .as_mut()
+            .filter(|state| state.movers().contains(&seat))
+            .ok_or_else(no_mover)?
+            .play(seat, text, random)
+    }
+
+    /// Plays for the first mover.
     pub fn play(&mut self, text: &str) -> Result<PlayedMove, MoveError> {
-        self.state.play(text)
+        self.play_for(self.turn(), text, &mut Random::system())
+    }
+
+    /// The move to make for a mover whose time has run out, if the rules have one.
+    pub fn timeout_move(&self, seat: usize) -> Option<String> {
+        self.state_for(seat)?.timeout_move(seat)
     }
 
     /// The reason for which a player may claim a draw now.
     pub fn claimable_draw(&self) -> Option<String> {
-        self.state.claimable_draw()
+        self.state.as_ref()?.claimable_draw()
     }
 
     /// Whether the seat wins when its opponent forfeits. If not, the game is drawn. Chess searches for the answer, so
     /// ask at the end of a game and not at every move.
     pub fn can_win(&self, seat: usize) -> bool {
-        self.has_seat(seat) && self.state.can_win(seat)
+        self.has_seat(seat) && self.state.as_ref().is_none_or(|state| state.can_win(seat))
     }
 
     /// Skips the seat from now on and gives it a score of 0. Returns `false`, and changes nothing, if the game cannot
     /// go on without it.
     pub fn withdraw(&mut self, seat: usize) -> bool {
-        self.has_seat(seat) && self.state.withdraw(seat)
+        self.has_seat(seat) && self.state.as_mut().is_some_and(|state| state.withdraw(seat))
     }
 
     /// Whether the seat has left already: it cannot win, and withdrawing it succeeds but changes nothing.
@@ -90,11 +137,16 @@ impl Position {
 
     /// The typed [`Rules::State`](super::Rules::State), if it is an `S`: for code that knows one game, such as its bot.
     pub fn state<S: 'static>(&self) -> Option<&S> {
-        self.state.typed().downcast_ref()
+        self.state.as_ref()?.typed().downcast_ref()
     }
 
-    pub(crate) fn walk(&self) -> Box<dyn Walk> {
-        self.state.walk()
+    pub(crate) fn walk(&self) -> Option<Box<dyn Walk>> {
+        self.state.as_ref()?.walk()
+    }
+
+    /// The state, if the seat is a mover.
+    fn state_for(&self, seat: usize) -> Option<&dyn ErasedState> {
+        self.state.as_deref().filter(|state| state.movers().contains(&seat))
     }
 
     fn has_seat(&self, seat: usize) -> bool {
@@ -102,10 +154,16 @@ impl Position {
     }
 }
 
-/// Positions are equal when they have the same game type and [text](Position::text).
+fn no_mover() -> MoveError {
+    MoveError::Illegal("that seat cannot move now".to_owned())
+}
+
+/// Positions are equal when they have the same game type, and look the same to everyone.
 impl PartialEq for Position {
     fn eq(&self, other: &Self) -> bool {
-        self.game_type.name() == other.game_type.name() && self.text() == other.text()
+        let seats = if self.game_type.has_secrets() { self.game_type.sides().len() } else { 0 };
+        let mut viewers = (0..seats).map(Some).chain([None]);
+        self.game_type.name() == other.game_type.name() && viewers.all(|seat| self.view(seat) == other.view(seat))
     }
 }
 
@@ -117,5 +175,5 @@ impl fmt::Debug for Position {
 
 /// Counts the sequences of exactly `depth` legal moves: the usual check of a move generator.
 pub fn perft(position: &Position, depth: u32) -> u64 {
-    position.state.perft(depth)
+    position.state.as_ref().map_or(0, |state| state.perft(depth))
 }

@@ -23,7 +23,7 @@ fn a_late_move_is_never_played_even_before_its_flag_can_be_judged() {
     let table = Table::chess(fischer(1000, 0));
     let late = table.now + ms(1001);
     assert!(table.game.due(&table.uptime(), late).unwrap().is_none(), "what follows the last pulse may be an outage");
-    let action = Action::Move { number: 1, text: "e4".into(), expected_sequence: None };
+    let action = Action::Move { seat: None, number: 1, text: "e4".into(), expected_sequence: None };
     let command = Command { player: "ada".into(), request_id: None, action };
     assert_eq!(table.game.decide(&command, late).unwrap_err(), Refusal::Overdue);
 }
@@ -50,7 +50,7 @@ fn a_flag_among_three_skips_the_seat_and_starts_the_next_clock() {
     let mut table = Table::new(setup("mnk-5x5-4-3p", "", "ada bob cy", fischer(1000, 0)));
     assert_eq!(table.wait(1000).result(), "");
     table.wait(300).play("a1").wait(200).play("b1");
-    assert_eq!((table.game.position().turn(), table.clocks()), (1, vec![0, 700, 800]));
+    assert_eq!((table.game.turn(), table.clocks()), (1, vec![0, 700, 800]));
     assert_eq!(table.wait(700).result(), "[0.0, 0.0, 1.0] timeout");
 }
 
@@ -89,7 +89,7 @@ fn a_pause_stops_the_clock_and_ends_by_itself_after_a_day() {
 #[test]
 fn a_move_is_charged_up_to_its_arrival_and_the_next_turn_begins_when_it_is_decided() {
     let mut table = Table::chess(fischer(5000, 0));
-    let action = Action::Move { number: 1, text: "e4".into(), expected_sequence: None };
+    let action = Action::Move { seat: None, number: 1, text: "e4".into(), expected_sequence: None };
     table.wait(4999).send_waiting(&Command { player: "ada".into(), request_id: None, action }, 8000).unwrap();
     assert_eq!(table.wait(300).play("e5").clocks(), [1, 4700]);
     assert_eq!(table.refolded(), table.game);

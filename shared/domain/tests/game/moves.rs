@@ -3,7 +3,7 @@ use turnhall_domain::game::*;
 use crate::table::{Table, setup};
 
 fn numbered(number: usize, text: &str) -> Action {
-    Action::Move { number, text: text.into(), expected_sequence: None }
+    Action::Move { seat: None, number, text: text.into(), expected_sequence: None }
 }
 
 #[test]

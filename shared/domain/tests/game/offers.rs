@@ -57,7 +57,7 @@ fn a_takeback_goes_back_to_the_askers_turn_and_its_clocks() {
 #[test]
 fn a_known_request_is_not_played_again_after_a_takeback() {
     let mut table = Table::chess(Timing::default());
-    let action = Action::Move { number: 1, text: "e4".into(), expected_sequence: None };
+    let action = Action::Move { seat: None, number: 1, text: "e4".into(), expected_sequence: None };
     let command = Command { player: "ada".into(), request_id: Some("1".into()), action };
     table.send(&command).unwrap();
     table.agree(OfferKind::Takeback).send(&command).unwrap();

@@ -43,7 +43,10 @@ fn a_game_counts_and_its_rematch_changes_seats_only_once_everyone_has_moved() {
         let mut table = Table::chess(timing());
         table.play(moves).act("bob", action).unwrap();
         let rematch = table.game.rematch("first", table.game.game_type(), table.now).unwrap().game;
-        assert_eq!((table.game.was_played(), rematch.mover()), (played, Some(if played { "bob" } else { "ada" })));
+        assert_eq!(
+            (table.game.was_played(), rematch.moving_players().next()),
+            (played, Some(if played { "bob" } else { "ada" }))
+        );
     }
 }
 

@@ -69,7 +69,7 @@ fn a_game_is_replayed_only_by_the_rules_that_it_began_under() {
     for (began_on, count) in [(&[1][..], "2"), (&[1, 10], "20")] {
         let mut table = table_on(began_on);
         table.play("add add");
-        assert_eq!(table.fold_with(&registry_of(&[1, 10])).unwrap().position().text(), count);
+        assert_eq!(table.fold_with(&registry_of(&[1, 10])).unwrap().open_position().unwrap().text(), count);
         assert!(matches!(table.fold_with(&registry_of(&[5])), Err(LogError::UnknownRules(..))));
     }
 }
@@ -92,7 +92,7 @@ fn a_game_with_no_end_of_its_own_is_drawn_at_the_move_limit() {
 
 #[test]
 fn a_saved_game_is_read_by_the_rules_that_it_names_or_else_by_the_first() {
-    let export = |versions| record::write(&table_on(versions).play("add add").game.record(str::to_owned));
+    let export = |versions| record::write(&table_on(versions).play("add add").game.record(str::to_owned).unwrap());
     let read = |file: &str, versions| record::read(file.as_bytes(), &registry_of(versions)).unwrap().remove(0);
     let (first, tenth) = (export(&[1]), export(&[1, 10]));
     assert!(!first.contains("RulesVersion") && tenth.contains("[RulesVersion \"10\"]"));

@@ -86,7 +86,7 @@ fn a_registered_game_is_listed_and_refereed() {
     let mut registry = Registry::default();
     registry.register(Named("say-2", &["a", "b"])).unwrap();
     let names: Vec<_> = registry.list().iter().map(|listed| listed.name().to_owned()).collect();
-    assert_eq!(names, ["tic-tac-toe", "gomoku", "chess", "say-2"]);
+    assert_eq!(names, ["tic-tac-toe", "gomoku", "chess", "hearts", "say-2"]);
 
     let mut position = registry.resolve("say-2").unwrap().start();
     check_reading(&position, &["false"], "illegal");

@@ -1,45 +1,28 @@
-//! The adapter from typed [`Rules`] to trait objects that speak text.
+//! The adapter for [`Rules`].
 
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{MoveError, Outcome, PlayedMove, PositionError, Rules, quote};
+use serde_json::Value;
+use smallvec::smallvec;
+
+use super::{ErasedRules, ErasedState};
+use crate::rules::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random, Rules, quote};
 use crate::walk::{self, Walk};
 
-pub(super) trait ErasedRules: Send + Sync {
-    fn start(self: Arc<Self>) -> Box<dyn ErasedState>;
-    fn parse(self: Arc<Self>, text: &str) -> Result<Box<dyn ErasedState>, PositionError>;
-}
+pub struct SimpleAdapter<R>(pub Arc<R>);
 
-pub(super) trait ErasedState: Send + Sync {
-    fn boxed_clone(&self) -> Box<dyn ErasedState>;
-    fn typed(&self) -> &dyn Any;
-    fn turn(&self) -> usize;
-    fn text(&self) -> String;
-    fn legal_moves(&self) -> Vec<String>;
-    fn outcome(&self) -> Option<Outcome>;
-    fn canonical(&self, text: &str) -> Result<String, MoveError>;
-    fn play(&mut self, text: &str) -> Result<PlayedMove, MoveError>;
-    fn claimable_draw(&self) -> Option<String>;
-    fn can_win(&self, seat: usize) -> bool;
-    fn withdraw(&mut self, seat: usize) -> bool;
-    fn perft(&self, depth: u32) -> u64;
-    fn walk(&self) -> Box<dyn Walk>;
-}
-
-impl Clone for Box<dyn ErasedState> {
-    fn clone(&self) -> Self {
-        self.boxed_clone()
-    }
-}
-
-impl<R: Rules> ErasedRules for R {
-    fn start(self: Arc<Self>) -> Box<dyn ErasedState> {
-        Box::new(RuledState { state: Rules::start(&*self), rules: self })
+impl<R: Rules> ErasedRules for SimpleAdapter<R> {
+    fn sides(&self, _: usize) -> Vec<String> {
+        self.0.sides()
     }
 
-    fn parse(self: Arc<Self>, text: &str) -> Result<Box<dyn ErasedState>, PositionError> {
-        Ok(Box::new(RuledState { state: self.parse_position(text.trim())?, rules: self }))
+    fn set_up(&self, _: usize, _: &Value, _: &mut Random) -> Box<dyn ErasedState> {
+        Box::new(RuledState { state: self.0.start(), rules: self.0.clone() })
+    }
+
+    fn parse(&self, text: &str) -> Result<Box<dyn ErasedState>, PositionError> {
+        Ok(Box::new(RuledState { state: self.0.parse_position(text.trim())?, rules: self.0.clone() }))
     }
 }
 
@@ -70,15 +53,15 @@ impl<R: Rules> ErasedState for RuledState<R> {
         &self.state
     }
 
-    fn turn(&self) -> usize {
-        self.rules.turn(&self.state)
+    fn movers(&self) -> Movers {
+        smallvec![self.rules.turn(&self.state)]
     }
 
-    fn text(&self) -> String {
+    fn view(&self, _: Option<usize>) -> String {
         self.rules.format_position(&self.state)
     }
 
-    fn legal_moves(&self) -> Vec<String> {
+    fn legal_moves(&self, _: usize) -> Vec<String> {
         self.rules.legal_moves(&self.state).iter().map(|mv| self.rules.format_move(mv)).collect()
     }
 
@@ -86,15 +69,16 @@ impl<R: Rules> ErasedState for RuledState<R> {
         self.rules.outcome(&self.state)
     }
 
-    fn canonical(&self, text: &str) -> Result<String, MoveError> {
+    fn canonical(&self, _: usize, text: &str) -> Result<String, MoveError> {
         Ok(self.rules.format_move(&self.legal_move(text)?))
     }
 
-    fn play(&mut self, text: &str) -> Result<PlayedMove, MoveError> {
+    fn play(&mut self, _: usize, text: &str, _: &mut Random) -> Result<PlayedMove, MoveError> {
         let mv = self.legal_move(text)?;
         let before = self.state.clone();
         self.rules.play(&mut self.state, &mv);
-        Ok(PlayedMove { text: self.rules.format_move(&mv), details: self.rules.details(&before, &mv, &self.state) })
+        let details = self.rules.details(&before, &mv, &self.state);
+        Ok(PlayedMove { text: self.rules.format_move(&mv), details, views: None })
     }
 
     fn claimable_draw(&self) -> Option<String> {
@@ -113,8 +97,8 @@ impl<R: Rules> ErasedState for RuledState<R> {
         if depth == 0 { 1 } else { count_leaves(&*self.rules, &self.state, depth) }
     }
 
-    fn walk(&self) -> Box<dyn Walk> {
-        walk::typed(Arc::clone(&self.rules), self.state.clone())
+    fn walk(&self) -> Option<Box<dyn Walk>> {
+        Some(walk::typed(Arc::clone(&self.rules), self.state.clone()))
     }
 }
 

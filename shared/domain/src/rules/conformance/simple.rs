@@ -1,47 +1,14 @@
-//! Plays random games to see that a [`Rules`] keeps the promises which the server relies on.
-
-use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+//! The check of [`Rules`].
 
 use fastrand::Rng;
 
-use super::registry::is_kebab_case;
-use super::{Registry, Rules, quote};
+use super::{MOST_MOVES, MOVES_TRIED, Nonconformance, POSITIONS, check_reason, damaged, require, without_panic};
+use crate::rules::Rules;
 
-/// Games are begun until so many positions have been seen.
-const POSITIONS: usize = 2000;
-const MOST_MOVES: usize = 500;
-/// Of a position's legal moves, so that a wide game takes no longer than a narrow one.
-const MOVES_TRIED: usize = 12;
-const RUBBISH: [&str; 9] = ["", "0", "-1", "/", "z", "é♞", "\0", "99999999999999999999", "a1 a1 a1 a1 a1 a1 a1"];
-
-/// A promise of [`Rules`] that was broken. Its message says which, and how to get there.
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Nonconformance(String);
-
-/// As its message, which is then what a failed test prints.
-impl fmt::Debug for Nonconformance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// Checks a game's rules, for a test to call. It plays the same random games every time.
-///
-/// It finds names that the server would refuse, positions and moves that do not read back, a game that is stuck
-/// without an outcome, play that differs when it is repeated, and parsers that panic on bad input. Whether these are
-/// the right rules for your game is for your own tests.
-pub fn check(rules: impl Rules) -> Result<(), Nonconformance> {
-    check_play(&rules)?;
-    Registry::standard().register(rules).map_err(|error| Nonconformance(error.to_string()))
-}
-
-fn check_play<R: Rules>(rules: &R) -> Result<(), Nonconformance> {
+pub fn check_play<R: Rules>(rules: &R) -> Result<(), Nonconformance> {
     let mut checker = Checker { rules, rng: Rng::with_seed(1), line: Vec::new(), input: None, seen: 0 };
     while checker.seen < POSITIONS {
-        let outcome = catch_unwind(AssertUnwindSafe(|| checker.play_a_game()));
-        if let Err(fault) = outcome.unwrap_or_else(|_| Err("the rules panicked".to_owned())) {
+        if let Err(fault) = without_panic(|| checker.play_a_game()) {
             let input = checker.input.map(|text| format!(", given {text:?}")).unwrap_or_default();
             return Err(Nonconformance(format!("{fault}, after the moves [{}]{input}", checker.line.join(" "))));
         }
@@ -57,10 +24,6 @@ struct Checker<'a, R> {
     /// The bad input that is being tried.
     input: Option<String>,
     seen: usize,
-}
-
-fn require(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(fault()) }
 }
 
 impl<R: Rules> Checker<'_, R> {
@@ -100,7 +63,7 @@ impl<R: Rules> Checker<'_, R> {
 
         let outcome = rules.outcome(state);
         for reason in outcome.iter().map(|it| it.reason.clone()).chain(rules.claimable_draw(state)) {
-            require(is_kebab_case(&reason), || format!("the reason {} is not kebab-case", quote(&reason)))?;
+            check_reason(&reason)?;
         }
         if let Some(outcome) = outcome {
             let are_scores = outcome.scores.iter().all(|score| [0.0, 0.5, 1.0].contains(score));
@@ -143,42 +106,17 @@ impl<R: Rules> Checker<'_, R> {
     fn try_bad_input(&mut self, state: &R::State, position: &str) -> Result<(), String> {
         let rules = self.rules;
         let earlier = self.rng.choice(&self.line).cloned().unwrap_or_default();
-        for text in [self.damaged(&earlier), earlier] {
+        for text in [damaged(&earlier, &mut self.rng), earlier] {
             self.input = Some(text.clone());
             if let Ok(mv) = rules.parse_move(state, &text) {
                 let agree = rules.is_legal(state, &mv) == rules.legal_moves(state).contains(&mv);
                 require(agree, || "`is_legal` and `legal_moves` disagree".to_owned())?;
             }
         }
-        let text = self.damaged(position);
+        let text = damaged(position, &mut self.rng);
         self.input = Some(text.clone());
         rules.parse_position(&text).map_or(Ok(()), |state| self.check_state(&state))?;
         self.input = None;
         Ok(())
-    }
-
-    fn damaged(&mut self, text: &str) -> String {
-        let characters: Vec<_> = text.chars().collect();
-        let rubbish = self.rng.choice(RUBBISH).unwrap_or_default().to_owned();
-        let insert = self.rng.choice(&characters).filter(|_| self.rng.bool()).map_or(rubbish, char::to_string);
-        let (start, rest) = characters.split_at(self.rng.usize(..=characters.len()));
-        let dropped = self.rng.choice([0, 1, 1, rest.len()]).unwrap_or_default();
-        let text = String::from_iter(start) + &insert + &String::from_iter(rest.iter().skip(dropped));
-        text.trim().to_owned()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::check_play;
-    use crate::chess::Chess;
-    use crate::grid::Grid;
-
-    #[test]
-    fn the_built_in_games_conform() {
-        check_play(&Chess).unwrap();
-        for grid in [Grid::TIC_TAC_TOE, Grid::GOMOKU, Grid::from_dimensions("5x4-3-4p").unwrap()] {
-            check_play(&grid).unwrap();
-        }
     }
 }

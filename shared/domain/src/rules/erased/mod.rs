@@ -1,0 +1,64 @@
+//! Rules as trait objects that speak text: the one interface that the server knows, and an adapter onto it for each
+//! way of writing a game.
+
+mod general;
+mod simple;
+
+use std::any::Any;
+
+pub(super) use general::GeneralAdapter;
+use serde_json::Value;
+pub(super) use simple::SimpleAdapter;
+
+use super::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random};
+use crate::sampling::InformationSet;
+use crate::walk::Walk;
+
+pub(super) trait ErasedRules: Send + Sync {
+    fn sides(&self, seats: usize) -> Vec<String>;
+    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> Box<dyn ErasedState>;
+    fn parse(&self, text: &str) -> Result<Box<dyn ErasedState>, PositionError>;
+
+    fn information_set(&self, _view: &str, _seat: usize) -> Option<Box<dyn InformationSet>> {
+        None
+    }
+}
+
+/// The methods that take a seat and a move are called only for a mover.
+pub(super) trait ErasedState: Send + Sync {
+    fn boxed_clone(&self) -> Box<dyn ErasedState>;
+    fn typed(&self) -> &dyn Any;
+    fn movers(&self) -> Movers;
+    fn view(&self, seat: Option<usize>) -> String;
+    fn legal_moves(&self, seat: usize) -> Vec<String>;
+    fn outcome(&self) -> Option<Outcome>;
+    fn canonical(&self, seat: usize, text: &str) -> Result<String, MoveError>;
+    fn play(&mut self, seat: usize, text: &str, random: &mut Random) -> Result<PlayedMove, MoveError>;
+    fn withdraw(&mut self, seat: usize) -> bool;
+
+    fn timeout_move(&self, _seat: usize) -> Option<String> {
+        None
+    }
+
+    fn claimable_draw(&self) -> Option<String> {
+        None
+    }
+
+    fn can_win(&self, _seat: usize) -> bool {
+        true
+    }
+
+    fn perft(&self, _depth: u32) -> u64 {
+        0
+    }
+
+    fn walk(&self) -> Option<Box<dyn Walk>> {
+        None
+    }
+}
+
+impl Clone for Box<dyn ErasedState> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+}
