@@ -7,6 +7,7 @@ mod any_game;
 mod budget;
 pub mod chess;
 pub mod grid;
+mod ismcts;
 mod score;
 mod table;
 
@@ -17,6 +18,7 @@ use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::chess::ChessState;
 use turnhall_domain::grid::GridState;
 use turnhall_domain::rules::Position;
+use turnhall_domain::sampling::Observation;
 
 use crate::any_game::Tree;
 use crate::budget::Budget;
@@ -129,9 +131,12 @@ impl Searcher {
         if position.outcome().is_some() {
             return None;
         }
+        if position.game_type().is_general() {
+            return search_observation(&position.observation(position.turn()), level, seed, stop);
+        }
         let mut rng = Rng::with_seed(seed);
         if level == BotLevel::Easy {
-            return random_move(position, &mut rng);
+            return random_move(position.legal_moves(), &mut rng);
         }
         self.begin(position, level);
         let task = Task { level, rng, table: &mut self.table, budget: Budget::new(stop) };
@@ -147,7 +152,19 @@ impl Searcher {
     }
 }
 
-fn random_move(position: &Position, rng: &mut Rng) -> Option<Answer> {
-    let best_move = rng.choice(position.legal_moves())?;
+/// Chooses a move in a general game, from what its mover knows. The arguments are those of [`Searcher::search`].
+pub fn search_observation(
+    observation: &Observation,
+    level: BotLevel,
+    seed: u64,
+    stop: &mut dyn FnMut(u64) -> bool,
+) -> Option<Answer> {
+    let is_forced = observation.legal_moves.len() == 1;
+    let searched = (!is_forced).then(|| ismcts::choose(observation, level, seed, stop)).flatten();
+    searched.or_else(|| random_move(observation.legal_moves.clone(), &mut Rng::with_seed(seed)))
+}
+
+fn random_move(legal_moves: Vec<String>, rng: &mut Rng) -> Option<Answer> {
+    let best_move = rng.choice(legal_moves)?;
     Some(Answer { line: vec![best_move.clone()], best_move, evaluation: 0, win_in: None, depth: 0, nodes: 0 })
 }

@@ -38,9 +38,9 @@ impl Seating {
 }
 
 impl ByRules {
-    pub fn new(position: &Position) -> Self {
+    pub fn new(position: &Position) -> Option<Self> {
         let seating = Seating { searcher: position.turn(), seats: position.game_type().sides().len() };
-        Self { walk: walk::from(position), seating }
+        Some(Self { walk: walk::from(position)?, seating })
     }
 }
 

@@ -174,7 +174,7 @@ mod tests {
 
     #[test]
     fn a_full_tree_is_searched_on_without_growing() {
-        let game = ByRules::new(&Registry::standard().resolve("mnk-4x4-4-3p").unwrap().start());
+        let game = ByRules::new(&Registry::standard().resolve("mnk-4x4-4-3p").unwrap().start()).unwrap();
         let mut tree = Tree::new(0);
         let capacity = tree.room();
         let visits = [500_000, 1_000_000].map(|most| {

@@ -47,7 +47,7 @@ pub(crate) fn choose(position: &Position, task: Task, tree: &mut Tree) -> Option
 }
 
 pub(crate) fn choose_by_rules(position: &Position, task: Task, tree: &mut Tree) -> Option<Answer> {
-    answer(ByRules::new(position), position, task, tree)
+    answer(ByRules::new(position)?, position, task, tree)
 }
 
 fn answer<G: Game>(mut game: G, position: &Position, task: Task, tree: &mut Tree) -> Option<Answer> {
