@@ -77,6 +77,8 @@ specials! {
     impl for Value: |value, json| match &value.kind {
         None | Some(Kind::NullValue(_)) => json.serialize_none(),
         Some(Kind::BoolValue(flag)) => flag.serialize(json),
+        // A client may read `2` as an integer, and refuse `2.0`.
+        Some(Kind::NumberValue(number)) if *number == f64::from(*number as i32) => json.serialize_i32(*number as i32),
         Some(Kind::NumberValue(number)) => number.serialize(json),
         Some(Kind::StringValue(text)) => text.serialize(json),
         Some(Kind::ListValue(list)) => list.values.write(json),

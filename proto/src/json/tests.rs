@@ -17,6 +17,9 @@ pub fn as_json<M: Message + Serialize + Default + 'static>(encoded: &[u8]) -> se
 
 fn random_message(descriptor: MessageDescriptor, rng: &mut Rng) -> DynamicMessage {
     let mut message = DynamicMessage::new(descriptor.clone());
+    if descriptor.full_name() == "google.protobuf.Struct" {
+        return DynamicMessage::deserialize(descriptor, json!({"list": [null, 0.5, "♞"]})).unwrap();
+    }
     if descriptor.package_name() == "google.protobuf" {
         message.set_field_by_number(1, Value::I64(rng.choice([0, 59, 1_798_000_000, 200_000_000_000]).unwrap()));
         message.set_field_by_number(2, Value::I32(rng.choice([0, 1, 5000, 7_000_000, 500_000_000]).unwrap()));
@@ -70,7 +73,7 @@ fn maps_structs_bytes_and_64_bit_numbers_are_written_as_protojson_says() {
     );
     assert_eq!([written(u64::MAX), written(vec![0xFF_u8, 0])], [json!(u64::MAX.to_string()), json!("/wA=")]);
 
-    let object = json!({"list": [null, true, 1.5, "text"], "inner": {}});
+    let object = json!({"list": [null, true, 1.5, 2, "text"], "inner": {}});
     let descriptor = DescriptorPool::global().get_message_by_name("google.protobuf.Struct").unwrap();
     let read: prost_types::Struct = DynamicMessage::deserialize(descriptor, &object).unwrap().transcode_to().unwrap();
     assert_eq!(written(read), object);

@@ -67,6 +67,7 @@ reasons! {
     UnknownBotLevel "UNKNOWN_BOT_LEVEL" InvalidArgument,
     InvalidPosition "INVALID_POSITION" InvalidArgument,
     InvalidSeats "INVALID_SEATS" InvalidArgument,
+    InvalidOptions "INVALID_OPTIONS" InvalidArgument,
     InvalidTimeControl "INVALID_TIME_CONTROL" InvalidArgument,
     CannotBeRated "CANNOT_BE_RATED" InvalidArgument,
 

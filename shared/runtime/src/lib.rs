@@ -11,6 +11,7 @@ pub mod ids;
 mod in_flight;
 mod lifecycle;
 pub mod listener;
+pub mod options;
 pub mod paging;
 pub mod rpc;
 pub mod telemetry;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::{GameType, MoveError, Position, Registry};
+use turnhall_domain::rules::{GameType, MoveError, Position, Registry, UnknownGameType};
 use turnhall_domain::time::{Moment, millis};
 use turnhall_domain::time_control::TimeControl;
 use turnhall_proto::v1;
@@ -55,7 +55,10 @@ pub fn read_time_control(control: Option<v1::TimeControl>) -> Result<Option<Time
 }
 
 pub fn read_game_type(registry: &Registry, name: &str) -> Result<GameType, Status> {
-    registry.resolve(name).map_err(|error| Reason::UnknownGameType.because(error))
+    registry.resolve(name).map_err(|error| match error {
+        UnknownGameType::Name(_) => Reason::UnknownGameType.because(error),
+        UnknownGameType::SeatCount(_) => Reason::InvalidSeats.because(error),
+    })
 }
 
 /// Reads a start position, where empty text is the standard start.
