@@ -11,10 +11,11 @@ use tokio::sync::oneshot;
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::rules::Position;
+use turnhall_domain::sampling::Observation;
 use turnhall_runtime::Reason;
 use turnhall_runtime::error::internal;
 use turnhall_runtime::telemetry::Span;
-use turnhall_search::{Answer, Searcher};
+use turnhall_search::{Answer, Searcher, search_observation};
 
 use crate::schedule::{Claim, Kind, Schedule, Ticket};
 
@@ -28,9 +29,16 @@ const SEARCH_NICENESS: i32 = 10;
 /// Added to that for a bot-only game, so that it also gives way to the searches of other workers on the machine.
 const BOT_ONLY_NICENESS: i32 = 9;
 
+/// What a search knows of its game.
+#[derive(Clone)]
+pub enum Knowledge {
+    Position(Position),
+    Observation(Observation),
+}
+
 #[derive(Clone)]
 pub struct Question {
-    pub position: Position,
+    pub knowledge: Knowledge,
     pub level: BotLevel,
     pub seed: u64,
     pub claim: Claim,
@@ -191,7 +199,7 @@ fn at_lowest_priority<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant> + Sync) {
     // Made at its first use, so that a thread which never searches takes no memory.
     let mut searcher: Option<Searcher> = None;
-    for Task { question: Question { position, level, seed, claim }, answer } in tasks {
+    for Task { question: Question { knowledge, level, seed, claim }, answer } in tasks {
         let start = Instant::now();
         let mut next_yield = start + YIELD_PAUSE;
         let mut stop = |_| {
@@ -201,7 +209,10 @@ fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant
             }
             stop_time().is_none_or(|time| time <= Instant::now())
         };
-        let mut search = || searcher.get_or_insert_default().search(&position, level, seed, &mut stop);
+        let mut search = || match &knowledge {
+            Knowledge::Position(position) => searcher.get_or_insert_default().search(position, level, seed, &mut stop),
+            Knowledge::Observation(observation) => search_observation(observation, level, seed, &mut stop),
+        };
         // An overdue search stops at once, and must not hold up the next.
         let gives_way = claim.kind == Kind::BotOnly && stop_time().is_some();
         let search = || if gives_way { at_lowest_priority(search) } else { search() };

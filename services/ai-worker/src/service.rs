@@ -7,10 +7,11 @@ use turnhall_domain::bot_level::BotLevel;
 use turnhall_proto::v1::ai_service_server::AiService;
 use turnhall_proto::v1::{SuggestMoveRequest, SuggestMoveResponse};
 use turnhall_runtime::auth::Caller;
+use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::rpc::{ClientAddress, Reply};
 use turnhall_runtime::wire;
 
-use crate::pool::Question;
+use crate::pool::{Knowledge, Question};
 use crate::schedule::{Claim, Kind};
 use crate::{Worker, convert};
 
@@ -26,18 +27,22 @@ impl AiService for Worker {
             Some(limit) => convert::check_time_limit(wire::read_duration("timeLimit", limit)?)?,
             None => self.parts.think_time,
         };
+        let game_type = wire::read_game_type(&self.parts.registry, &request.game_type)?;
+        if game_type.is_general() {
+            return Err(invalid_field(
+                "gameType",
+                "is set up by the server, so its moves alone do not give a position",
+            ));
+        }
         let question = Question {
             claim: Claim {
                 kind: Kind::Hint,
                 owner: caller.player_id().map(str::to_owned).or(address).unwrap_or_default(),
                 deadline: Instant::now() + (time_limit - REPLY_TIME.min(time_limit / 10)),
             },
-            position: convert::read_position(
-                &wire::read_game_type(&self.parts.registry, &request.game_type)?,
-                &request.start_position,
-                &request.moves,
-            )
-            .await?,
+            knowledge: Knowledge::Position(
+                convert::read_position(&game_type, &request.start_position, &request.moves).await?,
+            ),
             level: if request.level.is_empty() { BotLevel::Hard } else { wire::read_bot_level(&request.level)? },
             seed: request.seed.map_or_else(|| self.seed_after(&request.moves), |seed| seed.cast_unsigned().into()),
         };

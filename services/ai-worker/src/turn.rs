@@ -4,12 +4,14 @@ use std::time::Instant;
 
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_proto::internal::v1::BotJob;
+use turnhall_domain::rules::Position;
+use turnhall_domain::sampling::Observation;
 use turnhall_proto::internal::v1::make_bot_move_request::Action;
+use turnhall_proto::internal::v1::{BotJob, BotObservation};
 use turnhall_runtime::{Reason, wire};
 
 use crate::draws::{self, Standing};
-use crate::pool::Question;
+use crate::pool::{Knowledge, Question};
 use crate::schedule::{Claim, Kind};
 use crate::{Worker, convert};
 
@@ -20,9 +22,15 @@ impl Worker {
         let (start, time) = (Instant::now(), time.max(least).min(convert::LONGEST_SEARCH));
         let (name, version) = (&job.game_type, job.rules_version);
         let unknown = || Reason::UnknownGameType.because(format!("this worker lacks version {version} of {name}"));
-        let game_type = self.parts.registry.resolve_version(name, version).ok_or_else(unknown)?;
+        let game_type = self.parts.registry.resolve_version(name, version, job.observation.is_some());
+        let (game_type, seat) = (game_type.ok_or_else(unknown)?, job.seat.try_into().unwrap_or_default());
         let question = Question {
-            position: convert::read_position(&game_type, &job.start_position, &job.moves).await?,
+            knowledge: match job.observation.clone() {
+                Some(BotObservation { view, legal_moves }) => {
+                    Knowledge::Observation(Observation { game_type, seat, view, legal_moves })
+                }
+                None => Knowledge::Position(convert::read_position(&game_type, &job.start_position, &job.moves).await?),
+            },
             level: wire::read_bot_level(&job.level)?,
             seed: self.seed_after(&job.moves),
             claim: Claim {
@@ -31,18 +39,23 @@ impl Worker {
                 deadline: start + time,
             },
         };
-        let seat = job.seat.try_into().unwrap_or_default();
-        if job.draw_offered {
-            let is_late = draws::is_late(&question.position, job.moves.len());
-            let standing = self.standing(seat, question).await;
-            return Ok(Action::AcceptDraw(standing.is_some_and(|standing| standing.accepts_draw(is_late))));
-        }
-        if let Some(with_move) = draws::open_claim(&question.position) {
-            let position = draws::without_history(&question.position);
-            let claim = Claim { deadline: start + time / 4, ..question.claim.clone() };
-            let standing = self.standing(seat, Question { position, claim, ..question }).await;
-            if standing.is_some_and(Standing::claims_draw) {
-                return Ok(Action::ClaimDraw(with_move.unwrap_or_default()));
+        match &question.knowledge {
+            // The answer would tell the others something about the bot's cards.
+            Knowledge::Observation(_) if job.draw_offered => return Ok(Action::AcceptDraw(false)),
+            Knowledge::Observation(_) => {}
+            Knowledge::Position(position) if job.draw_offered => {
+                let is_late = draws::is_late(position, job.moves.len());
+                let standing = self.standing(seat, position.clone(), question.seed, question.claim).await;
+                return Ok(Action::AcceptDraw(standing.is_some_and(|standing| standing.accepts_draw(is_late))));
+            }
+            Knowledge::Position(position) => {
+                if let Some(with_move) = draws::open_claim(position) {
+                    let claim = Claim { deadline: start + time / 4, ..question.claim.clone() };
+                    let standing = self.standing(seat, draws::without_history(position), question.seed, claim).await;
+                    if standing.is_some_and(Standing::claims_draw) {
+                        return Ok(Action::ClaimDraw(with_move.unwrap_or_default()));
+                    }
+                }
             }
         }
         let answer = match self.pool.search(question.clone()).await {
@@ -54,12 +67,13 @@ impl Worker {
     }
 
     /// How a seat stands, whatever its level, since the lowest have no opinion. `None` if the search failed.
-    async fn standing(&self, seat: usize, question: Question) -> Option<Standing> {
-        let position = draws::past_forced_moves(question.position);
+    async fn standing(&self, seat: usize, position: Position, seed: u64, claim: Claim) -> Option<Standing> {
+        let position = draws::past_forced_moves(position);
         if let Some(outcome) = position.outcome() {
             return Some(Standing::at_the_end(&outcome, seat));
         }
-        let question = Question { position: position.clone(), level: BotLevel::Hard, ..question };
+        let question =
+            Question { knowledge: Knowledge::Position(position.clone()), level: BotLevel::Hard, seed, claim };
         Some(Standing::found(&self.pool.search(question).await.ok()?, &position, seat))
     }
 }

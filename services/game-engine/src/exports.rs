@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
-use turnhall_domain::game::Game;
-use turnhall_domain::record::{self, Record};
+use turnhall_domain::game::{Game, Viewer};
+use turnhall_domain::record;
+use turnhall_domain::rules::GameType;
 use turnhall_proto::internal::v1::ExportedGame;
 use turnhall_proto::off_thread;
 
@@ -21,11 +22,43 @@ pub struct Exports {
     pub names: Arc<Names>,
 }
 
+pub struct File {
+    pub text: String,
+    pub media_type: String,
+    pub file_name: String,
+}
+
+impl File {
+    fn new(id: &str, game_type: &GameType, text: String) -> Self {
+        let (media_type, extension) = match game_type.is_general() {
+            true => ("application/json", "json"),
+            false => (record::media_type(game_type), record::extension(game_type)),
+        };
+        Self { text, media_type: media_type.to_owned(), file_name: format!("{}-{id}.{extension}", game_type.name()) }
+    }
+}
+
 impl Exports {
-    pub async fn of_game(&self, id: &str, game: &Arc<Game>) -> Result<String, Error> {
+    pub async fn of_game(&self, id: &str, game: &Arc<Game>, viewer: Viewer) -> Result<File, Error> {
+        let name_of = self.names_in(game).await?;
+        let text = self.log.show(id, game, viewer, |view| view.file(None, name_of)).await;
+        Ok(File::new(id, game.game_type(), text))
+    }
+
+    /// With every secret, for an admin.
+    pub async fn of_whole_game(&self, id: &str) -> Result<File, Error> {
+        let game = self.log.current(id).await?;
+        if !game.game_type().is_general() {
+            return self.of_game(id, &game, Viewer::SPECTATOR).await;
+        }
+        let name_of = self.names_in(&game).await?;
+        let write = |id: String| move || File::new(&id, game.game_type(), game.whole_transcript(name_of) + "\n");
+        Ok(off_thread(true, write(id.to_owned())).await)
+    }
+
+    async fn names_in(&self, game: &Game) -> Result<impl Fn(&str) -> String + use<>, Error> {
         let names = self.names.of(game.members()).await?;
-        let name_of = move |id: &str| names.get(id).cloned().unwrap_or_default();
-        Ok(self.log.show(id, game, |view| record::write(&view.record(name_of))).await)
+        Ok(move |id: &str| names.get(id).cloned().unwrap_or_default())
     }
 
     /// A file of a tournament's games, and how many of those asked for it covers.
@@ -51,8 +84,9 @@ impl Exports {
         let (log, event) = (self.log.clone(), event.to_owned());
         let write = move |(game, ExportedGame { game_id, round }): &(Arc<Game>, ExportedGame)| {
             let tags = vec![("Event".to_owned(), event.clone()), ("Round".to_owned(), round.clone())];
-            let record = log.view(game_id, game).record(|id| names.get(id).cloned().unwrap_or_default());
-            format!("{}\n\n", record::write(&Record { tags, ..record }).trim_end())
+            let view = log.view(game_id, game, Viewer::SPECTATOR);
+            let file = view.file(Some(tags), |id| names.get(id).cloned().unwrap_or_default());
+            if game.game_type().is_general() { file } else { format!("{}\n\n", file.trim_end()) }
         };
         Ok((off_thread(true, move || games.iter().map(write).collect()).await, covered))
     }

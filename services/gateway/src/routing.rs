@@ -66,6 +66,7 @@ pub const ROUTES: &[Route] = &[
     post("/v1/admin/players/{player_id}/unban", "PlayerAdminService/UnbanPlayer"),
     post("/v1/admin/players/{player_id}/reset-password", "PlayerAdminService/ResetPassword"),
     post("/v1/admin/games/{game_id}/abort", "GameAdminService/AbortGame"),
+    get("/v1/admin/games/{game_id}/export", "GameAdminService/ExportWholeGame"),
 ];
 
 /// How many calls of an RPC one lane of the shedder lets through at a time.
@@ -79,6 +80,7 @@ pub const OTHER_WIDTHS: &[(&str, u32)] = &[
     ("AiService/SuggestMove", WIDE),
     // These are work for a core alone, which more at a time would only queue for.
     ("GameService/ExportGame", NARROW),
+    ("GameAdminService/ExportWholeGame", NARROW),
     ("TournamentService/ExportTournament", NARROW),
 ];
 

@@ -3,7 +3,7 @@
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::ArrangedGame;
 use turnhall_proto::v1::{self, TicketState};
-use turnhall_runtime::wire;
+use turnhall_runtime::{options, wire};
 
 use crate::Window;
 use crate::pool::Pool;
@@ -25,6 +25,7 @@ pub fn ticket(ticket: Ticket, window: &Window, now: Moment) -> v1::Ticket {
         game_type: ticket.pool.game_type,
         time_control: ticket.pool.time_control.map(wire::time_control),
         rated: ticket.pool.rated,
+        options: ticket.pool.options.as_ref().map(options::to_struct),
         rating: wire::count(ticket.rating),
         rating_window: wire::count(window.after(waited)),
         create_time: Some(wire::timestamp(ticket.create_time)),
@@ -43,6 +44,7 @@ pub fn arranged_game(game_id: String, pool: &Pool, mut seats: Vec<v1::Seat>) -> 
         game_type: pool.game_type.clone(),
         time_control: pool.time_control.map(wire::time_control),
         rated: pool.rated && seats.iter().all(|seat| seat.bot.is_empty()),
+        options: pool.options.as_ref().map(options::to_struct),
         seats,
         ..Default::default()
     }

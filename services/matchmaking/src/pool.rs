@@ -1,6 +1,9 @@
 use std::fmt;
 use std::time::Duration;
 
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde_json::Value;
 use turnhall_domain::rules::Registry;
 use turnhall_domain::time::millis;
 use turnhall_domain::time_control::TimeControl;
@@ -11,13 +14,18 @@ pub struct Pool {
     pub game_type: String,
     pub time_control: Option<TimeControl>,
     pub rated: bool,
+    /// Absent for the defaults.
+    pub options: Option<Value>,
 }
 
-/// The stored form: `chess:300000:2000:0:true`.
+/// The stored form: `chess:300000:2000:0:true`. Any options follow in base64, since braces in a key would choose its Redis slot.
 impl fmt::Display for Pool {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let [initial, increment, per_move] = self.time_control.map(TimeControl::parts).unwrap_or_default().map(millis);
-        write!(formatter, "{}:{initial}:{increment}:{per_move}:{}", self.game_type, self.rated)
+        write!(formatter, "{}:{initial}:{increment}:{per_move}:{}", self.game_type, self.rated)?;
+        self.options
+            .iter()
+            .try_for_each(|options| write!(formatter, ":{}", URL_SAFE_NO_PAD.encode(options.to_string())))
     }
 }
 
@@ -28,9 +36,15 @@ impl Pool {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        let [game_type, initial, increment, per_move, rated] = text.split(':').collect::<Vec<_>>().try_into().ok()?;
+        let parts: Vec<_> = text.split(':').collect();
+        let (&[game_type, initial, increment, per_move, rated], rest) = parts.split_first_chunk()?;
+        let options = match rest {
+            [] => None,
+            [options] => Some(serde_json::from_slice(&URL_SAFE_NO_PAD.decode(options).ok()?).ok()?),
+            _ => return None,
+        };
         let time = |text: &str| text.parse().ok().map(Duration::from_millis);
         let time_control = TimeControl::from_parts(time(initial)?, time(increment)?, time(per_move)?).ok()?;
-        Some(Self { game_type: game_type.to_owned(), time_control, rated: rated.parse().ok()? })
+        Some(Self { game_type: game_type.to_owned(), time_control, rated: rated.parse().ok()?, options })
     }
 }

@@ -9,9 +9,9 @@ use turnhall_proto::internal::v1::{GetRatingRequest, RemoveFromQueuesRequest, Re
 use turnhall_proto::v1::matchmaking_service_server::MatchmakingService;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
-use turnhall_runtime::error::{explained, invalid_field};
+use turnhall_runtime::error::explained;
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
-use turnhall_runtime::{Reason, ids, wire};
+use turnhall_runtime::{Reason, ids, options, wire};
 
 use crate::error::Error;
 use crate::pool::Pool;
@@ -32,11 +32,9 @@ impl MatchmakingService for Service {
         let (caller, request) = Caller::of(request);
         let player_id = caller.signed_in()?;
         let game_type = wire::read_game_type(&self.0.parts.registry, &request.game_type)?;
-        if game_type.sides().len() < 2 {
-            return Err(invalid_field("gameType", "must be for two or more players; CreateGame starts a game for one"));
-        }
+        let options = options::read(&game_type, request.options.as_ref(), request.rated)?;
         let time_control = wire::read_time_control(request.time_control)?;
-        let pool = Pool { game_type: game_type.name().to_owned(), time_control, rated: request.rated };
+        let pool = Pool { game_type: game_type.name().to_owned(), time_control, rated: request.rated, options };
         let stand_in = read_stand_in(&request)?;
         let request_id = ids::request_id(request.request_id)?;
 

@@ -21,6 +21,7 @@ pub fn summary(header: &Header) -> v1::Tournament {
         game_type: settings.game_type,
         format: settings.format,
         time_control: settings.time_control,
+        options: settings.options,
         rated: settings.rated,
         max_entrants: settings.max_entrants,
         private: settings.private,

@@ -44,10 +44,14 @@ impl Director {
         let request = ExportGamesRequest { event: event.header.settings.name.clone(), games: games.collect() };
         let file = self.context.peers.game_engine().export_games(request).await.map_err(Error::Peer)?.into_inner();
         let game_type = self.game_type(&event.header.settings.game_type)?;
+        let (media_type, extension) = match game_type.is_general() {
+            true => ("application/jsonl", "jsonl"),
+            false => (record::media_type(&game_type), record::extension(&game_type)),
+        };
         Ok(ExportTournamentResponse {
             text: file.text,
-            media_type: record::media_type(&game_type).to_owned(),
-            file_name: format!("tournament-{}.{}", event.header.id, record::extension(&game_type)),
+            media_type: media_type.to_owned(),
+            file_name: format!("tournament-{}.{extension}", event.header.id),
             next_page_token: token(offset.saturating_add(size(file.covered)), all.len()),
         })
     }

@@ -76,6 +76,7 @@ impl Change<'_> {
             rated: settings.rated && seats.iter().all(|(_, bot)| bot.is_empty()),
             seats: seats.map(|(player_id, bot)| Seat { player_id, bot, ..Default::default() }).into(),
             time_control: settings.time_control,
+            options: settings.options.clone(),
             tournament_id: self.header.id.clone(),
             organiser_id: self.header.organiser_id.clone(),
             round: wire::count(self.header.round),

@@ -7,7 +7,7 @@ use tonic::Status;
 use turnhall_domain::rules::Registry;
 use turnhall_domain::time_control::TimeControl;
 use turnhall_runtime::error::invalid_field;
-use turnhall_runtime::wire;
+use turnhall_runtime::{options, wire};
 
 use crate::settings::{self, DAY, Settings};
 
@@ -29,6 +29,7 @@ pub fn read_settings(mut asked: Settings, registry: &Registry) -> Result<Setting
         return Err(invalid_field("gameType", "must be for two players"));
     }
     asked.game_type = game_type.name().to_owned();
+    asked.options = options::read(&game_type, asked.options.as_ref(), asked.rated)?.as_ref().map(options::to_struct);
     asked.time_control =
         Some(wire::time_control(wire::read_time_control(asked.time_control)?.unwrap_or(DEFAULT_CLOCK)));
 

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, Command, FromArgMatches};
-use turnhall_domain::rules::{RegisterError, Registry, Rules};
-use turnhall_runtime::Clock;
+use turnhall_domain::rules::{AnyRules, RegisterError, Registry};
+use turnhall_runtime::{Clock, options};
 
 use crate::settings::Settings;
 use crate::{Server, StartError, command_line};
@@ -24,8 +24,15 @@ impl ServerBuilder {
     }
 
     /// Adds a game to the built-in ones. It gets matchmaking, ratings and bots like any other.
-    pub fn game(mut self, rules: impl Rules) -> Self {
-        self.registry = self.registry.and_then(|mut registry| registry.register(rules).map(|()| registry));
+    pub fn game<Kind>(mut self, rules: impl AnyRules<Kind>) -> Self {
+        self.registry = self.registry.and_then(|mut registry| {
+            registry.register(rules)?;
+            for game_type in registry.list() {
+                let unsound = |cause| RegisterError::InvalidOptions(game_type.name().to_owned(), cause);
+                options::check(&game_type, &game_type.default_options()).map_err(unsound)?;
+            }
+            Ok(registry)
+        });
         self
     }
 

@@ -1,7 +1,7 @@
-//! A self-hosted backend for turn-based board games, as a library.
+//! A self-hosted backend for turn-based games, as a library.
 //!
-//! The `turnhall` program is [`Server::builder`] and one call. Build your own to add a game through [`rules::Rules`],
-//! or to run a server inside a test:
+//! The `turnhall` program is [`Server::builder`] and one call. Build your own to add a game through [`rules::Rules`]
+//! or [`rules::GeneralRules`], or to run a server inside a test:
 //!
 //! ```
 //! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {

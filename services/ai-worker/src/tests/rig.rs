@@ -18,7 +18,7 @@ use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::live::Job;
 use turnhall_testkit::{Stores, answering, context, until};
 
-use crate::pool::{Question, SearchPool};
+use crate::pool::{Knowledge, Question, SearchPool};
 use crate::schedule::{Claim, Kind};
 use crate::{Parts, Worker};
 
@@ -160,9 +160,9 @@ impl Rig {
 
     /// A question of Ann's, with an hour to go.
     pub fn question(&self, game_type: &str, kind: Kind) -> Question {
-        let position = self.worker.parts.registry.resolve(game_type).unwrap().start();
+        let knowledge = Knowledge::Position(self.worker.parts.registry.resolve(game_type).unwrap().start());
         let deadline = Instant::now() + Duration::from_secs(3600);
-        Question { position, level: BotLevel::Hard, seed: 0, claim: Claim { kind, owner: "ann".into(), deadline } }
+        Question { knowledge, level: BotLevel::Hard, seed: 0, claim: Claim { kind, owner: "ann".into(), deadline } }
     }
 
     /// A search that ends only if it is stopped.

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use tonic::{Request, Response};
-use turnhall_domain::game::{Action, Command};
+use turnhall_domain::game::{Action, Command, Viewer};
 use turnhall_proto::v1::game_admin_service_server::GameAdminService;
-use turnhall_proto::v1::{AbortGameRequest, AbortGameResponse};
+use turnhall_proto::v1::{AbortGameRequest, AbortGameResponse, ExportWholeGameRequest, ExportWholeGameResponse};
 use turnhall_runtime::ids;
 use turnhall_runtime::rpc::Reply;
 
 use crate::engine::Engine;
+use crate::exports::File;
 use crate::view::Detail;
 
 /// Stands for the admin in a log. No player has this id.
@@ -24,7 +25,12 @@ impl GameAdminService for AdminApi {
         let request_id = ids::request_id(request.request_id)?;
         let command = Command { player: ADMIN.to_owned(), request_id, action: Action::Abort };
         let game = referee.command(&request.game_id, &command, None).await?.game;
-        let shown = names.filled(log.view(&request.game_id, &game).game(Detail::default())).await;
+        let shown = names.filled(log.view(&request.game_id, &game, Viewer::SPECTATOR).game(Detail::default())).await;
         Ok(Response::new(AbortGameResponse { game: Some(shown) }))
+    }
+
+    async fn export_whole_game(&self, request: Request<ExportWholeGameRequest>) -> Reply<ExportWholeGameResponse> {
+        let File { text, media_type, file_name } = self.0.exports.of_whole_game(&request.into_inner().game_id).await?;
+        Ok(Response::new(ExportWholeGameResponse { text, media_type, file_name }))
     }
 }

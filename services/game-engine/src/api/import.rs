@@ -2,6 +2,7 @@
 
 use futures_util::TryStreamExt;
 use tonic::Status;
+use turnhall_domain::game::Viewer;
 use turnhall_domain::record::{BadGame, Problem};
 use turnhall_proto::v1::import_games_request::File;
 use turnhall_proto::v1::{ImportGamesRequest, ImportGamesResponse, ImportProblem};
@@ -44,7 +45,7 @@ pub async fn import(
             number += 1;
             match imported {
                 Imported::Made { id, game, warning } => {
-                    games.push(engine.log.view(&id, &game).game(Detail::default()));
+                    games.push(engine.log.view(&id, &game, Viewer::SPECTATOR).game(Detail::default()));
                     problems
                         .extend(warning.map(|warning| ImportProblem { imported: true, ..import_problem(&warning) }));
                 }

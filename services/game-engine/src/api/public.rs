@@ -5,8 +5,7 @@ use std::sync::Arc;
 use futures_util::{Stream, TryStreamExt};
 use tonic::{Request, Response, Status};
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::game::{self as domain, Action, Command};
-use turnhall_domain::record;
+use turnhall_domain::game::{self as domain, Action, Command, Viewer};
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_proto::v1::*;
@@ -15,13 +14,14 @@ use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::rpc::{Arrival, Replies, Reply, with_heartbeats};
 use turnhall_runtime::{ids, wire};
 
-use super::request::{self, read_number};
+use super::request::{self, read_number, read_seat};
 use super::{import, setup};
 use crate::chat::Access;
 use crate::engine::Engine;
 use crate::error::Error;
+use crate::exports::File;
 use crate::feeds::{self, Watch};
-use crate::view::{self, Detail};
+use crate::view::{self, Detail, Reader};
 
 pub struct PublicApi(pub Arc<Engine>);
 
@@ -36,11 +36,18 @@ impl PublicApi {
         legal_moves: bool,
     ) -> Result<Game, Status> {
         let game = self.0.referee.command(game_id, &read_command(caller, request_id, action)?, None).await?.game;
-        Ok(self.shown(game_id, &game, Detail::write(legal_moves)).await)
+        Ok(self.shown(game_id, &game, game.viewer(caller.player_id(), None), Detail::write(legal_moves)).await)
     }
 
-    async fn shown(&self, id: &str, game: &domain::Game, detail: Detail) -> Game {
-        self.0.names.filled(self.0.log.view(id, game).game(detail)).await
+    async fn shown(&self, id: &str, game: &domain::Game, viewer: Viewer, detail: Detail) -> Game {
+        self.0.names.filled(self.0.log.view(id, game, viewer).game(detail)).await
+    }
+
+    /// The caller of a read as a viewer.
+    fn viewer(game: &domain::Game, caller: &Caller, seat: Option<i32>) -> Result<Viewer, Status> {
+        let seat = read_seat(seat)?;
+        game.admit_to_seat(caller.player_id(), seat).map_err(Error::from)?;
+        Ok(game.viewer(caller.player_id(), seat))
     }
 
     /// Puts `heartbeat` in each silence, and ends the stream at shutdown.
@@ -82,7 +89,9 @@ impl GameService for PublicApi {
         let (caller, request) = Caller::of(request);
         let (step, request_id) = setup::read_requested(&self.0, caller.signed_in()?, &request)?;
         let (id, game) = self.0.creation.create(ids::new_id(), step, request_id).await?;
-        let game = self.shown(&id, &game, Detail::write(request.include_legal_moves)).await;
+        let game = self
+            .shown(&id, &game, game.viewer(caller.player_id(), None), Detail::write(request.include_legal_moves))
+            .await;
         Ok(Response::new(CreateGameResponse { game: Some(game) }))
     }
 
@@ -90,8 +99,8 @@ impl GameService for PublicApi {
         let (caller, request) = Caller::of(request);
         let cached = self.0.log.cached(&request.game_id).await?;
         let game = self.0.referee.admit(&cached, caller.player_id(), &request.invite_code).await?;
-        let detail = Detail::read(request.include_legal_moves);
-        let shown = self.0.log.show(&request.game_id, &game, move |view| view.game(detail)).await;
+        let (viewer, detail) = (Self::viewer(&game, &caller, request.seat)?, Detail::read(request.include_legal_moves));
+        let shown = self.0.log.show(&request.game_id, &game, viewer, move |view| view.game(detail)).await;
         Ok(Response::new(GetGameResponse {
             presence: self.0.presence.show_to(&cached, &game, caller.player_id()).await,
             game: Some(self.0.names.filled(shown).await),
@@ -114,7 +123,9 @@ impl GameService for PublicApi {
 
     async fn make_move(&self, request: Request<MakeMoveRequest>) -> Reply<MakeMoveResponse> {
         let (stamp, (caller, request)) = (stamp_of(&request), Caller::of(request));
+        let seat = read_seat(request.seat)?;
         let action = Action::Move {
+            seat,
             // A missing number is stale like any other, and so the answer names the right one.
             number: request.move_number.try_into().unwrap_or(0),
             text: request.r#move,
@@ -127,9 +138,11 @@ impl GameService for PublicApi {
         let after = self.0.referee.command(&request.game_id, &command, stamp).await?;
         let game = match request.brief {
             true => None,
-            false => Some(
-                Box::pin(self.shown(&request.game_id, &after.game, Detail::write(request.include_legal_moves))).await,
-            ),
+            false => {
+                let (viewer, detail) =
+                    (after.game.viewer(caller.player_id(), seat), Detail::write(request.include_legal_moves));
+                Some(Box::pin(self.shown(&request.game_id, &after.game, viewer, detail)).await)
+            }
         };
         Ok(Response::new(MakeMoveResponse {
             game,
@@ -150,7 +163,7 @@ impl GameService for PublicApi {
         let (caller, request) = Caller::of(request);
         let watch = Watch {
             game_id: &request.game_id,
-            player_id: caller.player_id(),
+            reader: Reader { player_id: caller.player_id().map(str::to_owned), seat: read_seat(request.seat)? },
             invite_code: &request.invite_code,
             cursor: request.after_sequence.map(|after| read_number("afterSequence", after)).transpose()?,
             epoch: &request.epoch,
@@ -170,7 +183,7 @@ impl GameService for PublicApi {
 
     async fn join_game(&self, request: Request<JoinGameRequest>) -> Reply<JoinGameResponse> {
         let (caller, request) = Caller::of(request);
-        let seat = request.seat.map(|seat| read_number("seat", seat)).transpose()?;
+        let seat = read_seat(request.seat)?;
         let away = self.0.referee.hosts_away(&request.game_id, caller.signed_in()?).await?;
         let action = Action::Join { seat, invite_code: request.invite_code, away };
         let game =
@@ -219,7 +232,8 @@ impl GameService for PublicApi {
         let action = Action::ClaimDraw { with_move: (!request.r#move.is_empty()).then_some((number, request.r#move)) };
         let command = read_command(&caller, request.request_id, action)?;
         let after = self.0.referee.command(&request.game_id, &command, stamp).await?;
-        let game = self.shown(&request.game_id, &after.game, Detail::write(request.include_legal_moves)).await;
+        let viewer = after.game.viewer(caller.player_id(), None);
+        let game = self.shown(&request.game_id, &after.game, viewer, Detail::write(request.include_legal_moves)).await;
         Ok(Response::new(ClaimDrawResponse { game: Some(game) }))
     }
 
@@ -275,12 +289,9 @@ impl GameService for PublicApi {
         let id = &request.game_id;
         let game =
             self.0.referee.admit(&self.0.log.cached(id).await?, caller.player_id(), &request.invite_code).await?;
-        let game_type = game.game_type();
-        Ok(Response::new(ExportGameResponse {
-            text: self.0.exports.of_game(id, &game).await?,
-            media_type: record::media_type(game_type).to_owned(),
-            file_name: format!("{}-{id}.{}", game_type.name(), record::extension(game_type)),
-        }))
+        let viewer = Self::viewer(&game, &caller, request.seat)?;
+        let File { text, media_type, file_name } = self.0.exports.of_game(id, &game, viewer).await?;
+        Ok(Response::new(ExportGameResponse { text, media_type, file_name }))
     }
 
     async fn import_games(&self, request: Request<ImportGamesRequest>) -> Reply<ImportGamesResponse> {

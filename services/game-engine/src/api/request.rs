@@ -115,6 +115,10 @@ pub fn read_number<T: TryFrom<i32>>(field: &str, number: i32) -> Result<T, Statu
     number.try_into().map_err(|_| invalid_field(field, "must not be negative"))
 }
 
+pub fn read_seat(seat: Option<i32>) -> Result<Option<usize>, Status> {
+    seat.map(|seat| read_number("seat", seat)).transpose()
+}
+
 pub fn read_bot_action(action: Option<make_bot_move_request::Action>) -> Result<BotAction, Status> {
     use make_bot_move_request::Action::{AcceptDraw, ClaimDraw, Move};
     Ok(match action.ok_or_else(|| invalid_field("action", "is missing"))? {

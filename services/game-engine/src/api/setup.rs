@@ -6,7 +6,7 @@ use turnhall_proto::internal::v1::ArrangedGame;
 use turnhall_proto::v1::CreateGameRequest;
 use turnhall_runtime::auth::invite_code;
 use turnhall_runtime::error::invalid_field;
-use turnhall_runtime::{ids, wire};
+use turnhall_runtime::{ids, options, wire};
 
 use super::request::{read_arranged_seat, read_requested_seats, read_timeout};
 use crate::engine::Engine;
@@ -37,6 +37,7 @@ pub fn read_requested(
             ..usual
         },
         rated: request.rated,
+        options: options::read(&game_type, request.options.as_ref(), request.rated)?.or(setup.options),
         creator: Some(creator.to_owned()),
         invite_code: invite_code(request.private)?,
         ..setup
@@ -51,7 +52,8 @@ pub fn read_arranged(engine: &Engine, arranged: &ArrangedGame) -> Result<Step, S
     let seats = arranged.seats.iter().map(read_arranged_seat).collect::<Result<_, _>>()?;
     let setup = Setup::new(&game_type.start(), seats);
     let timing = engine.settings.timing(wire::read_time_control(arranged.time_control)?, &setup);
-    let mut setup = Setup { timing, rated: arranged.rated, ..setup };
+    let options = options::read(&game_type, arranged.options.as_ref(), arranged.rated)?.or(setup.options);
+    let mut setup = Setup { timing, options, rated: arranged.rated, ..setup };
     if !arranged.tournament_id.is_empty() {
         setup = in_tournament(setup, arranged)?;
     }

@@ -67,7 +67,7 @@ fn refusal(refusal: Refusal) -> Status {
         Refusal::UnderWay | Refusal::CannotOffer(_) => Reason::OfferNotAllowed,
         Refusal::Pestering(_) => Reason::TooManyOffers,
         Refusal::NoDrawToClaim => Reason::NoDrawToClaim,
-        Refusal::UndoNotAllowed => Reason::UndoNotAllowed,
+        Refusal::UndoNotAllowed | Refusal::UndoWouldReveal => Reason::UndoNotAllowed,
         Refusal::NothingToUndo(_) => Reason::NothingToUndo,
         Refusal::NothingToRedo(_) => Reason::NothingToRedo,
         Refusal::TooManyInterludes => Reason::GameTooLong,

@@ -81,8 +81,8 @@ impl Filter<'_> {
 
     /// Only a game's log says whose turn it is.
     pub fn passes(&self, game: &v1::Game) -> bool {
-        let mover = usize::try_from(game.turn).ok().and_then(|turn| game.seats.get(turn));
-        !self.callers_turn || mover.is_some_and(|seat| Some(seat.player_id.as_str()) == self.caller)
+        let mut movers = game.movers.iter().filter_map(|&seat| game.seats.get(usize::try_from(seat).ok()?));
+        !self.callers_turn || movers.any(|seat| seat.bot.is_empty() && Some(seat.player_id.as_str()) == self.caller)
     }
 
     /// On a row of `games`, each after `AND`.

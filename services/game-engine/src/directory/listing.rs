@@ -45,7 +45,9 @@ impl Listing {
 
         let listed: Vec<String> = rows.iter().map(|(id, _)| id.clone()).collect();
         let mut previews = if summary { self.previews.get(listed.iter()).await } else { Default::default() };
-        let read = |(id, sequence): (String, i64)| contained(self.read(previews.remove(&id), id, sequence, summary));
+        let read = |(id, sequence): (String, i64)| {
+            contained(self.read(previews.remove(&id), id, sequence, filter.caller, summary))
+        };
         let mut reads = stream::iter(rows).map(read).buffered(CONCURRENT_READS);
         let (mut games, mut bytes, mut passed) = (Vec::new(), 0, 0_usize);
         while bytes < FULL_PAGE
@@ -81,6 +83,7 @@ impl Listing {
         preview: Option<v1::Game>,
         id: String,
         sequence: i64,
+        caller: Option<&str>,
         summary: bool,
     ) -> Result<v1::Game, Error> {
         // One that is ahead of the log may be from a copy of this deployment.
@@ -92,6 +95,6 @@ impl Listing {
             self.previews.put(&id, game.clone());
         }
         let detail = if summary { Detail::default() } else { Detail::read(false) };
-        Ok(self.log.show(&id, &game, move |view| view.game(detail)).await)
+        Ok(self.log.show(&id, &game, game.viewer(caller, None), move |view| view.game(detail)).await)
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use turnhall_domain::game::Game;
+use turnhall_domain::game::{Game, Viewer};
 use turnhall_domain::time::Moment;
-use turnhall_proto::internal::v1::BotJob;
+use turnhall_proto::internal::v1::{BotJob, BotObservation};
 use turnhall_runtime::wire;
 
 use crate::view::View;
@@ -30,15 +30,20 @@ impl BotTerms {
     /// The job, if the game is waiting for a bot. Its time runs from `asked`.
     pub fn job(&self, id: &str, game: &Game, asked: Moment) -> Option<BotJob> {
         let duty = game.bot_duty()?;
-        let (start_position, moves) = View::new(id, &self.epoch, game).line_of_play();
+        let observation = game.game_type().is_general().then(|| game.bot_observation()).flatten();
+        let (start_position, moves) = match observation {
+            Some(_) => Default::default(),
+            None => View::new(id, &self.epoch, game, Viewer::SPECTATOR).line_of_play(),
+        };
         let time = game.bot_time(duty, self.think_time, asked);
         let (time, bot_only) = (time - COMMIT_TIME.min(time / 4), game.is_bot_only());
         Some(BotJob {
             game_id: id.to_owned(),
-            sequence: wire::count(game.sequence()),
+            sequence: wire::count(duty.sequence),
             game_type: game.game_type().name().to_owned(),
             start_position,
             moves,
+            observation: observation.map(|it| BotObservation { view: it.view, legal_moves: it.legal_moves }),
             level: duty.level.name().to_owned(),
             deadline: Some(wire::timestamp(asked + time)),
             traceparent: String::new(),

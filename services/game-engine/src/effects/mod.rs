@@ -10,7 +10,7 @@ mod row;
 pub use bots::BotTerms;
 pub use members::{ANY_OPPONENT, Category, Member};
 pub use row::{GameRow, earliest, latest_check, state_name};
-use turnhall_domain::game::{EventKind, Game, Step};
+use turnhall_domain::game::{BotDuty, EventKind, Game, Step};
 use turnhall_proto::internal::v1::BotJob;
 use turnhall_store::outbox::Message;
 
@@ -30,8 +30,8 @@ pub struct Effects {
     /// For the ratings.
     pub result: Option<Message>,
     pub bot_job: Option<Box<BotJob>>,
-    /// Whether a bot may be searching the game as it was before the step.
-    pub interrupts_bot: bool,
+    /// The sequence of a job that a bot may be searching, and whose answer is no longer wanted.
+    pub outdated_job: Option<u32>,
     pub changes_lobby: bool,
 }
 
@@ -39,7 +39,10 @@ pub struct Effects {
 pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms) -> Effects {
     let Step { event, game } = step;
     let (members, leavers) = members::changes(before, step);
-    let is_move = matches!(event.kind, EventKind::Moved { .. });
+    let moved = game.plies().last().map(|ply| ply.seat).filter(|_| matches!(event.kind, EventKind::Moved { .. }));
+    let (earlier_duty, duty) = (before.and_then(Game::bot_duty), game.bot_duty());
+    let is_dropped =
+        |earlier: &BotDuty| Some(*earlier) != duty && (earlier.draw_offer.is_some() || moved != Some(earlier.seat));
     Effects {
         row: row::after(before, step, bots),
         members,
@@ -47,9 +50,8 @@ pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms) ->
         notices: notices::of_step(id, before, step),
         report: results::for_tournament(id, step),
         result: results::for_ratings(id, step),
-        bot_job: bots.job(id, game, event.time).map(Box::new),
-        // While a bot is to move, only that bot can have moved.
-        interrupts_bot: before.and_then(Game::bot_duty).is_some_and(|duty| duty.draw_offer.is_some() || !is_move),
+        bot_job: (duty != earlier_duty).then(|| bots.job(id, game, event.time)).flatten().map(Box::new),
+        outdated_job: earlier_duty.filter(is_dropped).map(|earlier| earlier.sequence),
         changes_lobby: game.is_in_lobby() || before.is_some_and(Game::is_in_lobby),
     }
 }

@@ -1,5 +1,7 @@
 //! Notices, which tell players of what they may not be watching.
 
+use std::collections::BTreeSet;
+
 use prost::Message as _;
 use turnhall_domain::game::{DELETED, EXPIRED, Effect, EventKind, Game, Occupant, Phase, Step};
 use turnhall_proto::internal::v1::{GameMoment, Notice};
@@ -79,11 +81,10 @@ fn drafts<'a>(before: Option<&'a Game>, step @ Step { event, game }: &'a Step) -
         let is_news = !setup.is_practice() && result.reason != DELETED;
         drafts.push(Draft::new("game-over", game.members().filter(|_| is_news), None));
     } else if setup.timing.is_slow() && !setup.is_solo() {
-        let waits_for = |game: &'a Game| game.mover().filter(|_| game.phase() == Phase::Active);
-        let (earlier, now) = (before.and_then(waits_for), waits_for(game));
-        if earlier != now {
-            drafts.extend([Draft::new(ANSWERED, earlier, None), Draft::new("your-turn", now, None)]);
-        }
+        let waits_for = |game: &'a Game| game.moving_players().filter(|_| game.phase() == Phase::Active).collect();
+        let (earlier, now): (BTreeSet<_>, _) = (before.map(waits_for).unwrap_or_default(), waits_for(game));
+        drafts.push(Draft::new(ANSWERED, earlier.difference(&now).copied(), None));
+        drafts.push(Draft::new("your-turn", now.difference(&earlier).copied(), None));
     }
     drafts
 }

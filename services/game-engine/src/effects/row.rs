@@ -30,7 +30,7 @@ pub fn earliest(moments: [Option<Moment>; 3]) -> Moment {
 
 /// A move leaves the row alone if the game goes on, and the sweep is sure to come in time for its new deadlines.
 pub(super) fn after(before: Option<&Game>, Step { event, game }: &Step, bots: &BotTerms) -> Option<GameRow> {
-    let check_at = latest_check(game, event.time, bots);
+    let check_at = if game.has_idle_mover() { event.time } else { latest_check(game, event.time, bots) };
     let is_plain = matches!(event.kind, EventKind::Moved { .. })
         && game.phase() == Phase::Active
         && before.is_some_and(|before| latest_check(before, event.time, bots) <= check_at);
@@ -44,7 +44,7 @@ pub(super) fn after(before: Option<&Game>, Step { event, game }: &Step, bots: &B
 
 /// The latest time for which the sweep may plan its next visit, if it sees the game at `now`.
 pub fn latest_check(game: &Game, now: Moment, bots: &BotTerms) -> Moment {
-    // The mover may go away at once.
-    let absence = game.absence_deadline(|_| now, &Uptime::default());
+    // A mover may go away at once.
+    let absence = game.next_absence(|_| now, &Uptime::default()).map(|(deadline, _)| deadline);
     earliest([game.next_deadline(), bots.overdue_at(game, now), absence])
 }

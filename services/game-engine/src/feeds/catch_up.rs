@@ -6,12 +6,14 @@ use turnhall_proto::v1::GameEvent;
 
 use crate::error::Error;
 use crate::log::{CachedGame, Log};
+use crate::view::Reader;
 
 pub const EVENTS_IN_A_PAGE: u32 = 32;
 
 pub struct CatchUp {
     cursor: u32,
     last: u32,
+    reader: Reader,
     legal_moves: bool,
     /// Whether it is more than a page, which is more than a player who reconnects has missed.
     pub is_backlog: bool,
@@ -21,9 +23,9 @@ pub struct CatchUp {
 
 impl CatchUp {
     /// The events after `cursor`, up to `last`.
-    pub fn new(cached: &CachedGame, cursor: u32, last: u32, legal_moves: bool) -> Self {
+    pub fn new(cached: &CachedGame, cursor: u32, last: u32, reader: Reader, legal_moves: bool) -> Self {
         let folded = cached.checkpoint(cursor).filter(|_| cursor < last).map(|game| Box::new(Game::clone(&game)));
-        Self { cursor, last, legal_moves, is_backlog: last - cursor > EVENTS_IN_A_PAGE, folded }
+        Self { cursor, last, reader, legal_moves, is_backlog: last - cursor > EVENTS_IN_A_PAGE, folded }
     }
 
     pub fn is_done(&self) -> bool {
@@ -40,7 +42,7 @@ impl CatchUp {
         self.cursor = self.last.min(after + EVENTS_IN_A_PAGE);
         let visit = |event: &Event, game: &Game| {
             if game.sequence() > after {
-                page.push(log.view(id, game).event(event, self.legal_moves));
+                page.push(log.view(id, game, self.reader.viewer(game)).event(event, self.legal_moves));
             }
         };
         let game = log.fold(id, folded.map(|game| *game), self.cursor, visit).await?;

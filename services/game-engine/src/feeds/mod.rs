@@ -11,7 +11,7 @@ pub use broadcasts::Broadcasts;
 use catch_up::CatchUp;
 use futures_util::Stream;
 pub use shared_event::Message;
-use shared_event::SharedEvent;
+use shared_event::{Form, SharedEvent};
 use tokio::sync::Semaphore;
 use turnhall_domain::game::EventKind;
 use turnhall_proto::v1::GameEvent;
@@ -24,7 +24,7 @@ use crate::metrics::Metrics;
 use crate::names::Names;
 use crate::presence::{Presence, Visit};
 use crate::referee::Referee;
-use crate::view::Detail;
+use crate::view::{Detail, Reader};
 
 /// Reading a backlog, and sending it on, happens after the gateway has let a stream in. Without a bound of its own, a
 /// crowd that asks for whole games or chats would take every connection and every core.
@@ -33,7 +33,7 @@ pub const CONCURRENT_BACKLOGS: usize = 2;
 /// What a watcher asks for.
 pub struct Watch<'a> {
     pub game_id: &'a str,
-    pub player_id: Option<&'a str>,
+    pub reader: Reader,
     pub invite_code: &'a str,
     /// The last event that the watcher has.
     pub cursor: Option<u32>,
@@ -57,11 +57,11 @@ pub struct Feeds {
 impl Feeds {
     pub async fn watch(
         self: &Arc<Self>,
-        Watch { game_id, player_id, invite_code, cursor, epoch, legal_moves }: Watch<'_>,
+        Watch { game_id, reader, invite_code, cursor, epoch, legal_moves }: Watch<'_>,
     ) -> Result<impl Stream<Item = Result<Message, Error>> + use<>, Error> {
         let following = self.followed.follow(game_id).await?;
-        let cached = &following.cached;
-        self.referee.admit(cached, player_id, invite_code).await?;
+        let (cached, player_id) = (&following.cached, reader.player_id.as_deref());
+        self.referee.admit(cached, player_id, invite_code).await?.admit_to_seat(player_id, reader.seat)?;
         let mut visit = self.presence.open_stream(cached, player_id);
         let (game, mut feed, broadcast) = self.broadcasts.join(cached, player_id);
         if cached.is_deleted() {
@@ -71,10 +71,12 @@ impl Feeds {
         // A cursor from another epoch, or past the end of the log, is from before a restore.
         let same_epoch = epoch.is_empty() || *epoch == **self.log.epoch();
         let cursor = cursor.filter(|&cursor| same_epoch && cursor <= game.sequence());
-        let mut catch_up = CatchUp::new(cached, cursor.unwrap_or(game.sequence()), game.sequence(), legal_moves);
+        let mut catch_up =
+            CatchUp::new(cached, cursor.unwrap_or(game.sequence()), game.sequence(), reader.clone(), legal_moves);
         let mut page = match cursor {
             None => {
-                let snapshot = self.log.show(game_id, &game, move |view| view.game(Detail::read(legal_moves))).await;
+                let (viewer, detail) = (reader.viewer(&game), Detail::read(legal_moves));
+                let snapshot = self.log.show(game_id, &game, viewer, move |view| view.game(detail)).await;
                 vec![Update::Game(self.names.filled(snapshot).await)]
             }
             Some(_) if catch_up.is_backlog => Vec::new(),
@@ -106,7 +108,8 @@ impl Feeds {
                 let message = match event {
                     Some(event) => {
                         feeds.note_delivery(&event, &visit);
-                        Some(feeds.message(cached, event, legal_moves).await)
+                        let form = Form { viewer: reader.viewer(&event.game), legal_moves };
+                        Some(feeds.message(cached, event, form).await)
                     }
                     None => {
                         let shown = visit.shown.borrow_and_update().clone();
@@ -126,12 +129,12 @@ impl Feeds {
         Message::Own(Box::new(update), self.clock.now())
     }
 
-    async fn message(&self, cached: &CachedGame, event: Arc<SharedEvent>, legal_moves: bool) -> Message {
+    async fn message(&self, cached: &CachedGame, event: Arc<SharedEvent>, form: Form) -> Message {
         // The log has no name for someone who joins.
         if matches!(event.event.kind, EventKind::Joined { .. }) {
-            return Box::pin(async { self.own(self.named(cached, event.shown(legal_moves)).await) }).await;
+            return Box::pin(async { self.own(self.named(cached, event.shown(form)).await) }).await;
         }
-        Message::Shared { event, legal_moves }
+        Message::Shared(event, form)
     }
 
     async fn next_page(&self, catch_up: &mut CatchUp, cached: &CachedGame) -> Result<Vec<Update>, Error> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parking_lot::Mutex;
-use turnhall_domain::game::{Event, Game};
+use turnhall_domain::game::{Event, Game, Viewer};
 use turnhall_domain::time::Moment;
 use turnhall_proto::server::LARGE_REPLY;
 use turnhall_proto::v1::watch_game_response::Update;
@@ -14,11 +14,11 @@ use turnhall_runtime::wire;
 
 use crate::view::View;
 
-/// All that makes one watcher's bytes differ from another's.
+/// All that makes one watcher's message differ from another's.
 #[derive(Clone, Copy, PartialEq)]
-struct Form {
-    legal_moves: bool,
-    format: Format,
+pub struct Form {
+    pub viewer: Viewer,
+    pub legal_moves: bool,
 }
 
 /// The log that an event is from.
@@ -33,7 +33,7 @@ pub struct SharedEvent {
     pub game: Arc<Game>,
     source: Arc<Source>,
     server_time: Moment,
-    encodings: Mutex<Vec<(Form, Bytes)>>,
+    encodings: Mutex<Vec<((Form, Format), Bytes)>>,
 }
 
 impl SharedEvent {
@@ -41,17 +41,17 @@ impl SharedEvent {
         Arc::new(Self { event, game, source, server_time, encodings: Mutex::default() })
     }
 
-    pub fn shown(&self, legal_moves: bool) -> GameEvent {
-        View::new(&self.source.game_id, &self.source.epoch, &self.game).event(&self.event, legal_moves)
+    pub fn shown(&self, Form { viewer, legal_moves }: Form) -> GameEvent {
+        View::new(&self.source.game_id, &self.source.epoch, &self.game, viewer).event(&self.event, legal_moves)
     }
 
-    fn encoded(&self, form: Form) -> Bytes {
+    fn encoded(&self, form: Form, format: Format) -> Bytes {
         let mut encodings = self.encodings.lock();
-        if let Some((_, bytes)) = encodings.iter().find(|(known, _)| *known == form) {
+        if let Some((_, bytes)) = encodings.iter().find(|(known, _)| *known == (form, format)) {
             return bytes.clone();
         }
-        let bytes = response(Update::Event(self.shown(form.legal_moves)), self.server_time).encoded(form.format);
-        encodings.push((form, bytes.clone()));
+        let bytes = response(Update::Event(self.shown(form)), self.server_time).encoded(format);
+        encodings.push(((form, format), bytes.clone()));
         bytes
     }
 }
@@ -59,10 +59,7 @@ impl SharedEvent {
 /// One message of a watcher's stream.
 #[derive(Clone)]
 pub enum Message {
-    Shared {
-        event: Arc<SharedEvent>,
-        legal_moves: bool,
-    },
+    Shared(Arc<SharedEvent>, Form),
     /// Made for this watcher alone, at this time.
     Own(Box<Update>, Moment),
 }
@@ -74,7 +71,7 @@ impl Encode for Message {
 
     fn encoded(&self, format: Format) -> Bytes {
         match self {
-            Self::Shared { event, legal_moves } => event.encoded(Form { legal_moves: *legal_moves, format }),
+            Self::Shared(event, form) => event.encoded(*form, format),
             Self::Own(update, time) => response(Update::clone(update), *time).encoded(format),
         }
     }

@@ -20,7 +20,7 @@ pub use followed::Followed;
 pub use outboxes::Outboxes;
 pub use previews::Previews;
 use quick_cache::sync::Cache;
-use turnhall_domain::game::{Event, Game, LogError};
+use turnhall_domain::game::{Event, Game, LogError, Viewer};
 use turnhall_domain::rules::Registry;
 use turnhall_domain::time::Moment;
 use turnhall_proto::off_thread;
@@ -77,8 +77,8 @@ impl Log {
         &self.epoch
     }
 
-    pub fn view<'a>(&'a self, id: &'a str, game: &'a Game) -> View<'a> {
-        View::new(id, &self.epoch, game)
+    pub fn view<'a>(&'a self, id: &'a str, game: &'a Game, viewer: Viewer) -> View<'a> {
+        View::new(id, &self.epoch, game, viewer)
     }
 
     /// Makes something of a whole game's view, which for a long game is done on another thread.
@@ -86,10 +86,11 @@ impl Log {
         &self,
         id: &str,
         game: &Arc<Game>,
+        viewer: Viewer,
         make: impl FnOnce(View) -> T + Send + 'static,
     ) -> T {
         let (id, epoch, game) = (id.to_owned(), self.epoch.clone(), game.clone());
-        off_thread(game.plies().len() > LONG_GAME, move || make(View::new(&id, &epoch, &game))).await
+        off_thread(game.plies().len() > LONG_GAME, move || make(View::new(&id, &epoch, &game, viewer))).await
     }
 
     /// Returns once the append is on disk, or has lost. `then` runs before that, even if the caller stops waiting.

@@ -10,7 +10,7 @@ use futures_util::future::try_join_all;
 use parking_lot::Mutex;
 use prost::Message;
 use redis::{RedisError, Script};
-use turnhall_domain::game::Game;
+use turnhall_domain::game::{Game, Viewer};
 use turnhall_proto::v1;
 use turnhall_store::StoreError;
 use turnhall_store::live::{Connection, Redis};
@@ -37,9 +37,9 @@ impl Previews {
         Arc::new(Self { redis, epoch, unwritten: Mutex::default() })
     }
 
-    /// Queues a committed state for the next [`Self::flush`].
+    /// Queues a committed state for the next [`Self::flush`]. A general game has none, since its viewers differ.
     pub fn put(&self, id: &str, game: Arc<Game>) {
-        if self.redis.is_none() {
+        if self.redis.is_none() || game.game_type().is_general() {
             return;
         }
         let mut unwritten = self.unwritten.lock();
@@ -52,7 +52,9 @@ impl Previews {
         let unwritten: Vec<_> = self.unwritten.lock().drain().collect();
         let Some((redis, connection)) = self.connection() else { return Ok(()) };
         for games in unwritten.chunks(LARGEST_WRITE) {
-            let summaries = games.iter().map(|(id, game)| View::new(id, &self.epoch, game).game(Detail::default()));
+            let summaries = games
+                .iter()
+                .map(|(id, game)| View::new(id, &self.epoch, game, Viewer::SPECTATOR).game(Detail::default()));
             let groups = connection.by_slot(summaries.map(|summary| (key(redis, &summary.id), summary)));
             let written = try_join_all(groups.into_iter().map(|group| self.write(connection.clone(), group))).await;
             Redis::unless_logged(written.map(drop).map_err(StoreError::from))?;

@@ -36,8 +36,7 @@ impl Attendance {
     pub fn shown(&self, game: &Game, uptime: &Uptime, now: Moment) -> v1::Presence {
         let seat = |(index, occupant): (usize, &Occupant)| match occupant.player() {
             Some(player) if !self.is_present(player, now) => {
-                let is_mover = index == game.position().turn();
-                let forfeit_time = game.absence_deadline(|_| self.held_from(player, now), uptime).filter(|_| is_mover);
+                let forfeit_time = game.absence_deadline(index, |_| self.held_from(player, now), uptime);
                 v1::SeatPresence { present: false, forfeit_time: forfeit_time.map(wire::timestamp) }
             }
             _ => v1::SeatPresence {

@@ -87,7 +87,7 @@ impl Referee {
         let asked = OnceLock::new();
         let decide = |game: &Game, now| {
             // Nobody waits for a bot-only game, so its turns are never late.
-            if game.sequence() == sequence && !game.is_bot_only() {
+            if game.bot_duty().is_some_and(|duty| duty.sequence == sequence) && !game.is_bot_only() {
                 asked.get_or_init(|| game.last_event_time());
             }
             game.as_of_search(search_time, now).as_ref().unwrap_or(game).decide_bot_action(sequence, action, now)
@@ -145,7 +145,8 @@ impl Referee {
         decide: impl Fn(&Game, Moment) -> Result<Option<Step>, Refusal>,
     ) -> Result<Ruling, Error> {
         let lock = Arc::new(cached.command_lock.clone().lock_owned().await);
-        for _ in 0..MOST_ATTEMPTS {
+        // Each mover may be owed a credit, and then be too late.
+        for _ in 0..MOST_ATTEMPTS + 2 * cached.game().seats().len() {
             // The next turn begins now, and not when this command arrived.
             let (game, now) = (cached.game(), self.clock.now());
             if let Some(step) = self.due(&game, arrival, now)? {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use turnhall_domain::game::{Effect, Game, Refusal, Step};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::rules::{GameType, Registry};
+use turnhall_runtime::options;
 use turnhall_runtime::telemetry::{Span, TraceContext};
 use turnhall_store::live::Bus;
 
@@ -42,8 +43,8 @@ impl Publisher {
         let mut rematch = None;
         if let Some(Effect::Rematch { game_id }) = step.event.effect() {
             let played = before.game_type();
-            let newest = self.registry.resolve(played.name()).unwrap_or_else(|_| played.clone());
-            let first = step.game.rematch(&cached.id, &newest, step.event.time)?;
+            let newest = self.registry.resolve(played.name()).ok().filter(|newest| can_repeat(newest, before));
+            let first = step.game.rematch(&cached.id, newest.as_ref().unwrap_or(played), step.event.time)?;
             rematch = Some(Box::new(self.first(game_id.clone(), first)));
         }
         Ok(Append { rematch, ..self.append(cached, Some(before), step) })
@@ -96,8 +97,8 @@ impl Publisher {
         if sequence > 1 {
             self.followed.announce(id, sequence);
         }
-        if effects.interrupts_bot {
-            self.bots.call_off(id, sequence - 1);
+        if let Some(asked) = effects.outdated_job {
+            self.bots.call_off(id, asked);
         }
         if let Some(job) = &effects.bot_job {
             self.bots.ask(job);
@@ -120,4 +121,12 @@ impl Publisher {
             self.publish(rematch);
         }
     }
+}
+
+/// Whether newer rules still allow a game's seats and options.
+fn can_repeat(rules: &GameType, game: &Game) -> bool {
+    let fit = |asked: &_| options::check(rules, &rules.with_default_options(Clone::clone(asked))).is_ok();
+    rules.is_general() == game.game_type().is_general()
+        && rules.sides().len() == game.seats().len()
+        && game.setup().options.as_ref().is_none_or(fit)
 }

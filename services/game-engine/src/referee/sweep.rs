@@ -89,17 +89,17 @@ impl Sweep {
     ) -> Result<(Arc<Game>, Option<Moment>), Error> {
         let referee = &self.referee;
         let (now, uptime) = (referee.clock.now(), referee.pulse.uptime());
-        if game.absence_deadline(|_| now, &uptime).is_none() {
+        if game.next_absence(|_| now, &uptime).is_none() {
             return Ok((game, None));
         }
         // While nobody can tell who is there, nobody forfeits.
         let Ok(attendance) = referee.presence.attendance(cached).await else { return Ok((game, Some(now + SETBACK))) };
         // Someone who is here may leave at once, however long their lease.
         let last_seen = |player: &str| attendance.held_from(player, now);
-        if game.absence_deadline(last_seen, &uptime).is_some_and(|deadline| deadline <= now) {
+        if game.next_absence(last_seen, &uptime).is_some_and(|(deadline, _)| deadline <= now) {
             game = referee.rule_on(cached, None, |game, _| game.absence(last_seen, &uptime, now)).await?.game;
         }
-        let next = game.absence_deadline(last_seen, &uptime);
+        let next = game.next_absence(last_seen, &uptime).map(|(deadline, _)| deadline);
         Ok((game, next))
     }
 

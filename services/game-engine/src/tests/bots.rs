@@ -6,9 +6,11 @@ use std::time::Duration;
 use prost::Message;
 use turnhall_proto::internal::v1::OutdatedBotJob;
 use turnhall_proto::internal::v1::make_bot_move_request::Action;
+use turnhall_proto::v1::game_service_server::GameService;
+use turnhall_proto::v1::{CreateGameRequest, SeatRequest};
 use turnhall_runtime::{Reason, wire};
 use turnhall_store::live::OUTDATED_BOT_JOBS;
-use turnhall_testkit::{Stores, on_both_back_ends, refusal};
+use turnhall_testkit::{Stores, from_player, on_both_back_ends, refusal};
 
 use super::rig::{Replica, THINK_TIME};
 
@@ -20,6 +22,7 @@ on_both_back_ends!(
     a_late_or_repeated_answer_is_ignored,
     a_sweep_asks_every_overdue_bot_of_a_backlog,
     an_offer_of_a_draw_is_asked_again_like_a_move,
+    a_job_has_only_its_seats_cards_and_outlasts_another_movers_move,
 );
 
 async fn sweep_together([one, other]: &[Replica; 2]) -> Vec<i32> {
@@ -109,4 +112,23 @@ async fn a_job_leaves_time_to_commit_and_is_called_off_by_any_event_but_the_bots
     engine.make_move(&id, "ann", 2, "a1").await.unwrap();
     engine.resign(&id, "ann").await.unwrap();
     assert_eq!(outdated.try_iter().collect::<Vec<_>>(), [3]);
+}
+
+async fn a_job_has_only_its_seats_cards_and_outlasts_another_movers_move(stores: Stores) {
+    let [one, other] = Replica::linked(&stores).await;
+    let mut seats = vec![SeatRequest { bot: "easy".into(), ..Default::default() }; 4];
+    seats[0] = SeatRequest { player_id: "me".into(), ..Default::default() };
+    let request =
+        CreateGameRequest { game_type: "hearts".into(), seats, include_legal_moves: true, ..Default::default() };
+    let game = one.public().create_game(from_player("ann", request)).await.unwrap().into_inner().game.unwrap();
+    let first = one.jobs().await.remove(0);
+    one.make_move(&game.id, "ann", 1, &game.legal_moves[0]).await.unwrap();
+    assert!(one.jobs().await.is_empty());
+
+    let hand = first.observation.clone().unwrap().legal_moves;
+    assert!(other.answer(&first, &hand[0]).await.unwrap());
+    let second = other.jobs().await.remove(0);
+    assert_eq!((second.seat, second.sequence, second.moves.len()), (1, 3, 0));
+    let view = second.observation.unwrap().view;
+    assert_eq!([hand, game.legal_moves].map(|cards| cards.iter().filter(|card| view.contains(*card)).count()), [13, 0]);
 }

@@ -61,7 +61,7 @@ impl Stored {
     }
 
     fn is_listed_by(&self, filter: &Filter) -> bool {
-        let has = |player: &str| self.players.iter().any(|&it| it == player);
+        let has = |player: &str| self.players.contains(&player);
         let is_idle_import = self.imported && self.study && self.phase != Phase::Finished;
         [filter.player, filter.opponent].into_iter().all(|player| player.is_empty() || has(player))
             && (!self.private || (!filter.player.is_empty() && filter.caller.is_some_and(has)))

@@ -1,7 +1,9 @@
-use turnhall_domain::game::{Game, Occupant, Phase, Seat};
+use turnhall_domain::game::{Game, Occupant, Phase, Seat, SeenMove};
 use turnhall_domain::rules::GameType;
 use turnhall_proto::v1;
-use turnhall_runtime::wire;
+use turnhall_runtime::{options, wire};
+
+use super::View;
 
 /// Which of a game's bulky fields to fill in.
 #[derive(Clone, Copy, Default)]
@@ -29,11 +31,15 @@ pub fn game_type(game_type: &GameType) -> v1::GameType {
         sides: game_type.sides().to_vec(),
         start_position: game_type.start().text(),
         rating_pool: wire::rating_pool(game_type),
+        min_seats: wire::count(*game_type.seat_range().start()),
+        max_seats: wire::count(*game_type.seat_range().end()),
+        options_schema: game_type.options_schema().map(options::to_struct),
+        has_secrets: game_type.has_secrets(),
     }
 }
 
-pub(super) fn game(id: &str, epoch: &str, game: &Game, detail: Detail) -> v1::Game {
-    let (setup, position) = (game.setup(), game.position());
+pub(super) fn game(view: View, detail: Detail) -> v1::Game {
+    let (View { id, epoch, game, seen }, setup) = (view, view.game.setup());
     v1::Game {
         id: id.to_owned(),
         game_type: setup.game_type.clone(),
@@ -41,13 +47,15 @@ pub(super) fn game(id: &str, epoch: &str, game: &Game, detail: Detail) -> v1::Ga
         sequence: wire::count(game.sequence()),
         epoch: epoch.to_owned(),
         seats: game.seats().iter().enumerate().map(|(index, occupied)| seat(game, index, occupied)).collect(),
-        turn: wire::count(position.turn()),
-        moves: move_texts(game),
-        position: position.text(),
+        turn: wire::count(game.turn()),
+        movers: movers(game),
+        moves: move_texts(view),
+        position: seen.position(),
+        options: setup.options.as_ref().map(options::to_struct),
         start_position: setup.start_position.clone().unwrap_or_default(),
-        legal_moves: if detail.legal_moves { playable_moves(game) } else { Vec::new() },
-        last_move: last_moves(game, 1).pop(),
-        history: last_moves(game, if detail.history { usize::MAX } else { 0 }),
+        legal_moves: if detail.legal_moves { seen.legal_moves() } else { Vec::new() },
+        last_move: last_moves(view, 1).pop(),
+        history: last_moves(view, if detail.history { usize::MAX } else { 0 }),
         result: result(game),
         rated: setup.rated,
         rating_pool: wire::rating_pool(game.game_type()),
@@ -71,24 +79,25 @@ pub(super) fn game(id: &str, epoch: &str, game: &Game, detail: Detail) -> v1::Ga
     }
 }
 
-pub(super) fn playable_moves(game: &Game) -> Vec<String> {
-    if game.phase() == Phase::Active { game.position().legal_moves() } else { Vec::new() }
+pub(super) fn movers(game: &Game) -> Vec<i32> {
+    game.movers().map(wire::count).collect()
 }
 
-pub(super) fn move_texts(game: &Game) -> Vec<String> {
-    game.plies().iter().map(|ply| ply.text.clone()).collect()
+pub(super) fn move_texts(View { game, seen, .. }: View) -> Vec<String> {
+    game.plies().iter().map(|ply| seen.ply(ply).text.to_owned()).collect()
 }
 
 /// At most `count` moves, ending with the last.
-pub(super) fn last_moves(game: &Game, count: usize) -> Vec<v1::Move> {
+pub(super) fn last_moves(View { game, seen, .. }: View, count: usize) -> Vec<v1::Move> {
     let numbered = game.plies().iter().enumerate().skip(game.plies().len().saturating_sub(count));
     numbered
         .map(|(index, ply)| {
-            let details = ply.details.clone();
+            let SeenMove { text, details } = seen.ply(ply);
+            let details = details.cloned().unwrap_or_default();
             v1::Move {
                 number: wire::count(index + 1),
                 seat: wire::count(ply.seat),
-                r#move: ply.text.clone(),
+                r#move: text.to_owned(),
                 notation: details.notation,
                 piece: details.piece,
                 captured: details.captured,
@@ -103,7 +112,7 @@ pub(super) fn last_moves(game: &Game, count: usize) -> Vec<v1::Move> {
 
 pub(super) fn result(game: &Game) -> Option<v1::GameResult> {
     let outcome = game.ending()?.outcome.clone();
-    Some(v1::GameResult { scores: outcome.scores, reason: outcome.reason })
+    Some(v1::GameResult { scores: outcome.scores, reason: outcome.reason, points: outcome.points })
 }
 
 pub(super) fn clock(game: &Game) -> Option<v1::Clock> {
@@ -111,6 +120,12 @@ pub(super) fn clock(game: &Game) -> Option<v1::Clock> {
     Some(v1::Clock {
         remaining: face.remaining.into_iter().map(wire::duration).collect(),
         running_since: face.running_since.map(wire::timestamp),
+        deadlines: face
+            .deadlines
+            .into_iter()
+            .map(|deadline| deadline.map(wire::timestamp).unwrap_or_default())
+            .collect(),
+        running_seats: face.running.into_iter().map(wire::count).collect(),
     })
 }
 
@@ -143,7 +158,7 @@ fn seat(game: &Game, index: usize, seat: &Seat) -> v1::Seat {
     };
     v1::Seat {
         player_id: seat.occupant.member().unwrap_or_default().to_owned(),
-        bot: if let Occupant::Bot(level) = seat.occupant { level.name().to_owned() } else { String::new() },
+        bot: seat.bot().map(|level| level.name().to_owned()).unwrap_or_default(),
         side: game.game_type().sides().get(index).cloned().unwrap_or_default(),
         state: state.into(),
         recorded_name: game

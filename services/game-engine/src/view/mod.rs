@@ -1,51 +1,69 @@
-//! A game as those outside the engine may see it. Replies, events, previews, files and bot jobs are all made here.
+//! A game as one viewer may see it. Replies, events, previews, files and bot jobs are all made here.
 
 mod event;
 mod game;
 
 pub use game::{Detail, game_type, state};
-use turnhall_domain::game::{Event, Game};
-use turnhall_domain::record::Record;
+use turnhall_domain::game::{Event, Game, GameView, Viewer};
+use turnhall_domain::record::{self, Record};
 use turnhall_proto::v1;
 
-/// Every game so far is an open one, so all who are admitted to it have the same view.
+/// Someone who reads a game. Which seats are theirs may change from event to event.
+#[derive(Clone, Default)]
+pub struct Reader {
+    pub player_id: Option<String>,
+    /// The seat that they look from, if they chose one.
+    pub seat: Option<usize>,
+}
+
+impl Reader {
+    pub fn viewer(&self, game: &Game) -> Viewer {
+        game.viewer(self.player_id.as_deref(), self.seat)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     id: &'a str,
     epoch: &'a str,
+    /// For what everyone may know. The rest can be had only from `seen`.
     game: &'a Game,
+    seen: GameView<'a>,
 }
 
 impl<'a> View<'a> {
-    pub fn new(id: &'a str, epoch: &'a str, game: &'a Game) -> Self {
-        Self { id, epoch, game }
+    pub fn new(id: &'a str, epoch: &'a str, game: &'a Game, viewer: Viewer) -> Self {
+        Self { id, epoch, game, seen: game.seen_by(viewer) }
     }
 
     /// The seats have no names yet, since a log holds only ids.
     pub fn game(self, detail: Detail) -> v1::Game {
-        game::game(self.id, self.epoch, self.game, detail)
+        game::game(self, detail)
     }
 
     /// The event that led to this view.
     pub fn event(self, event: &Event, legal_moves: bool) -> v1::GameEvent {
-        let mut shown = event::event(event, self.game, legal_moves);
+        let mut shown = event::event(event, self, legal_moves);
         if self.game.sequence() == 1 {
             shown.kind = Some(v1::game_event::Kind::Created(self.game(Detail::read(legal_moves))));
         }
         shown
     }
 
-    /// What a file of the game holds.
-    pub fn record(self, name_of: impl Fn(&str) -> String) -> Record {
-        self.game.record(name_of)
+    /// The game as a file. Any `tags` take the place of a simple game's own.
+    pub fn file(self, tags: Option<Vec<(String, String)>>, name_of: impl Fn(&str) -> String) -> String {
+        match self.game.record(&name_of) {
+            Some(record) => record::write(&if let Some(tags) = tags { Record { tags, ..record } } else { record }),
+            None => self.seen.transcript(name_of) + "\n",
+        }
     }
 
-    /// A start position, which is empty for the usual one, and the moves that lead from it to the position now.
+    /// A simple game's start position, which is empty for the usual one, and the moves that lead to the position now.
     pub fn line_of_play(self) -> (String, Vec<String>) {
         // A list of moves cannot say that a seat dropped out, but a position can.
         match self.game.seats().iter().any(|seat| seat.out) {
-            true => (self.game.position().text(), Vec::new()),
-            false => (self.game.setup().start_position.clone().unwrap_or_default(), game::move_texts(self.game)),
+            true => (self.seen.position(), Vec::new()),
+            false => (self.game.setup().start_position.clone().unwrap_or_default(), game::move_texts(self)),
         }
     }
 }

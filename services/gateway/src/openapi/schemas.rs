@@ -24,6 +24,7 @@ impl Schemas {
     pub fn message(&mut self, message: &MessageDescriptor, direction: Direction) -> Value {
         let name = match (message.full_name(), direction) {
             ("google.protobuf.Timestamp", _) => return json!({"type": "string", "format": "date-time"}),
+            ("google.protobuf.Struct", _) => return json!({"type": "object", "additionalProperties": true}),
             ("google.protobuf.Duration", _) => {
                 return json!({"type": "string", "pattern": r"^-?[0-9]+(\.[0-9]{1,9})?s$", "example": "1.5s"});
             }

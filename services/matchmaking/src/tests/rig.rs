@@ -22,7 +22,7 @@ pub const WINDOW: Window = Window { initial: 100, step: 100, interval: Duration:
 pub const TICKET_TTL: Duration = Duration::from_secs(60);
 
 pub fn pool(game_type: &str) -> Pool {
-    Pool { game_type: game_type.to_owned(), time_control: None, rated: true }
+    Pool { game_type: game_type.to_owned(), time_control: None, rated: true, options: None }
 }
 
 pub fn chess() -> Pool {

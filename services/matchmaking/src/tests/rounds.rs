@@ -91,7 +91,7 @@ async fn only_tickets_of_one_pool_meet(stores: Stores) {
         let game = rig.engine.game(&rig.one.read(&player, &ticket.id).await.unwrap().game_id);
         assert!(game.seats.iter().all(|seat| seat.player_id[1..] == player[1..]));
         let time_control = turnhall_runtime::wire::read_time_control(game.time_control).unwrap();
-        assert_eq!(Pool { game_type: game.game_type, time_control, rated: game.rated }, ticket.pool);
+        assert_eq!(Pool { game_type: game.game_type, time_control, rated: game.rated, options: None }, ticket.pool);
     }
 }
 

@@ -191,3 +191,16 @@ fn flags_that_do_not_go_together_are_named() {
     }
     assert!(turnhall(&["play", "--rated"], "").stderr.contains("--server"));
 }
+
+#[test]
+fn a_deal_of_hearts_is_played_on_a_server() {
+    let run = Hall::open().script("hearts --bot easy", &crate::every_card_again_and_again());
+    run.says(&[
+        "Hearts, no clock, casual",
+        "Hand: ",
+        "North (you) passes ",
+        "plays 2C.",
+        "Last trick: ",
+        "Points: North (you) ",
+    ]);
+}

@@ -124,3 +124,26 @@ fn quitting_mentions_a_game_that_is_not_saved() {
     let mentions = |script| play("--seats me,me", script).stdout.contains("The game was not saved.");
     assert_eq!(["quit", "a1;quit", "a1;save;quit", "a1;save;b1;quit"].map(mentions), [false, true, false, true]);
 }
+
+#[test]
+fn a_deal_of_hearts_is_played_against_bots_whose_passes_stay_hidden() {
+    let run = crate::turnhall(
+        &["play", "hearts", "--seed", "1"],
+        format!("undo\nX\n{}", crate::every_card_again_and_again()),
+    );
+    run.says(&[
+        "Hearts: North (you) vs East (medium bot)",
+        "Hand: ",
+        "no such command",
+        "is not a card",
+        "North (you) passes ",
+    ]);
+    run.says(&[
+        "West (medium bot) passes a card.",
+        "plays 2C.",
+        "Received: ",
+        "Last trick: ",
+        " win",
+        "Points: North (you) ",
+    ]);
+}

@@ -135,7 +135,7 @@ impl State {
         line.remove(&arrival);
         if line.is_empty() {
             self.lines.remove(&job.owner);
-        } else if let Some(last_in_window) = line.values().take(self.window).last().cloned() {
+        } else if let Some(last_in_window) = line.values().take(self.window).next_back().cloned() {
             self.release(last_in_window);
         }
     }
