@@ -126,6 +126,7 @@ async fn show_progress(load: &Load, stage: &str, time: Duration) {
 fn two_player_game(registry: &Registry, flag: &str, name: &str) -> Result<GameType> {
     let refuse = |cause: String| Failure::new("INVALID_FLAG", format!("--{flag}: {cause}"));
     match registry.resolve(name).map_err(|error| refuse(error.to_string()))? {
+        game_type if game_type.is_general() => Err(refuse("the load test cannot script a game of chance".to_owned())),
         game_type if game_type.sides().len() == 2 => Ok(game_type),
         _ => Err(refuse("the load test plays games for two".to_owned())),
     }

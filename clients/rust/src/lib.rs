@@ -29,6 +29,7 @@ mod backoff;
 mod client;
 mod credentials;
 mod error;
+mod follow;
 mod play_move;
 mod quick_match;
 mod rpcs;
@@ -38,7 +39,8 @@ mod watch;
 
 pub use client::Client;
 pub use error::{Error, Result};
-pub use prost_types::{Duration, Timestamp};
+pub use follow::apply_game_event;
+pub use prost_types::{Duration, Struct, Timestamp};
 pub use rpcs::{Request, WatchRequest};
 pub use tonic::Code;
 pub use turnhall_proto::v1;

@@ -1,8 +1,8 @@
 use crate::{Client, Result, v1};
 
 impl Client {
-    /// Plays a move in a game that you follow with [`watch_game`](Self::watch_game). `number` counts every player's
-    /// moves, from 1.
+    /// Plays a move in a game that you follow with [`watch_game`](Self::watch_game). `number` is the count of every
+    /// player's moves as you last saw it, plus one. Other movers' moves do not make it stale.
     ///
     /// Returns the sequence by which the stream has the move. The server does not send the game back, so a late move
     /// costs no more than an early one. To get the game, [`call`](Self::call) with a [`v1::MakeMoveRequest`].

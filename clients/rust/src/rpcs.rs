@@ -151,6 +151,7 @@ rpcs! {
     admin_write "PlayerAdminService/UnbanPlayer" UnbanPlayerRequest -> UnbanPlayerResponse;
     admin_write "PlayerAdminService/ResetPassword" ResetPasswordRequest -> ResetPasswordResponse;
     admin_write "GameAdminService/AbortGame" AbortGameRequest -> AbortGameResponse;
+    admin_read "GameAdminService/ExportWholeGame" ExportWholeGameRequest -> ExportWholeGameResponse;
 }
 
 #[cfg(test)]

@@ -22,7 +22,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(35);
 const SETTLED: Duration = Duration::from_secs(2);
 
 /// The messages of a streaming RPC, without its heartbeats. It ends after an error; dropping it hangs up.
-pub struct Watch<T>(BoxStream<'static, Result<T>>);
+pub struct Watch<T>(pub(crate) BoxStream<'static, Result<T>>);
 
 impl<T> Watch<T> {
     /// The next message, or `None` once the stream is complete. Dropping the future loses nothing.

@@ -22,7 +22,7 @@ export class ServerClock {
 export function remainingMs(game: Game, seat: number, serverNowMs: number): number | undefined {
   const remaining = game.clock?.remaining[seat];
   if (!remaining) return undefined;
-  const since = seat === game.turn ? game.clock?.runningSince : undefined;
+  const since = game.clock?.runningSeats.includes(seat) ? game.clock.runningSince : undefined;
   const spent = since ? Math.max(0, serverNowMs - timestampMs(since)) : 0;
   return Math.max(0, durationMs(remaining) - spent);
 }

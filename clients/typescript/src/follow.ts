@@ -25,15 +25,19 @@ export interface FollowGameRequest {
   inviteCode?: string;
   /** Whether each view of the game has its `legalMoves`. */
   includeLegalMoves?: boolean;
+  /** For a player with several seats: the one to look from. */
+  seat?: number;
 }
 
 export interface PlayMoveRequest {
   gameId: string;
-  /** From 1, counting every player's moves. */
+  /** The count of every player's moves as last seen, plus one. Other movers' moves do not make it stale. */
   moveNumber: number;
   move: string;
   /** When set, the move is refused unless this is still the game's `sequence`. */
   expectedSequence?: number;
+  /** For a player with several seats: the one to move. */
+  seat?: number;
   requestId?: string;
 }
 
@@ -42,7 +46,7 @@ export interface PlayMoveRequest {
  * Gives `undefined` after a gap or for an event of an unknown kind: read the game again.
  */
 export function applyGameEvent(game: Game, event: GameEvent): Game | undefined {
-  const { kind, sequence, state, position, turn, result, clock, deadline, offers, legalMoves } = event;
+  const { kind, sequence, state, position, turn, movers, result, clock, deadline, offers, legalMoves } = event;
   if (sequence <= game.sequence) return game;
   if (kind.case === "created") return { ...kind.value, legalMoves };
   if (kind.case === undefined || sequence !== game.sequence + 1) return undefined;
@@ -50,14 +54,14 @@ export function applyGameEvent(game: Game, event: GameEvent): Game | undefined {
   const history = [...game.history, ...added].slice(0, event.moveCount);
   return {
     ...game,
-    ...{ sequence, state, position, turn, result, clock, deadline, offers, legalMoves, history },
+    ...{ sequence, state, position, turn, movers, result, clock, deadline, offers, legalMoves, history },
     seats: game.seats.map((seat, index) => seatAfter(seat, index, event)),
     moves: [...game.moves, ...added.map(({ move }) => move)].slice(0, event.moveCount),
     lastMove: history.at(-1),
     claimableDraw: event.claimableDraw,
     redoableMoves: event.redoableMoves,
     rematchGameId: event.rematchGameId,
-    startTime: game.state === GameState.WAITING && state === GameState.ACTIVE ? event.time : game.startTime,
+    startTime: kind.case === "joined" && state !== GameState.WAITING ? event.time : game.startTime,
     endTime: game.endTime ?? (state === GameState.FINISHED ? event.time : undefined),
   };
 }
@@ -75,7 +79,9 @@ function seatAfter(seat: Seat, index: number, { kind, result }: GameEvent): Seat
   if (kind.case === "left" && kind.value.seat === index) {
     return { ...seat, playerId: "", name: "", rating: undefined, state: SeatState.OPEN };
   }
-  if (kind.case === "forfeit" && kind.value.seat === index && !result) return { ...seat, state: SeatState.OUT };
+  if (kind.case === "forfeit" && kind.value.seat === index && !result) {
+    return { ...seat, state: SeatState.OUT, bot: kind.value.bot || seat.bot };
+  }
   return seat;
 }
 

@@ -130,3 +130,31 @@ test("clocks run by the server's time, however wrong the local one is", async ()
   const left = (seat: number, passed: number) => remainingMs(given(game), seat, start + passed);
   expect([left(0, -5), left(0, 1000), left(0, 999_999), left(1, 1000)]).toEqual([300_000, 299_000, 0, 300_000]);
 });
+
+test("four follow a deal of Hearts, pass at the same time, and see a bot take a seat over", async () => {
+  const players = [await guest(), await guest(), await guest(), await guest()].map(({ client }) => client);
+  const host = given(players[0]);
+  const created = host.games.createGame({ gameType: "hearts", timeControl, firstMoveTimeout: durationFromMs(0) });
+  const { gameId, check } = await follower(host, created);
+  for (const player of players.slice(1)) await check(player.games.joinGame({ gameId }));
+
+  const read = async (player: Turnhall) =>
+    given((await player.games.getGame({ gameId, includeLegalMoves: true })).game);
+  const dealt = await Promise.all(players.map(read));
+  const { movers, clock } = given(dealt[0]);
+  const later = timestampMs(given(clock?.runningSince)) + 1000;
+  expect(movers.map((seat) => remainingMs(given(dealt[0]), seat, later))).toEqual(Array(4).fill(299_000));
+
+  const passed = dealt.map(({ legalMoves }) => given(legalMoves[0]));
+  await Promise.all(
+    players.map((player, seat) => player.playMove({ gameId, moveNumber: 1, move: given(passed[seat]) })),
+  );
+  const { moves } = await check(host.games.getGame({ gameId }));
+  expect(moves.toSorted()).toEqual([passed[0], "?", "?", "?"].toSorted());
+
+  const next = reader(host.followGame({ gameId }));
+  await next();
+  await given(players[2]).games.leaveGame({ gameId });
+  const { game } = await next((view) => !view.game.movers.includes(2));
+  expect([game.movers, game.seats[2]?.bot]).toEqual([[0, 1, 3], "medium"]);
+});
