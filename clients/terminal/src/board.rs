@@ -2,6 +2,8 @@
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
 
+use crate::cards;
+
 /// Enough to draw a game, as a server sends it.
 #[derive(Clone, Copy)]
 pub struct Board<'a> {
@@ -25,12 +27,14 @@ pub enum Look {
 pub enum Family {
     Chess,
     Grid,
+    Hearts,
 }
 
 impl Family {
     pub fn of(game_type: &str) -> Option<Self> {
         match game_type {
             "chess" => Some(Self::Chess),
+            "hearts" => Some(Self::Hearts),
             "tic-tac-toe" | "gomoku" => Some(Self::Grid),
             _ => game_type.starts_with("mnk-").then_some(Self::Grid),
         }
@@ -42,7 +46,14 @@ const EMPTY: char = '.';
 impl Board<'_> {
     /// Whole lines, each with its line end.
     pub fn draw(&self, look: Look) -> String {
-        let Some(family) = Family::of(self.game_type) else { return format!("Position: {}\n", self.position) };
+        let picture = match Family::of(self.game_type) {
+            Some(Family::Hearts) => serde_json::from_str(self.position).ok().map(|view| cards::draw(&view, look)),
+            family => family.map(|family| self.squares(family == Family::Chess, look)),
+        };
+        picture.unwrap_or_else(|| format!("Position: {}\n", self.position))
+    }
+
+    fn squares(&self, is_chess: bool, look: Look) -> String {
         let rows = rows(self.position);
         let in_view =
             |count: usize| (0..count).map(move |index| if self.is_flipped { count - 1 - index } else { index });
@@ -56,9 +67,9 @@ impl Board<'_> {
             for column in in_view(width) {
                 let piece = rows[row].get(column).copied().unwrap_or(EMPTY);
                 let name = format!("{}{number}", letter(column));
-                line += &match family {
-                    Family::Chess => square(piece, (row + column) % 2 == 0, self.last_move.contains(&name), look),
-                    Family::Grid => cell(piece, self.last_move == name, self.winning_line.contains(&name), look),
+                line += &match is_chess {
+                    true => square(piece, (row + column) % 2 == 0, self.last_move.contains(&name), look),
+                    false => cell(piece, self.last_move == name, self.winning_line.contains(&name), look),
                 };
             }
             text += line.trim_end();

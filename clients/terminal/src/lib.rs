@@ -3,6 +3,7 @@
 //! Drawing, reading input and parsing commands work on plain values, and know nothing of where a game is played.
 
 mod board;
+mod cards;
 mod command;
 mod error;
 mod files;

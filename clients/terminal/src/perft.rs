@@ -21,6 +21,9 @@ pub struct Options {
 /// Prints the count after each first move, which shows where two generators differ, and then the total.
 pub fn run(options: &Options, registry: &Registry, screen: &mut Screen) -> Result {
     let game_type = registry.resolve(&options.game_type).map_err(refused)?;
+    if game_type.is_general() {
+        return Err(refused(format!("{} is set up by chance, so it has no moves to count", game_type.name())));
+    }
     let position = options.position.as_ref().map_or(Ok(game_type.start()), |text| game_type.position(text));
     let position = position.map_err(refused)?;
     let Some(remaining) = options.depth.checked_sub(1) else { return Ok(screen.line(perft(&position, 0))?) };

@@ -11,7 +11,7 @@ use crate::{input, offline, online};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// tic-tac-toe, gomoku, chess, or a grid such as mnk-7x6-4 [default: ask; tic-tac-toe when piped]
+    /// tic-tac-toe, gomoku, chess, hearts, or a grid such as mnk-7x6-4 [default: ask; tic-tac-toe when piped]
     #[arg(value_name = "GAME_TYPE", conflicts_with = "game_type")]
     game: Option<String>,
     /// The same as GAME_TYPE

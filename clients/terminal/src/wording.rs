@@ -1,6 +1,7 @@
 //! Sentences about a game, from plain values.
 
-use turnhall_domain::rules::Position;
+use turnhall_domain::hearts;
+use turnhall_domain::rules::{MoveView, Position};
 
 use crate::board::Family;
 
@@ -21,12 +22,23 @@ pub fn how_to_move(game_type: &str) -> &'static str {
     match Family::of(game_type) {
         Some(Family::Chess) => "Type a move such as e4, Nf3 or g1f3.",
         Some(Family::Grid) => "Type a cell such as b2.",
+        Some(Family::Hearts) => "Type a card such as QS or 2C: first three to pass, one at a time.",
         None => "Type one of the legal moves.",
     }
 }
 
 pub fn plays(mover: &str, notation: &str) -> String {
     format!("{mover} plays {notation}.")
+}
+
+/// The move with this number, which may be hidden.
+pub fn moved(game_type: &str, number: usize, mover: &str, text: &str) -> String {
+    match (Family::of(game_type) == Some(Family::Hearts) && number <= hearts::PASSING_MOVES, text) {
+        (true, MoveView::HIDDEN) => format!("{mover} passes a card."),
+        (true, _) => format!("{mover} passes {text}."),
+        (false, MoveView::HIDDEN) => format!("{mover} has moved."),
+        (false, _) => plays(mover, text),
+    }
 }
 
 pub fn to_move(mover: &str, is_in_check: bool) -> String {
@@ -72,8 +84,11 @@ pub fn result(players: &[String], scores: &[f64], reason: &str) -> String {
         "line" => "completed a line".into(),
         _ => reason.replace('-', " "),
     };
-    match players.iter().zip(scores).find(|&(_, &score)| score == 1.0) {
-        Some((winner, _)) => format!("{winner} wins: {reason}."),
+    let best = scores.iter().copied().fold(0.0, f64::max);
+    let first: Vec<_> = players.iter().zip(scores).filter(|&(_, &score)| score == best).map(|(it, _)| &**it).collect();
+    match (best > 0.5 || first.len() == 1).then_some(&first[..]) {
+        Some([winner]) => format!("{winner} wins: {reason}."),
+        Some(winners) => format!("{} win: {reason}.", winners.join(" and ")),
         None if scores.is_empty() => format!("No result: {reason}."),
         None if scores.iter().all(|&score| score == 0.0) => format!("Nobody wins: {reason}."),
         None if is_forfeit && scores.iter().all(|&score| score == 0.5) => {
@@ -81,6 +96,12 @@ pub fn result(players: &[String], scores: &[f64], reason: &str) -> String {
         }
         None => format!("Draw: {reason}."),
     }
+}
+
+/// A game's own tally, if it has one.
+pub fn points(players: &[String], points: &[f64]) -> Option<String> {
+    let tally: Vec<_> = players.iter().zip(points).map(|(player, points)| format!("{player} {points}")).collect();
+    (!tally.is_empty()).then(|| format!("Points: {}.", tally.join(", ")))
 }
 
 /// A side with its player's name, if that is known: `White (Ada)`.

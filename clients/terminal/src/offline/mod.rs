@@ -2,6 +2,7 @@
 
 mod commands;
 mod game;
+mod general;
 mod seat;
 mod table;
 
@@ -39,6 +40,9 @@ pub fn run(options: &Options, registry: &Registry, screen: &mut Screen) -> Resul
         Some(path) => Table::load(path, 1, registry, screen)?,
         None => {
             let Some(game_type) = options.choose_game(registry, screen)? else { return Ok(()) };
+            if game_type.is_general() && options.position.is_none() {
+                return general::run(&game_type, options, screen);
+            }
             let start = options.position.as_ref().map_or(Ok(game_type.start()), |text| game_type.position(text));
             Table::new(start.map_err(refused)?)?
         }

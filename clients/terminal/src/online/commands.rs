@@ -86,6 +86,7 @@ impl Session<'_, '_> {
             ClaimDraw(Some(text)) => change_game!(self, ClaimDrawRequest { r#move: text, move_number }),
             Undo => change_game!(self, UndoRequest {}),
             Redo => change_game!(self, RedoRequest {}),
+            Hint if view.is_general() => return Err(refused("this game has no hints on a server")),
             Hint if !view.is_solo() => return Err(refused("there are no hints in a game against another person")),
             Hint if view.is_before_my_turn() => return Err(refused("wait for your turn to ask for a hint")),
             Hint => self.ask_for_hint(),

@@ -49,12 +49,19 @@ pub fn event(view: &View, event: &v1::GameEvent, earlier: &[v1::Offer]) -> Optio
     let offer =
         |change: &v1::OfferChange| earlier.iter().chain(&event.offers).find(|offer| offer.id == change.offer_id);
     Some(match event.kind.as_ref()? {
-        Kind::Move(played) => wording::plays(&view.label(played.seat), &played.notation),
-        Kind::Forfeit(forfeit) => match forfeit.reason.as_str() {
-            "resignation" => format!("{} resigns.", view.label(forfeit.seat)),
-            "timeout" => format!("{} ran out of time.", view.label(forfeit.seat)),
-            _ => format!("{} has left the game.", view.label(forfeit.seat)),
-        },
+        Kind::Move(played) => self::played(view, played),
+        Kind::Forfeit(forfeit) => {
+            let what = match forfeit.reason.as_str() {
+                "resignation" => "resigns",
+                "timeout" => "ran out of time",
+                _ => "has left the game",
+            };
+            format!(
+                "{} {what}.{}",
+                view.label(forfeit.seat),
+                if forfeit.bot.is_empty() { "" } else { " A bot takes the seat." }
+            )
+        }
         Kind::Joined(change) => format!("{} joins.", view.label(change.seat)),
         Kind::Left(change) => format!("The seat of {} is free again.", view.seat(change.seat)?.side),
         Kind::Offered(change) | Kind::Accepted(change) if !change.agreed_kind.is_empty() => {
@@ -73,10 +80,15 @@ pub fn event(view: &View, event: &v1::GameEvent, earlier: &[v1::Offer]) -> Optio
         Kind::Resumed(_) => "The pause has run out.".into(),
         Kind::Credited(credited) => {
             let credit = time::face(time::from_wire(credited.credit));
-            format!("{} gets {credit} back for the outage.", view.label(event.turn))
+            format!("{} gets {credit} back for the outage.", view.label(credited.seat.unwrap_or(event.turn)))
         }
         Kind::Created(_) | Kind::Ended(_) => return None,
     })
+}
+
+pub fn played(view: &View, played: &v1::Move) -> String {
+    let text = if played.notation.is_empty() { &played.r#move } else { &played.notation };
+    wording::moved(&view.game.game_type, played.number as usize, &view.label(played.seat), text)
 }
 
 pub fn offer(view: &View, offer: &v1::Offer) -> String {
@@ -90,7 +102,10 @@ pub fn standing(view: &View) -> Vec<String> {
     let game = &view.game;
     if let Some(result) = &game.result {
         let labels: Vec<_> = view.seats().map(|seat| view.label(seat)).collect();
-        return vec![wording::result(&labels, &result.scores, &result.reason)];
+        return [wording::result(&labels, &result.scores, &result.reason)]
+            .into_iter()
+            .chain(wording::points(&labels, &result.points))
+            .collect();
     }
     if view.is(GameState::Paused) {
         return vec![format!("The game is paused.{}", if view.is_in_play() { " Type resume to go on." } else { "" })];
@@ -98,7 +113,8 @@ pub fn standing(view: &View) -> Vec<String> {
     let claim =
         (view.is_in_play() && !game.claimable_draw.is_empty()).then(|| wording::claimable(&game.claimable_draw));
     let is_in_check = game.last_move.as_ref().is_some_and(|played| played.check);
-    claim.into_iter().chain([wording::to_move(&view.label(game.turn), is_in_check)]).collect()
+    let movers: Vec<_> = game.movers.iter().map(|&seat| view.label(seat)).collect();
+    claim.into_iter().chain([wording::to_move(&movers.join(", "), is_in_check)]).collect()
 }
 
 pub fn clocks(view: &View) -> Option<String> {

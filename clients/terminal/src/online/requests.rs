@@ -80,7 +80,8 @@ impl Session<'_, '_> {
     }
 
     pub(super) fn export(&mut self, read: impl FnOnce(String) -> Reply + Send + 'static) {
-        let request = v1::ExportGameRequest { game_id: self.link.id.clone(), invite_code: self.link.code.clone() };
+        let request =
+            v1::ExportGameRequest { game_id: self.link.id.clone(), invite_code: self.link.code.clone(), seat: None };
         self.call(request, |reply| read(reply.text));
     }
 

@@ -15,7 +15,6 @@ use super::view::View;
 use super::{narration, ratings, status};
 use crate::error::{Error, Result, refused};
 use crate::files::SaveSlot;
-use crate::wording;
 
 /// Where the person goes after a game.
 pub enum Next {
@@ -182,7 +181,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
             self.introduce()?;
         }
         if let Some(played) = self.view.game.last_move.as_ref().filter(|_| earlier.moves != self.view.game.moves) {
-            self.tell([wording::plays(&self.view.label(played.seat), &played.notation)])?;
+            self.tell([narration::played(&self.view, played)])?;
         }
         self.show_changes(&earlier)?;
         let unheard = self.view.game.offers.iter().filter(|offer| !earlier.offers.contains(offer));
@@ -191,7 +190,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
 
     fn hear_event(&mut self, event: &v1::GameEvent) -> Result {
         let earlier = self.view.game.clone();
-        self.view.apply(event);
+        turnhall_sdk::apply_game_event(&mut self.view.game, event);
         // The panel shows a person the offers that stand.
         let is_in_panel = self.console.is_live && event.offers.len() > earlier.offers.len();
         self.tell(narration::event(&self.view, event, &earlier.offers).filter(|_| !is_in_panel))?;
@@ -212,19 +211,31 @@ impl<'a, 'screen> Session<'a, 'screen> {
             self.premove = None;
         }
         let is_scored = game.result.as_ref().is_some_and(|result| !result.scores.is_empty());
-        let (has_rated_result, was_played) =
-            (game.rated && is_scored && !earlier.id.is_empty(), self.view.has_everyone_moved());
+        let (has_rated_result, was_played) = (
+            game.rated && is_scored && !earlier.id.is_empty(),
+            self.view.has_everyone_moved() || self.view.is_general(),
+        );
         if has_rated_result && was_played {
             self.new_ratings = Some(ratings::changes(self.connection.client.clone(), game.clone()).boxed());
         }
         if earlier.state() == GameState::Waiting && self.view.is(GameState::Active) {
             self.introduce()?;
         }
-        self.show_board()?;
+        if self.is_worth_drawing(earlier) {
+            self.show_board()?;
+        }
         if has_rated_result && !was_played {
             self.tell(["No rating changes, since not everyone moved.".into()])?;
         }
         if self.new_ratings.is_none() { self.advise() } else { Ok(()) }
+    }
+
+    /// A hand of cards is drawn when there is one to choose, and not for each of the others' moves.
+    fn is_worth_drawing(&self, earlier: &v1::Game) -> bool {
+        let (view, game) = (&self.view, &self.view.game);
+        let has_just_moved = |seat| game.last_move.as_ref().is_some_and(|played| played.seat == seat);
+        let is_new_turn = view.my_mover().is_some_and(|seat| !earlier.movers.contains(&seat) || has_just_moved(seat));
+        !view.is_general() || !view.is_in_play() || earlier.state != game.state || is_new_turn
     }
 
     fn show_ratings(&mut self, changes: Option<Vec<v1::RatingChange>>) -> Result {

@@ -20,12 +20,12 @@ pub fn rows(view: &View, is_lost: bool, premove: Option<&str>) -> Vec<String> {
 }
 
 pub fn prompt(view: &View) -> &str {
-    let mover = view.seat(view.game.turn).filter(|_| view.is(GameState::Active) && view.is_mine(view.game.turn));
+    let mover = view.my_mover().and_then(|seat| view.seat(seat)).filter(|_| view.is(GameState::Active));
     mover.map_or("", |seat| &seat.side)
 }
 
 fn seat_row(view: &View, seat: i32, is_lost: bool) -> String {
-    let marker = if view.is(GameState::Active) && view.game.turn == seat { '*' } else { ' ' };
+    let marker = if view.is(GameState::Active) && view.game.movers.contains(&seat) { '*' } else { ' ' };
     // Only the server knows how an outage will be counted.
     let clock = view.time_left(seat).map(|left| if is_lost { "-:--".into() } else { time::clock_face(left) });
     let presence = view.presence.seats.get(seat as usize).filter(|_| !is_lost && !view.is(GameState::Finished));

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use turnhall_sdk::v1::game_event::Kind;
 use turnhall_sdk::v1::{self, GameState, SeatState};
 
 use super::players;
@@ -25,35 +24,6 @@ impl View {
     pub fn new(me: String) -> Self {
         let (game, presence) = Default::default();
         Self { game, presence, now: ServerTime::told(None), is_turned: false, me }
-    }
-
-    pub fn apply(&mut self, event: &v1::GameEvent) {
-        let game = &mut self.game;
-        match &event.kind {
-            Some(Kind::Move(played)) => game.history.push(played.clone()),
-            Some(Kind::Redone(redone)) => game.history.extend(redone.moves.iter().cloned()),
-            Some(Kind::Joined(change)) => reseat(game, change.seat, Some(change), SeatState::Taken),
-            Some(Kind::Left(change)) => reseat(game, change.seat, Some(&v1::SeatChange::default()), SeatState::Open),
-            Some(Kind::Forfeit(forfeit)) if event.result.is_none() => reseat(game, forfeit.seat, None, SeatState::Out),
-            _ => {}
-        }
-        game.history.truncate(event.move_count as usize);
-        let event = event.clone();
-        *game = v1::Game {
-            sequence: event.sequence,
-            state: event.state,
-            position: event.position,
-            turn: event.turn,
-            result: event.result,
-            clock: event.clock,
-            deadline: event.deadline,
-            offers: event.offers,
-            claimable_draw: event.claimable_draw,
-            rematch_game_id: event.rematch_game_id,
-            moves: game.history.iter().map(|played| played.r#move.clone()).collect(),
-            last_move: game.history.last().cloned(),
-            ..std::mem::take(game)
-        };
     }
 
     pub fn is_known(&self) -> bool {
@@ -97,12 +67,25 @@ impl View {
 
     /// Whether a move of the guest's would come too early.
     pub fn is_before_my_turn(&self) -> bool {
-        self.is_in_play()
-            && (self.is(GameState::Waiting) || self.is(GameState::Active) && !self.is_mine(self.game.turn))
+        self.is_in_play() && (self.is(GameState::Waiting) || self.is(GameState::Active) && self.my_mover().is_none())
+    }
+
+    /// The first of the guest's seats that may move.
+    pub fn my_mover(&self) -> Option<i32> {
+        self.game.movers.iter().copied().find(|&seat| self.is_mine(seat) && !self.is_bot(seat))
+    }
+
+    fn is_bot(&self, seat: i32) -> bool {
+        self.seat(seat).is_some_and(|seat| !seat.bot.is_empty())
+    }
+
+    /// Whether the server set the game up, so that its position does not follow from its moves.
+    pub fn is_general(&self) -> bool {
+        self.game.options.is_some()
     }
 
     pub fn is_bots_turn(&self) -> bool {
-        self.is(GameState::Active) && self.seat(self.game.turn).is_some_and(|seat| !seat.bot.is_empty())
+        self.is(GameState::Active) && self.game.movers.iter().any(|&seat| self.is_bot(seat))
     }
 
     pub fn has_everyone_moved(&self) -> bool {
@@ -134,7 +117,8 @@ impl View {
 
     pub fn time_left(&self, seat: i32) -> Option<Duration> {
         let clock = self.game.clock.as_ref()?;
-        let used = clock.running_since.filter(|_| seat == self.game.turn).map(|since| self.now.since(since));
+        let used =
+            clock.running_since.filter(|_| clock.running_seats.contains(&seat)).map(|since| self.now.since(since));
         Some(time::from_wire(clock.remaining.get(seat as usize).copied()).saturating_sub(used.unwrap_or_default()))
     }
 
@@ -147,15 +131,6 @@ impl View {
             last_move: last_move.map_or("", |played| &played.r#move),
             winning_line: last_move.map_or(&[], |played| &played.winning_line),
             is_flipped: is_black != self.is_turned,
-        }
-    }
-}
-
-fn reseat(game: &mut v1::Game, index: i32, occupant: Option<&v1::SeatChange>, state: SeatState) {
-    if let Some(seat) = game.seats.get_mut(index as usize) {
-        seat.set_state(state);
-        if let Some(v1::SeatChange { player_id, name, rating, .. }) = occupant.cloned() {
-            (seat.player_id, seat.name, seat.rating) = (player_id, name, rating);
         }
     }
 }
