@@ -87,8 +87,8 @@ test("three strangers meet on a grid for three, and are rated by their order", a
   for (const cell of ["a1", "d4", "g7", "a2"]) {
     const turns = () => Promise.all(pages.map((player) => status(player).innerText()));
     await expect.poll(turns).toContain("Your turn");
-    await place(pages[(await turns()).indexOf("Your turn")], cell);
-    for (const player of pages) await expectOn(player, cell, "last move|winning line");
+    await place(pages[(await turns()).indexOf("Your turn")] ?? page, cell);
+    for (const player of pages) await expectOn(player, cell, ".*(last move|winning line)");
   }
   await expect(page.getByRole("group", { name: "X", exact: true })).toContainText(/1500\s*\+20/);
   await expect(page.getByRole("group", { name: "O", exact: true })).toContainText(/1500\s*−10/);

@@ -18,8 +18,9 @@ import { isTurnOf, timeToMove } from "./urgency";
 
 /** Whose turn it is in one of the player's games, and how long that side has. */
 export function useGameCall(game: Game): { isMyTurn: boolean; words: string; countdown: string | undefined } {
-  const isMyTurn = isTurnOf(game, useMyId());
-  const left = timeToMove(game, useServerNow(250, !useOnline()));
+  const myId = useMyId();
+  const isMyTurn = isTurnOf(game, myId);
+  const left = timeToMove(game, myId, useServerNow(250, !useOnline()));
   const words = isMyTurn ? "Your turn" : game.state === GameState.PAUSED ? "Paused" : "Their turn";
   return { isMyTurn, words, countdown: left === undefined ? undefined : clockFace(left) };
 }

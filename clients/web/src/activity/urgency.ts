@@ -1,4 +1,4 @@
-import { type Duration, durationMs, type Game, GameState, remainingMs, timestampMs } from "@turnhall/sdk";
+import { type Duration, durationMs, type Game, GameState, remainingMs, type Seat, timestampMs } from "@turnhall/sdk";
 
 /** From this much time for 40 moves, the server takes a game for one that players come and go from. */
 const SLOW_MS = 6 * 3_600_000;
@@ -13,14 +13,18 @@ export function isLive({ awayTimeout, timeControl }: Game): boolean {
   return lengthOf(initial) + 40 * (lengthOf(increment) + lengthOf(perMove)) < SLOW_MS;
 }
 
+const isPlayedBy = (seat: Seat | undefined, playerId: string | undefined) => seat?.playerId === playerId && !seat?.bot;
+
 export function isTurnOf(game: Game, playerId: string | undefined): boolean {
-  return game.state === GameState.ACTIVE && game.seats[game.turn]?.playerId === playerId;
+  return game.state === GameState.ACTIVE && game.movers.some((seat) => isPlayedBy(game.seats[seat], playerId));
 }
 
-/** How long the side to move has, unless nothing limits it. */
-export function timeToMove(game: Game, now: number): number | undefined {
+/** How long the player has to move, or else the first mover, unless nothing limits it. */
+export function timeToMove(game: Game, playerId: string | undefined, now: number): number | undefined {
   if (game.state !== GameState.ACTIVE || !game.deadline) return undefined;
-  return game.clock?.runningSince ? remainingMs(game, game.turn, now) : Math.max(0, timestampMs(game.deadline) - now);
+  const seat = game.movers.find((mover) => isPlayedBy(game.seats[mover], playerId)) ?? game.turn;
+  if (game.clock?.runningSeats.includes(seat)) return remainingMs(game, seat, now);
+  return Math.max(0, timestampMs(game.clock?.deadlines[seat] ?? game.deadline) - now);
 }
 
 /** Live games first, then those that wait for the player, then by deadline. */

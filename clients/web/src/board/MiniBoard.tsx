@@ -1,5 +1,6 @@
 import "./pieces.css";
 import type { Game } from "@turnhall/sdk";
+import { SUITS } from "./hearts/suits";
 import { Mark, Piece } from "./Piece";
 import { columnOf, layoutOf, parsePieces, rowOf } from "./position";
 
@@ -13,6 +14,14 @@ const DARK_SQUARES = upTo(64)
 /** A small picture of a game's position. */
 export function MiniBoard({ game }: { game: Pick<Game, "gameType" | "position"> }) {
   const layout = layoutOf(game.gameType);
+  if (game.gameType === "hearts") {
+    return (
+      <svg className="mini-board cards" viewBox="-3 -3 16 16" aria-hidden="true">
+        <rect x={-3} y={-3} width={16} height={16} />
+        <path d={SUITS.H.outline} />
+      </svg>
+    );
+  }
   if (!layout) {
     return (
       <span className="mini-board plain" aria-hidden="true">

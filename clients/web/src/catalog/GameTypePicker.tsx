@@ -1,6 +1,6 @@
 import { Choices } from "../ui/Choices";
 import { NumberField } from "../ui/NumberField";
-import { type Grid, gridName, parseGrid, useCatalog } from "./gameTypes";
+import { findGame, type Grid, gridName, parseGrid, useCatalog } from "./gameTypes";
 
 const FIRST_CUSTOM_GRID = "mnk-7x7-4";
 
@@ -14,7 +14,9 @@ interface GameTypePickerProps {
 }
 
 export function GameTypePicker({ value, onChange, twoPlayers = false, filter = () => true }: GameTypePickerProps) {
-  const types = useCatalog().gameTypes.filter(({ name, sides }) => filter(name) && (!twoPlayers || sides.length === 2));
+  const catalog = useCatalog();
+  const listed = findGame(catalog, value);
+  const types = catalog.gameTypes.filter(({ name, sides }) => filter(name) && (!twoPlayers || sides.length === 2));
   const grid = value.startsWith("mnk-") ? parseGrid(value) : undefined;
   const options = types.map(({ name, title }) => ({ value: name, label: title }));
   return (
@@ -22,9 +24,18 @@ export function GameTypePicker({ value, onChange, twoPlayers = false, filter = (
       <Choices
         label="Game"
         options={[...options, { value: FIRST_CUSTOM_GRID, label: "Other grid" }]}
-        value={grid ? FIRST_CUSTOM_GRID : value}
+        value={grid ? FIRST_CUSTOM_GRID : (listed?.name ?? value)}
         onChange={onChange}
       />
+      {listed?.maxSeats !== undefined && listed.maxSeats > listed.sides.length && !twoPlayers && (
+        <NumberField
+          label="Players"
+          value={listed.seats}
+          min={listed.sides.length}
+          max={listed.maxSeats}
+          onChange={(seats) => onChange(seats === listed.sides.length ? listed.name : `${listed.name}-${seats}p`)}
+        />
+      )}
       {grid && <GridFields grid={grid} twoPlayers={twoPlayers} onChange={(next) => onChange(gridName(next))} />}
     </>
   );

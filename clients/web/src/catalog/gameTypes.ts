@@ -27,8 +27,17 @@ export function gridName({ width, height, line, players }: Grid): string {
   return `mnk-${width}x${height}-${line}${players > 2 ? `-${players}p` : ""}`;
 }
 
+interface Listed {
+  name: string;
+  title: string;
+  /** For the fewest seats. */
+  sides: string[];
+  maxSeats?: number;
+  hasSecrets?: boolean;
+}
+
 export interface Catalog {
-  gameTypes: { name: string; title: string; sides: string[] }[];
+  gameTypes: Listed[];
   /** Weakest first. */
   botLevels: string[];
 }
@@ -61,20 +70,32 @@ export function useCatalog(): Catalog {
   return useQuery(loaded ? undefined : "catalog", loadCatalog).data ?? loaded ?? BUILT_IN;
 }
 
+/** The listed game of a name, which may end in a number of seats: `dice-4p`. */
+export function findGame({ gameTypes }: Catalog, gameType: string): (Listed & { seats: number }) | undefined {
+  const [, stem, seats] = /^(.+)-(\d+)p$/.exec(gameType) ?? [];
+  const exact = gameTypes.find(({ name }) => name === gameType);
+  const listed = exact ?? gameTypes.find(({ name }) => name === stem);
+  return listed && { ...listed, seats: exact ? listed.sides.length : Number(seats) };
+}
+
 export function gameTitle(catalog: Catalog, gameType: string): string {
-  const listed = catalog.gameTypes.find(({ name }) => name === gameType);
+  const listed = findGame(catalog, gameType);
   const grid = parseGrid(gameType);
+  if (listed && listed.name !== gameType) return `${listed.title}, ${listed.seats}\u00a0players`;
   if (listed || !grid) return listed?.title ?? capitalize(gameType);
   return `${grid.line} in a row on ${grid.width}×${grid.height}${grid.players > 2 ? `, ${grid.players}\u00a0players` : ""}`;
 }
 
 export function sidesOf(catalog: Catalog, gameType: string): string[] {
-  const listed = catalog.gameTypes.find(({ name }) => name === gameType);
-  return listed?.sides ?? GRID_SIDES.slice(0, parseGrid(gameType)?.players ?? 2);
+  const listed = findGame(catalog, gameType);
+  if (!listed) return GRID_SIDES.slice(0, parseGrid(gameType)?.players ?? 2);
+  return Array.from({ length: listed.seats }, (_, seat) => listed.sides[seat] ?? `player-${seat + 1}`);
 }
 
-/** How to win on a grid. */
+/** How to win, in a game that the page knows. */
 export function gameGoal(gameType: string): string | undefined {
+  if (gameType === "hearts")
+    return "Take the fewest points: each heart is 1, and the queen of spades 13. Take all 26, and the others get them.";
   const grid = parseGrid(gameType);
   return grid && `The first to get ${grid.line} in a row wins.`;
 }

@@ -13,6 +13,8 @@ const REASONS: Partial<Record<string, string>> = {
   aborted: "Called off by a player",
   "aborted-by-admin": "Called off by an admin",
   declined: "The invitation was declined",
+  "fewest-points": "Fewest points",
+  "shot-the-moon": "Shot the moon",
   expired: "Nobody joined in time",
 };
 
@@ -25,7 +27,21 @@ export function toldResult(result: GameResult, { tournamentId }: Game): GameResu
   return tournamentId && ["abandonment", "no-show"].includes(result.reason) ? { ...result, reason: "forfeit" } : result;
 }
 
-/** "1–0" or "½–½". Empty for a game with no scores. */
-export function scoreLabel({ scores }: Pick<GameResult, "scores">): string {
-  return scores.map((score) => (score === 0.5 ? "½" : score)).join("–");
+/** "1–0" or "½–½", or the game's own points. Empty for a game with no scores. */
+export function scoreLabel({ scores, points = [] }: { scores: number[]; points?: number[] }): string {
+  const label = (score: number) => (score === 0.5 ? "½" : Number(score.toFixed(2)));
+  return (points.length > 0 ? points : scores).map(label).join("–");
+}
+
+/** The seats with the highest score, unless all scored nothing. */
+export function firstPlaces(scores: number[]): number[] {
+  return scores.flatMap((score, seat) => (score > 0 && score === Math.max(...scores) ? [seat] : []));
+}
+
+/** 1 for coming first alone, 0.5 for sharing first place, and otherwise 0. `undefined` for a seat with no score. */
+export function standingOf(scores: number[], seat: number): number | undefined {
+  const first = firstPlaces(scores);
+  if (scores[seat] === undefined) return undefined;
+  if (!first.includes(seat)) return 0;
+  return first.length === 1 ? 1 : 0.5;
 }

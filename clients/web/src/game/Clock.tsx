@@ -24,7 +24,7 @@ interface ClockProps {
  * heard, and is not red at zero until the server has said so, since the time of an outage is given back.
  */
 export function Clock({ game, seat, ply, isInterrupted }: ClockProps) {
-  const running = seat === game.turn && game.clock?.runningSince !== undefined;
+  const running = game.clock?.runningSeats.includes(seat) ?? false;
   const now = useServerNow(running ? 100 : 60_000, isInterrupted);
   const left = game.result && ply < game.history.length ? recordedMs(game, seat, ply) : remainingMs(game, seat, now);
   if (left === undefined) return null;

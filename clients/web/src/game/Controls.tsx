@@ -2,12 +2,13 @@ import { type Game, GameState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client } from "../api/client";
 import { type Action, useAction } from "../api/useAction";
+import { findGame, useCatalog } from "../catalog/gameTypes";
 import { reasonLabel } from "../catalog/results";
 import { Button } from "../ui/Button";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import type { IconName } from "../ui/Icon";
 import { ErrorText } from "../ui/States";
-import { mayTakeHelp, type Role } from "./roles";
+import { isGeneral, mayTakeHelp, type Role } from "./roles";
 
 interface ControlsProps {
   game: Game;
@@ -29,7 +30,9 @@ export function Controls({ game, role, hint, isInterrupted }: ControlsProps) {
   const isActive = game.state === GameState.ACTIVE;
   const isFriendly = !game.tournamentId;
   const allHaveMoved = game.seats.every((_, seat) => hasMoved(seat));
-  const mayAbort = isFriendly && !allHaveMoved;
+  const mayAbort = isFriendly && !allHaveMoved && !isGeneral(game);
+  const listed = findGame(useCatalog(), game.gameType);
+  const mayGoBack = isActive && (!isGeneral(game) || listed?.hasSecrets === false);
 
   const tool = (icon: IconName, label: string, call: () => Promise<unknown>, possible = true, repeatable = false) => (
     <Button
@@ -58,16 +61,18 @@ export function Controls({ game, role, hint, isInterrupted }: ControlsProps) {
         )}
       </div>
       <div className="actions tools">
-        {isActive && mayTakeHelp(game, role) && (
+        {mayGoBack && mayTakeHelp(game, role) && (
           <>
             {tool("undo", "Undo", () => games.undo({ gameId }), role.seats.some(hasMoved), true)}
             {tool("redo", "Redo", () => games.redo({ gameId }), game.redoableMoves > 0, true)}
-            <Button variant="quiet" icon="hint" busy={hint.busy || !role.seats.includes(game.turn)} onClick={hint.run}>
-              Hint
-            </Button>
           </>
         )}
-        {isActive &&
+        {isActive && mayTakeHelp(game, role) && !isGeneral(game) && (
+          <Button variant="quiet" icon="hint" busy={hint.busy || !role.seats.includes(game.turn)} onClick={hint.run}>
+            Hint
+          </Button>
+        )}
+        {mayGoBack &&
           isFriendly &&
           !role.isAlone &&
           tool("undo", "Takeback", offer("takeback"), role.seats.some(hasMoved))}

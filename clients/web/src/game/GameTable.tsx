@@ -14,7 +14,7 @@ import { Controls } from "./Controls";
 import { Ending } from "./Ending";
 import { Offers } from "./Offers";
 import { PlayerBar } from "./PlayerBar";
-import { mayTakeHelp, type Role } from "./roles";
+import { isGeneral, mayTakeHelp, type Role } from "./roles";
 import { useChat } from "./useChat";
 import type { ShownGame } from "./useGame";
 import { useHand } from "./useHand";
@@ -24,7 +24,7 @@ import { usePastPosition } from "./usePastPosition";
 export function GameTable({ shown, role }: { shown: ShownGame; role: Role }) {
   const { game, presence, closedOffer, isInterrupted } = shown;
   const { gameType, startPosition, moves } = game;
-  const match: Match = { ...game, sides: game.seats.map(({ side }) => side) };
+  const match: Match = { ...game, isGeneral: isGeneral(game), sides: game.seats.map(({ side }) => side) };
   const stepping = useStepping(game.history.length);
   const hint = useHint(match, () => client.ai.suggestMove({ gameType, startPosition, moves }));
   const hand = useHand(game, role, mayTakeHelp(game, role) ? hint.move : undefined);
@@ -59,7 +59,7 @@ export function GameTable({ shown, role }: { shown: ShownGame; role: Role }) {
         <Status
           match={match}
           result={game.result && toldResult(game.result, game)}
-          mySeat={role.seat}
+          mySeat={role.isPlaying || game.result ? role.seat : undefined}
           halt={game.state === GameState.PAUSED ? "Paused" : undefined}
         />
         <ChatSignal chat={chat} />

@@ -18,14 +18,18 @@ interface PlayerBarProps {
 
 export function PlayerBar({ game, match, ply, seat: index, presence, isInterrupted }: PlayerBarProps) {
   const seat = required(game.seats[index]);
-  const toMove = game.state === GameState.ACTIVE && game.turn === index;
+  const toMove = game.state === GameState.ACTIVE && game.movers.includes(index);
+  const deadline = game.clock?.deadlines[index] ?? game.deadline;
+  const hasMoved = game.history.some((move) => move.seat === index);
   const showsPresence = presence && seat.playerId !== "" && !game.result;
 
   function note() {
-    if (seat.state === SeatState.OUT) return "Out of the game";
+    if (seat.state === SeatState.OUT)
+      return seat.playerId && seat.bot ? "Left; a bot plays the seat" : "Out of the game";
     if (game.result) return undefined;
     if (isInterrupted) return toMove ? <span className="countdown">Reconnecting…</span> : undefined;
-    if (toMove && game.deadline && !game.clock?.runningSince) return <Countdown until={game.deadline} goal="start" />;
+    const isOffTheClock = game.clock ? !game.clock.runningSeats.includes(index) : game.movers.length === 1 || !hasMoved;
+    if (toMove && !seat.bot && deadline && isOffTheClock) return <Countdown until={deadline} goal="start" />;
     return presence?.forfeitTime && <Countdown until={presence.forfeitTime} goal="return" />;
   }
 

@@ -35,6 +35,11 @@ export function isStudyBoard({ imported, seats }: Game): boolean {
   return people.every(({ playerId }) => playerId !== "" && playerId === people[0]?.playerId);
 }
 
+/** Whether the server set the game up, so that its position does not follow from its moves. */
+export function isGeneral({ options }: Game): boolean {
+  return options !== undefined;
+}
+
 /** Undo, redo and hints. The server cannot tell which game a hint is for, so keeping them fair is the page's job. */
 export function mayTakeHelp(game: Game, role: Role): boolean {
   return role.isPlaying && role.isAlone && !game.rated && !game.tournamentId;

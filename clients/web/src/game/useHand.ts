@@ -2,16 +2,16 @@ import { type Game, GameState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client } from "../api/client";
 import type { Hand } from "../table/Board";
-import type { Role } from "./roles";
+import { isGeneral, type Role } from "./roles";
 
 interface Sent {
   move: string;
-  moveNumber: number;
+  stage: number;
   isLegal: boolean;
   /** The game's sequence with the move in it, once the server has answered. */
   sequence?: number;
   error?: unknown;
-  /** The move that was due when the refusal came. The refusal is shown until the game goes on. */
+  /** The stage at which the refusal came. The refusal is shown until the game goes on. */
   refusedAt?: number;
 }
 
@@ -20,14 +20,16 @@ export function useHand(game: Game, role: Role, hint: string | undefined): Hand 
   const [sent, setSent] = useState<Sent>();
   const gameId = game.id;
   const moveNumber = game.moves.length + 1;
+  // Where several move at once, the others' moves neither confirm the user's nor clear its refusal.
+  const stage = isGeneral(game) ? game.history.filter(({ seat }) => role.seats.includes(seat)).length : moveNumber;
   const isActive = role.isPlaying && game.state === GameState.ACTIVE;
 
-  if (sent?.error && sent.refusedAt === undefined) setSent({ ...sent, refusedAt: moveNumber });
-  const current = sent?.moveNumber === moveNumber ? sent : undefined;
+  if (sent?.error && sent.refusedAt === undefined) setSent({ ...sent, refusedAt: stage });
+  const current = sent?.stage === stage ? sent : undefined;
   const isPending = current && !current.error && game.sequence < (current.sequence ?? Infinity);
 
   function play(move: string, isLegal: boolean) {
-    const attempt = { move, moveNumber, isLegal };
+    const attempt = { move, stage, isLegal };
     const settle = (outcome: Partial<Sent>) => setSent((it) => (it === attempt ? { ...it, ...outcome } : it));
     setSent(attempt);
     client.playMove({ gameId, moveNumber, move }, { timeoutMs: Infinity }).then(
@@ -37,12 +39,13 @@ export function useHand(game: Game, role: Role, hint: string | undefined): Hand 
   }
 
   if (!isActive) return undefined;
+  const mover = game.movers.find((seat) => role.seats.includes(seat));
   return {
-    seat: role.seat ?? game.turn,
-    legalMoves: role.seats.includes(game.turn) ? game.legalMoves : undefined,
+    seat: role.seat ?? mover ?? game.turn,
+    legalMoves: mover === undefined ? undefined : game.legalMoves,
     pendingMove: isPending && current.isLegal ? current.move : undefined,
     hint,
-    error: sent?.refusedAt === moveNumber ? sent.error : undefined,
+    error: sent?.refusedAt === stage ? sent.error : undefined,
     play,
   };
 }

@@ -1,10 +1,11 @@
 import { type Game, GameState } from "@turnhall/sdk";
 import { Fragment, type ReactNode } from "react";
 import { Link } from "wouter";
+import { isTurnOf } from "../activity/urgency";
 import { useMyId } from "../api/session";
 import { MiniBoard } from "../board/MiniBoard";
 import { gameTitle, useCatalog } from "../catalog/gameTypes";
-import { reasonLabel, scoreLabel, toldResult } from "../catalog/results";
+import { reasonLabel, scoreLabel, standingOf, toldResult } from "../catalog/results";
 import { gameTerms, type Terms } from "../catalog/terms";
 import { isInvitedTo, isStudyBoard } from "../game/roles";
 import { Time } from "../ui/Time";
@@ -52,10 +53,14 @@ function Standing({ game, playerId }: { game: Game; playerId: string | undefined
   if (game.state === GameState.PAUSED) return <span className="badge">Paused</span>;
   if (!game.result) {
     if (isStudyBoard(game)) return <span className="badge">Unfinished</span>;
-    const myTurn = game.seats[game.turn]?.playerId === myId;
-    return myTurn ? <span className="badge warning">Your turn</span> : <span className="badge">Playing</span>;
+    return isTurnOf(game, myId) ? (
+      <span className="badge warning">Your turn</span>
+    ) : (
+      <span className="badge">Playing</span>
+    );
   }
-  const [score, ...others] = game.result.scores.filter((_, seat) => game.seats[seat]?.playerId === playerId);
+  const [seat = -1, ...others] = game.seats.flatMap((it, index) => (it.playerId === playerId ? [index] : []));
+  const score = standingOf(game.result.scores, seat);
   if (score === undefined || others.length > 0) {
     return <span className="badge">{scoreLabel(game.result) || "No result"}</span>;
   }

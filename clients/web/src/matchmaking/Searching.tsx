@@ -21,7 +21,8 @@ export function Searching({ search }: { search: Search }) {
         {ticket &&
           `Ratings ${Math.max(0, ticket.rating - ticket.ratingWindow)} to ${ticket.rating + ticket.ratingWindow}, and widening.`}
         <br />
-        {search.orBot && `After ${BOT_AFTER_SECONDS} seconds ${opponents > 1 ? "bots fill the empty seats" : "a bot steps in"}, for a casual game.`}
+        {search.orBot &&
+          `After ${BOT_AFTER_SECONDS} seconds ${opponents > 1 ? "bots fill the empty seats" : "a bot steps in"}, for a casual game.`}
       </p>
       <Button onClick={stopSearch}>Cancel</Button>
       <ErrorText error={error} />

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { client, required } from "../api/client";
 import { useMyId } from "../api/session";
 import { useQuery } from "../api/useQuery";
-import { reasonLabel, toldResult } from "../catalog/results";
+import { reasonLabel, toldResult, standingOf } from "../catalog/results";
 import { Opponents, PlayerName } from "../listing/PlayerName";
 import type { IconName } from "../ui/Icon";
 
@@ -87,7 +87,10 @@ export function useSentence({ kind, gameId, tournamentId, fromPlayerId }: Notifi
 
 function outcomeOf(game: Game | undefined, myId: string | undefined): string {
   if (!game) return "A game ended";
-  const score = game.result?.scores[game.seats.findIndex((seat) => seat.playerId === myId)];
+  const score = standingOf(
+    game.result?.scores ?? [],
+    game.seats.findIndex((seat) => seat.playerId === myId),
+  );
   if (score === undefined) return "No result";
   if (score === 1) return "You won";
   return score === 0 ? "You lost" : "You drew";

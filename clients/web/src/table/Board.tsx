@@ -2,9 +2,11 @@ import "../board/pieces.css";
 import "../board/boards.css";
 import { ChessBoard } from "../board/ChessBoard";
 import { GridBoard } from "../board/GridBoard";
+import { parseDeal } from "../board/hearts/deal";
+import { HeartsTable } from "../board/hearts/HeartsTable";
 import { PlainBoard } from "../board/PlainBoard";
 import { layoutOf, squaresOf } from "../board/position";
-import { checkedKing, type Match, piecesAfter, piecesAt } from "./match";
+import { checkedKing, type Match, moversOf, piecesAfter, piecesAt } from "./match";
 import type { Stepping } from "./useStepping";
 
 /** The user's part in a game that is being played. */
@@ -36,9 +38,14 @@ export function Board({ match, stepping, hand: anyHand, flipped, plainPosition }
   const layout = layoutOf(match.gameType);
   const hand = stepping.isLatest ? anyHand : undefined;
   const pending = hand?.pendingMove;
-  const isMyTurn = hand?.seat === match.turn && !pending;
+  const isMyTurn = hand !== undefined && moversOf(match).includes(hand.seat) && !pending;
   const legalMoves = isMyTurn ? hand.legalMoves : undefined;
   const onMove = (move: string) => hand?.play(move, true);
+  const deal = parseDeal(match.gameType, plainPosition ?? match.position);
+  if (deal) {
+    const movers = stepping.isLatest ? moversOf(match) : [];
+    return <HeartsTable {...{ deal, movers, legalMoves, pending, onMove }} isRefused={Boolean(hand?.error)} />;
+  }
   if (!layout) return <PlainBoard position={plainPosition} legalMoves={legalMoves} onMove={onMove} />;
 
   const played = pending ? undefined : match.history[stepping.ply - 1];

@@ -4,12 +4,15 @@ import { classes } from "../ui/classes";
 import type { Match, Played } from "./match";
 import type { Stepping } from "./useStepping";
 
-/** A round ends when the turn comes back to the same seat or an earlier one. */
-function inRounds(history: readonly Played[]) {
+/** A round ends when the turn comes back to the same seat or an earlier one. In a general game, it has one move of each seat. */
+function inRounds({ history, isGeneral }: Match) {
+  const made = new Map<number, number>();
   const rounds: (Played & { ply: number })[][] = [];
   history.forEach((played, index) => {
-    if (played.seat <= (history[index - 1]?.seat ?? Infinity)) rounds.push([]);
-    rounds.at(-1)?.push({ ...played, ply: index + 1 });
+    const isNew = played.seat <= (history[index - 1]?.seat ?? Infinity);
+    const round = isGeneral ? (made.get(played.seat) ?? 0) : rounds.length - (isNew ? 0 : 1);
+    made.set(played.seat, round + 1);
+    (rounds[round] ??= []).push({ ...played, ply: index + 1 });
   });
   return rounds;
 }
@@ -33,19 +36,19 @@ export function MoveList({ match, stepping }: { match: Match; stepping: Stepping
   if (match.history.length === 0) return <p className="move-list empty muted small">No moves yet</p>;
   return (
     <ol ref={list} className="move-list" aria-label="Moves" style={{ "--sides": match.sides.length } as CSSProperties}>
-      {inRounds(match.history).map((round, index) => (
+      {inRounds(match).map((round, index) => (
         <li key={index}>
           <span className="move-number">{firstNumber + index}</span>
-          {round.map(({ ply, seat, notation }) => (
+          {round.map(({ ply, seat, move, notation }) => (
             <button
               key={ply}
               type="button"
-              style={{ gridColumn: seat + 2 }}
+              style={{ gridArea: `1 / ${seat + 2}` }}
               aria-current={ply === stepping.ply ? "step" : undefined}
               tabIndex={ply === Math.max(1, stepping.ply) ? 0 : -1}
               onClick={() => stepping.goTo(ply)}
             >
-              {notation}
+              {notation || move}
             </button>
           ))}
         </li>

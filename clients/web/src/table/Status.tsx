@@ -1,11 +1,11 @@
 import type { GameResult } from "@turnhall/sdk";
 import { sideName } from "../board/position";
-import { reasonLabel, scoreLabel } from "../catalog/results";
+import { firstPlaces, reasonLabel, scoreLabel } from "../catalog/results";
 import { classes } from "../ui/classes";
-import type { Match } from "./match";
+import { type Match, moversOf } from "./match";
 import { useSound } from "./sound";
 
-type Result = Pick<GameResult, "scores" | "reason">;
+type Result = Pick<GameResult, "scores" | "reason"> & { points?: number[] };
 
 interface StatusProps {
   match: Match;
@@ -20,15 +20,18 @@ interface StatusProps {
 export function Status({ match, result, mySeat, halt }: StatusProps) {
   useSound("end", result ? 1 : 0);
   const nameOf = (seat: number) => sideName(match.gameType, match.sides[seat]);
-  const isMyTurn = !result && !halt && match.turn === mySeat;
-  const turn = isMyTurn ? "Your turn" : `${nameOf(match.turn)} to move`;
+  const namesOf = (seats: readonly number[]) => new Intl.ListFormat("en-GB").format(seats.map(nameOf));
+  const isMyTurn = !result && !halt && mySeat !== undefined && moversOf(match).includes(mySeat);
+  const turn = isMyTurn ? "Your turn" : `${namesOf(moversOf(match))} to move`;
 
   function verdict({ scores }: Result): string {
-    const winner = scores.indexOf(1);
+    const first = firstPlaces(scores);
     if (scores.length === 0) return "No result";
+    if (first.length === 1) return first[0] === mySeat ? "You won" : `${namesOf(first)} won`;
+    if (match.isGeneral && first.length > 0 && first.length < scores.length)
+      return `${namesOf(first)} share first place`;
     // With three or four players, one who dropped out has no part in the others' draw.
-    if (winner === -1) return mySeat !== undefined && scores[mySeat] === 0 ? "You lost, and the others drew" : "Draw";
-    return winner === mySeat ? "You won" : `${nameOf(winner)} won`;
+    return mySeat !== undefined && scores[mySeat] === 0 ? "You lost, and the others drew" : "Draw";
   }
 
   return (

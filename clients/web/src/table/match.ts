@@ -22,8 +22,14 @@ export interface Match {
   startPosition: string;
   position: string;
   turn: number;
+  /** The seats that may move. Without it, only `turn` may. */
+  movers?: readonly number[];
+  /** Whether the server set the game up. Its seats need not move in order. */
+  isGeneral?: boolean;
   history: readonly Played[];
 }
+
+export const moversOf = ({ movers, turn }: Match) => movers ?? [turn];
 
 /** The pieces after the first `ply` moves. */
 export function piecesAt(match: Match, layout: Layout, ply: number): Pieces {
@@ -56,7 +62,8 @@ export function spokenMove(match: Match, ply: number): string {
   if (!played) return "Start of the game.";
   const side = sideName(match.gameType, match.sides[played.seat]);
   const layout = layoutOf(match.gameType);
-  if (layout?.kind !== "chess") return `${side} played ${played.notation}.`;
+  if (played.move === "?") return `${side} made a hidden move.`;
+  if (layout?.kind !== "chess") return `${side} played ${played.notation || played.move}.`;
 
   const [from = "", to = ""] = squaresOf(layout, played.move);
   const before = piecesAt(match, layout, ply - 1);
