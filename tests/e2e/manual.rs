@@ -68,6 +68,7 @@ fn write_enum(page: &mut String, values: &EnumDescriptor) -> std::fmt::Result {
 fn type_of(field: &FieldDescriptor) -> String {
     let name = match field.kind() {
         Kind::Message(entry) if entry.is_map_entry() => format!("map of {}", type_of(&entry.map_entry_value_field())),
+        Kind::Message(message) if message.full_name() == "google.protobuf.Struct" => "object".to_owned(),
         Kind::Message(message) if message.package_name() == "google.protobuf" => message.name().to_lowercase(),
         Kind::Message(message) => link(message.name(), message.name()),
         Kind::Enum(values) => link(values.name(), values.name()),

@@ -9,7 +9,7 @@ async fn a_plugged_in_game_is_listed_matched_refereed_and_rated() {
     let deployment = Deployment::start().await;
     let listed = deployment.client().await.call(ListGameTypesRequest::default()).await.unwrap();
     let names: Vec<_> = listed.game_types.iter().map(|game_type| &game_type.name).collect();
-    assert_eq!(names, ["tic-tac-toe", "gomoku", "chess", "nim"]);
+    assert_eq!(names, ["tic-tac-toe", "gomoku", "chess", "hearts", "nim", "whispers"]);
 
     let table = Table::matched(&deployment, "nim").await;
     let first = &table.players[0];

@@ -53,7 +53,7 @@ async fn guests_meet_play_and_are_rated(transport: Transport) {
         };
         assert_eq!((&seen["sequence"], &seen["position"]), (&played["sequence"], &played["position"]));
     }
-    assert_eq!(seen["result"], json!({"scores": [1.0, 0.0], "reason": "line"}));
+    assert_eq!(seen["result"], json!({"scores": [1.0, 0.0], "reason": "line", "points": []}));
 
     for ((_, wire), (rating, wins)) in players.iter().zip([(1520, 1), (1480, 0)]) {
         let counted = eventually("a rating", async || {

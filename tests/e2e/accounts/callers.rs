@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use self::Scene::*;
 use super::site::{OK, PASSWORD, Site, User, take_turns, text};
-use crate::harness::{Transport, contract};
+use crate::harness::{Refusal, Transport, contract, eventually};
 use crate::tournaments::cup;
 
 /// The owner has the account, ticket or game that a request names. The seated player is the owner's opponent.
@@ -143,6 +143,7 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("UnbanPlayer", Guests, plain(), ADMIN),
         ("ResetPassword", Registered, json!({"password": PASSWORD}), ADMIN),
         ("AbortGame", Public, plain(), ADMIN),
+        ("ExportWholeGame", Private, plain(), ADMIN),
     ]
 }
 
@@ -215,8 +216,12 @@ async fn each_kind_of_caller_gets_what_the_table_says() {
             }
         }
         let token = [&site.nobody, &stranger, &seated, &owner, &banned, &site.admin][caller].token.clone();
-        let mut replies = site.deployment.wire(Transport::Grpc).with_token(token).watch(name, request).await;
-        replies.next().await.map_or_else(|refusal| refusal.reason, |reply| reply.map_or("", |_| OK).to_owned())
+        let wire = site.deployment.wire(Transport::Grpc).with_token(token);
+        let first = eventually("a call to be let in", async || {
+            Some(wire.watch(name, request.clone()).await.next().await)
+                .filter(|it| !it.as_ref().is_err_and(Refusal::is_shed))
+        });
+        first.await.map_or_else(|refusal| refusal.reason, |reply| reply.map_or("", |_| OK).to_owned())
     };
     let mut wrong = Vec::new();
     for (name, scene, request, expected) in table() {

@@ -22,16 +22,34 @@ impl Deployment {
 
     /// `flags` are added to every `serve`, and are separated by spaces.
     pub async fn with_flags(flags: &str) -> Self {
-        match std::env::var("TURNHALL_TEST_MODE").unwrap_or_default().as_str() {
-            "cluster" => Self::cluster(flags).await,
-            "" | "embedded" => Self::alone(flags).await,
+        Self::with_variables(flags, &[]).await
+    }
+
+    /// The same, with these variables for every process.
+    pub async fn with_variables(flags: &str, variables: &[(&str, &str)]) -> Self {
+        let mut deployment = match std::env::var("TURNHALL_TEST_MODE").unwrap_or_default().as_str() {
+            "cluster" => Self::plan(2, flags),
+            "" | "embedded" => Self::plan_alone(flags),
             other => panic!("TURNHALL_TEST_MODE is `embedded` or `cluster`, and not {other:?}"),
+        };
+        for process in &mut deployment.processes {
+            variables.iter().for_each(|(name, value)| process.set_variable(name, value));
         }
+        deployment.restart().await;
+        deployment
+    }
+
+    pub fn is_cluster(&self) -> bool {
+        self.stores.is_some()
+    }
+
+    fn plan_alone(flags: &str) -> Self {
+        Self { processes: vec![Process::new("", flags)], stores: None, connections: 0.into() }
     }
 
     /// One process, whatever `TURNHALL_TEST_MODE` says.
     pub async fn alone(flags: &str) -> Self {
-        let mut alone = Self { processes: vec![Process::new("", flags)], stores: None, connections: 0.into() };
+        let mut alone = Self::plan_alone(flags);
         alone.restart().await;
         alone
     }

@@ -25,7 +25,7 @@ pub use socket::Socket;
 pub use times::{await_moment, millis, moment, remaining};
 pub use turnhall_testkit::{eventually, http, turnhall_free, until, variable_of};
 pub use updates::{GameStream, await_event, await_presence};
-pub use wire::{Refusal, Transport, Wire};
+pub use wire::{Refusal, Replies, Transport, Wire};
 
 /// A quiet chess position that no opening book holds, so that `hard` thinks for as long as it may.
 pub const OUT_OF_BOOK: &str = "r1b1k1r1/1pqnbp2/p2ppn1p/2p3p1/P3P2P/1PNP1N2/2PBQPP1/1R2KB1R w - - 0 14";

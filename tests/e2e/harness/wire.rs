@@ -32,13 +32,18 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    /// Whether the gateway turned a busy client away. Other tests share the cores, so that can happen to any call.
+    pub fn is_shed(&self) -> bool {
+        self.reason == "OVERLOADED" && self.message.contains("serves those who call less first")
+    }
+
     fn from_json(error: &Value) -> Self {
         let text = |name: &str| error[name].as_str().unwrap().to_owned();
         Self { reason: text("reason"), message: text("message") }
     }
 }
 
-/// A client with no help from the SDK: it neither retries nor refreshes.
+/// A client with no help from the SDK: it never refreshes, and repeats only a call that was shed.
 pub struct Wire {
     transport: Transport,
     address: SocketAddr,
@@ -55,9 +60,14 @@ impl Wire {
     }
 
     pub async fn call(&self, name: &str, request: Value) -> Result<Value, Refusal> {
-        match self.transport {
-            Transport::Rest => self.rest(name, request).await,
-            _ => self.watch(name, request).await.only().await,
+        loop {
+            let outcome = match self.transport {
+                Transport::Rest => self.rest(name, request.clone()).await,
+                _ => self.watch(name, request.clone()).await.only().await,
+            };
+            if !outcome.as_ref().is_err_and(Refusal::is_shed) {
+                return outcome;
+            }
         }
     }
 

@@ -34,6 +34,8 @@ pub struct Span {
     pub attributes: BTreeMap<String, String>,
     /// Of the request that brought it.
     pub headers: HeaderMap,
+    /// All of it, with its events and status.
+    pub text: String,
 }
 
 #[derive(Clone)]
@@ -93,6 +95,7 @@ impl Collector {
         for batch in request.resource_spans {
             let resource = batch.resource.unwrap().attributes;
             let spans = batch.scope_spans.into_iter().flat_map(|scope| scope.spans).map(|span| Span {
+                text: format!("{span:?}"),
                 trace: hex(&span.trace_id),
                 id: hex(&span.span_id),
                 parent: hex(&span.parent_span_id),

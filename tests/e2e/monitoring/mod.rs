@@ -1,7 +1,7 @@
 //! Traces, metrics and logs, as a collector, a Prometheus and an operator get them.
 
 mod cluster;
-mod collector;
+pub mod collector;
 mod logs;
 mod metrics;
 mod prometheus;

@@ -9,6 +9,8 @@ mod clocks;
 mod deleting;
 mod events;
 mod exports;
+mod general;
+mod hearts;
 mod history;
 mod imports;
 mod lobby;

@@ -41,7 +41,7 @@ pub const MOVES: Target = Target {
 
 fn game_type(name: &str) -> Option<GameType> {
     let registry = Registry::standard();
-    let game_type = registry.resolve(name).map_err(check_refusal).ok()?;
+    let game_type = registry.resolve(name).map_err(check_refusal).ok().filter(|it| !it.is_general())?;
     assert_eq!(registry.resolve(game_type.name()).unwrap().start(), game_type.start());
     check_text(&game_type.start());
     Some(game_type)

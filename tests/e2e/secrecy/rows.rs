@@ -1,0 +1,113 @@
+//! A request for every public RPC. The test fills in the ids that a request has fields for.
+
+use serde_json::{Value, json};
+
+use self::When::*;
+use crate::harness::{Transport, contract};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum When {
+    /// In the middle of a round, and again after the end.
+    Twice,
+    /// In the middle of a round.
+    Once,
+    /// After the end.
+    After,
+    /// In another game, since it would end this one or its player's session.
+    Last,
+}
+
+/// One that nobody else waits in, so that a ticket leads to no game.
+pub fn own_pool(transport: Transport, caller: usize) -> Value {
+    json!({"gameType": "whispers", "timeControl": {"perMove": format!("{}s", 600 + 10 * transport as usize + caller)}})
+}
+
+pub fn rows(transport: Transport, caller: usize) -> Vec<(&'static str, When, Value)> {
+    let (plain, legal) = (|| json!({}), || json!({"includeLegalMoves": true}));
+    let against_bots = json!([{"playerId": "me"}, {"bot": "easy"}, {"bot": "hard"}]);
+    let from_seat = |name, seat: usize| (name, Once, json!({"seat": seat, "includeLegalMoves": true}));
+    let mut rows = vec![
+        ("ListGameTypes", Once, plain()),
+        ("CreateGame", Once, json!({"gameType": "whispers-3p", "seats": against_bots, "includeLegalMoves": true})),
+        ("GetGame", Twice, legal()),
+        ("WatchGame", Twice, legal()),
+        ("WatchGame", Twice, json!({"afterSequence": 0, "includeLegalMoves": true})),
+        ("ListGames", Once, json!({"playerId": ""})),
+        ("ListGames", Twice, json!({"playerId": "", "tournamentId": ""})),
+        ("ListGames", Twice, json!({"summary": true, "tournamentId": ""})),
+        ("ListGames", Once, json!({"playerId": "me", "myTurn": true, "tournamentId": ""})),
+        ("ExportGame", Twice, plain()),
+        ("ExportGame", Once, json!({"seat": 1})),
+        ("ExportWholeGame", Once, plain()),
+        ("ImportGames", Once, json!({"text": "[GameType \"whispers\"]\n\n*"})),
+        ("WatchLobby", Once, plain()),
+        ("JoinGame", Twice, legal()),
+        ("MakeMove", Twice, json!({"moveNumber": 1, "move": "guess", "includeLegalMoves": true})),
+        ("MakeMove", Once, json!({"moveNumber": 1, "move": "guess", "seat": 1})),
+        ("MakeOffer", Once, json!({"kind": "takeback"})),
+        ("MakeOffer", Once, json!({"kind": "draw", "includeLegalMoves": true})),
+        ("AnswerOffer", Once, json!({"offerId": "1", "accept": true})),
+        ("ClaimDraw", Once, json!({"move": "guess"})),
+        ("Undo", Once, plain()),
+        ("Redo", Once, plain()),
+        ("DeleteGame", Once, plain()),
+        ("SendChatMessage", Once, json!({"text": "hello"})),
+        ("ListChatMessages", Twice, plain()),
+        ("WatchChat", After, plain()),
+        ("SuggestMove", Once, json!({"gameType": "whispers"})),
+        //
+        ("JoinQueue", Once, own_pool(transport, caller)),
+        ("GetTicket", Once, plain()),
+        ("WatchTicket", Once, plain()),
+        ("LeaveQueue", Once, plain()),
+        //
+        ("CreateTournament", Once, json!({"name": "Cup", "gameType": "whispers", "format": "swiss"})),
+        ("GetTournament", Once, plain()),
+        ("ListTournaments", Once, json!({"playerId": ""})),
+        ("WatchTournament", Once, plain()),
+        ("ListStandings", Once, plain()),
+        ("ListBoards", Once, plain()),
+        ("ExportTournament", Once, plain()),
+        ("JoinTournament", Once, plain()),
+        ("WithdrawTournament", Once, plain()),
+        ("StartTournament", Once, plain()),
+        ("CancelTournament", Once, plain()),
+        //
+        ("CreateGuest", Once, plain()),
+        ("Register", Once, json!({"name": "short", "password": "short"})),
+        ("Login", Once, plain()),
+        ("RefreshSession", Once, plain()),
+        ("GetPlayer", Once, plain()),
+        ("UpdatePlayer", Once, plain()),
+        ("ListRatingChanges", Once, plain()),
+        ("GetLeaderboard", Once, json!({"ratingPool": "whispers-4p"})),
+        ("ListNotifications", Twice, plain()),
+        ("WatchNotifications", Once, json!({"afterSequence": 0})),
+        ("MarkNotificationsRead", Once, plain()),
+        //
+        ("CreateExternalSession", Once, plain()),
+        ("FindPlayers", Once, plain()),
+        ("BanPlayer", Once, plain()),
+        ("UnbanPlayer", Once, plain()),
+        ("ResetPassword", Once, plain()),
+        ("AbortGame", Once, plain()),
+        //
+        (if caller == 0 { "Resign" } else { "LeaveGame" }, Last, plain()),
+        (if caller == 0 { "LeaveGame" } else { "Resign" }, Last, plain()),
+        ("DeletePlayer", Last, plain()),
+        ("Logout", Last, plain()),
+    ];
+    rows.extend([1, 3].into_iter().flat_map(|seat| [from_seat("GetGame", seat), from_seat("WatchGame", seat)]));
+    rows
+}
+
+#[test]
+fn every_rpc_has_a_row() {
+    for method in contract::methods() {
+        assert!(
+            rows(Transport::Grpc, 0).iter().any(|row| row.0 == method.name()),
+            "{} needs a row in `rows`",
+            method.name()
+        );
+    }
+}
