@@ -95,9 +95,13 @@ impl Grid {
 }
 
 pub fn win_for(seat: i32, reason: &str) -> GameResult {
-    GameResult { scores: [0, 1].map(|each| f64::from(each == seat)).into(), reason: reason.to_owned() }
+    GameResult {
+        scores: [0, 1].map(|each| f64::from(each == seat)).into(),
+        reason: reason.to_owned(),
+        points: Vec::new(),
+    }
 }
 
 pub fn draw(reason: &str) -> GameResult {
-    GameResult { scores: vec![0.5, 0.5], reason: reason.to_owned() }
+    GameResult { scores: vec![0.5, 0.5], reason: reason.to_owned(), points: Vec::new() }
 }

@@ -9,6 +9,7 @@ use crate::history::History;
 pub const ACKNOWLEDGED: &str = "moves acknowledged";
 pub const BOT_MOVES: &str = "moves by bots";
 pub const CANCELLED: &str = "tickets cancelled";
+pub const CARDS: &str = "views of a deal compared";
 pub const CLOCKS_AT_STAKE: &str = "full outages: clocks at stake";
 pub const DEFAULTS: &str = "games lost on time or by absence";
 pub const GAMES: &str = "games";
@@ -30,8 +31,8 @@ const REFRESHES: &str = "sessions refreshed";
 const SIGN_INS: &str = "sign-ins";
 
 /// Even the shortest run has these.
-const ALWAYS: [&str; 10] =
-    [ACKNOWLEDGED, BOT_MOVES, DEFAULTS, MATCHED, RATED, REFRESHES, REPEATED, SIGN_INS, STREAMED, TOURNAMENTS];
+const ALWAYS: [&str; 11] =
+    [ACKNOWLEDGED, BOT_MOVES, CARDS, DEFAULTS, MATCHED, RATED, REFRESHES, REPEATED, SIGN_INS, STREAMED, TOURNAMENTS];
 /// These are a matter of chance, which a run of `LONG_RUN` moves does not leave them to.
 const IN_A_LONG_RUN: [&str; 5] = [OVER_WEBSOCKET, RACES, RESUMED, TAKEBACKS, UNKNOWN];
 const LONG_RUN: u64 = 1000;

@@ -2,6 +2,7 @@
 //! the server.
 
 mod board;
+mod cards;
 mod case;
 mod coverage;
 mod endings;
@@ -32,6 +33,8 @@ pub mod property {
     pub const MOVE_LOST: &str = "move-lost";
     /// So is every other event that anyone saw.
     pub const EVENT_LOST: &str = "event-lost";
+    /// A card that anyone has seen is never changed.
+    pub const CARD_CHANGED: &str = "card-changed";
     /// An acknowledged player, session, game, ticket or tournament is still known.
     pub const FORGOTTEN: &str = "forgotten";
     /// A request takes effect once however often it is sent, and not at all if it was refused or never sent.
@@ -80,6 +83,7 @@ pub fn check(history: &History, demands: &Demands) -> Report {
     tickets::check(&case, &mut report);
     tournaments::check(&case, &mut report);
     liveness::check(history, &mut report);
+    history.cards.iter().for_each(|cards| cards::check(cards, &mut report));
     coverage::check(history, demands, &mut report);
     report
 }

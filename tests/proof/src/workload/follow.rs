@@ -21,6 +21,7 @@ pub struct View {
     pub state: GameState,
     pub position: String,
     pub turn: i32,
+    pub movers: Vec<i32>,
     pub move_count: i32,
     pub offers: Vec<Offer>,
     epoch: String,
@@ -92,6 +93,7 @@ impl View {
             sequence: game.sequence,
             position: game.position,
             turn: game.turn,
+            movers: game.movers,
             move_count: game.moves.len() as i32,
             offers: game.offers,
             epoch: game.epoch,
@@ -101,7 +103,7 @@ impl View {
     fn apply(&mut self, event: GameEvent) {
         self.state = event.state();
         (self.sequence, self.turn, self.move_count) = (event.sequence, event.turn, event.move_count);
-        (self.position, self.offers) = (event.position, event.offers);
+        (self.position, self.offers, self.movers) = (event.position, event.offers, event.movers);
         match event.kind {
             Some(Kind::Created(game)) => *self = Self::of(game),
             Some(Kind::Joined(change)) => {

@@ -3,6 +3,7 @@
 //! It speaks the bare protocols, since an SDK would hide what the server really sent. The seed fixes each client's
 //! choices; the order in which they meet is up to the server and the scheduler.
 
+mod cards;
 mod choice;
 mod client;
 mod feed;
@@ -47,7 +48,7 @@ pub struct Plan {
     /// URLs such as `http://127.0.0.1:8080`, which stay the same for the whole run.
     pub gateways: Vec<String>,
     pub seed: u64,
-    /// How many games are played at once, besides a tournament, the probes and one on a short clock.
+    /// How many games are played at once, besides a tournament, the probes, Hearts and one on a short clock.
     pub tables: usize,
     /// The mean pause before a move.
     pub pace: Duration,
@@ -84,6 +85,7 @@ type Refusal = String;
 
 pub struct Workload {
     scene: Arc<Scene>,
+    cards: Arc<Scene>,
     start: crate::history::Time,
     tables: Vec<(String, JoinHandle<()>)>,
 }
@@ -92,7 +94,8 @@ impl Workload {
     /// Begins to play, on the current tokio runtime.
     pub fn start(plan: Plan) -> Self {
         let (mut rng, tables) = (Rng::with_seed(plan.seed), plan.tables);
-        let mut workload = Self { scene: Scene::new(plan), start: now(), tables: Vec::new() };
+        let mut workload =
+            Self { scene: Scene::new(plan.clone()), cards: Scene::new(plan), start: now(), tables: Vec::new() };
         for number in 0..tables {
             match number % 6 {
                 0 | 3 => {
@@ -107,6 +110,7 @@ impl Workload {
         workload.open("probes".to_owned(), &mut rng, probes::run);
         workload.open("bullet".to_owned(), &mut rng, rooms::on_a_short_clock);
         workload.open("visitors".to_owned(), &mut rng, visitors::run);
+        workload.open_in(workload.cards.clone(), "hearts".to_owned(), &mut rng, cards::run);
         workload
     }
 
@@ -122,6 +126,7 @@ impl Workload {
     pub async fn finish(mut self, patience: Duration) -> History {
         let (calm, deadline) = (now(), Instant::now() + patience);
         self.scene.calm.cancel();
+        self.cards.calm.cancel();
         let mut stuck = Vec::new();
         for (name, task) in &mut self.tables {
             if !matches!(timeout_at(deadline, task).await, Ok(Ok(()))) {
@@ -129,19 +134,27 @@ impl Workload {
             }
         }
         let (plan, start, recorded) = (self.scene.plan.clone(), self.start, self.scene.recorder.take());
+        let cards = Some(Box::new(History { start, calm, ..self.cards.recorder.take() }));
         drop(self);
-        let history = History { seed: plan.seed, start, calm, stuck, ..recorded };
+        let history = History { seed: plan.seed, start, calm, stuck, cards, ..recorded };
         // The reading is no part of the play, so it has a scene and a recorder of its own.
         let reader = Table::new(Scene::new(plan), "reading".to_owned(), Rng::with_seed(history.seed));
         History { reading: reading::take(&reader, &history, patience).await, ..history }
     }
 
-    /// A table whose people are refused starts again with new ones. The refusal is on record for the checker.
     fn open<F>(&mut self, name: String, rng: &mut Rng, run: fn(Arc<Table>) -> F)
     where
         F: Future<Output = Result<(), Refusal>> + Send + 'static,
     {
-        let table = Table::new(self.scene.clone(), name.clone(), rng.fork());
+        self.open_in(self.scene.clone(), name, rng, run);
+    }
+
+    /// A table whose people are refused starts again with new ones. The refusal is on record for the checker.
+    fn open_in<F>(&mut self, scene: Arc<Scene>, name: String, rng: &mut Rng, run: fn(Arc<Table>) -> F)
+    where
+        F: Future<Output = Result<(), Refusal>> + Send + 'static,
+    {
+        let table = Table::new(scene, name.clone(), rng.fork());
         let task = tokio::spawn(async move {
             while run(table.clone()).await.is_err() && table.rest(Duration::from_secs(1)).await {}
         });

@@ -1,5 +1,6 @@
 //! The checker passes a sound history, and names what is wrong with each doctored one.
 
+mod cards;
 mod games;
 mod outages;
 mod own_time;

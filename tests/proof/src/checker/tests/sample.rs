@@ -11,7 +11,8 @@ pub const FROM: Time = 21 * SECOND;
 pub const UNTIL: Time = 26 * SECOND;
 
 pub fn history() -> History {
-    let mut history = History { calm: 50 * SECOND, ..Default::default() };
+    let mut history =
+        History { calm: 50 * SECOND, cards: Some(super::cards::deal("2C", "3C").into()), ..Default::default() };
     history.faults.push(Fault {
         what: "kill -9".to_owned(),
         from: FROM,

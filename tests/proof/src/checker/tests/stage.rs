@@ -19,7 +19,7 @@ pub fn lasting(time: Time) -> Option<prost_types::Duration> {
 }
 
 pub fn result(scores: &[f64], reason: &str) -> Option<GameResult> {
-    Some(GameResult { scores: scores.into(), reason: reason.to_owned() })
+    Some(GameResult { scores: scores.into(), reason: reason.to_owned(), points: Vec::new() })
 }
 
 /// A call that is answered a millisecond after it is sent.
@@ -111,7 +111,10 @@ impl<'a> Stage<'a> {
 
     pub fn forfeit(mut self, seat: i32, reason: &str) -> Self {
         let scores = if seat == 0 { [0.0, 1.0] } else { [1.0, 0.0] };
-        self.append(Kind::Forfeit(Forfeit { seat, reason: reason.to_owned() }), result(&scores, reason));
+        self.append(
+            Kind::Forfeit(Forfeit { seat, reason: reason.to_owned(), bot: String::new() }),
+            result(&scores, reason),
+        );
         if reason == "resignation" {
             self.acknowledge(seat, ResignRequest { game_id: self.game.id.clone(), ..Default::default() });
         }
@@ -157,7 +160,11 @@ impl<'a> Stage<'a> {
             turn: game.turn,
             result: game.result.clone(),
             move_count: game.moves.len() as i32,
-            clock: clock.map(|time| Clock { remaining: vec![time; 2], running_since: stamp(self.now) }),
+            clock: clock.map(|time| Clock {
+                remaining: vec![time; 2],
+                running_since: stamp(self.now),
+                ..Default::default()
+            }),
             deadline: clock.or(game.first_move_timeout).and_then(|time| stamp(self.now + length(Some(time)))),
             kind: Some(kind),
             ..Default::default()
