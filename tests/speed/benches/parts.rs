@@ -28,7 +28,7 @@ fn play(game_type: &str, moves: &str) -> (Vec<Event>, Game, Command) {
     let mut commands = (0..).zip(moves.split(' ')).map(|(index, text)| Command {
         player: PLAYERS[index % 2].into(),
         request_id: None,
-        action: Action::Move { number: index + 1, text: text.into(), expected_sequence: None },
+        action: Action::Move { seat: None, number: index + 1, text: text.into(), expected_sequence: None },
     });
     loop {
         let (command, game) = (commands.next().unwrap(), &steps.last().unwrap().game);

@@ -6,6 +6,7 @@ mod contest;
 mod elo;
 mod files;
 mod game;
+mod hearts;
 mod jobs;
 mod openings;
 mod player;
@@ -39,6 +40,8 @@ enum Command {
     Puzzles(puzzles::Options),
     /// Check that no result on a solved board is worse than the board's value
     Boards(boards::Options),
+    /// Play Hearts against OpenSpiel or another level, or check its rules against OpenSpiel's
+    Hearts(hearts::Options),
     #[command(flatten)]
     Engine(EngineCommand),
 }
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
         Command::Tactics(options) => tactics::run(&options),
         Command::Puzzles(options) => puzzles::run(&options),
         Command::Boards(options) => boards::run(&options),
+        Command::Hearts(options) => hearts::run(&options),
         Command::Engine(command) => return command.run(),
     };
     match report.and_then(|lines| Ok(writeln!(std::io::stdout(), "{}", lines.join("\n"))?)) {

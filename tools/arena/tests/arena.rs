@@ -139,3 +139,17 @@ fn bad_input_is_refused_with_its_place_and_cause() {
         assert!(error.contains(cause), "{arguments}: {error}");
     }
 }
+
+#[test]
+fn in_hearts_a_level_that_searches_takes_fewer_points_than_chance() {
+    let report = Folder::with("").run("hearts easy --level medium --deals 20").unwrap();
+    let least_lead = report.split_once("95% interval: ").unwrap().1.split(' ').next().unwrap();
+    assert!(report.contains("In 20 deals") && least_lead.parse::<f64>().unwrap() > 0.0, "{report}");
+}
+
+#[test]
+#[ignore = "slow: needs OpenSpiel, which tests/run --full installs"]
+fn openspiel_agrees_on_the_legal_moves_and_points_of_hearts() {
+    let referee = format!("python3 {}/hearts.py", env!("CARGO_MANIFEST_DIR"));
+    Folder::with("").reports(&format!("hearts '{referee}' --rules --deals 10000"), &["agrees on all 10000 deals"]);
+}

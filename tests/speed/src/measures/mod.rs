@@ -1,6 +1,7 @@
 //! Turnhall's targets, each on a fresh server.
 
 mod backlog;
+mod cards;
 mod delivery;
 mod growth;
 mod history;
@@ -41,6 +42,8 @@ enum Measure {
     LongGame,
     /// Resuming the stream of a 4,000-move game, against reading the game
     Resume,
+    /// A move in Hearts, against one on a grid for as many players
+    Cards,
     /// One game with 5,000 spectators
     Spectators,
     /// 1,000 waiting tickets against 100,000
@@ -65,6 +68,7 @@ pub async fn run(binary: &Path, Options { measures, scale }: Options) {
             Measure::History => history::measure(embedded().await).await,
             Measure::LongGame => play::long_game(embedded().await).await,
             Measure::Resume => resume::measure(embedded().await).await,
+            Measure::Cards => cards::measure(embedded().await).await,
             Measure::Spectators => play::spectators(embedded().await).await,
             Measure::Backlog => backlog::measure(embedded().await).await,
             Measure::Growth => {

@@ -2,7 +2,7 @@
 
 mod gomocup;
 mod own;
-mod process;
+pub mod process;
 mod uci;
 
 use std::fmt;
