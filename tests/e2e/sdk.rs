@@ -100,7 +100,7 @@ async fn a_client_moves_to_the_next_address_and_gives_up_at_its_limit() {
     let client = Client::connect_any(addresses).await.unwrap();
     first.server.shut_down().await;
     for client in [&client, &Client::connect_any(addresses).await.unwrap()] {
-        assert_eq!(client.call(ListGameTypesRequest::default()).await.unwrap().game_types.len(), 3);
+        assert_eq!(client.call(ListGameTypesRequest::default()).await.unwrap().game_types.len(), 4);
     }
 
     second.server.shut_down().await;

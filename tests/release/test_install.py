@@ -32,7 +32,7 @@ def serves_the_page_and_a_quick_match(scope: Scope) -> None:
     game = guest.game(eventually("a match", lambda: guest.call(f"tickets/{ticket['id']}")["ticket"]["gameId"]))
     for number, move in enumerate(["a1", "a2", "b1", "b2", "c1"], 1):
         game = guests[game["seats"][game["turn"]]["playerId"]].move(game["id"], number, move)
-    assert game["result"] == {"scores": [1, 0], "reason": "line"}
+    assert game["result"] == {"scores": [1, 0], "reason": "line", "points": []}
 
 
 def test_from_git(scope: Scope) -> None:

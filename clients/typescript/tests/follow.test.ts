@@ -141,6 +141,7 @@ test("four follow a deal of Hearts, pass at the same time, and see a bot take a 
   const read = async (player: Turnhall) =>
     given((await player.games.getGame({ gameId, includeLegalMoves: true })).game);
   const dealt = await Promise.all(players.map(read));
+  vi.mocked(host.games).getGame.mockClear();
   const { movers, clock } = given(dealt[0]);
   const later = timestampMs(given(clock?.runningSince)) + 1000;
   expect(movers.map((seat) => remainingMs(given(dealt[0]), seat, later))).toEqual(Array(4).fill(299_000));
@@ -149,7 +150,7 @@ test("four follow a deal of Hearts, pass at the same time, and see a bot take a 
   await Promise.all(
     players.map((player, seat) => player.playMove({ gameId, moveNumber: 1, move: given(passed[seat]) })),
   );
-  const { moves } = await check(host.games.getGame({ gameId }));
+  const { moves } = await check(given(players[1]).games.getGame({ gameId }));
   expect(moves.toSorted()).toEqual([passed[0], "?", "?", "?"].toSorted());
 
   const next = reader(host.followGame({ gameId }));

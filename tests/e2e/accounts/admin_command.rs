@@ -102,7 +102,7 @@ async fn abort_ends_a_game_once() {
     let (ada, bob) = (site.guest().await, site.guest().await);
     let id = ada.play(&bob, "e4 e5").await;
     assert_eq!(run(&site, &["abort", &id], "").await.success(), format!("Aborted the chess game {id}.\n"));
-    assert_eq!(ada.game(&id).await["result"], json!({"scores": [], "reason": "aborted-by-admin"}));
+    assert_eq!(ada.game(&id).await["result"], json!({"scores": [], "reason": "aborted-by-admin", "points": []}));
     run(&site, &["abort", &id], "").await.assert_fails(1, "GAME_OVER");
     run(&site, &["abort", "\u{1b}[2J\u{202E}"], "").await.assert_fails(1, "GAME_NOT_FOUND");
     run(&site, &["abort"], "").await.assert_fails(2, "<GAME>");

@@ -64,12 +64,12 @@ async fn a_player_who_is_deleted_or_banned_gives_up_their_games_rooms_and_ticket
     for (rpc, game_type) in [("DeletePlayer", "gomoku"), ("BanPlayer", "tic-tac-toe")] {
         let (ada, bob, carl) = tokio::join!(site.guest(), site.guest(), site.guest());
         let queue = json!({"gameType": game_type});
-        let lost = json!({"scores": [0.0, 1.0], "reason": "abandonment"});
+        let lost = json!({"scores": [0.0, 1.0], "reason": "abandonment", "points": []});
         let games = [
             (ada.play(&bob, "e4 e5").await, lost),
-            (ada.play(&bob, "e4").await, json!({"scores": [], "reason": "aborted"})),
-            (bob.invite(&ada).await, json!({"scores": [], "reason": "declined"})),
-            (ada.invite(&bob).await, json!({"scores": [], "reason": "aborted"})),
+            (ada.play(&bob, "e4").await, json!({"scores": [], "reason": "aborted", "points": []})),
+            (bob.invite(&ada).await, json!({"scores": [], "reason": "declined", "points": []})),
+            (ada.invite(&bob).await, json!({"scores": [], "reason": "aborted", "points": []})),
         ];
         ada.ok("JoinQueue", queue.clone()).await;
         let offered = ada.play(&carl, "").await;

@@ -63,7 +63,7 @@ async fn an_aborted_game_has_no_scores_and_changes_no_rating() {
     let (ada, bob) = (site.guest().await, site.guest().await);
     let id = ada.play(&bob, "e4 e5").await;
     site.admin.ok("AbortGame", json!({"gameId": id})).await;
-    assert_eq!(bob.game(&id).await["result"], json!({"scores": [], "reason": "aborted-by-admin"}));
+    assert_eq!(bob.game(&id).await["result"], json!({"scores": [], "reason": "aborted-by-admin", "points": []}));
     let told = ada.await_notifications(2).await;
     assert_eq!(rows(&told, "kind gameId"), json!([["game-started", id], ["game-over", id]]));
 

@@ -1,46 +1,16 @@
 //! What events and snapshots tell a client that knows no rules.
 
 use serde_json::json;
+use turnhall_sdk::apply_game_event;
 use turnhall_sdk::v1::game_event::Kind;
 use turnhall_sdk::v1::*;
 
 use crate::harness::*;
 
-/// All that a client needs to do with an event.
 fn apply(mut game: Game, event: GameEvent) -> Game {
     assert_eq!(event.sequence, game.sequence + 1);
-    let mut reseat = |change: SeatChange, state: SeatState| {
-        let seat = &mut game.seats[change.seat as usize];
-        (seat.player_id, seat.state) = (change.player_id, state.into());
-        (seat.name, seat.rating) = (change.name, change.rating);
-    };
-    match event.kind.unwrap() {
-        Kind::Joined(change) => reseat(change, SeatState::Taken),
-        Kind::Left(change) => reseat(change, SeatState::Open),
-        Kind::Created(created) => game = created,
-        Kind::Move(made) => game.history.push(made),
-        Kind::Redone(redone) => game.history.extend(redone.moves),
-        Kind::Forfeit(forfeit) if event.result.is_none() => game.seats[forfeit.seat as usize].set_state(SeatState::Out),
-        _ => game.history.truncate(event.move_count as usize),
-    }
-    Game {
-        sequence: event.sequence,
-        state: event.state,
-        position: event.position,
-        turn: event.turn,
-        moves: game.history.iter().map(|made| made.r#move.clone()).collect(),
-        last_move: game.history.last().cloned(),
-        start_time: game.start_time.or(event.time.filter(|_| event.state == i32::from(GameState::Active))),
-        end_time: game.end_time.or(event.result.as_ref().and(event.time)),
-        result: event.result,
-        clock: event.clock,
-        deadline: event.deadline,
-        offers: event.offers,
-        claimable_draw: event.claimable_draw,
-        redoable_moves: event.redoable_moves,
-        rematch_game_id: event.rematch_game_id,
-        ..game
-    }
+    assert!(apply_game_event(&mut game, &event));
+    game
 }
 
 #[tokio::test]

@@ -87,7 +87,7 @@ async fn a_client_that_only_polls_rest_counts_as_present() {
     until("Black's call to run out", async || poll().await["presence"]["seats"][1]["present"] == false).await;
     table.players[0].make_move(&table.id, 1, "e4").await.unwrap();
     let ended = eventually("a forfeit", async || poll().await.pointer("/game/result").cloned());
-    assert_eq!(ended.await, json!({"scores": FIRST_WINS, "reason": "abandonment"}));
+    assert_eq!(ended.await, json!({"scores": FIRST_WINS, "reason": "abandonment", "points": []}));
 }
 
 #[tokio::test]

@@ -24,7 +24,7 @@ async fn run_example(heading: &str) -> Value {
 
 #[tokio::test]
 async fn the_curl_example_plays_a_game_to_its_result() {
-    assert_eq!(run_example("With curl").await, json!({"scores": [1, 0], "reason": "line"}));
+    assert_eq!(run_example("With curl").await, json!({"scores": [1, 0], "reason": "line", "points": []}));
 }
 
 #[tokio::test]
