@@ -159,8 +159,9 @@ pub fn search_observation(
     seed: u64,
     stop: &mut dyn FnMut(u64) -> bool,
 ) -> Option<Answer> {
-    let is_forced = observation.legal_moves.len() == 1;
-    let searched = (!is_forced).then(|| ismcts::choose(observation, level, seed, stop)).flatten();
+    // An instant answer would tell the others that the bot had no choice, and so something of its cards.
+    let may_hurry = observation.legal_moves.len() == 1 && !observation.game_type.has_secrets();
+    let searched = (!may_hurry).then(|| ismcts::choose(observation, level, seed, stop)).flatten();
     searched.or_else(|| random_move(observation.legal_moves.clone(), &mut Rng::with_seed(seed)))
 }
 

@@ -98,3 +98,13 @@ fn every_level_plays_a_deal_of_hearts_to_its_end() {
         assert_eq!(play_out(deal(1), &[level; 4], 1, 20).len(), 4);
     }
 }
+
+#[test]
+fn a_bot_with_secrets_thinks_as_long_when_it_has_no_choice() {
+    let mut position = deal(1);
+    while position.legal_moves().len() > 1 {
+        position.play(&position.legal_moves()[0]).unwrap();
+    }
+    let answer = think(&position, BotLevel::Hard, 1, 200);
+    assert_eq!((&*answer.best_move, answer.nodes), ("2C", 200));
+}
