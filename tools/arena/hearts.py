@@ -17,6 +17,7 @@ CARDS = [rank + suit for rank in "23456789TJQKA" for suit in "CDHS"]
 PASS_LEFT = 1
 SEATS = 4
 HAND = 13
+PASSED = 3
 ALL_POINTS = 26
 MOST_SIMULATIONS = 2**31 - 1
 GAME = pyspiel.load_game("hearts")
@@ -43,6 +44,9 @@ def check(deal: list[str], points: list[str], steps: list[list[str]]) -> str:
 
 
 def move(deal: list[str], seconds: float, played: list[str], exploration: float) -> str:
+    # OpenSpiel's sampler crashes while a later seat passes. Passes are hidden, so each seat can pass as the first.
+    if (seat := len(played) // PASSED) < SEATS:
+        deal, played = deal[seat * HAND :] + deal[: seat * HAND], played[seat * PASSED :]
     state = dealt(deal)
     for card in played:
         state.apply_action(CARDS.index(card))

@@ -149,7 +149,8 @@ fn in_hearts_a_level_that_searches_takes_fewer_points_than_chance() {
 
 #[test]
 #[ignore = "slow: needs OpenSpiel, which tests/run --full installs"]
-fn openspiel_agrees_on_the_legal_moves_and_points_of_hearts() {
+fn openspiel_agrees_on_the_rules_of_hearts_and_plays_every_seat() {
     let referee = format!("python3 {}/hearts.py", env!("CARGO_MANIFEST_DIR"));
     Folder::with("").reports(&format!("hearts '{referee}' --rules --deals 10000"), &["agrees on all 10000 deals"]);
+    Folder::with("").reports(&format!("hearts '{referee}' --deals 4 --time 1ms"), &["In 4 deals"]);
 }
