@@ -54,6 +54,8 @@ impl InternalGameService for InternalApi {
         }
         let (sequence, action) = (request.sequence.try_into().unwrap_or(0), read_bot_action(request.action)?);
         let search_time = request.search_time.and_then(|time| time.try_into().ok()).unwrap_or(Duration::MAX);
+        // No job allows more, so the rest is time in which the worker was stopped.
+        let search_time = search_time.min(self.0.settings.bot_think_time);
         let played = self.0.referee.bot_action(&request.game_id, sequence, &action, search_time).await?;
         Ok(Response::new(MakeBotMoveResponse { played }))
     }

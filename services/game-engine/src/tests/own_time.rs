@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use tonic::Request;
-use turnhall_proto::internal::v1::PulseRequest;
 use turnhall_proto::internal::v1::internal_game_service_server::InternalGameService;
+use turnhall_proto::internal::v1::make_bot_move_request::Action;
+use turnhall_proto::internal::v1::{BotJob, MakeBotMoveRequest, PulseRequest};
 use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_proto::v1::{CreateGameRequest, Game, MakeMoveRequest, SeatRequest, TimeControl};
 use turnhall_runtime::rpc::Arrival;
@@ -13,7 +14,7 @@ use turnhall_runtime::{Clock, wire};
 use turnhall_store::sql;
 use turnhall_testkit::{Stores, from_player, on_both_back_ends};
 
-use super::rig::{Replica, SEARCH_TIME};
+use super::rig::{Replica, SEARCH_TIME, THINK_TIME};
 
 const SECOND: Duration = Duration::from_secs(1);
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -25,6 +26,7 @@ on_both_back_ends!(
     a_move_that_is_refused_after_waiting_is_excused_from_its_arrival,
     a_cancelled_command_keeps_its_game_locked_until_its_append_is_settled,
     a_bot_that_waits_longer_than_its_clock_is_charged_its_search,
+    a_bot_that_is_stopped_in_its_search_is_charged_only_its_thinking_time,
     a_pulse_an_outage_and_a_game_that_are_dated_tomorrow_heal,
 );
 
@@ -138,19 +140,34 @@ async fn flags_wait_for_every_gateway_but_not_for_one_that_has_left_or_died() {
     assert_eq!(outages(&one).await, [(4000,)], "its return adds nothing");
 }
 
-async fn a_bot_that_waits_longer_than_its_clock_is_charged_its_search(stores: Stores) {
-    let [one] = Replica::unlinked(&stores).await;
+async fn start_with_a_bot_to_move(replica: &Replica, clock: Duration) -> String {
     let request = CreateGameRequest {
         game_type: "tic-tac-toe".into(),
         seats: vec![
             SeatRequest { bot: "easy".into(), ..Default::default() },
             SeatRequest { player_id: "me".into(), ..Default::default() },
         ],
-        time_control: Some(TimeControl { initial: Some(wire::duration(10 * SECOND)), ..Default::default() }),
+        time_control: Some(TimeControl { initial: Some(wire::duration(clock)), ..Default::default() }),
         first_move_timeout: Some(wire::duration(Duration::ZERO)),
         ..Default::default()
     };
-    let id = one.public().create_game(from_player("ann", request)).await.unwrap().into_inner().game.unwrap().id;
+    replica.public().create_game(from_player("ann", request)).await.unwrap().into_inner().game.unwrap().id
+}
+
+async fn a_bot_that_is_stopped_in_its_search_is_charged_only_its_thinking_time(stores: Stores) {
+    let [one] = Replica::unlinked(&stores).await;
+    let id = start_with_a_bot_to_move(&one, 600 * SECOND).await;
+    let BotJob { game_id, sequence, epoch, .. } = one.jobs().await.remove(0);
+    one.clock.advance(6 * SECOND);
+    let (action, search_time) = (Some(Action::Move("b2".into())), Some(wire::duration(6 * SECOND)));
+    let answer = MakeBotMoveRequest { game_id, sequence, epoch, action, search_time };
+    assert!(one.internal().make_bot_move(Request::new(answer)).await.unwrap().into_inner().played);
+    assert_eq!(millis_left(&one.game(&id).await), [600_000 - THINK_TIME.as_millis(), 600_000]);
+}
+
+async fn a_bot_that_waits_longer_than_its_clock_is_charged_its_search(stores: Stores) {
+    let [one] = Replica::unlinked(&stores).await;
+    let id = start_with_a_bot_to_move(&one, 10 * SECOND).await;
     let job = one.jobs().await.remove(0);
     stall(&one, 5 * SECOND).await;
     one.clock.advance(600 * SECOND);
