@@ -22,7 +22,9 @@ fn the_defects_still_fit_the_source() {
 fn each_defect_fails_the_checker_and_the_same_build_passes_without() {
     let folder = tempfile::tempdir().unwrap();
     let program = copy::broken_server(folder.path());
-    for (mode, flags) in [("alone", &[][..]), ("as a cluster", &["--cluster"][..])] {
+    // Only the death of an engine can lose a move, so the victim is not left to the seed.
+    let (alone, cluster) = (["--only", "kill -9: server"], ["--cluster", "--only", "kill -9: game-engine"]);
+    for (mode, flags) in [("as a cluster", &cluster[..]), ("alone", &alone[..])] {
         for defect in DEFECTS {
             let (passed, report) = run(&program, flags, defect.name);
             let is_named = report.contains(&format!("VIOLATED {}:", defect.violates));
@@ -35,7 +37,7 @@ fn each_defect_fails_the_checker_and_the_same_build_passes_without() {
 /// A full outage and two rounds of kills. Returns whether it passed, and its report.
 fn run(program: &Path, flags: &[&str], defect: &str) -> (bool, String) {
     let mut faults = Command::new(env!("CARGO_BIN_EXE_turnhall-proof"));
-    faults.args(flags).args(["--rounds", "2", "--only", "kill -9", "--moves", "500", "--without-full-disk"]);
+    faults.args(flags).args(["--rounds", "2", "--moves", "500", "--without-full-disk"]);
     faults.arg("--binary").arg(program).arg("--evidence").arg(program.with_extension("evidence"));
     let output = faults.env(SWITCH, defect).output().unwrap();
     let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
