@@ -141,8 +141,9 @@ fn a_game_outlasts_a_crash_of_the_server_and_a_player_who_quits() {
     hall.crash();
     friend.sees(&["The connection is lost."]).types("b1;say still here");
     hall.serve("data");
+    friend.sees(&["[you] still here"]);
     host.sees(&["Connected again.", "plays b1."]).types("a2").sees(&["plays a2."]);
-    friend.sees(&["[you] still here"]).types("quit").exits().sees(&["Come back within 5:00", "--profile 2\n"]);
+    friend.sees(&["plays a2."]).types("quit").exits().sees(&["Come back within 5:00", "--profile 2\n"]);
     hall.script("--profile 2", "b2").says(&["in the middle of a game", "o (you) plays b2."]);
     host.types("a3").sees(&["x (you) wins: completed a line."]);
 }
