@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 use turnhall_sdk::v1::watch_game_response::Update;
 use turnhall_sdk::{Watch, v1};
 
@@ -23,7 +24,8 @@ async fn kill_nine_amid_a_hundred_games_loses_nothing() {
     join_all(tables.iter().enumerate().map(|(index, table)| play(table, 0, head_start(index)))).await;
     // Nobody tries again, since a resent move would hide a lost one.
     let spectator = deployment.client().await.with_retry_limit(Duration::ZERO);
-    let streams = join_all(tables.iter().map(|table| watch(&spectator, &table.id))).await;
+    // One at a time, or a busy gateway would shed some.
+    let streams: Vec<_> = stream::iter(&tables).then(|table| watch(&spectator, &table.id)).collect().await;
     let bots_opponent = deployment.guest().await;
     let old_session = bots_opponent.client.session();
 
