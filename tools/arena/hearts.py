@@ -44,7 +44,8 @@ def check(deal: list[str], points: list[str], steps: list[list[str]]) -> str:
 
 
 def move(deal: list[str], seconds: float, played: list[str], exploration: float) -> str:
-    # OpenSpiel's sampler crashes while a later seat passes. Passes are hidden, so each seat can pass as the first.
+    # OpenSpiel's sampler crashes when any seat but the first passes. No seat sees another's pass, so rotating
+    # the deal to put the passing seat first changes nothing that it knows.
     if (seat := len(played) // PASSED) < SEATS:
         deal, played = deal[seat * HAND :] + deal[: seat * HAND], played[seat * PASSED :]
     state = dealt(deal)

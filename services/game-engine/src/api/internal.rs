@@ -54,7 +54,7 @@ impl InternalGameService for InternalApi {
         }
         let (sequence, action) = (request.sequence.try_into().unwrap_or(0), read_bot_action(request.action)?);
         let search_time = request.search_time.and_then(|time| time.try_into().ok()).unwrap_or(Duration::MAX);
-        // No job allows more, so the rest is time in which the worker was stopped.
+        // A search can exceed the thinking time only if its worker stalled, and the bot must not pay for that.
         let search_time = search_time.min(self.0.settings.bot_think_time);
         let played = self.0.referee.bot_action(&request.game_id, sequence, &action, search_time).await?;
         Ok(Response::new(MakeBotMoveResponse { played }))
