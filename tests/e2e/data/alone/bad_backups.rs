@@ -1,10 +1,11 @@
 //! Files that must not be restored, and untidy ones that must.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::process::Command;
 
 use flate2::Compression;
+use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
 use crate::data::{Home, RELEASE, assert_says, names_in, success};
@@ -35,6 +36,21 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
+}
+
+fn gunzipped(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut plain = Vec::new();
+    GzDecoder::new(bytes).read_to_end(&mut plain).ok().map(|_| plain)
+}
+
+/// Flips the first byte from `place` on that matters. A few do not: they only say which run of zeros to copy.
+fn damaged_from(place: usize, good: &[u8]) -> Vec<u8> {
+    let mut flipped = (place..good.len()).map(|place| {
+        let mut bytes = good.to_vec();
+        bytes[place] ^= 0xff;
+        bytes
+    });
+    flipped.find(|bytes| gunzipped(bytes) != gunzipped(good)).unwrap()
 }
 
 fn manifest(release: &str, oldest: &str) -> String {
@@ -70,9 +86,7 @@ async fn a_damaged_partial_foreign_or_too_new_file_is_refused_and_changes_nothin
         cases.push((good[..length].to_vec(), damaged));
     }
     for place in [2, 40, good.len() / 3, good.len() / 2, good.len() - 6, good.len() - 1] {
-        let mut flipped = good.clone();
-        flipped[place] ^= 0xff;
-        cases.push((flipped, damaged));
+        cases.push((damaged_from(place, &good), damaged));
     }
     for (number, (bytes, cause)) in cases.into_iter().enumerate() {
         fs::write(home.path("bad"), bytes).unwrap();
