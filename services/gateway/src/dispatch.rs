@@ -91,12 +91,14 @@ impl Dispatcher {
     }
 
     /// Refuses a call that the shedder has no room for, before anything else is spent on it.
-    pub fn check_room(&self, rpc: &Rpc, address: &Holder, head: &Head) -> Result<(), Status> {
-        let caller = || {
-            let caller = authenticate(rpc.method, head, &self.0.verifier, None).unwrap_or_default();
-            self.load_bearer(caller.player_id(), address)
-        };
-        self.0.shedder.check(rpc, caller).map_err(|refusal| self.refuse(rpc, refusal, None))
+    pub fn check_room(&self, rpc: &Rpc, bearer: impl FnOnce() -> shedder::Caller) -> Result<(), Refusal> {
+        self.0.shedder.check(rpc, bearer).map_err(|refusal| self.refuse(rpc, refusal, None))
+    }
+
+    /// Whose load a call adds to. With a bad token, it is the address's.
+    pub fn load_bearer_of(&self, rpc: &Rpc, address: &Holder, head: &Head) -> shedder::Caller {
+        let caller = authenticate(rpc.method, head, &self.0.verifier, None).unwrap_or_default();
+        self.load_bearer(caller.player_id(), address)
     }
 
     /// The reply of a unary RPC, which `render` puts in its transport's form. It is answered even while the server is
@@ -146,7 +148,7 @@ impl Dispatcher {
     }
 
     async fn answer(&self, call: &Call) -> Result<Answer, Status> {
-        self.check_room(&call.rpc, &call.address, &call.head)?;
+        self.check_room(&call.rpc, || self.load_bearer_of(&call.rpc, &call.address, &call.head))?;
         let a_move = call.rpc.is_move.then(|| self.0.pulse.receive_move());
         let arrival = a_move.as_ref().map(|a_move| a_move.began);
         let _held = self.guard().request_bytes.carry(&call.address, call.message.clone())?;
@@ -178,7 +180,7 @@ impl Dispatcher {
             ..rpc::Call::new(rpc.method, head.clone(), protobuf, call.encoding.of_replies())
         };
         let answer = std::pin::pin!(services[rpc.service as usize].call(forwarded));
-        let is_light_move = admitted.is_light_move;
+        let is_light_move = admitted.is_light_move();
         let answer = admitted.run(answer).await;
         // A pulse may still get through, as on a full disk, where it fits in a page that is there already.
         if is_light_move && answer.as_ref().is_err_and(error::is_outage) {
@@ -197,11 +199,11 @@ impl Dispatcher {
         shedder::Caller { holder: Holder::Player(id.into()), address }
     }
 
-    fn refuse(&self, rpc: &Rpc, refusal: Refusal, arrival: Option<Moment>) -> Status {
+    fn refuse(&self, rpc: &Rpc, refusal: Refusal, arrival: Option<Moment>) -> Refusal {
         if rpc.is_move && refusal == Refusal::Server {
             self.0.pulse.excuse_refused_move(arrival);
         }
-        refusal.status().clone()
+        refusal
     }
 }
 

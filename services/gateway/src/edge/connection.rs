@@ -17,6 +17,7 @@ use turnhall_runtime::listener::{self, Audience};
 use super::admission::Accepted;
 use super::meter::{Meter, Metered};
 use super::patience::{Activity, UnlessUnread};
+use super::read_ahead::ReadAhead;
 use crate::dispatch::Dispatcher;
 use crate::guard::Cap;
 use crate::holder::Holder;
@@ -80,7 +81,7 @@ impl Door {
         let settings = self.dispatcher.settings();
         let is_proxy = settings.trusted_proxies.contains(accepted.peer);
         let http = if is_proxy { &self.http_for_proxies } else { &self.http_for_clients };
-        let socket = Metered { socket, meter: accepted.meter.clone() };
+        let socket = Metered { socket: ReadAhead::new(socket), meter: accepted.meter.clone() };
         let activity = Activity::new(settings.handshake_timeout, settings.client_timeout);
         let (refused, router, calls) = (accepted.place.is_err(), self.router.clone(), activity.clone());
         let service = hyper::service::service_fn(move |mut request: http::Request<_>| {

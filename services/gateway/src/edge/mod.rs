@@ -8,6 +8,7 @@ mod meter;
 mod origins;
 mod patience;
 mod proxies;
+mod read_ahead;
 mod tls;
 
 use std::sync::Arc;

@@ -4,6 +4,7 @@
 
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, OnceLock};
 
 use axum::extract::ws::Message;
 use bytes::Bytes;
@@ -17,9 +18,11 @@ use turnhall_runtime::rpc::Head;
 use turnhall_runtime::{Reason, error};
 
 use super::frames::{self, Command, Frame};
+use crate::api::Rpc;
 use crate::dispatch::{Call, Dispatcher};
 use crate::holder::Holder;
 use crate::request::Encoding;
+use crate::shedder::{self, Refusal};
 
 pub const MOST_CALLS: usize = 256;
 const UNREADABLE_TOKEN: HeaderValue = HeaderValue::from_static("Bearer unreadable");
@@ -35,6 +38,8 @@ pub struct Calls {
     outgoing: Outgoing,
     /// Kept even when it was refused, so that later calls are refused too and do not run as nobody.
     authorization: Option<HeaderValue>,
+    /// Whose load the token's calls add to. It is remembered, since a flood asks at every frame.
+    load_bearer: OnceLock<shedder::Caller>,
     open: HashMap<String, AbortHandle>,
     /// Each gives its id once it has queued its last frame.
     running: FuturesUnordered<Abortable<BoxFuture<'static, String>>>,
@@ -47,8 +52,8 @@ impl Calls {
         authorization: Option<HeaderValue>,
         outgoing: Outgoing,
     ) -> Self {
-        let (open, running) = (HashMap::new(), FuturesUnordered::new());
-        Self { dispatcher, address, has_heard_a_frame: false, outgoing, authorization, open, running }
+        let (load_bearer, open, running) = (OnceLock::new(), HashMap::new(), FuturesUnordered::new());
+        Self { dispatcher, address, has_heard_a_frame: false, outgoing, authorization, load_bearer, open, running }
     }
 
     pub fn has_heard_a_frame(&self) -> bool {
@@ -65,7 +70,7 @@ impl Calls {
         self.has_heard_a_frame = true;
         let admitted = self.dispatcher.guard().admit(&self.address);
         if names_token {
-            self.authorization = Some(UNREADABLE_TOKEN);
+            (self.authorization, self.load_bearer) = (Some(UNREADABLE_TOKEN), OnceLock::new());
         }
         // Whatever answers this frame ends its id, so nothing may go on running under it.
         let was_open = self.open.remove(&id).inspect(AbortHandle::abort).is_some();
@@ -74,10 +79,13 @@ impl Calls {
             Ok(_) if was_open => Err(Reason::MalformedRequest
                 .because("This `id` belonged to an open call, which is now cancelled. Give each call its own.")),
             Ok(Command::Token(token)) => self.sign_in(token.trim(), admitted),
-            Ok(Command::Call { method, body }) => Err(admitted.and_then(|()| self.start(&id, &method, body)).err()?),
+            Ok(Command::Call { method, body }) => match admitted.and_then(|()| self.find(&method)) {
+                Ok(rpc) => return self.start(&id, rpc, body).err().map(|it| frames::end(&id, Err(it.status()))),
+                Err(status) => Err(status),
+            },
             Err(status) => admitted.and(Err(status)),
         };
-        Some(frames::end(&id, outcome))
+        Some(frames::end(&id, outcome.as_ref().copied()))
     }
 
     /// Runs the calls until one ends. Its id is free again before the client can learn so.
@@ -110,7 +118,8 @@ impl Calls {
         admitted.and_then(|()| self.dispatcher.check_token(token, &self.address))
     }
 
-    fn start(&mut self, id: &str, method: &str, message: Bytes) -> Result<(), Status> {
+    /// The RPC to call, if this connection may make one more call.
+    fn find(&self, method: &str) -> Result<Arc<Rpc>, Status> {
         if self.dispatcher.lifecycle().is_stopping() {
             return Err(error::shutting_down());
         }
@@ -118,16 +127,24 @@ impl Calls {
             let message = format!("This connection has {MOST_CALLS} calls open. Wait for one to end, or cancel one.");
             return Err(Reason::Overloaded.because(message));
         }
-        let rpc = self.dispatcher.api().find(method)?.clone();
-        let head = Head::new(self.authorization.clone().filter(|_| !rpc.starts_session()));
-        self.dispatcher.check_room(&rpc, &self.address, &head)?;
+        self.dispatcher.api().find(method).cloned()
+    }
+
+    fn start(&mut self, id: &str, rpc: Arc<Rpc>, message: Bytes) -> Result<(), Refusal> {
+        let head = || Head::new(self.authorization.clone().filter(|_| !rpc.starts_session()));
+        let bearer = || self.dispatcher.load_bearer_of(&rpc, &self.address, &head());
+        self.dispatcher.check_room(&rpc, || match rpc.starts_session() || rpc.is_admin() {
+            true => bearer(),
+            false => self.load_bearer.get_or_init(bearer).clone(),
+        })?;
+        let head = head();
         let call = Call { rpc, address: self.address.clone(), head, message, encoding: Encoding::Json(Vec::new()) };
         let (dispatcher, outgoing, own_id) = (self.dispatcher.clone(), self.outgoing.clone(), id.to_owned());
         let call = Box::new(call);
         let (call, handle) = abortable(FutureExt::boxed(async move {
             let outcome = AssertUnwindSafe(run(&dispatcher, call, &own_id, &outgoing)).catch_unwind().await;
             let outcome = outcome.unwrap_or_else(|_| Err(error::internal("a stream panicked")));
-            let last_frame = Box::new(outcome.unwrap_or_else(|status| frames::end(&own_id, Err(status))));
+            let last_frame = Box::new(outcome.unwrap_or_else(|status| frames::end(&own_id, Err(&status))));
             let _ = outgoing.send(last_frame).await;
             own_id
         }));

@@ -19,7 +19,7 @@ impl Echo {
     /// The frame that ends the call.
     pub fn answer(&self, text: &[u8]) -> Bytes {
         let Frame { id, command, .. } = Frame::read(&Bytes::copy_from_slice(text));
-        let end = |outcome| frames::end(&id, outcome).into_data();
+        let end = |outcome: Result<(), Status>| frames::end(&id, outcome.as_ref().copied()).into_data();
         match command {
             Ok(Command::Call { method, body }) => self.echo(&id, &method, &body).unwrap_or_else(|it| end(Err(it))),
             other => end(other.map(drop)),

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use axum::extract::ws::Message;
 use bytes::Bytes;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use serde_json::value::RawValue;
 use tonic::Status;
 use turnhall_runtime::Reason;
@@ -30,7 +30,19 @@ pub enum Command {
     Cancel,
 }
 
-type Fields<'a> = BTreeMap<String, &'a RawValue>;
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum Name {
+    Id,
+    Token,
+    Method,
+    Body,
+    Cancel,
+    #[serde(other)]
+    Unknown,
+}
+
+type Fields<'a> = BTreeMap<Name, &'a RawValue>;
 
 impl Frame {
     pub fn read(text: &Bytes) -> Self {
@@ -38,8 +50,8 @@ impl Frame {
             Ok(fields) => fields,
             Err(error) => return Self { id: String::new(), command: Err(json::broken(&error)), names_token: false },
         };
-        let names_token = fields.contains_key("token");
-        match value::<String>(&fields, "id").filter(|id| (1..=LONGEST_ID).contains(&id.len())) {
+        let names_token = fields.contains_key(&Name::Token);
+        match value::<String>(&fields, Name::Id).filter(|id| (1..=LONGEST_ID).contains(&id.len())) {
             Some(id) => {
                 let command = command(&fields, text).ok_or_else(|| Reason::MalformedRequest.because(SHAPES));
                 Self { id, command, names_token }
@@ -53,39 +65,45 @@ impl Frame {
 }
 
 fn command(fields: &Fields, text: &Bytes) -> Option<Command> {
-    let call = |body| Some(Command::Call { method: value(fields, "method")?, body });
-    // In alphabetical order.
-    match fields.keys().take(4).map(String::as_str).collect::<Vec<_>>()[..] {
-        ["id", "token"] => value(fields, "token").map(Command::Token),
-        ["id", "method"] => call(Bytes::new()),
-        ["body", "id", "method"] => call(text.slice_ref(fields.get("body")?.get().as_bytes())),
-        ["cancel", "id"] => value::<bool>(fields, "cancel")?.then_some(Command::Cancel),
+    use Name::{Body, Cancel, Id, Method, Token};
+    let call = |body| Some(Command::Call { method: value(fields, Method)?, body });
+    let mut names = fields.keys();
+    match std::array::from_fn(|_| names.next()) {
+        [Some(Id), Some(Token), None, None] => value(fields, Token).map(Command::Token),
+        [Some(Id), Some(Method), None, None] => call(Bytes::new()),
+        [Some(Id), Some(Method), Some(Body), None] => call(text.slice_ref(fields.get(&Body)?.get().as_bytes())),
+        [Some(Id), Some(Cancel), None, None] => value::<bool>(fields, Cancel)?.then_some(Command::Cancel),
         _ => None,
     }
 }
 
-fn value<T: DeserializeOwned>(fields: &Fields, name: &str) -> Option<T> {
-    serde_json::from_str(fields.get(name)?.get()).ok()
+fn value<T: DeserializeOwned>(fields: &Fields, name: Name) -> Option<T> {
+    serde_json::from_str(fields.get(&name)?.get()).ok()
 }
 
 /// A frame with a reply in it: one of a stream's, or else a call's last.
 pub fn reply(id: &str, json: &[u8], is_last: bool) -> Bytes {
-    const ENVELOPE: usize = r#"{"id":"","body":,"end":true}"#.len();
-    let mut frame = Vec::with_capacity(ENVELOPE + id.len() + json.len());
-    frame.extend_from_slice(br#"{"id":"#);
-    // Writing text to memory cannot fail.
-    let _ = serde_json::to_writer(&mut frame, id);
-    frame.extend_from_slice(br#","body":"#);
-    frame.extend_from_slice(json);
-    frame.extend_from_slice(if is_last { br#","end":true}"# } else { b"}" });
-    frame.into()
+    frame(id, [br#","body":"#, json], is_last)
 }
 
 /// A call's last frame, if it has no reply in it.
-pub fn end(id: &str, outcome: Result<(), Status>) -> Message {
-    let id = Value::from(id);
-    Message::text(match outcome {
-        Ok(()) => format!(r#"{{"id":{id},"end":true}}"#),
-        Err(status) => format!(r#"{{"id":{id},"error":{},"end":true}}"#, error::as_json(&status)),
-    })
+pub fn end(id: &str, outcome: Result<(), &Status>) -> Message {
+    let frame = match outcome {
+        Ok(()) => frame(id, [b"", b""], true),
+        Err(status) => frame(id, [br#","error":"#, error::as_json(status).as_bytes()], true),
+    };
+    // Each of its parts was text.
+    Message::Text(frame.try_into().unwrap_or_default())
+}
+
+fn frame(id: &str, [name, json]: [&[u8]; 2], is_last: bool) -> Bytes {
+    const ENVELOPE: usize = r#"{"id":"","end":true}"#.len();
+    let mut frame = Vec::with_capacity(ENVELOPE + id.len() + name.len() + json.len());
+    frame.extend_from_slice(br#"{"id":"#);
+    // Writing text to memory cannot fail.
+    let _ = serde_json::to_writer(&mut frame, id);
+    frame.extend_from_slice(name);
+    frame.extend_from_slice(json);
+    frame.extend_from_slice(if is_last { br#","end":true}"# } else { b"}" });
+    frame.into()
 }

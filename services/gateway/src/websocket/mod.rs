@@ -24,7 +24,8 @@ use crate::error;
 
 /// The default of 128 KiB would cost over a gigabyte at 10,000 connections.
 const READ_BUFFER: usize = 512;
-const WRITE_BUFFER: usize = 2048;
+/// It is allocated only as a burst of frames fills it.
+const WRITE_BUFFER: usize = 16 * 1024;
 const CONTROL_HEADER: usize = 6;
 
 /// tungstenite writes out every frame at the `log` crate's trace level, and frames hold tokens and passwords.
