@@ -12,6 +12,7 @@ pub const WINDOW: Duration = Duration::from_secs(1);
 /// A player bears this share of their address's load, since anyone can become many guests. A classroom stays light.
 const SHARE_OF_ADDRESS: f64 = 1.0 / 64.0;
 
+#[derive(Clone)]
 pub struct Caller {
     /// The player, or without a token the address.
     pub holder: Holder,

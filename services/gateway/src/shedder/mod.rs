@@ -54,6 +54,12 @@ impl Refusal {
     }
 }
 
+impl From<Refusal> for Status {
+    fn from(refusal: Refusal) -> Self {
+        refusal.status().clone()
+    }
+}
+
 pub struct Shedder {
     /// By the RPC's index.
     lanes: BTreeMap<usize, Lanes>,
@@ -81,7 +87,8 @@ pub struct Admitted<'a> {
     shedder: &'a Shedder,
     caller: &'a Caller,
     place: Place<'a>,
-    pub is_light_move: bool,
+    is_move: bool,
+    is_light: bool,
 }
 
 impl Shedder {
@@ -117,26 +124,32 @@ impl Shedder {
         let load = self.loads.add(caller, 1 + loads::cost_of(bytes));
         let Terms { lane, places, longest_wait, refusal } = self.terms(&self.lanes[&rpc.method.index()], load);
         let place = lane.enter(places, longest_wait).await.ok_or(refusal)?;
-        Ok(Admitted { shedder: self, caller, place, is_light_move: rpc.is_move && load <= LIGHT_LOAD })
+        Ok(Admitted { shedder: self, caller, place, is_move: rpc.is_move, is_light: load <= LIGHT_LOAD })
     }
 
     fn terms<'a>(&self, lanes: &'a Lanes, load: f64) -> Terms<'a> {
         if load <= LIGHT_LOAD {
             return Terms { lane: &lanes.light, places: 1, longest_wait: LONGEST_WAIT, refusal: Refusal::Server };
         }
-        let places = self.narrowing.factor().round() as u32;
-        let longest_wait = LONGEST_WAIT.mul_f64(LIGHT_LOAD / load).max(SHORTEST_WAIT);
+        let heaviness = load / LIGHT_LOAD;
+        // The heaviest bear the narrowing, so that fast players can still fill a server that they have to themselves.
+        let places = self.narrowing.factor().min(heaviness * heaviness).round() as u32;
+        let longest_wait = LONGEST_WAIT.div_f64(heaviness).max(SHORTEST_WAIT);
         Terms { lane: &lanes.heavy, places, longest_wait, refusal: Refusal::HeavyCaller }
     }
 }
 
 impl Admitted<'_> {
+    pub fn is_light_move(&self) -> bool {
+        self.is_move && self.is_light
+    }
+
     /// Runs the call, and adds its reply's size to the caller's load.
     pub async fn run(self, call: impl Future<Output = Result<Answer, Status>>) -> Result<Answer, Status> {
         let start = Instant::now();
         let answer = self.place.hold(call).await;
-        if self.is_light_move {
-            self.shedder.narrowing.note_move(start);
+        if self.is_move {
+            self.shedder.narrowing.note_move(start, self.is_light);
         }
         if let Ok(Answer::Reply(reply)) = &answer
             && let cost @ 1.. = loads::cost_of(reply.len())

@@ -1,4 +1,4 @@
-//! Narrows heavy callers' lanes while light callers' moves are slow, since all lanes share the cores and the database.
+//! Narrows heavy callers' lanes while moves are slow, since all lanes share the cores and the database.
 
 use std::time::Duration;
 
@@ -6,34 +6,43 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 pub const SLOW_MOVE: Duration = Duration::from_millis(15);
-pub const GREATEST_FACTOR: f64 = 16.0;
+pub const GREATEST_FACTOR: f64 = 64.0;
 /// The lanes double in width in this time.
 pub const WIDENING: Duration = Duration::from_secs(1);
+/// For so long after a light caller's move, heavy callers' slow moves count too. They show a queue before the next light
+/// one meets it. With nobody to protect, narrowing would only cost throughput.
+pub const VIGILANCE: Duration = Duration::from_secs(2);
 
-/// The factor when it was last raised, and when that was.
-pub struct Narrowing(Mutex<(f64, Instant)>);
+pub struct Narrowing(Mutex<State>);
+
+struct State {
+    /// The factor when it was last raised, and when that was.
+    raised: (f64, Instant),
+    vigilant_until: Instant,
+}
 
 impl Default for Narrowing {
     fn default() -> Self {
-        Self(Mutex::new((1.0, Instant::now())))
+        Self(Mutex::new(State { raised: (1.0, Instant::now()), vigilant_until: Instant::now() }))
     }
 }
 
 impl Narrowing {
     /// How many times narrower than usual the lanes are.
     pub fn factor(&self) -> f64 {
-        widened(*self.0.lock())
+        widened(self.0.lock().raised)
     }
 
     /// Takes note of a move that has just been answered. One that took three times too long narrows the lanes threefold.
-    pub fn note_move(&self, start: Instant) {
-        let slowness = start.elapsed().div_duration_f64(SLOW_MOVE);
-        if slowness > 1.0 {
-            let mut last = self.0.lock();
-            // An earlier move says nothing of the width that the lanes have now.
-            if start >= last.1 {
-                *last = ((widened(*last) * slowness).min(GREATEST_FACTOR), Instant::now());
-            }
+    pub fn note_move(&self, start: Instant, is_light: bool) {
+        let (now, mut state) = (Instant::now(), self.0.lock());
+        if is_light {
+            state.vigilant_until = now + VIGILANCE;
+        }
+        let slowness = (now - start).div_duration_f64(SLOW_MOVE);
+        // An earlier move says nothing of the width that the lanes have now.
+        if slowness > 1.0 && now < state.vigilant_until && start >= state.raised.1 {
+            state.raised = ((widened(state.raised) * slowness).min(GREATEST_FACTOR), now);
         }
     }
 }

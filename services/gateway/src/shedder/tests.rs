@@ -15,7 +15,7 @@ use turnhall_runtime::rpc::{Answer, Port};
 
 use super::lane::{LONGEST_LINE, STALL};
 use super::loads::{Caller, Loads, WINDOW};
-use super::narrowing::{SLOW_MOVE, WIDENING};
+use super::narrowing::{GREATEST_FACTOR, Narrowing, SLOW_MOVE, VIGILANCE, WIDENING};
 use super::{LIGHT_LOAD, LONGEST_WAIT, Refusal};
 use crate::dispatch::{Call, Dispatcher};
 use crate::holder::Holder;
@@ -131,7 +131,7 @@ async fn a_flood_of_any_call_is_refused_quickly_from_its_start_while_others_move
         assert!(refused.iter().all(|&(refusal, _)| refusal == Some(Refusal::HeavyCaller)), "{flooded}");
         assert!(refused.iter().filter(|(_, took)| *took > 100 * MS).count() < refused.len() / 100, "{flooded}");
 
-        sleep(4 * WIDENING).await;
+        sleep(WIDENING.mul_f64(GREATEST_FACTOR.log2())).await;
         assert!(are_served(burst(&server, LOGIN, 100)).await, "{flooded}");
     }
 }
@@ -189,10 +189,28 @@ async fn a_slow_move_narrows_only_heavy_callers_lanes_and_only_for_a_while() {
     };
     let after_growing_heavy = || burst(&server, LIST, LIGHT_LOAD as u32 + USUAL_WIDTH);
     assert_eq!(move_behind(after_growing_heavy()).await, LIGHT_LOAD as u32 + USUAL_WIDTH);
-    assert_eq!(move_behind(burst(&server, LIST, USUAL_WIDTH)).await, 2);
+    // At three times a light load each call takes 9 places or a few more, and at five times 25.
+    assert_eq!(move_behind(burst(&server, LIST, USUAL_WIDTH)).await, 3);
+    assert_eq!(move_behind(burst(&server, LIST, USUAL_WIDTH)).await, 1);
     assert_eq!(move_behind(crowd(&server, LIST, USUAL_WIDTH)).await, USUAL_WIDTH);
-    sleep(4 * WIDENING).await;
+    sleep(WIDENING.mul_f64(GREATEST_FACTOR.log2())).await;
     assert_eq!(move_behind(after_growing_heavy()).await, LIGHT_LOAD as u32 + USUAL_WIDTH);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_heavy_callers_slow_move_counts_only_while_light_callers_move() {
+    let narrowing = Narrowing::default();
+    let factor_after = async |time, is_light| {
+        let start = Instant::now();
+        sleep(time).await;
+        narrowing.note_move(start, is_light);
+        narrowing.factor()
+    };
+    assert_eq!(factor_after(4 * SLOW_MOVE, false).await, 1.0);
+    assert_eq!(factor_after(MS, true).await, 1.0);
+    assert_eq!(factor_after(4 * SLOW_MOVE, false).await, 4.0);
+    sleep(VIGILANCE).await;
+    assert_eq!(factor_after(4 * SLOW_MOVE, false).await, 1.0);
 }
 
 #[tokio::test(start_paused = true)]
