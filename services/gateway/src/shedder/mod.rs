@@ -109,7 +109,7 @@ impl Shedder {
             return Ok(());
         }
         let caller = caller();
-        let terms = self.terms(lanes, self.loads.add(&caller, 0));
+        let terms = self.terms(rpc, self.loads.add(&caller, 0));
         if terms.lane.has_room(terms.places, terms.longest_wait) {
             return Ok(());
         }
@@ -122,18 +122,18 @@ impl Shedder {
     /// Counts a call with a request of `bytes`, and waits for its place.
     pub async fn admit<'a>(&'a self, rpc: &Rpc, caller: &'a Caller, bytes: usize) -> Result<Admitted<'a>, Refusal> {
         let load = self.loads.add(caller, 1 + loads::cost_of(bytes));
-        let Terms { lane, places, longest_wait, refusal } = self.terms(&self.lanes[&rpc.method.index()], load);
+        let Terms { lane, places, longest_wait, refusal } = self.terms(rpc, load);
         let place = lane.enter(places, longest_wait).await.ok_or(refusal)?;
         Ok(Admitted { shedder: self, caller, place, is_move: rpc.is_move, is_light: load <= LIGHT_LOAD })
     }
 
-    fn terms<'a>(&self, lanes: &'a Lanes, load: f64) -> Terms<'a> {
+    fn terms(&self, rpc: &Rpc, load: f64) -> Terms<'_> {
+        let lanes = &self.lanes[&rpc.method.index()];
         if load <= LIGHT_LOAD {
             return Terms { lane: &lanes.light, places: 1, longest_wait: LONGEST_WAIT, refusal: Refusal::Server };
         }
         let heaviness = load / LIGHT_LOAD;
-        // The heaviest bear the narrowing, so that fast players can still fill a server that they have to themselves.
-        let places = self.narrowing.factor().min(heaviness * heaviness).round() as u32;
+        let places = self.narrowing.places(rpc.is_move, heaviness);
         let longest_wait = LONGEST_WAIT.div_f64(heaviness).max(SHORTEST_WAIT);
         Terms { lane: &lanes.heavy, places, longest_wait, refusal: Refusal::HeavyCaller }
     }

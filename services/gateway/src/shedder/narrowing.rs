@@ -7,6 +7,8 @@ use tokio::time::Instant;
 
 pub const SLOW_MOVE: Duration = Duration::from_millis(15);
 pub const GREATEST_FACTOR: f64 = 64.0;
+/// Their lanes are narrower than the moves' to begin with.
+const GREATEST_FACTOR_OF_OTHER_CALLS: f64 = 16.0;
 /// The lanes double in width in this time.
 pub const WIDENING: Duration = Duration::from_secs(1);
 /// For so long after a light caller's move, heavy callers' slow moves count too. They show a queue before the next light
@@ -28,9 +30,11 @@ impl Default for Narrowing {
 }
 
 impl Narrowing {
-    /// How many times narrower than usual the lanes are.
-    pub fn factor(&self) -> f64 {
-        widened(self.0.lock().raised)
+    /// How many of its lane's places a call takes, if its caller has `heaviness` times a light load.
+    pub fn places(&self, is_move: bool, heaviness: f64) -> u32 {
+        // The heaviest movers bear it, so that fast players can still fill a server that they have to themselves.
+        let most = if is_move { heaviness * heaviness } else { GREATEST_FACTOR_OF_OTHER_CALLS };
+        widened(self.0.lock().raised).min(most).round() as u32
     }
 
     /// Takes note of a move that has just been answered. One that took three times too long narrows the lanes threefold.

@@ -189,9 +189,7 @@ async fn a_slow_move_narrows_only_heavy_callers_lanes_and_only_for_a_while() {
     };
     let after_growing_heavy = || burst(&server, LIST, LIGHT_LOAD as u32 + USUAL_WIDTH);
     assert_eq!(move_behind(after_growing_heavy()).await, LIGHT_LOAD as u32 + USUAL_WIDTH);
-    // At three times a light load each call takes 9 places or a few more, and at five times 25.
-    assert_eq!(move_behind(burst(&server, LIST, USUAL_WIDTH)).await, 3);
-    assert_eq!(move_behind(burst(&server, LIST, USUAL_WIDTH)).await, 1);
+    assert_eq!(move_behind(burst(&server, LIST, USUAL_WIDTH)).await, 2);
     assert_eq!(move_behind(crowd(&server, LIST, USUAL_WIDTH)).await, USUAL_WIDTH);
     sleep(WIDENING.mul_f64(GREATEST_FACTOR.log2())).await;
     assert_eq!(move_behind(after_growing_heavy()).await, LIGHT_LOAD as u32 + USUAL_WIDTH);
@@ -200,17 +198,26 @@ async fn a_slow_move_narrows_only_heavy_callers_lanes_and_only_for_a_while() {
 #[tokio::test(start_paused = true)]
 async fn a_heavy_callers_slow_move_counts_only_while_light_callers_move() {
     let narrowing = Narrowing::default();
-    let factor_after = async |time, is_light| {
+    let places_after = async |time, is_light| {
         let start = Instant::now();
         sleep(time).await;
         narrowing.note_move(start, is_light);
-        narrowing.factor()
+        narrowing.places(true, 8.0)
     };
-    assert_eq!(factor_after(4 * SLOW_MOVE, false).await, 1.0);
-    assert_eq!(factor_after(MS, true).await, 1.0);
-    assert_eq!(factor_after(4 * SLOW_MOVE, false).await, 4.0);
+    assert_eq!(places_after(4 * SLOW_MOVE, false).await, 1);
+    assert_eq!(places_after(MS, true).await, 1);
+    assert_eq!(places_after(4 * SLOW_MOVE, false).await, 4);
     sleep(VIGILANCE).await;
-    assert_eq!(factor_after(4 * SLOW_MOVE, false).await, 1.0);
+    assert_eq!(places_after(4 * SLOW_MOVE, false).await, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn moves_are_narrowed_by_their_callers_load_and_other_calls_alike_for_every_heavy_caller() {
+    let (narrowing, start) = (Narrowing::default(), Instant::now());
+    sleep(100 * SLOW_MOVE).await;
+    narrowing.note_move(start, true);
+    let places = |is_move| [2.0, 4.0, 8.0, 100.0].map(|heaviness| narrowing.places(is_move, heaviness));
+    assert_eq!((places(true), places(false)), ([4, 16, 64, 64], [16; 4]));
 }
 
 #[tokio::test(start_paused = true)]
