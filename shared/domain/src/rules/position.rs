@@ -2,7 +2,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use super::erased::ErasedState;
+use super::erased::{ErasedState, State};
 use super::{GameType, MoveError, Outcome, PlayedMove, Random};
 use crate::sampling::Observation;
 use crate::walk::Walk;
@@ -25,11 +25,11 @@ pub type Movers = SmallVec<[usize; 4]>;
 pub struct Position {
     game_type: GameType,
     /// Absent until a general game is set up.
-    state: Option<Box<dyn ErasedState>>,
+    state: Option<State>,
 }
 
 impl Position {
-    pub(super) fn new(game_type: GameType, state: Option<Box<dyn ErasedState>>) -> Self {
+    pub(super) fn new(game_type: GameType, state: Option<State>) -> Self {
         Self { game_type, state }
     }
 
@@ -91,11 +91,9 @@ impl Position {
 
     /// Plays one of a seat's legal moves, in any spelling. An error leaves the position unchanged, and draws nothing.
     pub fn play_for(&mut self, seat: usize, text: &str, random: &mut Random) -> Result<PlayedMove, MoveError> {
-        self.state
-            .as_mut()
-            .filter(|state| state.movers().contains(&seat))
-            .ok_or_else(no_mover)?
-            .play(seat, text, random)
+        let (after, played) = self.state_for(seat).ok_or_else(no_mover)?.play(seat, text, random)?;
+        self.state = Some(after);
+        Ok(played)
     }
 
     /// Plays for the first mover.
@@ -122,7 +120,8 @@ impl Position {
     /// Skips the seat from now on and gives it a score of 0. Returns `false`, and changes nothing, if the game cannot
     /// go on without it.
     pub fn withdraw(&mut self, seat: usize) -> bool {
-        self.has_seat(seat) && self.state.as_mut().is_some_and(|state| state.withdraw(seat))
+        let after = self.state.as_ref().filter(|_| self.has_seat(seat)).and_then(|state| state.withdraw(seat));
+        after.map(|after| self.state = Some(after)).is_some()
     }
 
     /// Whether the seat has left already: it cannot win, and withdrawing it succeeds but changes nothing.

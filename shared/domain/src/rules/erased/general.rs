@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{ErasedRules, ErasedState};
+use super::{ErasedRules, ErasedState, State};
 use crate::rules::{
     GeneralRules, MoveDetails, MoveError, MoveView, Movers, Outcome, PlayedMove, PositionError, Random,
 };
@@ -18,11 +18,11 @@ impl<R: GeneralRules> ErasedRules for GeneralAdapter<R> {
         self.0.sides(seats)
     }
 
-    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> Box<dyn ErasedState> {
-        Box::new(RuledState { state: self.0.set_up(seats, options, random), rules: self.0.clone(), seats })
+    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> State {
+        Arc::new(RuledState { state: self.0.set_up(seats, options, random), rules: self.0.clone(), seats })
     }
 
-    fn parse(&self, _: &str) -> Result<Box<dyn ErasedState>, PositionError> {
+    fn parse(&self, _: &str) -> Result<State, PositionError> {
         Err(PositionError::new(format!("{} is set up by its rules, and takes no start position", self.0.name())))
     }
 
@@ -38,6 +38,10 @@ struct RuledState<R: GeneralRules> {
 }
 
 impl<R: GeneralRules> RuledState<R> {
+    fn with(&self, state: R::State) -> State {
+        Arc::new(Self { rules: self.rules.clone(), state, seats: self.seats })
+    }
+
     fn legal_move(&self, seat: usize, text: &str) -> Result<R::Move, MoveError> {
         let Self { rules, state, .. } = self;
         let mv = rules.parse_move(text.trim())?;
@@ -60,10 +64,6 @@ impl<R: GeneralRules> RuledState<R> {
 }
 
 impl<R: GeneralRules> ErasedState for RuledState<R> {
-    fn boxed_clone(&self) -> Box<dyn ErasedState> {
-        Box::new(Self { rules: self.rules.clone(), state: self.state.clone(), seats: self.seats })
-    }
-
     fn typed(&self) -> &dyn Any {
         &self.state
     }
@@ -93,15 +93,18 @@ impl<R: GeneralRules> ErasedState for RuledState<R> {
         Ok(self.rules.format_move(&self.legal_move(seat, text)?))
     }
 
-    fn play(&mut self, seat: usize, text: &str, random: &mut Random) -> Result<PlayedMove, MoveError> {
+    fn play(&self, seat: usize, text: &str, random: &mut Random) -> Result<(State, PlayedMove), MoveError> {
         let mv = self.legal_move(seat, text)?;
         let (text, views) = (self.rules.format_move(&mv), self.views_of(seat, &mv));
-        self.rules.play(&mut self.state, seat, &mv, random);
-        Ok(PlayedMove { details: MoveDetails { notation: text.clone(), ..MoveDetails::default() }, text, views })
+        let mut after = self.state.clone();
+        self.rules.play(&mut after, seat, &mv, random);
+        let details = MoveDetails { notation: text.clone(), ..MoveDetails::default() };
+        Ok((self.with(after), PlayedMove { details, text, views }))
     }
 
-    fn withdraw(&mut self, seat: usize) -> bool {
-        self.rules.withdraw(&mut self.state, seat)
+    fn withdraw(&self, seat: usize) -> Option<State> {
+        let mut after = self.state.clone();
+        self.rules.withdraw(&mut after, seat).then(|| self.with(after))
     }
 
     fn timeout_move(&self, seat: usize) -> Option<String> {

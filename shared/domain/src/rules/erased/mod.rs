@@ -5,6 +5,7 @@ mod general;
 mod simple;
 
 use std::any::Any;
+use std::sync::Arc;
 
 pub(super) use general::GeneralAdapter;
 use serde_json::Value;
@@ -14,10 +15,13 @@ use super::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random};
 use crate::sampling::InformationSet;
 use crate::walk::Walk;
 
+/// A state never changes, so that the copies of a game can share it. A move gives a new one.
+pub(super) type State = Arc<dyn ErasedState>;
+
 pub(super) trait ErasedRules: Send + Sync {
     fn sides(&self, seats: usize) -> Vec<String>;
-    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> Box<dyn ErasedState>;
-    fn parse(&self, text: &str) -> Result<Box<dyn ErasedState>, PositionError>;
+    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> State;
+    fn parse(&self, text: &str) -> Result<State, PositionError>;
 
     fn information_set(&self, _view: &str, _seat: usize) -> Option<Box<dyn InformationSet>> {
         None
@@ -26,15 +30,14 @@ pub(super) trait ErasedRules: Send + Sync {
 
 /// The methods that take a seat and a move are called only for a mover.
 pub(super) trait ErasedState: Send + Sync {
-    fn boxed_clone(&self) -> Box<dyn ErasedState>;
     fn typed(&self) -> &dyn Any;
     fn movers(&self) -> Movers;
     fn view(&self, seat: Option<usize>) -> String;
     fn legal_moves(&self, seat: usize) -> Vec<String>;
     fn outcome(&self) -> Option<Outcome>;
     fn canonical(&self, seat: usize, text: &str) -> Result<String, MoveError>;
-    fn play(&mut self, seat: usize, text: &str, random: &mut Random) -> Result<PlayedMove, MoveError>;
-    fn withdraw(&mut self, seat: usize) -> bool;
+    fn play(&self, seat: usize, text: &str, random: &mut Random) -> Result<(State, PlayedMove), MoveError>;
+    fn withdraw(&self, seat: usize) -> Option<State>;
 
     fn timeout_move(&self, _seat: usize) -> Option<String> {
         None
@@ -54,11 +57,5 @@ pub(super) trait ErasedState: Send + Sync {
 
     fn walk(&self) -> Option<Box<dyn Walk>> {
         None
-    }
-}
-
-impl Clone for Box<dyn ErasedState> {
-    fn clone(&self) -> Self {
-        self.boxed_clone()
     }
 }

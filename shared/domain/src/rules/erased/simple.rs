@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use smallvec::smallvec;
 
-use super::{ErasedRules, ErasedState};
+use super::{ErasedRules, ErasedState, State};
 use crate::rules::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random, Rules, quote};
 use crate::walk::{self, Walk};
 
@@ -17,12 +17,12 @@ impl<R: Rules> ErasedRules for SimpleAdapter<R> {
         self.0.sides()
     }
 
-    fn set_up(&self, _: usize, _: &Value, _: &mut Random) -> Box<dyn ErasedState> {
-        Box::new(RuledState { state: self.0.start(), rules: self.0.clone() })
+    fn set_up(&self, _: usize, _: &Value, _: &mut Random) -> State {
+        Arc::new(RuledState { state: self.0.start(), rules: self.0.clone() })
     }
 
-    fn parse(&self, text: &str) -> Result<Box<dyn ErasedState>, PositionError> {
-        Ok(Box::new(RuledState { state: self.0.parse_position(text.trim())?, rules: self.0.clone() }))
+    fn parse(&self, text: &str) -> Result<State, PositionError> {
+        Ok(Arc::new(RuledState { state: self.0.parse_position(text.trim())?, rules: self.0.clone() }))
     }
 }
 
@@ -32,6 +32,10 @@ struct RuledState<R: Rules> {
 }
 
 impl<R: Rules> RuledState<R> {
+    fn with(&self, state: R::State) -> State {
+        Arc::new(Self { rules: self.rules.clone(), state })
+    }
+
     /// Legality is checked here, so that no game can forget to.
     fn legal_move(&self, text: &str) -> Result<R::Move, MoveError> {
         let text = text.trim();
@@ -45,10 +49,6 @@ impl<R: Rules> RuledState<R> {
 }
 
 impl<R: Rules> ErasedState for RuledState<R> {
-    fn boxed_clone(&self) -> Box<dyn ErasedState> {
-        Box::new(Self { rules: Arc::clone(&self.rules), state: self.state.clone() })
-    }
-
     fn typed(&self) -> &dyn Any {
         &self.state
     }
@@ -73,12 +73,12 @@ impl<R: Rules> ErasedState for RuledState<R> {
         Ok(self.rules.format_move(&self.legal_move(text)?))
     }
 
-    fn play(&mut self, _: usize, text: &str, _: &mut Random) -> Result<PlayedMove, MoveError> {
+    fn play(&self, _: usize, text: &str, _: &mut Random) -> Result<(State, PlayedMove), MoveError> {
         let mv = self.legal_move(text)?;
-        let before = self.state.clone();
-        self.rules.play(&mut self.state, &mv);
-        let details = self.rules.details(&before, &mv, &self.state);
-        Ok(PlayedMove { text: self.rules.format_move(&mv), details, views: None })
+        let mut after = self.state.clone();
+        self.rules.play(&mut after, &mv);
+        let details = self.rules.details(&self.state, &mv, &after);
+        Ok((self.with(after), PlayedMove { text: self.rules.format_move(&mv), details, views: None }))
     }
 
     fn claimable_draw(&self) -> Option<String> {
@@ -89,8 +89,9 @@ impl<R: Rules> ErasedState for RuledState<R> {
         self.rules.can_win(&self.state, seat)
     }
 
-    fn withdraw(&mut self, seat: usize) -> bool {
-        self.rules.withdraw(&mut self.state, seat)
+    fn withdraw(&self, seat: usize) -> Option<State> {
+        let mut after = self.state.clone();
+        self.rules.withdraw(&mut after, seat).then(|| self.with(after))
     }
 
     fn perft(&self, depth: u32) -> u64 {
