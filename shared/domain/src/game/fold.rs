@@ -66,7 +66,6 @@ impl Game {
             }
             .map_err(|cause| LogError::Misfit(1, cause))?;
         }
-        game.recount_opening();
         game.turns = turns::next(&game.turns, game.position.movers(), game.plies().len(), time, |_| false);
         Ok(game)
     }
@@ -149,9 +148,6 @@ impl Game {
             Some(Effect::Drawn) | None => {}
         }
         let plies = self.plies().len();
-        if moved.is_none() && plies != moves {
-            self.recount_opening();
-        }
         let goes_on = |turn: &turns::Turn| moved.map_or(plies == moves, |moved| moved != turn.seat);
         self.turns = turns::next(&self.turns, self.position.movers(), plies, event.time, goes_on);
         Ok(())

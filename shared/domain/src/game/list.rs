@@ -7,20 +7,11 @@ use std::sync::Arc;
 const CHUNK: usize = 32;
 
 /// Clones share the full chunks, and copy only the tail.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct List<T> {
     chunks: Arc<Vec<Arc<[T]>>>,
     /// Always shorter than a chunk.
     tail: Vec<T>,
-}
-
-impl<T: Clone> Clone for List<T> {
-    /// With room for the item that a clone is usually made to get.
-    fn clone(&self) -> Self {
-        let mut tail = Vec::with_capacity(if self.tail.is_empty() { 0 } else { self.tail.len() + 1 });
-        tail.extend_from_slice(&self.tail);
-        Self { chunks: self.chunks.clone(), tail }
-    }
 }
 
 impl<T: Clone> List<T> {

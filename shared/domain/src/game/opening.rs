@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::Game;
-use crate::rules::MOST_SEATS;
 use crate::time::Moment;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,8 +11,6 @@ pub(super) struct Opening {
     pub awaited: Vec<usize>,
     /// The moves before this one are nobody's first move.
     first_ply: usize,
-    /// A bit for each seat that has moved since then.
-    moved: u32,
 }
 
 impl Game {
@@ -42,12 +39,7 @@ impl Game {
     }
 
     pub(super) fn has_moved(&self, seat: usize) -> bool {
-        self.opening.moved & bit(seat) != 0
-    }
-
-    /// Call it when moves have come or gone in any way but by being played.
-    pub(super) fn recount_opening(&mut self) {
-        self.opening.moved = self.plies().iter().skip(self.opening.first_ply).fold(0, |all, ply| all | bit(ply.seat));
+        self.plies().iter().skip(self.opening.first_ply).any(|ply| ply.seat == seat)
     }
 
     /// Call it before the mover's move is applied.
@@ -57,15 +49,10 @@ impl Game {
         // The others may have given up waiting for a late host. So their next move is a first move again, and
         // missing it costs them nothing.
         if self.opening.awaited.contains(&mover) && is_late {
-            (self.opening.first_ply, self.opening.moved) = (self.plies().len(), 0);
+            self.opening.first_ply = self.plies().len();
         }
-        self.opening.moved |= bit(mover);
         // A takeback may have gone back past it.
         self.opening.first_ply = self.opening.first_ply.min(self.plies().len());
         self.opening.awaited.retain(|&seat| seat != mover);
     }
-}
-
-fn bit(seat: usize) -> u32 {
-    if seat < MOST_SEATS { 1 << seat } else { 0 }
 }

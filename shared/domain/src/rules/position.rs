@@ -120,8 +120,10 @@ impl Position {
     /// Skips the seat from now on and gives it a score of 0. Returns `false`, and changes nothing, if the game cannot
     /// go on without it.
     pub fn withdraw(&mut self, seat: usize) -> bool {
-        let after = self.state.as_ref().filter(|_| self.has_seat(seat)).and_then(|state| state.withdraw(seat));
-        after.map(|after| self.state = Some(after)).is_some()
+        let state = self.state.as_ref().filter(|_| self.has_seat(seat));
+        let Some(after) = state.and_then(|state| state.withdraw(seat)) else { return false };
+        self.state = Some(after);
+        true
     }
 
     /// Whether the seat has left already: it cannot win, and withdrawing it succeeds but changes nothing.

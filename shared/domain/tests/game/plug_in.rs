@@ -4,8 +4,11 @@ use turnhall_domain::rules::{MoveError, Outcome, PositionError, Registry, Rules}
 
 use crate::table::Table;
 
-/// Three sides add to a count in turn. Each version of the rules counts in steps of its own number.
-struct Count(u32);
+/// The sides add to a count in turn. Each version of the rules counts in steps of its own number.
+struct Count {
+    version: u32,
+    sides: u32,
+}
 
 impl Rules for Count {
     type State = u32;
@@ -18,10 +21,10 @@ impl Rules for Count {
         self.name()
     }
     fn version(&self) -> u32 {
-        self.0
+        self.version
     }
     fn sides(&self) -> Vec<String> {
-        ["a", "b", "c"].map(str::to_owned).into()
+        (0..self.sides).map(|side| format!("side{side}")).collect()
     }
     fn start(&self) -> u32 {
         0
@@ -33,7 +36,7 @@ impl Rules for Count {
         count.to_string()
     }
     fn turn(&self, count: &u32) -> usize {
-        (count / self.0 % 3) as usize
+        (count / self.version % self.sides) as usize
     }
     fn legal_moves(&self, _: &u32) -> Vec<()> {
         vec![()]
@@ -45,7 +48,7 @@ impl Rules for Count {
         "add".into()
     }
     fn play(&self, count: &mut u32, (): &()) {
-        *count += self.0;
+        *count += self.version;
     }
     fn outcome(&self, _: &u32) -> Option<Outcome> {
         None
@@ -54,7 +57,7 @@ impl Rules for Count {
 
 fn registry_of(versions: &[u32]) -> Registry {
     let mut registry = Registry::standard();
-    versions.iter().for_each(|&version| registry.register(Count(version)).unwrap());
+    versions.iter().for_each(|&version| registry.register(Count { version, sides: 3 }).unwrap());
     registry
 }
 
@@ -79,6 +82,17 @@ fn the_others_draw_if_the_rules_cannot_go_on_without_a_seat() {
     let mut table = table_on(&[1]);
     table.act("bob", Action::Resign).unwrap();
     assert_eq!(table.result(), "[0.5, 0.0, 0.5] resignation");
+}
+
+#[test]
+fn the_opening_ends_once_every_seat_has_moved_however_many_there_are() {
+    let mut registry = Registry::standard();
+    registry.register(Count { version: 1, sides: 40 }).unwrap();
+    let game_type = registry.resolve("count").unwrap();
+    let seats = (0..40).map(|seat| Occupant::Player(format!("player{seat}").as_str().into())).collect();
+    let mut table = Table::of(&game_type, Setup::new(&game_type.start(), seats));
+    assert!(table.play(&["add"; 39].join(" ")).game.is_opening());
+    assert!(!table.play("add").game.is_opening());
 }
 
 #[test]
