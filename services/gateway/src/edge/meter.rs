@@ -8,6 +8,7 @@ use std::task::{Context, Poll, ready};
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
+use super::read_ahead::ReadAhead;
 use crate::guard::Held;
 
 /// The bytes read from one connection that are no whole message yet. It counts nothing until it is started.
@@ -22,7 +23,7 @@ struct Reading {
 
 /// A socket whose reads fail with [`io::ErrorKind::OutOfMemory`] when its meter's cap is reached.
 pub struct Metered<S> {
-    pub socket: S,
+    pub socket: ReadAhead<S>,
     pub meter: Meter,
 }
 
@@ -55,7 +56,7 @@ impl<S: AsyncRead + Unpin> AsyncRead for Metered<S> {
 
 impl<S: AsyncWrite + Unpin> AsyncWrite for Metered<S> {
     fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, data: &[u8]) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write(context, data)
+        Pin::new(self.socket.get_mut()).poll_write(context, data)
     }
 
     fn poll_write_vectored(
@@ -63,18 +64,18 @@ impl<S: AsyncWrite + Unpin> AsyncWrite for Metered<S> {
         context: &mut Context,
         data: &[io::IoSlice],
     ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write_vectored(context, data)
+        Pin::new(self.socket.get_mut()).poll_write_vectored(context, data)
     }
 
     fn is_write_vectored(&self) -> bool {
-        self.socket.is_write_vectored()
+        self.socket.get_ref().is_write_vectored()
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_flush(context)
+        Pin::new(self.socket.get_mut()).poll_flush(context)
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_shutdown(context)
+        Pin::new(self.socket.get_mut()).poll_shutdown(context)
     }
 }

@@ -1,4 +1,5 @@
-//! Spares a reader with a small buffer a system call for each part of a burst, and keeps no memory between bursts.
+//! Reads a socket in large pieces, so that a reader with a small buffer makes few system calls. Unlike a `BufReader`,
+//! it holds no buffer while the connection is idle.
 
 use std::io;
 use std::mem::MaybeUninit;
@@ -6,7 +7,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
 use bytes::{Buf, Bytes};
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, ReadBuf};
 
 const AHEAD: usize = 4096;
 
@@ -18,6 +19,15 @@ pub struct ReadAhead<S> {
 impl<S> ReadAhead<S> {
     pub fn new(socket: S) -> Self {
         Self { socket, unread: Bytes::new() }
+    }
+
+    /// For writing. A read would skip what has been read ahead.
+    pub fn get_mut(&mut self) -> &mut S {
+        &mut self.socket
+    }
+
+    pub fn get_ref(&self) -> &S {
+        &self.socket
     }
 }
 
@@ -40,32 +50,6 @@ impl<S: AsyncRead + Unpin> AsyncRead for ReadAhead<S> {
             self.unread = Bytes::copy_from_slice(rest);
         }
         Poll::Ready(Ok(()))
-    }
-}
-
-impl<S: AsyncWrite + Unpin> AsyncWrite for ReadAhead<S> {
-    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context, data: &[u8]) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write(context, data)
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        context: &mut Context,
-        data: &[io::IoSlice],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write_vectored(context, data)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.socket.is_write_vectored()
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_flush(context)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_shutdown(context)
     }
 }
 
