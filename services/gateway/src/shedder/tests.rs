@@ -131,7 +131,7 @@ async fn a_flood_of_any_call_is_refused_quickly_from_its_start_while_others_move
         assert!(refused.iter().all(|&(refusal, _)| refusal == Some(Refusal::HeavyCaller)), "{flooded}");
         assert!(refused.iter().filter(|(_, took)| *took > 100 * MS).count() < refused.len() / 100, "{flooded}");
 
-        sleep(WIDENING.mul_f64(GREATEST_FACTOR.log2())).await;
+        sleep(4 * WIDENING).await;
         assert!(are_served(burst(&server, LOGIN, 100)).await, "{flooded}");
     }
 }
