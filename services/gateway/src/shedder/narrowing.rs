@@ -7,12 +7,12 @@ use tokio::time::Instant;
 
 pub const SLOW_MOVE: Duration = Duration::from_millis(15);
 pub const GREATEST_FACTOR: f64 = 64.0;
-/// Their lanes are narrower than the moves' to begin with.
+/// Lower, because the other RPCs' lanes have fewer places than MakeMove's.
 const GREATEST_FACTOR_OF_OTHER_CALLS: f64 = 16.0;
 /// The lanes double in width in this time.
 pub const WIDENING: Duration = Duration::from_secs(1);
-/// For so long after a light caller's move, heavy callers' slow moves count too. They show a queue before the next light
-/// one meets it. With nobody to protect, narrowing would only cost throughput.
+/// For this long after a light caller's move, a heavy caller's slow move narrows the lanes too: it warns that the next
+/// light move would be slow. Without light callers there is nobody to protect, and narrowing would only cost throughput.
 pub const VIGILANCE: Duration = Duration::from_secs(2);
 
 pub struct Narrowing(Mutex<State>);
@@ -32,7 +32,7 @@ impl Default for Narrowing {
 impl Narrowing {
     /// How many of its lane's places a call takes, if its caller has `heaviness` times a light load.
     pub fn places(&self, is_move: bool, heaviness: f64) -> u32 {
-        // The heaviest movers bear it, so that fast players can still fill a server that they have to themselves.
+        // A caller who is only a little heavy is narrowed only a little, so that fast players can still use a whole server.
         let most = if is_move { heaviness * heaviness } else { GREATEST_FACTOR_OF_OTHER_CALLS };
         widened(self.0.lock().raised).min(most).round() as u32
     }

@@ -38,7 +38,7 @@ pub struct Calls {
     outgoing: Outgoing,
     /// Kept even when it was refused, so that later calls are refused too and do not run as nobody.
     authorization: Option<HeaderValue>,
-    /// Whose load the token's calls add to. It is remembered, since a flood asks at every frame.
+    /// Whose load this token's calls add to. It is cached, so that a flood does not cost a token check for each frame.
     load_bearer: OnceLock<shedder::Caller>,
     open: HashMap<String, AbortHandle>,
     /// Each gives its id once it has queued its last frame.
