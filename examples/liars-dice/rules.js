@@ -6,11 +6,11 @@
 
 const WILD = 6;
 
-/** @type {(count: number, random: Random) => number[]} */
-const roll = (count, random) => Array.from({ length: count }, () => random.die(6));
-
 // Every bid for up to 30 dice, from the lowest: 1x1, 1x2, … 1x6, 2x1, … 30x6.
 const BIDS = Array.from({ length: 30 * 6 }, (_, i) => `${Math.floor(i / 6) + 1}x${(i % 6) + 1}`);
+
+/** @type {(count: number, random: Random) => number[]} */
+const roll = (count, random) => Array.from({ length: count }, () => random.die(6));
 
 export default {
   name: "liars-dice",
@@ -18,12 +18,10 @@ export default {
   players: { min: 2, max: 6 },
 
   /** @type {(context: { players: number, options: { dice: number }, random: Random }) => State} */
-  setup: ({ players, options, random }) => ({
-    hands: Array.from({ length: players }, () => roll(options.dice, random)),
-    turn: 0,
-    bid: null,
-    called: false,
-  }),
+  setup({ players, options, random }) {
+    const hands = Array.from({ length: players }, () => roll(options.dice, random));
+    return { hands, turn: 0, bid: null, called: false };
+  },
 
   /** @param {State} state */
   movers: (state) => [state.turn],
@@ -32,7 +30,8 @@ export default {
   legalMoves({ hands, bid }) {
     const bids = BIDS.slice(0, hands.length * hands[0].length * 6);
     if (!bid) return bids;
-    return [...bids.slice(bids.indexOf(`${bid.count}x${bid.face}`) + 1), "liar"];
+    const higher = bids.slice(bids.indexOf(`${bid.count}x${bid.face}`) + 1);
+    return [...higher, "liar"];
   },
 
   /** @type {(state: State, context: { seat: number, move: string }) => void} */
@@ -49,12 +48,16 @@ export default {
   /** @param {State} state */
   outcome({ hands, turn, bid, called }) {
     if (!called || !bid) return null;
-    const isTrue = hands.flat().filter((die) => die === bid.face || die === WILD).length >= bid.count;
+    const matches = hands.flat().filter((die) => die === bid.face || die === WILD);
+    const isTrue = matches.length >= bid.count;
+    // Those who neither made the bid nor called it come between the winner and the loser.
     const scores = hands.map(() => 0.5);
     scores[bid.seat] = isTrue ? 1 : 0;
     scores[turn] = isTrue ? 0 : 1;
     return { scores, reason: isTrue ? "true-bid" : "caught-lying" };
   },
+
+  /** @typedef {{ dice: number[], counts: number[], turn: number, bid: Bid | null, revealed: number[][] | null }} View */
 
   /** @type {(state: State, seat: number | null) => View} */
   view: ({ hands, turn, bid, called }, seat) => ({
@@ -87,5 +90,3 @@ export default {
     additionalProperties: false,
   },
 };
-
-/** @typedef {{ dice: number[], counts: number[], turn: number, bid: Bid | null, revealed: number[][] | null }} View */
