@@ -20,10 +20,26 @@ function serviceWorker(): Plugin {
   };
 }
 
+/** The workbench's own files go under `/workbench`, which is served only by `turnhall game dev`. */
+const placed = (sources: string[], name: string) =>
+  `${sources.some((it) => /(^|\/)workbench\/[^/]+$/.test(it)) ? "workbench" : "assets"}/${name}`;
+
+const target = process.env.TURNHALL_URL ?? "http://127.0.0.1:8080";
+
 export default defineConfig({
   plugins: [react(), serviceWorker()],
-  // The content security policy refuses `data:` addresses.
-  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  build: {
+    // The content security policy refuses `data:` addresses.
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    rolldownOptions: {
+      input: { index: "index.html", workbench: "workbench/index.html" },
+      output: {
+        entryFileNames: ({ moduleIds }) => placed(moduleIds, "[name]-[hash].js"),
+        assetFileNames: ({ originalFileNames }) => placed(originalFileNames, "[name]-[hash][extname]"),
+      },
+    },
+  },
   worker: { format: "es" },
-  server: { proxy: { "/v1": { target: process.env.TURNHALL_URL ?? "http://127.0.0.1:8080", ws: true } } },
+  server: { proxy: { "/v1": { target, ws: true }, "/workbench/api": target } },
 });

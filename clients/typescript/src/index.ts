@@ -1,4 +1,4 @@
-export { create, type JsonObject, type MessageInitShape } from "@bufbuild/protobuf";
+export { create, type JsonObject, type JsonValue, type MessageInitShape } from "@bufbuild/protobuf";
 export {
   durationFromMs,
   durationMs,

@@ -24,7 +24,8 @@ const SENTENCES: Partial<Record<string, string>> = {
   UNKNOWN_BOT_LEVEL: "There is no bot of that level. Choose another.",
   INVALID_SEATS: "Those players do not fit this game.",
   INVALID_TIME_CONTROL: "A clock must give from 1 second to 30 days.",
-  CANNOT_BE_RATED: "Only a game between different people can be rated.",
+  CANNOT_BE_RATED: "Only a game between different people, with the default options, can be rated.",
+  INVALID_SCRIPT: "This game's rules could not be loaded. Tell whoever runs this site.",
   TOO_MANY_ROOMS: "You have too many games waiting for players. Close one first.",
   TOO_MANY_BOT_GAMES: "You have too many games that only bots play. Wait for one to end.",
   GAME_PRIVATE: "This game is private. Ask one of its players for the invite link.",
@@ -45,6 +46,7 @@ const SENTENCES: Partial<Record<string, string>> = {
   GAME_NOT_FOUND: "This game no longer exists.",
   NOT_SEATED: "You are not playing in this game.",
   NOT_YOUR_TURN: "It is not your turn.",
+  RULES_FAILED: "This game's rules failed, so nothing was changed. Try something else, or tell whoever runs this site.",
   STALE_MOVE: "The game changed before your move arrived. Please move again.",
   GAME_OVER: "The game is over.",
   GAME_NOT_STARTED: "The game has not started yet.",
@@ -67,7 +69,7 @@ const SENTENCES: Partial<Record<string, string>> = {
 /** The reasons whose messages say what is wrong with the player's own move, text or file. */
 const TOLD_BY_THE_SERVER = [
   ...["ILLEGAL_MOVE", "MALFORMED_MOVE", "OFFER_NOT_ALLOWED", "TOO_MANY_OFFERS"],
-  ...["INVALID_FIELD", "INVALID_NAME", "INVALID_POSITION", "UNREADABLE_FILE", "UNSUPPORTED_VARIANT"],
+  ...["INVALID_FIELD", "INVALID_NAME", "INVALID_OPTIONS", "INVALID_POSITION", "UNREADABLE_FILE", "UNSUPPORTED_VARIANT"],
   ...["ENTRIES_CLOSED", "TOO_FEW_ENTRANTS", "TOO_MANY_ROUNDS"],
 ];
 
@@ -79,6 +81,11 @@ export function errorSentence(error: unknown): string {
   if (isOutage(error)) return "The server cannot be reached just now. Please try again in a moment.";
   if (error.reason === "RATE_LIMITED") return `Too many tries. Try again in ${waitLabel(error.retryAfterMs)}.`;
   if (!TOLD_BY_THE_SERVER.includes(error.reason)) return SENTENCES[error.reason] ?? UNKNOWN;
+  if (error.reason === "INVALID_OPTIONS")
+    return error.message
+      .replace(/^`options\/(.+?)`/, "The option $1")
+      .replace(/^`options` is/, "The options are")
+      .replaceAll("`", "");
   if (error.reason !== "INVALID_FIELD") return error.message;
   // The server calls a field what the API does, and a form has other words for it.
   const sentence = error.message.replace(/^`[\w.]+`/, "This");

@@ -12,13 +12,22 @@ const DARK_SQUARES = upTo(64)
   .join("");
 
 /** A small picture of a game's position. */
-export function MiniBoard({ game }: { game: Pick<Game, "gameType" | "position"> }) {
+export function MiniBoard({ game }: { game: Pick<Game, "gameType" | "position" | "options"> }) {
   const layout = layoutOf(game.gameType);
   if (game.gameType === "hearts") {
     return (
       <svg className="mini-board cards" viewBox="-3 -3 16 16" aria-hidden="true">
         <rect x={-3} y={-3} width={16} height={16} />
         <path d={SUITS.H.outline} />
+      </svg>
+    );
+  }
+  // A general game's position is JSON, which makes no picture.
+  if (game.options) {
+    return (
+      <svg className="mini-board die" viewBox="0 0 16 16" aria-hidden="true">
+        <rect x={4} y={4} width={8} height={8} rx={1.5} />
+        <path d="M6 6h0M10 6h0M8 8h0M6 10h0M10 10h0" />
       </svg>
     );
   }

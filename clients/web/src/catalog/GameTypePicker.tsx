@@ -1,6 +1,6 @@
 import { Choices } from "../ui/Choices";
 import { NumberField } from "../ui/NumberField";
-import { findGame, type Grid, gridName, parseGrid, useCatalog } from "./gameTypes";
+import { findGame, type Grid, gridName, nameFor, parseGrid, useCatalog } from "./gameTypes";
 
 const FIRST_CUSTOM_GRID = "mnk-7x7-4";
 
@@ -33,7 +33,7 @@ export function GameTypePicker({ value, onChange, twoPlayers = false, filter = (
           value={listed.seats}
           min={listed.sides.length}
           max={listed.maxSeats}
-          onChange={(seats) => onChange(seats === listed.sides.length ? listed.name : `${listed.name}-${seats}p`)}
+          onChange={(seats) => onChange(nameFor(listed, seats))}
         />
       )}
       {grid && <GridFields grid={grid} twoPlayers={twoPlayers} onChange={(next) => onChange(gridName(next))} />}

@@ -1,6 +1,9 @@
-import type { ListGameTypesResponse } from "@turnhall/sdk";
+import type { GameType } from "@turnhall/sdk";
+import { useEffect } from "react";
 import { client } from "../api/client";
+import { shared, useShared } from "../api/listeners";
 import { useQuery } from "../api/useQuery";
+import { BOT_LEVELS } from "./botLevels";
 import { capitalize } from "./words";
 
 export interface Grid {
@@ -27,13 +30,11 @@ export function gridName({ width, height, line, players }: Grid): string {
   return `mnk-${width}x${height}-${line}${players > 2 ? `-${players}p` : ""}`;
 }
 
-interface Listed {
+interface Listed extends Partial<GameType> {
   name: string;
   title: string;
   /** For the fewest seats. */
   sides: string[];
-  maxSeats?: number;
-  hasSecrets?: boolean;
 }
 
 export interface Catalog {
@@ -49,25 +50,38 @@ export const BUILT_IN: Catalog = {
     { name: "gomoku", title: "Gomoku", sides: ["x", "o"] },
     { name: "tic-tac-toe", title: "Tic-tac-toe", sides: ["x", "o"] },
   ],
-  botLevels: ["easy", "novice", "medium", "advanced", "hard"],
+  botLevels: BOT_LEVELS,
 };
 
-let loading: Promise<ListGameTypesResponse> | undefined;
-let loaded: Catalog | undefined;
+const latest = shared(BUILT_IN);
+let loading: Promise<void> | undefined;
 
-async function loadCatalog(): Promise<Catalog> {
-  loading ??= client.games.listGameTypes({ pageSize: 100 }, { timeoutMs: Infinity }).catch((error: unknown) => {
-    loading = undefined;
-    throw error;
-  });
-  const { gameTypes, botLevels } = await loading;
+async function readCatalog(): Promise<void> {
+  const list = (pageToken = "") => client.games.listGameTypes({ pageSize: 100, pageToken }, { timeoutMs: Infinity });
+  let page = await list();
+  const { gameTypes, botLevels } = page;
+  while (page.nextPageToken) gameTypes.push(...(page = await list(page.nextPageToken)).gameTypes);
   const pluggedIn = gameTypes.filter(({ name }) => !BUILT_IN.gameTypes.some((known) => known.name === name));
-  return (loaded ??= { gameTypes: [...BUILT_IN.gameTypes, ...pluggedIn], botLevels });
+  latest.set({ gameTypes: [...BUILT_IN.gameTypes, ...pluggedIn], botLevels });
 }
 
-/** The server's game types, plugged-in ones included, and its bot levels. */
+const loadCatalog = () => (loading ??= readCatalog().finally(() => (loading = undefined)));
+
+/** The server's game types, plugged-in ones and scripts included, and its bot levels. */
 export function useCatalog(): Catalog {
-  return useQuery(loaded ? undefined : "catalog", loadCatalog).data ?? loaded ?? BUILT_IN;
+  const catalog = useShared(latest);
+  useQuery(catalog === BUILT_IN ? "catalog" : undefined, loadCatalog);
+  return catalog;
+}
+
+/** Reads the catalog again, now and whenever the user returns to the window, since scripts come and go. */
+export function useFreshCatalog(): void {
+  useEffect(() => {
+    const refresh = () => void loadCatalog().catch(() => undefined);
+    refresh();
+    addEventListener("focus", refresh);
+    return () => removeEventListener("focus", refresh);
+  }, []);
 }
 
 /** The listed game of a name, which may end in a number of seats: `dice-4p`. */
@@ -76,6 +90,12 @@ export function findGame({ gameTypes }: Catalog, gameType: string): (Listed & { 
   const exact = gameTypes.find(({ name }) => name === gameType);
   const listed = exact ?? gameTypes.find(({ name }) => name === stem);
   return listed && { ...listed, seats: exact ? listed.sides.length : Number(seats) };
+}
+
+export const hasBots = (catalog: Catalog, gameType: string) => !findGame(catalog, gameType)?.freeFormMoves;
+
+export function nameFor({ name, sides }: Listed, seats: number): string {
+  return seats === sides.length ? name : `${name}-${seats}p`;
 }
 
 export function gameTitle(catalog: Catalog, gameType: string): string {

@@ -3,8 +3,9 @@ import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { client } from "../api/client";
 import { useAction } from "../api/useAction";
-import { gameGoal, gameTitle, useCatalog } from "../catalog/gameTypes";
+import { gameGoal } from "../catalog/gameTypes";
 import { gameTerms } from "../catalog/terms";
+import { useGameTitle, useOptionLabels } from "../catalog/useGameType";
 import { DeleteBoardDialog } from "../study/DeleteBoardDialog";
 import { Button } from "../ui/Button";
 import { CopyLink } from "../ui/CopyLink";
@@ -31,10 +32,11 @@ export function About({ game, role, pairing, spectators }: AboutProps) {
   const [, navigate] = useLocation();
   const save = useAction(async () => saveFile(await client.games.exportGame({ gameId, inviteCode })));
   const goal = gameGoal(game.gameType);
+  const options = useOptionLabels(game).join(" · ");
   return (
     <div className="card">
       <div className="heading">
-        <h1>{gameTitle(useCatalog(), game.gameType)}</h1>
+        <h1>{useGameTitle(game)}</h1>
         {spectators > 0 && (
           <span className="badge">
             <Icon name="eye" /> {spectators} watching
@@ -46,6 +48,7 @@ export function About({ game, role, pairing, spectators }: AboutProps) {
           {gameTerms(game)}
           {game.private && " · Private"} · <Time at={game.endTime ?? game.createTime} />
         </p>
+        {options && <p className="game-options">{options}</p>}
         {goal && <p>{goal}</p>}
       </div>
       {game.tournamentId && (

@@ -2,8 +2,8 @@ import { type Game, GameState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client } from "../api/client";
 import { type Action, useAction } from "../api/useAction";
-import { findGame, useCatalog } from "../catalog/gameTypes";
 import { reasonLabel } from "../catalog/results";
+import { useGameType } from "../catalog/useGameType";
 import { Button } from "../ui/Button";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import type { IconName } from "../ui/Icon";
@@ -31,7 +31,7 @@ export function Controls({ game, role, hint, isInterrupted }: ControlsProps) {
   const isFriendly = !game.tournamentId;
   const allHaveMoved = game.seats.every((_, seat) => hasMoved(seat));
   const mayAbort = isFriendly && !allHaveMoved && !isGeneral(game);
-  const listed = findGame(useCatalog(), game.gameType);
+  const listed = useGameType(game);
   const mayGoBack = isActive && (!isGeneral(game) || listed?.hasSecrets === false);
 
   const tool = (icon: IconName, label: string, call: () => Promise<unknown>, possible = true, repeatable = false) => (

@@ -1,8 +1,8 @@
 import { GameState } from "@turnhall/sdk";
 import { client } from "../api/client";
-import { gameTitle, useCatalog } from "../catalog/gameTypes";
 import { toldResult } from "../catalog/results";
-import type { Match } from "../table/match";
+import { useGameTitle } from "../catalog/useGameType";
+import { isUnknownGeneral, type Match } from "../table/match";
 import { Status } from "../table/Status";
 import { Table } from "../table/Table";
 import { useHint } from "../table/useHint";
@@ -12,6 +12,7 @@ import { About } from "./About";
 import { Chat, ChatSignal } from "./Chat";
 import { Controls } from "./Controls";
 import { Ending } from "./Ending";
+import { GeneralBoard } from "./GeneralBoard";
 import { Offers } from "./Offers";
 import { PlayerBar } from "./PlayerBar";
 import { isGeneral, mayTakeHelp, type Role } from "./roles";
@@ -28,9 +29,11 @@ export function GameTable({ shown, role }: { shown: ShownGame; role: Role }) {
   const stepping = useStepping(game.history.length);
   const hint = useHint(match, () => client.ai.suggestMove({ gameType, startPosition, moves }));
   const hand = useHand(game, role, mayTakeHelp(game, role) ? hint.move : undefined);
+  const past = usePastPosition(game, stepping);
+  const moment = stepping.isLatest ? game : past;
   const chat = useChat(game, role);
   const pairing = usePairing(game);
-  useTitle(gameTitle(useCatalog(), gameType));
+  useTitle(useGameTitle(game));
   const isNewReplay = role.isPlaying && Boolean(pairing?.replay) && !game.history.some((it) => it.seat === role.seat);
 
   return (
@@ -39,7 +42,10 @@ export function GameTable({ shown, role }: { shown: ShownGame; role: Role }) {
       stepping={stepping}
       hand={hand}
       homeSeat={role.seat ?? 0}
-      plainPosition={usePastPosition(game, stepping)}
+      plainPosition={past?.position}
+      board={
+        isUnknownGeneral(match) ? <GeneralBoard key={game.id} {...{ game, role, hand, stepping, moment }} /> : undefined
+      }
       seatBar={(seat) => (
         <PlayerBar
           key={seat}

@@ -5,8 +5,8 @@ import { ensureSession, useMyId } from "../api/session";
 import { useAction } from "../api/useAction";
 import { sideName } from "../board/position";
 import { SideIcon } from "../board/SideIcon";
-import { gameTitle, useCatalog } from "../catalog/gameTypes";
 import { gameTerms } from "../catalog/terms";
+import { useGameTitle, useOptionLabels } from "../catalog/useGameType";
 import { SeatName } from "../listing/PlayerName";
 import { noteShown } from "../notifications/news";
 import { Button } from "../ui/Button";
@@ -26,6 +26,7 @@ export function WaitingRoom({ game, role }: { game: Game; role: Role }) {
   const isSeated = role.seats.length > 0;
   const isInvited = isInvitedTo(game, myId);
   const chat = useChat(game, role);
+  const options = useOptionLabels(game).join(" · ");
   const hasOpenSeat = game.seats.some(({ state }) => state === SeatState.OPEN);
 
   const join = useAction(async () => {
@@ -46,7 +47,7 @@ export function WaitingRoom({ game, role }: { game: Game; role: Role }) {
   });
 
   return (
-    <Page title={gameTitle(useCatalog(), gameType)} width="narrow" actions={<ChatSignal chat={chat} />}>
+    <Page title={useGameTitle(game)} width="narrow" actions={<ChatSignal chat={chat} />}>
       <Card
         title={isSeated || !(isInvited || hasOpenSeat) ? "Waiting for players" : "You are invited to play"}
         actions={isSeated && <span className="spinner muted" />}
@@ -54,6 +55,7 @@ export function WaitingRoom({ game, role }: { game: Game; role: Role }) {
         <p className="muted small">
           {gameTerms(game)} · {game.private ? "Private" : "Public"} · Expires <Time at={game.deadline} />
         </p>
+        {options && <p className="game-options small">{options}</p>}
         <ul className="room-seats" aria-label="Seats">
           {game.seats.map((seat) => (
             <li key={seat.side}>

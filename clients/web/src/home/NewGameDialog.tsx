@@ -1,8 +1,9 @@
 import { useLocation } from "wouter";
 import { useAction } from "../api/useAction";
 import { BotLevelPicker } from "../catalog/BotLevelPicker";
-import { GameTypePicker } from "../catalog/GameTypePicker";
-import { sidesOf, useCatalog } from "../catalog/gameTypes";
+import { fitChoice, GameFields } from "../catalog/GameFields";
+import { hasBots, sidesOf, useCatalog } from "../catalog/gameTypes";
+import { RatedField } from "../catalog/RatedField";
 import { fitSide, SidePicker } from "../catalog/SidePicker";
 import { TimeControlPicker } from "../catalog/TimeControlPicker";
 import { PlayerName } from "../listing/PlayerName";
@@ -10,7 +11,6 @@ import { stored, useStored } from "../preferences/stored";
 import { ActionForm } from "../ui/ActionForm";
 import { Choices } from "../ui/Choices";
 import { Dialog } from "../ui/Dialog";
-import { Checkbox } from "../ui/Field";
 import { createGame, type NewGame, type Opponent } from "./newGame";
 
 const WORDS = {
@@ -40,17 +40,20 @@ export function NewGameDialog({ opponent, invitedId, onClose }: NewGameDialogPro
   const catalog = useCatalog();
   const last = useStored(lastChoice);
   const { update } = lastChoice;
-  const { gameType } = last;
+  const againstBots = opponent === "bot";
+  const isOffered = (gameType: string) => !againstBots || hasBots(catalog, gameType);
+  const game = fitChoice(catalog, isOffered(last.gameType) ? last : { gameType: "chess" });
+  const { gameType } = game;
 
   // What was chosen last time, as far as it fits this game.
   const seatCount = sidesOf(catalog, gameType).length;
-  const againstBots = opponent === "bot";
+  const mostBots = hasBots(catalog, gameType) ? seatCount - 2 : 0;
   const side = fitSide(last.side, seatCount, againstBots);
-  const bots = againstBots ? seatCount - 1 : Math.min(last.bots, seatCount - 2);
+  const bots = againstBots ? seatCount - 1 : Math.min(last.bots, mostBots);
   const mayBeRated = !againstBots && bots === 0;
 
   const create = useAction(async () => {
-    const choice = { ...last, side, bots, rated: mayBeRated && last.rated };
+    const choice = { ...last, ...game, side, bots, rated: mayBeRated && !game.options && last.rated };
     navigate(`/games/${(await createGame(choice, seatCount, opponent, invitedId)).id}`);
   });
 
@@ -62,8 +65,8 @@ export function NewGameDialog({ opponent, invitedId, onClose }: NewGameDialogPro
             A seat is kept for <PlayerName playerId={invitedId} plain />.
           </p>
         )}
-        <GameTypePicker value={gameType} onChange={(gameType) => update({ gameType })} />
-        {!againstBots && seatCount > 2 && (
+        <GameFields value={game} filter={isOffered} onChange={update} />
+        {!againstBots && mostBots > 0 && (
           <Choices
             label="Seats for bots"
             options={Array.from({ length: seatCount - 1 }, (_, value) => ({ value, label: value }))}
@@ -76,7 +79,7 @@ export function NewGameDialog({ opponent, invitedId, onClose }: NewGameDialogPro
         )}
         <TimeControlPicker value={last.clock} onChange={(clock) => update({ clock })} />
         <SidePicker gameType={gameType} allowsAll={againstBots} value={side} onChange={(side) => update({ side })} />
-        {mayBeRated && <Checkbox label="Rated" checked={last.rated} onChange={() => update({ rated: !last.rated })} />}
+        {mayBeRated && <RatedField choice={game} checked={last.rated} onChange={(rated) => update({ rated })} />}
       </ActionForm>
     </Dialog>
   );

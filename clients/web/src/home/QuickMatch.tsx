@@ -1,6 +1,8 @@
 import { useEffect, useRef, useState } from "react";
 import { useAction } from "../api/useAction";
-import { GameTypePicker } from "../catalog/GameTypePicker";
+import { fitChoice, GameFields } from "../catalog/GameFields";
+import { hasBots, useCatalog } from "../catalog/gameTypes";
+import { RatedField } from "../catalog/RatedField";
 import { TimeControlPicker } from "../catalog/TimeControlPicker";
 import { type ClockChoice, clockLabel } from "../catalog/timeControls";
 import { BOT_AFTER_SECONDS, searches, startSearch, type Wish } from "../matchmaking/search";
@@ -24,7 +26,11 @@ const POOLS: [string, ClockChoice][] = [
 const lastWish = stored<Wish>("quick-match", { gameType: "chess", clock: {}, rated: true, orBot: true });
 
 export function QuickMatch() {
-  const wish = useStored(lastWish);
+  const catalog = useCatalog();
+  const last = useStored(lastWish);
+  const game = fitChoice(catalog, last);
+  const offersBot = hasBots(catalog, game.gameType);
+  const wish = { ...last, ...game, rated: last.rated && !game.options, orBot: last.orBot && offersBot };
   const search = useStored(searches).current;
   const [choosingClock, setChoosingClock] = useState(false);
   const start = useAction((clock: ClockChoice) => startSearch({ ...wish, clock }), JSON.stringify(wish));
@@ -50,7 +56,7 @@ export function QuickMatch() {
           <Searching search={search} />
         ) : (
           <form ref={form} className="stack" onSubmit={(event) => event.preventDefault()}>
-            <GameTypePicker value={wish.gameType} onChange={(gameType) => lastWish.update({ gameType })} />
+            <GameFields value={game} onChange={lastWish.update} />
             <fieldset>
               <legend>Choose a clock to start</legend>
               <div className="pools">
@@ -66,12 +72,14 @@ export function QuickMatch() {
             </fieldset>
             <ErrorText error={start.error} />
             <div className="quick-options small">
-              <Checkbox label="Rated" checked={wish.rated} onChange={() => lastWish.update({ rated: !wish.rated })} />
-              <Checkbox
-                label={`Play a bot if nobody comes in ${BOT_AFTER_SECONDS} s`}
-                checked={wish.orBot}
-                onChange={() => lastWish.update({ orBot: !wish.orBot })}
-              />
+              <RatedField choice={game} checked={wish.rated} onChange={(rated) => lastWish.update({ rated })} />
+              {offersBot && (
+                <Checkbox
+                  label={`Play a bot if nobody comes in ${BOT_AFTER_SECONDS} s`}
+                  checked={wish.orBot}
+                  onChange={() => lastWish.update({ orBot: !wish.orBot })}
+                />
+              )}
             </div>
           </form>
         )}

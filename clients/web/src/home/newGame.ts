@@ -2,13 +2,13 @@ import type { Game } from "@turnhall/sdk";
 import { noteGame } from "../activity/myGames";
 import { client, required } from "../api/client";
 import { ensureSession } from "../api/session";
+import type { GameChoice } from "../catalog/GameFields";
 import type { SideChoice } from "../catalog/SidePicker";
 import { type ClockChoice, toTimeControl } from "../catalog/timeControls";
 
 export type Opponent = "bot" | "friend" | "anyone";
 
-export interface NewGame {
-  gameType: string;
+export interface NewGame extends GameChoice {
   clock: ClockChoice;
   side: SideChoice;
   level: string;
@@ -23,7 +23,7 @@ export async function createGame(
   opponent: Opponent,
   invitedId?: string,
 ): Promise<Game> {
-  const { gameType, side, rated } = choice;
+  const { gameType, options, side, rated } = choice;
   const me = { playerId: "me" };
   const seats = Array.from({ length: seatCount - 1 }, (_, index) => {
     if (side === "all") return me;
@@ -34,6 +34,7 @@ export async function createGame(
   await ensureSession();
   const { game } = await client.games.createGame({
     gameType,
+    options,
     seats,
     rated,
     shuffleSeats: side === "random",

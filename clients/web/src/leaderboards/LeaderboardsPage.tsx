@@ -5,7 +5,9 @@ import { client } from "../api/client";
 import { useMe, useMyId } from "../api/session";
 import { usePagedList } from "../api/usePagedList";
 import { useQuery } from "../api/useQuery";
-import { gameTitle, parseGrid, useCatalog } from "../catalog/gameTypes";
+import { GameTitle } from "../catalog/GameTitle";
+import { findGame, gameTitle, nameFor, parseGrid } from "../catalog/gameTypes";
+import { useCatalogFor } from "../catalog/useGameType";
 import { count } from "../catalog/words";
 import { LinkButton } from "../ui/Button";
 import { classes } from "../ui/classes";
@@ -15,21 +17,28 @@ import { Rank, RatingText } from "./Rank";
 
 export default function LeaderboardsPage() {
   const asked = useParams<{ pool?: string }>().pool;
-  const catalog = useCatalog();
   const me = useMe();
   const named = useQuery("pools", async (signal) => {
     const { gameTypes } = await client.games.listGameTypes({ pageSize: 100 }, { signal });
     return gameTypes.toSorted((one, other) => one.title.localeCompare(other.title)).map((it) => it.ratingPool);
   });
 
+  const chosen = asked ?? named.data?.[0] ?? "";
+  const catalog = useCatalogFor({ gameType: chosen });
+  const type = findGame(catalog, chosen);
+  // Each number of seats is rated apart.
+  const sizes = Array.from({ length: type?.maxSeats ?? 0 }, (_, index) => index + 1).slice((type?.minSeats ?? 1) - 1);
+
   return (
     <Page title="Leaderboards" width="medium">
       <Loaded query={named}>
         {(listed) => {
-          const chosen = asked ?? listed[0] ?? "";
-          // Grids that have no name are rated too.
+          // Grids that have no name are rated too, and a retired script keeps its boards.
           const pools = new Set([...listed, ...(me?.ratings.map((it) => it.ratingPool) ?? [])]);
           if (parseGrid(chosen)) pools.add(chosen);
+          const sized = type && sizes.includes(type.seats) ? type : undefined;
+          if (sized) pools.add(sized.name);
+          const current = pools.has(chosen) ? chosen : sized?.name;
           return (
             <>
               <nav className="row pool-links" aria-label="Games">
@@ -38,13 +47,27 @@ export default function LeaderboardsPage() {
                     key={pool}
                     className="button"
                     href={`/leaderboards/${pool}`}
-                    aria-current={pool === chosen ? "page" : undefined}
+                    aria-current={pool === current ? "page" : undefined}
                   >
-                    {gameTitle(catalog, pool)}
+                    <GameTitle gameType={pool} />
                   </Link>
                 ))}
               </nav>
-              {pools.has(chosen) ? (
+              {sized && sizes.length > 1 && (
+                <nav className="row pool-links" aria-label="Number of players">
+                  {sizes.map((seats) => (
+                    <Link
+                      key={seats}
+                      className="button"
+                      href={`/leaderboards/${nameFor(sized, seats)}`}
+                      aria-current={seats === sized.seats ? "page" : undefined}
+                    >
+                      {seats} players
+                    </Link>
+                  ))}
+                </nav>
+              )}
+              {current ? (
                 <Leaderboard ratingPool={chosen} title={gameTitle(catalog, chosen)} />
               ) : (
                 <Empty title="No such leaderboard">The link may be mistyped. Choose a game above.</Empty>

@@ -4,17 +4,17 @@ import { Link } from "wouter";
 import { isTurnOf } from "../activity/urgency";
 import { useMyId } from "../api/session";
 import { MiniBoard } from "../board/MiniBoard";
-import { gameTitle, useCatalog } from "../catalog/gameTypes";
 import { reasonLabel, scoreLabel, standingOf, toldResult } from "../catalog/results";
 import { gameTerms, type Terms } from "../catalog/terms";
+import { type Typed, useGameTitle, useOptionLabels } from "../catalog/useGameType";
 import { isInvitedTo, isStudyBoard } from "../game/roles";
 import { Time } from "../ui/Time";
 import { SeatName } from "./PlayerName";
 import { ScoreBadge } from "./ScoreBadge";
 
-/** "Chess · 5+3 · Rated". */
-export function useGameSummary(game: Terms & { gameType: string }): string {
-  return `${gameTitle(useCatalog(), game.gameType)} · ${gameTerms(game)}`;
+/** "Chess · 5+3 · Rated", and then any options that are not the defaults. */
+export function useGameSummary(game: Terms & Typed): string {
+  return [useGameTitle(game), gameTerms(game), ...useOptionLabels(game)].join(" · ");
 }
 
 /** One game of a `<ul>`, as a link. With a `playerId`, its result is told from that player's side. */

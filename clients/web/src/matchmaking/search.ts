@@ -4,13 +4,13 @@ import { liveGameAt, seatings } from "../activity/myGames";
 import { client, required } from "../api/client";
 import { hasReason } from "../api/errors";
 import { ensureSession } from "../api/session";
+import type { GameChoice } from "../catalog/GameFields";
 import { type ClockChoice, toTimeControl } from "../catalog/timeControls";
 import { stored } from "../preferences/stored";
 
 export const BOT_AFTER_SECONDS = 30;
 
-export interface Wish {
-  gameType: string;
+export interface Wish extends GameChoice {
   clock: ClockChoice;
   rated: boolean;
   /** Whether a bot may step in when nobody comes. */
@@ -35,9 +35,10 @@ export const searches = stored<{ current?: Search; dropped?: Search & { time: nu
 /** The last call to leave the queue. Joining before its answer could give back the ticket that it cancels. */
 let leaving: Promise<unknown> | undefined;
 
-export async function startSearch({ gameType, clock, rated, orBot }: Wish): Promise<void> {
+export async function startSearch({ gameType, options, clock, rated, orBot }: Wish): Promise<void> {
   const botAfter = orBot ? durationFromMs(BOT_AFTER_SECONDS * 1000) : undefined;
-  const join = () => client.matchmaking.joinQueue({ gameType, rated, botAfter, timeControl: toTimeControl(clock) });
+  const join = () =>
+    client.matchmaking.joinQueue({ gameType, options, rated, botAfter, timeControl: toTimeControl(clock) });
   await ensureSession();
   await leaving;
   const { ticket } = await join().catch(async (error: unknown) => {
@@ -46,7 +47,7 @@ export async function startSearch({ gameType, clock, rated, orBot }: Wish): Prom
     await client.matchmaking.leaveQueue({ ticketId: error.metadata.ticketId });
     return join();
   });
-  searches.update({ current: { gameType, clock, rated, orBot, ticketId: required(ticket).id } });
+  searches.update({ current: { gameType, options, clock, rated, orBot, ticketId: required(ticket).id } });
 }
 
 /** Goes to the game that a search has found, but never out of another live game. The bar then shows the way. */

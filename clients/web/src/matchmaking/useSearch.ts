@@ -3,6 +3,7 @@ import { client, required } from "../api/client";
 import { useSource } from "../api/useQuery";
 import { gameTitle, sidesOf, useCatalog } from "../catalog/gameTypes";
 import { clockFace, clockLabel } from "../catalog/timeControls";
+import { useOptionLabels } from "../catalog/useGameType";
 import { useServerNow } from "../ui/useServerNow";
 import { openMatch, type Search, searches, startSearch } from "./search";
 
@@ -24,13 +25,14 @@ export function useSearch(search: Search) {
     }
   });
   const catalog = useCatalog();
+  const options = useOptionLabels(search);
   const opponents = sidesOf(catalog, gameType).length - 1;
   return {
     ticket,
     error,
     opponents,
     goal: opponents > 1 ? `Looking for ${opponents} opponents` : "Looking for an opponent",
-    summary: `${gameTitle(catalog, gameType)} · ${clockLabel(clock)} · ${rated ? "Rated" : "Casual"}`,
+    summary: [gameTitle(catalog, gameType), clockLabel(clock), rated ? "Rated" : "Casual", ...options].join(" · "),
     waited: clockFace(ticket?.createTime ? Math.max(0, now - timestampMs(ticket.createTime)) : 0),
   };
 }

@@ -17,7 +17,7 @@ const scope = globalThis as unknown as {
 const CACHE = "turnhall";
 const FILES = ["/", ...BUILT_FILES];
 /** The server's addresses that are not pages of the site. */
-const NOT_PAGES = /^\/(v1\/|openapi\.json$|healthz$|readyz$|metrics$)/;
+const NOT_PAGES = /^\/(v1\/|workbench|frame\.html$|openapi\.json$|healthz$|readyz$|metrics$)/;
 const PATIENCE_MS = 3000;
 const kept = (path: string) => caches.match(path, { cacheName: CACHE, ignoreVary: true });
 

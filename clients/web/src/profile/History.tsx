@@ -5,7 +5,7 @@ import { client } from "../api/client";
 import { useMyId } from "../api/session";
 import { usePagedList } from "../api/usePagedList";
 import { useQuery } from "../api/useQuery";
-import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { useGameTitle } from "../catalog/useGameType";
 import { count } from "../catalog/words";
 import { GameRow } from "../listing/GameRow";
 import { SeatName } from "../listing/PlayerName";
@@ -22,7 +22,7 @@ const PAGE_SIZE = 15;
 
 /** A player's games, and for one who has a rating, what each game did to it. */
 export function History({ playerId, ratingPool }: { playerId: string; ratingPool: string | undefined }) {
-  const catalog = useCatalog();
+  const title = useGameTitle({ gameType: ratingPool ?? "" });
   const isMe = useMyId() === playerId;
   const [tab, setTab] = useState("all");
   const actions = (
@@ -39,7 +39,7 @@ export function History({ playerId, ratingPool }: { playerId: string; ratingPool
             label="Games"
             tabs={[
               { value: "all", label: "All" },
-              { value: "rated", label: `Rating changes: ${gameTitle(catalog, ratingPool)}` },
+              { value: "rated", label: `Rating changes: ${title}` },
             ]}
             value={tab}
             onChange={setTab}

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { client } from "../api/client";
 import { useMyId } from "../api/session";
 import { useQuery } from "../api/useQuery";
-import { gameTitle, useCatalog } from "../catalog/gameTypes";
+import { GameTitle } from "../catalog/GameTitle";
 import { count } from "../catalog/words";
 import { RatingText } from "../leaderboards/Rank";
 import { Choices } from "../ui/Choices";
@@ -23,7 +23,6 @@ interface RatingsProps {
 
 /** A player's pools, and the statistics and the chart of one of them. */
 export function Ratings({ playerId, ratings, chosen, onChoose }: RatingsProps) {
-  const catalog = useCatalog();
   const { ratingPool, games, wins, draws, losses, streak, bestStreak } = chosen;
   const changes = useQuery(`${playerId} ${ratingPool}`, async (signal) => {
     const request = { playerId, ratingPool, pageSize: PAGE };
@@ -34,7 +33,7 @@ export function Ratings({ playerId, ratings, chosen, onChoose }: RatingsProps) {
     value: it.ratingPool,
     label: (
       <span className="pool">
-        {gameTitle(catalog, it.ratingPool)} <RatingText {...it} />
+        <GameTitle gameType={it.ratingPool} /> <RatingText {...it} />
         <span className="small">{count(it.games, "game")}</span>
       </span>
     ),

@@ -46,7 +46,8 @@ export function Board({ match, stepping, hand: anyHand, flipped, plainPosition }
     const movers = stepping.isLatest ? moversOf(match) : [];
     return <HeartsTable {...{ deal, movers, legalMoves, pending, onMove }} isRefused={Boolean(hand?.error)} />;
   }
-  if (!layout) return <PlainBoard position={plainPosition} legalMoves={legalMoves} onMove={onMove} />;
+  if (!layout)
+    return <PlainBoard position={<pre>{plainPosition ?? "…"}</pre>} legalMoves={legalMoves} onMove={onMove} />;
 
   const played = pending ? undefined : match.history[stepping.ply - 1];
   const pieces = pending ? piecesAfter(match, layout, pending) : piecesAt(match, layout, stepping.ply);

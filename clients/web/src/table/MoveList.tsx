@@ -1,7 +1,7 @@
 import { type CSSProperties, useEffect, useRef } from "react";
-import { IconButton } from "../ui/Button";
+import { capitalize } from "../catalog/words";
 import { classes } from "../ui/classes";
-import type { Match, Played } from "./match";
+import { isUnknownGeneral, type Match, type Played } from "./match";
 import type { Stepping } from "./useStepping";
 
 /** A round ends when the turn comes back to the same seat or an earlier one. In a general game, it has one move of each seat. */
@@ -34,16 +34,25 @@ export function MoveList({ match, stepping }: { match: Match; stepping: Stepping
   }, [stepping.ply]);
 
   if (match.history.length === 0) return <p className="move-list empty muted small">No moves yet</p>;
+  // Such a game may have no rounds, many seats and long moves, so each move has a line.
+  const isLog = isUnknownGeneral(match);
+  const rounds = isLog ? match.history.map((played, index) => [{ ...played, ply: index + 1 }]) : inRounds(match);
   return (
-    <ol ref={list} className="move-list" aria-label="Moves" style={{ "--sides": match.sides.length } as CSSProperties}>
-      {inRounds(match).map((round, index) => (
+    <ol
+      ref={list}
+      className={classes("move-list", isLog && "log")}
+      aria-label="Moves"
+      style={{ "--sides": match.sides.length } as CSSProperties}
+    >
+      {rounds.map((round, index) => (
         <li key={index}>
           <span className="move-number">{firstNumber + index}</span>
+          {isLog && <span className="move-side">{capitalize(match.sides[round[0]?.seat ?? 0] ?? "")}</span>}
           {round.map(({ ply, seat, move, notation }) => (
             <button
               key={ply}
               type="button"
-              style={{ gridArea: `1 / ${seat + 2}` }}
+              style={{ gridArea: `1 / ${isLog ? 3 : seat + 2}` }}
               aria-current={ply === stepping.ply ? "step" : undefined}
               tabIndex={ply === Math.max(1, stepping.ply) ? 0 : -1}
               onClick={() => stepping.goTo(ply)}
@@ -54,22 +63,5 @@ export function MoveList({ match, stepping }: { match: Match; stepping: Stepping
         </li>
       ))}
     </ol>
-  );
-}
-
-export function StepButtons({ stepping: { ply, isLatest, goTo } }: { stepping: Stepping }) {
-  return (
-    <>
-      <IconButton icon="first" label="First position" busy={ply === 0} onClick={() => goTo(0)} />
-      <IconButton icon="previous" label="Previous move" repeatable busy={ply === 0} onClick={() => goTo(ply - 1)} />
-      <IconButton icon="next" label="Next move" repeatable busy={isLatest} onClick={() => goTo(ply + 1)} />
-      <IconButton
-        icon="last"
-        label="Latest position"
-        className={classes(!isLatest && "behind")}
-        busy={isLatest}
-        onClick={() => goTo(Infinity)}
-      />
-    </>
   );
 }

@@ -6,8 +6,9 @@ import { ErrorText } from "../ui/States";
 import { Board, type Hand } from "./Board";
 import { type Match, spokenMove } from "./match";
 import { MoveInput } from "./MoveInput";
-import { MoveList, StepButtons } from "./MoveList";
+import { MoveList } from "./MoveList";
 import { useSound } from "./sound";
+import { StepButtons } from "./StepButtons";
 import type { Stepping } from "./useStepping";
 
 interface TableProps {
@@ -18,6 +19,8 @@ interface TableProps {
   /** The seat at the near side of the board. */
   homeSeat: number;
   plainPosition?: string;
+  /** Takes the place of the page's own boards. */
+  board?: ReactNode;
   seatBar: (seat: number) => ReactNode;
   /** The column beside the board: what the game is, and its chat. */
   aside: ReactNode;
@@ -26,7 +29,8 @@ interface TableProps {
 }
 
 /** The screen on which every game is played, watched and replayed. */
-export function Table({ match, stepping, hand, homeSeat, plainPosition, seatBar, aside, children }: TableProps) {
+export function Table(props: TableProps) {
+  const { match, stepping, hand, homeSeat, plainPosition, board, seatBar, aside, children } = props;
   const [turned, setTurned] = useState(false);
   const layout = layoutOf(match.gameType);
   const isChess = layout?.kind === "chess";
@@ -44,11 +48,13 @@ export function Table({ match, stepping, hand, homeSeat, plainPosition, seatBar,
     <div className="table" style={{ "--far-seats": farSeats.length } as CSSProperties}>
       <div className="table-far">{farSeats.map(seatBar)}</div>
       <div className="table-board">
-        <Board
-          {...{ match, stepping, hand }}
-          flipped={nearSeat === 1}
-          plainPosition={stepping.isLatest ? match.position : plainPosition}
-        />
+        {board ?? (
+          <Board
+            {...{ match, stepping, hand }}
+            flipped={nearSeat === 1}
+            plainPosition={stepping.isLatest ? match.position : plainPosition}
+          />
+        )}
       </div>
       <div className="table-near">{seatBar(nearSeat)}</div>
       <section className="table-panel" aria-label="Moves and controls">

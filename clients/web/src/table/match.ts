@@ -29,6 +29,9 @@ export interface Match {
   history: readonly Played[];
 }
 
+/** Whether it is a general game of which the page knows nothing, such as a script. */
+export const isUnknownGeneral = ({ isGeneral = false, gameType }: Match) => isGeneral && gameType !== "hearts";
+
 export const moversOf = ({ movers, turn }: Match) => movers ?? [turn];
 
 /** The pieces after the first `ply` moves. */

@@ -13,9 +13,14 @@ export function useStepping(moveCount: number): Stepping {
   if (earlier !== undefined && earlier >= moveCount) setEarlier(undefined);
   const ply = Math.min(earlier ?? moveCount, moveCount);
   const goTo = (next: number) => setEarlier(Math.max(0, next));
+  const stepping = { ply, isLatest: ply === moveCount, goTo };
+  useStepKeys(stepping);
+  return stepping;
+}
 
+export function useStepKeys({ ply, goTo }: Stepping): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const next = { ArrowLeft: ply - 1, ArrowRight: ply + 1, Home: 0, End: moveCount }[event.key];
+    const next = { ArrowLeft: ply - 1, ArrowRight: ply + 1, Home: 0, End: Infinity }[event.key];
     const isTaken = event.defaultPrevented || (event.target as Element).closest("input, select, textarea, dialog");
     if (next === undefined || isTaken || event.altKey || event.metaKey || event.ctrlKey) return;
     event.preventDefault();
@@ -26,6 +31,4 @@ export function useStepping(moveCount: number): Stepping {
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
   }, []);
-
-  return { ply, isLatest: ply === moveCount, goTo };
 }

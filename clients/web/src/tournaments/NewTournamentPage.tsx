@@ -5,7 +5,9 @@ import { client, required } from "../api/client";
 import { placeError } from "../api/placeError";
 import { ensureSession } from "../api/session";
 import { useAction } from "../api/useAction";
-import { GameTypePicker } from "../catalog/GameTypePicker";
+import { fitChoice, GameFields } from "../catalog/GameFields";
+import { useCatalog } from "../catalog/gameTypes";
+import { RatedField } from "../catalog/RatedField";
 import { TimeControlPicker } from "../catalog/TimeControlPicker";
 import { count } from "../catalog/words";
 import { ActionForm } from "../ui/ActionForm";
@@ -23,7 +25,8 @@ const BREAKS = [0, 10, 30, 60, 300, 900, 3600, 86_400];
 
 export default function NewTournamentPage() {
   const [, navigate] = useLocation();
-  const [draft, setDraft] = useState(FIRST_DRAFT);
+  const [typed, setDraft] = useState(FIRST_DRAFT);
+  const draft = { ...typed, ...fitChoice(useCatalog(), typed) };
   const [plays, setPlays] = useState(true);
   const change = (part: Partial<Draft>) => setDraft({ ...draft, ...part });
 
@@ -54,12 +57,13 @@ export default function NewTournamentPage() {
           <FormatFields draft={draft} change={change} errors={errors} />
         </div>
         <Card title="Games">
-          <GameTypePicker twoPlayers value={draft.gameType} onChange={(gameType) => change({ gameType })} />
+          <GameFields twoPlayers value={draft} onChange={change} />
           <TimeControlPicker timedOnly value={draft.clock} onChange={(clock) => change({ clock })} />
-          <Checkbox
+          <RatedField
+            choice={draft}
             label="Rated: games between people change their ratings"
             checked={draft.rated}
-            onChange={({ target }) => change({ rated: target.checked })}
+            onChange={(rated) => change({ rated })}
           />
         </Card>
         <Card title="Entry and schedule">

@@ -2,7 +2,8 @@ import { type Tournament, TournamentState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client } from "../api/client";
 import { useAction } from "../api/useAction";
-import { useCatalog } from "../catalog/gameTypes";
+import { hasBots } from "../catalog/gameTypes";
+import { useCatalogFor } from "../catalog/useGameType";
 import { capitalize } from "../catalog/words";
 import { Button } from "../ui/Button";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
@@ -12,19 +13,19 @@ import { RemovedPlayers } from "./RemovedPlayers";
 
 export function OrganiserTools({ tournament }: { tournament: Tournament }) {
   const tournamentId = tournament.id;
-  const { botLevels } = useCatalog();
+  const catalog = useCatalogFor(tournament);
   const [bot, setBot] = useState("medium");
   const [asking, setAsking] = useState(false);
   const addBot = useAction(() => client.tournaments.joinTournament({ tournamentId, bot }), tournament.entrantCount);
 
   return (
     <Card title="Organiser">
-      {tournament.state === TournamentState.OPEN && (
+      {tournament.state === TournamentState.OPEN && hasBots(catalog, tournament.gameType) && (
         <Field label="Bot level" error={addBot.error}>
           {(control) => (
             <div className="input-row">
               <select {...control} className="input" value={bot} onChange={({ target }) => setBot(target.value)}>
-                {botLevels.map((level) => (
+                {catalog.botLevels.map((level) => (
                   <option key={level} value={level}>
                     {capitalize(level)}
                   </option>

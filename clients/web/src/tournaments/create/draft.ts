@@ -1,6 +1,7 @@
 import {
   type CreateTournamentRequestSchema,
   durationFromMs,
+  type JsonObject,
   type MessageInitShape,
   timestampFromDate,
 } from "@turnhall/sdk";
@@ -11,6 +12,7 @@ export const FIRST_DRAFT = {
   name: "",
   format: "swiss",
   gameType: "chess",
+  options: undefined as JsonObject | undefined,
   clock: { initial: 180, increment: 2 } as ClockChoice,
   rated: false,
   private: false,
@@ -38,12 +40,13 @@ export interface DraftProps {
 
 /** Leaves out the options of the formats that were not chosen, which the server would refuse. */
 export function toRequest(draft: Draft): MessageInitShape<typeof CreateTournamentRequestSchema> {
-  const { name, format, gameType, rated, lateEntry, maxMissedRounds, tieBreaks } = draft;
+  const { name, format, gameType, options, lateEntry, maxMissedRounds, tieBreaks } = draft;
   return {
     name,
     format,
     gameType,
-    rated,
+    options,
+    rated: draft.rated && !options,
     maxMissedRounds,
     tieBreaks,
     private: draft.private,
