@@ -1,12 +1,11 @@
 import { OptionsFields } from "../options/OptionsFields";
 import { fitOptions } from "../options/schema";
 import { useStored } from "../preferences/stored";
-import { Button } from "../ui/Button";
 import { SelectField } from "../ui/Field";
 import type { Script } from "./api";
-import { fitTrial, newSeed, restart, wanted } from "./bench";
+import { fitTrial, restart, wanted } from "./bench";
 
-/** The seats, the options and the deal. A change to any of them starts the game again. */
+/** The seats and the options. A change to any of them starts the game again. */
 export function SetUp({ script }: { script: Script }) {
   const { minSeats, maxSeats, optionsSchema } = script;
   const asked = useStored(wanted);
@@ -25,14 +24,6 @@ export function SetUp({ script }: { script: Script }) {
           onChange={(values) => restart({ options: fitOptions(optionsSchema, values) ?? {} })}
         />
       )}
-      <div className="row">
-        <Button icon="undo" title="The same deal, with no moves" onClick={() => restart()}>
-          Restart
-        </Button>
-        <Button variant="primary" repeatable onClick={() => restart({ seed: newSeed() })}>
-          New deal
-        </Button>
-      </div>
     </section>
   );
 }

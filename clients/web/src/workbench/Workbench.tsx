@@ -3,9 +3,10 @@ import { errorSentence } from "../api/errors";
 import { useShared } from "../api/listeners";
 import logo from "../app/logo.svg";
 import { Tree } from "../script/Tree";
+import { Button } from "../ui/Button";
 import { Card } from "../ui/Page";
 import { Loading } from "../ui/States";
-import { lastSave, type Shown, shown, trouble } from "./bench";
+import { lastSave, newSeed, restart, type Shown, shown, trouble } from "./bench";
 import { Console } from "./Console";
 import { Log } from "./Log";
 import { Problem, ReplayProblem } from "./Problem";
@@ -32,6 +33,16 @@ export function Workbench() {
         <p className="muted small" role="status">
           {save && `Revision ${save.revision}`}
         </p>
+        {game && (
+          <>
+            <Button icon="undo" title="The same deal, with no moves" onClick={() => restart()}>
+              Restart
+            </Button>
+            <Button variant="primary" repeatable onClick={() => restart({ seed: newSeed() })}>
+              New deal
+            </Button>
+          </>
+        )}
         <a className="button" href="/" target="_blank">
           Open the site
         </a>
