@@ -19,7 +19,7 @@ export class Server {
     private readonly program: string,
     private readonly flags: string[],
     private readonly dataDir: string,
-    private readonly isCluster = false,
+    private readonly kind: "serve" | "cluster" | "dev" = "serve",
   ) {}
 
   static async launch(program: string, flags: string[]): Promise<Server> {
@@ -34,7 +34,14 @@ export class Server {
     // Under root, PostgreSQL runs as another user.
     await chmod(dataDir, 0o711);
     const flags = ["--binary", resolve(REPOSITORY, turnhall)];
-    const server = new Server(join(REPOSITORY, "deploy/local-cluster"), flags, dataDir, true);
+    const server = new Server(join(REPOSITORY, "deploy/local-cluster"), flags, dataDir, "cluster");
+    await server.start();
+    return server;
+  }
+
+  /** `turnhall game dev` on a folder, which `remove` deletes. */
+  static async launchDev(folder: string): Promise<Server> {
+    const server = new Server(resolve(REPOSITORY, turnhall), ["--no-open"], folder, "dev");
     await server.start();
     return server;
   }
@@ -45,8 +52,9 @@ export class Server {
 
   /** Starts the program; after `kill`, on the same port and data. */
   async start(): Promise<void> {
-    const flags = ["--listen", this.address, "--data-dir", this.dataDir, ...this.flags];
-    const child = spawn(this.program, flags, { env: this.isCluster ? { PATH: process.env.PATH } : {} });
+    const place = this.kind === "dev" ? ["game", "dev", this.dataDir] : ["--data-dir", this.dataDir];
+    const flags = [...place, "--listen", this.address, ...this.flags];
+    const child = spawn(this.program, flags, { env: this.kind === "cluster" ? { PATH: process.env.PATH } : {} });
     this.child = child;
     this.address = await new Promise((ready, fail) => {
       let log = "";
@@ -60,11 +68,11 @@ export class Server {
     });
   }
 
-  /** Ends the program as a crash would. A cluster's script is left time to stop its processes. */
+  /** Ends the program as a crash would. A cluster's script and `dev` are left time to clear up. */
   async kill(): Promise<void> {
     const child = this.child;
     this.child = undefined;
-    if (child?.kill(this.isCluster ? "SIGTERM" : "SIGKILL")) await once(child, "exit");
+    if (child?.kill(this.kind === "serve" ? "SIGKILL" : "SIGTERM")) await once(child, "exit");
   }
 
   async remove(): Promise<void> {
