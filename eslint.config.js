@@ -7,7 +7,7 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   globalIgnores(["target", "**/dist", "**/generated", "clients/web/assets", "tests/browser/playwright-report"]),
   {
-    files: ["**/*.{ts,tsx}"],
+    files: ["**/*.{ts,tsx}", "clients/rules/src/**/*.js"],
     extends: [js.configs.recommended, typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
@@ -15,6 +15,8 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
+  // The type checker knows the globals.
+  { files: ["clients/rules/src/**/*.js"], rules: { "no-undef": "off" } },
   {
     files: ["clients/web/src/**/*.{ts,tsx}"],
     extends: [hooks.configs.flat.recommended, accessibility.flatConfigs.recommended],

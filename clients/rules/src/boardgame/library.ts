@@ -1,0 +1,86 @@
+// What the adapter uses of boardgame.io. Its own types differ between 0.49 and 0.50, and need React's and Koa's.
+
+// Node cannot import the folder `boardgame.io/internal`.
+import {
+  CreateGameReducer,
+  getFilterPlayerView,
+  InitializeGame,
+  ProcessGameConfig,
+  // @ts-expect-error -- this path has no types
+} from "boardgame.io/dist/cjs/internal.js";
+
+/** boardgame.io's `ctx`. */
+export interface Ctx {
+  numPlayers: number;
+  playOrder: string[];
+  playOrderPos: number;
+  currentPlayer: string;
+  activePlayers: Record<string, string | null> | null;
+  turn: number;
+  phase: string | null;
+  gameover?: unknown;
+}
+
+export interface State {
+  G: unknown;
+  ctx: Ctx;
+  plugins: Record<string, { data?: unknown; api?: unknown }>;
+  transients?: { error: { payload?: { plugin: string; message: string } } };
+}
+
+export interface Plugin {
+  name: string;
+  api?: unknown;
+  action?: unknown;
+  fnWrap?: unknown;
+  playerView?: unknown;
+}
+
+export type Hook = "onBegin" | "onMove" | "onEnd" | "endIf";
+export type Turn = Partial<Record<Hook, unknown>> & { wrapped?: Record<Hook, (state: State) => unknown> };
+
+export interface Action {
+  type: string;
+  payload: { type: string; args: unknown[]; playerID: string };
+}
+
+export type Enumerated = Action | { move: string; args?: unknown } | { event: string; args?: unknown };
+
+export interface Definition {
+  name?: string;
+  setup?: unknown;
+  moves?: Record<string, { redact?: unknown }>;
+  turn?: Turn;
+  phases?: Record<string, { turn?: Turn }>;
+  events?: Record<string, boolean | undefined>;
+  plugins?: Plugin[];
+  playerView?: unknown;
+  validateSetupData?: (setupData: unknown, numPlayers: number) => string | undefined;
+  ai?: { enumerate?: (G: unknown, ctx: Ctx, playerID: string) => Enumerated[] };
+  seed?: unknown;
+  disableUndo?: boolean;
+}
+
+export interface Processed extends Definition {
+  flow: {
+    moveNames: string[];
+    moveMap: Record<string, { redact?: unknown }>;
+    enabledEventNames: string[];
+    getMove: (ctx: Ctx, name: string, playerID: string) => unknown;
+    processMove: (state: State, payload: Action["payload"]) => State;
+  };
+}
+
+interface Update {
+  type: "update";
+  args: [matchID: string, state: State];
+}
+
+export const processGame = ProcessGameConfig as (game: Definition) => Processed;
+export const initialize = InitializeGame as (start: {
+  game: Processed;
+  numPlayers: number;
+  setupData: unknown;
+}) => State;
+export const createReducer = CreateGameReducer as (of: { game: Processed }) => (state: State, action: Action) => State;
+export const createFilter = getFilterPlayerView as (game: Processed) => (id: string | null, update: Update) => Update;
