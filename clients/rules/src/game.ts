@@ -23,7 +23,8 @@ export interface Outcome {
 export interface Game<State, View = any, Options = any> {
   /** In kebab-case, of at most 64 characters. */
   name: string;
-  title: string;
+  /** The default is the name. */
+  title?: string;
   /** The range of seats, within 2 to 32. */
   players: { min: number; max: number };
   /** A JSON Schema, with a `default` for each property. */

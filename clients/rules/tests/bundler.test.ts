@@ -57,7 +57,7 @@ test.each([
   [
     "an older boardgame.io",
     { "main.ts": ADAPTED, "node_modules/boardgame.io/package.json": '{"version": "0.39.16"}' },
-    "0.49 or 0.50, and 0.39.16 is installed",
+    "0.49.2 to 0.50, and 0.39.16 is installed",
   ],
 ])("%s is reported, and nothing is written", async (_, files, message) => {
   const { bundle, folder } = project(files);

@@ -14,8 +14,10 @@ export const authorsBoardgame = (resolveDir) => ({
       // That is an error only if the import is still there once unused code has been dropped.
       if (!manifest.path) return { path: "boardgame.io", external: true, sideEffects: false };
       const version = /"version":\s*"(.*?)"/.exec(await readFile(manifest.path, "utf8"))?.[1] ?? "";
-      if (!/^0\.(49|50)\./.test(version)) {
-        return { errors: [{ text: `fromBoardgameIO needs boardgame.io 0.49 or 0.50, and ${version} is installed.` }] };
+      if (!/^0\.(49\.(?![01]$)|50\.)/.test(version)) {
+        return {
+          errors: [{ text: `fromBoardgameIO needs boardgame.io 0.49.2 to 0.50, and ${version} is installed.` }],
+        };
       }
       return build.resolve("boardgame.io/internal", { kind, resolveDir });
     });

@@ -31,8 +31,10 @@ export class Chance {
   }
 
   #below(bound: number): number {
-    if (!Number.isInteger(bound)) throw new TypeError(`random needs a whole number, and got ${bound}.`);
-    if (bound <= 1) return 0;
+    if (!Number.isInteger(bound) || bound < 1 || bound >= 2 ** 32) {
+      throw new RangeError(`random needs a whole number from 1 to 2 ** 32 - 1, and was given ${bound}.`);
+    }
+    if (bound === 1) return 0;
     if (!this.#left) return Math.floor(this.#fraction() * bound);
     const draw = this.#left.shift();
     if (draw === undefined) throw new Error(`The rules ask for a number below ${bound}, and the draws have run out.`);
