@@ -8,6 +8,9 @@ use crate::harness::openapi::OpenApi;
 use crate::harness::{Deployment, Player, Table, Transport, contract, seats};
 use crate::tournaments::{Event, cup};
 
+/// `scripts::publishing` repeats these.
+const OF_SCRIPTS: [&str; 3] = ["PublishGameType", "ActivateGameType", "RetireGameType"];
+
 /// What a repeat must give at this place in the reply.
 enum Repeat {
     Same(&'static str),
@@ -96,7 +99,9 @@ async fn every_write_has_a_request_id_and_a_row() {
         let name = method.name();
         let is_write = api.operation(name).verb != http::Method::GET && name != "SuggestMove";
         assert_eq!(method.input().get_field_by_name("request_id").is_some(), is_write, "{name} and `request_id`");
-        let has_row = writes().iter().any(|row| row.0 == name) || repeats::writes().iter().any(|row| row.0 == name);
+        let has_row = writes().iter().any(|row| row.0 == name)
+            || repeats::writes().iter().any(|row| row.0 == name)
+            || OF_SCRIPTS.contains(&name);
         assert_eq!(has_row, is_write, "{name} and its row in `writes`");
     }
 }

@@ -94,7 +94,7 @@ impl BenchCommand {
         let bot_game_type = two_player_game(registry, "bot-game-type", &self.bot_game_type)?;
         let (venue, mut load, games) = (Venue::new(&self.server, self.transport), Load::default(), self.games as usize);
         say(format!("Connecting to {}", self.server));
-        let mut rooms = venue.rooms(&game_type, games, games.div_ceil(self.games_per_pair.into())).await?;
+        let mut rooms = venue.rooms(game_type.name(), games, games.div_ceil(self.games_per_pair.into())).await?;
         if let Some(first) = rooms.first_mut() {
             venue.add_spectators(&load, first, self.spectators).await?;
         }

@@ -22,6 +22,11 @@ impl Scripts {
         Self(Arc::new((0..SCRIPTS).filter_map(&mut longest).collect()))
     }
 
+    /// The same games in another notation.
+    pub fn respelled(&self, spell: impl Fn(&str) -> String) -> Self {
+        Self(Arc::new(self.0.iter().map(|moves| moves.iter().map(|text| spell(text)).collect()).collect()))
+    }
+
     /// They repeat, so there is one for every number.
     pub fn get(&self, number: usize) -> &[String] {
         &self.0[number % SCRIPTS]

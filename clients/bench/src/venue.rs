@@ -30,8 +30,8 @@ impl Venue {
     }
 
     /// Deals `count` tables among `pairs` pairs of new guests, each of whom has one connection.
-    pub async fn rooms(&self, game_type: &GameType, count: usize, pairs: usize) -> Result<Vec<Room>> {
-        let (players, name) = (self.guests(2 * pairs.min(count)).await?, Arc::<str>::from(game_type.name()));
+    pub async fn rooms(&self, game_type: &str, count: usize, pairs: usize) -> Result<Vec<Room>> {
+        let (players, name) = (self.guests(2 * pairs.min(count)).await?, Arc::<str>::from(game_type));
         let room = |pair: &[_; 2]| Room::new(name.clone(), pair.clone(), self.ledger.clone());
         Ok(players.as_chunks().0.iter().cycle().take(count).map(room).collect())
     }

@@ -110,6 +110,7 @@ rpcs! {
     stream "MatchmakingService/WatchTicket" WatchTicketRequest -> WatchTicketResponse;
 
     read "GameService/ListGameTypes" ListGameTypesRequest -> ListGameTypesResponse;
+    read "GameService/GetGameType" GetGameTypeRequest -> GetGameTypeResponse;
     write "GameService/CreateGame" CreateGameRequest -> CreateGameResponse;
     read "GameService/GetGame" GetGameRequest -> GetGameResponse;
     read "GameService/ListGames" ListGamesRequest -> ListGamesResponse;
@@ -152,6 +153,10 @@ rpcs! {
     admin_write "PlayerAdminService/ResetPassword" ResetPasswordRequest -> ResetPasswordResponse;
     admin_write "GameAdminService/AbortGame" AbortGameRequest -> AbortGameResponse;
     admin_read "GameAdminService/ExportWholeGame" ExportWholeGameRequest -> ExportWholeGameResponse;
+    admin_write "GameAdminService/PublishGameType" PublishGameTypeRequest -> PublishGameTypeResponse;
+    admin_read "GameAdminService/ListGameTypeVersions" ListGameTypeVersionsRequest -> ListGameTypeVersionsResponse;
+    admin_write "GameAdminService/ActivateGameType" ActivateGameTypeRequest -> ActivateGameTypeResponse;
+    admin_write "GameAdminService/RetireGameType" RetireGameTypeRequest -> RetireGameTypeResponse;
 }
 
 #[cfg(test)]

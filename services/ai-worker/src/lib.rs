@@ -8,6 +8,7 @@ mod draws;
 mod intake;
 mod pool;
 mod schedule;
+mod searching;
 mod service;
 #[cfg(test)]
 mod tests;
@@ -17,17 +18,17 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use turnhall_domain::rules::Registry;
 use turnhall_proto::v1::ai_service_server;
 use turnhall_runtime::Context;
 use turnhall_runtime::rpc::Routes;
+use turnhall_script::Catalog;
 use turnhall_store::live::Live;
 
 use crate::pool::SearchPool;
 
 /// What a worker works with.
 pub struct Parts {
-    pub registry: Registry,
+    pub catalog: Catalog,
     pub live: Live,
     pub threads: NonZeroUsize,
     /// The time limit of a hint that names none.

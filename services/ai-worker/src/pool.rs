@@ -1,11 +1,10 @@
 //! The search threads, which keep searches off the async runtime and follow the [`Schedule`].
 
 use std::num::NonZeroUsize;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use metrics::{counter, gauge, histogram};
+use metrics::gauge;
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::oneshot;
 use tonic::Status;
@@ -15,19 +14,14 @@ use turnhall_domain::sampling::Observation;
 use turnhall_runtime::Reason;
 use turnhall_runtime::error::internal;
 use turnhall_runtime::telemetry::Span;
-use turnhall_search::{Answer, Searcher, search_observation};
+use turnhall_script::Pool;
+use turnhall_search::Answer;
 
-use crate::schedule::{Claim, Kind, Schedule, Ticket};
+use crate::schedule::{Claim, Schedule, Ticket};
+use crate::searching::{self, SEARCH_NICENESS, lower_priority};
 
 /// How often a search that panics is run.
 const TRIES: usize = 2;
-/// A search offers its core to other threads this often. Linux lets even a thread of low priority finish its time
-/// slice, and a move would wait for that in each thread that it passes through.
-const YIELD_PAUSE: Duration = Duration::from_micros(300);
-/// Leaves searches about a tenth of a core that another thread wants. With much less they would answer late.
-const SEARCH_NICENESS: i32 = 10;
-/// Added to that for a bot-only game, so that it also gives way to the searches of other workers on the machine.
-const BOT_ONLY_NICENESS: i32 = 9;
 
 /// What a search knows of its game.
 #[derive(Clone)]
@@ -44,9 +38,9 @@ pub struct Question {
     pub claim: Claim,
 }
 
-struct Task {
-    question: Question,
-    answer: oneshot::Sender<Result<Answer, Status>>,
+pub struct Task {
+    pub question: Question,
+    pub answer: oneshot::Sender<Result<Answer, Status>>,
 }
 
 /// The threads end when it is dropped.
@@ -73,16 +67,20 @@ impl SearchPool {
             arrival: Condvar::new(),
             new_deadline: Condvar::new(),
         }));
+        let scripts = Pool::new(threads);
         for thread in 0..threads.get() {
-            let shared = pool.0.clone();
+            let (shared, timed, scripts) = (pool.0.clone(), pool.0.clone(), scripts.clone());
             spawn(format!("search-{}", thread + 1), move || {
                 lower_priority(SEARCH_NICENESS);
-                run(std::iter::from_fn(|| shared.next_task(thread)), || *shared.stop_times[thread].lock());
+                let stop_time = move || *timed.stop_times[thread].lock();
+                searching::run(std::iter::from_fn(|| shared.next_task(thread)), stop_time, &scripts);
             })?;
         }
         // It runs only searches that are stopped at once, so that these are on time without cutting a better rank's.
         let shared = pool.0.clone();
-        spawn("search-overdue".to_owned(), move || run(std::iter::from_fn(|| shared.next_overdue_task()), || None))?;
+        spawn("search-overdue".to_owned(), move || {
+            searching::run(std::iter::from_fn(|| shared.next_overdue_task()), || None, &Pool::new(NonZeroUsize::MIN));
+        })?;
         Ok(pool)
     }
 
@@ -174,67 +172,4 @@ impl Drop for SearchPool {
 
 fn spawn(name: String, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
     std::thread::Builder::new().name(name).spawn(work).map(drop)
-}
-
-#[cfg(target_os = "linux")]
-fn lower_priority(niceness: i32) {
-    if let Err(error) = rustix::process::nice(niceness) {
-        tracing::warn!("a search thread keeps its usual priority, and may slow moves down: {error}");
-    }
-}
-
-/// Elsewhere the niceness is the whole process's.
-#[cfg(not(target_os = "linux"))]
-fn lower_priority(_niceness: i32) {}
-
-/// A thread may not raise its priority again, so this takes a new one.
-fn at_lowest_priority<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let lowered = || {
-        lower_priority(BOT_ONLY_NICENESS);
-        work()
-    };
-    std::thread::scope(|scope| scope.spawn(lowered).join()).unwrap_or_else(|panic| resume_unwind(panic))
-}
-
-fn run(tasks: impl Iterator<Item = Task>, stop_time: impl Fn() -> Option<Instant> + Sync) {
-    // Made at its first use, so that a thread which never searches takes no memory.
-    let mut searcher: Option<Searcher> = None;
-    for Task { question: Question { knowledge, level, seed, claim }, answer } in tasks {
-        let start = Instant::now();
-        let mut next_yield = start + YIELD_PAUSE;
-        let mut stop = |_| {
-            if next_yield <= Instant::now() {
-                std::thread::yield_now();
-                next_yield = Instant::now() + YIELD_PAUSE;
-            }
-            stop_time().is_none_or(|time| time <= Instant::now())
-        };
-        let mut search = || match &knowledge {
-            Knowledge::Position(position) => searcher.get_or_insert_default().search(position, level, seed, &mut stop),
-            Knowledge::Observation(observation) => search_observation(observation, level, seed, &mut stop),
-        };
-        // An overdue search stops at once, and must not hold up the next.
-        let gives_way = claim.kind == Kind::BotOnly && stop_time().is_some();
-        let search = || if gives_way { at_lowest_priority(search) } else { search() };
-        let over = || Reason::GameOver.because("The game is over in that position, so there is no move to suggest.");
-        // A panic costs this search, and the searcher that it may have left half changed.
-        let mut nodes = 0;
-        match catch_unwind(AssertUnwindSafe(search)) {
-            Ok(found) => {
-                nodes = found.as_ref().map_or(0, |found| found.nodes);
-                let _ = answer.send(found.ok_or_else(over));
-            }
-            Err(_) => searcher = None,
-        }
-        let kind = match claim.kind {
-            Kind::Turn => "turn",
-            Kind::Hint => "hint",
-            Kind::BotOnly => "bot-only",
-        };
-        let labels = [("kind", kind), ("level", level.name())];
-        histogram!(description: "How long searches held a thread", "turnhall_search_duration_seconds", &labels)
-            .record(start.elapsed());
-        counter!(description: "Positions that searches looked at", "turnhall_search_nodes_total", &labels)
-            .increment(nodes);
-    }
 }

@@ -27,7 +27,7 @@ impl AiService for Worker {
             Some(limit) => convert::check_time_limit(wire::read_duration("timeLimit", limit)?)?,
             None => self.parts.think_time,
         };
-        let game_type = wire::read_game_type(&self.parts.registry, &request.game_type)?;
+        let game_type = wire::read_game_type(&self.parts.catalog.registry, &request.game_type)?;
         if game_type.is_general() {
             return Err(invalid_field(
                 "gameType",

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::Position;
+use turnhall_domain::rules::{Position, RulesKind};
 use turnhall_domain::sampling::Observation;
 use turnhall_proto::internal::v1::make_bot_move_request::Action;
 use turnhall_proto::internal::v1::{BotJob, BotObservation};
@@ -22,7 +22,12 @@ impl Worker {
         let (start, time) = (Instant::now(), time.max(least).min(convert::LONGEST_SEARCH));
         let (name, version) = (&job.game_type, job.rules_version);
         let unknown = || Reason::UnknownGameType.because(format!("this worker lacks version {version} of {name}"));
-        let game_type = self.parts.registry.resolve_version(name, version, job.observation.is_some());
+        let (kind, _held) = match job.observation {
+            Some(_) if job.is_script => (RulesKind::Script, Some(self.parts.catalog.hold(name, version).await?)),
+            Some(_) => (RulesKind::General, None),
+            None => (RulesKind::Simple, None),
+        };
+        let game_type = self.parts.catalog.registry.resolve_version(name, version, kind);
         let (game_type, seat) = (game_type.ok_or_else(unknown)?, job.seat.try_into().unwrap_or_default());
         let question = Question {
             knowledge: match job.observation.clone() {

@@ -8,6 +8,7 @@ use futures_util::FutureExt;
 use tokio::sync::Semaphore;
 use turnhall_domain::rules::Registry;
 use turnhall_runtime::{Clock, Context};
+use turnhall_script::Pool;
 use turnhall_store::live::{Redis, Tails};
 use turnhall_store::outbox::Outbox;
 use turnhall_store::{Database, StoreError};
@@ -28,6 +29,8 @@ use crate::pulse::Pulse;
 use crate::quota::Quota;
 use crate::referee::{BotGames, Bots, Publisher, Referee, Sweep};
 use crate::removals::Removals;
+use crate::runner::Runner;
+use crate::scripts::Scripts;
 use crate::settings::Settings;
 
 const SWEEP_PAUSE: Duration = Duration::from_millis(100);
@@ -60,16 +63,20 @@ pub struct Engine {
     pub removals: Arc<Removals>,
     pub imports: Imports,
     pub exports: Exports,
+    pub scripts: Scripts,
 }
 
 impl Engine {
     pub async fn new(context: Context, parts: Parts) -> Result<Arc<Self>, StoreError> {
-        let Parts { database, registry, live, settings } = parts;
+        let Parts { database, catalog, live, settings } = parts;
+        let (registry, runner) = (catalog.registry.clone(), Arc::new(Runner { catalog, pool: Pool::default() }));
+        // The database may have been restored, with other scripts under the same numbers.
+        registry.scripts().forget_earlier();
         let Context { clock, lifecycle, peers, .. } = &context;
         let (epoch, bus): (Arc<str>, _) = (database.epoch().await?.into(), live.bus());
         let (metrics, outboxes) = (Metrics::register(settings.bot_think_time), Outboxes::new(&database, clock));
 
-        let log = Log::new(&database, registry.clone(), epoch.clone(), outboxes.clone(), lifecycle);
+        let log = Log::new(&database, runner.clone(), epoch.clone(), outboxes.clone(), lifecycle);
         let followed = Followed::new(log.clone(), bus.clone(), lifecycle.clone());
         let previews = Previews::new(live.redis().cloned(), epoch.clone());
         let names = Names::new(peers.clone(), bus);
@@ -87,7 +94,6 @@ impl Engine {
             quota: quota.clone(),
             bots: bots.clone(),
             bus: bus.clone(),
-            registry: registry.clone(),
             metrics: metrics.clone(),
         });
         let bot_games = Arc::new(BotGames::new(&database, lifecycle));
@@ -169,6 +175,7 @@ impl Engine {
                 clock.clone(),
             ),
             exports: Exports { log: log.clone(), names: names.clone() },
+            scripts: Scripts { database, runner, clock: clock.clone(), effort: settings.check_effort },
             context,
             registry,
             settings,

@@ -5,7 +5,9 @@ use std::panic::AssertUnwindSafe;
 use futures_util::FutureExt;
 use turnhall_domain::game::{LogError, Refusal};
 use turnhall_domain::record::BadFile;
+use turnhall_domain::rules::MoveError;
 use turnhall_runtime::error::quoted;
+use turnhall_script::ScriptError;
 use turnhall_store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +40,16 @@ pub enum Error {
     TooManyImports,
     #[error(transparent)]
     BadFile(#[from] BadFile),
+    #[error(transparent)]
+    BadScript(#[from] ScriptError),
+    #[error(
+        "There is no {}script named {}. `turnhall game versions` lists them.",
+        .1.map(|version| format!("version {version} of a ")).unwrap_or_default(),
+        quoted(.0)
+    )]
+    ScriptNotFound(String, Option<u32>),
+    #[error("The game's rules are still busy with an earlier call that ran out of time. Try again.")]
+    RulesBusy,
     #[error("Too much is happening in this game at once. Try again.")]
     Contended,
     #[error("This stream fell too far behind. Watch again with `afterSequence` set to the last event that you have.")]
@@ -61,7 +73,13 @@ pub enum Error {
 impl Error {
     /// Whether the fault is in one game's log or rules, and so must not hold up the other games.
     pub fn is_of_one_game(&self) -> bool {
-        matches!(self, Self::Unreadable { .. } | Self::Panicked)
+        matches!(
+            self,
+            Self::Unreadable { .. }
+                | Self::Panicked
+                | Self::RulesBusy
+                | Self::Refused(Refusal::Move(MoveError::Failed(_)))
+        )
     }
 }
 

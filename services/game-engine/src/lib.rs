@@ -6,10 +6,12 @@
 //! |---|---|
 //! | `api` | Reads requests, and shapes replies and statuses |
 //! | `removals`, `imports`, `exports` | Work on many games |
+//! | `scripts` | Publishes scripts, and keeps their versions |
 //! | `feeds`, `chat`, `directory`, `creation` | What people do around a game |
 //! | `referee` | Decides commands and deadlines, and publishes each committed step |
 //! | `presence`, `pulse`, `names` | Who is there, when the server was in trouble, and what players are called |
 //! | `log` | Events in SQL, and the cache of folded games |
+//! | `runner` | Puts work that calls a script on the scripts' threads |
 //! | `quota` | What each player has stored, and may store |
 //! | `effects` | What follows from a step |
 //! | `view` | A game as those outside may see it |
@@ -32,17 +34,19 @@ mod pulse;
 mod quota;
 mod referee;
 mod removals;
+mod runner;
+mod scripts;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod view;
 
 pub use settings::Settings;
-use turnhall_domain::rules::Registry;
 use turnhall_runtime::Context;
 use turnhall_runtime::rpc::Routes;
+use turnhall_script::{Catalog, Script};
 use turnhall_store::live::Live;
-use turnhall_store::{Database, Migration, Migrations, StoreError};
+use turnhall_store::{Database, Migration, Migrations};
 
 use crate::engine::Engine;
 
@@ -55,6 +59,7 @@ pub const MIGRATIONS: Migrations = Migrations {
         Migration::new(include_str!("../migrations/004_bot_games.sql")),
         Migration::new(include_str!("../migrations/005_storage_and_categories.sql")),
         Migration::new(include_str!("../migrations/006_indexes.sql")),
+        Migration::new(include_str!("../migrations/007_scripts.sql")),
     ],
 };
 
@@ -64,15 +69,20 @@ pub const PERSONAL_TABLES: &[&str] = &["chat_messages"];
 /// What the engine works with.
 pub struct Parts {
     pub database: Database,
-    pub registry: Registry,
+    pub catalog: Catalog,
     pub live: Live,
     pub settings: Settings,
 }
 
-/// Starts one replica on a migrated database.
-pub async fn start(context: Context, parts: Parts) -> Result<Routes, StoreError> {
+/// Starts one replica on a migrated database, and publishes the scripts of its `folder`.
+pub async fn start(
+    context: Context,
+    parts: Parts,
+    folder: &[Script],
+) -> Result<Routes, impl std::error::Error + use<>> {
     let database = parts.database.clone();
     let engine = Engine::new(context, parts).await?;
+    engine.scripts.publish_folder(folder).await?;
     engine.start_background_work(database);
-    Ok(api::routes(&engine))
+    Ok::<_, error::Error>(api::routes(&engine))
 }

@@ -21,6 +21,7 @@ const GAME_BYTES: i64 = 1000;
 /// The events of a game for one person are charged this many at a time, so that most moves write nothing more.
 const BLOCK_EVENTS: u32 = 32;
 const BLOCK_BYTES: i64 = 8000;
+const LARGE_EVENT_BYTES: i64 = 1000;
 /// A chat message's rows, apart from its text.
 const MESSAGE_BYTES: i64 = 400;
 
@@ -50,6 +51,15 @@ impl<'a> Charge<'a> {
             _ => return None,
         };
         Some(Self { player_id, expire_time: if setup.is_study() { Moment::NEVER } else { expiry(event.time) }, bytes })
+    }
+
+    /// For what a script's event in a game for one person has beyond any other's, such as a snapshot. No deletion
+    /// gives this back, so it expires.
+    pub fn of_large_event(Step { event, game }: &'a Step, text: &str) -> Option<Self> {
+        let (setup, bytes) = (game.setup(), text.len() as i64);
+        let is_charged = bytes > LARGE_EVENT_BYTES && game.sequence() > 1 && game.game_type().manifest().is_some();
+        let player_id = (is_charged && setup.is_solo()).then(|| payer(setup))??;
+        Some(Self { player_id, expire_time: expiry(event.time), bytes })
     }
 
     pub fn of_chat(player_id: &'a str, text: &str, now: Moment) -> Self {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use turnhall_domain::game::Game;
 use turnhall_domain::time::Moment;
 use turnhall_runtime::ids;
 use turnhall_store::outbox::{Message, Outbox};
@@ -65,7 +66,9 @@ impl Removals {
     }
 
     async fn remove_from(&self, id: &str, player_id: &str) -> Result<(), Error> {
-        while self.referee.rule(id, |game, now| game.remove_player(player_id, now)).await?.event.is_some() {}
+        let player_id = player_id.to_owned();
+        let remove = move |game: &Game, now| game.remove_player(&player_id, now);
+        while self.referee.rule(id, remove.clone()).await?.event.is_some() {}
         Ok(())
     }
 }

@@ -73,11 +73,13 @@ pub struct Parts {
     pub redis: Option<Redis>,
     /// Handed in, so that a new page does not rebuild this crate.
     pub page: PageFiles,
+    /// The routes of the workbench, whose files are served only with them.
+    pub workbench: Option<Router>,
 }
 
 /// Starts serving the public port. Fails only if the routing table and the contracts disagree.
 pub fn serve(port: TcpListener, context: &Context, parts: Parts) -> Result<(), ApiError> {
-    let Parts { mut settings, services, verifier, revocations, pulse, redis, page } = parts;
+    let Parts { mut settings, services, verifier, revocations, pulse, redis, page, workbench } = parts;
     websocket::keep_frames_out_of_logs();
     settings.connections.in_all = edge::room_for_connections(settings.connections.in_all);
     let guard = Guard::new(&settings, context.clock.clone(), revocations, redis.is_some());
@@ -87,19 +89,25 @@ pub fn serve(port: TcpListener, context: &Context, parts: Parts) -> Result<(), A
     let dispatcher =
         Dispatcher::new(Api::load()?, services, context.lifecycle.clone(), verifier, guard, pulse, settings);
     metrics::keep(&dispatcher);
-    edge::serve(port, routes(context, dispatcher.api(), page)?.with_state(dispatcher.clone()), dispatcher);
+    edge::serve(port, routes(context, dispatcher.api(), page, workbench)?.with_state(dispatcher.clone()), dispatcher);
     Ok(())
 }
 
 /// Everything that the public port answers.
-fn routes(context: &Context, api: &Api, page: PageFiles) -> Result<Router<Dispatcher>, ApiError> {
-    let page = Arc::new(Page::new(page));
+fn routes(
+    context: &Context,
+    api: &Api,
+    page: PageFiles,
+    workbench: Option<Router>,
+) -> Result<Router<Dispatcher>, ApiError> {
+    let page = Arc::new(Page::new(page, workbench.is_some()));
     let description = Bytes::from(openapi::document(api).to_string());
     let router = rest::routes(api)?
         .route("/openapi.json", get(([(CONTENT_TYPE, json::MEDIA_TYPE)], description)))
         .route("/v1/ws", get(websocket::upgrade))
         .merge(health::routes(&context.lifecycle, api.service_names()).with_state(()))
         .merge(reflection::routes()?)
+        .merge(workbench.unwrap_or_default().with_state(()))
         .method_not_allowed_fallback(wrong_http_method)
         .fallback(move |State(dispatcher), request| unrouted(dispatcher, page, request));
     Ok(router)

@@ -11,7 +11,7 @@ use bytes::Bytes;
 use flate2::read::GzDecoder;
 use http::header::{
     ACCEPT, ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG,
-    IF_NONE_MATCH, VARY,
+    IF_NONE_MATCH, VARY, X_FRAME_OPTIONS,
 };
 use http::{HeaderMap, HeaderName, Method, StatusCode};
 use turnhall_runtime::error::internal;
@@ -22,6 +22,14 @@ use crate::error;
 const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; base-uri 'none'; \
                       form-action 'self'; frame-ancestors 'none'";
 const INDEX: &str = "/index.html";
+/// A game's own board runs in this page. It has no origin, and so no session, and can load nothing from the network.
+const FRAME: &str = "/frame.html";
+const FRAME_POLICY: &str = "sandbox allow-scripts allow-forms; default-src 'none'; \
+                            script-src 'unsafe-inline' 'unsafe-eval' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; \
+                            img-src data: blob:; font-src data:; media-src data: blob:; form-action 'none'; \
+                            base-uri 'none'; frame-ancestors 'self'";
+/// Where the workbench is, in a server that has one.
+const WORKBENCH: &str = "/workbench";
 /// The files here have a hash of their content in their names.
 const HASHED: &str = "/assets/";
 
@@ -39,12 +47,12 @@ struct File {
 }
 
 impl Page {
-    pub fn new(files: PageFiles) -> Self {
+    pub fn new(files: PageFiles, has_workbench: bool) -> Self {
         let file = |&(path, gzipped)| {
             let tag = format!("\"{:x}\"", BuildHasherDefault::<DefaultHasher>::new().hash_one(gzipped));
             (path, File { path, gzipped, plain: OnceLock::new(), tag })
         };
-        Self(files.iter().map(file).collect())
+        Self(files.iter().filter(|(path, _)| has_workbench || !path.starts_with(WORKBENCH)).map(file).collect())
     }
 
     /// Answers a request that no route took, if it is for the page.
@@ -53,7 +61,8 @@ impl Page {
             return None;
         }
         let (path, headers) = (request.uri().path(), request.headers());
-        let file = self.0.get(path).or_else(|| self.0.get(INDEX).filter(|_| is_in_app(path, headers)))?;
+        let file = self.0.get(path).or_else(|| self.0.get(&*format!("{}{INDEX}", path.trim_end_matches('/'))));
+        let file = file.or_else(|| self.0.get(INDEX).filter(|_| is_in_app(path, headers)))?;
         Some(file.respond(headers))
     }
 }
@@ -63,13 +72,19 @@ fn is_in_app(path: &str, headers: &HeaderMap) -> bool {
     let first = path.split('/').nth(1).unwrap_or_default();
     // A dot marks a file, or a gRPC service.
     let is_reserved = matches!(first, "v1" | "assets") || first.contains('.');
-    path == "/" || (!is_reserved && accepts(headers, ACCEPT, "text/html"))
+    !is_reserved && accepts(headers, ACCEPT, "text/html")
 }
 
 impl File {
     fn respond(&self, request: &HeaderMap) -> Response {
         let caching = if self.path.starts_with(HASHED) { "public, max-age=31536000, immutable" } else { "no-cache" };
-        let headers = [(CACHE_CONTROL, caching), (VARY, "accept, accept-encoding"), (CONTENT_SECURITY_POLICY, POLICY)];
+        let (policy, framing) = if self.path == FRAME { (FRAME_POLICY, "SAMEORIGIN") } else { (POLICY, "DENY") };
+        let headers = [
+            (CACHE_CONTROL, caching),
+            (VARY, "accept, accept-encoding"),
+            (CONTENT_SECURITY_POLICY, policy),
+            (X_FRAME_OPTIONS, framing),
+        ];
         // Weak, since it stands for both encodings.
         let headers = (headers, [(ETAG, format!("W/{}", self.tag))]);
         if items(request, IF_NONE_MATCH).any(|tag| tag.trim_start_matches("W/") == self.tag) {

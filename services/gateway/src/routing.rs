@@ -29,6 +29,7 @@ pub const ROUTES: &[Route] = &[
     delete("/v1/tickets/{ticket_id}", "MatchmakingService/LeaveQueue"),
     //
     get("/v1/game-types", "GameService/ListGameTypes"),
+    get("/v1/game-types/{game_type}", "GameService/GetGameType"),
     post("/v1/games", "GameService/CreateGame").storing(),
     get("/v1/games", "GameService/ListGames"),
     get("/v1/games/{game_id}", "GameService/GetGame"),
@@ -67,6 +68,10 @@ pub const ROUTES: &[Route] = &[
     post("/v1/admin/players/{player_id}/reset-password", "PlayerAdminService/ResetPassword"),
     post("/v1/admin/games/{game_id}/abort", "GameAdminService/AbortGame"),
     get("/v1/admin/games/{game_id}/export", "GameAdminService/ExportWholeGame"),
+    post("/v1/admin/game-types", "GameAdminService/PublishGameType").taking_a_file(),
+    get("/v1/admin/game-types", "GameAdminService/ListGameTypeVersions"),
+    post("/v1/admin/game-types/{name}/activate", "GameAdminService/ActivateGameType"),
+    post("/v1/admin/game-types/{name}/retire", "GameAdminService/RetireGameType"),
 ];
 
 /// How many calls of an RPC one lane of the shedder lets through at a time.

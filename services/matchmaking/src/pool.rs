@@ -32,7 +32,7 @@ impl fmt::Display for Pool {
 impl Pool {
     /// Tickets for rules that were taken out meet in twos, and expire when their game cannot start.
     pub fn seats(&self, registry: &Registry) -> usize {
-        registry.resolve(&self.game_type).map_or(2, |game_type| game_type.sides().len())
+        registry.resolve_even_retired(&self.game_type).map_or(2, |game_type| game_type.sides().len())
     }
 
     pub fn parse(text: &str) -> Option<Self> {

@@ -36,6 +36,9 @@ impl MatchmakingService for Service {
         let time_control = wire::read_time_control(request.time_control)?;
         let pool = Pool { game_type: game_type.name().to_owned(), time_control, rated: request.rated, options };
         let stand_in = read_stand_in(&request)?;
+        if stand_in.is_some() && game_type.has_free_form_moves() {
+            return Err(Reason::InvalidSeats.because(turnhall_domain::game::Refusal::NoBots));
+        }
         let request_id = ids::request_id(request.request_id)?;
 
         let rating = GetRatingRequest { player_id: player_id.to_owned(), rating_pool: wire::rating_pool(&game_type) };

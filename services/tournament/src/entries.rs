@@ -32,6 +32,9 @@ impl Director {
             "" => change.entry("player_id =", player_id).await?,
             _ => change.header.require_organiser(caller, "add a bot").map(|()| None)?,
         };
+        if !bot.is_empty() && self.game_type(&change.header.settings.game_type)?.has_free_form_moves() {
+            return Err(Error::NoBots);
+        }
         let entrant_id = ids::new_id();
         if let Some(made) = change.repeat_of(caller, &format!("join {id}"), &request_id, &entrant_id).await? {
             return Ok((change.header, made));

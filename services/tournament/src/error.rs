@@ -17,6 +17,8 @@ pub enum Error {
     UnknownGameType(String),
     #[error("{0}")]
     UnknownBotLevel(String),
+    #[error("{}", turnhall_domain::game::Refusal::NoBots)]
+    NoBots,
     /// The format does not allow these settings, or this many entrants.
     #[error(transparent)]
     Format(#[from] Refusal),

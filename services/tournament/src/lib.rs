@@ -152,6 +152,6 @@ impl Director {
     }
 
     fn game_type(&self, name: &str) -> Result<GameType, Error> {
-        self.registry.resolve(name).map_err(|error| Error::UnknownGameType(error.to_string()))
+        self.registry.resolve_even_retired(name).map_err(|error| Error::UnknownGameType(error.to_string()))
     }
 }

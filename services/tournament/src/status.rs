@@ -13,6 +13,7 @@ impl From<Error> for Status {
             Error::InvalidField { field, problem } => invalid_field(field, problem),
             Error::BadPageToken => paging::bad_token(),
             Error::UnknownGameType(_) => Reason::UnknownGameType.because(error),
+            Error::NoBots => Reason::InvalidSeats.because(error),
             Error::UnknownBotLevel(_) => Reason::UnknownBotLevel.because(error),
             Error::Format(refusal) => of_refusal(refusal),
             Error::NotFound(_) => Reason::TournamentNotFound.because(error),

@@ -15,12 +15,14 @@ use crate::{Server, StartError, command_line};
 pub struct ServerBuilder {
     pub(crate) registry: Result<Registry, RegisterError>,
     pub(crate) clock: Clock,
+    /// Only `turnhall game dev` has one.
+    pub(crate) workbench: Option<axum::Router>,
     settings: Vec<(String, OsString)>,
 }
 
 impl ServerBuilder {
     pub(crate) fn new() -> Self {
-        Self { registry: Ok(Registry::standard()), clock: Clock::system(), settings: Vec::new() }
+        Self { registry: Ok(Registry::standard()), clock: Clock::system(), workbench: None, settings: Vec::new() }
     }
 
     /// Adds a game to the built-in ones. It gets matchmaking, ratings and bots like any other.
@@ -80,7 +82,7 @@ impl ServerBuilder {
     }
 
     pub(crate) async fn launch(self, settings: Settings) -> Result<Server, StartError> {
-        Server::launch(settings, self.registry.map_err(StartError::new)?, self.clock).await
+        Server::launch(settings, self.registry.map_err(StartError::new)?, self.clock, self.workbench).await
     }
 
     pub(crate) fn has_setting(&self, name: &str) -> bool {

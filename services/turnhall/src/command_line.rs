@@ -11,6 +11,7 @@ use turnhall_runtime::telemetry::logs::{self, Format};
 use turnhall_terminal::TerminalCommand;
 
 use crate::admin::Admin;
+use crate::game::GameCommand;
 use crate::operator::OperatorCommand;
 use crate::settings::{Role, Settings};
 use crate::{Server, ServerBuilder, StartError, help, output, variables};
@@ -31,6 +32,9 @@ enum Command {
     Serve(Box<Settings>),
     /// Find, ban and unban players, reset a password, abort a game, or start a new epoch
     Admin(Admin),
+    /// Write, try and publish a game of your own, as a script
+    #[command(subcommand)]
+    Game(GameCommand),
     #[command(flatten)]
     Operator(OperatorCommand),
     #[command(flatten)]
@@ -66,7 +70,11 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
     match command {
         Command::Serve(settings) => run_server(builder, *settings, &warnings),
         Command::Admin(admin) => block_on(admin.run()),
-        Command::Operator(command) => block_on(unless_stopped(command.run(&builder))),
+        Command::Game(command) => {
+            let (registry, runs_until_stopped) = (builder.registry.map_err(StartError::new)?, command.is_endless());
+            block_on(unless_stopped(command.run(registry), runs_until_stopped))
+        }
+        Command::Operator(command) => block_on(unless_stopped(command.run(&builder), false)),
         Command::Terminal(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
         Command::Engine(command) => Ok(command.run()),
         Command::Bench(command) => Ok(command.run(&builder.registry.map_err(StartError::new)?)),
@@ -81,6 +89,7 @@ fn program(builder: &ServerBuilder) -> clap::Command {
     let program = builder.set_defaults(help::with_examples(CommandLine::command()));
     program.mut_subcommands(|it| match it.get_name() {
         "admin" => builder.set_defaults(it).mut_subcommands(|task| builder.set_defaults(task)),
+        "game" => it.mut_subcommands(|task| if task.get_name() == "dev" { task } else { builder.set_defaults(task) }),
         name if name == "serve" || OperatorCommand::has_subcommand(name) => builder.set_defaults(it),
         _ => it,
     })
@@ -96,7 +105,7 @@ fn block_on(task: impl Future<Output = Result<(), StartError>>) -> Result<ExitCo
 
 fn run_server(builder: ServerBuilder, settings: Settings, warnings: &[String]) -> Result<ExitCode, StartError> {
     let format = settings.monitoring.log_format;
-    logs::start(format);
+    logs::start(format, &[]);
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     let exporter = Exporter::start(settings.service_name()).map_err(StartError::new);
     match exporter.and_then(|_exporter| block_on(serve(builder, settings))) {
@@ -109,10 +118,13 @@ fn run_server(builder: ServerBuilder, settings: Settings, warnings: &[String]) -
 }
 
 /// A signal drops the task, which then removes its scratch files or rolls back.
-async fn unless_stopped(task: impl Future<Output = Result<(), StartError>>) -> Result<(), StartError> {
+async fn unless_stopped(
+    task: impl Future<Output = Result<(), StartError>>,
+    is_endless: bool,
+) -> Result<(), StartError> {
     let stop = stop_signal().map_err(StartError::new)?;
     tokio::select! {
-        () = stop => Err(StartError::new("interrupted")),
+        () = stop => if is_endless { Ok(()) } else { Err(StartError::new("interrupted")) },
         outcome = task => outcome,
     }
 }
@@ -140,10 +152,7 @@ async fn serve(builder: ServerBuilder, settings: Settings) -> Result<(), StartEr
 }
 
 fn welcome(server: &Server) {
-    let mut address = server.address();
-    if address.ip().is_unspecified() {
-        address.set_ip([127, 0, 0, 1].into());
-    }
+    let address = server.local_address();
     let (scheme, plaintext) = if server.has_tls() { ("https", "") } else { ("http", "-plaintext ") };
     // Nobody may be reading, which is no reason to stop serving.
     let _ = write!(

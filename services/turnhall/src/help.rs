@@ -6,11 +6,16 @@ use clap::Command;
 use clap_complete::Shell;
 
 const EXIT_CODES: &str = "The exit code is 0 on success, 1 on a failure and 2 for wrong usage.";
-pub const EXAMPLES: [&str; 25] = [
+pub const EXAMPLES: [&str; 30] = [
     "serve --listen 0.0.0.0:8080 --data-dir /var/lib/turnhall",
     "serve --metrics-listen 127.0.0.1:9090 --log-format json",
     "admin find ada",
     "admin --server https://turnhall.example ban ada",
+    "game new high-card",
+    "game dev high-card",
+    "game publish high-card --server https://turnhall.example",
+    "game versions high-card",
+    "game activate high-card 3",
     "migrate --database-url postgres://turnhall@postgres/turnhall",
     "backup turnhall.tar.gz",
     "backup - > turnhall.tar.gz",
@@ -39,7 +44,7 @@ pub fn with_examples(program: Command) -> Command {
         let examples = listed(of(command.get_name()));
         command.after_help(examples)
     });
-    let overview = listed(["serve", "play", "backup", "bench"].into_iter().filter_map(|name| of(name).next()));
+    let overview = listed(["serve", "game", "play", "backup", "bench"].into_iter().filter_map(|name| of(name).next()));
     program.after_help(format!("{overview}\n\n{EXIT_CODES}"))
 }
 

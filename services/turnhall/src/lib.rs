@@ -14,11 +14,13 @@
 
 #![warn(missing_docs)]
 
+mod access;
 mod admin;
 mod builder;
 mod command_line;
 mod data_dir;
 mod error;
+mod game;
 mod help;
 mod hosting;
 mod keys;

@@ -27,6 +27,10 @@ pub fn failure(cause: impl Display) -> StartError {
     StartError::new(harmless(&cause.to_string()))
 }
 
+pub fn failure_in_lines(cause: impl Display) -> StartError {
+    StartError::new(cause.to_string().lines().map(harmless).collect::<Vec<_>>().join("\n"))
+}
+
 pub fn describe(player: Option<v1::Player>) -> String {
     let player = player.unwrap_or_default();
     format!("{} ({})", player.name, player.id)
@@ -48,7 +52,7 @@ pub fn table(players: &[v1::Player]) -> impl Iterator<Item = String> {
     std::iter::once(line(["ID", "STATUS", "CREATED", "LAST SIGN-IN", "NAME"])).chain(rows)
 }
 
-fn time(time: Option<Timestamp>) -> String {
+pub fn time(time: Option<Timestamp>) -> String {
     let seconds = time.unwrap_or_default().seconds.clamp(0, LAST_SECOND).unsigned_abs();
     humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)).to_string()
 }

@@ -11,10 +11,12 @@ use turnhall_runtime::listener::{self, Audience};
 use turnhall_runtime::rpc::{self, Peers, Replicas, Service, Slot, Use};
 use turnhall_runtime::telemetry::prometheus;
 use turnhall_runtime::{Clock, Context, Lifecycle};
+use turnhall_script::{Catalog, Effort, Script};
 
 use crate::data_dir::DataDir;
 use crate::hosting::Hosting;
 use crate::keys::Keys;
+use crate::output::failure_in_lines;
 use crate::services::Supplies;
 use crate::settings::{Role, Settings};
 use crate::stores::Stores;
@@ -48,6 +50,12 @@ impl Server {
         self.address
     }
 
+    /// The address at which this machine reaches it.
+    pub(crate) fn local_address(&self) -> SocketAddr {
+        let ip = if self.address.ip().is_unspecified() { [127, 0, 0, 1].into() } else { self.address.ip() };
+        SocketAddr::new(ip, self.address.port())
+    }
+
     pub(crate) fn has_tls(&self) -> bool {
         self.supplies.settings.gateway.has_tls()
     }
@@ -62,11 +70,19 @@ impl Server {
     }
 
     /// Checks the settings and opens the port, which answers the health checks while the stores are awaited.
-    pub(crate) async fn launch(settings: Settings, registry: Registry, clock: Clock) -> Result<Self, StartError> {
+    pub(crate) async fn launch(
+        settings: Settings,
+        registry: Registry,
+        clock: Clock,
+        workbench: Option<axum::Router>,
+    ) -> Result<Self, StartError> {
         let lifecycle = Lifecycle::starting();
         let stop_on_drop = StopOnDrop(lifecycle.clone());
         serve_metrics(&settings, &lifecycle).await?;
         let gateway = settings.has(Role::Gateway).then(|| settings.gateway.load()).transpose()?;
+        let folder = settings.games.as_deref().filter(|_| settings.has(Role::Service(Service::GameEngine)));
+        let scripts = folder.map(Script::read_folder).transpose().map_err(failure_in_lines)?.unwrap_or_default();
+        let check_effort = if workbench.is_some() { Effort::BRIEF } else { Effort::USUAL };
         let data_dir = settings.is_alone().then(|| DataDir::open(&settings.data_dir)).transpose()?;
         let stores = Stores::open(&settings, data_dir.as_ref(), &lifecycle).await?;
         stores.database.iter().for_each(|database| database.keep_metrics(&lifecycle));
@@ -106,13 +122,15 @@ impl Server {
             let (verifier, revocations, redis) = (verifier.clone(), revocations.clone(), stores.redis.clone());
             let services = Service::ALL.map(|it| remote.get(&it).map_or_else(|| local(it), Replicas::port));
             let (pulse, page) = (pulse.clone(), turnhall_web::FILES);
-            let parts = turnhall_gateway::Parts { settings, services, verifier, revocations, pulse, redis, page };
+            let parts =
+                turnhall_gateway::Parts { settings, services, verifier, revocations, pulse, redis, page, workbench };
             turnhall_gateway::serve(port, &context, parts).map_err(StartError::new)?;
         } else {
             listener::serve(port, private_routes(), Audience::Services, &context.lifecycle);
         }
 
-        let supplies = Arc::new(Supplies { settings, context, registry, keys, stores });
+        let catalog = Catalog::new(registry, context.peers.clone());
+        let supplies = Arc::new(Supplies { settings, context, catalog, scripts, check_effort, keys, stores });
         let hosting = Hosting { supplies: supplies.clone(), verifier, slots: hosted };
         Ok(Self {
             address,
@@ -152,6 +170,9 @@ impl Server {
                 .set_obstacle("game-engine", Some("waiting for a game-engine (--game-engine-url)".to_owned()));
             engines.first_ready().await;
             context.lifecycle.set_obstacle("game-engine", None);
+        }
+        if self.hosting.slots.keys().any(|&service| service != Service::Accounts) {
+            self.supplies.catalog.follow(context).await;
         }
         if stores.database.is_none() {
             turnhall_runtime::follow_the_engines_clock(context).await;

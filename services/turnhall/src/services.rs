@@ -2,14 +2,15 @@
 
 use std::num::NonZeroUsize;
 
-use turnhall_domain::rules::Registry;
 use turnhall_runtime::Context;
 use turnhall_runtime::auth::Signer;
 use turnhall_runtime::rpc::{Routes, Service};
+use turnhall_script::{Catalog, Effort, Script};
 use turnhall_store::{Database, Migrations};
 
 use crate::StartError;
 use crate::keys::Keys;
+use crate::output::failure_in_lines;
 use crate::settings::Settings;
 use crate::stores::Stores;
 
@@ -35,7 +36,10 @@ pub fn personal_tables() -> Vec<&'static str> {
 pub struct Supplies {
     pub settings: Settings,
     pub context: Context,
-    pub registry: Registry,
+    pub catalog: Catalog,
+    /// Those of `--games`.
+    pub scripts: Vec<Script>,
+    pub check_effort: Effort,
     pub keys: Keys,
     pub stores: Stores,
 }
@@ -48,7 +52,8 @@ impl Supplies {
         database: Option<&Database>,
     ) -> Result<Routes, StartError> {
         let Self { settings: Settings { keys, play, retention, storage_quota, .. }, stores, .. } = self;
-        let (context, registry, live) = (context.clone(), self.registry.clone(), stores.live.clone());
+        let (context, catalog, live) = (context.clone(), self.catalog.clone(), stores.live.clone());
+        let registry = catalog.registry.clone();
         let database = || database.cloned().ok_or_else(|| StartError::flag("database-url", "is missing"));
         Ok(match service {
             Service::Accounts => {
@@ -93,9 +98,10 @@ impl Supplies {
                     room_ttl: play.room_ttl,
                     retention: *retention,
                     storage_quota: *storage_quota,
+                    check_effort: self.check_effort,
                 };
-                let parts = turnhall_game_engine::Parts { database: database()?, registry, live, settings };
-                turnhall_game_engine::start(context, parts).await.map_err(StartError::new)?
+                let parts = turnhall_game_engine::Parts { database: database()?, catalog, live, settings };
+                turnhall_game_engine::start(context, parts, &self.scripts).await.map_err(failure_in_lines)?
             }
             Service::Tournament => {
                 let parts = turnhall_tournament::Parts {
@@ -112,7 +118,7 @@ impl Supplies {
                 let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
                 let threads = play.ai_threads.unwrap_or_else(cores);
                 let parts = turnhall_ai_worker::Parts {
-                    registry,
+                    catalog,
                     live,
                     threads,
                     think_time: play.bot_think_time,

@@ -81,6 +81,8 @@ reasons! {
     GameNotStarted "GAME_NOT_STARTED" FailedPrecondition,
     GamePaused "GAME_PAUSED" FailedPrecondition,
     GameTooLong "GAME_TOO_LONG" FailedPrecondition,
+    RulesFailed "RULES_FAILED" FailedPrecondition,
+    InvalidScript "INVALID_SCRIPT" InvalidArgument,
 
     GamePrivate "GAME_PRIVATE" PermissionDenied,
     GameFull "GAME_FULL" FailedPrecondition,
@@ -131,6 +133,12 @@ impl Reason {
     /// An error with a message that a person can act on.
     pub fn because(self, message: impl ToString) -> Status {
         self.with_facts(message, [])
+    }
+
+    /// An error whose message is not made into a sentence, such as one that begins with a file's name.
+    pub fn verbatim(self, message: impl ToString) -> Status {
+        let details = ErrorDetails::with_error_info(self.name(), DOMAIN, []);
+        Status::with_error_details(self.code(), message.to_string(), details)
     }
 
     /// An error with facts that a program can act on, too.

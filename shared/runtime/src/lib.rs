@@ -4,6 +4,7 @@
 
 pub mod auth;
 mod clock;
+pub mod cpu;
 mod engines_clock;
 pub mod error;
 pub mod health;

@@ -55,10 +55,14 @@ pub fn read_time_control(control: Option<v1::TimeControl>) -> Result<Option<Time
 }
 
 pub fn read_game_type(registry: &Registry, name: &str) -> Result<GameType, Status> {
-    registry.resolve(name).map_err(|error| match error {
+    registry.resolve(name).map_err(unknown_game_type)
+}
+
+pub fn unknown_game_type(error: UnknownGameType) -> Status {
+    match error {
         UnknownGameType::Name(_) => Reason::UnknownGameType.because(error),
         UnknownGameType::SeatCount(_) => Reason::InvalidSeats.because(error),
-    })
+    }
 }
 
 /// Reads a start position, where empty text is the standard start.
@@ -76,6 +80,7 @@ pub fn read_bot_level(name: &str) -> Result<BotLevel, Status> {
 pub fn move_reason(error: &MoveError) -> Reason {
     match error {
         MoveError::Malformed(_) => Reason::MalformedMove,
+        MoveError::Failed(_) => Reason::RulesFailed,
         _ => Reason::IllegalMove,
     }
 }

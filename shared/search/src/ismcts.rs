@@ -51,7 +51,7 @@ fn most_playouts(level: BotLevel) -> u64 {
     }
 }
 
-/// Gives nothing at the easiest level, or if the rules cannot sample.
+/// Gives nothing if the rules cannot sample.
 pub(crate) fn choose(
     observation: &Observation,
     level: BotLevel,

@@ -161,7 +161,8 @@ pub fn search_observation(
 ) -> Option<Answer> {
     // An instant answer would tell the others that the bot had no choice, and so something of its cards.
     let may_hurry = observation.legal_moves.len() == 1 && !observation.game_type.has_secrets();
-    let searched = (!may_hurry).then(|| ismcts::choose(observation, level, seed, stop)).flatten();
+    let searched =
+        (!may_hurry && level != BotLevel::Easy).then(|| ismcts::choose(observation, level, seed, stop)).flatten();
     searched.or_else(|| random_move(observation.legal_moves.clone(), &mut Rng::with_seed(seed)))
 }
 

@@ -84,6 +84,7 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("WatchTicket", Queued, plain(), OWN_TICKET),
         //
         ("ListGameTypes", Guests, plain(), ANYONE),
+        ("GetGameType", Guests, chess(), ANYONE),
         ("CreateGame", Guests, chess(), SIGNED_IN),
         ("ImportGames", Guests, json!({"text": "1. e4 1-0"}), SIGNED_IN),
         ("ListGames", Guests, plain(), ANYONE),
@@ -144,6 +145,10 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("ResetPassword", Registered, json!({"password": PASSWORD}), ADMIN),
         ("AbortGame", Public, plain(), ADMIN),
         ("ExportWholeGame", Private, plain(), ADMIN),
+        ("PublishGameType", Guests, json!({"source": crate::scripts::counting(1, "")}), ADMIN),
+        ("ListGameTypeVersions", Guests, plain(), ADMIN),
+        ("RetireGameType", Guests, json!({"name": "counting"}), ADMIN),
+        ("ActivateGameType", Guests, json!({"name": "counting"}), ADMIN),
     ]
 }
 

@@ -1,14 +1,14 @@
 //! No secret appears where it may not: in a reply, a stream, a log, a trace, or a bot's job in Redis.
-//!
-//! The game is `tests/src/whispers.rs`, whose every secret names its owner.
 
 mod rows;
+mod subjects;
 
 use std::collections::BTreeSet;
 
 use futures_util::future::join_all;
 use rows::{When, own_pool, rows};
 use serde_json::{Value, json};
+use subjects::Subject;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use turnhall_sdk::v1::*;
@@ -57,6 +57,7 @@ impl Sightings {
 /// Games over one transport.
 struct Scene {
     transport: Transport,
+    subject: Subject,
     /// All but the last caller.
     players: Vec<Player>,
     wires: Vec<Wire>,
@@ -66,25 +67,27 @@ struct Scene {
 }
 
 impl Scene {
-    async fn set(deployment: &Deployment, transport: Transport, leak: &str) -> Self {
+    async fn set(deployment: &Deployment, transport: Transport, subject: Subject) -> Self {
         let players = deployment.guests(CALLERS.len() - 1).await;
         let tokens = players.iter().map(|player| Some(player.token())).chain([None]);
         let wires = tokens.map(|token| deployment.wire(transport).with_token(token)).collect();
         let host = &players[0];
         // So that the spectator has a notification to be sent, as the others have.
         host.open(json!({"seats": [{"playerId": "me"}, {"playerId": players[PEOPLE].id}]})).await.unwrap();
-        let ticket = host.call::<JoinQueueRequest>(own_pool(transport, 0)).await.unwrap().ticket.unwrap();
-        let known = json!({"playerId": host.id, "ticketId": ticket.id, "tournamentId": between_bots(host).await});
+        let ticket =
+            host.call::<JoinQueueRequest>(own_pool(subject.game_type, transport, 0)).await.unwrap().ticket.unwrap();
+        let known =
+            json!({"playerId": host.id, "ticketId": ticket.id, "tournamentId": between_bots(host, &subject).await});
         let admin = deployment.wire(transport).with_token(ADMIN_KEY.to_owned());
-        let mut scene = Self { transport, players, wires, admin, known };
-        scene.deal(leak).await;
+        let mut scene = Self { transport, subject, players, wires, admin, known };
+        scene.deal().await;
         scene
     }
 
-    async fn deal(&mut self, leak: &str) {
+    async fn deal(&mut self) {
         let [host, second, third, _] = &self.players[..] else { unreachable!() };
         let seats = json!([{"playerId": "me"}, {"playerId": second.id}, {"playerId": third.id}, {"bot": "medium"}]);
-        let game = host.open(json!({"gameType": "whispers-4p", "seats": seats, "options": {"leak": leak}})).await;
+        let game = host.open(json!({"gameType": format!("{}-4p", self.subject.game_type), "seats": seats, "options": self.subject.options})).await;
         self.known["gameId"] = game.unwrap().id.into();
         for guest in [second, third] {
             guest.call::<JoinGameRequest>(self.request("JoinGame", json!({}))).await.unwrap();
@@ -104,10 +107,13 @@ impl Scene {
         self.known["gameId"].as_str().unwrap()
     }
 
-    async fn make_move(&self, seat: usize, seen: &mut Sightings) {
-        let is_due = |game: &Game| game.movers.contains(&(seat as i32));
+    /// A bot may have ended the game already.
+    async fn make_move(&self, number: usize, seen: &mut Sightings) {
+        let (seat, is_last) = (self.subject.order[number], number + 1 == self.subject.order.len());
+        let is_due = |game: &Game| game.movers.contains(&(seat as i32)) || game.result.is_some();
         let game = self.players[seat].await_game(self.game_id(), "a turn", is_due).await;
-        let made = json!({"moveNumber": game.moves.len() + 1, "move": game.legal_moves[0], "includeLegalMoves": true});
+        let Some(text) = (if is_last { game.legal_moves.last() } else { game.legal_moves.first() }) else { return };
+        let made = json!({"moveNumber": game.moves.len() + 1, "move": text, "includeLegalMoves": true});
         let reply = self.wires[seat].call("MakeMove", self.request("MakeMove", made)).await.unwrap();
         seen.note_for(seat, "a move's reply", &reply.to_string());
     }
@@ -132,8 +138,9 @@ impl Scene {
     async fn call_rows(&self, times: &[When], seen: &mut Sightings) {
         let calls = async |caller| {
             let mut answers = Vec::new();
-            for (name, _, request) in
-                rows(self.transport, caller).into_iter().filter(|(_, when, _)| times.contains(when))
+            for (name, _, request) in rows(self.subject.game_type, self.transport, caller)
+                .into_iter()
+                .filter(|(_, when, _)| times.contains(when))
             {
                 answers.push((caller, name, self.answer(caller, name, request).await));
             }
@@ -150,10 +157,10 @@ impl Scene {
             let request = self.request("WatchGame", json!({"afterSequence": 0, "includeLegalMoves": true}));
             streams.push(wire.watch("WatchGame", request).await);
         }
-        self.make_move(1, seen).await;
+        self.make_move(0, seen).await;
         self.call_rows(&[When::Once, When::Twice], seen).await;
-        for seat in [0, 2, 2, 1, 0] {
-            self.make_move(seat, seen).await;
+        for number in 1..self.subject.order.len() {
+            self.make_move(number, seen).await;
         }
         let last = self.players[0].await_end(self.game_id()).await.sequence;
         for (caller, stream) in streams.iter_mut().enumerate() {
@@ -165,7 +172,7 @@ impl Scene {
     }
 
     async fn leave(mut self, seen: &mut Sightings) {
-        self.deal("none").await;
+        self.deal().await;
         let aborted = self.request("AbortGame", json!({}));
         self.call_rows(&[When::Last], seen).await;
         seen.note("AbortGame", &format!("{:?}", self.admin.call("AbortGame", aborted).await), &[]);
@@ -181,8 +188,9 @@ async fn read(stream: &mut Replies, messages: i32) -> String {
 }
 
 /// A tournament that two bots have played.
-async fn between_bots(organiser: &Player) -> String {
-    let cup = json!({"name": "Cup", "gameType": "whispers", "format": "knockout", "options": {"rounds": 1}});
+async fn between_bots(organiser: &Player, subject: &Subject) -> String {
+    let cup =
+        json!({"name": "Cup", "gameType": subject.game_type, "format": "knockout", "options": subject.brief_options});
     let id = organiser.call::<CreateTournamentRequest>(cup).await.unwrap().tournament.unwrap().id;
     for bot in ["easy", "medium"] {
         organiser.call::<JoinTournamentRequest>(json!({"tournamentId": id, "bot": bot})).await.unwrap();
@@ -194,7 +202,7 @@ async fn between_bots(organiser: &Player) -> String {
     })
     .await;
     let file = organiser.call::<ExportTournamentRequest>(json!({"tournamentId": id})).await.unwrap().text;
-    assert_eq!(serde_json::from_str::<Value>(&file).unwrap()["steps"].as_array().unwrap().len(), 2, "{file}");
+    assert!(serde_json::from_str::<Value>(&file).unwrap()["steps"].as_array().unwrap().len() >= 2, "{file}");
     id
 }
 
@@ -213,15 +221,19 @@ async fn monitor(deployment: &Deployment) -> tokio::task::JoinHandle<String> {
     })
 }
 
-async fn sightings(games: &[(Transport, &str)]) -> Sightings {
+async fn sightings(games: &[(Transport, Subject)]) -> Sightings {
     let (collector, mut seen) = (Collector::start().await, Sightings::default());
     let variables = [("OTEL_EXPORTER_OTLP_ENDPOINT", &*collector.url()), ("RUST_LOG", "trace")];
-    let flags = format!("--admin-key {ADMIN_KEY} --bot-think-time 100ms");
+    let scripts = tempfile::tempdir().unwrap();
+    if games.iter().any(|(_, subject)| subject.game_type == "liars-dice") {
+        std::fs::write(scripts.path().join("dice.js"), subjects::marked_liars_dice()).unwrap();
+    }
+    let flags = format!("--admin-key {ADMIN_KEY} --bot-think-time 100ms --games {}", scripts.path().display());
     let mut deployment = Deployment::with_variables(&flags, &variables).await;
     let commands = if deployment.is_cluster() { Some(monitor(&deployment).await) } else { None };
     let mut scenes = Vec::new();
-    for &(transport, leak) in games {
-        let scene = Scene::set(&deployment, transport, leak).await;
+    for (transport, subject) in games {
+        let scene = Scene::set(&deployment, *transport, subject.clone()).await;
         scene.play(&mut seen).await;
         scenes.push(scene);
     }
@@ -242,9 +254,9 @@ async fn sightings(games: &[(Transport, &str)]) -> Sightings {
     seen
 }
 
-#[tokio::test]
-async fn no_secret_appears_where_it_may_not() {
-    let Sightings { leaks, allowed } = sightings(&Transport::ALL.map(|transport| (transport, "none"))).await;
+/// Returns where secrets were rightly seen.
+async fn assert_no_leak(subject: Subject) -> BTreeSet<String> {
+    let Sightings { leaks, allowed } = sightings(&Transport::ALL.map(|transport| (transport, subject.clone()))).await;
     assert_eq!(leaks, BTreeSet::new());
     // Or the search would have been in the wrong places.
     for own in [
@@ -253,15 +265,25 @@ async fn no_secret_appears_where_it_may_not() {
         "4-2 in a live stream over WebSocket for seat 2",
         "4-2 in ExportGame over Grpc for seat 2",
         "3-0 in CreateGame over Grpc for a spectator",
-        "4-3 in the admin's export",
     ] {
         assert!(allowed.contains(own), "no {own} among {allowed:#?}");
     }
+    allowed
+}
+
+#[tokio::test]
+async fn no_secret_appears_where_it_may_not() {
+    assert!(assert_no_leak(Subject::whispers("none")).await.contains("4-3 in the admin's export"));
+}
+
+#[tokio::test]
+async fn no_secret_of_a_script_appears_where_it_may_not() {
+    assert_no_leak(Subject::liars_dice()).await;
 }
 
 #[tokio::test]
 async fn a_deliberate_leak_is_caught() {
-    let leaks = sightings(&["view", "move", "log"].map(|leak| (Transport::Grpc, leak))).await.leaks;
+    let leaks = sightings(&["view", "move", "log"].map(|leak| (Transport::Grpc, Subject::whispers(leak)))).await.leaks;
     for leak in ["4-stock in GetGame over Grpc for nobody", "4-1 in WatchGame over Grpc for seat 0", "4-2 in the log"] {
         assert!(leaks.contains(leak), "no {leak} among {leaks:#?}");
     }

@@ -18,17 +18,22 @@ pub enum When {
 }
 
 /// One that nobody else waits in, so that a ticket leads to no game.
-pub fn own_pool(transport: Transport, caller: usize) -> Value {
-    json!({"gameType": "whispers", "timeControl": {"perMove": format!("{}s", 600 + 10 * transport as usize + caller)}})
+pub fn own_pool(game_type: &str, transport: Transport, caller: usize) -> Value {
+    json!({"gameType": game_type, "timeControl": {"perMove": format!("{}s", 600 + 10 * transport as usize + caller)}})
 }
 
-pub fn rows(transport: Transport, caller: usize) -> Vec<(&'static str, When, Value)> {
+pub fn rows(game_type: &str, transport: Transport, caller: usize) -> Vec<(&'static str, When, Value)> {
     let (plain, legal) = (|| json!({}), || json!({"includeLegalMoves": true}));
     let against_bots = json!([{"playerId": "me"}, {"bot": "easy"}, {"bot": "hard"}]);
     let from_seat = |name, seat: usize| (name, Once, json!({"seat": seat, "includeLegalMoves": true}));
     let mut rows = vec![
         ("ListGameTypes", Once, plain()),
-        ("CreateGame", Once, json!({"gameType": "whispers-3p", "seats": against_bots, "includeLegalMoves": true})),
+        ("GetGameType", Once, json!({"gameType": game_type})),
+        (
+            "CreateGame",
+            Once,
+            json!({"gameType": format!("{game_type}-3p"), "seats": against_bots, "includeLegalMoves": true}),
+        ),
         ("GetGame", Twice, legal()),
         ("WatchGame", Twice, legal()),
         ("WatchGame", Twice, json!({"afterSequence": 0, "includeLegalMoves": true})),
@@ -39,7 +44,7 @@ pub fn rows(transport: Transport, caller: usize) -> Vec<(&'static str, When, Val
         ("ExportGame", Twice, plain()),
         ("ExportGame", Once, json!({"seat": 1})),
         ("ExportWholeGame", Once, plain()),
-        ("ImportGames", Once, json!({"text": "[GameType \"whispers\"]\n\n*"})),
+        ("ImportGames", Once, json!({"text": format!("[GameType \"{game_type}\"]\n\n*")})),
         ("WatchLobby", Once, plain()),
         ("JoinGame", Twice, legal()),
         ("MakeMove", Twice, json!({"moveNumber": 1, "move": "guess", "includeLegalMoves": true})),
@@ -54,14 +59,14 @@ pub fn rows(transport: Transport, caller: usize) -> Vec<(&'static str, When, Val
         ("SendChatMessage", Once, json!({"text": "hello"})),
         ("ListChatMessages", Twice, plain()),
         ("WatchChat", After, plain()),
-        ("SuggestMove", Once, json!({"gameType": "whispers"})),
+        ("SuggestMove", Once, json!({"gameType": game_type})),
         //
-        ("JoinQueue", Once, own_pool(transport, caller)),
+        ("JoinQueue", Once, own_pool(game_type, transport, caller)),
         ("GetTicket", Once, plain()),
         ("WatchTicket", Once, plain()),
         ("LeaveQueue", Once, plain()),
         //
-        ("CreateTournament", Once, json!({"name": "Cup", "gameType": "whispers", "format": "swiss"})),
+        ("CreateTournament", Once, json!({"name": "Cup", "gameType": game_type, "format": "swiss"})),
         ("GetTournament", Once, plain()),
         ("ListTournaments", Once, json!({"playerId": ""})),
         ("WatchTournament", Once, plain()),
@@ -80,7 +85,7 @@ pub fn rows(transport: Transport, caller: usize) -> Vec<(&'static str, When, Val
         ("GetPlayer", Once, plain()),
         ("UpdatePlayer", Once, plain()),
         ("ListRatingChanges", Once, plain()),
-        ("GetLeaderboard", Once, json!({"ratingPool": "whispers-4p"})),
+        ("GetLeaderboard", Once, json!({"ratingPool": format!("{game_type}-4p")})),
         ("ListNotifications", Twice, plain()),
         ("WatchNotifications", Once, json!({"afterSequence": 0})),
         ("MarkNotificationsRead", Once, plain()),
@@ -91,6 +96,10 @@ pub fn rows(transport: Transport, caller: usize) -> Vec<(&'static str, When, Val
         ("UnbanPlayer", Once, plain()),
         ("ResetPassword", Once, plain()),
         ("AbortGame", Once, plain()),
+        ("PublishGameType", Once, plain()),
+        ("ListGameTypeVersions", Once, plain()),
+        ("ActivateGameType", Once, json!({"name": game_type})),
+        ("RetireGameType", Once, json!({"name": game_type})),
         //
         (if caller == 0 { "Resign" } else { "LeaveGame" }, Last, plain()),
         (if caller == 0 { "LeaveGame" } else { "Resign" }, Last, plain()),
@@ -105,7 +114,7 @@ pub fn rows(transport: Transport, caller: usize) -> Vec<(&'static str, When, Val
 fn every_rpc_has_a_row() {
     for method in contract::methods() {
         assert!(
-            rows(Transport::Grpc, 0).iter().any(|row| row.0 == method.name()),
+            rows("whispers", Transport::Grpc, 0).iter().any(|row| row.0 == method.name()),
             "{} needs a row in `rows`",
             method.name()
         );

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use turnhall_bench::Table;
+use turnhall_bench::{Scripts, Table};
 use turnhall_testkit::Postgres;
 
 use crate::deployment::Deployment;
-use crate::peers::{BoardgameTable, ColyseusTable, Peer};
+use crate::peers::{self, BoardgameTable, ColyseusTable, Peer};
 use crate::sample::{AT_ONCE, Cost, median, play_all, start_all, tic_tac_toe, whole_games};
 
 #[derive(clap::Args)]
@@ -28,6 +28,8 @@ pub struct Options {
 enum Contender {
     Embedded,
     EmbeddedGrpc,
+    Script,
+    BoardgameScript,
     Colyseus,
     Boardgame,
     Cluster,
@@ -45,7 +47,9 @@ enum Work {
 type Costs = BTreeMap<(Work, Contender), Vec<Cost>>;
 
 /// Each of ours, and the peer that it is compared with.
-const PAIRS: [(Contender, Contender); 4] = [
+const PAIRS: [(Contender, Contender); 6] = [
+    (Contender::Script, Contender::Embedded),
+    (Contender::BoardgameScript, Contender::Boardgame),
     (Contender::ClusterGrpc, Contender::BoardgamePostgres),
     (Contender::EmbeddedGrpc, Contender::Colyseus),
     (Contender::Cluster, Contender::BoardgamePostgres),
@@ -57,6 +61,8 @@ impl Contender {
         match self {
             Self::Embedded => "Turnhall, embedded",
             Self::EmbeddedGrpc => "Turnhall, embedded, over gRPC",
+            Self::Script => "Turnhall, a script",
+            Self::BoardgameScript => "Turnhall, boardgame.io's definition",
             Self::Colyseus => "Colyseus",
             Self::Boardgame => "boardgame.io, in memory",
             Self::Cluster => "Turnhall, cluster",
@@ -69,13 +75,13 @@ impl Contender {
     fn tables(self, work: Work) -> usize {
         match (work, self) {
             (Work::WholeGames, _) | (_, Self::BoardgamePostgres) => AT_ONCE,
-            (_, Self::Embedded | Self::EmbeddedGrpc | Self::Colyseus) => 5000,
-            (_, Self::Boardgame | Self::Cluster | Self::ClusterGrpc) => 1000,
+            (_, Self::Embedded | Self::EmbeddedGrpc | Self::Script | Self::Colyseus) => 5000,
+            (_, Self::Boardgame | Self::BoardgameScript | Self::Cluster | Self::ClusterGrpc) => 1000,
         }
     }
 
     async fn measure(self, binary: &Path, work: Work, seconds: u64) -> Cost {
-        let count = self.tables(work);
+        let (count, moves) = (self.tables(work), tic_tac_toe());
         match self {
             Self::Embedded | Self::EmbeddedGrpc | Self::Cluster | Self::ClusterGrpc => {
                 let server = match self {
@@ -84,31 +90,41 @@ impl Contender {
                     Self::Cluster => Deployment::cluster(binary).await,
                     _ => Deployment::cluster(binary).await.over_grpc(),
                 };
-                let cost = work.at(server.rooms(count).await, seconds).await;
+                let cost = work.at(server.rooms(count).await, &moves, seconds).await;
+                server.venue.check_games().await.unwrap();
+                cost
+            }
+            Self::Script | Self::BoardgameScript => {
+                let server = Deployment::with_scripts(binary, peers::scripts().path()).await;
+                let (game_type, moves) = match self {
+                    Self::Script => ("script-tic-tac-toe", moves),
+                    _ => ("boardgame-tic-tac-toe", moves.respelled(|text| format!("mark({})", peers::cell(text)))),
+                };
+                let cost = work.at(server.venue.rooms(game_type, count, count).await.unwrap(), &moves, seconds).await;
                 server.venue.check_games().await.unwrap();
                 cost
             }
             Self::Colyseus => {
                 let peer = Peer::start("colyseus.js", None);
-                work.at((0..count).map(|_| ColyseusTable::new(&peer.lobby)).collect(), seconds).await
+                work.at((0..count).map(|_| ColyseusTable::new(&peer.lobby)).collect(), &moves, seconds).await
             }
             Self::Boardgame | Self::BoardgamePostgres => {
                 let postgres = (self == Self::BoardgamePostgres).then(Postgres::start_as_installed);
                 let peer = Peer::start("boardgame.js", postgres);
                 let tables = stream::iter(0..count).map(|_| BoardgameTable::connect(&peer.lobby));
-                work.at(tables.buffer_unordered(AT_ONCE).try_collect().await.unwrap(), seconds).await
+                work.at(tables.buffer_unordered(AT_ONCE).try_collect().await.unwrap(), &moves, seconds).await
             }
         }
     }
 }
 
 impl Work {
-    async fn at(self, mut tables: Vec<impl Table>, seconds: u64) -> Cost {
+    async fn at(self, mut tables: Vec<impl Table>, moves: &Scripts, seconds: u64) -> Cost {
         if self == Self::WholeGames {
-            return whole_games(tables, seconds).await;
+            return whole_games(tables, moves, seconds).await;
         }
         start_all(&mut tables).await;
-        play_all(&mut tables, &tic_tac_toe(), 0..9).await
+        play_all(&mut tables, moves, 0..9).await
     }
 }
 

@@ -7,8 +7,6 @@ use turnhall_bench::{Room, Transport, Venue};
 use turnhall_store::Database;
 use turnhall_testkit::{Postgres, ROLES, Redis, Server};
 
-use crate::sample::game_type;
-
 pub struct Deployment {
     /// The first has the public port.
     pub servers: Vec<Server>,
@@ -19,8 +17,14 @@ pub struct Deployment {
 
 impl Deployment {
     pub async fn embedded(binary: &Path) -> Self {
+        Self::with_scripts(binary, TempDir::new().unwrap().path()).await
+    }
+
+    /// One server with the scripts of a folder.
+    pub async fn with_scripts(binary: &Path, folder: &Path) -> Self {
         let (mut server, data) = (Server::new(binary, "", ""), TempDir::new().unwrap());
         server.set("data-dir", data.path().display());
+        server.set("games", folder.display());
         Self::start(vec![server], data, None).await
     }
 
@@ -49,7 +53,7 @@ impl Deployment {
 
     /// Tables for tic-tac-toe, each with two connections of its own.
     pub async fn rooms(&self, count: usize) -> Vec<Room> {
-        self.venue.rooms(&game_type("tic-tac-toe"), count, count).await.unwrap()
+        self.venue.rooms("tic-tac-toe", count, count).await.unwrap()
     }
 
     /// The server's database, for filling it faster than its API could.

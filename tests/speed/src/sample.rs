@@ -51,9 +51,9 @@ pub async fn sample(load: &Load, warm_up: u64, seconds: u64) -> (Figures, Cost) 
 }
 
 /// Whole games, one after another at each table.
-pub async fn whole_games(tables: Vec<impl Table>, seconds: u64) -> Cost {
+pub async fn whole_games(tables: Vec<impl Table>, scripts: &Scripts, seconds: u64) -> Cost {
     let mut load = Load::default();
-    load.seat(tables, &tic_tac_toe(), None);
+    load.seat(tables, scripts, None);
     let (_, cost) = sample(&load, 3, seconds).await;
     let figures = load.stop().await;
     assert!(figures.errors.is_empty(), "{figures}");

@@ -58,7 +58,7 @@ impl OpenSpiel {
 /// A position, and its hands as text. Any card may be passed, so a seat's legal moves are its hand.
 fn deal(seed: u64) -> Result<(Position, String)> {
     let hearts = game_type("hearts")?;
-    let position = hearts.set_up(&hearts.default_options(), &mut Random::seeded(seed));
+    let position = hearts.set_up(&hearts.default_options(), &mut Random::seeded(seed))?;
     let hands = Vec::from_iter((0..SEATS).flat_map(|seat| position.legal_moves_for(seat))).join(" ");
     Ok((position, hands))
 }

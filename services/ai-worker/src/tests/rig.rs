@@ -116,7 +116,8 @@ impl Rig {
             (context(&Clock::manual(), engine), Registry::standard(), Endless::default());
         registry.register(endless.clone()).unwrap();
         let (live, threads) = (stores.live(&context.lifecycle).await, NonZeroUsize::MIN);
-        let parts = Parts { registry, live, threads, think_time: Duration::from_millis(100), seed: None };
+        let catalog = turnhall_script::Catalog::new(registry, context.peers.clone());
+        let parts = Parts { catalog, live, threads, think_time: Duration::from_millis(100), seed: None };
         Self { worker: Arc::new(Worker { pool: SearchPool::start(threads).unwrap(), context, parts }), endless, sent }
     }
 
@@ -160,7 +161,7 @@ impl Rig {
 
     /// A question of Ann's, with an hour to go.
     pub fn question(&self, game_type: &str, kind: Kind) -> Question {
-        let knowledge = Knowledge::Position(self.worker.parts.registry.resolve(game_type).unwrap().start());
+        let knowledge = Knowledge::Position(self.worker.parts.catalog.registry.resolve(game_type).unwrap().start());
         let deadline = Instant::now() + Duration::from_secs(3600);
         Question { knowledge, level: BotLevel::Hard, seed: 0, claim: Claim { kind, owner: "ann".into(), deadline } }
     }

@@ -20,14 +20,14 @@ pub struct InternalApi(pub Arc<Engine>);
 
 impl InternalApi {
     async fn start_game(&self, arranged: ArrangedGame) -> Result<String, Status> {
-        let step = setup::read_arranged(&self.0, &arranged)?;
+        let step = setup::read_arranged(&self.0, &arranged).await?;
         Ok(self.0.creation.create(arranged.game_id, step, None).await?.0)
     }
 
     async fn call_off(&self, CallOff { game, forfeiting_seat }: CallOff) -> Result<(), Status> {
         let id = self.start_game(game.unwrap_or_default()).await?;
         let seat = forfeiting_seat.map(|seat| read_number("forfeitingSeat", seat)).transpose()?;
-        self.0.referee.rule(&id, |game, now| game.call_off(seat, now)).await?;
+        self.0.referee.rule(&id, move |game, now| game.call_off(seat, now)).await?;
         Ok(())
     }
 }
@@ -56,7 +56,7 @@ impl InternalGameService for InternalApi {
         let search_time = request.search_time.and_then(|time| time.try_into().ok()).unwrap_or(Duration::MAX);
         // A search can exceed the thinking time only if its worker stalled, and the bot must not pay for that.
         let search_time = search_time.min(self.0.settings.bot_think_time);
-        let played = self.0.referee.bot_action(&request.game_id, sequence, &action, search_time).await?;
+        let played = self.0.referee.bot_action(&request.game_id, sequence, action, search_time).await?;
         Ok(Response::new(MakeBotMoveResponse { played }))
     }
 
@@ -88,6 +88,16 @@ impl InternalGameService for InternalApi {
     async fn find_public_games(&self, request: Request<FindPublicGamesRequest>) -> Reply<FindPublicGamesResponse> {
         let game_ids = self.0.listing.public_among(request.into_inner().game_ids).await.map_err(Error::from)?;
         Ok(Response::new(FindPublicGamesResponse { game_ids }))
+    }
+
+    async fn list_scripts(&self, _: Request<ListScriptsRequest>) -> Reply<ListScriptsResponse> {
+        Ok(Response::new(ListScriptsResponse { versions: self.0.scripts.active().await? }))
+    }
+
+    async fn get_script(&self, request: Request<GetScriptRequest>) -> Reply<GetScriptResponse> {
+        let GetScriptRequest { name, rules_version } = request.into_inner();
+        let (source, manifest) = self.0.scripts.source(&name, rules_version).await?;
+        Ok(Response::new(GetScriptResponse { source, manifest }))
     }
 
     async fn get_time(&self, _: Request<GetTimeRequest>) -> Reply<GetTimeResponse> {

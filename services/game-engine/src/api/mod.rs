@@ -1,6 +1,7 @@
 //! The RPC handlers. Each reads its request, calls a part, and shapes the reply.
 
 mod admin;
+mod game_types;
 mod import;
 mod internal;
 mod public;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use futures_util::{Stream, TryStreamExt};
 use tonic::{Request, Response, Status};
-use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game::{self as domain, Action, Command, Viewer};
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::game_service_server::GameService;
@@ -15,13 +14,13 @@ use turnhall_runtime::rpc::{Arrival, Replies, Reply, with_heartbeats};
 use turnhall_runtime::{ids, wire};
 
 use super::request::{self, read_number, read_seat};
-use super::{import, setup};
+use super::{game_types, import, setup};
 use crate::chat::Access;
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::exports::File;
 use crate::feeds::{self, Watch};
-use crate::view::{self, Detail, Reader};
+use crate::view::{Detail, Reader};
 
 pub struct PublicApi(pub Arc<Engine>);
 
@@ -35,7 +34,7 @@ impl PublicApi {
         action: Action,
         legal_moves: bool,
     ) -> Result<Game, Status> {
-        let game = self.0.referee.command(game_id, &read_command(caller, request_id, action)?, None).await?.game;
+        let game = self.0.referee.command(game_id, read_command(caller, request_id, action)?, None).await?.game;
         Ok(self.shown(game_id, &game, game.viewer(caller.player_id(), None), Detail::write(legal_moves)).await)
     }
 
@@ -72,22 +71,16 @@ fn stamp_of<T>(request: &Request<T>) -> Option<Moment> {
 #[tonic::async_trait]
 impl GameService for PublicApi {
     async fn list_game_types(&self, request: Request<ListGameTypesRequest>) -> Reply<ListGameTypesResponse> {
-        let request = request.into_inner();
-        let page = Page::new(request.page_size, &request.page_token)?;
-        let mut game_types: Vec<_> = self.0.registry.list().iter().map(view::game_type).collect();
-        if let Some(after) = &page.after {
-            let last =
-                game_types.iter().position(|game_type| game_type.name == *after).ok_or_else(paging::bad_token)?;
-            game_types.drain(..=last);
-        }
-        let next_page_token = page.close(&mut game_types, |game_type| game_type.name.clone());
-        let bot_levels = BotLevel::ALL.map(|level| level.name().to_owned()).into();
-        Ok(Response::new(ListGameTypesResponse { game_types, bot_levels, next_page_token }))
+        game_types::list(&self.0, &request.into_inner()).map(Response::new)
+    }
+
+    async fn get_game_type(&self, request: Request<GetGameTypeRequest>) -> Reply<GetGameTypeResponse> {
+        game_types::get(&self.0, request.into_inner()).await.map(Response::new)
     }
 
     async fn create_game(&self, request: Request<CreateGameRequest>) -> Reply<CreateGameResponse> {
         let (caller, request) = Caller::of(request);
-        let (step, request_id) = setup::read_requested(&self.0, caller.signed_in()?, &request)?;
+        let (step, request_id) = setup::read_requested(&self.0, caller.signed_in()?, &request).await?;
         let (id, game) = self.0.creation.create(ids::new_id(), step, request_id).await?;
         let game = self
             .shown(&id, &game, game.viewer(caller.player_id(), None), Detail::write(request.include_legal_moves))
@@ -135,7 +128,7 @@ impl GameService for PublicApi {
                 .transpose()?,
         };
         let command = read_command(&caller, request.request_id, action)?;
-        let after = self.0.referee.command(&request.game_id, &command, stamp).await?;
+        let after = self.0.referee.command(&request.game_id, command, stamp).await?;
         let game = match request.brief {
             true => None,
             false => {
@@ -231,7 +224,7 @@ impl GameService for PublicApi {
         let number = Some(read_number("moveNumber", request.move_number)?).filter(|&number| number > 0);
         let action = Action::ClaimDraw { with_move: (!request.r#move.is_empty()).then_some((number, request.r#move)) };
         let command = read_command(&caller, request.request_id, action)?;
-        let after = self.0.referee.command(&request.game_id, &command, stamp).await?;
+        let after = self.0.referee.command(&request.game_id, command, stamp).await?;
         let viewer = after.game.viewer(caller.player_id(), None);
         let game = self.shown(&request.game_id, &after.game, viewer, Detail::write(request.include_legal_moves)).await;
         Ok(Response::new(ClaimDrawResponse { game: Some(game) }))

@@ -2,6 +2,7 @@
 
 use tonic::Status;
 use turnhall_domain::game::{Occupant, Setup, Step, Timing};
+use turnhall_domain::rules::GameType;
 use turnhall_proto::internal::v1::ArrangedGame;
 use turnhall_proto::v1::CreateGameRequest;
 use turnhall_runtime::auth::invite_code;
@@ -13,7 +14,7 @@ use crate::engine::Engine;
 use crate::error::Error;
 
 /// A game that a player asks for, with the request id.
-pub fn read_requested(
+pub async fn read_requested(
     engine: &Engine,
     creator: &str,
     request: &CreateGameRequest,
@@ -43,12 +44,12 @@ pub fn read_requested(
         ..setup
     };
     let request_id = ids::request_id(request.request_id.clone())?;
-    Ok((setup.create(&game_type, engine.context.clock.now()).map_err(Error::from)?, request_id))
+    Ok((first_step(engine, setup, game_type, creator).await?, request_id))
 }
 
 /// A game that matchmaking or a tournament has arranged.
-pub fn read_arranged(engine: &Engine, arranged: &ArrangedGame) -> Result<Step, Status> {
-    let game_type = wire::read_game_type(&engine.registry, &arranged.game_type)?;
+pub async fn read_arranged(engine: &Engine, arranged: &ArrangedGame) -> Result<Step, Status> {
+    let game_type = engine.registry.resolve_even_retired(&arranged.game_type).map_err(wire::unknown_game_type)?;
     let seats = arranged.seats.iter().map(read_arranged_seat).collect::<Result<_, _>>()?;
     let setup = Setup::new(&game_type.start(), seats);
     let timing = engine.settings.timing(wire::read_time_control(arranged.time_control)?, &setup);
@@ -57,7 +58,12 @@ pub fn read_arranged(engine: &Engine, arranged: &ArrangedGame) -> Result<Step, S
     if !arranged.tournament_id.is_empty() {
         setup = in_tournament(setup, arranged)?;
     }
-    Ok(setup.create(&game_type, engine.context.clock.now()).map_err(Error::from)?)
+    Ok(first_step(engine, setup, game_type, &arranged.game_id).await?)
+}
+
+async fn first_step(engine: &Engine, setup: Setup, game_type: GameType, subject: &str) -> Result<Step, Error> {
+    let (rules, now) = (game_type.clone(), engine.context.clock.now());
+    Ok(engine.log.runner.run(&game_type, || subject.to_owned(), move || setup.create(&rules, now)).await??)
 }
 
 /// Others are waiting for a tournament's game, so it has the usual time limits even if a bot plays in it.

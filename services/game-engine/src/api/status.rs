@@ -29,12 +29,17 @@ impl From<Error> for Status {
             Error::BadFile(BadFile::TooManyGames) => Reason::MessageTooLarge
                 .because(format!("The file has more than {MOST_GAMES} games. Split it into smaller files.")),
             Error::BadFile(BadFile::NoGames | BadFile::NotText) => Reason::UnreadableFile.because(error),
-            Error::Contended => of_one_game(Reason::Overloaded, error),
+            Error::BadScript(_) => Reason::InvalidScript.verbatim(error),
+            Error::ScriptNotFound(..) => Reason::UnknownGameType.because(error),
+            Error::Contended | Error::RulesBusy => of_one_game(Reason::Overloaded, error),
             Error::SlowReader => Reason::SlowReader.because(error),
             Error::Restoring => of_one_game(Reason::Unavailable, error),
             // A newer replica beside this one may know them, so another try may work.
             Error::Unreadable { cause: cause @ (LogError::UnknownForm(_) | LogError::UnknownRules(..)), .. } => {
                 of_one_game(Reason::Unavailable, format!("This server cannot read the game, because {cause}."))
+            }
+            Error::Unreadable { cause: LogError::Script(failure), .. } if failure.is_out_of_time => {
+                of_one_game(Reason::Unavailable, "The game's rules ran out of time while it was read. Try again.")
             }
             Error::Unreadable { .. } | Error::Panicked | Error::Internal(_) => internal(error),
             Error::Store(error) => error.failure().into(),
@@ -45,7 +50,7 @@ impl From<Error> for Status {
 
 fn refusal(refusal: Refusal) -> Status {
     let reason = match &refusal {
-        Refusal::SeatCount { .. } | Refusal::InvitedTwice => Reason::InvalidSeats,
+        Refusal::SeatCount { .. } | Refusal::InvitedTwice | Refusal::NoBots => Reason::InvalidSeats,
         Refusal::CannotBeRated => Reason::CannotBeRated,
         Refusal::FinishedPosition(_) => Reason::InvalidPosition,
         Refusal::NotSeated => Reason::NotSeated,

@@ -67,7 +67,8 @@ impl Deletion {
     }
 
     async fn end_for_deletion(&self, id: &str, player_id: &str) -> Result<(), Error> {
-        self.referee.rule(id, |game, now| game.end_for_deletion(player_id, now)).await.map(drop)
+        let player_id = player_id.to_owned();
+        self.referee.rule(id, move |game, now| game.end_for_deletion(&player_id, now)).await.map(drop)
     }
 
     /// Returns how many it deleted.

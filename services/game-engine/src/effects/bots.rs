@@ -54,6 +54,7 @@ impl BotTerms {
             // A tournament's game from an older release names no organiser.
             owner: game.bot_owner().or(game.setup().tournament_id.as_deref()).unwrap_or_default().to_owned(),
             bot_only,
+            is_script: game.game_type().manifest().is_some(),
             least_time: bot_only.then(|| wire::duration(time.min(LEAST_BOT_ONLY_TIME))),
         })
     }

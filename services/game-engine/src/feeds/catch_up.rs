@@ -1,11 +1,11 @@
 //! The events that a watcher has missed, a page at a time, so that one who does not read holds no whole log.
 
 use tokio::sync::Semaphore;
-use turnhall_domain::game::{Event, Game};
+use turnhall_domain::game::{Game, Step};
 use turnhall_proto::v1::GameEvent;
 
 use crate::error::Error;
-use crate::log::{CachedGame, Log};
+use crate::log::{CachedGame, Folded, Log};
 use crate::view::Reader;
 
 pub const EVENTS_IN_A_PAGE: u32 = 32;
@@ -34,23 +34,20 @@ impl CatchUp {
 
     /// A backlog's page waits for one of `backlog_reads`.
     pub async fn next_page(&mut self, log: &Log, id: &str, backlog_reads: &Semaphore) -> Result<Vec<GameEvent>, Error> {
-        let (mut page, after, folded) = (Vec::new(), self.cursor, self.folded.take());
+        let (after, folded) = (self.cursor, self.folded.take());
         if self.is_done() {
-            return Ok(page);
+            return Ok(Vec::new());
         }
         let _permit = if self.is_backlog { backlog_reads.acquire().await.ok() } else { None };
         self.cursor = self.last.min(after + EVENTS_IN_A_PAGE);
-        let visit = |event: &Event, game: &Game| {
-            if game.sequence() > after {
-                page.push(log.view(id, game, self.reader.viewer(game)).event(event, self.legal_moves));
-            }
-        };
-        let game = log.fold(id, folded.map(|game| *game), self.cursor, visit).await?;
+        let Folded { game, steps, .. } = log.fold(id, folded.map(|game| *game), after, self.cursor).await?;
         // Only a deletion takes events away, and the feed that follows would leave a gap.
         if game.sequence() < self.cursor {
             return Err(Error::GameNotFound(id.to_owned()));
         }
         self.folded = Some(Box::new(game));
-        Ok(page)
+        let shown =
+            |Step { event, game }| log.view(id, &game, self.reader.viewer(&game)).event(&event, self.legal_moves);
+        Ok(steps.into_iter().map(shown).collect())
     }
 }

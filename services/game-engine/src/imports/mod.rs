@@ -162,8 +162,8 @@ impl Imports {
         let made = match stored {
             Ok(Stored::New(created)) => Ok((created.id.clone(), created.game())),
             Ok(Stored::Before(id)) => {
-                let game = self.log.fold(&id, None, u32::MAX, |_, _| {}).await;
-                game.map(|game| (id, Arc::new(game)))
+                let folded = self.log.fold(&id, None, u32::MAX, u32::MAX).await;
+                folded.map(|folded| (id, Arc::new(folded.game)))
             }
             Err(error) => Err(error),
         };

@@ -53,6 +53,10 @@ impl Append {
         }
     }
 
+    fn charges(&self) -> impl Iterator<Item = Charge<'_>> {
+        Charge::of_step(&self.step, &self.text).into_iter().chain(Charge::of_large_event(&self.step, &self.text))
+    }
+
     fn id(&self) -> &str {
         &self.cached.id
     }
@@ -115,7 +119,7 @@ impl Appender {
         let Outboxes { results, notices, reports } = &self.outboxes;
         let others = [
             // PostgreSQL runs these from the last to the first.
-            Charge::store(database, all.iter().filter_map(|it| Charge::of_step(&it.step, &it.text))),
+            Charge::store(database, all.iter().flat_map(|it| it.charges())),
             insert_requests(database, &all),
             write_games(database, &all),
             insert_members(database, &all),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use tokio::sync::SetOnce;
-use turnhall_domain::game::{Event, Game, LogError, Step};
+use turnhall_domain::game::{Event, Game, Step};
 
 use super::checkpoints::Checkpoints;
 
@@ -67,15 +67,6 @@ impl CachedGame {
         let mut state = self.state.lock();
         state.listener = Some(listener);
         begin(&state.game)
-    }
-
-    /// Applies the event with this sequence, if it is the next one.
-    pub fn apply(&self, sequence: u32, event: Event) -> Result<(), LogError> {
-        let game = self.game();
-        if sequence == game.sequence() + 1 {
-            self.advance(Step { game: Game::clone(&game).after(&event)?, event });
-        }
-        Ok(())
     }
 
     /// Takes a committed step, if it is the next one.

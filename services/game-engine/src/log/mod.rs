@@ -3,6 +3,7 @@
 mod append;
 mod cached_game;
 mod checkpoints;
+mod fold;
 mod followed;
 mod outboxes;
 mod previews;
@@ -15,13 +16,13 @@ use append::Appender;
 pub use append::{Append, Verdict};
 use cached_game::ByLength;
 pub use cached_game::{CachedGame, Listener};
-use checkpoints::Checkpoints;
+pub use fold::Folded;
+use fold::fold;
 pub use followed::Followed;
 pub use outboxes::Outboxes;
 pub use previews::Previews;
 use quick_cache::sync::Cache;
-use turnhall_domain::game::{Event, Game, LogError, Viewer};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::game::{Game, Viewer};
 use turnhall_domain::time::Moment;
 use turnhall_proto::off_thread;
 use turnhall_runtime::{Lifecycle, ids};
@@ -29,6 +30,7 @@ use turnhall_store::group_commit::GroupCommit;
 use turnhall_store::{Database, GroupRead, Requests, StoreError, sql};
 
 use crate::error::Error;
+use crate::runner::Runner;
 use crate::view::View;
 
 pub const REQUESTS: Requests = Requests { table: "game_requests" };
@@ -43,7 +45,7 @@ const LONG_GAME: usize = 256;
 
 pub struct Log {
     database: Database,
-    registry: Registry,
+    pub runner: Arc<Runner>,
     epoch: Arc<str>,
     cache: Cache<String, Arc<CachedGame>, ByLength>,
     /// Games that stay in memory whatever the cache does.
@@ -56,14 +58,14 @@ pub struct Log {
 impl Log {
     pub fn new(
         database: &Database,
-        registry: Registry,
+        runner: Arc<Runner>,
         epoch: Arc<str>,
         outboxes: Outboxes,
         lifecycle: &Lifecycle,
     ) -> Arc<Self> {
         Arc::new(Self {
             database: database.clone(),
-            registry,
+            runner,
             epoch,
             cache: Cache::with_weighter(CACHED_GAMES, CACHED_GAMES as u64, ByLength),
             pinned: Default::default(),
@@ -154,17 +156,11 @@ impl Log {
         Box::pin(self.catch_up(cached, known)).await
     }
 
-    /// Folds the events that follow `start`, or all from the first, up to the sequence `last`. Shows `visit` each
-    /// event with the game after it.
-    pub async fn fold(
-        &self,
-        id: &str,
-        start: Option<Game>,
-        last: u32,
-        visit: impl FnMut(&Event, &Game),
-    ) -> Result<Game, Error> {
-        let known = start.as_ref().map_or(0, Game::sequence);
-        fold(id, &self.registry, start, &self.stored(id, known, last).await?, visit)
+    /// Folds the events that follow `start`, or all from the first, up to the sequence `last`. Keeps the steps after
+    /// the sequence `kept_after`.
+    pub async fn fold(&self, id: &str, start: Option<Game>, kept_after: u32, last: u32) -> Result<Folded, Error> {
+        let stored = self.stored(id, start.as_ref().map_or(0, Game::sequence), last).await?;
+        fold(&self.runner, id, start, stored, kept_after).await
     }
 
     /// Drops the games that nobody has used since the last call, so that memory follows the games being played.
@@ -184,31 +180,29 @@ impl Log {
     }
 
     async fn load(&self, id: &str) -> Result<Arc<CachedGame>, Error> {
-        let stored = self.stored(id, 0, u32::MAX).await?;
-        let (id, registry) = (id.to_owned(), self.registry.clone());
-        off_thread(stored.len() > LONG_GAME, move || {
-            let mut checkpoints = Checkpoints::default();
-            let visit = |_: &Event, game: &Game| checkpoints.offer(game.sequence(), || Arc::new(game.clone()));
-            let game = fold(&id, &registry, None, &stored, visit)?;
-            Ok(CachedGame::with_checkpoints(id, game, checkpoints))
-        })
-        .await
+        let Folded { game, checkpoints, .. } = self.fold(id, None, u32::MAX, u32::MAX).await?;
+        Ok(CachedGame::with_checkpoints(id.to_owned(), game, checkpoints))
     }
 
     async fn catch_up(&self, cached: &CachedGame, known: u32) -> Result<(), Error> {
         // From the copy's own last event, which shows that the log still has it.
-        let events = self.events(&cached.id, known.saturating_sub(1), u32::MAX).await?;
-        if events.is_empty() {
+        let stored = self.stored(&cached.id, known.saturating_sub(1), u32::MAX).await?;
+        if stored.is_empty() {
             return Err(self.disown(cached).await);
         }
-        let mut news = (known..).zip(events).skip(1);
-        news.try_for_each(|(sequence, event)| cached.apply(sequence, event)).map_err(unreadable(&cached.id))
+        let game = cached.game();
+        let news: Vec<_> = stored.into_iter().skip((game.sequence() + 1 - known) as usize).collect();
+        if !news.is_empty() {
+            let folded = fold(&self.runner, &cached.id, Some(Game::clone(&game)), news, 0).await?;
+            folded.steps.into_iter().for_each(|step| cached.advance(step));
+        }
+        Ok(())
     }
 
     /// Drops a copy that is ahead of its log, because the game has been deleted or the database has lost commits.
     async fn disown(&self, cached: &CachedGame) -> Error {
         self.cache.remove(&cached.id);
-        match self.events(&cached.id, 0, 1).await {
+        match self.stored(&cached.id, 0, 1).await {
             Ok(first) if first.is_empty() => {
                 cached.mark_deleted();
                 Error::GameNotFound(cached.id.clone())
@@ -217,12 +211,8 @@ impl Log {
                 tracing::error!("the database has lost events of game {}; run `turnhall admin new-epoch`", cached.id);
                 Error::Restoring
             }
-            Err(error) => error,
+            Err(error) => error.into(),
         }
-    }
-
-    async fn events(&self, id: &str, after: u32, last: u32) -> Result<Vec<Event>, Error> {
-        self.stored(id, after, last).await?.iter().map(|(text,)| Event::decode(text).map_err(unreadable(id))).collect()
     }
 
     async fn stored(&self, id: &str, after: u32, last: u32) -> Result<Vec<(String,)>, StoreError> {
@@ -230,25 +220,4 @@ impl Log {
             "SELECT event FROM game_events WHERE game_id = $1 AND sequence > $2 AND sequence <= $3 ORDER BY sequence";
         if ids::is_id(id) { self.database.fetch(sql!(read, id, after, last)).await } else { Ok(Vec::new()) }
     }
-}
-
-fn fold(
-    id: &str,
-    registry: &Registry,
-    mut game: Option<Game>,
-    stored: &[(String,)],
-    mut visit: impl FnMut(&Event, &Game),
-) -> Result<Game, Error> {
-    for (text,) in stored {
-        let event = Event::decode(text).map_err(unreadable(id))?;
-        let after = game.map_or_else(|| Game::from_first(&event, registry), |game| game.after(&event));
-        let after = after.map_err(unreadable(id))?;
-        visit(&event, &after);
-        game = Some(after);
-    }
-    game.ok_or_else(|| Error::GameNotFound(id.to_owned()))
-}
-
-fn unreadable(id: &str) -> impl FnOnce(LogError) -> Error {
-    move |cause| Error::Unreadable { id: id.to_owned(), cause }
 }

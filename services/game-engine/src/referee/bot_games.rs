@@ -67,7 +67,7 @@ impl BotGames {
             }
             Err(refusal @ Error::TooManyBotGames(_)) => {
                 let last = before.ending_with_forfeit(&append.step.event)?.ok_or(refusal)?;
-                Ok(Box::new(publisher.next(append.cached.clone(), before, last)?))
+                Ok(Box::new(publisher.next(append.cached.clone(), before, last)))
             }
             Err(error) => Err(error),
         }

@@ -13,7 +13,7 @@ pub use bots::Bots;
 pub use publisher::Publisher;
 pub use sweep::Sweep;
 use tokio::sync::OwnedMutexGuard;
-use turnhall_domain::game::{BotAction, Command, Game, Phase, Refusal, Step};
+use turnhall_domain::game::{Action, BotAction, Command, Effect, Game, Phase, Refusal, Step};
 use turnhall_domain::time::Moment;
 use turnhall_runtime::Clock;
 
@@ -35,6 +35,11 @@ pub struct Ruling {
     /// The sequence of the event that the command made, if it made one. The game may have gone further.
     pub event: Option<u32>,
 }
+
+/// Gives the step that a game is to take, if any. It may be asked more than once, and on a script's thread.
+pub trait Decide: Fn(&Game, Moment) -> Result<Option<Step>, Refusal> + Clone + Send + Sync + 'static {}
+
+impl<F: Fn(&Game, Moment) -> Result<Option<Step>, Refusal> + Clone + Send + Sync + 'static> Decide for F {}
 
 pub struct Referee {
     log: Arc<Log>,
@@ -60,11 +65,16 @@ impl Referee {
     }
 
     /// Referees a player's command, which counts from its gateway's `stamp` if it has one, however long it then waits.
-    pub async fn command(&self, game_id: &str, command: &Command, stamp: Option<Moment>) -> Result<Ruling, Error> {
+    pub async fn command(&self, game_id: &str, command: Command, stamp: Option<Moment>) -> Result<Ruling, Error> {
         let now = self.clock.now();
         let time = stamp.filter(|stamp| (now - OLDEST_STAMP..now).contains(stamp)).unwrap_or(now);
         let cached = self.log.cached(game_id).await?;
-        let rule = || self.rule_on(&cached, Some(time), |game, now| game.decide(command, now));
+        let command = Arc::new(command);
+        let text = if let Action::Move { text, .. } = &command.action { text } else { "" };
+        let rule = || {
+            let command = command.clone();
+            self.rule_on(&cached, Some(time), text, move |game, now| game.decide(&command, now))
+        };
         let mut ruling = rule().await;
         // It is too late, unless the next pulse brings news of an outage.
         if matches!(ruling, Err(Error::Refused(Refusal::Overdue))) {
@@ -81,16 +91,17 @@ impl Referee {
         &self,
         game_id: &str,
         sequence: u32,
-        action: &BotAction,
+        action: BotAction,
         search_time: Duration,
     ) -> Result<bool, Error> {
-        let asked = OnceLock::new();
-        let decide = |game: &Game, now| {
+        let asked = Arc::new(OnceLock::new());
+        let noted = asked.clone();
+        let decide = move |game: &Game, now| {
             // Nobody waits for a bot-only game, so its turns are never late.
             if game.bot_duty().is_some_and(|duty| duty.sequence == sequence) && !game.is_bot_only() {
-                asked.get_or_init(|| game.last_event_time());
+                noted.get_or_init(|| game.last_event_time());
             }
-            game.as_of_search(search_time, now).as_ref().unwrap_or(game).decide_bot_action(sequence, action, now)
+            game.as_of_search(search_time, now).as_ref().unwrap_or(game).decide_bot_action(sequence, &action, now)
         };
         let played = self.rule(game_id, decide).await?.event.is_some();
         if let Some(&asked) = asked.get().filter(|_| played) {
@@ -99,13 +110,9 @@ impl Referee {
         Ok(played)
     }
 
-    /// Appends the step that `decide` gives, if it gives one. It may be asked more than once.
-    pub async fn rule(
-        &self,
-        game_id: &str,
-        decide: impl Fn(&Game, Moment) -> Result<Option<Step>, Refusal>,
-    ) -> Result<Ruling, Error> {
-        self.rule_on(&self.log.cached(game_id).await?, None, decide).await
+    /// Appends the step that `decide` gives, if it gives one.
+    pub async fn rule(&self, game_id: &str, decide: impl Decide) -> Result<Ruling, Error> {
+        self.rule_on(&self.log.cached(game_id).await?, None, "", decide).await
     }
 
     /// The game as it is now, if the player may see it.
@@ -138,23 +145,28 @@ impl Referee {
         Ok(game.seats().iter().filter_map(|seat| seat.occupant.player()).filter(is_away).map(str::to_owned).collect())
     }
 
+    /// `text` is the move, if there is one. A move that has stalled a script is refused, but no other.
     async fn rule_on(
         &self,
         cached: &Arc<CachedGame>,
         arrival: Option<Moment>,
-        decide: impl Fn(&Game, Moment) -> Result<Option<Step>, Refusal>,
+        text: &str,
+        decide: impl Decide,
     ) -> Result<Ruling, Error> {
         let lock = Arc::new(cached.command_lock.clone().lock_owned().await);
         // Each mover may be owed a credit, and then be too late.
         for _ in 0..MOST_ATTEMPTS + 2 * cached.game().seats().len() {
             // The next turn begins now, and not when this command arrived.
             let (game, now) = (cached.game(), self.clock.now());
-            if let Some(step) = self.due(&game, arrival, now)? {
+            if let Some(step) = self.due(cached, &game, arrival, now).await? {
                 let step = Box::pin(self.heed_attendance(cached, &game, step)).await?;
                 self.append(cached, &lock, &game, step).await?;
                 continue;
             }
-            let decided = decide(self.as_of(&game, arrival, now).as_ref().unwrap_or(&game), now);
+            let (found, decide) =
+                (self.as_of(&game, arrival, now).map_or_else(|| game.clone(), Arc::new), decide.clone());
+            let subject = || format!("{} {text}", cached.id);
+            let decided = self.log.runner.run(game.game_type(), subject, move || decide(&found, now)).await?;
             // A pause would charge the mover for the outages that no event has given back.
             if matches!(&decided, Ok(Some(step)) if step.game.phase() == Phase::Paused)
                 && let Some(credit) = game.credit(&self.pulse.uptime(), now)?
@@ -184,13 +196,19 @@ impl Referee {
         self.log.refresh(cached).await?;
         let game = cached.game();
         // Readers are many, so they take the game's lock only when there is something to append.
-        if self.due(&game, None, self.clock.now())?.is_none() {
+        if self.due(cached, &game, None, self.clock.now()).await?.is_none() {
             return Ok(game);
         }
-        Ok(Box::pin(self.rule_on(cached, None, |_, _| Ok(None))).await?.game)
+        Ok(Box::pin(self.rule_on(cached, None, "", |_, _| Ok(None))).await?.game)
     }
 
-    fn due(&self, game: &Game, arrival: Option<Moment>, now: Moment) -> Result<Option<Step>, Refusal> {
+    async fn due(
+        &self,
+        cached: &CachedGame,
+        game: &Arc<Game>,
+        arrival: Option<Moment>,
+        now: Moment,
+    ) -> Result<Option<Step>, Error> {
         // If the pulse is in the future, it may be this replica's clock that is wrong.
         let Some(mut account) = self.pulse.account(now) else { return Ok(None) };
         if let Some(rewind) = game.rewind(now)? {
@@ -199,7 +217,12 @@ impl Referee {
         if let Some(arrival) = arrival {
             account.uptime.known_until = account.uptime.known_until.min(arrival);
         }
-        game.due(&account.uptime, now)
+        // Only the move that is made for a late player runs the rules.
+        if game.phase_deadline().is_none_or(|deadline| deadline > game.not_before_last_event(now)) {
+            return Ok(game.due(&account.uptime, now)?);
+        }
+        let (late, subject) = (game.clone(), || format!("{} late", cached.id));
+        Ok(Box::pin(self.log.runner.run(game.game_type(), subject, move || late.due(&account.uptime, now))).await??)
     }
 
     /// The game as a command finds it, if that differs from `game`.
@@ -229,14 +252,14 @@ impl Referee {
         before: &Game,
         step: Step,
     ) -> impl Future<Output = Result<bool, Error>> {
-        let append = self.publisher.next(cached.clone(), before, step).map(Box::new);
+        let mut append = Box::new(self.publisher.next(cached.clone(), before, step));
         async move {
-            let mut append = match append? {
-                append if BotGames::is_one_more(before, &append) => {
-                    Box::pin(self.bot_games.admit_append(&self.publisher, before, append)).await?
-                }
-                append => append,
-            };
+            if let Some(Effect::Rematch { game_id }) = append.step.event.effect() {
+                append.rematch = Some(Box::pin(self.publisher.rematch(game_id.clone(), &append)).await?);
+            }
+            if BotGames::is_one_more(before, &append) {
+                append = Box::pin(self.bot_games.admit_append(&self.publisher, before, append)).await?;
+            }
             append.locks.push(lock.clone());
             let won = self.publisher.commit(append).await? == Verdict::Won;
             if !won {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use turnhall_domain::game::{Effect, Game, Refusal, Step};
-use turnhall_domain::rules::{GameType, Registry};
+use turnhall_domain::game::{Game, Refusal, Step};
+use turnhall_domain::rules::GameType;
 use turnhall_runtime::options;
 use turnhall_runtime::telemetry::{Span, TraceContext};
 use turnhall_store::live::Bus;
@@ -26,7 +26,6 @@ pub struct Publisher {
     pub quota: Arc<Quota>,
     pub bots: Arc<Bots>,
     pub bus: Bus,
-    pub registry: Registry,
     pub metrics: Arc<Metrics>,
 }
 
@@ -39,15 +38,23 @@ impl Publisher {
         self.append(CachedGame::new(id, step.game.clone()), None, step)
     }
 
-    pub fn next(&self, cached: Arc<CachedGame>, before: &Game, step: Step) -> Result<Append, Refusal> {
-        let mut rematch = None;
-        if let Some(Effect::Rematch { game_id }) = step.event.effect() {
-            let played = before.game_type();
-            let newest = self.registry.resolve(played.name()).ok().filter(|newest| can_repeat(newest, before));
-            let first = step.game.rematch(&cached.id, newest.as_ref().unwrap_or(played), step.event.time)?;
-            rematch = Some(Box::new(self.first(game_id.clone(), first)));
+    pub fn next(&self, cached: Arc<CachedGame>, before: &Game, step: Step) -> Append {
+        self.append(cached, Some(before), step)
+    }
+
+    /// The append that creates the game `id`, which is the rematch that `agreed` agrees to.
+    pub async fn rematch(&self, id: String, agreed: &Append) -> Result<Box<Append>, Error> {
+        let (runner, played) = (&self.log.runner, agreed.step.game.clone());
+        let registry = &runner.catalog.registry;
+        if registry.is_retired(played.game_type()) {
+            return Err(Refusal::CannotOffer("the game type is retired").into());
         }
-        Ok(Append { rematch, ..self.append(cached, Some(before), step) })
+        let newest = registry.resolve(played.game_type().name()).ok().filter(|newest| can_repeat(newest, &played));
+        let game_type = newest.unwrap_or_else(|| played.game_type().clone());
+        let (rules, played_id, now) = (game_type.clone(), agreed.cached.id.clone(), agreed.step.event.time);
+        let first =
+            runner.run(&game_type, || agreed.cached.id.clone(), move || played.rematch(&played_id, &rules, now));
+        Ok(Box::new(self.first(id, first.await??)))
     }
 
     /// Returns once the append is on disk and published, or has lost.

@@ -95,9 +95,11 @@ impl Sweep {
         // While nobody can tell who is there, nobody forfeits.
         let Ok(attendance) = referee.presence.attendance(cached).await else { return Ok((game, Some(now + SETBACK))) };
         // Someone who is here may leave at once, however long their lease.
-        let last_seen = |player: &str| attendance.held_from(player, now);
-        if game.next_absence(last_seen, &uptime).is_some_and(|(deadline, _)| deadline <= now) {
-            game = referee.rule_on(cached, None, |game, _| game.absence(last_seen, &uptime, now)).await?.game;
+        let attendance = Arc::new(attendance);
+        let last_seen = move |player: &str| attendance.held_from(player, now);
+        if game.next_absence(&last_seen, &uptime).is_some_and(|(deadline, _)| deadline <= now) {
+            let (last_seen, uptime) = (last_seen.clone(), uptime.clone());
+            game = referee.rule_on(cached, None, "", move |game, _| game.absence(&last_seen, &uptime, now)).await?.game;
         }
         let next = game.next_absence(last_seen, &uptime).map(|(deadline, _)| deadline);
         Ok((game, next))

@@ -48,9 +48,10 @@ impl Replica {
     }
 
     pub async fn with_registry(database: Database, live: Live, clock: &Clock, registry: Registry) -> Self {
+        let context = context(clock, Slot::default().port().channel());
         let parts = Parts {
             database: database.clone(),
-            registry,
+            catalog: turnhall_script::Catalog::new(registry, context.peers.clone()),
             live: live.clone(),
             settings: Settings {
                 bot_think_time: THINK_TIME,
@@ -58,9 +59,10 @@ impl Replica {
                 room_ttl: Duration::from_secs(3600),
                 retention: Some(RETENTION),
                 storage_quota: Some(QUOTA),
+                check_effort: turnhall_script::Effort::BRIEF,
             },
         };
-        let engine = Engine::new(context(clock, Slot::default().port().channel()), parts).await.unwrap();
+        let engine = Engine::new(context, parts).await.unwrap();
         let replica = Self { engine, clock: clock.clone(), database, live };
         // As at a gateway's start, this fails if the clock is behind the database's pulse.
         let _ = replica.internal().pulse(Request::new(PulseRequest::default())).await;

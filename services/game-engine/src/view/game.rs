@@ -35,6 +35,9 @@ pub fn game_type(game_type: &GameType) -> v1::GameType {
         max_seats: wire::count(*game_type.seat_range().end()),
         options_schema: game_type.options_schema().map(options::to_struct),
         has_secrets: game_type.has_secrets(),
+        rules_version: game_type.rules_version(),
+        free_form_moves: game_type.has_free_form_moves(),
+        has_board: game_type.manifest().is_some_and(|manifest| manifest.has_board),
     }
 }
 
@@ -76,6 +79,7 @@ pub(super) fn game(view: View, detail: Detail) -> v1::Game {
         tournament_id: setup.tournament_id.clone().unwrap_or_default(),
         tournament_round: setup.tournament_round.map_or(0, wire::count),
         start_time: game.start_time().map(wire::timestamp),
+        rules_version: setup.rules_version,
     }
 }
 

@@ -15,8 +15,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 use tonic::Status;
-use turnhall_runtime::Reason;
 use turnhall_runtime::rpc::Answer;
+use turnhall_runtime::{Reason, cpu};
 
 use self::lane::{Lane, Place};
 pub use self::loads::Caller;
@@ -123,6 +123,14 @@ impl Shedder {
     pub async fn admit<'a>(&'a self, rpc: &Rpc, caller: &'a Caller, bytes: usize) -> Result<Admitted<'a>, Refusal> {
         let load = self.loads.add(caller, 1 + loads::cost_of(bytes));
         let Terms { lane, places, longest_wait, refusal } = self.terms(rpc, load);
+        if load > LIGHT_LOAD
+            && let pause = self.narrowing.pause(load / LIGHT_LOAD, cpu::is_short())
+            && !pause.is_zero()
+            && lane.has_room(places, longest_wait)
+        {
+            // Boxed, so that a call which need not pause does not carry the space for it.
+            Box::pin(tokio::time::sleep(pause)).await;
+        }
         let place = lane.enter(places, longest_wait).await.ok_or(refusal)?;
         Ok(Admitted { shedder: self, caller, place, is_move: rpc.is_move, is_light: load <= LIGHT_LOAD })
     }

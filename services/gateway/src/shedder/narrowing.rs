@@ -14,6 +14,10 @@ pub const WIDENING: Duration = Duration::from_secs(1);
 /// For this long after a light caller's move, a heavy caller's slow move narrows the lanes too: it warns that the next
 /// light move would be slow. Without light callers there is nobody to protect, and narrowing would only cost throughput.
 pub const VIGILANCE: Duration = Duration::from_secs(2);
+/// A heavy caller's call pauses this long for each step of narrowing. Narrow lanes alone leave the cores full of quick calls.
+pub const PAUSE_STEP: Duration = Duration::from_millis(5);
+/// So a caller who waits for each answer keeps nearly 40 calls a second.
+pub const MOST_PAUSE_STEPS: f64 = 5.0;
 
 pub struct Narrowing(Mutex<State>);
 
@@ -35,6 +39,12 @@ impl Narrowing {
         // A caller who is only a little heavy is narrowed only a little, so that fast players can still use a whole server.
         let most = if is_move { heaviness * heaviness } else { GREATEST_FACTOR_OF_OTHER_CALLS };
         widened(self.0.lock().raised).min(most).round() as u32
+    }
+
+    /// How long that call pauses first. While bots are short of CPU, that is as long as in the narrowest lanes.
+    pub fn pause(&self, heaviness: f64, is_short_of_cpu: bool) -> Duration {
+        let factor = if is_short_of_cpu { GREATEST_FACTOR } else { widened(self.0.lock().raised) };
+        PAUSE_STEP * (factor.min(heaviness * heaviness) - 1.0).clamp(0.0, MOST_PAUSE_STEPS).round() as u32
     }
 
     /// Takes note of a move that has just been answered. One that took three times too long narrows the lanes threefold.

@@ -15,7 +15,7 @@ use turnhall_runtime::rpc::{Answer, Port};
 
 use super::lane::{LONGEST_LINE, STALL};
 use super::loads::{Caller, Loads, WINDOW};
-use super::narrowing::{GREATEST_FACTOR, Narrowing, SLOW_MOVE, VIGILANCE, WIDENING};
+use super::narrowing::{GREATEST_FACTOR, Narrowing, PAUSE_STEP, SLOW_MOVE, VIGILANCE, WIDENING};
 use super::{LIGHT_LOAD, LONGEST_WAIT, Refusal};
 use crate::dispatch::{Call, Dispatcher};
 use crate::holder::Holder;
@@ -261,4 +261,18 @@ async fn a_load_fades_in_a_second_and_guests_share_that_of_their_address() {
     assert_eq!(loads.add(&guest(1), 0), 650.0);
     sleep(2 * WINDOW).await;
     assert_eq!(loads.add(&guest(1), 0), 0.0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn heavy_calls_pause_only_while_moves_are_slow_or_bots_are_short_and_the_heaviest_longest() {
+    let narrowing = Narrowing::default();
+    let steps =
+        |is_short| [1.1, 2.0, 50.0].map(|it| narrowing.pause(it, is_short).div_duration_f64(PAUSE_STEP).round());
+    assert_eq!((steps(false), steps(true)), ([0.0; 3], [0.0, 3.0, 5.0]));
+    let start = Instant::now();
+    sleep(3 * SLOW_MOVE).await;
+    narrowing.note_move(start, true);
+    assert_eq!(steps(false), [0.0, 2.0, 2.0]);
+    sleep(2 * WIDENING).await;
+    assert_eq!(steps(false), [0.0; 3]);
 }

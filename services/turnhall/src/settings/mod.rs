@@ -33,6 +33,9 @@ pub struct Settings {
     /// How much each player may store, in millions of bytes, or `off`
     #[arg(long, env = "TURNHALL_STORAGE_QUOTA", default_value = "250", value_parser = quota, value_name = "MB")]
     pub storage_quota: Quota,
+    /// A folder of scripts to publish at the start: each *.js, and each subfolder that has a rules.js
+    #[arg(long, env = "TURNHALL_GAMES", value_name = "FOLDER")]
+    pub games: Option<PathBuf>,
 
     #[command(flatten, next_help_heading = "Gateway")]
     pub gateway: gateway::Gateway,

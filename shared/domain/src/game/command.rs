@@ -124,7 +124,6 @@ impl Game {
     }
 
     pub(super) fn step(&self, event: Event) -> Result<Step, Refusal> {
-        let event = event.in_format_of(self.game_type());
-        Ok(Step { game: self.clone().after(&event)?, event })
+        Ok(self.clone().after(&event)?.into_step(event)?)
     }
 }

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{OfferKind, Secret, Setup};
 use crate::bot_level::BotLevel;
-use crate::rules::{Draw, GameType, Outcome};
+use crate::rules::script::StoredState;
+use crate::rules::{Draw, GameType, Outcome, Position, RulesFailure, RulesKind};
 use crate::time::{Moment, as_millis, as_optional_millis};
 
-const SIMPLE_FORMAT: u32 = 1;
-/// Of the events of general games, so that a release which would misread them refuses them.
-pub(super) const GENERAL_FORMAT: u32 = 2;
+/// Each kind of rules has a format of its own, so that a release which would misread its events refuses them.
+const FORMATS: [(u32, RulesKind); 3] = [(1, RulesKind::Simple), (2, RulesKind::General), (3, RulesKind::Script)];
 
 /// One thing that happened in a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +37,12 @@ pub struct Event {
     /// The chance that the rules drew, for a move or to set the game up.
     #[serde(default, skip_serializing_if = "Secret::is_empty")]
     pub(super) draws: Secret<Vec<Draw>>,
+    /// The state that a script's move or set-up led to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) state: Option<Secret<Box<StoredState>>>,
+    /// The same in full, only while the event is being decided. It saves running the script twice.
+    #[serde(skip)]
+    pub(super) decided: Option<Box<Position>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -142,23 +148,44 @@ pub enum LogError {
     UnknownRules(String, u32),
     #[error("event {0} does not fit the game: {1}")]
     Misfit(u32, String),
+    #[error("its script cannot replay it: {}", .0.cause)]
+    Script(RulesFailure),
 }
 
 impl Event {
     pub(super) fn new(time: Moment, kind: EventKind) -> Self {
         Self {
-            format: SIMPLE_FORMAT,
+            format: FORMATS[0].0,
             time,
             kind,
             request: None,
             result: None,
             declined_seat: None,
             draws: Secret::default(),
+            state: None,
+            decided: None,
         }
     }
 
     pub(super) fn in_format_of(self, game_type: &GameType) -> Self {
-        Self { format: if game_type.is_general() { GENERAL_FORMAT } else { SIMPLE_FORMAT }, ..self }
+        let format = FORMATS.iter().find(|(_, kind)| *kind == game_type.kind()).map_or(self.format, |it| it.0);
+        Self { format, ..self }
+    }
+
+    pub(super) fn rules_kind(&self) -> Option<RulesKind> {
+        FORMATS.iter().find(|(format, _)| *format == self.format).map(|&(_, kind)| kind)
+    }
+
+    /// Adds the state that a script's event leads to. Other games' events have none.
+    pub(super) fn leading_to(self, position: &Position, stored: Option<StoredState>) -> Self {
+        let decided = stored.is_some().then(|| Box::new(position.clone()));
+        Self { state: stored.map(|stored| Secret(Box::new(stored))), decided, ..self }
+    }
+
+    /// The name and version of the script whose game this event creates, if it is such an event.
+    pub fn script(&self) -> Option<(&str, u32)> {
+        let EventKind::Created(setup) = &self.kind else { return None };
+        (self.rules_kind() == Some(RulesKind::Script)).then_some((&setup.game_type, setup.rules_version))
     }
 
     /// Ends a game with no scores.
@@ -181,7 +208,7 @@ impl Event {
 
     pub fn decode(text: &str) -> Result<Self, LogError> {
         match serde_json::from_str::<Self>(text) {
-            Ok(event) if [SIMPLE_FORMAT, GENERAL_FORMAT].contains(&event.format) => Ok(event),
+            Ok(event) if event.rules_kind().is_some() => Ok(event),
             Ok(event) => Err(LogError::UnknownForm(format!("format {}", event.format))),
             Err(error) => Err(LogError::UnknownForm(error.to_string())),
         }

@@ -4,20 +4,21 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::event::GENERAL_FORMAT;
 use super::history::{History, Stamp};
 use super::list::List;
 use super::saved::ImportedEntry;
-use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, turns};
-use crate::rules::{GameType, Random, Registry};
+use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, Step, turns};
+use crate::rules::{GameType, Random, Registry, RulesFailure, script};
 
 impl Game {
     /// The game after the first event of its log.
     pub fn from_first(event: &Event, registry: &Registry) -> Result<Game, LogError> {
         let EventKind::Created(setup) = &event.kind else { return Err(no_creation()) };
-        let game_type = registry.resolve_version(&setup.game_type, setup.rules_version, event.format == GENERAL_FORMAT);
-        let game_type =
-            game_type.ok_or_else(|| LogError::UnknownRules(setup.game_type.clone(), setup.rules_version))?;
+        let resolve = |kind| registry.resolve_version(&setup.game_type, setup.rules_version, kind);
+        let game_type = event
+            .rules_kind()
+            .and_then(resolve)
+            .ok_or_else(|| LogError::UnknownRules(setup.game_type.clone(), setup.rules_version))?;
         Self::begin(event, &game_type)
     }
 
@@ -60,7 +61,7 @@ impl Game {
             match entry {
                 ImportedEntry::Move(text, clock) => {
                     let stamp = Stamp { seat: game.position.turn(), time: None, clock: *clock, timed_out: false };
-                    game.history.play(&mut game.position, text, &[], stamp)
+                    game.history.play(&mut game.position, text, &[], None, stamp)
                 }
                 ImportedEntry::Withdrawal(seat) => game.withdraw(*seat),
             }
@@ -99,6 +100,22 @@ impl Game {
         Ok(self)
     }
 
+    /// A folded game of a script can be shown and played on only after this, which runs the script.
+    pub fn evaluated(self) -> Result<Game, RulesFailure> {
+        Ok(match script::evaluated(&self.position)? {
+            Some(position) => Game { position, ..self },
+            None => self,
+        })
+    }
+
+    /// Makes the step of an event that has just been decided, and has led to this game.
+    pub(super) fn into_step(mut self, mut event: Event) -> Result<Step, RulesFailure> {
+        if let Some(position) = event.decided.take() {
+            self.position = *position;
+        }
+        Ok(Step { event: event.in_format_of(self.game_type()), game: self.evaluated()? })
+    }
+
     fn apply(&mut self, event: &Event) -> Result<(), String> {
         let (moves, mut moved) = (self.plies().len(), None);
         match &event.kind {
@@ -113,7 +130,8 @@ impl Game {
                 let seat = *moved.insert(seat.unwrap_or(self.turn()));
                 self.track_opening(seat, event.time);
                 let stamp = Stamp { seat, time: Some(event.time), clock: *clock, timed_out: *timed_out };
-                self.history.play(&mut self.position, &text.0, &event.draws.0, stamp)?
+                let state = event.state.as_ref().map(|state| &*state.0);
+                self.history.play(&mut self.position, &text.0, &event.draws.0, state, stamp)?
             }
             EventKind::Forfeited { seat, substitute: substitute @ Some(_), .. } if event.result.is_none() => {
                 let seat = self.seat_mut(*seat)?;
@@ -157,8 +175,12 @@ impl Game {
     fn start_if_full(&mut self, event: &Event) -> Result<(), String> {
         self.start_time = self.is_full().then_some(event.time);
         if let Some(options) = self.setup.options.as_ref().filter(|_| self.is_full()) {
-            let start = Random::replay(&event.draws.0, |random| self.game_type().set_up(options, random));
-            self.position = start.map_err(|error| error.to_string())?;
+            self.position = match &event.state {
+                Some(state) => script::restore_set_up(self.game_type(), &state.0),
+                None => Random::replay(&event.draws.0, |random| self.game_type().set_up(options, random))
+                    .map_err(|error| error.to_string())?
+                    .map_err(|error| error.to_string())?,
+            };
             self.history = History::new(self.position.clone(), event.draws.0.clone());
         }
         Ok(())

@@ -38,7 +38,9 @@ impl Game {
     pub(super) fn forfeit(&self, seat: usize, reason: &str, now: Moment) -> Event {
         let playing = self.seats_in_play();
         let mut without_seat = self.position.clone();
-        let (result, substitute) = match self.game_type().is_general() && playing.len() > 2 {
+        let game_type = self.game_type();
+        let can_go_on = game_type.is_general() && !game_type.has_free_form_moves() && playing.len() > 2;
+        let (result, substitute) = match can_go_on {
             true if without_seat.withdraw(seat) => (self.outcome_of(&without_seat, Some(seat)), None),
             true => (None, Some(SUBSTITUTE)),
             false => (score_forfeit(&self.position, &playing, seat, reason), None),

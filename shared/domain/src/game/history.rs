@@ -3,11 +3,13 @@ use std::time::Duration;
 
 use super::Secret;
 use super::list::{List, Slice};
+use crate::rules::script::{self, StoredMove, StoredState};
 use crate::rules::{Draw, PlayedMove, Position, Random};
 use crate::time::Moment;
 
-/// Every so many moves keep their position, so that going back costs the same however long the game is.
-const CHECKPOINT_SPACING: usize = 32;
+/// Every so many moves keep their position, so that going back costs the same however long the game is. A script's
+/// event has a snapshot at the same moves, which bounds the cost of loading its game too.
+pub(super) const CHECKPOINT_SPACING: usize = 32;
 
 /// One move. What it was is [for each viewer to see](super::GameView).
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +22,7 @@ pub struct Ply {
     pub(super) timed_out: bool,
     pub(super) played: Secret<PlayedMove>,
     pub(super) draws: Secret<Box<[Draw]>>,
+    state: Option<Secret<Arc<StoredState>>>,
     checkpoint: Option<Position>,
 }
 
@@ -86,16 +89,25 @@ impl History {
     }
 
     /// Plays a move on `position`, which must be the current one.
-    pub fn play(&mut self, position: &mut Position, text: &str, draws: &[Draw], stamp: Stamp) -> Result<(), String> {
+    pub fn play(
+        &mut self,
+        position: &mut Position,
+        text: &str,
+        draws: &[Draw],
+        state: Option<&StoredState>,
+        stamp: Stamp,
+    ) -> Result<(), String> {
         let Stamp { seat, time, clock, timed_out } = stamp;
-        let played = Secret(replay(position, seat, text, draws)?);
+        let state = state.map(|state| Secret(Arc::new(state.clone())));
+        let played = Secret(replay(position, seat, text, draws, &state)?);
         self.forget_undone();
         self.standing += 1;
         if !draws.is_empty() {
             self.after_chance = self.standing;
         }
         let checkpoint = self.standing.is_multiple_of(CHECKPOINT_SPACING).then(|| position.clone());
-        self.line.push(Arc::new(Ply { seat, time, clock, timed_out, played, draws: Secret(draws.into()), checkpoint }));
+        let draws = Secret(draws.into());
+        self.line.push(Arc::new(Ply { seat, time, clock, timed_out, played, draws, state, checkpoint }));
         Ok(())
     }
 
@@ -134,14 +146,23 @@ impl History {
             self.withdrawn_after(done).for_each(|seat| _ = position.withdraw(seat));
             if done < moves {
                 let ply = self.line.get(done)?;
-                replay(&mut position, ply.seat, &ply.played.0.text, &ply.draws.0).ok()?;
+                replay(&mut position, ply.seat, &ply.played.0.text, &ply.draws.0, &ply.state).ok()?;
             }
         }
         Some(position)
     }
 }
 
-fn replay(position: &mut Position, seat: usize, text: &str, draws: &[Draw]) -> Result<PlayedMove, String> {
+fn replay(
+    position: &mut Position,
+    seat: usize,
+    text: &str,
+    draws: &[Draw],
+    state: &Option<Secret<Arc<StoredState>>>,
+) -> Result<PlayedMove, String> {
+    if let Some(Secret(after)) = state {
+        return Ok(script::restore_move(position, StoredMove { seat, text, draws, after }));
+    }
     match Random::replay(draws, |random| position.play_for(seat, text, random)).map_err(|error| error.to_string())? {
         Ok(played) => Ok(played),
         // The cause goes to the log, and the rules' own words may name the move.

@@ -1,7 +1,9 @@
 //! Deciding a move, and a claim of a draw.
 
+use super::history::CHECKPOINT_SPACING;
 use super::{Event, EventKind, Game, LogError, Phase, Ply, Refusal, Secret};
 use crate::record::MOST_MOVES;
+use crate::rules::script::StoredState;
 use crate::rules::{Position, Random};
 use crate::time::Moment;
 
@@ -37,12 +39,7 @@ impl Game {
     /// A mover's move, and the position after it.
     pub(super) fn move_event(&self, seat: usize, text: &str, now: Moment) -> Result<(Event, Position), Refusal> {
         let (mut position, mut random) = (self.position.clone(), Random::system());
-        let kind = EventKind::Moved {
-            text: Secret(position.play_for(seat, text, &mut random)?.text),
-            seat: self.game_type().is_general().then_some(seat),
-            timed_out: false,
-            clock: self.clock_after_move(seat, now),
-        };
+        let played = position.play_for(seat, text, &mut random)?;
         // A plugged-in game may have no end of its own.
         let too_long = || (self.plies().len() + 1 >= MOST_MOVES).then(|| self.draw("move-limit"));
         let result = self.outcome_of(&position, None).or_else(too_long);
@@ -51,7 +48,16 @@ impl Game {
                 LogError::Misfit(self.sequence + 1, "there is neither a mover nor an outcome".to_owned()).into()
             );
         }
-        Ok((Event { result, draws: Secret(random.take_draws()), ..Event::new(now, kind) }, position))
+        let with_snapshot = result.is_some() || (self.plies().len() + 1).is_multiple_of(CHECKPOINT_SPACING);
+        let stored = StoredState::of(&position, Some(&played), with_snapshot);
+        let kind = EventKind::Moved {
+            text: Secret(played.text),
+            seat: self.game_type().is_general().then_some(seat),
+            timed_out: false,
+            clock: self.clock_after_move(seat, now),
+        };
+        let event = Event { result, draws: Secret(random.take_draws()), ..Event::new(now, kind) };
+        Ok((event.leading_to(&position, stored), position))
     }
 
     /// The move that the rules make for a mover whose time has run out, if they have one.

@@ -1,5 +1,5 @@
 use super::LogError;
-use crate::rules::MoveError;
+use crate::rules::{MoveError, RulesFailure};
 
 /// Why a command makes no event.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -8,6 +8,8 @@ pub enum Refusal {
     SeatCount { needed: usize, given: usize },
     #[error("a player can be invited to only one seat")]
     InvitedTwice,
+    #[error("this game type has no bots, since its rules do not list their moves")]
+    NoBots,
     #[error("only a game between different people, from the standard start and with the default options, can be rated")]
     CannotBeRated,
     #[error("the game is already over in that position ({0}); start from one that has play left")]
@@ -66,4 +68,10 @@ pub enum Refusal {
     /// The rules contradicted themselves.
     #[error(transparent)]
     Broken(#[from] LogError),
+}
+
+impl From<RulesFailure> for Refusal {
+    fn from(failure: RulesFailure) -> Self {
+        Self::Move(failure.into())
+    }
 }

@@ -83,7 +83,7 @@ impl Game {
         let is_away = |&seat: &usize| is_last && away.iter().any(|absent| self.is_seated(absent, seat));
         let away = (0..self.seats.len()).filter(is_away).collect();
         let event = Event::new(now, EventKind::Joined { seat, player: player.to_owned(), away });
-        Ok(Some(if is_last { self.setup.starting(event, self.game_type()) } else { event }))
+        Ok(Some(if is_last { self.setup.starting(event, self.game_type())? } else { event }))
     }
 
     pub(super) fn leave(&self, player: &str, now: Moment) -> Result<Event, Refusal> {

@@ -3,7 +3,8 @@ use serde_json::Value;
 
 use super::{Event, EventKind, Game, Imported, Refusal, Secret, Step, Timing};
 use crate::bot_level::BotLevel;
-use crate::rules::{GameType, Position, Random};
+use crate::rules::script::StoredState;
+use crate::rules::{GameType, Position, Random, RulesFailure};
 use crate::time::Moment;
 
 /// What is fixed when a game is created. Part of the [stored format](super::Event).
@@ -103,27 +104,31 @@ impl Setup {
         if !self.seats.iter().all(invited_once) {
             return Err(Refusal::InvitedTwice);
         }
+        if game_type.has_free_form_moves() && self.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_))) {
+            return Err(Refusal::NoBots);
+        }
         if self.rated && !self.can_be_rated(game_type) {
             return Err(Refusal::CannotBeRated);
         }
         let result = self.imported.as_ref().and_then(|imported| imported.result.clone());
         let mut event = Event { result, ..Event::new(now, EventKind::Created(Box::new(self.clone()))) };
         if self.seats.iter().all(Occupant::is_taken) {
-            event = self.starting(event, game_type);
+            event = self.starting(event, game_type)?;
         }
         let game = Game::begin(&event, game_type)?;
         if let Some(outcome) = game.position.outcome().filter(|_| event.result.is_none()) {
             return Err(Refusal::FinishedPosition(outcome.reason));
         }
-        Ok(Step { event: event.in_format_of(game_type), game })
+        Ok(game.into_step(event)?)
     }
 
     /// The event that fills the last seat, with the chance that sets a general game up. That alone may end it.
-    pub(super) fn starting(&self, event: Event, game_type: &GameType) -> Event {
-        let Some(options) = &self.options else { return event };
+    pub(super) fn starting(&self, event: Event, game_type: &GameType) -> Result<Event, RulesFailure> {
+        let Some(options) = &self.options else { return Ok(event) };
         let mut random = Random::system();
-        let result = game_type.set_up(options, &mut random).outcome();
-        Event { result, draws: Secret(random.take_draws()), ..event }
+        let start = game_type.set_up(options, &mut random)?;
+        let event = Event { result: start.outcome(), draws: Secret(random.take_draws()), ..event };
+        Ok(event.leading_to(&start, StoredState::of(&start, None, true)))
     }
 
     /// Whether at most one person will ever play: a practice board, or a game against bots.

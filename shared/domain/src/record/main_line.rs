@@ -171,7 +171,7 @@ impl MainLine {
         match played {
             Ok(played) => self.entries.push(Entry::Move { text: played.text, clock: None }),
             Err(MoveError::Illegal(cause)) => return Err(BadGame::new(line, Problem::IllegalMove, cause)),
-            Err(MoveError::Malformed(cause)) => return Err(malformed(line, &cause)),
+            Err(error) => return Err(malformed(line, &error.to_string())),
         }
         self.last_mover = mover;
         Ok(())

@@ -12,6 +12,35 @@ pub enum MoveError {
     /// The text is well formed, but names no single move that can be played here.
     #[error("{0}")]
     Illegal(String),
+    #[doc(hidden)]
+    #[error(transparent)]
+    Failed(#[from] RulesFailure),
+}
+
+impl MoveError {
+    pub(super) fn no_mover() -> Self {
+        Self::Illegal("that seat cannot move now".to_owned())
+    }
+
+    pub(super) fn not_listed() -> Self {
+        Self::Illegal("that cannot be played here; choose a legal move".to_owned())
+    }
+}
+
+/// A fault in a script. Its message is all that a player may be told.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("the game's rules failed, and nothing has changed")]
+pub struct RulesFailure {
+    /// For the script's author. It may hold a game's secrets.
+    pub cause: String,
+    /// Whether another try may do better, on a machine that is less busy.
+    pub is_out_of_time: bool,
+}
+
+impl RulesFailure {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), is_out_of_time: false }
+    }
 }
 
 /// Why a position was refused.

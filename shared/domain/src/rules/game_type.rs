@@ -5,12 +5,22 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::erased::{ErasedRules, GeneralAdapter, SimpleAdapter};
-use super::{GeneralRules, Position, PositionError, Random, Rules, options};
+use super::script::state::ScriptAdapter;
+use super::script::{Interpreter, Manifest};
+use super::{GeneralRules, Position, PositionError, Random, Rules, RulesFailure, options};
 use crate::sampling::InformationSet;
 
 /// A game's rules for one number of seats, with their types erased. Cheap to clone.
 #[derive(Clone)]
 pub struct GameType(Arc<Seated>);
+
+/// The ways of writing a game. Two games of one name and version are the same only if this is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RulesKind {
+    Simple,
+    General,
+    Script,
+}
 
 struct Seated {
     name: String,
@@ -24,10 +34,11 @@ struct Family {
     title: String,
     version: u32,
     seats: RangeInclusive<usize>,
-    is_general: bool,
+    kind: RulesKind,
     has_secrets: bool,
     options_schema: Option<Value>,
     rules: Box<dyn ErasedRules>,
+    script: Option<(Manifest, Arc<dyn Interpreter>)>,
 }
 
 impl GameType {
@@ -38,10 +49,11 @@ impl GameType {
             title: rules.title(),
             version: rules.version(),
             seats: seats..=seats,
-            is_general: false,
+            kind: RulesKind::Simple,
             has_secrets: false,
             options_schema: None,
             rules: Box::new(SimpleAdapter(Arc::new(rules))),
+            script: None,
         })
     }
 
@@ -51,10 +63,25 @@ impl GameType {
             title: rules.title(),
             version: rules.version(),
             seats: rules.seats(),
-            is_general: true,
+            kind: RulesKind::General,
             has_secrets: rules.has_secrets(),
             options_schema: rules.options_schema(),
             rules: Box::new(GeneralAdapter(Arc::new(rules))),
+            script: None,
+        })
+    }
+
+    pub fn script(manifest: Manifest, version: u32, interpreter: Arc<dyn Interpreter>) -> Self {
+        Self::for_fewest(Family {
+            name: manifest.name.clone(),
+            title: manifest.title.clone(),
+            version,
+            seats: manifest.min_seats..=manifest.max_seats,
+            kind: RulesKind::Script,
+            has_secrets: manifest.has_secrets,
+            options_schema: manifest.options_schema.clone(),
+            rules: Box::new(ScriptAdapter(interpreter.clone())),
+            script: Some((manifest, interpreter)),
         })
     }
 
@@ -64,7 +91,7 @@ impl GameType {
     }
 
     /// The same game for so many seats, if it allows that.
-    pub(super) fn with_seats(&self, seats: usize) -> Option<Self> {
+    pub fn with_seats(&self, seats: usize) -> Option<Self> {
         let family = self.0.family.clone();
         let name =
             if seats == *family.seats.start() { family.name.clone() } else { format!("{}-{seats}p", family.name) };
@@ -96,9 +123,32 @@ impl GameType {
         self.0.family.seats.clone()
     }
 
-    /// Whether it has [`GeneralRules`]. A position of such a game cannot be read from text, or found from its moves.
+    pub fn kind(&self) -> RulesKind {
+        self.0.family.kind
+    }
+
+    /// Whether it has [`GeneralRules`] or is a script. Its positions cannot be read from text, or found from its moves.
     pub fn is_general(&self) -> bool {
-        self.0.family.is_general
+        self.kind() != RulesKind::Simple
+    }
+
+    /// Absent unless it is a script.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        self.0.family.script.as_ref().map(|(manifest, _)| manifest)
+    }
+
+    /// Whether its moves cannot be listed, so that no bot can play it.
+    pub fn has_free_form_moves(&self) -> bool {
+        self.manifest().is_some_and(|manifest| manifest.free_form_moves)
+    }
+
+    pub(super) fn interpreter(&self) -> Option<&Arc<dyn Interpreter>> {
+        self.0.family.script.as_ref().map(|(_, interpreter)| interpreter)
+    }
+
+    /// Whether anything else holds these rules, for any number of seats.
+    pub(super) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1 || Arc::strong_count(&self.0.family) > 1
     }
 
     /// See [`GeneralRules::has_secrets`].
@@ -123,15 +173,13 @@ impl GameType {
 
     /// The standard start. A general game has none, and so this is an empty position until it is [set up](Self::set_up).
     pub fn start(&self) -> Position {
-        match self.is_general() {
-            true => Position::new(self.clone(), None),
-            false => self.set_up(&Value::Null, &mut Random::system()),
-        }
+        let start = (!self.is_general()).then(|| self.set_up(&Value::Null, &mut Random::system()).ok());
+        start.flatten().unwrap_or_else(|| Position::new(self.clone(), None))
     }
 
-    /// The position in which play begins.
-    pub fn set_up(&self, options: &Value, random: &mut Random) -> Position {
-        Position::new(self.clone(), Some(self.0.family.rules.set_up(self.sides().len(), options, random)))
+    /// The position in which play begins. Only a script can fail.
+    pub fn set_up(&self, options: &Value, random: &mut Random) -> Result<Position, RulesFailure> {
+        Ok(Position::new(self.clone(), Some(self.0.family.rules.set_up(self.sides().len(), options, random)?)))
     }
 
     /// Reads and validates a position, which may be a finished one.

@@ -102,7 +102,7 @@ pub trait GeneralRules: Send + Sync + 'static {
 
     /// A name for each of so many seats, all different.
     fn sides(&self, seats: usize) -> Vec<String> {
-        (1..=seats).map(|number| format!("player-{number}")).collect()
+        numbered_sides(seats)
     }
 
     /// A JSON Schema for the object of options that a game may be created with. Give each property a `default`.
@@ -171,6 +171,10 @@ pub trait GeneralRules: Send + Sync + 'static {
     fn withdraw(&self, _state: &mut Self::State, _seat: usize) -> bool {
         false
     }
+}
+
+pub(super) fn numbered_sides(seats: usize) -> Vec<String> {
+    (1..=seats).map(|number| format!("player-{number}")).collect()
 }
 
 /// What one viewer sees of someone else's move.

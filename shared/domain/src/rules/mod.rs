@@ -16,6 +16,8 @@ mod played_move;
 mod position;
 mod random;
 mod registry;
+#[doc(hidden)]
+pub mod script;
 mod transcript;
 
 pub use any_rules::AnyRules;
@@ -34,12 +36,12 @@ pub(crate) use transcript::{Transcript, TranscriptStep};
 // moves and positions as text.
 #[doc(hidden)]
 pub use self::{
-    error::{RegisterError, UnknownGameType},
-    game_type::GameType,
+    error::{RegisterError, RulesFailure, UnknownGameType},
+    game_type::{GameType, RulesKind},
     played_move::PlayedMove,
     position::{Movers, Position, perft},
     random::Draw,
-    registry::Registry,
+    registry::{Registry, without_seats},
 };
 
 /// The rules of a turn-based game with no chance and no hidden information.

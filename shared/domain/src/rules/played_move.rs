@@ -13,6 +13,12 @@ pub struct PlayedMove {
 }
 
 impl PlayedMove {
+    /// A general game's move, with a view for each seat and then a spectator.
+    pub(super) fn general(text: String, views: Box<[MoveView]>) -> Self {
+        let details = MoveDetails { notation: text.clone(), ..MoveDetails::default() };
+        Self { details, text, views: views.iter().any(|view| *view != MoveView::Shown).then_some(views) }
+    }
+
     /// The most that any of `seats` sees of the move. With no seats, what a spectator sees.
     pub fn view(&self, seats: impl Iterator<Item = usize>) -> &MoveView {
         let Some([of_seats @ .., of_spectator]) = self.views.as_deref() else { return &MoveView::Shown };

@@ -81,7 +81,7 @@ impl Position {
 
     /// The canonical spelling of a seat's legal move.
     pub fn canonical_for(&self, seat: usize, text: &str) -> Result<String, MoveError> {
-        self.state_for(seat).ok_or_else(no_mover)?.canonical(seat, text)
+        self.state_for(seat).ok_or_else(MoveError::no_mover)?.canonical(seat, text)
     }
 
     /// That of the first mover's.
@@ -91,7 +91,7 @@ impl Position {
 
     /// Plays one of a seat's legal moves, in any spelling. An error leaves the position unchanged, and draws nothing.
     pub fn play_for(&mut self, seat: usize, text: &str, random: &mut Random) -> Result<PlayedMove, MoveError> {
-        let (after, played) = self.state_for(seat).ok_or_else(no_mover)?.play(seat, text, random)?;
+        let (after, played) = self.state_for(seat).ok_or_else(MoveError::no_mover)?.play(seat, text, random)?;
         self.state = Some(after);
         Ok(played)
     }
@@ -153,10 +153,6 @@ impl Position {
     fn has_seat(&self, seat: usize) -> bool {
         seat < self.game_type.sides().len()
     }
-}
-
-fn no_mover() -> MoveError {
-    MoveError::Illegal("that seat cannot move now".to_owned())
 }
 
 /// Positions are equal when they have the same game type, and look the same to everyone.

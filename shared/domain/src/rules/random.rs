@@ -72,9 +72,21 @@ impl Random {
         }
     }
 
+    /// Runs `act`, and returns with its result a source that draws the same again.
+    #[doc(hidden)]
+    pub fn with_repeat<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> (T, Self) {
+        let earlier = self.draws.len();
+        let result = act(self);
+        (result, Self::stored(&self.draws[earlier..]))
+    }
+
+    fn stored(draws: &[Draw]) -> Self {
+        Self { source: Source::Stored(Vec::from(draws).into_iter()), draws: Vec::new() }
+    }
+
     /// Runs `act` on stored draws, all of which it must ask for again.
     pub(crate) fn replay<T>(stored: &[Draw], act: impl FnOnce(&mut Self) -> T) -> Result<T, OtherChance> {
-        let mut random = Self { source: Source::Stored(Vec::from(stored).into_iter()), draws: Vec::new() };
+        let mut random = Self::stored(stored);
         let result = act(&mut random);
         if random.draws == stored { Ok(result) } else { Err(OtherChance) }
     }
@@ -85,7 +97,8 @@ impl Random {
     }
 
     /// Says whether anything has been drawn since the last call, and forgets what.
-    pub(crate) fn forget_draws(&mut self) -> bool {
+    #[doc(hidden)]
+    pub fn forget_draws(&mut self) -> bool {
         self.draws.drain(..).len() > 0
     }
 }

@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{AnyRules, GameType, RegisterError, UnknownGameType, quote};
+use super::script::Published;
+use super::{AnyRules, GameType, RegisterError, RulesKind, UnknownGameType, quote};
 use crate::chess::Chess;
 use crate::grid::{self, Grid};
 use crate::hearts::Hearts;
@@ -18,6 +19,7 @@ pub struct Registry {
     built_in: Arc<Vec<GameType>>,
     /// Oldest first. The earlier versions of a game only replay the games that began under them.
     registered: Arc<Vec<GameType>>,
+    scripts: Published,
 }
 
 impl Registry {
@@ -25,7 +27,7 @@ impl Registry {
     pub fn standard() -> Self {
         let grids = [Grid::TIC_TAC_TOE, Grid::GOMOKU].map(GameType::simple);
         let built_in = grids.into_iter().chain([GameType::simple(Chess), GameType::general(Hearts)]).collect();
-        Self { built_in: Arc::new(built_in), registered: Arc::default() }
+        Self { built_in: Arc::new(built_in), registered: Arc::default(), scripts: Published::default() }
     }
 
     /// Adds a game under its name. Clones made earlier do not get it.
@@ -34,10 +36,7 @@ impl Registry {
     pub fn register<Kind>(&mut self, rules: impl AnyRules<Kind>) -> Result<(), RegisterError> {
         let game_type = rules.into_game_type();
         let name = game_type.name();
-        let is_like_a_seat_count = game_type.is_general() && split_seats(name).is_some();
-        if name.len() > LONGEST_NAME || !is_kebab_case(name) || is_like_a_seat_count {
-            return Err(RegisterError::InvalidName(name.into()));
-        }
+        check_name(name, game_type.is_general())?;
         let supersedes = |earlier: &GameType| earlier.rules_version() < game_type.rules_version();
         let is_reserved = name.starts_with(grid::NAME_PREFIX) || FIRST_BUILT_INS.contains(&name);
         if is_reserved || !self.registered.iter().rfind(|earlier| earlier.name() == name).is_none_or(supersedes) {
@@ -50,10 +49,35 @@ impl Registry {
         Ok(())
     }
 
-    /// Finds a game by any of its names: `mnk-3x3-3` gives the type named `tic-tac-toe`.
+    /// Every clone of the registry has the same.
+    pub fn scripts(&self) -> &Published {
+        &self.scripts
+    }
+
+    /// Says why a script cannot be published under a name. One that is older than a built-in game keeps its name.
+    pub fn check_script_name(&self, name: &str) -> Result<(), RegisterError> {
+        check_name(name, true)?;
+        let is_taken = self.newest(name).is_some_and(|holder| holder.kind() != RulesKind::Script);
+        if is_taken || name.starts_with(grid::NAME_PREFIX) {
+            Err(RegisterError::NameTaken(name.into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Finds the rules for a new game by any of their names: `mnk-3x3-3` gives the type named `tic-tac-toe`.
     pub fn resolve(&self, name: &str) -> Result<GameType, UnknownGameType> {
+        let game_type = self.resolve_even_retired(name)?;
+        match self.is_retired(&game_type) {
+            true => Err(UnknownGameType::Name(format!("the game type {name} is retired, and takes no new games"))),
+            false => Ok(game_type),
+        }
+    }
+
+    /// The same for what has begun already, such as a tournament, or for a filter of stored games.
+    pub fn resolve_even_retired(&self, name: &str) -> Result<GameType, UnknownGameType> {
         if let Some(game_type) = self.newest(name) {
-            return Ok(game_type.clone());
+            return Ok(game_type);
         }
         if let Some((stem, seats)) = split_seats(name)
             && let Some(game_type) = self.newest(stem).filter(|game_type| game_type.is_general())
@@ -77,15 +101,16 @@ impl Registry {
     }
 
     /// Finds the rules that a stored game names.
-    pub fn resolve_version(&self, name: &str, version: u32, is_general: bool) -> Option<GameType> {
-        let (stem, seats) = split_seats(name).filter(|_| is_general).unzip();
-        let fits = |game_type: &GameType| {
-            game_type.name() == stem.unwrap_or(name)
-                && game_type.rules_version() == version
-                && game_type.is_general() == is_general
+    pub fn resolve_version(&self, name: &str, version: u32, kind: RulesKind) -> Option<GameType> {
+        let (stem, seats) = split_seats(name).filter(|_| kind != RulesKind::Simple).unzip();
+        let stem = stem.unwrap_or(name);
+        let fits = |it: &GameType| it.name() == stem && it.rules_version() == version && it.kind() == kind;
+        let found = if kind == RulesKind::Script {
+            self.scripts.version(stem, version)?
+        } else {
+            let listed = self.registered.iter().rev().chain(self.built_in.iter()).find(|it| fits(it)).cloned();
+            listed.or_else(|| self.resolve(name).ok().filter(fits))?
         };
-        let found =
-            self.newest_first().find(|it| fits(it)).cloned().or_else(|| self.resolve(name).ok().filter(fits))?;
         seats.map_or(Some(found.clone()), |seats| found.with_seats(seats))
     }
 
@@ -97,19 +122,21 @@ impl Registry {
         self.registered.iter().filter(is_earlier).chain([latest]).cloned().collect()
     }
 
-    /// The built-in games and then the registered ones, in order. The other grids are too many to list.
+    /// The built-in games, the registered ones, and the scripts that are not retired. Other grids are too many to list.
     pub fn list(&self) -> Vec<GameType> {
-        let mut seen = HashSet::new();
+        let (mut seen, scripts) = (HashSet::new(), self.scripts.names());
         let names = self.built_in.iter().chain(self.registered.iter()).map(GameType::name);
-        names.filter(|&name| seen.insert(name)).filter_map(|name| self.newest(name)).cloned().collect()
+        let names = names.chain(scripts.iter().map(String::as_str)).filter(|&name| seen.insert(name));
+        names.filter_map(|name| self.newest(name)).filter(|game_type| !self.is_retired(game_type)).collect()
     }
 
-    fn newest(&self, name: &str) -> Option<&GameType> {
-        self.newest_first().find(|game_type| game_type.name() == name)
+    pub fn is_retired(&self, game_type: &GameType) -> bool {
+        game_type.manifest().is_some_and(|manifest| self.scripts.is_retired(&manifest.name))
     }
 
-    fn newest_first(&self) -> impl Iterator<Item = &GameType> {
-        self.registered.iter().rev().chain(self.built_in.iter())
+    fn newest(&self, name: &str) -> Option<GameType> {
+        let among = |game_types: &[GameType]| game_types.iter().rfind(|game_type| game_type.name() == name).cloned();
+        among(&self.registered).or_else(|| self.scripts.active(name)).or_else(|| among(&self.built_in))
     }
 }
 
@@ -117,6 +144,16 @@ impl Default for Registry {
     fn default() -> Self {
         Self::standard()
     }
+}
+
+fn check_name(name: &str, is_general: bool) -> Result<(), RegisterError> {
+    let is_sound = name.len() <= LONGEST_NAME && is_kebab_case(name) && !(is_general && split_seats(name).is_some());
+    if is_sound { Ok(()) } else { Err(RegisterError::InvalidName(name.into())) }
+}
+
+/// A general game's own name, where `name` may be `NAME-4p`.
+pub fn without_seats(name: &str) -> &str {
+    split_seats(name).map_or(name, |(stem, _)| stem)
 }
 
 /// Reads `NAME-4p`.

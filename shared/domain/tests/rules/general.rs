@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use serde_json::{Value, json};
 use turnhall_domain::hearts::{Card, Deal, Hearts, View};
+use turnhall_domain::rules::RulesKind;
 use turnhall_domain::rules::*;
 
 struct Variant {
@@ -115,8 +116,8 @@ fn a_name_may_ask_for_any_number_of_seats_in_the_range() {
     );
     assert_eq!(found("party-6p"), Err(UnknownGameType::SeatCount("party is for 3 to 5 players, and not for 6".into())));
     assert!(matches!(found("chess-2p"), Err(UnknownGameType::Name(_))));
-    assert_eq!(registry.resolve_version("party-4p", 1, true).unwrap().sides().len(), 4);
-    assert!(registry.resolve_version("party", 1, false).is_none());
+    assert_eq!(registry.resolve_version("party-4p", 1, RulesKind::General).unwrap().sides().len(), 4);
+    assert!(registry.resolve_version("party", 1, RulesKind::Simple).is_none());
 
     assert_eq!(registry.register(named("duel-2p", 2..=2)), Err(RegisterError::InvalidName("duel-2p".into())));
     for seats in [1..=4, 2..=33] {
@@ -149,7 +150,7 @@ fn hearts_reads_cards_as_people_type_them_and_says_which_rule_a_card_breaks() {
 
     let (hearts, mut causes) = (Registry::standard().resolve("hearts").unwrap(), std::collections::BTreeSet::new());
     for seed in 0..40 {
-        let mut position = hearts.set_up(&Value::Null, &mut Random::seeded(seed));
+        let mut position = hearts.set_up(&Value::Null, &mut Random::seeded(seed)).unwrap();
         while let Some(last) = position.legal_moves().pop() {
             causes
                 .extend(["2H", "QS", "9D"].iter().filter_map(|card| Some(position.canonical(card).err()?.to_string())));

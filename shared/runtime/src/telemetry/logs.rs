@@ -24,9 +24,13 @@ pub enum Format {
 }
 
 /// Starts logging, filtered by `RUST_LOG`. Does nothing if the program has a subscriber already.
-pub fn start(format: Format) {
+///
+/// Without that variable, it shows the `debug` lines of the targets in `verbose` too.
+pub fn start(format: Format, verbose: &[&str]) {
     // The Redis client warns at every retry of what the store logs once.
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,turnhall=info,redis=off"));
+    let usual =
+        verbose.iter().fold("warn,turnhall=info,redis=off".to_owned(), |usual, it| format!("{usual},{it}=debug"));
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(usual));
     // sqlx warns of a URL parameter that it does not know, or a bad line of `.pgpass`, by quoting it, password and all.
     let discreet = Targets::new().with_default(Level::TRACE).with_target("sqlx_postgres::options", LevelFilter::OFF);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);

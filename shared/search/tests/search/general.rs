@@ -70,7 +70,7 @@ impl GeneralRules for Wager {
 fn first_moves(rules: Wager) -> Vec<String> {
     let mut registry = Registry::standard();
     registry.register(rules).unwrap();
-    let start = registry.resolve("wager").unwrap().set_up(&Value::Null, &mut Random::seeded(0));
+    let start = registry.resolve("wager").unwrap().set_up(&Value::Null, &mut Random::seeded(0)).unwrap();
     let mut moves: Vec<_> = (0..12).map(|seed| think(&start, BotLevel::Hard, seed, 5000).best_move).collect();
     moves.sort();
     moves.dedup();
@@ -89,7 +89,7 @@ fn without_samples_a_bot_plays_at_random() {
 }
 
 fn deal(seed: u64) -> Position {
-    Registry::standard().resolve("hearts").unwrap().set_up(&Value::Null, &mut Random::seeded(seed))
+    Registry::standard().resolve("hearts").unwrap().set_up(&Value::Null, &mut Random::seeded(seed)).unwrap()
 }
 
 #[test]

@@ -11,6 +11,7 @@ use turnhall_testkit::Port;
 
 use crate::data::{Home, Site, assert_says, failure, names_in, output, scenarios, success};
 use crate::harness::{Deployment, Player, Table, remaining};
+use crate::scripts::{count, counting};
 
 struct Alone(Deployment, Home);
 
@@ -46,6 +47,28 @@ async fn a_backup_taken_under_load_restores_whole() {
 #[tokio::test]
 async fn whoever_is_ahead_of_a_restored_database_starts_afresh() {
     scenarios::whoever_is_ahead_of_a_restored_database_starts_afresh(Alone::start().await).await;
+}
+
+#[tokio::test]
+async fn a_backup_holds_every_version_of_a_script() {
+    let mut site = Alone::start().await;
+    let publish = async |site: &Alone, step| {
+        std::fs::write(site.1.path("rules.js"), counting(step, "")).unwrap();
+        site.1.run(&format!("game publish rules.js --server {}", site.0.address())).await
+    };
+    let (player, mut games) = (site.0.guest().await, Vec::new());
+    for step in [1, 10] {
+        publish(&site, step).await;
+        games.push(player.play(player.practice("counting", "").await, "up").await);
+    }
+    site.back_up().await;
+    publish(&site, 20).await;
+    site.restore().await;
+    assert_eq!(publish(&site, 30).await, "New games of counting get version 3.\n");
+    games.push(player.practice("counting", "").await);
+    for (game, expected) in games.into_iter().zip([2, 20, 30]) {
+        assert_eq!(count(&player.play(game, "up").await), expected);
+    }
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::{GameEvent, MakeMoveRequest, MakeMoveResponse, WatchGameRequest};
 
 use super::case::{Case, GameFile, move_of};
-use super::coverage::CARDS;
+use super::coverage::{CARDS, DICE};
 use super::property::{CARD_CHANGED, MOVE_LOST};
 use super::{Report, liveness, streams, writes};
 use crate::history::{Call, History, Outcome, Watch};
@@ -19,6 +19,7 @@ pub fn check(history: &History, report: &mut Report) {
         // A later stream takes the place of an earlier one.
         let replays = game.watches.iter().map(|watch| (&*watch.call.player_id, events(watch)));
         let replays: BTreeMap<_, _> = replays.filter(|(_, log)| is_whole(log)).collect();
+        report.count_if(DICE, replays.values().flatten().any(|event| event.position.contains("\"dice\"")));
         check_sightings(game, &replays, report);
         check_deal(game, &replays, report);
     }

@@ -11,6 +11,7 @@ pub const BOT_MOVES: &str = "moves by bots";
 pub const CANCELLED: &str = "tickets cancelled";
 pub const CARDS: &str = "views of a deal compared";
 pub const CLOCKS_AT_STAKE: &str = "full outages: clocks at stake";
+pub const DICE: &str = "games of liar's dice replayed";
 pub const DEFAULTS: &str = "games lost on time or by absence";
 pub const GAMES: &str = "games";
 pub const HOLDS_AT_STAKE: &str = "full outages: seat holds at stake";
@@ -34,7 +35,7 @@ const SIGN_INS: &str = "sign-ins";
 const ALWAYS: [&str; 11] =
     [ACKNOWLEDGED, BOT_MOVES, CARDS, DEFAULTS, MATCHED, RATED, REFRESHES, REPEATED, SIGN_INS, STREAMED, TOURNAMENTS];
 /// These are a matter of chance, which a run of `LONG_RUN` moves does not leave them to.
-const IN_A_LONG_RUN: [&str; 5] = [OVER_WEBSOCKET, RACES, RESUMED, TAKEBACKS, UNKNOWN];
+const IN_A_LONG_RUN: [&str; 6] = [DICE, OVER_WEBSOCKET, RACES, RESUMED, TAKEBACKS, UNKNOWN];
 const LONG_RUN: u64 = 1000;
 
 /// How much a run has to have done.

@@ -51,7 +51,7 @@ pub struct History {
     pub stuck: Vec<String>,
     #[prost(message, required, tag = "8")]
     pub reading: Reading,
-    /// The calls and streams of the table that plays Hearts. No one reader can see all of those games.
+    /// The calls and streams of the tables that play Hearts and liar's dice. No one reader can see all of those games.
     #[prost(message, optional, boxed, tag = "9")]
     pub cards: Option<Box<History>>,
 }

@@ -1,4 +1,4 @@
-//! Hearts, which has chance, secrets and simultaneous moves, between three people and a bot.
+//! Games with chance and secrets, between three people and a bot.
 
 use std::sync::Arc;
 
@@ -13,7 +13,11 @@ use super::person::Person;
 use super::rooms::{create, easy_bot, seat_for, seconds};
 use super::table::Table;
 
-/// Its deal comes with the creation or with the last to join, so the faults meet both.
+/// Hearts has simultaneous moves too, and liar's dice is a script.
+pub const GAME_TYPES: [&str; 2] = ["hearts", "liars-dice-4p"];
+
+/// The deal comes with the creation or with the last to join, so the faults meet both.
+/// The table is named for its game type.
 pub async fn run(table: Arc<Table>) -> Result<(), Refusal> {
     let people = try_join_all(["north", "east", "south"].map(|name| Person::sign_in(&table, name))).await?;
     let mut played = Vec::new();
@@ -21,7 +25,7 @@ pub async fn run(table: Arc<Table>) -> Result<(), Refusal> {
         let seated = &people[..if played.len() % 3 == 2 { 1 } else { people.len() }];
         let mut seats = vec![easy_bot(); 4];
         seats.iter_mut().zip(seated).for_each(|(seat, person)| *seat = seat_for(person.id()));
-        let (game_type, first_move_timeout, away_timeout) = ("hearts".to_owned(), seconds(0), seconds(0));
+        let (game_type, first_move_timeout, away_timeout) = (table.name.clone(), seconds(0), seconds(0));
         let request = CreateGameRequest { game_type, seats, first_move_timeout, away_timeout, ..Default::default() };
         let game_id = create(&people[0], request).await?;
         try_join_all((0..).zip(seated).map(|(seat, person)| play(person, seat, &game_id))).await?;

@@ -33,7 +33,7 @@ use tokio_util::sync::CancellationToken;
 use crate::history::{History, Recorder, now};
 
 /// What the workload needs of every server process: no limits on one address, cheap bots, tokens that expire in the
-/// course of a run, and quick matches whatever the ratings.
+/// course of a run, quick matches whatever the ratings, and the example scripts.
 #[rustfmt::skip]
 pub const SERVER_FLAGS: &[&str] = &[
     "--rate-limits", "off",
@@ -41,6 +41,7 @@ pub const SERVER_FLAGS: &[&str] = &[
     "--ai-threads", "1",
     "--access-token-ttl", "20s",
     "--match-window", "2000",
+    "--games", concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples"),
 ];
 
 #[derive(Clone, Debug)]
@@ -48,7 +49,7 @@ pub struct Plan {
     /// URLs such as `http://127.0.0.1:8080`, which stay the same for the whole run.
     pub gateways: Vec<String>,
     pub seed: u64,
-    /// How many games are played at once, besides a tournament, the probes, Hearts and one on a short clock.
+    /// How many games are played at once, besides a tournament, the probes, Hearts, liar's dice and one on a short clock.
     pub tables: usize,
     /// The mean pause before a move.
     pub pace: Duration,
@@ -110,7 +111,9 @@ impl Workload {
         workload.open("probes".to_owned(), &mut rng, probes::run);
         workload.open("bullet".to_owned(), &mut rng, rooms::on_a_short_clock);
         workload.open("visitors".to_owned(), &mut rng, visitors::run);
-        workload.open_in(workload.cards.clone(), "hearts".to_owned(), &mut rng, cards::run);
+        for game_type in cards::GAME_TYPES {
+            workload.open_in(workload.cards.clone(), game_type.to_owned(), &mut rng, cards::run);
+        }
         workload
     }
 

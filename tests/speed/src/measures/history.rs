@@ -40,7 +40,7 @@ pub async fn measure(mut server: Deployment) {
         let start = Instant::now();
         server.servers[0].restart().await;
         let ready = start.elapsed();
-        let cost = whole_games(server.rooms(AT_ONCE).await, 8).await;
+        let cost = whole_games(server.rooms(AT_ONCE).await, &tic_tac_toe(), 8).await;
         let (rate, cpu, memory) = (cost.moves_per_second, cost.server, cost.memory);
         println!(
             "{stored} stored games: ready in {ready:.0?}, {rate:.0} moves/s, {cpu:.0} µs of CPU a move, {memory:.0} MB"

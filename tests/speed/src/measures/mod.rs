@@ -7,6 +7,7 @@ mod growth;
 mod history;
 mod play;
 mod resume;
+mod scripts;
 
 use std::io::Write;
 use std::path::Path;
@@ -44,6 +45,8 @@ enum Measure {
     Resume,
     /// A move in Hearts, against one on a grid for as many players
     Cards,
+    /// The memory of 5,000 running games of a script
+    Scripts,
     /// One game with 5,000 spectators
     Spectators,
     /// 1,000 waiting tickets against 100,000
@@ -69,6 +72,7 @@ pub async fn run(binary: &Path, Options { measures, scale }: Options) {
             Measure::LongGame => play::long_game(embedded().await).await,
             Measure::Resume => resume::measure(embedded().await).await,
             Measure::Cards => cards::measure(embedded().await).await,
+            Measure::Scripts => scripts::measure(binary).await,
             Measure::Spectators => play::spectators(embedded().await).await,
             Measure::Backlog => backlog::measure(embedded().await).await,
             Measure::Growth => {

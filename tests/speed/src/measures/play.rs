@@ -30,7 +30,7 @@ pub async fn latency(server: Deployment) {
 /// All on 10,000 connections.
 pub async fn many_games(server: Deployment, games: usize, rate: usize) {
     let mut load = Load::default();
-    let mut rooms = server.venue.rooms(&game_type("tic-tac-toe"), games, CROWD).await.unwrap();
+    let mut rooms = server.venue.rooms("tic-tac-toe", games, CROWD).await.unwrap();
     seat_in_turns(&mut load, &mut rooms, rate, 200).await;
     let (_, Cost { moves_per_second, server, memory, .. }) = sample(&load, (games / rate).max(5) as u64, 10).await;
     println!("{games} games at {moves_per_second:.0} moves/s: {server:.0} µs of CPU a move, {memory:.0} MB");
@@ -54,7 +54,7 @@ pub async fn long_game(server: Deployment) {
     let scripts = Scripts::new(&board);
     let mut ages = Vec::new();
     for first in [LONG_GAME - STRETCH, 0] {
-        let mut rooms = server.venue.rooms(&board, LONG_GAMES, LONG_GAMES).await.unwrap();
+        let mut rooms = server.venue.rooms(board.name(), LONG_GAMES, LONG_GAMES).await.unwrap();
         start_all(&mut rooms).await;
         play_all(&mut rooms, &scripts, 0..first).await;
         ages.push((first, rooms, [0.0; 2]));
@@ -77,7 +77,7 @@ pub async fn long_game(server: Deployment) {
 
 pub async fn spectators(server: Deployment) {
     let (mut load, board) = (Load::default(), game_type("gomoku"));
-    let mut rooms = server.venue.rooms(&board, 1, 1).await.unwrap();
+    let mut rooms = server.venue.rooms(board.name(), 1, 1).await.unwrap();
     server.venue.add_spectators(&load, &mut rooms[0], CROWD).await.unwrap();
     load.seat(rooms, &Scripts::new(&board), Some(2.0));
     // The crowd takes its seats during the warm-up, and then gets the moves that fell due meanwhile.

@@ -52,11 +52,23 @@ impl Lobby {
     }
 }
 
+/// A folder of the games that Turnhall runs as scripts: a plain tic-tac-toe, and boardgame.io's own definition.
+pub fn scripts() -> TempDir {
+    let (peers, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("peers"), TempDir::new().unwrap());
+    for entry in ["script.js", "boardgame-on-turnhall.js"] {
+        let mut bundle = std::process::Command::new("turnhall-rules");
+        bundle.arg("bundle").arg(peers.join(entry)).arg("--out").arg(folder.path().join(entry));
+        let output = bundle.output().expect("the bundler, which tests/compare puts on the path");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+    folder
+}
+
 fn text<'a>(reply: &'a Value, field: &str) -> Result<&'a str> {
     reply[field].as_str().ok_or_else(|| Failure::unexpected(format!("{reply} has no {field}")))
 }
 
 /// A move such as `b2`, as an index into the board.
-fn cell(text: &str) -> u8 {
+pub fn cell(text: &str) -> u8 {
     (text.as_bytes()[0] - b'a') + 3 * (text.as_bytes()[1] - b'1')
 }

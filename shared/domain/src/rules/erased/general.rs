@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{ErasedRules, ErasedState, State};
 use crate::rules::{
-    GeneralRules, MoveDetails, MoveError, MoveView, Movers, Outcome, PlayedMove, PositionError, Random,
+    GeneralRules, MoveError, MoveView, Movers, Outcome, PlayedMove, PositionError, Random, RulesFailure,
 };
 use crate::sampling::{self, InformationSet};
 
@@ -18,8 +18,8 @@ impl<R: GeneralRules> ErasedRules for GeneralAdapter<R> {
         self.0.sides(seats)
     }
 
-    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> State {
-        Arc::new(RuledState { state: self.0.set_up(seats, options, random), rules: self.0.clone(), seats })
+    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> Result<State, RulesFailure> {
+        Ok(Arc::new(RuledState { state: self.0.set_up(seats, options, random), rules: self.0.clone(), seats }))
     }
 
     fn parse(&self, _: &str) -> Result<State, PositionError> {
@@ -49,17 +49,16 @@ impl<R: GeneralRules> RuledState<R> {
             return Ok(mv);
         }
         let why = rules.why_illegal(&rules.view(state, Some(seat)), &mv);
-        Err(MoveError::Illegal(why.unwrap_or_else(|| "that cannot be played here; choose a legal move".to_owned())))
+        Err(why.map_or_else(MoveError::not_listed, MoveError::Illegal))
     }
 
-    /// For each seat and then a spectator, unless all see the move.
-    fn views_of(&self, seat: usize, mv: &R::Move) -> Option<Box<[MoveView]>> {
+    /// For each seat and then a spectator.
+    fn views_of(&self, seat: usize, mv: &R::Move) -> Box<[MoveView]> {
         let view = |viewer| match viewer == Some(seat) || !self.rules.has_secrets() {
             true => MoveView::Shown,
             false => self.rules.view_move(&self.state, seat, mv, viewer),
         };
-        let views: Box<[_]> = (0..self.seats).map(Some).chain([None]).map(view).collect();
-        views.iter().any(|view| *view != MoveView::Shown).then_some(views)
+        (0..self.seats).map(Some).chain([None]).map(view).collect()
     }
 }
 
@@ -98,8 +97,7 @@ impl<R: GeneralRules> ErasedState for RuledState<R> {
         let (text, views) = (self.rules.format_move(&mv), self.views_of(seat, &mv));
         let mut after = self.state.clone();
         self.rules.play(&mut after, seat, &mv, random);
-        let details = MoveDetails { notation: text.clone(), ..MoveDetails::default() };
-        Ok((self.with(after), PlayedMove { details, text, views }))
+        Ok((self.with(after), PlayedMove::general(text, views)))
     }
 
     fn withdraw(&self, seat: usize) -> Option<State> {

@@ -11,7 +11,7 @@ pub(super) use general::GeneralAdapter;
 use serde_json::Value;
 pub(super) use simple::SimpleAdapter;
 
-use super::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random};
+use super::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random, RulesFailure};
 use crate::sampling::InformationSet;
 use crate::walk::Walk;
 
@@ -20,7 +20,7 @@ pub(super) type State = Arc<dyn ErasedState>;
 
 pub(super) trait ErasedRules: Send + Sync {
     fn sides(&self, seats: usize) -> Vec<String>;
-    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> State;
+    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> Result<State, RulesFailure>;
     fn parse(&self, text: &str) -> Result<State, PositionError>;
 
     fn information_set(&self, _view: &str, _seat: usize) -> Option<Box<dyn InformationSet>> {
@@ -37,7 +37,10 @@ pub(super) trait ErasedState: Send + Sync {
     fn outcome(&self) -> Option<Outcome>;
     fn canonical(&self, seat: usize, text: &str) -> Result<String, MoveError>;
     fn play(&self, seat: usize, text: &str, random: &mut Random) -> Result<(State, PlayedMove), MoveError>;
-    fn withdraw(&self, seat: usize) -> Option<State>;
+
+    fn withdraw(&self, _seat: usize) -> Option<State> {
+        None
+    }
 
     fn timeout_move(&self, _seat: usize) -> Option<String> {
         None

@@ -7,7 +7,7 @@ use serde_json::Value;
 use smallvec::smallvec;
 
 use super::{ErasedRules, ErasedState, State};
-use crate::rules::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random, Rules, quote};
+use crate::rules::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random, Rules, RulesFailure, quote};
 use crate::walk::{self, Walk};
 
 pub struct SimpleAdapter<R>(pub Arc<R>);
@@ -17,8 +17,8 @@ impl<R: Rules> ErasedRules for SimpleAdapter<R> {
         self.0.sides()
     }
 
-    fn set_up(&self, _: usize, _: &Value, _: &mut Random) -> State {
-        Arc::new(RuledState { state: self.0.start(), rules: self.0.clone() })
+    fn set_up(&self, _: usize, _: &Value, _: &mut Random) -> Result<State, RulesFailure> {
+        Ok(Arc::new(RuledState { state: self.0.start(), rules: self.0.clone() }))
     }
 
     fn parse(&self, text: &str) -> Result<State, PositionError> {

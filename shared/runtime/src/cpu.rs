@@ -1,0 +1,67 @@
+//! Whether this process's bots are short of CPU. Their searches find out, and its gateway then slows heavy callers.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+/// A search is short if, for one such window, it has had less than this share of a core.
+const WINDOW: Duration = Duration::from_millis(50);
+const ENOUGH: f64 = 0.7;
+/// Long enough to last from one of a bot's turns to the next.
+const MEMORY: Duration = Duration::from_secs(2);
+
+/// The cores are the process's, whatever it runs.
+static LAST_SHORTAGE: Mutex<Option<Instant>> = Mutex::new(None);
+
+pub fn is_short() -> bool {
+    LAST_SHORTAGE.lock().is_some_and(|time| time.elapsed() < MEMORY)
+}
+
+/// The share of a core that one thread is getting, while it has work all the time.
+#[derive(Default)]
+pub struct Share {
+    /// When the window began, and the thread's CPU time then.
+    window: Option<(Instant, Duration)>,
+}
+
+impl Share {
+    /// Call it often, and always on the same thread.
+    pub fn watch(&mut self) {
+        let now = Instant::now();
+        if self.was_short(now, thread_time) {
+            *LAST_SHORTAGE.lock() = Some(now);
+        }
+    }
+
+    fn was_short(&mut self, now: Instant, used: impl FnOnce() -> Option<Duration>) -> bool {
+        if self.window.is_some_and(|(start, _)| now - start < WINDOW) {
+            return false;
+        }
+        let Some(used) = used() else { return false };
+        let ended = self.window.replace((now, used));
+        ended.is_some_and(|(start, before)| used.saturating_sub(before) < (now - start).mul_f64(ENOUGH))
+    }
+}
+
+/// The CPU time that this thread has used, where the system tells it.
+pub fn thread_time() -> Option<Duration> {
+    #[cfg(unix)]
+    return rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().ok();
+    #[cfg(not(unix))]
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_window_with_too_little_of_a_core_is_a_shortage() {
+        let (mut share, start, ms) = (Share::default(), Instant::now(), Duration::from_millis);
+        let mut at = |time, used| share.was_short(start + ms(time), || Some(ms(used)));
+        assert_eq!(
+            [at(0, 500), at(49, 501), at(50, 540), at(100, 570), at(150, 620)],
+            [false, false, false, true, false]
+        );
+    }
+}

@@ -1,0 +1,217 @@
+//! The threads that scripts run on.
+//!
+//! The interpreter cannot be stopped inside a built-in function. So a watchdog replaces a thread whose job is slow, lowers
+//! its priority, and at last answers the caller without it.
+
+mod roster;
+
+use std::any::Any;
+use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use roster::{ABANDONED, Job, Roster, STALLED};
+use tokio::sync::oneshot;
+
+const TICK: Duration = Duration::from_millis(10);
+/// A thread that has had no job for this long ends, and frees its instances.
+const IDLE_TIME: Duration = Duration::from_secs(60);
+const STACK: usize = 8 << 20;
+
+thread_local! {
+    static CALLS: Arc<AtomicU64> = Arc::default();
+}
+
+/// Why a job gave no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unanswered {
+    #[error("a call did not end within 1.5 s. Look for a loop that never ends, or for work on a huge array or string")]
+    Abandoned,
+    #[error("earlier calls of these rules have not ended yet")]
+    Busy,
+}
+
+type Output = Box<dyn Any + Send>;
+type Answer = Result<std::thread::Result<Output>, Unanswered>;
+type Task = (Box<dyn FnOnce() -> Output + Send>, oneshot::Sender<Answer>);
+
+/// It has threads only while it is in use. They get the priority of the thread that gives it work.
+#[derive(Clone)]
+pub struct Pool(Arc<Shared>);
+
+struct Shared {
+    threads: usize,
+    state: Mutex<State>,
+    arrival: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    roster: Roster<Task, Handle>,
+    /// Threads that wait for a job, and those that are on their way to take one.
+    idle: usize,
+    coming: usize,
+    has_watchdog: bool,
+}
+
+/// A running job's thread and caller.
+struct Handle {
+    thread: priority::Thread,
+    calls: Arc<AtomicU64>,
+    answer: Option<oneshot::Sender<Answer>>,
+}
+
+/// Tells the watchdog that this thread's job is getting on.
+pub(crate) fn note_call() {
+    CALLS.with(|calls| calls.fetch_add(1, Relaxed));
+}
+
+impl Default for Pool {
+    fn default() -> Self {
+        Self::new(std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+    }
+}
+
+impl Pool {
+    pub fn new(threads: NonZeroUsize) -> Self {
+        Self(Arc::new(Shared { threads: threads.get(), state: Mutex::default(), arrival: Condvar::new() }))
+    }
+
+    /// Runs `work`, which calls the script of `game_type` for `owner`. A panic in it is the caller's.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        game_type: &str,
+        owner: &str,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Unanswered> {
+        unpack(self.submit(game_type, owner, work).await.ok())
+    }
+
+    /// The same for a caller that is not async.
+    pub fn run_blocking<T: Send + 'static>(
+        &self,
+        game_type: &str,
+        owner: &str,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Unanswered> {
+        unpack(self.submit(game_type, owner, work).blocking_recv().ok())
+    }
+
+    fn submit<T: Send + 'static>(
+        &self,
+        game_type: &str,
+        owner: &str,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> oneshot::Receiver<Answer> {
+        let (answer, answered) = oneshot::channel();
+        let task: Task = (Box::new(|| Box::new(work())), answer);
+        let job = Job { game_type: game_type.to_owned(), owner: owner.to_owned(), task };
+        let mut state = self.0.state.lock();
+        state.roster.waiting.push_back(job);
+        self.0.staff(&mut state);
+        if !state.has_watchdog {
+            state.has_watchdog = self.0.spawn("script-watchdog", Shared::watch);
+        }
+        answered
+    }
+}
+
+fn unpack<T: 'static>(answer: Option<Answer>) -> Result<T, Unanswered> {
+    let output = answer.unwrap_or(Err(Unanswered::Busy))?.unwrap_or_else(|panic| resume_unwind(panic));
+    output.downcast().map(|output| *output).map_err(|_| Unanswered::Busy)
+}
+
+impl Shared {
+    /// Finds threads for the waiting jobs, until enough are at work.
+    fn staff(self: &Arc<Self>, state: &mut State) {
+        while state.coming < state.roster.waiting.len() && state.coming + state.roster.quick() < self.threads {
+            if state.idle > 0 && self.arrival.notify_one() {
+                state.idle -= 1;
+            } else if !self.spawn("script", Self::work) {
+                return;
+            }
+            state.coming += 1;
+        }
+    }
+
+    fn spawn(self: &Arc<Self>, name: &str, work: fn(Arc<Self>)) -> bool {
+        let (shared, thread) = (self.clone(), std::thread::Builder::new().name(name.to_owned()).stack_size(STACK));
+        let spawned = thread.spawn(move || work(shared));
+        spawned.inspect_err(|error| tracing::error!("a thread for scripts did not start: {error}")).is_ok()
+    }
+
+    fn work(self: Arc<Self>) {
+        let (thread, calls, mut state) = (priority::this_thread(), CALLS.with(Arc::clone), self.state.lock());
+        loop {
+            state.coming -= 1;
+            while let Some(job) = state.roster.take_next() {
+                let (may_start, Job { game_type, owner, task: (work, answer) }) = (state.roster.may_start(&job), job);
+                if !may_start || answer.is_closed() {
+                    let _ = answer.send(Err(Unanswered::Busy));
+                    continue;
+                }
+                let id =
+                    state.roster.start(game_type, owner, Handle { thread, calls: calls.clone(), answer: Some(answer) });
+                let output = MutexGuard::unlocked(&mut state, || catch_unwind(AssertUnwindSafe(work)));
+                let Some(ended) = state.roster.finish(id) else { continue };
+                MutexGuard::unlocked(&mut state, || drop(ended.handle.answer.map(|answer| answer.send(Ok(output)))));
+                // A thread may not raise its priority again.
+                if ended.has_stalled {
+                    return;
+                }
+            }
+            state.idle += 1;
+            if self.arrival.wait_for(&mut state, IDLE_TIME).timed_out() {
+                state.idle -= 1;
+                return;
+            }
+        }
+    }
+
+    /// Runs until a tick finds nothing to watch.
+    fn watch(self: Arc<Self>) {
+        loop {
+            std::thread::sleep(TICK);
+            let mut state = self.state.lock();
+            state.roster.tick(|handle| handle.calls.load(Relaxed));
+            for running in &mut state.roster.running {
+                if [STALLED, ABANDONED].contains(&running.ticks_in_call) {
+                    priority::lower(running.handle.thread);
+                }
+                let is_abandoned = running.ticks_in_call >= ABANDONED;
+                if let Some(answer) = running.handle.answer.take_if(|_| is_abandoned) {
+                    let _ = answer.send(Err(Unanswered::Abandoned));
+                }
+            }
+            self.staff(&mut state);
+            if state.roster.running.is_empty() && state.roster.waiting.is_empty() {
+                state.has_watchdog = false;
+                return;
+            }
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod priority {
+    use rustix::process::{getpriority_process, setpriority_process};
+    pub use rustix::thread::{Pid as Thread, gettid as this_thread};
+
+    /// The first step leaves a tenth of a core that others want, and the second next to nothing.
+    pub fn lower(thread: Thread) {
+        let _ = getpriority_process(Some(thread)).and_then(|niceness| setpriority_process(Some(thread), niceness + 10));
+    }
+}
+
+/// Elsewhere the priority is the whole process's.
+#[cfg(not(target_os = "linux"))]
+mod priority {
+    pub type Thread = ();
+
+    pub fn this_thread() {}
+
+    pub fn lower((): Thread) {}
+}

@@ -1,0 +1,30 @@
+//! The memory that running games of a script take, with both players' streams.
+
+use std::path::Path;
+
+use futures_util::{StreamExt, stream};
+use tokio::time::Instant;
+use turnhall_bench::Table;
+
+use crate::deployment::Deployment;
+use crate::sample::{AT_ONCE, start_all};
+use crate::usage::Usage;
+
+const GAMES: usize = 5000;
+const PAIRS: usize = 500;
+/// Past the first checkpoint, which holds a second state.
+const BIDS: usize = 20;
+
+pub async fn measure(binary: &Path) {
+    let server = Deployment::with_scripts(binary, &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples")).await;
+    let mut tables = server.venue.rooms("liars-dice", GAMES, PAIRS).await.unwrap();
+    let before = Usage::now().server_memory;
+    start_all(&mut tables).await;
+    let playing = stream::iter(&mut tables).for_each_concurrent(AT_ONCE, async |table| {
+        for index in 0..BIDS {
+            table.play(index, &format!("{}x{}", index / 6 + 1, index % 6 + 1), Instant::now()).await.unwrap();
+        }
+    });
+    playing.await;
+    println!("{GAMES} games of liar's dice, after {BIDS} bids: {:.0} MB more", Usage::now().server_memory - before);
+}
