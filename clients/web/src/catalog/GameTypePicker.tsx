@@ -30,6 +30,7 @@ export function GameTypePicker({ value, onChange, twoPlayers = false, filter = (
       {listed?.maxSeats !== undefined && listed.maxSeats > listed.sides.length && !twoPlayers && (
         <NumberField
           label="Players"
+          hint={`${listed.sides.length} to ${listed.maxSeats}`}
           value={listed.seats}
           min={listed.sides.length}
           max={listed.maxSeats}

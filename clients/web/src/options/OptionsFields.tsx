@@ -22,9 +22,13 @@ export function OptionsFields({ schema, values = {}, onChange }: OptionsFieldsPr
     const others = Object.fromEntries(Object.entries(values).filter(([other]) => other !== name));
     onChange(value === undefined ? others : { ...others, [name]: value });
   }
+  // Checkboxes come last, since each takes a whole row.
+  const options = optionsOf(schema).sort(
+    (one, other) => Number(one.type === "boolean") - Number(other.type === "boolean"),
+  );
   return (
     <div className="options" role="group" aria-label="Options">
-      {optionsOf(schema).map((option) => (
+      {options.map((option) => (
         <OptionField
           key={option.name}
           option={option}

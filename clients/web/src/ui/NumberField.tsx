@@ -3,6 +3,7 @@ import { TextField } from "./Field";
 
 interface NumberFieldProps {
   label: string;
+  hint?: string;
   value: number;
   min: number;
   max: number;

@@ -51,7 +51,9 @@ export function Workbench() {
         {error !== undefined && <Problem title="No answer" text={errorSentence(error)} />}
         {save?.problem && (
           <Problem title="The last save has a problem" text={save.problem}>
-            {save.game ? "Below are the last rules that loaded." : "Mend it and save, and the game appears here."}
+            {save.game
+              ? "The workbench plays the latest save that could be loaded."
+              : "Mend it and save, and the game appears here."}
           </Problem>
         )}
         {game ? <Bench shown={game} /> : !error && !save?.problem && <Loading />}
