@@ -33,3 +33,17 @@ async fn a_failed_move_changes_nothing_and_tells_the_player_nothing() {
     let log: String = studio.deployment.processes.iter().map(|process| process.log()).collect();
     assert!(log.contains("version 1 of counting failed: \"rules.js:9: in `play`: Error: the ace of spades."), "{log}");
 }
+
+#[tokio::test]
+async fn large_states_count_against_the_storage_quota() {
+    let studio = Studio::open("--storage-quota 1").await;
+    studio
+        .publish(&counting(100, "play(state) { state.count = 100; state.log = 'x'.repeat(6e5); }"), "")
+        .await
+        .unwrap();
+    let player = studio.deployment.guest().await;
+    for _ in 0..2 {
+        player.play(player.practice("counting", "").await, "up").await;
+    }
+    assert_eq!(reason(player.create("counting", &["me", "me"], "").await), "STORAGE_FULL");
+}

@@ -19,10 +19,7 @@ async fn liars_dice_has_quick_match_ratings_bots_and_tournaments() {
     assert_eq!(next_event(&mut watcher).await.1, "10x5");
     let ended = table.script("liar").await;
     let view: Value = serde_json::from_str(&ended.position).unwrap();
-    assert_eq!(
-        view["revealed"][ended.seats.iter().position(|it| it.player_id == table.players[0].id).unwrap()],
-        view["dice"]
-    );
+    assert_eq!(view["revealed"][1], view["dice"]);
     assert_eq!(table.players[0].first_rating().await.rating_pool, "liars-dice");
 
     let against_bots = players[1].create("liars-dice-3p", &["hard", "me", "easy"], "").await.unwrap();

@@ -15,7 +15,7 @@ use turnhall_runtime::rpc::{Answer, Port};
 
 use super::lane::{LONGEST_LINE, STALL};
 use super::loads::{Caller, Loads, WINDOW};
-use super::narrowing::{GREATEST_FACTOR, Narrowing, PAUSE_STEP, SLOW_MOVE, VIGILANCE, WIDENING};
+use super::narrowing::{GREATEST_FACTOR, MOST_PAUSE_STEPS, Narrowing, PAUSE_STEP, SLOW_MOVE, VIGILANCE, WIDENING};
 use super::{LIGHT_LOAD, LONGEST_WAIT, Refusal};
 use crate::dispatch::{Call, Dispatcher};
 use crate::holder::Holder;
@@ -189,7 +189,9 @@ async fn a_slow_move_narrows_only_heavy_callers_lanes_and_only_for_a_while() {
     };
     let after_growing_heavy = || burst(&server, LIST, LIGHT_LOAD as u32 + USUAL_WIDTH);
     assert_eq!(move_behind(after_growing_heavy()).await, LIGHT_LOAD as u32 + USUAL_WIDTH);
-    assert_eq!(move_behind(burst(&server, LIST, USUAL_WIDTH)).await, 2);
+    let paused = burst(&server, LIST, USUAL_WIDTH);
+    sleep(PAUSE_STEP.mul_f64(MOST_PAUSE_STEPS) + MS).await;
+    assert_eq!(move_behind(paused).await, 2);
     assert_eq!(move_behind(crowd(&server, LIST, USUAL_WIDTH)).await, USUAL_WIDTH);
     sleep(WIDENING.mul_f64(GREATEST_FACTOR.log2())).await;
     assert_eq!(move_behind(after_growing_heavy()).await, LIGHT_LOAD as u32 + USUAL_WIDTH);

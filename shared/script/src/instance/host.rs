@@ -13,7 +13,7 @@ const LONGEST_CALL: Duration = Duration::from_millis(500);
 /// A playout that takes longer counts as a draw, so that even a slow script's bot answers in time.
 const LONGEST_PLAYOUT: Duration = Duration::from_millis(10);
 /// Every draw is stored.
-const MOST_DRAWS: u32 = 100_000;
+const MOST_DRAWS: u32 = 20_000;
 const MOST_LINES: usize = 200;
 const LONGEST_LINE: usize = 4000;
 
@@ -54,7 +54,7 @@ impl Host {
         let now = cpu::thread_time().unwrap_or_else(|| self.began.get().elapsed());
         let start = self.cpu_time_at_start.get().unwrap_or(now);
         self.cpu_time_at_start.set(Some(start));
-        self.is_out_of_time.set(now.saturating_sub(start) > LONGEST_CALL);
+        self.is_out_of_time.set(now.saturating_sub(start) > LONGEST_CALL || crate::pool::must_stop());
         self.is_out_of_time()
     }
 

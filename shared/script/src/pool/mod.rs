@@ -13,16 +13,19 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use roster::{ABANDONED, Job, Roster, STALLED};
+use roster::{ABANDONED, Job, LOWERED, Roster, STOPPED};
 use tokio::sync::oneshot;
 
 const TICK: Duration = Duration::from_millis(10);
 /// A thread that has had no job for this long ends, and frees its instances.
 const IDLE_TIME: Duration = Duration::from_secs(60);
 const STACK: usize = 8 << 20;
+/// Leaves a quarter of a core that another thread wants, so that a call which is only slow can still end in time.
+const SLOW_NICENESS: i32 = 5;
+const ABANDONED_NICENESS: i32 = 19;
 
 thread_local! {
-    static CALLS: Arc<AtomicU64> = Arc::default();
+    static PROGRESS: Arc<Progress> = Arc::default();
 }
 
 /// Why a job gave no result.
@@ -60,13 +63,26 @@ struct State {
 /// A running job's thread and caller.
 struct Handle {
     thread: priority::Thread,
-    calls: Arc<AtomicU64>,
+    progress: Arc<Progress>,
     answer: Option<oneshot::Sender<Answer>>,
+}
+
+/// What a thread and the watchdog tell each other.
+#[derive(Default)]
+struct Progress {
+    /// The number of the call that the thread began last, from 1.
+    call: AtomicU64,
+    /// That of the last call which was told to stop.
+    stopped_call: AtomicU64,
 }
 
 /// Tells the watchdog that this thread's job is getting on.
 pub(crate) fn note_call() {
-    CALLS.with(|calls| calls.fetch_add(1, Relaxed));
+    PROGRESS.with(|progress| progress.call.fetch_add(1, Relaxed));
+}
+
+pub(crate) fn must_stop() -> bool {
+    PROGRESS.with(|progress| progress.stopped_call.load(Relaxed) == progress.call.load(Relaxed))
 }
 
 impl Default for Pool {
@@ -144,7 +160,7 @@ impl Shared {
     }
 
     fn work(self: Arc<Self>) {
-        let (thread, calls, mut state) = (priority::this_thread(), CALLS.with(Arc::clone), self.state.lock());
+        let (thread, progress, mut state) = (priority::this_thread(), PROGRESS.with(Arc::clone), self.state.lock());
         loop {
             state.coming -= 1;
             while let Some(job) = state.roster.take_next() {
@@ -153,13 +169,16 @@ impl Shared {
                     let _ = answer.send(Err(Unanswered::Busy));
                     continue;
                 }
-                let id =
-                    state.roster.start(game_type, owner, Handle { thread, calls: calls.clone(), answer: Some(answer) });
+                let id = state.roster.start(
+                    game_type,
+                    owner,
+                    Handle { thread, progress: progress.clone(), answer: Some(answer) },
+                );
                 let output = MutexGuard::unlocked(&mut state, || catch_unwind(AssertUnwindSafe(work)));
                 let Some(ended) = state.roster.finish(id) else { continue };
                 MutexGuard::unlocked(&mut state, || drop(ended.handle.answer.map(|answer| answer.send(Ok(output)))));
                 // A thread may not raise its priority again.
-                if ended.has_stalled {
+                if ended.is_lowered {
                     return;
                 }
             }
@@ -176,14 +195,17 @@ impl Shared {
         loop {
             std::thread::sleep(TICK);
             let mut state = self.state.lock();
-            state.roster.tick(|handle| handle.calls.load(Relaxed));
+            state.roster.tick(|handle| handle.progress.call.load(Relaxed));
             for running in &mut state.roster.running {
-                if [STALLED, ABANDONED].contains(&running.ticks_in_call) {
-                    priority::lower(running.handle.thread);
-                }
-                let is_abandoned = running.ticks_in_call >= ABANDONED;
-                if let Some(answer) = running.handle.answer.take_if(|_| is_abandoned) {
-                    let _ = answer.send(Err(Unanswered::Abandoned));
+                let Handle { thread, progress, answer } = &mut running.handle;
+                match running.ticks_in_call {
+                    LOWERED => priority::lower(*thread, SLOW_NICENESS),
+                    STOPPED => progress.stopped_call.store(running.calls, Relaxed),
+                    ABANDONED => {
+                        priority::lower(*thread, ABANDONED_NICENESS);
+                        let _ = answer.take().map(|answer| answer.send(Err(Unanswered::Abandoned)));
+                    }
+                    _ => {}
                 }
             }
             self.staff(&mut state);
@@ -200,9 +222,8 @@ mod priority {
     use rustix::process::{getpriority_process, setpriority_process};
     pub use rustix::thread::{Pid as Thread, gettid as this_thread};
 
-    /// The first step leaves a tenth of a core that others want, and the second next to nothing.
-    pub fn lower(thread: Thread) {
-        let _ = getpriority_process(Some(thread)).and_then(|niceness| setpriority_process(Some(thread), niceness + 10));
+    pub fn lower(thread: Thread, by: i32) {
+        let _ = getpriority_process(Some(thread)).and_then(|niceness| setpriority_process(Some(thread), niceness + by));
     }
 }
 
@@ -213,5 +234,5 @@ mod priority {
 
     pub fn this_thread() {}
 
-    pub fn lower((): Thread) {}
+    pub fn lower((): Thread, _by: i32) {}
 }

@@ -6,8 +6,12 @@ use std::collections::VecDeque;
 
 /// After so many ticks a job no longer counts as holding one of the threads.
 pub const SLOW: u32 = 2;
-/// After so many in one call, its thread gives way to others for good.
+/// After so many in one call, it counts against its game type.
 pub const STALLED: u32 = 10;
+/// After so many in one call, its thread gives way to others for good.
+pub const LOWERED: u32 = 25;
+/// After so many in one call, it is told to stop, however little CPU it has had. It can then still name its line.
+pub const STOPPED: u32 = 125;
 /// After so many in one call, its caller is answered without it.
 pub const ABANDONED: u32 = 150;
 /// Each may hold a script's whole memory.
@@ -25,9 +29,9 @@ pub struct Running<R> {
     game_type: String,
     owner: String,
     ticks: u32,
-    calls: u64,
+    pub calls: u64,
     pub ticks_in_call: u32,
-    pub has_stalled: bool,
+    pub is_lowered: bool,
     pub handle: R,
 }
 
@@ -56,7 +60,7 @@ impl<T, R> Roster<T, R> {
     }
 
     pub fn may_start(&self, job: &Job<T>) -> bool {
-        let stalled = || self.running.iter().filter(|it| it.has_stalled && it.game_type == job.game_type);
+        let stalled = || self.running.iter().filter(|it| it.ticks_in_call >= STALLED && it.game_type == job.game_type);
         let is_abandoned = |it: &Running<R>| it.owner == job.owner && it.ticks_in_call >= ABANDONED;
         stalled().count() < MOST_STALLED_OF_A_TYPE && !stalled().any(is_abandoned)
     }
@@ -71,7 +75,7 @@ impl<T, R> Roster<T, R> {
             ticks: 0,
             calls: 0,
             ticks_in_call: 0,
-            has_stalled: false,
+            is_lowered: false,
             handle,
         });
         id
@@ -88,7 +92,7 @@ impl<T, R> Roster<T, R> {
             running.ticks = running.ticks.saturating_add(1);
             let is_same_call = std::mem::replace(&mut running.calls, calls) == calls;
             running.ticks_in_call = if is_same_call { running.ticks_in_call.saturating_add(1) } else { 1 };
-            running.has_stalled |= running.ticks_in_call >= STALLED;
+            running.is_lowered |= running.ticks_in_call >= LOWERED;
         }
     }
 }
@@ -137,6 +141,6 @@ mod tests {
     fn a_long_job_of_short_calls_never_stalls() {
         let mut roster = stuck_for(0, 1);
         (1..=u64::from(2 * ABANDONED)).for_each(|calls| roster.tick(|()| calls));
-        assert!(!roster.running[0].has_stalled);
+        assert!(!roster.running[0].is_lowered);
     }
 }

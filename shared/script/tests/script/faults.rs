@@ -139,7 +139,7 @@ async fn a_script_is_held_to_its_limits() {
         ("", "play() { /(a+)+$/.test('a'.repeat(60) + 'b'); }", 8, &["half a second"]),
         ("", "play() { for (const all = []; ; ) all.push(new ArrayBuffer(1e6)); }", 8, &["64 MB"]),
         ("", "play() { this.play(); }", 8, &["calls itself"]),
-        ("", "play(state, { random }) { while (random.die(6) < 7); }", 8, &["100000 random numbers"]),
+        ("", "play(state, { random }) { while (random.die(6) < 7); }", 8, &["20000 random numbers"]),
         ("", "play(state) { state.log = 'x'.repeat(1e6); }", 8, &["`play` made a state", "1000000"]),
         ("", "view: () => 'x'.repeat(1e6)", 8, &["`view` made a view"]),
         ("", "legalMoves: () => ['x'.repeat(4097)]", 8, &["4096"]),

@@ -56,9 +56,14 @@ impl Lobby {
 pub fn scripts() -> TempDir {
     let (peers, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("peers"), TempDir::new().unwrap());
     for entry in ["script.js", "boardgame-on-turnhall.js"] {
-        let mut bundle = std::process::Command::new("turnhall-rules");
-        bundle.arg("bundle").arg(peers.join(entry)).arg("--out").arg(folder.path().join(entry));
-        let output = bundle.output().expect("the bundler, which tests/compare puts on the path");
+        let mut bundle = std::process::Command::new("node");
+        bundle
+            .arg(peers.join("../../../clients/rules/src/bundler/cli.js"))
+            .arg("bundle")
+            .arg(peers.join(entry))
+            .arg("--out")
+            .arg(folder.path().join(entry));
+        let output = bundle.output().expect("Node");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
     folder
