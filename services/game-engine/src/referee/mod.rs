@@ -222,7 +222,10 @@ impl Referee {
             return Ok(game.due(&account.uptime, now)?);
         }
         let (late, subject) = (game.clone(), || format!("{} late", cached.id));
-        Ok(Box::pin(self.log.runner.run(game.game_type(), subject, move || late.due(&account.uptime, now))).await??)
+        match Box::pin(self.log.runner.run(game.game_type(), subject, move || late.due(&account.uptime, now))).await {
+            Err(Error::Refused(_abandoned)) => Ok(game.forfeit_on_time(now)?),
+            due => Ok(due??),
+        }
     }
 
     /// The game as a command finds it, if that differs from `game`.

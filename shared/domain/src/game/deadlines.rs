@@ -58,6 +58,12 @@ impl Game {
         self.step(event).map(Some)
     }
 
+    /// What is due in place of a late player's move, if the rules never come back from making it.
+    pub fn forfeit_on_time(&self, now: Moment) -> Result<Option<Step>, Refusal> {
+        let forfeit = |(_, seat)| self.step(self.forfeit(seat, "timeout", self.not_before_last_event(now)));
+        self.next_flag().map(forfeit).transpose()
+    }
+
     /// The first of the movers' deadlines, and whose it is.
     fn next_flag(&self) -> Option<(Moment, usize)> {
         self.turns.iter().filter_map(|turn| Some((self.turn_deadline(turn)?, turn.seat))).min()
