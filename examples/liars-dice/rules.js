@@ -85,7 +85,7 @@ export default {
   options: {
     type: "object",
     properties: {
-      dice: { title: "Dice for each player", type: "integer", minimum: 1, maximum: 5, default: 5 },
+      dice: { title: "Dice per player", type: "integer", minimum: 1, maximum: 5, default: 5 },
     },
     additionalProperties: false,
   },
