@@ -91,10 +91,10 @@ fn search_script(
     seed: u64,
     mut stop: impl FnMut(u64) -> bool + Send + 'static,
 ) -> Option<Answer> {
-    let (name, known) = (observation.game_type.name(), observation.clone());
+    let (game_type, known) = (&observation.game_type, observation.clone());
     // One abandoned search stops all others of its version, until it has ended.
-    let version = observation.game_type.rules_version().to_string();
-    let searched = scripts.run_blocking(name, &version, move || search_observation(&known, level, seed, &mut stop));
+    let version = format!("{} {}", game_type.name(), game_type.rules_version());
+    let searched = scripts.run_blocking(&version, "", move || search_observation(&known, level, seed, &mut stop));
     searched.unwrap_or_else(|_| search_observation(observation, BotLevel::Easy, seed, &mut |_| true))
 }
 

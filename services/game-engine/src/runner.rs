@@ -19,9 +19,10 @@ impl Runner {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Error> {
         let Some(manifest) = game_type.manifest() else { return Ok(work()) };
-        let subject = subject();
+        // A stuck version must not hold up the one that mends it.
+        let (version, subject) = (format!("{} {}", manifest.name, game_type.rules_version()), subject());
         // Boxed, so that other games' moves do not carry the space for it.
-        Box::pin(self.pool.run(&manifest.name, &subject, work)).await.map_err(|unanswered| {
+        Box::pin(self.pool.run(&version, &subject, work)).await.map_err(|unanswered| {
             if unanswered == Unanswered::Busy {
                 return Error::RulesBusy;
             }

@@ -56,7 +56,7 @@ fn check_here(script: &Script, registry: &Registry, Effort(time): Effort) -> Res
     registry.check_script_name(&manifest.name).map_err(|error| blame(format!("`name` is refused: {error}.")))?;
     let game_type = crate::game_type(script.clone(), manifest.clone(), 1);
     let options = game_type.default_options();
-    let cure = "Give each property a `default` that fits it";
+    let cure = "`options` must be a JSON Schema whose every `default` fits it";
     options::check(&game_type, &options)
         .map_err(|cause| blame(format!("The default options fail: {cause}. {cure}.")))?;
 

@@ -1,4 +1,4 @@
-//! Lets a bot search a script's game. The sampled state stays in the interpreter, and is played on in place.
+//! Lets a bot search a script's game. The sampled state stays in the interpreter.
 
 use std::cell::Cell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};

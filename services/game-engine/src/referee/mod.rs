@@ -95,7 +95,7 @@ impl Referee {
         search_time: Duration,
     ) -> Result<bool, Error> {
         let asked = Arc::new(OnceLock::new());
-        let noted = asked.clone();
+        let (noted, subject) = (asked.clone(), format!("{action:?}"));
         let decide = move |game: &Game, now| {
             // Nobody waits for a bot-only game, so its turns are never late.
             if game.bot_duty().is_some_and(|duty| duty.sequence == sequence) && !game.is_bot_only() {
@@ -103,7 +103,7 @@ impl Referee {
             }
             game.as_of_search(search_time, now).as_ref().unwrap_or(game).decide_bot_action(sequence, &action, now)
         };
-        let played = self.rule(game_id, decide).await?.event.is_some();
+        let played = self.rule_on(&self.log.cached(game_id).await?, None, &subject, decide).await?.event.is_some();
         if let Some(&asked) = asked.get().filter(|_| played) {
             self.metrics.count_bot_turn(self.clock.now().since(asked));
         }

@@ -79,8 +79,9 @@ impl GameCommand {
             Self::Dev(dev) => dev.run(registry).await,
             Self::Publish { path, access } => {
                 // The server checks too, but does not know what the file is called.
-                let (script, _) = check(&path, &registry, Effort::BRIEF).await?;
-                announce(publish(&access.connect().await?, &script).await?)
+                let (script, report) = check(&path, &registry, Effort::BRIEF).await?;
+                announce(publish(&access.connect().await?, &script).await?)?;
+                notes(&report).try_for_each(print)
             }
             Self::Versions { name, access } => list(&access.connect().await?, name.unwrap_or_default()).await,
             Self::Activate { name, rules_version, access } => {
@@ -108,20 +109,25 @@ async fn check(path: &Path, registry: &Registry, effort: Effort) -> Result<(Scri
     Ok((script, report.map_err(failure_in_lines)?))
 }
 
-fn summary(Report { manifest, games, finished_games, moves, can_sample }: &Report) -> Vec<String> {
-    let name = &manifest.name;
-    if manifest.free_form_moves {
-        return vec![format!(
-            "{name} passed. It has no `legalMoves`, so only its set-up was checked, and it has no bots."
-        )];
-    }
+fn summary(report: &Report) -> Vec<String> {
+    let Report { manifest, games, finished_games, moves, .. } = report;
+    let checked = match manifest.free_form_moves {
+        true => "only its set-up was checked".to_owned(),
+        false => format!("{moves} moves in {games} random games"),
+    };
+    let endless = "No game came to an end in random play. Make sure that `outcome` can give a result.";
+    let notes = (*games > 0 && *finished_games == 0).then_some(endless).into_iter().chain(notes(report));
+    std::iter::once(format!("{} passed: {checked}.", manifest.name)).chain(notes.map(str::to_owned)).collect()
+}
+
+/// What follows from the parts that a script lacks.
+fn notes(Report { manifest, can_sample, .. }: &Report) -> impl Iterator<Item = &'static str> {
     let notes = [
-        (*finished_games == 0, "No game came to an end in random play. Make sure that `outcome` can give a result."),
-        (!can_sample, "It has no `sample`, so its bots move at random."),
+        (manifest.free_form_moves, "It has no `legalMoves`, so it has no bots."),
+        (!manifest.free_form_moves && !can_sample, "It has no `sample`, so its bots move at random."),
         (!manifest.has_secrets, "It has no `view`, so everyone sees the whole state."),
     ];
-    let notes = notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned());
-    std::iter::once(format!("{name} passed: {moves} moves in {games} random games.")).chain(notes).collect()
+    notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note)
 }
 
 async fn publish(server: &Connection, script: &Script) -> Result<v1::GameTypeVersion, StartError> {

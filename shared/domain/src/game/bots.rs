@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use super::{Game, OfferKind, Phase, Refusal, Step};
+use super::{Event, Game, OfferKind, Phase, Refusal, Step};
 use crate::bot_level::BotLevel;
+use crate::rules::MoveError;
 use crate::sampling::Observation;
 use crate::time::Moment;
+
+const MOST_OTHER_MOVES: usize = 8;
 
 /// What a game is waiting for a bot to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,11 +67,29 @@ impl Game {
             return Ok(None);
         }
         let event = match (action, self.offers().iter().find(|offer| Some(offer.id) == duty.draw_offer)) {
-            (BotAction::Move(text), None) => self.move_event(duty.seat, text, now)?.0,
+            (BotAction::Move(text), None) => self.bots_move(duty.seat, text, now)?,
             (BotAction::ClaimDraw { with_move }, None) => self.claim_event(duty.seat, with_move.as_deref(), now)?,
             (&BotAction::AnswerDraw { accept }, Some(offer)) => self.answer_event(offer, duty.seat, accept, "", now)?,
             _ => return Ok(None),
         };
         self.step(event).map(Some)
+    }
+
+    /// If a script fails on a move that it lists, the bot plays another. If those fail too, nobody could go on.
+    fn bots_move(&self, seat: usize, text: &str, now: Moment) -> Result<Event, Refusal> {
+        let is_broken = |refusal: &Refusal| match refusal {
+            Refusal::Move(MoveError::Failed(failure)) => !failure.is_out_of_time,
+            _ => self.game_type().manifest().is_some(),
+        };
+        let mut others = None;
+        let mut played = self.move_event(seat, text, now);
+        while played.as_ref().is_err_and(is_broken) {
+            let others = others.get_or_insert_with(|| {
+                self.position.legal_moves_for(seat).into_iter().filter(|other| other != text).take(MOST_OTHER_MOVES)
+            });
+            let Some(other) = others.next() else { return Ok(Event::abort(now, "rules-failed")) };
+            played = self.move_event(seat, &other, now);
+        }
+        Ok(played?.0)
     }
 }

@@ -148,7 +148,7 @@ pub enum LogError {
     UnknownRules(String, u32),
     #[error("event {0} does not fit the game: {1}")]
     Misfit(u32, String),
-    #[error("its script cannot replay it: {}", .0.cause)]
+    #[error("its script cannot show it: {}", .0.cause)]
     Script(RulesFailure),
 }
 

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use super::Secret;
 use super::list::{List, Slice};
-use crate::rules::script::{self, StoredMove, StoredState};
+use crate::rules::script::{self, StoredState};
 use crate::rules::{Draw, PlayedMove, Position, Random};
 use crate::time::Moment;
 
@@ -161,7 +161,7 @@ fn replay(
     state: &Option<Secret<Arc<StoredState>>>,
 ) -> Result<PlayedMove, String> {
     if let Some(Secret(after)) = state {
-        return Ok(script::restore_move(position, StoredMove { seat, text, draws, after }));
+        return Ok(script::restore_move(position, text, after));
     }
     match Random::replay(draws, |random| position.play_for(seat, text, random)).map_err(|error| error.to_string())? {
         Ok(played) => Ok(played),

@@ -48,8 +48,8 @@ impl Game {
                 LogError::Misfit(self.sequence + 1, "there is neither a mover nor an outcome".to_owned()).into()
             );
         }
-        let with_snapshot = result.is_some() || (self.plies().len() + 1).is_multiple_of(CHECKPOINT_SPACING);
-        let stored = StoredState::of(&position, Some(&played), with_snapshot);
+        let with_snapshot = (self.plies().len() + 1).is_multiple_of(CHECKPOINT_SPACING);
+        let stored = StoredState::of(&position, Some(&played), (!with_snapshot).then_some(&self.position));
         let kind = EventKind::Moved {
             text: Secret(played.text),
             seat: self.game_type().is_general().then_some(seat),

@@ -128,7 +128,7 @@ impl Setup {
         let mut random = Random::system();
         let start = game_type.set_up(options, &mut random)?;
         let event = Event { result: start.outcome(), draws: Secret(random.take_draws()), ..event };
-        Ok(event.leading_to(&start, StoredState::of(&start, None, true)))
+        Ok(event.leading_to(&start, StoredState::of(&start, None, None)))
     }
 
     /// Whether at most one person will ever play: a practice board, or a game against bots.

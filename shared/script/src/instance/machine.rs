@@ -104,8 +104,9 @@ impl Machine {
             let harness = self.harness.clone().restore(&ctx).ok()?;
             harness.get::<_, Function>("lineOf").and_then(|it| it.call::<_, Option<usize>>((function,))).ok()?
         });
-        let export = || Some(self.script.source.lines().position(|line| line.starts_with("export"))? + 1);
-        self.at(line.or_else(export).unwrap_or(1), message)
+        let is_culprit = |line: &str| line.starts_with("import ") || line.starts_with("export ");
+        let line = line.or_else(|| Some(self.script.source.lines().position(is_culprit)? + 1));
+        self.at(line.unwrap_or(1), message)
     }
 
     fn at(&self, line: usize, message: &str) -> RulesFailure {

@@ -29,7 +29,10 @@ impl Instance {
         let machine = machine.map_err(|error| RulesFailure::new(format!("the interpreter did not start: {error}")))?;
         let (manifest, lacking, unknown): (_, Vec<String>, Vec<String>) = read(&machine, &machine.load()?)?;
         // A mistyped `view` would show everyone the secrets.
-        let is_like = |one: &str, other: &str| strsim::osa_distance(&one.to_lowercase(), &other.to_lowercase()) <= 1;
+        let is_like = |name: &str, key: &str| {
+            let key = key.to_lowercase();
+            strsim::osa_distance(&name.to_lowercase(), &key) <= 1 || (name == "view" && key.ends_with("view"))
+        };
         for key in &unknown {
             if let Some(meant) = lacking.iter().find(|name| is_like(name, key)) {
                 return Err(machine.blame(key, &format!("The server does not know `{key}`. Name it `{meant}`.")));

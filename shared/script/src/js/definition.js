@@ -46,6 +46,8 @@ export function describe(game, fail) {
     optionsSchema: options,
   };
   const lacking = [...OPTIONAL, "options"].filter((key) => !(key in game));
-  const unknown = Object.keys(game).filter((key) => !(key in REQUIRED || OPTIONAL.includes(key)));
+  const unknown = Object.keys(game).filter(
+    (key) => !(key in REQUIRED || OPTIONAL.includes(key) || typeof game[key] === "string"),
+  );
   return write([manifest, lacking, unknown], "options", (message) => fail(`The script ${message}`));
 }

@@ -1,7 +1,7 @@
 // Calls a script's functions for the server, and holds their results to the contract.
 
 import { describe } from "./definition.js";
-import { freezeGlobals, prepareGlobals } from "./globals.js";
+import { freezeGlobals, prepareGlobals, printed } from "./globals.js";
 import { write } from "./json.js";
 import { explain, Fault } from "./problems.js";
 
@@ -19,7 +19,7 @@ export default function harness(host, file) {
   let running = "";
   /** @type {string | undefined} */
   let refusal;
-  /** The state that a bot's search is playing on, in place. @type {unknown} */
+  /** The state that a bot's search is playing on. @type {unknown} */
   let sampled;
 
   /** @param {string} message @returns {never} */
@@ -34,7 +34,7 @@ export default function harness(host, file) {
     return result;
   };
   /** @param {unknown} value @param {string} wanted @returns {never} */
-  const wrong = (value, wanted) => fail(`returned ${stringify(value)?.slice(0, 200)}. It must return ${wanted}.`);
+  const wrong = (value, wanted) => fail(`returned ${printed(value, true).slice(0, 200)}. It must return ${wanted}.`);
 
   /** @param {number} bound */
   const below = (bound) => {
@@ -128,12 +128,35 @@ export default function harness(host, file) {
       : wrong(seen, 'a string, which is "?" to hide the move');
   };
 
+  /**
+   * What `play` returns is ignored, which would be wrong for the ways of other frameworks.
+   * @param {any} returned @param {object} state @param {boolean} isUnchanged
+   */
+  const checkReturned = (returned, state, isUnchanged) => {
+    if (returned === "INVALID_MOVE" || (returned === false && isUnchanged))
+      wrong(returned, 'nothing, and call `refuse("why")`');
+    if (
+      typeof returned === "object" &&
+      returned !== null &&
+      (isUnchanged || Object.keys(state).every((key) => key in returned))
+    ) {
+      fail("returned a new state, which is ignored. Change `state` in place.");
+    }
+  };
+
   /** @template T @param {number} seats @param {(viewer: number | null) => T} see */
   const forEachViewer = (seats, see) => {
     const seen = [];
     for (let seat = 0; seat < seats; seat++) seen.push(see(seat));
     seen.push(see(null));
     return seen;
+  };
+
+  /** @param {number} seat @param {string} move */
+  const playSampled = (seat, move) => {
+    call("play", sampled, { seat, move, random, refuse });
+    // As between real moves, or a constant that was put in the state would be changed with it.
+    sampled = parse(stringify(sampled));
   };
 
   /** The observer moves first whenever it can. @param {number} observer @returns {[number, string[]] | undefined} */
@@ -172,9 +195,7 @@ export default function harness(host, file) {
       }
       if (refusal !== undefined) return [null, [refusal]];
       const after = writeState(state);
-      if (after === before && typeof returned === "object" && returned !== null && returned !== state) {
-        fail("returned a new state, which is ignored. Change `state` in place.");
-      }
+      if (returned !== undefined && returned !== state) checkReturned(returned, state, after === before);
       if (!game.view) return [after, []];
       return [
         after,
@@ -209,7 +230,7 @@ export default function harness(host, file) {
     playSampled(seat, move) {
       const seen = seenAs(sampled, seat, move, null);
       const draws = host.draws();
-      call("play", sampled, { seat, move, random, refuse });
+      playSampled(seat, move);
       if (host.draws() === draws) return seen;
       return seen + stringify(game.view ? call("view", parse(stringify(sampled)), null) : sampled);
     },
@@ -219,9 +240,9 @@ export default function harness(host, file) {
       for (let played = 0; played < mostMoves && (played % 8 < 7 || !host.isLongCall()); played++) {
         const outcome = call("outcome", sampled);
         if (outcome) return outcome.scores;
-        const [seat, moves] = choice(observer) ?? [];
+        const [seat = 0, moves] = choice(observer) ?? [];
         if (!moves) return;
-        call("play", sampled, { seat, move: moves[host.below(moves.length)], random, refuse });
+        playSampled(seat, moves[host.below(moves.length)] ?? "");
       }
     },
 

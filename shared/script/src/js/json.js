@@ -16,6 +16,9 @@ function flaw(value, depth) {
   if (type !== "object") return ["", type === "undefined" ? type : `a ${type}`];
   if (depth === DEEPEST) return ["", `circular, or over ${DEEPEST} levels deep`];
   if (isArray(value)) {
+    // Only the usual ways to such a key are looked for, since listing an array's keys is slow.
+    if ((-1) in value || (value.length === 0 && Object.keys(value).length > 0))
+      return ["", "an array with a key that is no index"];
     for (let index = 0, { length } = value; index < length; index++) {
       const item = value[index];
       if (item === null || typeof item === "string") continue;

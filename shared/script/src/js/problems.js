@@ -16,12 +16,16 @@ const CURES = [
   [/could not load module/, "A script is one file. `turnhall-rules bundle` makes one from several."],
   [/^ReferenceError: (module|exports) is not/, "Write `export default { … }`."],
   [/^ReferenceError: (require|process|window|document|fetch|Intl|crypto|set(Timeout|Interval)) is not/, NO_HOST],
+  [/^TypeError: not a function/, "Check its name. `random` has only `below(n)`, `die(sides)` and `shuffle(array)`."],
   [/^ReferenceError: random is not/, "Take it from the argument: `setup({ random })` or `play(state, { random })`."],
   [
     /^TypeError: .*(is not extensible|is read-only)/,
     `Constants, globals and the game itself cannot change. ${OUTSIDE}`,
   ],
-  [/^SyntaxError: (?!.*JSON)/, "The file must be plain JavaScript. `turnhall-rules bundle` takes TypeScript."],
+  [
+    /^SyntaxError: (?!.*JSON)/,
+    "Look for a missing comma or bracket just before it. The file must be plain JavaScript.",
+  ],
 ];
 
 /** A broken promise of the rules, which no line of theirs threw. */

@@ -33,6 +33,8 @@ thread_local! {
 pub enum Unanswered {
     #[error("a call did not end within 1.5 s. Look for a loop that never ends, or for work on a huge array or string")]
     Abandoned,
+    #[error("the same call did not end within 1.5 s before, and is still running")]
+    StillAbandoned,
     #[error("earlier calls of these rules have not ended yet")]
     Busy,
 }
@@ -164,9 +166,9 @@ impl Shared {
         loop {
             state.coming -= 1;
             while let Some(job) = state.roster.take_next() {
-                let (may_start, Job { game_type, owner, task: (work, answer) }) = (state.roster.may_start(&job), job);
-                if !may_start || answer.is_closed() {
-                    let _ = answer.send(Err(Unanswered::Busy));
+                let (bar, Job { game_type, owner, task: (work, answer) }) = (state.roster.bar(&job), job);
+                if bar.is_some() || answer.is_closed() {
+                    let _ = answer.send(Err(bar.unwrap_or(Unanswered::Busy)));
                     continue;
                 }
                 let id = state.roster.start(

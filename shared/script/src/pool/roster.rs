@@ -4,6 +4,8 @@
 
 use std::collections::VecDeque;
 
+use super::Unanswered;
+
 /// After so many ticks a job no longer counts as holding one of the threads.
 pub const SLOW: u32 = 2;
 /// After so many in one call, it counts against its game type.
@@ -19,7 +21,7 @@ pub const MOST_STALLED_OF_A_TYPE: usize = 16;
 
 pub struct Job<T> {
     pub game_type: String,
-    /// Such as a game's id. While a job of theirs is stalled, an owner can start no other.
+    /// Such as a game's id and a move. Until an abandoned job has ended, its owner can start no other.
     pub owner: String,
     pub task: T,
 }
@@ -59,10 +61,14 @@ impl<T, R> Roster<T, R> {
         self.waiting.remove(self.waiting.iter().position(|job| !is_slow(job)).unwrap_or(0))
     }
 
-    pub fn may_start(&self, job: &Job<T>) -> bool {
+    /// Why a job may not start, if it may not.
+    pub fn bar(&self, job: &Job<T>) -> Option<Unanswered> {
         let stalled = || self.running.iter().filter(|it| it.ticks_in_call >= STALLED && it.game_type == job.game_type);
         let is_abandoned = |it: &Running<R>| it.owner == job.owner && it.ticks_in_call >= ABANDONED;
-        stalled().count() < MOST_STALLED_OF_A_TYPE && !stalled().any(is_abandoned)
+        match stalled().any(is_abandoned) {
+            true => Some(Unanswered::StillAbandoned),
+            false => (stalled().count() >= MOST_STALLED_OF_A_TYPE).then_some(Unanswered::Busy),
+        }
     }
 
     pub fn start(&mut self, game_type: String, owner: String, handle: R) -> u64 {
@@ -125,16 +131,16 @@ mod tests {
     #[test]
     fn an_abandoned_job_bars_only_its_owner_until_it_ends() {
         let mut roster = stuck_for(ABANDONED, 1);
-        assert!(!roster.may_start(&job("loop", "0")) && roster.may_start(&job("loop", "1")));
+        assert_eq!(["0", "1"].map(|owner| roster.bar(&job("loop", owner))), [Some(Unanswered::StillAbandoned), None]);
         roster.finish(1);
-        assert!(roster.may_start(&job("loop", "0")));
+        assert_eq!(roster.bar(&job("loop", "0")), None);
     }
 
     #[test]
     fn a_game_type_can_stall_only_so_many_threads() {
-        assert!(stuck_for(STALLED, MOST_STALLED_OF_A_TYPE - 1).may_start(&job("loop", "new")));
+        assert_eq!(stuck_for(STALLED, MOST_STALLED_OF_A_TYPE - 1).bar(&job("loop", "new")), None);
         let roster = stuck_for(STALLED, MOST_STALLED_OF_A_TYPE);
-        assert!(!roster.may_start(&job("loop", "new")) && roster.may_start(&job("sound", "new")));
+        assert_eq!(["loop", "sound"].map(|it| roster.bar(&job(it, "new"))), [Some(Unanswered::Busy), None]);
     }
 
     #[test]

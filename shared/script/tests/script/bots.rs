@@ -42,3 +42,10 @@ fn an_open_game_needs_no_sample_and_a_bot_that_cannot_search_still_moves() {
         assert!(answer.nodes == 0 && ["lose", "win", "draw"].contains(&&*answer.best_move), "{secrets}");
     }
 }
+
+#[test]
+fn a_search_leaves_the_scripts_constants_alone() {
+    let play = "play(s) { if (DECK.length < 2) throw 1; if (s.count++ == 0) s.deck = DECK; else s.deck.pop(); }";
+    let script = counting("const DECK = [1, 2];", &format!("legalMoves: () => ['a', 'b'], {play}"));
+    assert_eq!(first_answer(&game_type(&script)).nodes, 100);
+}

@@ -49,12 +49,13 @@ async fn sound_scripts_pass() {
 async fn a_file_that_is_no_game_is_refused() {
     assert_refused(&[
         ("", "play(state) { state.count++ ) }", 8, &["SyntaxError", "plain JavaScript"]),
-        ("import deck from './deck.js';", "", 2, &["deck.js", "turnhall-rules bundle"]),
+        ("import deck from './deck.js';", "", 1, &["deck.js", "turnhall-rules bundle"]),
         ("module.exports = {};", "", 1, &["export default"]),
         ("await new Promise(() => {});", "", 2, &["Remove its `await`"]),
         ("", "outcome: undefined", 2, &["no function `outcome`", "(state) => null"]),
         ("", "view: {}", 2, &["`view` must be a function"]),
         ("", "veiw: () => ({})", 8, &["`veiw`", "Name it `view`"]),
+        ("", "playerView: () => ({})", 8, &["Name it `view`"]),
         ("", "viewMove: () => '?'", 2, &["Add `view`"]),
         ("", "players: { min: 1, max: 2 }", 2, &["2 to 32"]),
         ("", "title: 'Two\\nlines'", 2, &["one line"]),
@@ -77,6 +78,10 @@ async fn a_function_that_breaks_its_promise_is_refused() {
         ("", "play() { throw 'no'; }", 8, &["in `play`: no."]),
         ("", "play(state, { refuse }) { refuse('never'); }", 8, &["`legalMoves` lists: never"]),
         ("", "play: (state) => ({ count: state.count + 1 })", 8, &["in place"]),
+        ("", "play(state) { state.turn = 1; return { ...state, count: 1 }; }", 8, &["in place"]),
+        ("", "play: () => 'INVALID_MOVE'", 8, &["call `refuse("]),
+        ("", "play(state, { random }) { random.int(6); }", 8, &["`die(sides)`"]),
+        ("", "outcome: () => ({ scores: [1n, 0n] })", 8, &["a score from 0 to 1"]),
         ("", "async play(state) { state.count++; }", 8, &["promise", "remove `async`"]),
         ("", "play(state) { state.count++; Promise.resolve().then(() => {}); }", 8, &["promise"]),
         ("", "setup() {}", 8, &["`setup` returned undefined"]),
@@ -106,6 +111,7 @@ async fn what_json_would_change_is_refused() {
         ("", "play(state) { state.next = () => 1; }", 8, &["a function"]),
         ("", "play(state) { state.big = 1n; }", 8, &["a bigint"]),
         ("", "play(state) { state.self = state; }", 8, &["circular"]),
+        ("", "play(state) { state.cells = [0]; state.cells[-1] = 1; }", 8, &["`state.cells` an array with a key"]),
         ("class Card {}", "view: () => ({ top: new Card() })", 8, &["`view.top` a Card"]),
         ("", "view() {}", 8, &["`view` undefined"]),
     ])
@@ -173,11 +179,11 @@ fn a_move_cannot_change_the_built_in_objects() {
     let play = "play(s, { move }) { const [a, b] = move.split(' '); s[a][b] = 1; s.count++; }";
     let script = counting("", &format!("legalMoves: undefined, setup: () => ({{ count: 0, marks: {{}} }}), {play}"));
     let mut position = game_type(&script).set_up(&Value::Null, &mut Random::seeded(0)).unwrap();
-    for text in ["__proto__ toJSON", "constructor keys"] {
+    for text in ["__proto__ toJSON", "__proto__ toString", "constructor keys"] {
         assert!(matches!(position.play(text), Err(MoveError::Failed(_))), "{text}");
     }
-    position.play("marks a").unwrap();
-    assert_eq!(position.text(), r#"{"count":1,"marks":{"a":1}}"#);
+    position.play("marks constructor").unwrap();
+    assert_eq!(position.text(), r#"{"count":1,"marks":{"constructor":1}}"#);
 }
 
 #[tokio::test]
@@ -185,7 +191,7 @@ async fn a_job_that_never_ends_is_abandoned_and_others_go_on() {
     let (pool, (release, released)) = (Pool::new(NonZeroUsize::MIN), mpsc::channel::<()>());
     let (stuck, beside) = tokio::join!(pool.run("loop", "a", move || released.recv()), pool.run("loop", "b", || 7));
     assert_eq!((stuck, beside), (Err(Unanswered::Abandoned), Ok(7)));
-    assert_eq!(pool.run("loop", "a", || 1).await, Err(Unanswered::Busy));
+    assert_eq!(pool.run("loop", "a", || 1).await, Err(Unanswered::StillAbandoned));
     assert_eq!(pool.run("loop", "c", || 2).await, Ok(2));
     release.send(()).unwrap();
 }

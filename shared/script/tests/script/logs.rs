@@ -1,6 +1,6 @@
 //! A script's game as a log: what is stored, and what it takes to read it back.
 
-use turnhall_domain::game::{Action, Command, Event, Game, Occupant, Refusal, Setup, Step, Viewer};
+use turnhall_domain::game::{Action, BotAction, Command, Event, Game, Occupant, Refusal, Setup, Step, Viewer};
 use turnhall_domain::rules::{MoveError, Registry};
 use turnhall_domain::time::Moment;
 use turnhall_script::Script;
@@ -61,14 +61,24 @@ fn every_prefix_of_a_log_gives_the_game_that_was_played() {
 }
 
 #[test]
-fn only_the_moves_after_the_last_snapshot_are_replayed_and_a_difference_is_noticed() {
+fn a_game_is_read_without_playing_it_again_and_damage_is_noticed() {
     let mut board = Board::new(&counting("", ENDLESS), 2);
-    (0..34).for_each(|_| board.play("up").unwrap());
-    let early_fault = counting("", &format!("{ENDLESS} play(state) {{ if (state.count++ < 32) throw 1; }}"));
-    assert_eq!(position(&fold(&early_fault, &board.log).evaluated().unwrap()), r#"{"count":34}"#);
-    for other in ["play(state) { state.count += 3; }", "play(state, { random }) { state.count++; random.die(6); }"] {
-        let failure = fold(&counting("", &format!("{ENDLESS} {other}")), &board.log).evaluated().unwrap_err();
-        assert!(failure.cause.contains("does not give the state"), "{failure:?}");
+    (0..35).for_each(|_| board.play("up").unwrap());
+    let script = counting("", &format!("{ENDLESS} play() {{ throw 1; }}"));
+    assert_eq!(position(&fold(&script, &board.log).evaluated().unwrap()), r#"{"count":35}"#);
+    board.log[32] = board.log[32].replace(":32}", ":23}");
+    assert_eq!(fold(&script, &board.log).evaluated().unwrap_err().cause, "a stored state is damaged");
+}
+
+#[test]
+fn a_bot_plays_another_move_if_its_own_fails_and_the_game_is_aborted_if_all_do() {
+    for (sound_move, reason) in [("c", None), ("none", Some("rules-failed"))] {
+        let play = format!("play(s, {{ move }}) {{ if (move != '{sound_move}') throw 1; s.count++; }}");
+        let game_type = game_type(&counting("", &format!("legalMoves: () => ['a', 'b', 'c'], {play}")));
+        let setup = Setup::new(&game_type.start(), vec![Occupant::Bot("easy".parse().unwrap()); 2]);
+        let game = setup.create(&game_type, Moment(0)).unwrap().game;
+        let game = game.decide_bot_action(1, &BotAction::Move("b".into()), Moment(1)).unwrap().unwrap().game;
+        assert_eq!((game.plies().len() == 1, game.ending().map(|it| &*it.outcome.reason)), (reason.is_none(), reason));
     }
 }
 

@@ -64,7 +64,7 @@ async fn a_backup_holds_every_version_of_a_script() {
     site.back_up().await;
     publish(&site, 20).await;
     site.restore().await;
-    assert_eq!(publish(&site, 30).await, "New games of counting get version 3.\n");
+    assert!(publish(&site, 30).await.starts_with("New games of counting get version 3.\n"));
     games.push(player.practice("counting", "").await);
     for (game, expected) in games.into_iter().zip([2, 20, 30]) {
         assert_eq!(count(&player.play(game, "up").await), expected);

@@ -3,13 +3,14 @@
 //! A script is slow and may fail, so it is run only to decide a step or to *evaluate* a state. An event stores enough for
 //! a log to be folded without it.
 
+mod delta;
 mod published;
 pub(super) mod state;
 
 pub use published::Published;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub(crate) use state::{StoredMove, StoredState, evaluated, restore_move, restore_set_up};
+pub(crate) use state::{StoredState, evaluated, restore_move, restore_set_up};
 
 use super::{MoveError, MoveView, Movers, Outcome, Random, RulesFailure};
 use crate::sampling::InformationSet;

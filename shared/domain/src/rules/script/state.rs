@@ -7,34 +7,29 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Evaluation, Interpreter, Played, Turn};
+use super::{Evaluation, Interpreter, Played, Turn, delta};
 use crate::rules::erased::{ErasedRules, ErasedState, State};
 use crate::rules::{
-    Draw, GameType, MoveError, MoveView, Movers, Outcome, PlayedMove, Position, PositionError, Random, RulesFailure,
-    general,
+    GameType, MoveError, MoveView, Movers, Outcome, PlayedMove, Position, PositionError, Random, RulesFailure, general,
 };
 use crate::sampling::InformationSet;
 
 /// What an event keeps of the state that it led to. Part of the stored format.
+///
+/// The state is stored and not replayed, so that no mistake in a script and no new interpreter can lose a move.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredState {
-    /// Shows whether a replay has given the same state.
+    /// Shows whether the state has been put together rightly.
     hash: u64,
     movers: Vec<usize>,
     /// What each seat and then a spectator was shown in place of the move, unless all were shown the move.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     seen_as: Vec<String>,
-    /// The state itself, from which later ones are replayed.
+    /// The whole state, or else its delta.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     snapshot: Option<String>,
-}
-
-/// A move as its event has it.
-pub(crate) struct StoredMove<'a> {
-    pub seat: usize,
-    pub text: &'a str,
-    pub draws: &'a [Draw],
-    pub after: &'a Arc<StoredState>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    delta: Vec<String>,
 }
 
 pub(in crate::rules) struct ScriptAdapter(pub Arc<dyn Interpreter>);
@@ -50,34 +45,36 @@ struct Evaluated {
 /// A state that has come from a log. It has only its movers, until it is [`evaluated`].
 struct Restored {
     stored: Arc<StoredState>,
-    /// The position before and the move, unless there is a snapshot.
-    origin: Option<(Position, usize, String, Vec<Draw>)>,
+    /// The position that its delta applies to.
+    before: Option<Position>,
 }
 
 impl StoredState {
-    /// Nothing, unless the position is a script's. `played` is the move that led to it.
-    pub fn of(position: &Position, played: Option<&PlayedMove>, with_snapshot: bool) -> Option<Self> {
+    /// Nothing, unless the position is a script's. `played` is the move that led to it. Without `before` it is a snapshot.
+    pub fn of(position: &Position, played: Option<&PlayedMove>, before: Option<&Position>) -> Option<Self> {
         let Evaluated { json, evaluation, seats, .. } = position.state()?;
         let seen_as = played.filter(|played| played.views.is_some()).map(|played| {
             let viewers = (0..*seats).map(Some).chain([None]);
             viewers.map(|viewer| played.text_for(viewer.into_iter()).to_owned()).collect()
         });
+        let before = before.and_then(Position::state::<Evaluated>);
         Some(Self {
             hash: hash(json),
             movers: evaluation.moving_seats().into_vec(),
             seen_as: seen_as.unwrap_or_default(),
-            snapshot: with_snapshot.then(|| json.clone()),
+            snapshot: before.is_none().then(|| json.clone()),
+            delta: before.map(|before| delta::between(&before.json, json)).unwrap_or_default(),
         })
     }
 }
 
 pub(crate) fn restore_set_up(game_type: &GameType, stored: &StoredState) -> Position {
-    Position::new(game_type.clone(), Some(Arc::new(Restored { stored: Arc::new(stored.clone()), origin: None })))
+    Position::new(game_type.clone(), Some(Arc::new(Restored { stored: Arc::new(stored.clone()), before: None })))
 }
 
-pub(crate) fn restore_move(position: &mut Position, StoredMove { seat, text, draws, after }: StoredMove) -> PlayedMove {
-    let origin = after.snapshot.is_none().then(|| (position.clone(), seat, text.to_owned(), draws.to_vec()));
-    *position = Position::new(position.game_type().clone(), Some(Arc::new(Restored { stored: after.clone(), origin })));
+pub(crate) fn restore_move(position: &mut Position, text: &str, after: &Arc<StoredState>) -> PlayedMove {
+    let restored = Restored { stored: after.clone(), before: after.snapshot.is_none().then(|| position.clone()) };
+    *position = Position::new(position.game_type().clone(), Some(Arc::new(restored)));
     played_move(text, &after.seen_as)
 }
 
@@ -87,28 +84,18 @@ pub(crate) fn evaluated(position: &Position) -> Result<Option<Position>, RulesFa
     let Some(script) = game_type.interpreter().filter(|_| position.state::<Restored>().is_some()) else {
         return Ok(None);
     };
-    let seats = game_type.sides().len();
-    let state = Evaluated::new(script, seats, replay(&**script, seats, position)?)?;
-    Ok(Some(Position::new(game_type.clone(), Some(state))))
+    let json = json_of(position).ok_or_else(|| RulesFailure::new("a stored state is damaged"))?;
+    Ok(Some(Position::new(game_type.clone(), Some(Evaluated::new(script, game_type.sides().len(), json)?))))
 }
 
 /// Goes back only as far as the last snapshot.
-fn replay(script: &dyn Interpreter, seats: usize, position: &Position) -> Result<String, RulesFailure> {
-    let differs = || RulesFailure::new("a stored move does not give the state that it gave when it was played");
+fn json_of(position: &Position) -> Option<String> {
     if let Some(Evaluated { json, .. }) = position.state() {
-        return Ok(json.clone());
+        return Some(json.clone());
     }
-    let Restored { stored, origin } = position.state().ok_or_else(differs)?;
-    let Some((before, seat, text, draws)) = origin else { return stored.snapshot.clone().ok_or_else(differs) };
-    let turn = Turn { seats, state: &replay(script, seats, before)?, seat: *seat, text };
-    // A failure is the better explanation of draws that were not asked for.
-    let mut played = Err(MoveError::no_mover());
-    let drew_the_same = Random::replay(draws, |random| played = script.play(turn, random)).is_ok();
-    match played {
-        Ok(Played { state, .. }) if drew_the_same && hash(&state) == stored.hash => Ok(state),
-        Err(MoveError::Failed(failure)) => Err(failure),
-        _ => Err(differs()),
-    }
+    let Restored { stored, before } = position.state()?;
+    let json = stored.snapshot.clone().or_else(|| delta::apply(&json_of(before.as_ref()?)?, &stored.delta))?;
+    (hash(&json) == stored.hash).then_some(json)
 }
 
 fn hash(state: &str) -> u64 {
