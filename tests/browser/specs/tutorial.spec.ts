@@ -149,13 +149,15 @@ test("the tutorial leads from an empty folder to the example, published", async 
     await reader.followThrough(heading);
     checks.push(reader.checkStage());
   }
-  await Promise.all([...checks, reader.followThrough("Check it")]);
+  await reader.followThrough("Draw the board");
   const rules = await reader.read("rules.js");
-  expect(rules).toBe(await example("rules.js"));
-
   const friend = await visitor();
-  await expectLive(reader);
-  await test.step("two browsers play on the tutorial's board", () => playOnTheTutorialsBoard(page, friend));
+  const playing = test.step("two browsers play on the tutorial's board", async () => {
+    expect(rules).toBe(await example("rules.js"));
+    await expectLive(reader);
+    await playOnTheTutorialsBoard(page, friend);
+  });
+  await Promise.all([...checks, reader.followThrough("Check it"), playing]);
 
   await test.step("a rematch has the saved edits: loaded dice, and the example's board", async () => {
     await reader.save("rules.js", rules.replace("random.die(6)", "2"));
