@@ -169,6 +169,8 @@ impl Checker<'_> {
             format!(
                 "another view. It must keep all that the seat knows.\nThe view:  {view:.500}\nIt became: {other:.500}"
             )
+        } else if sampled.outcome.is_some() {
+            "no move, since the game is over in it.".to_owned()
         } else if sampled.moving_seats() != real.moving_seats() {
             "other movers. Everyone is told them, so put them in the view.".to_owned()
         } else if moves_in(&sampled) != moves_in(real) {
@@ -212,6 +214,13 @@ impl Checker<'_> {
             (0, shown) => format!("with these seats' moves: {shown}"),
             (_, shown) => format!("with {earlier} moves and then these seats': {shown}"),
         };
-        RulesFailure { cause: format!("{}\nThis was in a game for {seats}, {moves}", failure.cause), ..failure }
+        let properties = self.report.manifest.options_schema.iter().filter_map(|it| it["properties"].as_object());
+        let missing = properties.flat_map(|it| it.keys()).filter(|name| self.options.get(name).is_none());
+        let missing: String =
+            missing.map(|it| format!("\nThe option `{it}` has no `default`, and so was undefined.")).collect();
+        RulesFailure {
+            cause: format!("{}\nThis was in a game for {seats}, {moves}{missing}", failure.cause),
+            ..failure
+        }
     }
 }

@@ -38,6 +38,10 @@ impl Script {
     /// Reads a game's folder, or its rules' file, with the board that lies beside it.
     pub fn read(path: &Path) -> Result<Self, ScriptError> {
         let rules = if path.is_dir() { path.join(RULES_FILE) } else { path.to_owned() };
+        if path.is_dir() && !rules.exists() {
+            let cure = "Name the game's own folder, or make one with `turnhall game new NAME`";
+            return Err(ScriptError(format!("{} has no {RULES_FILE}. {cure}.", path.display())));
+        }
         let board =
             if rules.ends_with(RULES_FILE) { rules.with_file_name(BOARD_FILE) } else { rules.with_extension("html") };
         Ok(Self {

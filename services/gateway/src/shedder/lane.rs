@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, SemaphorePermit};
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 pub const LONGEST_LINE: u32 = 4096;
 /// A call that takes this long, while others are quicker, has met a stalled replica. It goes on, but frees its place.
@@ -42,6 +42,13 @@ impl Lane {
         let ahead = self.waiting.load(Relaxed);
         let wait = *self.usual_time.lock() * ahead * places.min(self.width) / self.width;
         ahead < LONGEST_LINE && wait <= longest_wait / 2
+    }
+
+    /// A call that pauses counts as in line. Otherwise a flood would be read in full before any of it was refused.
+    pub async fn pause(&self, time: Duration) {
+        self.waiting.fetch_add(1, Relaxed);
+        let _in_line = InLine(self);
+        sleep(time).await;
     }
 
     /// Takes some of the lane's places, first come first served.

@@ -123,13 +123,10 @@ impl Shedder {
     pub async fn admit<'a>(&'a self, rpc: &Rpc, caller: &'a Caller, bytes: usize) -> Result<Admitted<'a>, Refusal> {
         let load = self.loads.add(caller, 1 + loads::cost_of(bytes));
         let Terms { lane, places, longest_wait, refusal } = self.terms(rpc, load);
-        if load > LIGHT_LOAD
-            && let pause = self.narrowing.pause(load / LIGHT_LOAD, cpu::is_short())
-            && !pause.is_zero()
-            && lane.has_room(places, longest_wait)
-        {
+        let pause = (load > LIGHT_LOAD).then(|| self.narrowing.pause(load / LIGHT_LOAD, cpu::is_short()));
+        if let Some(pause) = pause.filter(|pause| !pause.is_zero() && lane.has_room(places, longest_wait)) {
             // Boxed, so that a call which need not pause does not carry the space for it.
-            Box::pin(tokio::time::sleep(pause)).await;
+            Box::pin(lane.pause(pause)).await;
         }
         let place = lane.enter(places, longest_wait).await.ok_or(refusal)?;
         Ok(Admitted { shedder: self, caller, place, is_move: rpc.is_move, is_light: load <= LIGHT_LOAD })

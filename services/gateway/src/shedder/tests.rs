@@ -13,7 +13,7 @@ use tonic_types::StatusExt;
 use turnhall_runtime::Reason;
 use turnhall_runtime::rpc::{Answer, Port};
 
-use super::lane::{LONGEST_LINE, STALL};
+use super::lane::{LONGEST_LINE, Lane, STALL};
 use super::loads::{Caller, Loads, WINDOW};
 use super::narrowing::{GREATEST_FACTOR, MOST_PAUSE_STEPS, Narrowing, PAUSE_STEP, SLOW_MOVE, VIGILANCE, WIDENING};
 use super::{LIGHT_LOAD, LONGEST_WAIT, Refusal};
@@ -277,4 +277,16 @@ async fn heavy_calls_pause_only_while_moves_are_slow_or_bots_are_short_and_the_h
     assert_eq!(steps(false), [0.0, 2.0, 2.0]);
     sleep(2 * WIDENING).await;
     assert_eq!(steps(false), [0.0; 3]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn calls_that_pause_fill_the_line() {
+    let lane = Lane::new(WIDE);
+    let mut pauses: Vec<_> = (0..LONGEST_LINE).map(|_| Box::pin(lane.pause(PAUSE_STEP))).collect();
+    for pause in &mut pauses {
+        assert!(futures_util::poll!(pause).is_pending());
+    }
+    assert!(!lane.has_room(1, LONGEST_WAIT));
+    join_all(pauses).await;
+    assert!(!lane.has_a_line());
 }

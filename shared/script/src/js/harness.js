@@ -249,7 +249,7 @@ export default function harness(host, file) {
     /** @param {unknown} thrown */
     explain(thrown) {
       sampled = undefined;
-      const [line, message] = explain(thrown, file, running);
+      const [line, message] = explain(thrown, file, running, !game?.legalMoves);
       return [line, message.toWellFormed()];
     },
 

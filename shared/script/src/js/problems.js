@@ -16,7 +16,10 @@ const CURES = [
   [/could not load module/, "A script is one file. `turnhall-rules bundle` makes one from several."],
   [/^ReferenceError: (module|exports) is not/, "Write `export default { … }`."],
   [/^ReferenceError: (require|process|window|document|fetch|Intl|crypto|set(Timeout|Interval)) is not/, NO_HOST],
-  [/^TypeError: not a function/, "Check its name. `random` has only `below(n)`, `die(sides)` and `shuffle(array)`."],
+  [
+    /^TypeError: not a function/,
+    "Check its name. `players` is a number, and `random` has only `below(n)`, `die(sides)` and `shuffle(array)`.",
+  ],
   [/^ReferenceError: random is not/, "Take it from the argument: `setup({ random })` or `play(state, { random })`."],
   [
     /^TypeError: .*(is not extensible|is read-only)/,
@@ -40,9 +43,10 @@ export class Fault {
  * @param {any} thrown
  * @param {string} file
  * @param {string} running The script's function that was called last.
+ * @param {boolean} isFreeForm Whether `play` is given moves that nothing has checked.
  * @returns {[number | undefined, string]}
  */
-export function explain(thrown, file, running) {
+export function explain(thrown, file, running, isFreeForm) {
   if (thrown instanceof Fault) return [undefined, thrown.message];
   const isError = thrown instanceof Error;
   const text = (isError || Object(thrown) !== thrown ? String(thrown) : JSON.stringify(thrown)).slice(
@@ -52,7 +56,9 @@ export function explain(thrown, file, running) {
   const cure = CURES.find(([pattern]) => pattern.test(text))?.[1];
   const advice =
     cure ??
-    (running === "play" && !text.includes("cannot be used") ? 'If the move is illegal, call `refuse("why")`.' : "");
+    (running === "play" && isFreeForm && !text.includes("cannot be used")
+      ? 'If the move is illegal, call `refuse("why")`.'
+      : "");
   const frames = (isError ? String(thrown.stack) : "").split("\n").filter((frame) => frame.includes(`${file}:`));
   const line = /:(\d+)(:\d+)?\)?$/.exec(frames[0] ?? "")?.[1];
   const message = `${running ? `in \`${running}\`: ` : ""}${text.replace(/\.?$/, ".")} ${advice}`.trim();

@@ -74,7 +74,7 @@ async fn a_file_that_is_no_game_is_refused() {
 #[tokio::test]
 async fn a_function_that_breaks_its_promise_is_refused() {
     assert_refused(&[
-        ("", "play(state) { state.hand.pop(); }", 8, &["in `play`: TypeError", "refuse(", r#"0: "up""#]),
+        ("", "play(state) { state.hand.pop(); }", 8, &["in `play`: TypeError", r#"0: "up""#]),
         ("", "play() { throw 'no'; }", 8, &["in `play`: no."]),
         ("", "play(state, { refuse }) { refuse('never'); }", 8, &["`legalMoves` lists: never"]),
         ("", "play: (state) => ({ count: state.count + 1 })", 8, &["in place"]),
@@ -84,6 +84,7 @@ async fn a_function_that_breaks_its_promise_is_refused() {
         ("", "outcome: () => ({ scores: [1n, 0n] })", 8, &["a score from 0 to 1"]),
         ("", "async play(state) { state.count++; }", 8, &["promise", "remove `async`"]),
         ("", "play(state) { state.count++; Promise.resolve().then(() => {}); }", 8, &["promise"]),
+        ("", "options: { type: 'object', properties: { n: {} } }, setup: (it) => it.options.n", 8, &["`n` has no"]),
         ("", "setup() {}", 8, &["`setup` returned undefined"]),
         ("", "setup: ({ random }) => ({ count: random.die() })", 8, &["whole number", "undefined"]),
         ("", "movers: () => 0", 8, &["an array of seats from 0 to 1"]),

@@ -45,7 +45,7 @@ fn a_file_that_cannot_be_read_says_why() {
         let message = read(&bytes).unwrap_err();
         assert!(message.contains(words), "{message}");
     }
-    assert!(Script::read(TempDir::new().unwrap().path()).unwrap_err().0.contains("rules.js: No such file"));
+    assert!(Script::read(TempDir::new().unwrap().path()).unwrap_err().0.contains("has no rules.js"));
 }
 
 #[test]
