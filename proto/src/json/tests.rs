@@ -40,6 +40,7 @@ fn random_value(kind: Kind, rng: &mut Rng) -> Value {
     match kind {
         Kind::Bool => Value::Bool(rng.bool()),
         Kind::Int32 => Value::I32(rng.choice([0, 1, -1, 300, i32::MAX, i32::MIN]).unwrap()),
+        Kind::Uint32 => Value::U32(rng.choice([0, 1, u32::MAX]).unwrap()),
         Kind::Double => Value::F64(rng.choice([0.0, 0.5, 1.0, -1e300, f64::NAN, f64::NEG_INFINITY]).unwrap()),
         Kind::String => Value::String(rng.choice(["", "b2,", "8 bytes!", "\"\\\n\u{0}♞"]).unwrap().to_owned()),
         Kind::Bytes => Value::Bytes((0..rng.u8(0..5)).map(|_| rng.u8(..)).collect()),

@@ -27,7 +27,8 @@ async fn every_file_is_served_in_both_encodings_with_its_type_and_its_caching() 
         let (path, _) = turnhall_web::FILES.iter().find(|(path, _)| path.ends_with(extension)).expect(extension);
         assert!(header(&send(&deployment, Method::GET, path, BROWSER).await, "content-type").starts_with(media_type));
     }
-    for (path, _) in turnhall_web::FILES {
+    // Only `turnhall game dev` serves the workbench.
+    for (path, _) in turnhall_web::FILES.iter().filter(|(path, _)| !path.starts_with("/workbench")) {
         let zipped = send(&deployment, Method::GET, path, ("accept-encoding", "br, gzip;q=0.5")).await;
         let plain = send(&deployment, Method::GET, path, ("accept-encoding", "br, gzip;q=0")).await;
         let head = send(&deployment, Method::HEAD, path, BROWSER).await;

@@ -11,9 +11,16 @@ use crate::harness::{Deployment, Socket, Transport, http, until, watch};
 
 #[tokio::test]
 async fn the_metrics_count_what_happened_and_are_those_that_the_docs_list() {
-    let mut server = Deployment::alone(&format!("{STRICT} --ai-threads 3")).await;
+    let scripts = tempfile::tempdir().unwrap();
+    let fails_on_request =
+        "options: { type: 'object' }, setup: ({ options }) => !options.fail && { count: 0, turn: 0 }";
+    std::fs::write(scripts.path().join("counting.js"), crate::scripts::counting(1, fails_on_request)).unwrap();
+    let mut server = Deployment::alone(&format!("{STRICT} --ai-threads 3 --games {}", scripts.path().display())).await;
     let port = restart_with_metrics(&mut server).await.remove(0);
     exercise(&server).await;
+    let seats = json!([{"playerId": "me"}, {"playerId": "me"}]);
+    let failing = json!({"gameType": "counting", "seats": seats, "options": {"fail": true}});
+    assert_eq!(server.guest().await.open(failing).await.unwrap_err().reason(), "RULES_FAILED");
     let page = scrape(&port).await;
     let bots_moves = sum(&page, "bot_turn_duration_seconds_count");
     let peoples_moves = sum(&page, r#"rpc_calls_total{role="game-engine",method="GameService/MakeMove",code="OK"}"#);
@@ -32,6 +39,7 @@ async fn the_metrics_count_what_happened_and_are_those_that_the_docs_list() {
         (r#"match_rating_gap_bucket{le="0"}"#, 1.0),
         (r#"search_duration_seconds_count{kind="hint",level="easy"}"#, 1.0),
         ("search_threads", 3.0),
+        (r#"script_failures_total{game_type="counting"}"#, 1.0),
         ("ready", 6.0),
     ] {
         assert_eq!(sum(&page, series), expected, "{series} in\n{page}");
