@@ -9,6 +9,7 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{Semaphore, broadcast, watch};
 use tonic::Status;
 use turnhall_proto::internal::v1::{BotJob, MakeBotMoveRequest, OutdatedBotJob};
+use turnhall_runtime::cpu;
 use turnhall_runtime::error::internal;
 use turnhall_runtime::telemetry::Span;
 use turnhall_store::live::{OUTDATED_BOT_JOBS, Pulled, WorkQueue};
@@ -53,11 +54,18 @@ impl Worker {
     async fn drain_bot_only_games(self: &Arc<Self>, outdated: &Outdated) {
         let (lifecycle, queue) = (&self.context.lifecycle, self.parts.live.bot_only_queue());
         let slots = Arc::new(Semaphore::new(self.parts.threads.get() * intake::BOT_ONLY_SLOTS_FOR_EACH_THREAD));
+        let take = async || {
+            let slot = slots.clone().acquire_owned().await;
+            if cpu::is_short() {
+                tokio::time::sleep(intake::BOT_ONLY_PAUSE).await;
+            }
+            (slot, queue.pull().await)
+        };
         loop {
             let (slot, job) = tokio::select! {
                 biased;
                 () = lifecycle.stopping() => return,
-                taken = async { (slots.clone().acquire_owned().await, queue.pull().await) } => taken,
+                taken = take() => taken,
             };
             let (worker, queue, notices) = (self.clone(), queue.clone(), outdated.subscribe());
             lifecycle.spawn(async move {

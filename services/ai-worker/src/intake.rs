@@ -15,6 +15,8 @@ const MOST_JOBS_FOR_EACH_THREAD: usize = 256;
 pub const BOT_ONLY_SLOTS_FOR_EACH_THREAD: usize = 8;
 /// Without it, bots that answer at once would keep the engines and the database busy with their moves.
 pub const SHORTEST_SLOT: Duration = Duration::from_millis(100);
+/// A worker takes such turns no more often than this while people's bots are short of CPU.
+pub const BOT_ONLY_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Debug, PartialEq)]
 pub struct Busy {

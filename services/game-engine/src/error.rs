@@ -5,7 +5,7 @@ use std::panic::AssertUnwindSafe;
 use futures_util::FutureExt;
 use turnhall_domain::game::{LogError, Refusal};
 use turnhall_domain::record::BadFile;
-use turnhall_domain::rules::MoveError;
+use turnhall_domain::rules::{MoveError, RulesFailure};
 use turnhall_runtime::error::quoted;
 use turnhall_script::ScriptError;
 use turnhall_store::StoreError;
@@ -50,6 +50,9 @@ pub enum Error {
     ScriptNotFound(String, Option<u32>),
     #[error("The game's rules are still busy with an earlier call that ran out of time. Try again.")]
     RulesBusy,
+    /// A call of a script that could not be stopped.
+    #[error("{0}")]
+    RulesAbandoned(RulesFailure),
     #[error("Too much is happening in this game at once. Try again.")]
     Contended,
     #[error("This stream fell too far behind. Watch again with `afterSequence` set to the last event that you have.")]
@@ -78,6 +81,7 @@ impl Error {
             Self::Unreadable { .. }
                 | Self::Panicked
                 | Self::RulesBusy
+                | Self::RulesAbandoned(_)
                 | Self::Refused(Refusal::Move(MoveError::Failed(_)))
         )
     }

@@ -28,7 +28,7 @@ impl Runner {
             }
             let failure = RulesFailure { cause: unanswered.to_string(), is_out_of_time: true };
             turnhall_script::report(&manifest.name, game_type.rules_version(), &failure);
-            Error::Refused(failure.into())
+            Error::RulesAbandoned(failure)
         })
     }
 }

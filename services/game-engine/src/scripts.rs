@@ -6,11 +6,12 @@ use std::sync::Arc;
 use turnhall_domain::rules::script::Manifest;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::GameTypeVersion;
-use turnhall_runtime::{Clock, wire};
+use turnhall_runtime::{Clock, ids, wire};
 use turnhall_script::{Catalog, Effort, Script, ScriptError};
 use turnhall_store::{Database, Sql, Transaction, sql};
 
 use crate::error::Error;
+use crate::log::REQUESTS;
 use crate::runner::Runner;
 
 const VERSIONS: &str = "SELECT name, version, hash, create_time, active_version, retired \
@@ -33,7 +34,7 @@ impl Scripts {
         self.spread(&manifest.name).await
     }
 
-    /// Publishes those of a folder's scripts that have changed since a folder last did. It does so for all or none.
+    /// Publishes those of a folder's scripts that have changed since a folder last did. If one fails its check, none is.
     pub async fn publish_folder(&self, scripts: &[Script]) -> Result<(), Error> {
         let (mut files, mut changed) = (HashMap::new(), Vec::new());
         for script in scripts {
@@ -60,7 +61,10 @@ impl Scripts {
         version: Option<u32>,
         request_id: Option<String>,
     ) -> Result<GameTypeVersion, Error> {
-        let version = version.unwrap_or(self.active_of(name).await?.rules_version);
+        let version = match version {
+            Some(version) => version,
+            None => self.active_of(name).await?.rules_version,
+        };
         let update = "UPDATE scripts SET active_version = $2, retired = 0 WHERE name = $1 \
                       AND EXISTS (SELECT 1 FROM script_versions WHERE name = $1 AND version = $2)";
         self.change("activate", request_id, sql!(update, name, version), name, Some(version)).await
@@ -115,11 +119,9 @@ impl Scripts {
     async fn begin(&self, action: &str, request_id: Option<String>) -> Result<Option<Transaction>, Error> {
         let mut transaction = self.database.begin().await?;
         let Some(request_id) = request_id else { return Ok(Some(transaction)) };
-        let note = "INSERT INTO game_requests (player_id, request_id, made_id, create_time) VALUES ($1, $2, '', $3) \
-                    ON CONFLICT DO NOTHING";
-        let is_new =
-            transaction.execute(sql!(note, format!("admin {action}"), request_id, self.clock.now())).await? > 0;
-        Ok(is_new.then_some(transaction))
+        let (caller, attempt) = (format!("admin {action}"), ids::new_id());
+        let first = REQUESTS.claim(&mut transaction, &caller, &request_id, &attempt, self.clock.now()).await?;
+        Ok((first == attempt).then_some(transaction))
     }
 
     async fn check(&self, script: &Script) -> Result<Manifest, Error> {

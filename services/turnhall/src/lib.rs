@@ -18,6 +18,7 @@ mod access;
 mod admin;
 mod builder;
 mod command_line;
+mod cpu_shortage;
 mod data_dir;
 mod error;
 mod game;

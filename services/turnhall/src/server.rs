@@ -86,6 +86,9 @@ impl Server {
         let data_dir = settings.is_alone().then(|| DataDir::open(&settings.data_dir)).transpose()?;
         let stores = Stores::open(&settings, data_dir.as_ref(), &lifecycle).await?;
         stores.database.iter().for_each(|database| database.keep_metrics(&lifecycle));
+        if stores.redis.is_some() && (gateway.is_some() || settings.has(Role::Service(Service::AiWorker))) {
+            crate::cpu_shortage::share(stores.live.bus().clone(), &lifecycle);
+        }
         let keys = Keys::resolve(&settings, data_dir.as_ref())?;
 
         let hosted = Service::ALL.into_iter().filter(|&service| settings.has(Role::Service(service)));

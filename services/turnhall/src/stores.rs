@@ -58,8 +58,7 @@ impl Stores {
             .map(|url| Redis::connect(url, lifecycle))
             .transpose()
             .map_err(|problem| StartError::flag("redis-url", problem))?;
-        let shared = redis.clone().filter(|_| settings.roles().any(|role| role != Role::Gateway));
-        let live = shared.map_or_else(Live::in_process, |redis| Live::on_redis(redis, lifecycle));
+        let live = redis.clone().map_or_else(Live::in_process, |redis| Live::on_redis(redis, lifecycle));
         Ok(Self { database, live, redis, remedy: POSTGRES_REMEDY.to_owned() })
     }
 

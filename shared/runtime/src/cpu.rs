@@ -1,8 +1,10 @@
-//! Whether this process's bots are short of CPU. Their searches find out, and its gateway then slows heavy callers.
+//! Whether people's bots are short of CPU on this machine. Their searches find out, and heavy callers and bot-only games
+//! are then slowed.
 
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use tokio::sync::Notify;
 
 /// A search is short if, for one such window, it has had less than this share of a core.
 const WINDOW: Duration = Duration::from_millis(50);
@@ -12,9 +14,19 @@ const MEMORY: Duration = Duration::from_secs(2);
 
 /// The cores are the process's, whatever it runs.
 static LAST_SHORTAGE: Mutex<Option<Instant>> = Mutex::new(None);
+static FOUND: Notify = Notify::const_new();
 
 pub fn is_short() -> bool {
     LAST_SHORTAGE.lock().is_some_and(|time| time.elapsed() < MEMORY)
+}
+
+pub fn note_shortage() {
+    *LAST_SHORTAGE.lock() = Some(Instant::now());
+}
+
+/// Resolves when a search of this process is next short.
+pub async fn own_shortage() {
+    FOUND.notified().await;
 }
 
 /// The share of a core that one thread is getting, while it has work all the time.
@@ -27,9 +39,9 @@ pub struct Share {
 impl Share {
     /// Call it often, and always on the same thread.
     pub fn watch(&mut self) {
-        let now = Instant::now();
-        if self.was_short(now, thread_time) {
-            *LAST_SHORTAGE.lock() = Some(now);
+        if self.was_short(Instant::now(), thread_time) {
+            note_shortage();
+            FOUND.notify_waiters();
         }
     }
 

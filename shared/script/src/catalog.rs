@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 use turnhall_domain::rules::script::Manifest;
 use turnhall_domain::rules::{GameType, Registry, without_seats};
@@ -36,8 +37,9 @@ impl Catalog {
 
     /// Refreshes now, and then for as long as the server runs.
     pub async fn follow(&self, context: &Context) {
-        let _ = tokio::time::timeout(FIRST_REFRESH, self.refresh()).await;
-        let refresh = async |catalog: Self| {
+        let refreshed = CancellationToken::new();
+        let refresh = async |(catalog, refreshed): (Self, CancellationToken)| {
+            let _refreshed = refreshed.drop_guard();
             catalog.registry.scripts().forget_unused();
             match catalog.refresh().await {
                 // An engine that is away or not yet upgraded is reported elsewhere.
@@ -45,7 +47,13 @@ impl Catalog {
                 _ => Ok(()),
             }
         };
-        context.lifecycle.repeat("reading the published scripts", REFRESH_PAUSE, self.clone(), refresh);
+        context.lifecycle.repeat(
+            "reading the published scripts",
+            REFRESH_PAUSE,
+            (self.clone(), refreshed.clone()),
+            refresh,
+        );
+        let _ = tokio::time::timeout(FIRST_REFRESH, refreshed.cancelled()).await;
     }
 
     /// Learns which versions new games get.

@@ -39,6 +39,8 @@ pub struct Report {
     pub moves: usize,
     /// Whether bots can search. If not, they move at random.
     pub can_sample: bool,
+    /// Whether a call has changed a variable outside `state`, with no effect on any result. The script is then slow.
+    pub changes_variables: bool,
 }
 
 /// Checks that a script can be published beside the games of `registry`.
@@ -63,9 +65,10 @@ fn check_here(script: &Script, registry: &Registry, Effort(time): Effort) -> Res
     let mut checker = Checker {
         script,
         other: Instance::load(script, false)?,
+        guarded: Instance::load_guarded(script, false)?,
         instance,
         options,
-        report: Report { manifest, games: 0, finished_games: 0, moves: 0, can_sample: false },
+        report: Report { manifest, games: 0, finished_games: 0, moves: 0, can_sample: false, changes_variables: false },
         rng: Rng::with_seed(1),
         random: Random::seeded(2),
         played: Vec::new(),
@@ -93,6 +96,7 @@ struct Checker<'a> {
     /// It makes every call, as a server's would.
     instance: Instance,
     other: Instance,
+    guarded: Instance,
     options: Value,
     report: Report,
     rng: Rng,
@@ -129,7 +133,7 @@ impl Checker<'_> {
                 return Ok(());
             }
             self.check_mover(seats, &state, &evaluation, mover)?;
-            let text = self.rng.choice(mover.legal_moves.as_deref().unwrap_or_default()).map_or("", String::as_str);
+            let text = mover.legal_moves.as_ref().and_then(|moves| self.rng.choice(moves.iter())).unwrap_or_default();
             self.played.push(format!("{}: {text:?}", mover.seat));
             let turn = Turn { seats, state: &state, seat: mover.seat, text };
             let play = |instance: &Instance, random: &mut Random| {
@@ -163,7 +167,7 @@ impl Checker<'_> {
         }
         let sampled = self.instance.evaluate(seats, &sampled)?;
         let view_in = |it: &Evaluation| it.views.get(seat).and_then(|view| serde_json::from_str::<Value>(view).ok());
-        let moves_in = |it: &Evaluation| it.mover(seat).and_then(|it| it.legal_moves.clone()).map(BTreeSet::from_iter);
+        let moves_in = |it: &Evaluation| BTreeSet::from_iter(it.legal_moves(seat));
         let flaw = if view_in(&sampled) != view_in(real) {
             let other = sampled.views.get(seat).map_or("", String::as_str);
             format!(
@@ -196,7 +200,12 @@ impl Checker<'_> {
         self.random.forget_draws();
         let (result, mut again) = self.random.with_repeat(|random| call(&self.instance, random));
         let result = result?;
-        if call(&self.other, &mut again).is_ok_and(|other| other == result) {
+        let (other, mut again) = again.with_repeat(|random| call(&self.other, random));
+        if other.is_ok_and(|other| other == result) {
+            if !self.report.changes_variables {
+                let _ = call(&self.guarded, &mut again);
+                self.report.changes_variables = self.guarded.is_guard_broken();
+            }
             return Ok(result);
         }
         let who =

@@ -1,7 +1,8 @@
 //! Runs a published script on instances that each thread keeps, since loading one costs far more than a move.
 //!
-//! A module's own variables could then carry one game into another. So some calls are *audited*: made on a fresh instance
-//! too. A script whose results differ gets a fresh instance for every call from then on.
+//! A module's own variables could then carry one game into another. So a kept instance is guarded. The guard cannot see
+//! into a closure, so some calls are also *audited*: made on a fresh instance too. A script that fails either test gets a
+//! fresh instance for every call from then on.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -25,13 +26,13 @@ const SHARE_OF_AUDITS: f64 = 0.02;
 
 thread_local! {
     /// The one that was used last comes last.
-    static KEPT: RefCell<Vec<(Weak<Version>, Rc<Kept>)>> = const { RefCell::new(Vec::new()) };
+    static KEPT: RefCell<Vec<Rc<Kept>>> = const { RefCell::new(Vec::new()) };
 }
 
 pub fn game_type(script: Script, manifest: Manifest, version: u32) -> GameType {
     let shared =
         Version { script, name: manifest.name.clone(), number: version, has_outside_state: AtomicBool::new(false) };
-    GameType::script(manifest, version, Arc::new(Runner(Arc::new(shared))))
+    GameType::script(manifest, version, Arc::new(SharedVersion(Arc::new(shared))))
 }
 
 /// Tells the operator, since a player is not told the cause. It is quoted, since it may hold a player's move.
@@ -42,7 +43,14 @@ pub fn report(name: &str, version: u32, failure: &RulesFailure) {
     tracing::warn!("version {version} of {name} failed: {:?}", failure.cause);
 }
 
-struct Runner(Arc<Version>);
+struct SharedVersion(Arc<Version>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Games,
+    /// Whatever a search leaves behind can only mislead another search, so it needs no guard.
+    Searches,
+}
 
 pub(crate) struct Version {
     script: Script,
@@ -53,6 +61,8 @@ pub(crate) struct Version {
 
 pub(crate) struct Kept {
     pub instance: Instance,
+    version: Weak<Version>,
+    purpose: Purpose,
     /// Zero until its first call.
     call_time: Cell<Duration>,
     audit_time: Cell<Duration>,
@@ -60,17 +70,26 @@ pub(crate) struct Kept {
 
 impl Version {
     /// This thread's instance.
-    pub fn kept(self: &Arc<Self>) -> Result<Rc<Kept>, RulesFailure> {
+    pub fn kept(self: &Arc<Self>, purpose: Purpose) -> Result<Rc<Kept>, RulesFailure> {
         KEPT.with_borrow_mut(|all| {
-            all.retain(|(version, kept)| version.strong_count() > 0 && !kept.instance.machine.is_spoiled());
-            let kept = match all.iter().rposition(|(version, _)| version.as_ptr() == Arc::as_ptr(self)) {
-                Some(index) => all.remove(index).1,
+            all.retain(|kept| kept.version.strong_count() > 0 && !kept.instance.machine.is_spoiled());
+            let found = all.iter().rposition(|it| it.version.as_ptr() == Arc::as_ptr(self) && it.purpose == purpose);
+            let kept = match found {
+                Some(index) => all.remove(index),
                 None => {
-                    Rc::new(Kept { instance: self.load()?, call_time: Cell::default(), audit_time: Cell::default() })
+                    let load = if purpose == Purpose::Games { Instance::load_guarded } else { Instance::load };
+                    let (instance, version) = (load(&self.script, is_listening())?, Arc::downgrade(self));
+                    Rc::new(Kept {
+                        instance,
+                        version,
+                        purpose,
+                        call_time: Cell::default(),
+                        audit_time: Cell::default(),
+                    })
                 }
             };
             all.drain(..all.len().saturating_sub(MOST_KEPT_BY_A_THREAD - 1));
-            all.push((Arc::downgrade(self), kept.clone()));
+            all.push(kept.clone());
             Ok(kept)
         })
     }
@@ -79,58 +98,70 @@ impl Version {
         report(&self.name, self.number, failure);
     }
 
-    fn load(&self) -> Result<Instance, RulesFailure> {
-        Instance::load(&self.script, tracing::enabled!(target: CONSOLE_TARGET, tracing::Level::DEBUG))
-    }
-
     fn run<T: PartialEq>(
         self: &Arc<Self>,
         random: &mut Random,
         call: impl Fn(&Instance, &mut Random) -> Result<T, MoveError>,
     ) -> Result<T, MoveError> {
-        let result = self.run_audited(random, |instance, random, is_audit| {
+        let output = Cell::new(Vec::new());
+        let result = self.run_isolated(random, |instance, random| {
             instance.take_output();
             let result = call(instance, random);
-            for line in instance.take_output().into_iter().filter(|_| !is_audit) {
-                tracing::debug!(target: CONSOLE_TARGET, "{}: {line}", self.name);
-            }
+            output.set(instance.take_output());
             result
         });
+        for line in output.take() {
+            tracing::debug!(target: CONSOLE_TARGET, "{}: {line}", self.name);
+        }
         if let Err(MoveError::Failed(failure)) = &result {
             self.report(failure);
         }
         result
     }
 
-    fn run_audited<T: PartialEq>(
+    /// Gives what a fresh instance would.
+    fn run_isolated<T: PartialEq>(
         self: &Arc<Self>,
         random: &mut Random,
-        call: impl Fn(&Instance, &mut Random, bool) -> Result<T, MoveError>,
+        call: impl Fn(&Instance, &mut Random) -> Result<T, MoveError>,
     ) -> Result<T, MoveError> {
+        let fresh = |random: &mut Random| call(&Instance::load(&self.script, is_listening())?, random);
         if self.has_outside_state.load(Relaxed) {
-            return call(&self.load()?, random, false);
+            return fresh(random);
         }
-        let (kept, start) = (self.kept()?, Instant::now());
-        let Kept { instance, call_time, audit_time } = &*kept;
+        let (kept, start) = (self.kept(Purpose::Games)?, Instant::now());
+        let Kept { instance, call_time, audit_time, .. } = &*kept;
         let allowance = FIRST_AUDITS + call_time.get().mul_f64(SHARE_OF_AUDITS);
-        if call_time.get().is_zero() || audit_time.get() >= allowance {
-            let result = call(instance, random, false);
-            call_time.set(call_time.get() + start.elapsed());
+        let is_audited = !call_time.get().is_zero() && audit_time.get() < allowance;
+        let (result, mut again) = random.with_repeat(|random| call(instance, random));
+        // It has had all of its time.
+        if instance.machine.is_spoiled() {
             return result;
         }
-        let fresh = self.load()?;
-        let (result, mut again) = random.with_repeat(|random| call(&fresh, random, false));
-        // A failure changes nothing, and may have taken all of its time.
-        if !matches!(result, Err(MoveError::Failed(_))) && call(instance, &mut again, true) != result {
-            self.has_outside_state.store(true, Relaxed);
-            tracing::warn!("{} keeps state outside `state`, so it is now loaded afresh for each call", self.name);
+        // Only whether it fails is compared, since the two instances word a stack differently.
+        let agrees = |other: Result<T, MoveError>| match (&other, &result) {
+            (Err(MoveError::Failed(_)), Err(MoveError::Failed(_))) => true,
+            (Err(MoveError::Failed(failure)), _) => failure.is_out_of_time,
+            _ => other == result,
+        };
+        let is_sound = !instance.is_guard_broken() && (!is_audited || agrees(fresh(&mut again)));
+        let time = if is_audited { audit_time } else { call_time };
+        time.set(time.get() + start.elapsed());
+        if is_sound {
+            return result;
         }
-        audit_time.set(audit_time.get() + start.elapsed());
-        result
+        self.has_outside_state.store(true, Relaxed);
+        tracing::warn!("{} keeps state outside `state`, so it is now loaded afresh for each call", self.name);
+        random.forget_draws();
+        fresh(random)
     }
 }
 
-impl Interpreter for Runner {
+fn is_listening() -> bool {
+    tracing::enabled!(target: CONSOLE_TARGET, tracing::Level::DEBUG)
+}
+
+impl Interpreter for SharedVersion {
     fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> Result<String, RulesFailure> {
         self.0.run(random, |instance, random| Ok(instance.set_up(seats, options, random)?)).map_err(failure)
     }

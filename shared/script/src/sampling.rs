@@ -9,10 +9,10 @@ use rquickjs::convert::List;
 use turnhall_domain::rules::{Outcome, Random, RulesFailure};
 use turnhall_domain::sampling::{InformationSet, Sample};
 
-use crate::interpreter::{Kept, Version};
+use crate::interpreter::{Kept, Purpose, Version};
 
 pub fn information_set(version: &Arc<Version>, view: &str, seat: usize) -> Option<Box<dyn InformationSet>> {
-    let kept = version.kept().inspect_err(|failure| version.report(failure)).ok()?;
+    let kept = version.kept(Purpose::Searches).inspect_err(|failure| version.report(failure)).ok()?;
     Some(Box::new(ScriptSet {
         version: version.clone(),
         kept,

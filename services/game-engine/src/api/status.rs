@@ -32,6 +32,7 @@ impl From<Error> for Status {
             Error::BadScript(_) => Reason::InvalidScript.verbatim(error),
             Error::ScriptNotFound(..) => Reason::UnknownGameType.because(error),
             Error::Contended | Error::RulesBusy => of_one_game(Reason::Overloaded, error),
+            Error::RulesAbandoned(failure) => Error::Refused(failure.into()).into(),
             Error::SlowReader => Reason::SlowReader.because(error),
             Error::Restoring => of_one_game(Reason::Unavailable, error),
             // A newer replica beside this one may know them, so another try may work.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use turnhall_domain::game::{Event, Game, LogError, Refusal, Step};
-use turnhall_domain::rules::{GameType, MoveError, Registry};
+use turnhall_domain::game::{Event, Game, LogError, Step};
+use turnhall_domain::rules::{GameType, Registry};
 use turnhall_proto::off_thread;
 
 use super::LONG_GAME;
@@ -15,7 +15,7 @@ pub struct Folded {
     pub game: Game,
     /// The last few, which are ready to be shown.
     pub steps: Vec<Step>,
-    /// A script's are not ready to be shown, only to be folded on from.
+    /// Only if it began at the first event. A script's are not ready to be shown, only to be folded on from.
     pub checkpoints: Checkpoints,
 }
 
@@ -30,14 +30,16 @@ pub async fn fold(
     let unreadable = |cause| Error::Unreadable { id: id.to_owned(), cause };
     let script = match (&start, stored.first()) {
         (Some(game), _) => Some(game.game_type().clone()).filter(|game_type| game_type.manifest().is_some()),
-        (None, Some((first,))) => script_of(runner, &Event::decode(first).map_err(unreadable)?).await?,
-        (None, None) => None,
+        (None, Some((first,))) if Event::is_of_a_script(first) => {
+            script_of(runner, &Event::decode(first).map_err(unreadable)?).await?
+        }
+        (None, _) => None,
     };
     let (registry, is_long) = (runner.catalog.registry.clone(), stored.len() > LONG_GAME);
     let work = move || fold_here(&registry, start, &stored, kept_after);
     let folded = match &script {
         Some(game_type) => match runner.run(game_type, || id.to_owned(), work).await {
-            Err(Error::Refused(Refusal::Move(MoveError::Failed(failure)))) => Err(LogError::Script(failure)),
+            Err(Error::RulesAbandoned(failure)) => Err(LogError::Script(failure)),
             folded => folded?,
         },
         None => off_thread(is_long, work).await,
@@ -61,7 +63,7 @@ fn fold_here(
     stored: &[(String,)],
     kept_after: u32,
 ) -> Result<Option<Folded>, LogError> {
-    let (mut steps, mut checkpoints) = (Vec::new(), Checkpoints::default());
+    let (mut steps, mut checkpoints, is_whole) = (Vec::new(), Checkpoints::default(), game.is_none());
     let evaluated = |game: Game| game.evaluated().map_err(LogError::Script);
     for (text,) in stored {
         let event = Event::decode(text)?;
@@ -70,7 +72,9 @@ fn fold_here(
             after = evaluated(after)?;
             steps.push(Step { event, game: after.clone() });
         }
-        checkpoints.offer(after.sequence(), || Arc::new(after.clone()));
+        if is_whole {
+            checkpoints.offer(after.sequence(), || Arc::new(after.clone()));
+        }
         game = Some(after);
     }
     Ok(game.map(evaluated).transpose()?.map(|game| Folded { game, steps, checkpoints }))

@@ -70,6 +70,7 @@ impl Leases for MemoryLeases {
                 .retain(|old| update.leases.iter().all(|new| (&new.player, &new.holder) != (&old.player, &old.holder)));
             record.since = update.since.unwrap_or(record.since);
             record.leases.extend_from_slice(&update.leases);
+            record.leases.shrink_to_fit();
             *forget_time = now + update.lifetime;
             record.clone()
         };

@@ -95,7 +95,8 @@ impl Referee {
         search_time: Duration,
     ) -> Result<bool, Error> {
         let asked = Arc::new(OnceLock::new());
-        let (noted, subject) = (asked.clone(), format!("{action:?}"));
+        let (noted, action) = (asked.clone(), Arc::new(action));
+        let subject = action.clone();
         let decide = move |game: &Game, now| {
             // Nobody waits for a bot-only game, so its turns are never late.
             if game.bot_duty().is_some_and(|duty| duty.sequence == sequence) && !game.is_bot_only() {
@@ -103,7 +104,8 @@ impl Referee {
             }
             game.as_of_search(search_time, now).as_ref().unwrap_or(game).decide_bot_action(sequence, &action, now)
         };
-        let played = self.rule_on(&self.log.cached(game_id).await?, None, &subject, decide).await?.event.is_some();
+        let text = if let BotAction::Move(text) = &*subject { text } else { "" };
+        let played = self.rule_on(&self.log.cached(game_id).await?, None, text, decide).await?.event.is_some();
         if let Some(&asked) = asked.get().filter(|_| played) {
             self.metrics.count_bot_turn(self.clock.now().since(asked));
         }
@@ -194,9 +196,10 @@ impl Referee {
     /// A game as its log has it now, with whatever was due applied.
     async fn settled(&self, cached: &Arc<CachedGame>) -> Result<Arc<Game>, Error> {
         self.log.refresh(cached).await?;
-        let game = cached.game();
+        let (game, now) = (cached.game(), self.clock.now());
         // Readers are many, so they take the game's lock only when there is something to append.
-        if self.due(cached, &game, None, self.clock.now()).await?.is_none() {
+        let is_overdue = self.pulse.account(now).is_some_and(|account| game.is_overdue(&account.uptime, now));
+        if !is_overdue && self.due(cached, &game, None, now).await?.is_none() {
             return Ok(game);
         }
         Ok(Box::pin(self.rule_on(cached, None, "", |_, _| Ok(None))).await?.game)
@@ -217,13 +220,12 @@ impl Referee {
         if let Some(arrival) = arrival {
             account.uptime.known_until = account.uptime.known_until.min(arrival);
         }
-        // Only the move that is made for a late player runs the rules.
-        if game.phase_deadline().is_none_or(|deadline| deadline > game.not_before_last_event(now)) {
+        if !game.is_overdue(&account.uptime, now) {
             return Ok(game.due(&account.uptime, now)?);
         }
         let (late, subject) = (game.clone(), || format!("{} late", cached.id));
         match Box::pin(self.log.runner.run(game.game_type(), subject, move || late.due(&account.uptime, now))).await {
-            Err(Error::Refused(_abandoned)) => Ok(game.forfeit_on_time(now)?),
+            Err(Error::RulesAbandoned(_)) => Ok(game.forfeit_on_time(now)?),
             due => Ok(due??),
         }
     }

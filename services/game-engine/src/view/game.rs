@@ -1,4 +1,4 @@
-use turnhall_domain::game::{Game, Occupant, Phase, Seat, SeenMove};
+use turnhall_domain::game::{Game, Occupant, Phase, Seat};
 use turnhall_domain::rules::GameType;
 use turnhall_proto::v1;
 use turnhall_runtime::{options, wire};
@@ -96,12 +96,12 @@ pub(super) fn last_moves(View { game, seen, .. }: View, count: usize) -> Vec<v1:
     let numbered = game.plies().iter().enumerate().skip(game.plies().len().saturating_sub(count));
     numbered
         .map(|(index, ply)| {
-            let SeenMove { text, details } = seen.ply(ply);
-            let details = details.cloned().unwrap_or_default();
+            let seen = seen.ply(ply);
+            let details = seen.details().unwrap_or_default();
             v1::Move {
                 number: wire::count(index + 1),
                 seat: wire::count(ply.seat),
-                r#move: text.to_owned(),
+                r#move: seen.text.to_owned(),
                 notation: details.notation,
                 piece: details.piece,
                 captured: details.captured,

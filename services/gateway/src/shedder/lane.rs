@@ -46,8 +46,7 @@ impl Lane {
 
     /// A call that pauses counts as in line. Otherwise a flood would be read in full before any of it was refused.
     pub async fn pause(&self, time: Duration) {
-        self.waiting.fetch_add(1, Relaxed);
-        let _in_line = InLine(self);
+        let _in_line = InLine::join(self);
         sleep(time).await;
     }
 
@@ -58,8 +57,7 @@ impl Lane {
             Ok(permit) => permit,
             Err(_) if !self.has_room(places, longest_wait) => return None,
             Err(_) => {
-                self.waiting.fetch_add(1, Relaxed);
-                let _in_line = InLine(self);
+                let _in_line = InLine::join(self);
                 // Boxed, so that a call which need not wait does not carry the space for it.
                 Box::pin(timeout(longest_wait, self.places.acquire_many(places))).await.ok()?.ok()?
             }
@@ -83,6 +81,13 @@ impl Place<'_> {
         let mut usual = self.lane.usual_time.lock();
         *usual = (*usual * (RECENT_CALLS - 1) + start.elapsed()) / RECENT_CALLS;
         outcome
+    }
+}
+
+impl<'a> InLine<'a> {
+    fn join(lane: &'a Lane) -> Self {
+        lane.waiting.fetch_add(1, Relaxed);
+        Self(lane)
     }
 }
 

@@ -120,12 +120,16 @@ fn summary(report: &Report) -> Vec<String> {
     std::iter::once(format!("{} passed: {checked}.", manifest.name)).chain(notes.map(str::to_owned)).collect()
 }
 
-/// What follows from the parts that a script lacks.
-fn notes(Report { manifest, can_sample, .. }: &Report) -> impl Iterator<Item = &'static str> {
+/// What its author may not expect of a script.
+fn notes(Report { manifest, can_sample, changes_variables, .. }: &Report) -> impl Iterator<Item = &'static str> {
     let notes = [
         (manifest.free_form_moves, "It has no `legalMoves`, so it has no bots."),
         (!manifest.free_form_moves && !can_sample, "It has no `sample`, so its bots move at random."),
         (!manifest.has_secrets, "It has no `view`, so everyone sees the whole state."),
+        (
+            *changes_variables,
+            "It changes a variable outside `state`, such as a cache. So it is loaded afresh for each call, which is slow.",
+        ),
     ];
     notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note)
 }

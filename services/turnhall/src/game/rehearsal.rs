@@ -130,7 +130,7 @@ impl Position {
     }
 
     fn legal_moves(&self, seat: usize) -> Vec<String> {
-        self.evaluation.mover(seat).and_then(|mover| mover.legal_moves.clone()).unwrap_or_default()
+        self.evaluation.legal_moves(seat)
     }
 }
 

@@ -38,11 +38,17 @@ impl Game {
         }
     }
 
+    /// Whether the phase's deadline has passed. Only then can [`Self::due`] run the rules, for a late player's move.
+    pub fn is_overdue(&self, uptime: &Uptime, now: Moment) -> bool {
+        let now = self.not_before_last_event(now);
+        let judged_until = if self.phase() == Phase::Active { now.min(uptime.known_until) } else { now };
+        self.phase_deadline().is_some_and(|deadline| deadline <= judged_until)
+    }
+
     /// The next thing that time has done to the game. Apply these until there is none before deciding a command.
     pub fn due(&self, uptime: &Uptime, now: Moment) -> Result<Option<Step>, Refusal> {
         let now = self.not_before_last_event(now);
-        let judged_until = if self.phase() == Phase::Active { now.min(uptime.known_until) } else { now };
-        let overdue = self.phase_deadline().is_some_and(|deadline| deadline <= judged_until);
+        let overdue = self.is_overdue(uptime, now);
         if (overdue || self.shows_a_wrong_clock(uptime, now))
             && let Some(credit) = self.credit(uptime, now)?
         {

@@ -3,6 +3,7 @@
 //! These types *are* the format: an event is their JSON, and every later release must read it. Add kinds and optional
 //! fields; never rename or remove one. Events hold player ids, not names, and outcomes as facts.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -39,7 +40,7 @@ pub struct Event {
     pub(super) draws: Secret<Vec<Draw>>,
     /// The state that a script's move or set-up led to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) state: Option<Secret<Box<StoredState>>>,
+    pub(super) state: Option<Secret<Arc<StoredState>>>,
     /// The same in full, only while the event is being decided. It saves running the script twice.
     #[serde(skip)]
     pub(super) decided: Option<Box<Position>>,
@@ -179,7 +180,7 @@ impl Event {
     /// Adds the state that a script's event leads to. Other games' events have none.
     pub(super) fn leading_to(self, position: &Position, stored: Option<StoredState>) -> Self {
         let decided = stored.is_some().then(|| Box::new(position.clone()));
-        Self { state: stored.map(|stored| Secret(Box::new(stored))), decided, ..self }
+        Self { state: stored.map(|stored| Secret(Arc::new(stored))), decided, ..self }
     }
 
     /// The name and version of the script whose game this event creates, if it is such an event.
@@ -204,6 +205,15 @@ impl Event {
     pub fn encode(&self) -> String {
         // Only a map with keys that are not text could fail, and there is none.
         serde_json::to_string(self).unwrap_or_default()
+    }
+
+    /// Whether a stored event is from a script's game. It costs far less than decoding an import.
+    pub fn is_of_a_script(text: &str) -> bool {
+        #[derive(Deserialize)]
+        struct Format {
+            v: u32,
+        }
+        serde_json::from_str(text).is_ok_and(|Format { v }| FORMATS.contains(&(v, RulesKind::Script)))
     }
 
     pub fn decode(text: &str) -> Result<Self, LogError> {

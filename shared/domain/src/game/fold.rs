@@ -4,8 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::history::{History, Stamp};
+use super::history::History;
 use super::list::List;
+use super::ply::Stamp;
 use super::saved::ImportedEntry;
 use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, Step, turns};
 use crate::rules::{GameType, Random, Registry, RulesFailure, script};
@@ -130,7 +131,7 @@ impl Game {
                 let seat = *moved.insert(seat.unwrap_or(self.turn()));
                 self.track_opening(seat, event.time);
                 let stamp = Stamp { seat, time: Some(event.time), clock: *clock, timed_out: *timed_out };
-                let state = event.state.as_ref().map(|state| &*state.0);
+                let state = event.state.as_ref().map(|state| &state.0);
                 self.history.play(&mut self.position, &text.0, &event.draws.0, state, stamp)?
             }
             EventKind::Forfeited { seat, substitute: substitute @ Some(_), .. } if event.result.is_none() => {

@@ -1,38 +1,14 @@
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Secret;
 use super::list::{List, Slice};
+use super::ply::{Ply, Replay, Stamp};
 use crate::rules::script::{self, StoredState};
 use crate::rules::{Draw, PlayedMove, Position, Random};
-use crate::time::Moment;
 
 /// Every so many moves keep their position, so that going back costs the same however long the game is. A script's
 /// event has a snapshot at the same moves, which bounds the cost of loading its game too.
 pub(super) const CHECKPOINT_SPACING: usize = 32;
-
-/// One move. What it was is [for each viewer to see](super::GameView).
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ply {
-    pub seat: usize,
-    /// Unknown for an imported move.
-    pub time: Option<Moment>,
-    /// The mover's time afterwards.
-    pub clock: Option<Duration>,
-    pub(super) timed_out: bool,
-    pub(super) played: Secret<PlayedMove>,
-    pub(super) draws: Secret<Box<[Draw]>>,
-    state: Option<Secret<Arc<StoredState>>>,
-    checkpoint: Option<Position>,
-}
-
-/// The public facts of a move.
-pub(super) struct Stamp {
-    pub seat: usize,
-    pub time: Option<Moment>,
-    pub clock: Option<Duration>,
-    pub timed_out: bool,
-}
 
 /// Consecutive moves of a game.
 pub type Plies<'a> = Slice<'a, Arc<Ply>>;
@@ -94,20 +70,22 @@ impl History {
         position: &mut Position,
         text: &str,
         draws: &[Draw],
-        state: Option<&StoredState>,
+        state: Option<&Arc<StoredState>>,
         stamp: Stamp,
     ) -> Result<(), String> {
-        let Stamp { seat, time, clock, timed_out } = stamp;
-        let state = state.map(|state| Secret(Arc::new(state.clone())));
-        let played = Secret(replay(position, seat, text, draws, &state)?);
+        let played = replay(position, stamp.seat, text, draws, state)?;
         self.forget_undone();
         self.standing += 1;
         if !draws.is_empty() {
             self.after_chance = self.standing;
         }
-        let checkpoint = self.standing.is_multiple_of(CHECKPOINT_SPACING).then(|| position.clone());
-        let draws = Secret(draws.into());
-        self.line.push(Arc::new(Ply { seat, time, clock, timed_out, played, draws, state, checkpoint }));
+        let mut replay = Replay { draws: draws.into(), ..Replay::default() };
+        // Only an undo needs a script's earlier states, and a game with secrets has none.
+        if state.is_none() || !position.game_type().has_secrets() {
+            replay.state = state.cloned();
+            replay.checkpoint = self.standing.is_multiple_of(CHECKPOINT_SPACING).then(|| position.clone());
+        }
+        self.line.push(Arc::new(Ply::new(stamp, played, replay)));
         Ok(())
     }
 
@@ -139,14 +117,15 @@ impl History {
     pub fn position_after(&self, moves: usize) -> Option<Position> {
         let from = moves - moves % CHECKPOINT_SPACING;
         let mut position = match from.checked_sub(1) {
-            Some(index) => self.line.get(index)?.checkpoint.clone()?,
+            Some(index) => self.line.get(index)?.replay()?.checkpoint.clone()?,
             None => self.start().clone(),
         };
         for done in from..=moves {
             self.withdrawn_after(done).for_each(|seat| _ = position.withdraw(seat));
             if done < moves {
                 let ply = self.line.get(done)?;
-                replay(&mut position, ply.seat, &ply.played.0.text, &ply.draws.0, &ply.state).ok()?;
+                let state = ply.replay().and_then(|replay| replay.state.as_ref());
+                replay(&mut position, ply.seat, ply.text(), ply.draws(), state).ok()?;
             }
         }
         Some(position)
@@ -158,9 +137,9 @@ fn replay(
     seat: usize,
     text: &str,
     draws: &[Draw],
-    state: &Option<Secret<Arc<StoredState>>>,
+    state: Option<&Arc<StoredState>>,
 ) -> Result<PlayedMove, String> {
-    if let Some(Secret(after)) = state {
+    if let Some(after) = state {
         return Ok(script::restore_move(position, text, after));
     }
     match Random::replay(draws, |random| position.play_for(seat, text, random)).map_err(|error| error.to_string())? {

@@ -20,6 +20,8 @@ impl<T: Clone> List<T> {
     }
 
     pub fn push(&mut self, item: T) {
+        // A clone takes one item and is then cloned in turn, so spare room would never be used.
+        self.tail.reserve_exact(1);
         self.tail.push(item);
         if self.tail.len() == CHUNK {
             Arc::make_mut(&mut self.chunks).push(std::mem::take(&mut self.tail).into());

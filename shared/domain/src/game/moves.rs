@@ -77,8 +77,12 @@ impl Game {
         let is_repeat = |seat| {
             let (index, ply) =
                 (from..until).find_map(|at| Some((at, self.plies().get(at).filter(|it| it.seat == seat)?)))?;
-            let respelled = || self.history.position_after(index)?.canonical_for(seat, text).ok();
-            (ply.played.0.text == text || respelled()? == ply.played.0.text).then_some(())
+            // A script's move has one spelling.
+            let respelled = || match self.game_type().manifest() {
+                Some(_) => Some(text.trim().to_owned()),
+                None => self.history.position_after(index)?.canonical_for(seat, text).ok(),
+            };
+            (ply.text() == text || respelled()? == ply.text()).then_some(())
         };
         let mut seats =
             (0..self.seats.len()).filter(|&seat| self.is_seated(player, seat) && wanted.is_none_or(|it| it == seat));

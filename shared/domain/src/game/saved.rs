@@ -53,7 +53,7 @@ impl Game {
         for done in 0..=self.plies().len() {
             record.entries.extend(self.history.withdrawn_after(done).map(|seat| Entry::Withdrawal { seat }));
             record.entries.extend(
-                self.plies().get(done).map(|ply| Entry::Move { text: ply.played.0.text.clone(), clock: ply.clock }),
+                self.plies().get(done).map(|ply| Entry::Move { text: ply.text().to_owned(), clock: ply.clock }),
             );
         }
         record.result = self.ending.as_ref().map(|ending| ending.outcome.clone());
@@ -80,8 +80,8 @@ impl Game {
     pub fn whole_transcript(&self, name_of: impl Fn(&str) -> String) -> String {
         let step = |ply: &Ply| TranscriptStep::Move {
             seat: ply.seat,
-            text: ply.played.0.text.clone(),
-            draws: ply.draws.0.to_vec(),
+            text: ply.text().to_owned(),
+            draws: ply.draws().to_vec(),
         };
         Transcript { draws: Some(self.history.start_draws().to_vec()), ..self.transcript(name_of, step) }.text()
     }

@@ -1,7 +1,7 @@
 //! A game as one viewer may see it. Positions, moves and legal moves leave the state machine in no other way.
 
 use super::{Game, Phase, Ply, Refusal};
-use crate::rules::{MOST_SEATS, MoveDetails, MoveView, Transcript, TranscriptStep};
+use crate::rules::{MOST_SEATS, MoveDetails, Transcript, TranscriptStep};
 
 /// The seats whose secrets someone may know. Viewers who are equal are shown the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +29,14 @@ pub struct GameView<'a> {
 /// A move, as far as a viewer may see it.
 pub struct SeenMove<'a> {
     pub text: &'a str,
+    pub(super) shown: Option<&'a Ply>,
+}
+
+impl SeenMove<'_> {
     /// Absent unless the whole move is shown.
-    pub details: Option<&'a MoveDetails>,
+    pub fn details(&self) -> Option<MoveDetails> {
+        self.shown.map(Ply::details)
+    }
 }
 
 impl Game {
@@ -73,15 +79,13 @@ impl<'a> GameView<'a> {
 
     /// One of the game's [`plies`](Game::plies).
     pub fn ply(self, ply: &'a Ply) -> SeenMove<'a> {
-        let played = &ply.played.0;
-        let is_shown = *played.view(self.viewer.seats()) == MoveView::Shown;
-        SeenMove { text: played.text_for(self.viewer.seats()), details: is_shown.then_some(&played.details) }
+        ply.seen_by(self.viewer.seats())
     }
 
     /// A general game's file. `name_of` names a person by their id.
     pub fn transcript(self, name_of: impl Fn(&str) -> String) -> String {
         let step = |ply: &Ply| {
-            let text = ply.played.0.text_for(self.viewer.seats()).to_owned();
+            let text = ply.seen_by(self.viewer.seats()).text.to_owned();
             TranscriptStep::Move { seat: ply.seat, text, draws: Vec::new() }
         };
         let position = serde_json::from_str(&self.position()).unwrap_or_default();

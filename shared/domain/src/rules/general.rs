@@ -192,4 +192,23 @@ pub enum MoveView {
 impl MoveView {
     /// The text of a hidden move.
     pub const HIDDEN: &str = "?";
+
+    /// The most that any of `seats` sees. `views` has each seat's and then a spectator's, unless all see the move.
+    pub(crate) fn most(views: Option<&[Self]>, seats: impl Iterator<Item = usize>) -> &Self {
+        let Some([of_seats @ .., of_spectator]) = views else { return &Self::Shown };
+        let rank = |view: &&Self| match view {
+            Self::Shown => 0,
+            Self::As(_) => 1,
+            Self::Hidden => 2,
+        };
+        seats.filter_map(|seat| of_seats.get(seat)).min_by_key(rank).unwrap_or(of_spectator)
+    }
+
+    pub(crate) fn text<'a>(&'a self, played: &'a str) -> &'a str {
+        match self {
+            Self::Shown => played,
+            Self::As(text) => text,
+            Self::Hidden => Self::HIDDEN,
+        }
+    }
 }

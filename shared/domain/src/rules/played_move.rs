@@ -9,34 +9,24 @@ pub struct PlayedMove {
     /// What the move did.
     pub details: MoveDetails,
     /// For each seat and then a spectator. Absent if all see the move.
-    pub(super) views: Option<Box<[MoveView]>>,
+    pub(crate) views: Option<Box<[MoveView]>>,
 }
 
 impl PlayedMove {
     /// A general game's move, with a view for each seat and then a spectator.
     pub(super) fn general(text: String, views: Box<[MoveView]>) -> Self {
-        let details = MoveDetails { notation: text.clone(), ..MoveDetails::default() };
+        let details = MoveDetails::plain(&text);
         Self { details, text, views: views.iter().any(|view| *view != MoveView::Shown).then_some(views) }
     }
 
     /// The most that any of `seats` sees of the move. With no seats, what a spectator sees.
     pub fn view(&self, seats: impl Iterator<Item = usize>) -> &MoveView {
-        let Some([of_seats @ .., of_spectator]) = self.views.as_deref() else { return &MoveView::Shown };
-        let rank = |view: &&MoveView| match view {
-            MoveView::Shown => 0,
-            MoveView::As(_) => 1,
-            MoveView::Hidden => 2,
-        };
-        seats.filter_map(|seat| of_seats.get(seat)).min_by_key(rank).unwrap_or(of_spectator)
+        MoveView::most(self.views.as_deref(), seats)
     }
 
     /// The move's text in that [view](Self::view).
     pub fn text_for(&self, seats: impl Iterator<Item = usize>) -> &str {
-        match self.view(seats) {
-            MoveView::Shown => &self.text,
-            MoveView::As(text) => text,
-            MoveView::Hidden => MoveView::HIDDEN,
-        }
+        self.view(seats).text(&self.text)
     }
 }
 
@@ -56,4 +46,11 @@ pub struct MoveDetails {
     pub check: bool,
     /// The cells of the line that the move completed, from one end to the other.
     pub winning_line: Vec<String>,
+}
+
+impl MoveDetails {
+    /// Those of a move that has nothing to show but its text.
+    pub(crate) fn plain(text: &str) -> Self {
+        Self { notation: text.to_owned(), ..Self::default() }
+    }
 }

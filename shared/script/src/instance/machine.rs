@@ -17,12 +17,15 @@ const MOST_MEMORY: usize = 64 << 20;
 /// Well within the stack of a pool's thread.
 const MOST_STACK: usize = 2 << 20;
 /// Each before those that import it.
-const MODULES: [(&str, &str); 4] = [
+const MODULES: [(&str, &str); 5] = [
     ("turnhall/json.js", include_str!("../js/json.js")),
     ("turnhall/globals.js", include_str!("../js/globals.js")),
+    ("turnhall/guard.js", include_str!("../js/guard.js")),
     ("turnhall/problems.js", include_str!("../js/problems.js")),
     ("turnhall/definition.js", include_str!("../js/definition.js")),
 ];
+/// Added to a guarded script, since nothing else can reach a module's variables.
+const WAY_IN: &str = "\n;export function turnhallEvaluate() { return eval(arguments[0]); }";
 const HARNESS: (&str, &str) = ("turnhall/harness.js", include_str!("../js/harness.js"));
 
 /// All but the clock and weak references, which would let a replay differ.
@@ -44,11 +47,12 @@ pub struct Machine {
     context: Context,
     pub host: Rc<Host>,
     script: Script,
+    is_guarded: bool,
     is_spoiled: Cell<bool>,
 }
 
 impl Machine {
-    pub fn new(script: &Script, is_listening: bool) -> rquickjs::Result<Self> {
+    pub fn new(script: &Script, is_listening: bool, is_guarded: bool) -> rquickjs::Result<Self> {
         let (runtime, host) = (Runtime::new()?, Host::new(is_listening));
         runtime.set_memory_limit(MOST_MEMORY);
         runtime.set_max_stack_size(MOST_STACK);
@@ -59,16 +63,17 @@ impl Machine {
         let harness = context.with(|ctx| {
             MODULES.into_iter().try_for_each(|(name, text)| evaluate(&ctx, name, text).map(drop))?;
             let make: Function = evaluate(&ctx, HARNESS.0, HARNESS.1)?.get("default")?;
-            let harness: Object = make.call((host.to_object(&ctx)?, &script.file_name))?;
+            let harness: Object = make.call((host.to_object(&ctx)?, &script.file_name, is_guarded))?;
             Ok::<_, rquickjs::Error>(Persistent::save(&ctx, harness))
         })?;
-        Ok(Self { harness, context, host, script: script.clone(), is_spoiled: Cell::new(false) })
+        Ok(Self { harness, context, host, script: script.clone(), is_guarded, is_spoiled: Cell::new(false) })
     }
 
     /// Runs the script's module. Returns what the harness makes of it.
     pub fn load(&self) -> Result<String, RulesFailure> {
         let Script { file_name, source, .. } = &self.script;
-        self.run(|ctx, harness| harness.get::<_, Function>("load")?.call((evaluate(ctx, file_name, source)?,)))
+        let source = format!("{source}{}", if self.is_guarded { WAY_IN } else { "" });
+        self.run(|ctx, harness| harness.get::<_, Function>("load")?.call((evaluate(ctx, file_name, &source)?,)))
     }
 
     /// Calls one of the harness's functions.

@@ -3,17 +3,20 @@
 mod host;
 mod machine;
 
+use std::collections::BTreeSet;
+
 use machine::Machine;
 use rquickjs::convert::List;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use turnhall_domain::rules::script::{Evaluation, Manifest, Played, Turn};
+use turnhall_domain::rules::script::{Evaluation, Manifest, MoveList, Played, Turn};
 use turnhall_domain::rules::{MoveError, Random, RulesFailure};
 
 use crate::Script;
 
 /// Of a state, of each view, and of the movers' legal moves together, as JSON.
 const LARGEST_JSON: usize = 1_000_000;
+const WORDS_IN_A_STEP: usize = 2000;
 
 /// Use it only on a [`Pool`](crate::Pool)'s thread, since a call may not return.
 pub struct Instance {
@@ -25,7 +28,28 @@ pub struct Instance {
 impl Instance {
     /// If it `is_listening`, the console's lines are kept for [`Self::take_output`].
     pub fn load(script: &Script, is_listening: bool) -> Result<Self, RulesFailure> {
-        let machine = Machine::new(script, is_listening);
+        Self::new(script, is_listening, false)
+    }
+
+    /// One whose variables are *guarded*: what they hold is frozen, and any attempt to change them is noticed.
+    pub(crate) fn load_guarded(script: &Script, is_listening: bool) -> Result<Self, RulesFailure> {
+        let instance = Self::new(script, is_listening, true)?;
+        // JavaScript cannot list a module's variables, so every word of the source is tried.
+        let words = script.source.split(|it: char| it.is_ascii() && !it.is_ascii_alphanumeric() && !"_$".contains(it));
+        for words in Vec::from_iter(BTreeSet::from_iter(words)).chunks(WORDS_IN_A_STEP) {
+            instance.machine.call::<()>("watchVariables", (words.to_vec(),))?;
+        }
+        while instance.machine.call("freezeSome", ())? {}
+        Ok(instance)
+    }
+
+    /// Whether a call of this guarded instance has changed a variable or tried to. Its result may then be wrong.
+    pub(crate) fn is_guard_broken(&self) -> bool {
+        self.machine.call("isGuardBroken", ()).unwrap_or(true)
+    }
+
+    fn new(script: &Script, is_listening: bool, is_guarded: bool) -> Result<Self, RulesFailure> {
+        let machine = Machine::new(script, is_listening, is_guarded);
         let machine = machine.map_err(|error| RulesFailure::new(format!("the interpreter did not start: {error}")))?;
         let (manifest, lacking, unknown): (_, Vec<String>, Vec<String>) = read(&machine, &machine.load()?)?;
         // A mistyped `view` would show everyone the secrets.
@@ -51,18 +75,18 @@ impl Instance {
             self.machine.call_with(random, "play", (seats, state, seat, text))?;
         let state = state.ok_or_else(|| MoveError::Illegal(seen_as.pop().unwrap_or_default()))?;
         self.limit("play", "state", state.len(), LARGEST_JSON)?;
-        self.limit("viewMove", "move", longest(&seen_as), Evaluation::LONGEST_MOVE)?;
+        self.limit("viewMove", "move", longest(seen_as.iter()), Evaluation::LONGEST_MOVE)?;
         Ok(Played { state, seen_as })
     }
 
     pub fn evaluate(&self, seats: usize, state: &str) -> Result<Evaluation, RulesFailure> {
         let List((facts, views)): List<(String, Vec<String>)> = self.machine.call("evaluate", (seats, state))?;
         self.limit("legalMoves", "list of moves", facts.len(), LARGEST_JSON)?;
-        self.limit("view", "view", longest(&views), LARGEST_JSON)?;
+        self.limit("view", "view", longest(views.iter()), LARGEST_JSON)?;
         let (outcome, movers) = read(&self.machine, &facts)?;
-        let evaluation = Evaluation { outcome, movers, views };
-        let legal_moves = evaluation.movers.iter().filter_map(|mover| mover.legal_moves.as_deref());
-        self.limit("legalMoves", "move", legal_moves.map(longest).max().unwrap_or(0), Evaluation::LONGEST_MOVE)?;
+        let evaluation = Evaluation { outcome, movers, views: views.into() };
+        let legal_moves = evaluation.movers.iter().filter_map(|mover| mover.legal_moves.as_ref());
+        self.limit("legalMoves", "move", longest(legal_moves.flat_map(MoveList::iter)), Evaluation::LONGEST_MOVE)?;
         Ok(evaluation)
     }
 
@@ -83,8 +107,8 @@ impl Instance {
     }
 }
 
-fn longest(texts: &[String]) -> usize {
-    texts.iter().map(String::len).max().unwrap_or(0)
+fn longest(texts: impl Iterator<Item = impl AsRef<str>>) -> usize {
+    texts.map(|text| text.as_ref().len()).max().unwrap_or(0)
 }
 
 fn read<T: DeserializeOwned>(machine: &Machine, json: &str) -> Result<T, RulesFailure> {

@@ -2,6 +2,7 @@
 
 import { describe } from "./definition.js";
 import { freezeGlobals, prepareGlobals, printed } from "./globals.js";
+import { createGuard } from "./guard.js";
 import { write } from "./json.js";
 import { explain, Fault } from "./problems.js";
 
@@ -10,9 +11,12 @@ const { isArray } = Array;
 const HIDDEN = "?";
 const LONGEST_REFUSAL = 500;
 
-/** @param {import("./types.js").Host} host @param {string} file */
-export default function harness(host, file) {
+/** @param {import("./types.js").Host} host @param {string} file @param {boolean} isGuarded */
+export default function harness(host, file, isGuarded) {
   prepareGlobals(host);
+  const guard = isGuarded ? createGuard() : undefined;
+  /** @type {import("./types.js").Evaluate} */
+  let evaluateInModule;
   /** @type {any} */
   let game;
   /** The script's function that was called last, which a fault is blamed on. */
@@ -71,8 +75,15 @@ export default function harness(host, file) {
     if (typeof state !== "object" || state === null) wrong(state, "the state, as an object");
     return write(state, "state", fail);
   };
-  /** @param {unknown} move */
-  const isMove = (move) => typeof move === "string" && move !== "" && move !== HIDDEN && move === move.trim();
+  /** @param {unknown[]} moves */
+  const areMoves = (moves) => {
+    // A callback for each move would cost more than most scripts take to list them.
+    for (let at = 0, { length } = moves; at < length; at++) {
+      const move = moves[at];
+      if (typeof move !== "string" || move === "" || move === HIDDEN || move !== move.trim()) return false;
+    }
+    return moves.length > 0;
+  };
 
   /** @param {unknown} state @param {number} seats */
   const outcomeOf = (state, seats) => {
@@ -106,7 +117,7 @@ export default function harness(host, file) {
     let legalMoves, timeoutMove;
     if (game.legalMoves) {
       legalMoves = call("legalMoves", state, seat);
-      if (!isArray(legalMoves) || legalMoves.length === 0 || legalMoves.findIndex((move) => !isMove(move)) >= 0) {
+      if (!isArray(legalMoves) || !areMoves(legalMoves)) {
         wrong(legalMoves, `at least one move for seat ${seat}, which is a mover: strings with no space at either end`);
       }
       // The script may hand out one array again and again.
@@ -114,7 +125,7 @@ export default function harness(host, file) {
     }
     if (game.timeoutMove) {
       timeoutMove = call("timeoutMove", state, seat) ?? undefined;
-      if (timeoutMove !== undefined && !isMove(timeoutMove)) wrong(timeoutMove, "a move, or null for a forfeit");
+      if (timeoutMove !== undefined && !areMoves([timeoutMove])) wrong(timeoutMove, "a move, or null for a forfeit");
     }
     return { seat, legalMoves, timeoutMove };
   };
@@ -171,11 +182,17 @@ export default function harness(host, file) {
     /** @param {any} module */
     load(module) {
       game = module.default;
+      evaluateInModule = module.turnhallEvaluate;
       const description = describe(game, fail);
       Object.freeze(game);
       freezeGlobals();
       return description;
     },
+
+    /** @param {string[]} words */
+    watchVariables: (words) => guard?.watch(evaluateInModule, words, game),
+    freezeSome: guard?.freezeSome,
+    isGuardBroken: guard?.isBroken,
 
     /** @param {number} players @param {string} options */
     setUp: (players, options) => writeState(call("setup", { players, options: parse(options), random })),

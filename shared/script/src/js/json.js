@@ -21,7 +21,7 @@ function flaw(value, depth) {
       return ["", "an array with a key that is no index"];
     for (let index = 0, { length } = value; index < length; index++) {
       const item = value[index];
-      if (item === null || typeof item === "string") continue;
+      if (item === null || typeof item === "string" || (typeof item === "number" && item - item === 0)) continue;
       const found = flaw(item, depth + 1);
       if (found) return [`[${index}]${found[0]}`, found[1]];
     }
@@ -32,6 +32,7 @@ function flaw(value, depth) {
   for (const key in value) {
     const item = value[key];
     if (item === null || item === undefined || typeof item === "string") continue;
+    if (typeof item === "number" && item - item === 0) continue;
     const found = flaw(item, depth + 1);
     if (found) return [`.${key}${found[0]}`, found[1]];
   }

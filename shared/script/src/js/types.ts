@@ -8,3 +8,15 @@ export interface Host {
   isListening(): boolean;
   print(line: string): void;
 }
+
+/** Evaluates code where the script's own variables are in scope. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- as `eval`
+export type Evaluate = (code: string) => any;
+
+/** One call on the stack of an error. */
+export interface Frame {
+  getFunctionName(): string | null;
+  getFileName(): string | null;
+  getLineNumber(): number;
+  getColumnNumber(): number;
+}

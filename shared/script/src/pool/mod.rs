@@ -105,7 +105,11 @@ impl Pool {
         owner: &str,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Unanswered> {
-        unpack(self.submit(game_type, owner, work).await.ok())
+        let answer = self.submit(game_type, owner, work);
+        // Lets the calls that are ready add their jobs, so that a thread wakes once for all of them.
+        tokio::task::yield_now().await;
+        self.0.staff(&mut self.0.state.lock());
+        unpack(answer.await.ok())
     }
 
     /// The same for a caller that is not async.
@@ -115,7 +119,9 @@ impl Pool {
         owner: &str,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Unanswered> {
-        unpack(self.submit(game_type, owner, work).blocking_recv().ok())
+        let answer = self.submit(game_type, owner, work);
+        self.0.staff(&mut self.0.state.lock());
+        unpack(answer.blocking_recv().ok())
     }
 
     fn submit<T: Send + 'static>(
@@ -129,7 +135,6 @@ impl Pool {
         let job = Job { game_type: game_type.to_owned(), owner: owner.to_owned(), task };
         let mut state = self.0.state.lock();
         state.roster.waiting.push_back(job);
-        self.0.staff(&mut state);
         if !state.has_watchdog {
             state.has_watchdog = self.0.spawn("script-watchdog", Shared::watch);
         }

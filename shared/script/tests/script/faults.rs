@@ -163,15 +163,53 @@ fn a_refusal_holds_even_if_it_is_caught_and_the_console_is_kept() {
     assert_eq!(instance.take_output(), [r#"up {"count":0} 1"#]);
 }
 
-#[test]
-fn state_that_escapes_the_check_does_not_reach_another_game() {
-    let script =
-        counting("let plays = 0;", "legalMoves: undefined, play(state) { state.count++; state.plays = ++plays; }");
+/// Plays `rare` in five games, each after enough other moves that the first audits are over.
+fn plays_as_in_a_first_game(variables: &str, next: &str, other_moves: usize) {
+    let play = format!("play(s, {{ move }}) {{ if (move == 'rare') s.count = {next}; }}");
+    let script = counting(variables, &format!("legalMoves: undefined, {play}"));
     let start = game_type(&script).set_up(&Value::Null, &mut Random::seeded(0)).unwrap();
+    (0..other_moves).for_each(|_| _ = start.clone().play("usual").unwrap());
     for _ in 0..5 {
         let mut position = start.clone();
-        position.play("up").unwrap();
-        assert_eq!(position.text(), r#"{"count":1,"plays":1}"#);
+        position.play("rare").unwrap();
+        assert_eq!(position.text(), r#"{"count":1}"#, "{variables}");
+    }
+}
+
+#[test]
+fn a_variable_that_only_a_rare_move_changes_does_not_reach_another_game() {
+    for (variables, next) in [
+        ("let plays = 0;", "++plays"),
+        ("var plays = NaN;", "(plays = (plays || 0) + 1)"),
+        ("let größe;", "(größe = (größe ?? 0) + 1)"),
+        ("const { log } = { log: [] };", "log.push(1)"),
+        ("const deck = { cards: [3, 2, 1] };", "deck.cards.pop()"),
+        ("const seen = new Set();", "seen.add(seen.size).size"),
+        ("const piles = new Map([['a', []]]);", "piles.get('a').push(1)"),
+        ("class Card { static made = 0; }", "++Card.made"),
+        ("const log = []; function tried() { try { return log.push(1); } catch { return 3; } }", "tried()"),
+    ] {
+        plays_as_in_a_first_game(variables, next, 200);
+    }
+}
+
+#[test]
+fn a_variable_in_a_closure_is_found_by_an_audit() {
+    plays_as_in_a_first_game("const next = (() => { let plays = 0; return () => ++plays; })();", "next()", 0);
+}
+
+#[tokio::test]
+async fn the_check_tells_of_a_cache_but_not_of_what_only_looks_like_one() {
+    for (variables, used, is_changed) in [
+        ("const cache = new Map();", "cache.set(s.count, 1)", true),
+        ("let table;", "table ??= [1, 2]", true),
+        ("let depth = 0;", "depth++; depth--", false),
+        ("const WORD = /u/g, BYTES = new Uint8Array(2);", "'up'.replace(WORD, BYTES[0])", false),
+        ("class Own extends Error { constructor() { super(); this.name = 'Own'; } }", "new Own()", false),
+        ("const CARDS = Array.from({ length: 20000 }, (_, id) => ({ id }));", "CARDS.slice(0, 9).sort()", false),
+    ] {
+        let report = check(&counting(variables, &format!("play(s) {{ {used}; s.count++; }}"))).await.unwrap();
+        assert_eq!(report.changes_variables, is_changed, "{variables}");
     }
 }
 

@@ -4,9 +4,11 @@
 //! a log to be folded without it.
 
 mod delta;
+mod move_list;
 mod published;
 pub(super) mod state;
 
+pub use move_list::MoveList;
 pub use published::Published;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -65,9 +67,9 @@ pub struct Played {
 pub struct Evaluation {
     pub outcome: Option<Outcome>,
     /// In seat order. Empty once there is an outcome.
-    pub movers: Vec<Mover>,
+    pub movers: Box<[Mover]>,
     /// For each seat and then a spectator. Empty if the game is open.
-    pub views: Vec<String>,
+    pub views: Box<[String]>,
 }
 
 #[derive(PartialEq, Deserialize)]
@@ -75,7 +77,7 @@ pub struct Evaluation {
 pub struct Mover {
     pub seat: usize,
     /// Absent if the script does not list them.
-    pub legal_moves: Option<Vec<String>>,
+    pub legal_moves: Option<MoveList>,
     pub timeout_move: Option<String>,
 }
 
@@ -85,6 +87,11 @@ impl Evaluation {
 
     pub fn mover(&self, seat: usize) -> Option<&Mover> {
         self.movers.iter().find(|mover| mover.seat == seat)
+    }
+
+    /// None, unless the seat is a mover and the script lists them.
+    pub fn legal_moves(&self, seat: usize) -> Vec<String> {
+        self.mover(seat).and_then(|mover| mover.legal_moves.as_ref()).map(MoveList::to_vec).unwrap_or_default()
     }
 
     pub fn moving_seats(&self) -> Movers {

@@ -68,8 +68,8 @@ impl StoredState {
     }
 }
 
-pub(crate) fn restore_set_up(game_type: &GameType, stored: &StoredState) -> Position {
-    Position::new(game_type.clone(), Some(Arc::new(Restored { stored: Arc::new(stored.clone()), before: None })))
+pub(crate) fn restore_set_up(game_type: &GameType, stored: &Arc<StoredState>) -> Position {
+    Position::new(game_type.clone(), Some(Arc::new(Restored { stored: stored.clone(), before: None })))
 }
 
 pub(crate) fn restore_move(position: &mut Position, text: &str, after: &Arc<StoredState>) -> PlayedMove {
@@ -151,7 +151,7 @@ impl ErasedState for Evaluated {
     }
 
     fn legal_moves(&self, seat: usize) -> Vec<String> {
-        self.evaluation.mover(seat).and_then(|mover| mover.legal_moves.clone()).unwrap_or_default()
+        self.evaluation.legal_moves(seat)
     }
 
     fn outcome(&self) -> Option<Outcome> {
