@@ -11,11 +11,11 @@ import {
 
 import type { Backoff } from "./backoff.js";
 import type { Connection } from "./connection.js";
-import { asRefusal, failure, isOutage, type TurnhallError } from "./error.js";
+import { asRefusal, failure, isOutage, malformed, type TurnhallError } from "./error.js";
 import { AccountService } from "./generated/turnhall/v1/account_pb.js";
 import type { Reply } from "./link.js";
 import type { Held, Sessions } from "./sessions.js";
-import { wait } from "./waiting.js";
+import { wait, waitFor } from "./waiting.js";
 
 /** In a row. If new tokens keep arriving expired, the servers' clocks disagree and more would not help. */
 const MOST_REFRESHES = 3;
@@ -41,7 +41,7 @@ export function encode(method: DescMethod, request: Message): JsonValue {
   try {
     return toJson(method.input, request);
   } catch (error) {
-    throw failure("INVALID_ARGUMENT", `The request cannot be sent: ${(error as Error).message}.`, "MALFORMED_REQUEST");
+    throw malformed(error);
   }
 }
 
@@ -88,7 +88,7 @@ export class Caller {
     if (held && refreshMayHelp) {
       try {
         this.#refreshing ??= this.#refresh(held).finally(() => (this.#refreshing = undefined));
-        await this.#refreshing;
+        await waitFor(tries.signal, this.#refreshing);
         tries.refreshes++;
         return;
       } catch (refusal) {
@@ -101,6 +101,7 @@ export class Caller {
 
   /** Replaces an access token that was refused, unless another call or another tab has done so meanwhile. */
   async #refresh(stale: Held): Promise<void> {
+    await this.sessions.slot.reload();
     if (this.sessions.current()?.accessToken !== stale.accessToken) return;
     const request = encode(refreshSession, create(refreshSession.input, { refreshToken: stale.refreshToken }));
     const { body, error } = await this.#send(refreshSession, request, undefined, this.closed);

@@ -1,3 +1,4 @@
+import { baseUrl } from "./address.js";
 import { Caller } from "./caller.js";
 import { Connection, type ConnectionState } from "./connection.js";
 import { cancelled } from "./error.js";
@@ -8,9 +9,12 @@ import { GameService } from "./generated/turnhall/v1/game_service_pb.js";
 import { MatchmakingService } from "./generated/turnhall/v1/matchmaking_pb.js";
 import { TournamentService } from "./generated/turnhall/v1/tournament_pb.js";
 import type { Socket } from "./link.js";
-import { serviceClient, type CallOptions, type ServiceClient, type StreamOptions } from "./service.js";
-import { browserStorage, Sessions, type SessionStorage, type SignedIn } from "./sessions.js";
+import { serviceClient, type CallOptions, type Channel, type ServiceClient, type StreamOptions } from "./service.js";
+import { Sessions, type SessionGrant, type SignedIn } from "./sessions.js";
+import { browserStorage, type SessionStorage } from "./storage.js";
 import type { Store } from "./store.js";
+import { watch } from "./stream.js";
+import { call } from "./unary.js";
 import { onAbort, onWindow } from "./waiting.js";
 
 export interface TurnhallOptions {
@@ -31,6 +35,8 @@ export class Turnhall {
   readonly tournaments: ServiceClient<typeof TournamentService>;
   readonly connection: Store<ConnectionState>;
   readonly session: Store<SignedIn | undefined>;
+  /** Resolves once `session` has what an asynchronous storage holds, or rejects with the storage's error. */
+  readonly ready: Promise<void>;
   readonly #connection: Connection;
   readonly #sessions: Sessions;
   readonly #dial: () => Socket;
@@ -38,7 +44,7 @@ export class Turnhall {
 
   /** Connects at once, and stays connected until it is closed. */
   constructor(options: TurnhallOptions) {
-    const url = socketUrl(options.url);
+    const url = `${baseUrl(options.url, "ws")}/v1/ws`;
     const Socket = options.WebSocket ?? (globalThis as Pick<TurnhallOptions, "WebSocket">).WebSocket;
     if (!Socket) throw new TypeError("This runtime has no WebSocket. Pass one, such as that of the package ws.");
     const sessions = new Sessions(options.storage ?? browserStorage(), `turnhall.session ${url}`);
@@ -52,14 +58,15 @@ export class Turnhall {
       onWindow("storage", () => sessions.current()),
     );
 
-    const caller = new Caller(connection, sessions, this.#closing.signal);
-    this.accounts = serviceClient(AccountService, caller);
-    this.games = serviceClient(GameService, caller);
-    this.matchmaking = serviceClient(MatchmakingService, caller);
-    this.ai = serviceClient(AiService, caller);
-    this.tournaments = serviceClient(TournamentService, caller);
+    const channel = channelOf(new Caller(connection, sessions, this.#closing.signal));
+    this.accounts = serviceClient(AccountService, channel);
+    this.games = serviceClient(GameService, channel);
+    this.matchmaking = serviceClient(MatchmakingService, channel);
+    this.ai = serviceClient(AiService, channel);
+    this.tournaments = serviceClient(TournamentService, channel);
     this.connection = connection.state;
     this.session = sessions.signedIn;
+    this.ready = sessions.slot.loaded;
     this.#connection = connection;
     this.#sessions = sessions;
   }
@@ -79,11 +86,22 @@ export class Turnhall {
     return this.#connection.clock.now();
   }
 
+  /** Signs in with a session that your backend made: pass the whole reply of POST `/v1/admin/sessions`. */
+  async signIn({ player, session }: SessionGrant): Promise<void> {
+    if (!player?.id || !session?.accessToken || !session.refreshToken) {
+      throw new TypeError("signIn takes { player: { id }, session: { accessToken, refreshToken } }.");
+    }
+    if (this.#sessions.loading) await this.#sessions.loading;
+    this.#sessions.begin(player.id, session);
+    await this.#sessions.slot.settled();
+  }
+
   /**
    * Forgets the session at once, with or without a connection. The promise resolves once the server has revoked it too,
    * which is tried for as long as the client lives.
    */
   async signOut(): Promise<void> {
+    if (this.#sessions.loading) await this.#sessions.loading;
     const held = this.#sessions.current();
     if (!held) return;
     this.#sessions.end(held);
@@ -91,8 +109,9 @@ export class Turnhall {
     const [connection, sessions] = [new Connection(this.#dial), new Sessions(undefined, "")];
     sessions.begin(held.playerId, held);
     try {
-      const accounts = serviceClient(AccountService, new Caller(connection, sessions, this.#closing.signal));
+      const accounts = serviceClient(AccountService, channelOf(new Caller(connection, sessions, this.#closing.signal)));
       await accounts.logout({}, { timeoutMs: Infinity });
+      await this.#sessions.slot.settled();
     } finally {
       connection.close();
     }
@@ -110,8 +129,6 @@ export class Turnhall {
   }
 }
 
-function socketUrl(address: string | URL): string {
-  const parts = /^(?:http|ws)(s?):\/\/([^?#]+?)(?:\/v1\/ws)?\/*$/i.exec(String(address));
-  if (!parts) throw new TypeError(`"${String(address)}" is not a server's address, such as http://127.0.0.1:8080.`);
-  return new URL(`ws${parts[1] ?? ""}://${parts[2] ?? ""}/v1/ws`).href;
+function channelOf(caller: Caller): Channel {
+  return { call: (...args) => call(caller, ...args), watch: (...args) => watch(caller, ...args) };
 }

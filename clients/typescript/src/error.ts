@@ -34,6 +34,8 @@ export function failure(code: string, message: string, reason = code): TurnhallE
 
 export const unreachable = () => failure("UNAVAILABLE", "The server cannot be reached.");
 export const cancelled = () => failure("CANCELLED", "The call was cancelled.");
+export const malformed = (cause: unknown) =>
+  failure("INVALID_ARGUMENT", `The request cannot be sent: ${(cause as Error).message}.`, "MALFORMED_REQUEST");
 
 /** Whether the fault is the server's or the network's, and may pass. */
 export function isOutage(error: unknown): boolean {

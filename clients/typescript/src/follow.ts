@@ -7,6 +7,7 @@ import {
   type Move,
   type Presence,
   type Seat,
+  type SeatRatingChange,
 } from "./generated/turnhall/v1/game_pb.js";
 import type { GameService } from "./generated/turnhall/v1/game_service_pb.js";
 import type { ServiceClient, StreamOptions } from "./service.js";
@@ -18,6 +19,8 @@ export interface GameView {
   presence?: Presence;
   /** The event that has just come, if one has. */
   event?: GameEvent;
+  /** What a rated game did to its players' ratings, from a moment after its end. Empty if it counted for nobody. */
+  ratingChanges?: SeatRatingChange[];
 }
 
 export interface FollowGameRequest {
@@ -55,6 +58,7 @@ export function applyGameEvent(game: Game, event: GameEvent): Game | undefined {
   return {
     ...game,
     ...{ sequence, state, position, turn, movers, result, clock, deadline, offers, legalMoves, history },
+    ...(kind.case === "labelled" && { metadata: kind.value.metadata, trustedMetadata: kind.value.trustedMetadata }),
     seats: game.seats.map((seat, index) => seatAfter(seat, index, event)),
     moves: [...game.moves, ...added.map(({ move }) => move)].slice(0, event.moveCount),
     lastMove: history.at(-1),
@@ -94,13 +98,17 @@ export async function* followGame(
   const read = async () => (await games.getGame(request, { signal, timeoutMs: Infinity })).game;
   let game: Game | undefined;
   let presence: Presence | undefined;
+  let ratingChanges: SeatRatingChange[] | undefined;
   try {
     for await (const { update } of games.watchGame(request, options)) {
       const event = update.case === "event" ? update.value : undefined;
       if (update.case === "game") game = update.value;
       if (update.case === "presence") presence = update.value;
+      if (update.case === "ratingChanges") ratingChanges = update.value.seats;
+      // A restore can take a result back.
+      if (update.case === "game" && !update.value.result) ratingChanges = undefined;
       if (event) game = (game && applyGameEvent(game, event)) ?? (await read());
-      if (game) yield { game, presence, event };
+      if (game) yield { game, presence, event, ratingChanges };
     }
   } catch (error) {
     if (asRefusal(error).reason !== "CANCELLED") throw error;

@@ -5,7 +5,7 @@ import type { Reply } from "./link.js";
 import { after, wait } from "./waiting.js";
 
 /** Three heartbeats have been missed by then. */
-const LONGEST_SILENCE_MS = 35_000;
+export const LONGEST_SILENCE_MS = 35_000;
 /** A reader that is further behind catches up from its cursor, so that it cannot fill the memory. */
 const MOST_UNREAD = 1000;
 

@@ -16,7 +16,8 @@ export { isOutage, TurnhallError, type Refusal } from "./error.js";
 export { applyGameEvent, type FollowGameRequest, type GameView, type PlayMoveRequest } from "./follow.js";
 export type { Socket } from "./link.js";
 export type { CallOptions, ServiceClient, StreamOptions } from "./service.js";
-export type { SessionStorage, SignedIn } from "./sessions.js";
+export type { SessionGrant, SignedIn } from "./sessions.js";
+export type { SessionStorage } from "./storage.js";
 export type { Store } from "./store.js";
 
 export * from "./generated/turnhall/v1/account_pb.js";

@@ -1,15 +1,13 @@
 import {
   create,
+  type DescMethod,
   type DescMethodServerStreaming,
   type DescMethodUnary,
   type DescService,
+  type Message,
   type MessageInitShape,
   type MessageShape,
 } from "@bufbuild/protobuf";
-
-import type { Caller } from "./caller.js";
-import { watch } from "./stream.js";
-import { call } from "./unary.js";
 
 export interface CallOptions {
   /** Aborting it rejects a unary call with `CANCELLED`, and ends a stream without an error. */
@@ -32,13 +30,19 @@ export type ServiceClient<Service extends DescService> = {
       : never;
 };
 
-export function serviceClient<Service extends DescService>(service: Service, caller: Caller): ServiceClient<Service> {
+/** How a client's calls reach the server. */
+export interface Channel {
+  call(method: DescMethod, request: Message, options: CallOptions): Promise<Message>;
+  watch(method: DescMethod, request: Message, options: StreamOptions): AsyncIterable<Message>;
+}
+
+export function serviceClient<Service extends DescService>(service: Service, channel: Channel): ServiceClient<Service> {
   const functions = service.methods.map((method) => [
     method.localName,
     (fields: Record<string, unknown>, options: CallOptions & StreamOptions = {}) => {
       const request = create(method.input, fields);
-      if (method.methodKind === "unary") return call(caller, method, request, options);
-      return watch(caller, method, request, options);
+      if (method.methodKind === "unary") return channel.call(method, request, options);
+      return channel.watch(method, request, options);
     },
   ]);
   return Object.fromEntries(functions) as ServiceClient<Service>;

@@ -1,17 +1,17 @@
 import type { Session } from "./generated/turnhall/v1/account_pb.js";
 import { randomId } from "./random.js";
+import { Slot, type SessionStorage } from "./storage.js";
 import { WritableStore } from "./store.js";
-
-/** Where the session is kept. `localStorage` is one. */
-export interface SessionStorage {
-  getItem(key: string): string | null;
-  setItem(key: string, value: string): void;
-  removeItem(key: string): void;
-}
 
 /** Who is signed in. Each sign-in makes a new object, and a refresh of its tokens does not. */
 export interface SignedIn {
   readonly playerId: string;
+}
+
+/** A reply that begins a session, as a message or as plain JSON. */
+export interface SessionGrant {
+  player?: { id: string };
+  session?: Pick<Session, "accessToken" | "refreshToken">;
 }
 
 export interface Held extends SignedIn {
@@ -24,24 +24,19 @@ export interface Held extends SignedIn {
 /** The session, in a storage that other tabs may change at any time. */
 export class Sessions {
   readonly signedIn = new WritableStore<SignedIn | undefined>(undefined);
-  readonly #storage: SessionStorage | undefined;
-  readonly #key: string;
+  readonly slot: Slot;
+  /** Until an asynchronous storage has been read, nobody knows who is signed in. */
+  loading: Promise<void> | undefined;
   #held: Held | undefined;
-  #lastStored: string | null = null;
 
   constructor(storage: SessionStorage | undefined, key: string) {
-    this.#storage = storage;
-    this.#key = key;
-    this.current();
+    this.slot = new Slot(storage, key, (stored) => this.#hold(parse(stored)));
+    if (this.slot.isAsync) this.loading = this.slot.settled().then(() => (this.loading = undefined));
   }
 
   /** The session, after taking over whatever another tab has stored. */
   current(): Held | undefined {
-    const stored = this.#storage?.getItem(this.#key) ?? null;
-    if (stored !== this.#lastStored) {
-      this.#lastStored = stored;
-      this.#hold(parse(stored));
-    }
+    this.slot.peek();
     return this.#held;
   }
 
@@ -60,13 +55,7 @@ export class Sessions {
   }
 
   #store(held: Held | undefined): void {
-    try {
-      if (held) this.#storage?.setItem(this.#key, JSON.stringify(held));
-      else this.#storage?.removeItem(this.#key);
-    } catch {
-      // With a full storage, the session lasts as long as the client.
-    }
-    this.#lastStored = this.#storage?.getItem(this.#key) ?? null;
+    this.slot.write(held ? JSON.stringify(held) : null);
     this.#hold(held);
   }
 
@@ -83,15 +72,6 @@ function parse(stored: string | null): Held | undefined {
     const fields = [held.playerId, held.signIn, held.accessToken, held.refreshToken];
     return fields.every((field) => typeof field === "string") ? (held as Held) : undefined;
   } catch {
-    return undefined;
-  }
-}
-
-export function browserStorage(): SessionStorage | undefined {
-  try {
-    return window.localStorage;
-  } catch {
-    // Not a browser, or one that is set to store nothing.
     return undefined;
   }
 }

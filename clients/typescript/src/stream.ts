@@ -7,7 +7,7 @@ import { isOutage } from "./error.js";
 import { AccountService } from "./generated/turnhall/v1/account_pb.js";
 import { Inbox } from "./inbox.js";
 import type { StreamOptions } from "./service.js";
-import { onAbort } from "./waiting.js";
+import { onAbort, waitFor } from "./waiting.js";
 
 /** A stream's messages without its heartbeats, resumed through every outage. An abort ends it without an error. */
 export async function* watch(caller: Caller, method: DescMethod, request: Message, options: StreamOptions) {
@@ -18,13 +18,14 @@ export async function* watch(caller: Caller, method: DescMethod, request: Messag
   const freshTries = (): Tries => ({ backoff: new Backoff(), signal: ending.signal, refreshes: 0 });
   let tries = freshTries();
   let cursor: Cursor = {};
-  let reader = sessions.current()?.playerId;
   let isInterrupted = false;
   const setInterrupted = (value: boolean) => {
     if (value !== isInterrupted) onInterrupted?.(value);
     isInterrupted = value;
   };
   try {
+    if (sessions.loading) await waitFor(ending.signal, sessions.loading);
+    let reader = sessions.current()?.playerId;
     for (;;) {
       await connection.ready(ending.signal);
       ending.signal.throwIfAborted();

@@ -1,44 +1,59 @@
 import { create, type DescMethod, type Message } from "@bufbuild/protobuf";
 
-import { Backoff } from "./backoff.js";
-import { endsSession, isWrite, type Caller, type Tries } from "./caller.js";
-import { asRefusal, cancelled, failure, unreachable } from "./error.js";
-import { AccountService, type LoginResponse, type RegisterRequest } from "./generated/turnhall/v1/account_pb.js";
-import { randomId } from "./random.js";
+import { endsSession, type Caller, type Tries } from "./caller.js";
+import { asRefusal } from "./error.js";
+import {
+  AccountService,
+  type LoginResponse,
+  type RefreshSessionRequest,
+  type RegisterRequest,
+} from "./generated/turnhall/v1/account_pb.js";
+import { withinLimits, withRequestId } from "./limits.js";
 import type { CallOptions } from "./service.js";
-import { after, onAbort } from "./waiting.js";
+import { waitFor } from "./waiting.js";
 
-const DEFAULT_TIMEOUT_MS = 30_000;
-const { createGuest, deletePlayer, login, logout, register } = AccountService.method;
+const { createGuest, deletePlayer, login, logout, refreshSession, register } = AccountService.method;
 
 /** Makes a unary call, which happens once however often it has to be sent. */
-export async function call(caller: Caller, method: DescMethod, request: Message, options: CallOptions) {
-  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  if (isWrite(method) && !(request as { requestId?: string }).requestId) {
-    request = Object.assign({}, request, { requestId: randomId() });
-  }
-  const ending = new AbortController();
-  const timeOut = () => {
-    const isOnline = caller.connection.state.get() === "online";
-    ending.abort(isOnline ? failure("DEADLINE_EXCEEDED", "The server did not answer in time.") : unreachable());
-  };
-  const stops = [signal, caller.closed].map((cause) => onAbort(cause, () => ending.abort(cancelled())));
-  if (Number.isFinite(timeoutMs)) stops.push(after(timeoutMs, timeOut));
-  const tries = { backoff: new Backoff(timeoutMs), signal: ending.signal, refreshes: 0 };
-  try {
-    ending.signal.throwIfAborted();
-    if (method === logout || method === deletePlayer) return await signOut(caller, method, request, tries);
-    if (method === createGuest || method === login) return adopt(caller, await caller.persist(method, request, tries));
-    if (method === register) return adopt(caller, await signUp(caller, request as RegisterRequest, tries));
-    return await caller.persist(method, request, tries);
-  } finally {
-    for (const stop of stops) stop();
-  }
+export function call(caller: Caller, method: DescMethod, fields: Message, options: CallOptions): Promise<Message> {
+  const { closed, connection, sessions } = caller;
+  const request = withRequestId(method, fields);
+  return withinLimits(options, { closed, isOnline: () => connection.state.get() === "online" }, async (tries) => {
+    if (sessions.loading) await waitFor(tries.signal, sessions.loading);
+    const changing = changeSession(caller, method, request, tries);
+    if (!changing) return caller.persist(method, request, tries);
+    const reply = await changing;
+    // The program may end as soon as it has the reply.
+    await waitFor(tries.signal, sessions.slot.settled());
+    return reply;
+  });
+}
+
+/** Makes the call if it is one that begins, renews or ends the session. */
+function changeSession(caller: Caller, method: DescMethod, request: Message, tries: Tries) {
+  const begin = (reply: Message) => adopt(caller, reply);
+  if (method === logout || method === deletePlayer) return signOut(caller, method, request, tries);
+  if (method === createGuest || method === login) return caller.persist(method, request, tries).then(begin);
+  if (method === register) return signUp(caller, request as RegisterRequest, tries).then(begin);
+  if (method === refreshSession) return refresh(caller, request as RefreshSessionRequest, tries);
+  return undefined;
 }
 
 function adopt(caller: Caller, reply: Message): Message {
   const { player, session } = reply as LoginResponse;
   if (player && session) caller.sessions.begin(player.id, session);
+  return reply;
+}
+
+/** A refresh of the client's own token goes on with its session, and that of any other signs in. */
+async function refresh(caller: Caller, request: RefreshSessionRequest, tries: Tries): Promise<Message> {
+  const { sessions } = caller;
+  const held = sessions.current();
+  const reply = (await caller.persist(refreshSession, request, tries)) as LoginResponse;
+  // Whoever has signed in or out meanwhile has had the last word.
+  if (sessions.current()?.signIn !== held?.signIn) return reply;
+  if (held?.refreshToken !== request.refreshToken) return adopt(caller, reply);
+  if (reply.session) sessions.renew(held, reply.session);
   return reply;
 }
 

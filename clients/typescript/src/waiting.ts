@@ -16,10 +16,32 @@ export async function wait<T = undefined>(signal: AbortSignal, start: (done: (va
   }
 }
 
+/** Waits for a promise, or rejects with the signal's reason. */
+export async function waitFor(signal: AbortSignal, promise: Promise<void>): Promise<void> {
+  const settled = promise.catch(() => undefined);
+  await wait(signal, (done) => {
+    void settled.then(() => done(undefined));
+    return () => undefined;
+  });
+  await promise;
+}
+
+/** Node warns of a leak at eleven listeners on a signal, so all who wait for one share a listener. */
+const waiting = new WeakMap<EventTarget, Set<() => void>>();
+
+function tellWaiting(this: AbortSignal): void {
+  for (const listener of waiting.get(this) ?? []) listener();
+}
+
 export function onAbort(signal: AbortSignal | undefined, listener: () => void): Stop {
   if (signal?.aborted) listener();
-  signal?.addEventListener("abort", listener);
-  return () => signal?.removeEventListener("abort", listener);
+  if (!signal || signal.aborted) return () => undefined;
+  const listeners = waiting.get(signal) ?? new Set();
+  if (listeners.size === 0) signal.addEventListener("abort", tellWaiting);
+  waiting.set(signal, listeners.add(listener));
+  return () => {
+    if (listeners.delete(listener) && listeners.size === 0) signal.removeEventListener("abort", tellWaiting);
+  };
 }
 
 export function after(milliseconds: number, action: () => void): Stop {

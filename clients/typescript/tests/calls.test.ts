@@ -1,10 +1,11 @@
-import { afterEach, expect, test, vi } from "vitest";
+import { getEventListeners } from "node:events";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
 
 import { Turnhall, TurnhallError } from "../src/index.js";
-import { given, practiceBoard, site, until } from "./kit/index.js";
+import { given, practiceBoard, reader, site, until } from "./kit/index.js";
 
-const { guest, visitor } = site("--rate-limits", "chat=1/1s,import=1/1h");
+const { backend, guest, visitor } = site("--rate-limits", "chat=1/1s,import=1/1h");
 
 afterEach(() => {
   vi.useRealTimers();
@@ -90,6 +91,23 @@ test("the browser's word on the network is acted on without a pause", async () =
   expect(client.connection.get()).toBe("offline");
   window.dispatchEvent(new Event("online"));
   await until(client.connection, "online");
+});
+
+test("many calls and streams can share a client and a signal, without a warning or a leak", async () => {
+  const warn = vi.fn();
+  process.on("warning", warn);
+  onTestFinished(() => void process.off("warning", warn));
+  const [{ client }, { admin }, ending] = [await guest(), await backend(), new AbortController()];
+  const twenty = <T>(make: () => T) => Array.from({ length: 20 }, make);
+  await Promise.all(
+    twenty(() => [client.games.listGames({}, ending), admin.players.findPlayers({ query: "a" }, ending)]).flat(),
+  );
+  expect(getEventListeners(ending.signal, "abort")).toEqual([]);
+  const streams = twenty(() => reader(client.games.watchLobby({}, ending)));
+  await Promise.all(streams.map((next) => next()));
+  ending.abort();
+  for (const next of streams) await expect(next(() => false)).rejects.toThrow("The stream ended.");
+  expect(warn).not.toHaveBeenCalled();
 });
 
 test("an address that is none is refused by name", () => {

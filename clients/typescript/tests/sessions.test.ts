@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
 
-import type { Turnhall } from "../src/index.js";
-import { given, reader, site, until, type MemoryStorage } from "./kit/index.js";
+import type { SessionGrant, Turnhall } from "../src/index.js";
+import { adminKey, given, reader, site, until, type MemoryStorage } from "./kit/index.js";
 
-const { guest, visitor } = site("--access-token-ttl", "1s");
+const { backend, guest, visitor } = site("--access-token-ttl", "1s");
 const password = "correct horse";
 
 const me = async (client: Turnhall) => given((await client.accounts.getPlayer({ playerId: "me" })).player);
@@ -21,6 +21,48 @@ test("two tabs outlive their tokens, as one session", async () => {
     }, 15_000);
   }
   expect(client.session.get()).toBe(session);
+});
+
+test("a session that a backend made over REST is kept and refreshed", async () => {
+  const [{ client, newTab, storage }, { url }] = [await visitor(), await backend()];
+  const request = { method: "POST", headers: { authorization: `Bearer ${adminKey}` }, body: '{"externalId": "u1"}' };
+  const grant = (await (await fetch(`${url}/v1/admin/sessions`, request)).json()) as SessionGrant;
+  await expect(client.signIn({ session: grant.session })).rejects.toThrow("signIn takes");
+  await client.signIn(grant);
+  expect(newTab().session.get()).toEqual({ playerId: grant.player?.id });
+  await vi.waitUntil(async () => {
+    expect((await me(client)).id).toBe(grant.player?.id);
+    return !stored(storage).includes(given(grant.session).refreshToken);
+  }, 15_000);
+});
+
+test("a refresh by hand begins a session, or goes on with the client's own", async () => {
+  const [{ client, storage }, { admin }] = [await visitor(), await backend()];
+  const grant = await admin.players.createExternalSession({ externalId: "u2" });
+  const refresh = async ({ session }: SessionGrant) =>
+    client.accounts.refreshSession({ refreshToken: session?.refreshToken });
+  const first = await refresh(grant);
+  const session = client.session.get();
+  expect(session).toEqual({ playerId: grant.player?.id });
+  const second = await refresh(first);
+  expect(stored(storage)).toContain(given(second.session).refreshToken);
+  expect(client.session.get()).toBe(session);
+
+  const late = refresh(second);
+  await client.signIn(await admin.players.createExternalSession({ externalId: "u3" }));
+  await late;
+  expect((await me(client)).id).not.toBe(grant.player?.id);
+});
+
+test("a refresh that is answered after a sign-out does not sign in again", async () => {
+  const { client, proxy, storage } = await visitor();
+  const { session } = await client.accounts.createGuest({});
+  proxy.down();
+  const late = client.accounts.refreshSession({ refreshToken: session?.refreshToken });
+  storage.clear();
+  proxy.up();
+  await late;
+  expect(client.session.get()).toBeUndefined();
 });
 
 test("a tab follows another's sign-in and sign-out, and then calls as nobody", async () => {
