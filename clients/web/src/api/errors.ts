@@ -19,6 +19,7 @@ const SENTENCES: Partial<Record<string, string>> = {
   WRONG_CREDENTIALS: "The name or the password is wrong.",
   WRONG_PASSWORD: "That is not your current password.",
   PLAYER_BANNED: "This account has been banned.",
+  DISABLED: "That is switched off on this site.",
 
   UNKNOWN_GAME_TYPE: "That game cannot be played here. Choose another game or board.",
   UNKNOWN_BOT_LEVEL: "There is no bot of that level. Choose another.",
@@ -32,6 +33,7 @@ const SENTENCES: Partial<Record<string, string>> = {
   GAME_FULL: "Somebody else took the last seat.",
   SEAT_TAKEN: "Somebody else took that seat.",
   TICKET_NOT_FOUND: "This search has ended. Start another.",
+  QUEUE_NOT_FOUND: "That queue has closed. Choose another.",
   ALREADY_QUEUED: "You are already looking for an opponent.",
 
   TOURNAMENT_NOT_FOUND: "This tournament no longer exists.",
@@ -72,6 +74,11 @@ const TOLD_BY_THE_SERVER = [
   ...["INVALID_FIELD", "INVALID_NAME", "INVALID_OPTIONS", "INVALID_POSITION", "UNREADABLE_FILE", "UNSUPPORTED_VARIANT"],
   ...["ENTRIES_CLOSED", "TOO_FEW_ENTRANTS", "TOO_MANY_ROUNDS"],
 ];
+
+/** A visitor tried something on a site that has no guests. */
+export class SignInNeeded extends Error {
+  override readonly message = "This site has no guests, so that takes an account.";
+}
 
 /** Any error as a sentence for a player. The page's own errors are such sentences already. */
 export function errorSentence(error: unknown): string {

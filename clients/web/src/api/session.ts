@@ -2,6 +2,7 @@ import type { Player } from "@turnhall/sdk";
 import { useEffect, useSyncExternalStore } from "react";
 import { stored, useStored } from "../preferences/stored";
 import { client } from "./client";
+import { hasReason, SignInNeeded } from "./errors";
 import { refreshPlayer, usePlayer } from "./players";
 
 // A guest who registers keeps their id, but not their name.
@@ -38,5 +39,7 @@ let creatingGuest: Promise<unknown> | undefined;
 export async function ensureSession(): Promise<void> {
   if (client.session.get()) return;
   creatingGuest ??= client.accounts.createGuest({}).finally(() => (creatingGuest = undefined));
-  await creatingGuest;
+  await creatingGuest.catch((error: unknown) => {
+    throw hasReason(error, "DISABLED") ? new SignInNeeded() : error;
+  });
 }

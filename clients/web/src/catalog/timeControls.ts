@@ -15,7 +15,7 @@ export function toTimeControl({ initial, increment = 0, perMove }: ClockChoice) 
   return initial === undefined ? undefined : { initial: duration(initial), increment: duration(increment) };
 }
 
-function toClockChoice(control: TimeControl | undefined): ClockChoice {
+export function toClockChoice(control: TimeControl | undefined): ClockChoice {
   const seconds = (duration: Duration | undefined) => duration && durationMs(duration) / 1000;
   return {
     initial: seconds(control?.initial),

@@ -23,7 +23,7 @@ import { usePairing } from "./usePairing";
 import { usePastPosition } from "./usePastPosition";
 
 export function GameTable({ shown, role }: { shown: ShownGame; role: Role }) {
-  const { game, presence, closedOffer, isInterrupted } = shown;
+  const { game, presence, ratingChanges, closedOffer, isInterrupted } = shown;
   const { gameType, startPosition, moves } = game;
   const match: Match = { ...game, isGeneral: isGeneral(game), sides: game.seats.map(({ side }) => side) };
   const stepping = useStepping(game.history.length);
@@ -52,6 +52,7 @@ export function GameTable({ shown, role }: { shown: ShownGame; role: Role }) {
           {...{ game, match, seat, isInterrupted }}
           ply={stepping.ply}
           presence={presence?.seats[seat]}
+          ratingChange={ratingChanges?.find((it) => it.seat === seat)}
         />
       )}
       aside={

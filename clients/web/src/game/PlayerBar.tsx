@@ -1,4 +1,4 @@
-import { type Game, GameState, type SeatPresence, SeatState } from "@turnhall/sdk";
+import { type Game, GameState, type SeatPresence, type SeatRatingChange, SeatState } from "@turnhall/sdk";
 import { required } from "../api/client";
 import { SeatName } from "../listing/PlayerName";
 import type { Match } from "../table/match";
@@ -13,10 +13,11 @@ interface PlayerBarProps {
   ply: number;
   seat: number;
   presence: SeatPresence | undefined;
+  ratingChange: SeatRatingChange | undefined;
   isInterrupted: boolean;
 }
 
-export function PlayerBar({ game, match, ply, seat: index, presence, isInterrupted }: PlayerBarProps) {
+export function PlayerBar({ game, match, ply, seat: index, presence, ratingChange, isInterrupted }: PlayerBarProps) {
   const seat = required(game.seats[index]);
   const toMove = game.state === GameState.ACTIVE && game.movers.includes(index);
   const deadline = game.clock?.deadlines[index] ?? game.deadline;
@@ -39,7 +40,7 @@ export function PlayerBar({ game, match, ply, seat: index, presence, isInterrupt
       ply={ply}
       seat={index}
       toMove={toMove}
-      rating={game.rated && <SeatRating game={game} seat={seat} />}
+      rating={game.rated && <SeatRating game={game} seat={seat} change={ratingChange} />}
       note={note()}
       clock={<Clock game={game} ply={ply} seat={index} isInterrupted={isInterrupted} />}
     >

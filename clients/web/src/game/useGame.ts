@@ -1,6 +1,7 @@
 import type { GameView } from "@turnhall/sdk";
 import { noteGame } from "../activity/myGames";
 import { client } from "../api/client";
+import { refreshPlayer } from "../api/players";
 import { type Query, useSource } from "../api/useQuery";
 import { noteShown } from "../notifications/news";
 import { type ClosedOffer, closedOfferAfter } from "./closedOffer";
@@ -20,6 +21,7 @@ export function useGame(gameId: string, inviteCode: string): Query<ShownGame> {
     };
     const request = { gameId, inviteCode, includeLegalMoves: true };
     for await (const view of client.followGame(request, { signal, onInterrupted })) {
+      if (!shown?.ratingChanges) for (const { playerId } of view.ratingChanges ?? []) void refreshPlayer(playerId);
       const closedOffer = shown && closedOfferAfter(shown.closedOffer, shown.game, view);
       publish((shown = { ...view, closedOffer, isInterrupted: false }));
       noteShown(view.game);

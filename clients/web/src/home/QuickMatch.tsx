@@ -7,6 +7,7 @@ import { TimeControlPicker } from "../catalog/TimeControlPicker";
 import { type ClockChoice, clockLabel } from "../catalog/timeControls";
 import { BOT_AFTER_SECONDS, searches, startSearch, type Wish } from "../matchmaking/search";
 import { Searching } from "../matchmaking/Searching";
+import { SlowTicket } from "../matchmaking/SlowTicket";
 import { stored, useStored } from "../preferences/stored";
 import { ActionForm } from "../ui/ActionForm";
 import { Button } from "../ui/Button";
@@ -14,6 +15,7 @@ import { Dialog } from "../ui/Dialog";
 import { Checkbox } from "../ui/Field";
 import { Card } from "../ui/Page";
 import { ErrorText } from "../ui/States";
+import { NamedQueues } from "./NamedQueues";
 
 const POOLS: [string, ClockChoice][] = [
   ["Bullet", { initial: 60 }],
@@ -52,6 +54,7 @@ export function QuickMatch() {
   return (
     <Card title="Quick match">
       <div ref={frame} className="quick-match stack" tabIndex={-1}>
+        <SlowTicket />
         {search ? (
           <Searching search={search} />
         ) : (
@@ -71,6 +74,7 @@ export function QuickMatch() {
               </div>
             </fieldset>
             <ErrorText error={start.error} />
+            <NamedQueues orBot={wish.orBot} />
             <div className="quick-options small">
               <RatedField choice={game} checked={wish.rated} onChange={(rated) => lastWish.update({ rated })} />
               {offersBot && (

@@ -1,11 +1,12 @@
-import { durationFromMs } from "@turnhall/sdk";
+import { durationFromMs, type Queue, type Ticket } from "@turnhall/sdk";
 import { navigate } from "wouter/use-browser-location";
 import { liveGameAt, seatings } from "../activity/myGames";
 import { client, required } from "../api/client";
 import { hasReason } from "../api/errors";
+import { shared } from "../api/listeners";
 import { ensureSession } from "../api/session";
 import type { GameChoice } from "../catalog/GameFields";
-import { type ClockChoice, toTimeControl } from "../catalog/timeControls";
+import { type ClockChoice, toClockChoice, toTimeControl } from "../catalog/timeControls";
 import { stored } from "../preferences/stored";
 
 export const BOT_AFTER_SECONDS = 30;
@@ -15,6 +16,8 @@ export interface Wish extends GameChoice {
   rated: boolean;
   /** Whether a bot may step in when nobody comes. */
   orBot: boolean;
+  /** A named queue, whose terms then stand in place of these. */
+  queue?: string;
 }
 
 export interface Search extends Wish {
@@ -32,22 +35,33 @@ export const searches = stored<{ current?: Search; dropped?: Search & { time: nu
   "sessionStorage",
 );
 
+/** The slow ticket that this page last made. It is no search: it waits on the server, with or without the page. */
+export const lastSlowTicket = shared("");
+
+export function termsOf({ gameType, options, timeControl, rated }: Queue | Ticket) {
+  return { gameType, options, rated, clock: toClockChoice(timeControl) };
+}
+
 /** The last call to leave the queue. Joining before its answer could give back the ticket that it cancels. */
 let leaving: Promise<unknown> | undefined;
 
-export async function startSearch({ gameType, options, clock, rated, orBot }: Wish): Promise<void> {
+export async function startSearch({ gameType, options, clock, rated, orBot, queue }: Wish): Promise<void> {
   const botAfter = orBot ? durationFromMs(BOT_AFTER_SECONDS * 1000) : undefined;
-  const join = () =>
-    client.matchmaking.joinQueue({ gameType, options, rated, botAfter, timeControl: toTimeControl(clock) });
+  const terms = queue ? { queue } : { gameType, options, rated, timeControl: toTimeControl(clock) };
+  const join = () => client.matchmaking.joinQueue({ ...terms, botAfter });
   await ensureSession();
   await leaving;
-  const { ticket } = await join().catch(async (error: unknown) => {
+  const reply = await join().catch(async (error: unknown) => {
     if (!hasReason(error, "ALREADY_QUEUED")) throw error;
     // The ticket of another tab or device gives way.
     await client.matchmaking.leaveQueue({ ticketId: error.metadata.ticketId });
     return join();
   });
-  searches.update({ current: { gameType, options, clock, rated, orBot, ticketId: required(ticket).id } });
+  const ticket = required(reply.ticket);
+  // A named queue may have changed since the page read it.
+  const asked = queue ? termsOf(ticket) : { gameType, options, clock, rated };
+  searches.update({ current: ticket.slow ? undefined : { ...asked, orBot, queue, ticketId: ticket.id } });
+  if (ticket.slow) lastSlowTicket.set(ticket.id);
 }
 
 /** Goes to the game that a search has found, but never out of another live game. The bar then shows the way. */

@@ -5,11 +5,18 @@ import { gameTitle, sidesOf, useCatalog } from "../catalog/gameTypes";
 import { clockFace, clockLabel } from "../catalog/timeControls";
 import { useOptionLabels } from "../catalog/useGameType";
 import { useServerNow } from "../ui/useServerNow";
-import { openMatch, type Search, searches, startSearch } from "./search";
+import { openMatch, type Search, searches, startSearch, type Wish } from "./search";
+
+/** "Chess · 5+3 · Rated". */
+export function useSummary(terms: Omit<Wish, "orBot">): string {
+  const { gameType, clock, rated } = terms;
+  const title = gameTitle(useCatalog(), gameType);
+  return [title, clockLabel(clock), rated ? "Rated" : "Casual", ...useOptionLabels(terms)].join(" · ");
+}
 
 /** Watches a search's ticket, which keeps it alive, and opens the game that it finds. */
 export function useSearch(search: Search) {
-  const { ticketId, gameType, clock, rated } = search;
+  const { ticketId, gameType } = search;
   const now = useServerNow(250);
   const { data: ticket, error } = useSource<Ticket>(ticketId, async (signal, publish) => {
     for await (const message of client.matchmaking.watchTicket({ ticketId }, { signal })) {
@@ -25,14 +32,14 @@ export function useSearch(search: Search) {
     }
   });
   const catalog = useCatalog();
-  const options = useOptionLabels(search);
+  const summary = useSummary(search);
   const opponents = sidesOf(catalog, gameType).length - 1;
   return {
     ticket,
     error,
     opponents,
     goal: opponents > 1 ? `Looking for ${opponents} opponents` : "Looking for an opponent",
-    summary: [gameTitle(catalog, gameType), clockLabel(clock), rated ? "Rated" : "Casual", ...options].join(" · "),
+    summary,
     waited: clockFace(ticket?.createTime ? Math.max(0, now - timestampMs(ticket.createTime)) : 0),
   };
 }

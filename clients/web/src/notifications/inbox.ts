@@ -25,7 +25,8 @@ export async function watchInbox(signal: AbortSignal): Promise<void> {
   for await (const { update } of client.accounts.watchNotifications({ includeChanges: true }, { signal })) {
     if (update.case === "notification") add(update.value);
     if (update.case === "unread") showAsRead((sequence) => !update.value.sequences.includes(sequence));
-    if (update.case === "player") noteName(client.session.get()?.playerId ?? "me", update.value);
+    const myId = client.session.get()?.playerId;
+    if (update.case === "player" && myId) noteName(myId, update.value);
   }
 }
 

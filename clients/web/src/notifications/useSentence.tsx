@@ -26,6 +26,11 @@ const KINDS: Partial<Record<string, [IconName, (parts: Parts) => ReactNode]>> = 
   "match-found": ["play", ({ against }) => <>Your game{against} began</>],
   "game-started": ["play", ({ against }) => <>Your game{against} began</>],
   "your-turn": ["play", ({ against }) => <>It is your turn{against}</>],
+  "draw-offered": ["bolt", ({ sender }) => <>{sender ?? "A player"} offered a draw</>],
+  "takeback-offered": ["bolt", ({ sender }) => <>{sender ?? "A player"} asked for a takeback</>],
+  "pause-offered": ["bolt", ({ sender }) => <>{sender ?? "A player"} asked to pause the game</>],
+  "resume-offered": ["bolt", ({ sender }) => <>{sender ?? "A player"} asked to resume the game</>],
+  "rematch-offered": ["bolt", ({ sender }) => <>{sender ?? "A player"} proposed a rematch</>],
   "game-over": [
     "flag",
     ({ outcome, against, cause }) => (

@@ -53,11 +53,12 @@ function facts(tournament: Tournament): [string, ReactNode][] {
   const { state, format, entrantCount, maxEntrants, startTime, rounds, replays, lateEntry, halfPointBye } = tournament;
   const length = (duration: Duration | undefined) =>
     duration && durationMs(duration) > 0 && lengthLabel(durationMs(duration) / 1000);
+  const { organiserId } = tournament;
   const isOpen = state === TournamentState.OPEN;
   const most = isOpen && maxEntrants < 10_000 ? ` of at most ${maxEntrants}` : "";
   const replayed = replays > 0 ? `Up to ${count(replays, "replay")}, then the` : "The";
   return [
-    ["Organiser", <PlayerName key="name" playerId={tournament.organiserId} />],
+    ["Organiser", organiserId === "admin" ? "This site" : <PlayerName key="name" playerId={organiserId} />],
     ["Players", `${entrantCount.toLocaleString("en")}${most}`],
     ["Start", startTime && moment.format(timestampDate(startTime))],
     ["Rounds", rounds > 0 && rounds],

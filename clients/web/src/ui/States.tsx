@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
-import { errorSentence } from "../api/errors";
+import { Link } from "wouter";
+import { useDoors } from "../account/returnPath";
+import { errorSentence, SignInNeeded } from "../api/errors";
 import type { PagedList } from "../api/usePagedList";
 import type { Query } from "../api/useQuery";
 import { Button } from "./Button";
@@ -28,7 +30,17 @@ export function ErrorText({ error }: { error: unknown }) {
   return (
     <p className="error-text" role="alert">
       {errorSentence(error)}
+      {error instanceof SignInNeeded && <SignInLink />}
     </p>
+  );
+}
+
+function SignInLink() {
+  return (
+    <>
+      {" "}
+      <Link href={useDoors().signIn}>Sign in</Link>
+    </>
   );
 }
 
