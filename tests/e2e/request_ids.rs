@@ -101,6 +101,7 @@ async fn every_write_has_a_request_id_and_a_row() {
         assert_eq!(method.input().get_field_by_name("request_id").is_some(), is_write, "{name} and `request_id`");
         let has_row = writes().iter().any(|row| row.0 == name)
             || repeats::writes().iter().any(|row| row.0 == name)
+            || crate::backend::repeats::writes("").iter().any(|row| row.0 == name)
             || OF_SCRIPTS.contains(&name);
         assert_eq!(has_row, is_write, "{name} and its row in `writes`");
     }

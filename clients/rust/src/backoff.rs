@@ -65,7 +65,7 @@ mod tests {
     async fn an_outage_is_retried_ever_more_slowly_until_the_limit() {
         let pauses = pauses(Code::DeadlineExceeded, None).await;
         assert!(pauses[0] < pauses[2] && pauses[2] < pauses[4]);
-        assert!((LIMIT - LONGEST_PAUSE..LIMIT + FIRST_PAUSE).contains(&pauses.iter().sum()));
+        assert!((LIMIT - LONGEST_PAUSE..LIMIT + FIRST_PAUSE).contains(&pauses.iter().sum::<Duration>()));
     }
 
     #[tokio::test(start_paused = true)]
@@ -73,6 +73,6 @@ mod tests {
         let delay = Duration::from_secs(12);
         let slowed = pauses(Code::ResourceExhausted, Some(delay)).await;
         assert!(slowed.len() == 2 && slowed.iter().all(|pause| *pause >= delay));
-        assert_eq!(pauses(Code::InvalidArgument, None).await, []);
+        assert!(pauses(Code::InvalidArgument, None).await.is_empty());
     }
 }

@@ -59,6 +59,9 @@ pub fn apply_game_event(game: &mut Game, event: &GameEvent) -> bool {
                 seat.bot = if forfeit.bot.is_empty() { seat.bot.clone() } else { forfeit.bot.clone() };
             }
         }
+        Some(Kind::Labelled(labelled)) => {
+            (game.metadata, game.trusted_metadata) = (labelled.metadata.clone(), labelled.trusted_metadata.clone());
+        }
         Some(_) => {}
     }
     game.history.truncate(event.move_count as usize);

@@ -36,6 +36,7 @@ mod rpcs;
 mod servers;
 mod sign_in;
 mod watch;
+mod webhook;
 
 pub use client::Client;
 pub use error::{Error, Result};
@@ -45,3 +46,4 @@ pub use rpcs::{Request, WatchRequest};
 pub use tonic::Code;
 pub use turnhall_proto::v1;
 pub use watch::Watch;
+pub use webhook::verify_webhook;

@@ -40,12 +40,13 @@ pub mod sealed {
 
     pub trait Streaming: prost::Message + Clone + 'static {
         const PATH: &'static str;
+        const BEARER: Bearer = Bearer::AccessToken;
     }
 }
 
 /// A row's kind is `read`; `write`, which is given a request id; `session`, which is sent without a token; `last`,
-/// a write that ends the session; `admin_read` or `admin_write`, which carry the admin key; or `stream`, whose request
-/// also needs a [`Cursor`].
+/// a write that ends the session; `admin_read` or `admin_write`, which carry the admin key; or `stream` or
+/// `admin_stream`, whose request also needs a [`Cursor`].
 macro_rules! rpcs {
     ($($kind:ident $name:literal $request:ident -> $response:ident;)*) => {
         $(rpcs!(@$kind $request $response concat!("/turnhall.v1.", $name));)*
@@ -53,13 +54,17 @@ macro_rules! rpcs {
         #[cfg(test)]
         const ROWS: &[[&str; 3]] = &[$([stringify!($kind), $name, stringify!($request)],)*];
     };
-    (@stream $request:ident $response:ident $path:expr) => {
+    (@stream $request:ident $response:ident $path:expr $(, $extra:item)?) => {
         impl WatchRequest for $request {
             type Response = $response;
         }
         impl sealed::Streaming for $request {
             const PATH: &'static str = $path;
+            $($extra)?
         }
+    };
+    (@admin_stream $request:ident $response:ident $path:expr) => {
+        rpcs!(@stream $request $response $path, const BEARER: sealed::Bearer = sealed::Bearer::AdminKey;);
     };
     (@read $request:ident $response:ident $path:expr $(, $extra:item)*) => {
         impl Request for $request {
@@ -93,6 +98,7 @@ rpcs! {
     session "AccountService/CreateGuest" CreateGuestRequest -> CreateGuestResponse;
     session "AccountService/RefreshSession" RefreshSessionRequest -> RefreshSessionResponse;
     read "AccountService/GetPlayer" GetPlayerRequest -> GetPlayerResponse;
+    read "AccountService/ListPlayers" ListPlayersRequest -> ListPlayersResponse;
     write "AccountService/Register" RegisterRequest -> RegisterResponse;
     session "AccountService/Login" LoginRequest -> LoginResponse;
     last "AccountService/Logout" LogoutRequest -> LogoutResponse;
@@ -106,11 +112,13 @@ rpcs! {
 
     write "MatchmakingService/JoinQueue" JoinQueueRequest -> JoinQueueResponse;
     read "MatchmakingService/GetTicket" GetTicketRequest -> GetTicketResponse;
+    read "MatchmakingService/ListTickets" ListTicketsRequest -> ListTicketsResponse;
     write "MatchmakingService/LeaveQueue" LeaveQueueRequest -> LeaveQueueResponse;
     stream "MatchmakingService/WatchTicket" WatchTicketRequest -> WatchTicketResponse;
 
     read "GameService/ListGameTypes" ListGameTypesRequest -> ListGameTypesResponse;
     read "GameService/GetGameType" GetGameTypeRequest -> GetGameTypeResponse;
+    read "GameService/ListQueues" ListQueuesRequest -> ListQueuesResponse;
     write "GameService/CreateGame" CreateGameRequest -> CreateGameResponse;
     read "GameService/GetGame" GetGameRequest -> GetGameResponse;
     read "GameService/ListGames" ListGamesRequest -> ListGamesResponse;
@@ -148,15 +156,37 @@ rpcs! {
 
     admin_write "PlayerAdminService/CreateExternalSession" CreateExternalSessionRequest -> CreateExternalSessionResponse;
     admin_read "PlayerAdminService/FindPlayers" FindPlayersRequest -> FindPlayersResponse;
+    admin_read "PlayerAdminService/GetAnyPlayer" GetAnyPlayerRequest -> GetAnyPlayerResponse;
+    admin_write "PlayerAdminService/EditPlayer" EditPlayerRequest -> EditPlayerResponse;
     admin_write "PlayerAdminService/BanPlayer" BanPlayerRequest -> BanPlayerResponse;
     admin_write "PlayerAdminService/UnbanPlayer" UnbanPlayerRequest -> UnbanPlayerResponse;
     admin_write "PlayerAdminService/ResetPassword" ResetPasswordRequest -> ResetPasswordResponse;
+    admin_write "GameAdminService/StartGame" StartGameRequest -> StartGameResponse;
+    admin_write "GameAdminService/LabelGame" LabelGameRequest -> LabelGameResponse;
+    admin_write "GameAdminService/PutQueue" PutQueueRequest -> PutQueueResponse;
+    admin_write "GameAdminService/DeleteQueue" DeleteQueueRequest -> DeleteQueueResponse;
+    admin_read "GameAdminService/GetAnyGame" GetAnyGameRequest -> GetAnyGameResponse;
+    admin_read "GameAdminService/ListAllGames" ListAllGamesRequest -> ListAllGamesResponse;
+    admin_read "GameAdminService/ListAllChatMessages" ListAllChatMessagesRequest -> ListAllChatMessagesResponse;
     admin_write "GameAdminService/AbortGame" AbortGameRequest -> AbortGameResponse;
     admin_read "GameAdminService/ExportWholeGame" ExportWholeGameRequest -> ExportWholeGameResponse;
     admin_write "GameAdminService/PublishGameType" PublishGameTypeRequest -> PublishGameTypeResponse;
     admin_read "GameAdminService/ListGameTypeVersions" ListGameTypeVersionsRequest -> ListGameTypeVersionsResponse;
     admin_write "GameAdminService/ActivateGameType" ActivateGameTypeRequest -> ActivateGameTypeResponse;
     admin_write "GameAdminService/RetireGameType" RetireGameTypeRequest -> RetireGameTypeResponse;
+    admin_write "TournamentAdminService/ArrangeTournament" ArrangeTournamentRequest -> ArrangeTournamentResponse;
+    admin_write "TournamentAdminService/EnterPlayers" EnterPlayersRequest -> EnterPlayersResponse;
+    admin_write "TournamentAdminService/StartAnyTournament" StartAnyTournamentRequest -> StartAnyTournamentResponse;
+    admin_write "TournamentAdminService/CancelAnyTournament" CancelAnyTournamentRequest -> CancelAnyTournamentResponse;
+    admin_write "TournamentAdminService/LabelTournament" LabelTournamentRequest -> LabelTournamentResponse;
+    admin_read "TournamentAdminService/GetAnyTournament" GetAnyTournamentRequest -> GetAnyTournamentResponse;
+    admin_read "FeedAdminService/ListEvents" ListEventsRequest -> ListEventsResponse;
+    admin_read "FeedAdminService/ListWebhooks" ListWebhooksRequest -> ListWebhooksResponse;
+    admin_read "FeedAdminService/ListWebhookFailures" ListWebhookFailuresRequest -> ListWebhookFailuresResponse;
+    admin_stream "FeedAdminService/WatchEvents" WatchEventsRequest -> WatchEventsResponse;
+    admin_write "FeedAdminService/CreateWebhook" CreateWebhookRequest -> CreateWebhookResponse;
+    admin_write "FeedAdminService/DeleteWebhook" DeleteWebhookRequest -> DeleteWebhookResponse;
+    admin_write "FeedAdminService/ReplayWebhook" ReplayWebhookRequest -> ReplayWebhookResponse;
 }
 
 #[cfg(test)]
@@ -176,6 +206,7 @@ mod tests {
                 assert_eq!(method.input_type(), format!(".turnhall.v1.{request}"));
                 let fields = &messages.iter().find(|message| message.name() == *request).unwrap().field;
                 let kinds: &[&str] = match fields.iter().any(|field| field.name() == "request_id") {
+                    _ if method.server_streaming() && name.contains("AdminService/") => &["admin_stream"],
                     _ if method.server_streaming() => &["stream"],
                     true if name.contains("AdminService/") => &["admin_write"],
                     false if name.contains("AdminService/") => &["admin_read"],

@@ -11,7 +11,6 @@ use tokio::time::{Instant, timeout};
 use tonic::Streaming;
 
 use crate::backoff::Backoff;
-use crate::rpcs::sealed::Bearer;
 use crate::v1::game_event::Kind;
 use crate::v1::watch_game_response::Update;
 use crate::{Client, Error, Result, WatchRequest, v1};
@@ -74,8 +73,7 @@ impl Client {
     }
 
     async fn open<R: WatchRequest>(&self, backoff: &mut Backoff, request: &R) -> Result<Streaming<R::Response>> {
-        self.persist(backoff, request.clone(), Bearer::AccessToken, |request| self.servers.stream(R::PATH, request))
-            .await
+        self.persist(backoff, request.clone(), R::BEARER, |request| self.servers.stream(R::PATH, request)).await
     }
 }
 
@@ -188,6 +186,16 @@ impl Cursor<v1::WatchNotificationsResponse> for v1::WatchNotificationsRequest {
             Some(Update::Heartbeat(_)) => return Step::Heartbeat,
             Some(Update::Unread(_) | Update::Player(_)) | None => {}
         }
+        Step::More
+    }
+}
+
+impl Cursor<v1::WatchEventsResponse> for v1::WatchEventsRequest {
+    fn pass(&mut self, message: &v1::WatchEventsResponse) -> Step {
+        if message.cursor.is_empty() {
+            return Step::Heartbeat;
+        }
+        self.after = message.cursor.clone();
         Step::More
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use turnhall_domain::metadata::BadMetadata;
 use turnhall_runtime::error::quoted;
 use turnhall_store::StoreError;
 
@@ -41,6 +42,25 @@ pub enum Error {
     UnknownRefreshToken,
     #[error("The session has been revoked.")]
     SessionRevoked,
+    #[error("No player has the external id {}. They get one when they first sign in.", quoted(.0))]
+    ExternalIdNotFound(String),
+    #[error("The player {} has been banned, and cannot play.", quoted(.0))]
+    NamedPlayerBanned(String),
+    #[error(
+        "Events after this cursor have passed their retention. Go on from the oldest that is kept, with no `after`."
+    )]
+    CursorPastRetention,
+    #[error(
+        "This cursor is from before the database was restored, or from another server. Read again with no `after`, and \
+         skip the ids that you have."
+    )]
+    CursorBeforeRestore,
+    #[error("This server keeps no events. Its operator has set `--event-retention off`.")]
+    FeedOff,
+    #[error("There is no webhook {}. Check the id.", quoted(.0))]
+    WebhookNotFound(String),
+    #[error("There are {0} webhooks, which is the limit. Delete one first.")]
+    TooManyWebhooks(i64),
     #[error(transparent)]
     Store(#[from] StoreError),
     /// How a call to another service failed.
@@ -49,6 +69,12 @@ pub enum Error {
     /// A fault of the server's own.
     #[error("{0}")]
     Internal(String),
+}
+
+impl From<BadMetadata> for Error {
+    fn from(BadMetadata { field, problem }: BadMetadata) -> Self {
+        Self::InvalidField { field, problem }
+    }
 }
 
 impl Error {

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use turnhall_domain::metadata::Edit;
 use turnhall_proto::v1::{Player, UpdatePlayerRequest};
 use turnhall_runtime::auth::Identity;
-use turnhall_store::Database;
+use turnhall_store::{Database, Transaction};
 
 use crate::changes::Changes;
 use crate::credentials::{Guesser, Guesses, Passwords};
 use crate::error::Error;
 use crate::players::names::Name;
-use crate::players::{self, Account, Players, REGISTERED, keys};
+use crate::players::{self, Account, Players, REGISTERED, Viewer, keys};
 use crate::ratings::Ratings;
 use crate::removals::Removals;
 use crate::requests::{RequestKey, Requests};
@@ -30,9 +31,20 @@ pub struct Profiles {
 
 impl Profiles {
     /// A player as `viewer` may see them.
-    pub async fn read(&self, id: &str, viewer: Option<&str>) -> Result<Player, Error> {
-        let player = self.players.read(id, viewer).await?;
-        Ok(Player { ratings: self.ratings.of(id).await?, ..player })
+    pub async fn read(&self, id: &str, viewer: Viewer<'_>) -> Result<Player, Error> {
+        self.read_all(&[id], viewer).await?.pop().ok_or_else(|| Error::PlayerNotFound(id.to_owned()))
+    }
+
+    /// Those who exist, each once and in order.
+    pub async fn read_all(&self, ids: &[impl AsRef<str>], viewer: Viewer<'_>) -> Result<Vec<Player>, Error> {
+        let ids = Vec::from_iter(ids.iter().map(AsRef::as_ref));
+        let mut profiles = self.players.read_all(ids.iter().copied()).await?;
+        let mut ratings = self.ratings.of_all(Vec::from_iter(profiles.keys().cloned())).await?;
+        let shown = |id| {
+            let player = profiles.remove(id)?.seen_by(viewer);
+            Some(Player { ratings: ratings.remove(id).unwrap_or_default(), ..player })
+        };
+        Ok(ids.into_iter().filter_map(shown).collect())
     }
 
     /// Changes the caller's own account. `is_limited` says whether rate limits are on.
@@ -70,7 +82,7 @@ impl Profiles {
             return Err(Error::WrongPassword);
         }
         if let Some(name) = name {
-            keys::set_name(&mut transaction, id, &name).await?;
+            keys::set_name(&mut transaction, id, &account.kind, &name).await?;
         }
         if let Some(email) = email {
             keys::set_email(&mut transaction, id, email).await?;
@@ -79,6 +91,29 @@ impl Profiles {
             players::set_password(&mut transaction, id, hash).await?;
             self.revocations.revoke(&mut transaction, id, Which::AllBut(&caller.session_id)).await?;
         }
+        players::edit_metadata(&mut transaction, id, Edit { own: changes.metadata, ..Edit::default() }).await?;
+        self.commit(transaction, id).await
+    }
+
+    /// Changes any player's name and metadata, for an admin.
+    pub async fn edit(
+        &self,
+        id: &str,
+        name: Option<&str>,
+        edit: Edit,
+        request: Option<RequestKey>,
+    ) -> Result<(), Error> {
+        let name = name.map(Name::parse).transpose()?;
+        let Some(mut transaction) = self.requests.begin_once(request).await? else { return Ok(()) };
+        let account = Account::lock(&mut transaction, id).await?;
+        if let Some(name) = name {
+            keys::set_name(&mut transaction, id, &account.kind, &name).await?;
+        }
+        players::edit_metadata(&mut transaction, id, edit).await?;
+        self.commit(transaction, id).await
+    }
+
+    async fn commit(&self, mut transaction: Transaction, id: &str) -> Result<(), Error> {
         let changed = Changes::record(&mut transaction, vec![id.to_owned()]).await?;
         transaction.commit().await?;
         self.changes.announce(changed);

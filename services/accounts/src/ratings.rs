@@ -1,9 +1,11 @@
 //! A player's ratings and their history.
 
+use std::collections::HashMap;
+
 use turnhall_domain::elo::{self, Rating};
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{FindPublicGamesRequest, SeatDescription, SeatedPlayer};
-use turnhall_proto::v1::{self, ListRatingChangesResponse, RatingChange};
+use turnhall_proto::v1::{self, ListRatingChangesResponse, RatingChange, SeatRatingChange};
 use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::{ids, wire};
@@ -100,13 +102,10 @@ pub struct Ratings {
 }
 
 impl Ratings {
-    pub async fn of(&self, player_id: &str) -> Result<Vec<v1::Rating>, Error> {
-        let read = sql!("SELECT")
-            .then(COLUMNS)
-            .then("FROM ratings WHERE player_id =")
-            .value(player_id)
-            .then("ORDER BY rating_pool");
-        let shown = |((_, rating_pool), standing): (Key, Standing)| v1::Rating {
+    /// By player.
+    pub async fn of_all(&self, player_ids: Vec<String>) -> Result<HashMap<String, Vec<v1::Rating>>, Error> {
+        let read = sql!("SELECT").then(COLUMNS).then("FROM ratings WHERE player_id IN").list(player_ids);
+        let shown = |rating_pool, standing: Standing| v1::Rating {
             rating_pool,
             rating: rounded(standing.rating),
             games: wire::count(standing.games()),
@@ -117,7 +116,25 @@ impl Ratings {
             streak: wire::count(standing.streak),
             best_streak: wire::count(standing.best_streak),
         };
-        Ok(self.database.fetch(read).await?.into_iter().map(Standing::from_row).map(shown).collect())
+        let mut ratings = HashMap::<_, Vec<_>>::new();
+        for row in self.database.fetch(read.then("ORDER BY rating_pool")).await? {
+            let ((player_id, rating_pool), standing) = Standing::from_row(row);
+            ratings.entry(player_id).or_default().push(shown(rating_pool, standing));
+        }
+        Ok(ratings)
+    }
+
+    /// Without their seats, which accounts does not know.
+    pub async fn changed_by(&self, game_id: &str) -> Result<Vec<SeatRatingChange>, Error> {
+        let read =
+            sql!("SELECT player_id, rating_before, rating_after FROM rating_changes WHERE game_id = $1", game_id);
+        let change = |(player_id, before, after)| SeatRatingChange {
+            seat: 0,
+            player_id,
+            rating_before: rounded(before),
+            rating_after: rounded(after),
+        };
+        Ok(self.database.fetch(read).await?.into_iter().map(change).collect())
     }
 
     pub async fn in_pool(&self, player_id: &str, rating_pool: &str) -> Result<i32, Error> {

@@ -14,6 +14,7 @@ use turnhall_store::{Database, StoreError, Transaction, sql};
 use crate::changes::Changes;
 use crate::credentials::guesses;
 use crate::error::Error;
+use crate::feed::{FeedWriter, events};
 use crate::players::{self, ACTIVE, Account, BANNED, DELETED};
 use crate::requests::{RequestKey, Requests};
 use crate::sessions::{Revocations, Which};
@@ -23,6 +24,7 @@ use crate::{inbox, leaderboard};
 /// second message catches anything that they started in between.
 const REPEAT_DELAY: Duration = Duration::from_secs(15);
 const GUESTS_AT_ONCE: usize = 20;
+pub const OUTBOX: &str = "account_outbox";
 
 pub struct Removals {
     pub database: Database,
@@ -31,6 +33,7 @@ pub struct Removals {
     pub revocations: Revocations,
     pub changes: Arc<Changes>,
     pub outboxes: Outboxes,
+    pub feed: Arc<FeedWriter>,
     /// How long a guest who does not come back is kept.
     pub guest_ttl: Duration,
 }
@@ -44,7 +47,7 @@ pub struct Outboxes {
 
 impl Outboxes {
     pub fn new(database: &Database, clock: &Clock) -> Self {
-        let to = |service| Outbox::new(database.clone(), clock.clone(), "account_outbox", service);
+        let to = |service| Outbox::new(database.clone(), clock.clone(), OUTBOX, service);
         Self { engine: to("game-engine"), tournament: to("tournament"), matchmaking: to("matchmaking") }
     }
 
@@ -75,12 +78,14 @@ impl Removals {
     /// Deletes a player whose row the transaction has locked, and commits it.
     /// Ratings stay, with nothing to tie them to a person, because a result that is on its way needs them.
     pub async fn delete(&self, mut transaction: Transaction, id: &str) -> Result<(), StoreError> {
-        players::erase(&mut transaction, id).await?;
+        let external_id = players::erase(&mut transaction, id).await?;
+        self.feed.add_later(&mut transaction, events::player_deleted(id, external_id, self.clock.now())).await?;
         inbox::delete_all(&mut transaction, id).await?;
         guesses::forget_addresses(&mut transaction, id).await?;
         set_state(&mut transaction, id, DELETED).await?;
         self.commit(transaction, Removal { player_id: id.to_owned(), deleted: true }).await?;
         self.changes.announce_to_engines(id);
+        self.feed.wake();
         Ok(())
     }
 

@@ -28,13 +28,19 @@ impl Requests {
     /// Begins a write, unless its request has been done already.
     pub async fn begin_once(&self, request: Option<RequestKey>) -> Result<Option<Transaction>, StoreError> {
         let mut transaction = self.database.begin().await?;
-        if let Some(RequestKey { caller, key }) = request {
-            let attempt = ids::new_id();
-            if TABLE.claim(&mut transaction, &caller, &key, &attempt, self.clock.now()).await? != attempt {
-                return Ok(None);
-            }
-        }
-        Ok(Some(transaction))
+        let attempt = ids::new_id();
+        Ok((self.claim(&mut transaction, request, &attempt).await? == attempt).then_some(transaction))
+    }
+
+    /// Records that the request makes `id`, unless it has made something already. Returns whichever it made.
+    pub async fn claim(
+        &self,
+        transaction: &mut Transaction,
+        request: Option<RequestKey>,
+        id: &str,
+    ) -> Result<String, StoreError> {
+        let Some(RequestKey { caller, key }) = request else { return Ok(id.to_owned()) };
+        TABLE.claim(transaction, &caller, &key, id, self.clock.now()).await
     }
 
     pub async fn is_done(&self, request: Option<RequestKey>) -> Result<bool, StoreError> {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use turnhall_domain::elo::{self, Finish};
 use turnhall_proto::internal::v1::RatedResult;
+use turnhall_proto::v1::{FeedEvent, RatingChange};
 use turnhall_store::{Database, Sql, StoreError, Transaction, Value, row, sql};
 
 use crate::changes::Changes;
 use crate::error::Error;
+use crate::feed::{FeedWriter, events};
 use crate::gains::{self, Gains};
 use crate::leaderboard::CountChanges;
 use crate::players::{ACTIVE, Account};
@@ -22,6 +24,8 @@ struct Ledger {
     states: HashMap<String, String>,
     counts: CountChanges,
     gains: Gains,
+    /// For the feed.
+    events: Vec<FeedEvent>,
 }
 
 /// What one game does to one player's standing.
@@ -38,6 +42,7 @@ struct Change<'a> {
 pub struct Results {
     pub database: Database,
     pub changes: Arc<Changes>,
+    pub feed: Arc<FeedWriter>,
 }
 
 impl Results {
@@ -68,7 +73,7 @@ impl Results {
         transaction.execute(sql!("INSERT INTO rating_changes").then(columns).rows(changes)).await?;
         transaction.execute(upsert(ledger.standings.iter().filter(|(key, _)| changed.contains(*key)))).await?;
         ledger.counts.write(&mut transaction).await?;
-        transaction.commit().await?;
+        self.feed.commit(transaction, &ledger.events).await?;
         changed.iter().for_each(|(player_id, _)| self.changes.announce_to_engines(player_id));
         Ok(())
     }
@@ -92,6 +97,7 @@ impl Ledger {
             states,
             counts: CountChanges::default(),
             gains: Gains::read(transaction, results).await?,
+            events: Vec::new(),
         })
     }
 
@@ -115,6 +121,15 @@ impl Ledger {
             if is_limited {
                 self.gains.add(key(player, result), end_time, after.rating - before.rating);
             }
+            let change = RatingChange {
+                game_id: result.game_id.clone(),
+                rating_pool: result.rating_pool.clone(),
+                score,
+                rating_before: rounded(before.rating),
+                rating_after: rounded(after.rating),
+                end_time: result.end_time,
+            };
+            self.events.push(events::rating_changed(player, change));
             row![
                 &result.game_id,
                 player,

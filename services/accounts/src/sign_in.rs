@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use turnhall_domain::metadata::Edit;
 use turnhall_proto::v1::{CreateExternalSessionRequest, LoginRequest, RegisterRequest};
 use turnhall_runtime::auth::Identity;
 use turnhall_runtime::ids;
@@ -10,9 +11,10 @@ use turnhall_store::{Database, Transaction, sql};
 use crate::changes::Changes;
 use crate::credentials::{Guesser, Guesses, Passwords};
 use crate::error::Error;
+use crate::feed::{FeedWriter, events};
 use crate::players::keys::{self, Key};
 use crate::players::names::Name;
-use crate::players::{Account, BANNED, EXTERNAL, GUEST, Players, REGISTERED};
+use crate::players::{self, Account, BANNED, EXTERNAL, GUEST, Players, REGISTERED};
 use crate::sessions::{Sessions, SignedIn, lock_caller};
 
 const LONGEST_EXTERNAL_ID: usize = 256;
@@ -24,13 +26,14 @@ pub struct SignIn {
     pub guesses: Arc<Guesses>,
     pub sessions: Arc<Sessions>,
     pub changes: Arc<Changes>,
+    pub feed: Arc<FeedWriter>,
 }
 
 impl SignIn {
     pub async fn new_guest(&self) -> Result<SignedIn, Error> {
         let (id, mut transaction) = (ids::new_id(), self.database.begin().await?);
-        self.players.insert(&mut transaction, &id, GUEST).await?;
-        self.sessions.open(transaction, &id).await
+        self.create(&mut transaction, &id, GUEST).await?;
+        self.open_from(transaction, &id, None).await
     }
 
     /// A `caller` must be a guest, who keeps their id.
@@ -50,9 +53,9 @@ impl SignIn {
                 return Err(Error::AlreadyRegistered);
             }
         } else {
-            self.players.insert(&mut transaction, &id, GUEST).await?;
+            self.create(&mut transaction, &id, GUEST).await?;
         }
-        keys::set_name(&mut transaction, &id, &name).await?;
+        keys::set_name(&mut transaction, &id, REGISTERED, &name).await?;
         keys::set_email(&mut transaction, &id, email).await?;
         transaction
             .execute(sql!(
@@ -108,22 +111,25 @@ impl SignIn {
             None => key.claim(&mut transaction, &new_id).await?,
         };
         if id == new_id {
-            self.players.insert(&mut transaction, &id, EXTERNAL).await?;
+            self.create(&mut transaction, &id, EXTERNAL).await?;
             // A returning player's name is not looked at, so a bad one cannot keep them out.
             if let Some(name) = (!request.name.is_empty()).then(|| Name::parse(&request.name)).transpose()? {
-                // The game's user cannot choose again, so a name that is taken is no reason to keep them out.
-                match keys::set_name(&mut transaction, &id, &name).await {
-                    Err(Error::NameTaken(_)) => {}
-                    named => named?,
-                }
+                keys::set_name(&mut transaction, &id, EXTERNAL, &name).await?;
             }
         } else if Account::lock(&mut transaction, &id).await?.state == BANNED {
             return Err(Error::Banned);
         }
-        self.sessions.open(transaction, &id).await
+        let edit = Edit { trusted: request.trusted_metadata, ..Edit::default() };
+        players::edit_metadata(&mut transaction, &id, edit).await?;
+        self.open_from(transaction, &id, None).await
     }
 
-    /// Opens a session for a player who gave their password, and remembers their address as a known one.
+    async fn create(&self, transaction: &mut Transaction, id: &str, kind: &str) -> Result<(), Error> {
+        self.players.insert(transaction, id, kind).await?;
+        Ok(self.feed.add_later(transaction, events::player_created(id, self.players.clock.now())).await?)
+    }
+
+    /// Opens a session. The `address` of a player who gave their password is remembered as a known one.
     async fn open_from(
         &self,
         mut transaction: Transaction,
@@ -133,6 +139,6 @@ impl SignIn {
         if let Some(address) = address {
             self.guesses.trust(&mut transaction, id, address).await?;
         }
-        self.sessions.open(transaction, id).await
+        self.sessions.open(transaction, id).await.inspect(|_| self.feed.wake())
     }
 }

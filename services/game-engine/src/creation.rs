@@ -9,11 +9,12 @@ use turnhall_runtime::{Lifecycle, ids};
 use turnhall_store::{Database, GroupRead};
 
 use crate::error::Error;
-use crate::log::{Append, CachedGame, Log, REQUESTS, Verdict};
+use crate::log::{Append, CachedGame, Log, Verdict};
 use crate::names::Names;
 use crate::presence::Presence;
 use crate::quota::Quota;
 use crate::referee::{BotGames, Publisher};
+use crate::requests::REQUESTS;
 
 const MOST_OPEN_ROOMS: i64 = 20;
 const ROOM_LOCKS: usize = 1024;
@@ -100,7 +101,8 @@ impl Creation {
 
         locks.extend(self.bot_games.admit(&step.game, request_id.as_deref()).await?);
 
-        let creation_request = creator.zip(request_id);
+        let admin = step.game.setup().by_admin.then(|| ids::ADMIN.to_owned());
+        let creation_request = creator.or(admin).zip(request_id);
         let append = Box::new(Append { creation_request, earlier_rooms, locks, ..publisher.first(id.clone(), step) });
         let created = append.cached.clone();
         Ok(match publisher.commit(append).await? {

@@ -19,16 +19,18 @@ use crate::creation::{Creation, OpenRooms};
 use crate::directory::{Deletion, Listing, Lobby, Retention};
 use crate::effects::BotTerms;
 use crate::exports::Exports;
-use crate::feeds::{Broadcasts, CONCURRENT_BACKLOGS, Feeds};
+use crate::feeds::{Broadcasts, CONCURRENT_BACKLOGS, Feeds, Ratings};
 use crate::imports::Imports;
-use crate::log::{Followed, Log, Outboxes, Previews, REQUESTS};
+use crate::log::{Followed, Log, Outboxes, Previews};
 use crate::metrics::{self, Metrics};
 use crate::names::Names;
 use crate::presence::Presence;
 use crate::pulse::Pulse;
+use crate::queues::Queues;
 use crate::quota::Quota;
 use crate::referee::{BotGames, Bots, Publisher, Referee, Sweep};
 use crate::removals::Removals;
+use crate::requests::REQUESTS;
 use crate::runner::Runner;
 use crate::scripts::Scripts;
 use crate::settings::Settings;
@@ -50,6 +52,7 @@ pub struct Engine {
     pub pulse: Arc<Pulse>,
     pub presence: Arc<Presence>,
     pub quota: Arc<Quota>,
+    pub queues: Arc<Queues>,
     pub publisher: Arc<Publisher>,
     pub referee: Arc<Referee>,
     pub sweep: Arc<Sweep>,
@@ -85,6 +88,8 @@ impl Engine {
 
         let quota = Quota::new(&database, clock, settings.storage_quota, lifecycle);
         let bots = Bots::new(&live, BotTerms { think_time: settings.bot_think_time, epoch: epoch.clone() });
+        let queues = Arc::new(Queues { database: database.clone(), registry: registry.clone(), clock: clock.clone() });
+        let results = outboxes.results.clone();
         let publisher = Arc::new(Publisher {
             log: log.clone(),
             pulse: pulse.clone(),
@@ -93,6 +98,8 @@ impl Engine {
             outboxes,
             quota: quota.clone(),
             bots: bots.clone(),
+            queues: queues.clone(),
+            has_feed: settings.has_feed,
             bus: bus.clone(),
             metrics: metrics.clone(),
         });
@@ -114,6 +121,7 @@ impl Engine {
             referee: referee.clone(),
             presence: presence.clone(),
             names: names.clone(),
+            ratings: Arc::new(Ratings { results, peers: peers.clone() }),
             broadcasts: Broadcasts::new(epoch, clock.clone()),
             backlog_reads: backlog_reads.clone(),
             clock: clock.clone(),
@@ -175,7 +183,13 @@ impl Engine {
                 clock.clone(),
             ),
             exports: Exports { log: log.clone(), names: names.clone() },
-            scripts: Scripts { database, runner, clock: clock.clone(), effort: settings.check_effort },
+            scripts: Scripts {
+                database,
+                runner,
+                queues: queues.clone(),
+                clock: clock.clone(),
+                effort: settings.check_effort,
+            },
             context,
             registry,
             settings,
@@ -184,6 +198,7 @@ impl Engine {
             pulse,
             presence,
             quota,
+            queues,
             publisher,
             referee,
             creation,

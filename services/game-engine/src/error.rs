@@ -48,6 +48,12 @@ pub enum Error {
         quoted(.0)
     )]
     ScriptNotFound(String, Option<u32>),
+    #[error("There is no queue {}. ListQueues gives their names.", quoted(.0))]
+    QueueNotFound(String),
+    #[error("There are {0} queues, which is the limit. Delete one first.")]
+    TooManyQueues(i64),
+    #[error("cannot be {}, which is a pool of {game_type}. Name another", quoted(.pool))]
+    PoolTaken { pool: String, game_type: String },
     #[error("The game's rules are still busy with an earlier call that ran out of time. Try again.")]
     RulesBusy,
     /// A call of a script that could not be stopped.

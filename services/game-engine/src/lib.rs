@@ -13,6 +13,8 @@
 //! | `log` | Events in SQL, and the cache of folded games |
 //! | `runner` | Puts work that calls a script on the scripts' threads |
 //! | `quota` | What each player has stored, and may store |
+//! | `queues` | The named queues, and their rating pools |
+//! | `requests` | Which requests have been done |
 //! | `effects` | What follows from a step |
 //! | `view` | A game as those outside may see it |
 
@@ -31,9 +33,11 @@ mod metrics;
 mod names;
 mod presence;
 mod pulse;
+mod queues;
 mod quota;
 mod referee;
 mod removals;
+mod requests;
 mod runner;
 mod scripts;
 mod settings;
@@ -60,6 +64,8 @@ pub const MIGRATIONS: Migrations = Migrations {
         Migration::new(include_str!("../migrations/005_storage_and_categories.sql")),
         Migration::new(include_str!("../migrations/006_indexes.sql")),
         Migration::new(include_str!("../migrations/007_scripts.sql")),
+        Migration::new(include_str!("../migrations/008_queues.sql")),
+        Migration::new(include_str!("../migrations/009_private_indexes.sql")),
     ],
 };
 

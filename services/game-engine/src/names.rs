@@ -7,7 +7,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use tokio::time::Instant;
-use turnhall_proto::internal::v1::{DescribeSeatsRequest, GetNamesRequest, SeatDescription, SeatedPlayer};
+use turnhall_proto::internal::v1::{
+    DescribeSeatsRequest, GetExternalIdsRequest, GetNamesRequest, ResolvePlayersRequest, SeatDescription, SeatedPlayer,
+};
 use turnhall_proto::v1;
 use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::wire;
@@ -61,6 +63,21 @@ impl Names {
         }
         let reply = self.peers.accounts().get_names(GetNamesRequest { player_ids }).await;
         Ok(reply.map_err(Error::Peer)?.into_inner().names)
+    }
+
+    /// The ids of the players whom an admin has named. If they are `to_play`, a banned one is refused.
+    pub async fn resolve(&self, players: Vec<v1::NamedPlayer>, to_play: bool) -> Result<Vec<String>, Error> {
+        let reply = self.peers.accounts().resolve_players(ResolvePlayersRequest { players, to_play }).await;
+        Ok(reply.map_err(Error::Peer)?.into_inner().player_ids)
+    }
+
+    /// For an admin's reply: fills in the external id beside each player's id.
+    pub async fn add_external_ids(&self, players: Vec<(&String, &mut String)>) -> Result<(), Error> {
+        let player_ids = players.iter().map(|(id, _)| (*id).clone()).collect();
+        let reply = self.peers.accounts().get_external_ids(GetExternalIdsRequest { player_ids }).await;
+        let known = reply.map_err(Error::Peer)?.into_inner().external_ids;
+        players.into_iter().for_each(|(id, external_id)| *external_id = known.get(id).cloned().unwrap_or_default());
+        Ok(())
     }
 
     /// Gives each person's seat its name and rating.

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use turnhall_domain::rules::script::Manifest;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::GameTypeVersion;
-use turnhall_runtime::{Clock, ids, wire};
+use turnhall_runtime::{Clock, wire};
 use turnhall_script::{Catalog, Effort, Script, ScriptError};
 use turnhall_store::{Database, Sql, Transaction, sql};
 
 use crate::error::Error;
-use crate::log::REQUESTS;
+use crate::queues::Queues;
+use crate::requests::begin_once;
 use crate::runner::Runner;
 
 const VERSIONS: &str = "SELECT name, version, hash, create_time, active_version, retired \
@@ -20,6 +21,7 @@ const VERSIONS: &str = "SELECT name, version, hash, create_time, active_version,
 pub struct Scripts {
     pub database: Database,
     pub runner: Arc<Runner>,
+    pub queues: Arc<Queues>,
     pub clock: Clock,
     pub effort: Effort,
 }
@@ -28,7 +30,7 @@ impl Scripts {
     /// Checks a script, and gives it to new games.
     pub async fn publish(&self, script: &Script, request_id: Option<String>) -> Result<GameTypeVersion, Error> {
         let manifest = self.check(script).await?;
-        if let Some(transaction) = self.begin("publish", request_id).await? {
+        if let Some(transaction) = begin_once(&self.database, &self.clock, "publish", request_id).await? {
             self.store(transaction, script, &manifest, false).await?;
         }
         self.spread(&manifest.name).await
@@ -106,7 +108,7 @@ impl Scripts {
         name: &str,
         version: Option<u32>,
     ) -> Result<GameTypeVersion, Error> {
-        if let Some(mut transaction) = self.begin(action, request_id).await? {
+        if let Some(mut transaction) = begin_once(&self.database, &self.clock, action, request_id).await? {
             if transaction.execute(update).await? == 0 {
                 return Err(Error::ScriptNotFound(name.to_owned(), version));
             }
@@ -115,18 +117,16 @@ impl Scripts {
         self.spread(name).await
     }
 
-    /// Gives nothing for a repeated request, which would undo whatever has been done since.
-    async fn begin(&self, action: &str, request_id: Option<String>) -> Result<Option<Transaction>, Error> {
-        let mut transaction = self.database.begin().await?;
-        let Some(request_id) = request_id else { return Ok(Some(transaction)) };
-        let (caller, attempt) = (format!("admin {action}"), ids::new_id());
-        let first = REQUESTS.claim(&mut transaction, &caller, &request_id, &attempt, self.clock.now()).await?;
-        Ok((first == attempt).then_some(transaction))
-    }
-
     async fn check(&self, script: &Script) -> Result<Manifest, Error> {
         let Runner { catalog, pool } = &*self.runner;
-        Ok(turnhall_script::check(pool, script, &catalog.registry, self.effort).await?.manifest)
+        let manifest = turnhall_script::check(pool, script, &catalog.registry, self.effort).await?.manifest;
+        if self.queues.has_pool_named_like(&manifest.name).await? {
+            let Script { file_name, .. } = script;
+            return Err(
+                ScriptError(format!("{file_name}: `name` is that of a queue's rating pool. Choose another.")).into()
+            );
+        }
+        Ok(manifest)
     }
 
     /// Returns the version, which is an earlier one if that is the same.

@@ -16,6 +16,8 @@ pub struct Settings {
     pub retention: Option<Duration>,
     /// The bytes that each player may store, unless there is no limit.
     pub storage_quota: Option<u64>,
+    /// Whether games' starts and ends go to the feed.
+    pub has_feed: bool,
     /// How long a script is checked for as it is published.
     pub check_effort: turnhall_script::Effort,
 }

@@ -99,7 +99,9 @@ fn read_field(field: &FieldDescriptor, value: Value) -> Result<prost_reflect::Va
         Err(error) => {
             let is_secret = field.kind() == Kind::String && SECRETS.iter().any(|end| field.name().ends_with(end));
             let cause = if is_secret { "it must be a string".to_owned() } else { cause(&error) };
-            let message = format!("`{name}` cannot be read: {cause}.");
+            let is_duration = cause.to_lowercase().contains("duration");
+            let example = if is_duration { r#" A duration is in seconds: "1.5s", or "86400s" for a day."# } else { "" };
+            let message = format!("`{name}` cannot be read: {cause}.{example}");
             Err(Reason::MalformedRequest.with_facts(message, [("field", name.to_owned())]))
         }
     }

@@ -27,6 +27,7 @@ mod rest;
 mod routing;
 mod settings;
 mod shedder;
+mod switches;
 #[cfg(test)]
 mod testing;
 mod websocket;
@@ -58,6 +59,7 @@ pub use crate::page::PageFiles;
 pub use crate::pulse::Pulse;
 pub use crate::rates::RateLimits;
 pub use crate::settings::{Most, Settings};
+pub use crate::switches::Switch;
 pub use crate::websocket::Echo;
 
 /// What the gateway is made from.

@@ -4,6 +4,7 @@
 
 use http::Method;
 
+use crate::Switch;
 use crate::rates::Class;
 
 /// In bytes as sent, whether JSON or protobuf.
@@ -11,11 +12,18 @@ pub const DEFAULT_REQUEST_LIMIT: usize = 64 * 1024;
 const FILE_LIMIT: usize = 4 * 1024 * 1024;
 
 pub const ROUTES: &[Route] = &[
-    post("/v1/guests", "AccountService/CreateGuest").starting_a_session().limited_as(Class::Registration),
+    post("/v1/guests", "AccountService/CreateGuest")
+        .starting_a_session()
+        .limited_as(Class::Registration)
+        .behind(Switch::Guests),
     post("/v1/sessions/refresh", "AccountService/RefreshSession").starting_a_session(),
-    post("/v1/players", "AccountService/Register").limited_as(Class::Registration),
-    post("/v1/sessions", "AccountService/Login").starting_a_session().limited_as(Class::SignIn),
+    post("/v1/players", "AccountService/Register").limited_as(Class::Registration).behind(Switch::Passwords),
+    post("/v1/sessions", "AccountService/Login")
+        .starting_a_session()
+        .limited_as(Class::SignIn)
+        .behind(Switch::Passwords),
     post("/v1/sessions/logout", "AccountService/Logout"),
+    get("/v1/players", "AccountService/ListPlayers"),
     get("/v1/players/{player_id}", "AccountService/GetPlayer"),
     patch("/v1/players/{player_id}", "AccountService/UpdatePlayer").limited_as(Class::SignIn),
     delete("/v1/players/{player_id}", "AccountService/DeletePlayer").with_body().limited_as(Class::SignIn),
@@ -25,12 +33,14 @@ pub const ROUTES: &[Route] = &[
     post("/v1/notifications/read", "AccountService/MarkNotificationsRead"),
     //
     post("/v1/tickets", "MatchmakingService/JoinQueue").storing(),
+    get("/v1/tickets", "MatchmakingService/ListTickets"),
     get("/v1/tickets/{ticket_id}", "MatchmakingService/GetTicket"),
     delete("/v1/tickets/{ticket_id}", "MatchmakingService/LeaveQueue"),
     //
     get("/v1/game-types", "GameService/ListGameTypes"),
     get("/v1/game-types/{game_type}", "GameService/GetGameType"),
-    post("/v1/games", "GameService/CreateGame").storing(),
+    get("/v1/queues", "GameService/ListQueues"),
+    post("/v1/games", "GameService/CreateGame").storing().behind(Switch::Games),
     get("/v1/games", "GameService/ListGames"),
     get("/v1/games/{game_id}", "GameService/GetGame"),
     delete("/v1/games/{game_id}", "GameService/DeleteGame"),
@@ -38,7 +48,7 @@ pub const ROUTES: &[Route] = &[
     post("/v1/games/{game_id}/resign", "GameService/Resign"),
     post("/v1/games/{game_id}/join", "GameService/JoinGame"),
     post("/v1/games/{game_id}/leave", "GameService/LeaveGame"),
-    post("/v1/games/{game_id}/offers", "GameService/MakeOffer"),
+    post("/v1/games/{game_id}/offers", "GameService/MakeOffer").behind(Switch::Rematches),
     post("/v1/games/{game_id}/offers/{offer_id}/answer", "GameService/AnswerOffer"),
     post("/v1/games/{game_id}/claim-draw", "GameService/ClaimDraw"),
     post("/v1/games/{game_id}/undo", "GameService/Undo"),
@@ -46,9 +56,13 @@ pub const ROUTES: &[Route] = &[
     post("/v1/games/{game_id}/chat", "GameService/SendChatMessage").limited_as(Class::Chat).storing(),
     get("/v1/games/{game_id}/chat", "GameService/ListChatMessages"),
     get("/v1/games/{game_id}/export", "GameService/ExportGame"),
-    post("/v1/games/import", "GameService/ImportGames").taking_a_file().limited_as(Class::Import).storing(),
+    post("/v1/games/import", "GameService/ImportGames")
+        .taking_a_file()
+        .limited_as(Class::Import)
+        .storing()
+        .behind(Switch::Imports),
     //
-    post("/v1/tournaments", "TournamentService/CreateTournament").storing(),
+    post("/v1/tournaments", "TournamentService/CreateTournament").storing().behind(Switch::Tournaments),
     get("/v1/tournaments", "TournamentService/ListTournaments"),
     get("/v1/tournaments/{tournament_id}", "TournamentService/GetTournament"),
     post("/v1/tournaments/{tournament_id}/join", "TournamentService/JoinTournament").storing(),
@@ -61,17 +75,38 @@ pub const ROUTES: &[Route] = &[
     //
     post("/v1/ai/suggest-move", "AiService/SuggestMove").limited_as(Class::SuggestMove),
     //
-    post("/v1/admin/sessions", "PlayerAdminService/CreateExternalSession"),
+    post("/v1/admin/sessions", "PlayerAdminService/CreateExternalSession").behind(Switch::ExternalSessions),
     get("/v1/admin/players", "PlayerAdminService/FindPlayers"),
+    get("/v1/admin/players/{player_id}", "PlayerAdminService/GetAnyPlayer"),
+    patch("/v1/admin/players/{player_id}", "PlayerAdminService/EditPlayer"),
     post("/v1/admin/players/{player_id}/ban", "PlayerAdminService/BanPlayer"),
     post("/v1/admin/players/{player_id}/unban", "PlayerAdminService/UnbanPlayer"),
     post("/v1/admin/players/{player_id}/reset-password", "PlayerAdminService/ResetPassword"),
+    post("/v1/admin/games", "GameAdminService/StartGame"),
+    get("/v1/admin/games", "GameAdminService/ListAllGames"),
+    get("/v1/admin/games/{game_id}", "GameAdminService/GetAnyGame"),
+    patch("/v1/admin/games/{game_id}", "GameAdminService/LabelGame"),
+    get("/v1/admin/games/{game_id}/chat", "GameAdminService/ListAllChatMessages"),
     post("/v1/admin/games/{game_id}/abort", "GameAdminService/AbortGame"),
     get("/v1/admin/games/{game_id}/export", "GameAdminService/ExportWholeGame"),
     post("/v1/admin/game-types", "GameAdminService/PublishGameType").taking_a_file(),
     get("/v1/admin/game-types", "GameAdminService/ListGameTypeVersions"),
     post("/v1/admin/game-types/{name}/activate", "GameAdminService/ActivateGameType"),
     post("/v1/admin/game-types/{name}/retire", "GameAdminService/RetireGameType"),
+    put("/v1/admin/queues/{name}", "GameAdminService/PutQueue"),
+    delete("/v1/admin/queues/{name}", "GameAdminService/DeleteQueue"),
+    post("/v1/admin/tournaments", "TournamentAdminService/ArrangeTournament"),
+    get("/v1/admin/tournaments/{tournament_id}", "TournamentAdminService/GetAnyTournament"),
+    patch("/v1/admin/tournaments/{tournament_id}", "TournamentAdminService/LabelTournament"),
+    post("/v1/admin/tournaments/{tournament_id}/enter", "TournamentAdminService/EnterPlayers"),
+    post("/v1/admin/tournaments/{tournament_id}/start", "TournamentAdminService/StartAnyTournament"),
+    post("/v1/admin/tournaments/{tournament_id}/cancel", "TournamentAdminService/CancelAnyTournament"),
+    get("/v1/admin/events", "FeedAdminService/ListEvents"),
+    post("/v1/admin/webhooks", "FeedAdminService/CreateWebhook"),
+    get("/v1/admin/webhooks", "FeedAdminService/ListWebhooks"),
+    delete("/v1/admin/webhooks/{webhook_id}", "FeedAdminService/DeleteWebhook"),
+    get("/v1/admin/webhooks/{webhook_id}/failures", "FeedAdminService/ListWebhookFailures"),
+    post("/v1/admin/webhooks/{webhook_id}/replay", "FeedAdminService/ReplayWebhook"),
 ];
 
 /// How many calls of an RPC one lane of the shedder lets through at a time.
@@ -107,6 +142,7 @@ pub struct Route {
     pub class: Option<Class>,
     /// Whether it adds to what is stored, and so counts against its address's `storage-address` limit.
     pub stores: bool,
+    pub switch: Option<Switch>,
 }
 
 const fn get(path: &'static str, rpc: &'static str) -> Route {
@@ -121,6 +157,10 @@ const fn patch(path: &'static str, rpc: &'static str) -> Route {
     Route::new(Method::PATCH, path, rpc).with_body()
 }
 
+const fn put(path: &'static str, rpc: &'static str) -> Route {
+    Route::new(Method::PUT, path, rpc).with_body()
+}
+
 const fn delete(path: &'static str, rpc: &'static str) -> Route {
     Route::new(Method::DELETE, path, rpc)
 }
@@ -128,7 +168,17 @@ const fn delete(path: &'static str, rpc: &'static str) -> Route {
 impl Route {
     const fn new(verb: Method, path: &'static str, rpc: &'static str) -> Self {
         let request_limit = DEFAULT_REQUEST_LIMIT;
-        Self { verb, path, rpc, request_limit, has_body: false, starts_session: false, class: None, stores: false }
+        Self {
+            verb,
+            path,
+            rpc,
+            request_limit,
+            has_body: false,
+            starts_session: false,
+            class: None,
+            stores: false,
+            switch: None,
+        }
     }
 
     const fn with_body(mut self) -> Self {
@@ -148,6 +198,11 @@ impl Route {
 
     const fn storing(mut self) -> Self {
         self.stores = true;
+        self
+    }
+
+    const fn behind(mut self, switch: Switch) -> Self {
+        self.switch = Some(switch);
         self
     }
 

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use crate::{Origins, Proxies, RateLimits, Tls};
+use crate::{Origins, Proxies, RateLimits, Switch, Tls};
 
 #[derive(Clone)]
 pub struct Settings {
     pub rate_limits: RateLimits,
     pub trusted_proxies: Proxies,
     pub origins: Origins,
+    pub switched_off: Vec<Switch>,
     pub tls: Option<Tls>,
     pub connections: Most,
     pub streams: Most,

@@ -36,6 +36,7 @@ pub fn dispatcher_of(services: Port, rate_limits: &str) -> Dispatcher {
         rate_limits: rate_limits.parse().unwrap(),
         trusted_proxies: Default::default(),
         origins: "any".parse().unwrap(),
+        switched_off: Vec::new(),
         tls: None,
         connections: Most::new(1000, 1000),
         streams: Most::new(100_000, 1000),

@@ -39,8 +39,10 @@ impl Matchmaking {
         );
         let lock = lock.list(matches.iter().flat_map(|it| &it.tickets).map(|entry| &entry.id)).then("ORDER BY id");
         let rows: Vec<(String, String, i64)> = transaction.fetch_locking(lock).await?;
-        let mut waiting: HashMap<_, _> =
-            rows.into_iter().map(|(id, player, made)| (id, (player, Moment(made)))).collect();
+        let mut waiting: HashMap<_, _> = rows
+            .into_iter()
+            .map(|(id, place, made)| (id, (ticket::player_in(&place).to_owned(), Moment(made))))
+            .collect();
 
         let (mut claimed, mut games, mut made) = (Vec::new(), Vec::new(), Vec::new());
         for found @ Match { pool, tickets, bots } in matches {

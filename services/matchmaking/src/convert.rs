@@ -22,6 +22,10 @@ pub fn ticket(ticket: Ticket, window: &Window, now: Moment) -> v1::Ticket {
         expire_time: (!ticket.is_final()).then(|| wire::timestamp(ticket.end_time)),
         game_id: if ticket.state == State::Matched { ticket.game_id } else { String::new() },
         id: ticket.id,
+        slow: ticket.pool.patience().is_some(),
+        queue: ticket.pool.queue,
+        tag: ticket.pool.tag,
+        avoid_player_ids: ticket.avoid,
         game_type: ticket.pool.game_type,
         time_control: ticket.pool.time_control.map(wire::time_control),
         rated: ticket.pool.rated,
@@ -45,6 +49,9 @@ pub fn arranged_game(game_id: String, pool: &Pool, mut seats: Vec<v1::Seat>) -> 
         time_control: pool.time_control.map(wire::time_control),
         rated: pool.rated && seats.iter().all(|seat| seat.bot.is_empty()),
         options: pool.options.as_ref().map(options::to_struct),
+        queue: pool.queue.clone(),
+        rating_pool: pool.rating_pool.clone(),
+        tag: pool.tag.clone(),
         seats,
         ..Default::default()
     }

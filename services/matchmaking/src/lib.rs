@@ -2,16 +2,19 @@
 //!
 //! This crate is internal to Turnhall.
 
+mod avoidance;
 mod claim;
 mod convert;
 mod error;
 mod index;
 mod matchmaker;
 mod metrics;
+mod named_queues;
 mod pairing;
 mod pool;
 mod queue;
 mod renewal;
+mod request;
 mod service;
 mod stand_in;
 #[cfg(test)]
@@ -39,12 +42,17 @@ use crate::renewal::Renewal;
 
 pub const MIGRATIONS: Migrations = Migrations {
     table: "matchmaking_migrations",
-    steps: &[Migration::new(include_str!("../migrations/001_tickets.sql"))],
+    steps: &[
+        Migration::new(include_str!("../migrations/001_tickets.sql")),
+        Migration::new(include_str!("../migrations/002_queues_and_avoid_lists.sql")),
+        Migration::new(include_str!("../migrations/003_indexes.sql")),
+    ],
 };
 
 const REQUESTS: Requests = Requests { table: "ticket_requests" };
 /// How often tickets are expired and pools are paired again, since rating windows widen with time.
 const REVIEW_PAUSE: Duration = Duration::from_millis(500);
+const QUEUE_CHECK_PAUSE: Duration = Duration::from_secs(1);
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
 
 /// What matchmaking works with.
@@ -106,6 +114,7 @@ impl Matchmaking {
         lifecycle.spawn_helper(self.clone().serve_agenda());
         lifecycle.repeat("the review of the pools", REVIEW_PAUSE, self.clone(), Self::review);
         lifecycle.repeat("forgetting old tickets", TIDY_PAUSE, self.clone(), Self::forget_old_tickets);
+        lifecycle.repeat("the check of named queues", QUEUE_CHECK_PAUSE, self.clone(), named_queues::expire_outdated);
         self.keep_gauges();
         let relay = self.clone();
         self.pairings.relay(lifecycle, "starting matched games", move |pairings| relay.clone().start_games(pairings));

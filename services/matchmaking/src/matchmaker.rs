@@ -14,6 +14,7 @@ use tokio::sync::Notify;
 use turnhall_runtime::telemetry::FailureLog;
 use turnhall_store::{StoreError, sql};
 
+use crate::avoidance::Avoidance;
 use crate::claim::Match;
 use crate::index::{Entry, MemoryIndex, PoolIndex};
 use crate::pool::Pool;
@@ -21,6 +22,8 @@ use crate::ticket::{COLUMNS, Ticket};
 use crate::{Matchmaking, pairing};
 
 const PAGE: usize = 256;
+/// How many neighbours a ticket looks at, at most, for some that it may meet.
+const MOST_CANDIDATES: usize = 512;
 /// A round mostly waits for the stores, so several run at once.
 const CONCURRENT_ROUNDS: usize = 4;
 const TAKEN_POOL_PAUSE: Duration = Duration::from_millis(20);
@@ -123,9 +126,11 @@ impl Matchmaking {
     async fn round(&self, index: &dyn PoolIndex, pool: &Pool, newest_indexed: String) -> Result<(), StoreError> {
         // New tickets are indexed before any are paired, since the newest may be the best opponent for the oldest.
         // This also refills an index that has been wiped.
-        let mut cursor = Some(newest_indexed);
+        let (mut cursor, mut avoidance) = (Some(newest_indexed), Avoidance::default());
         while let Some(after) = cursor {
-            (_, cursor) = self.index_page(index, pool, &after).await?;
+            let tickets;
+            (tickets, cursor) = self.index_page(index, pool, &after).await?;
+            avoidance.note(&tickets);
         }
 
         let mut cursor = Some(String::new());
@@ -133,7 +138,8 @@ impl Matchmaking {
             let tickets;
             // Each page is indexed again, in case a ticket committed late or its last pairing failed.
             (tickets, cursor) = self.index_page(index, pool, &after).await?;
-            let matches = self.find_matches(index, pool, &tickets).await?;
+            avoidance.note(&tickets);
+            let matches = self.find_matches(index, pool, &tickets, &mut avoidance).await?;
             if self.claim(&matches).await? < matches.len() {
                 self.agenda.add([pool.clone()]);
             }
@@ -165,6 +171,7 @@ impl Matchmaking {
         index: &dyn PoolIndex,
         pool: &Pool,
         tickets: &[Ticket],
+        avoidance: &mut Avoidance,
     ) -> Result<Vec<Match>, StoreError> {
         let (now, others) = (self.context.clock.now(), pool.seats(&self.parts.registry).saturating_sub(1));
         let (mut matches, mut spoken_for) = (Vec::new(), HashSet::new());
@@ -173,8 +180,16 @@ impl Matchmaking {
                 continue;
             }
             let (seeker, window) = (ticket.entry(), self.parts.window.after(now.since(ticket.create_time)));
-            let neighbours = index.neighbours(pool, &seeker, window, others).await?;
-            let mut tickets = pairing::choose(&seeker, window, others, neighbours);
+            let mut asked = others;
+            let mut tickets = loop {
+                let nearest =
+                    pairing::choose(&seeker, window, asked, index.neighbours(pool, &seeker, window, asked).await?);
+                let chosen = avoidance.choose(&self.parts.database, &seeker, &nearest, others).await?;
+                if chosen.len() == others || nearest.len() < asked || asked >= MOST_CANDIDATES {
+                    break chosen;
+                }
+                asked = (asked * 8).min(MOST_CANDIDATES);
+            };
             if tickets.len() == others {
                 spoken_for.extend(tickets.iter().map(|other| other.id.clone()));
                 tickets.push(seeker);

@@ -11,8 +11,7 @@ use turnhall_store::{Requests, Sql, StoreError, row, sql};
 
 use crate::error::Error;
 use crate::pool::Pool;
-use crate::stand_in::StandIn;
-use crate::ticket::{self, COLUMNS, State, Ticket};
+use crate::ticket::{self, COLUMNS, State, Ticket, Wishes};
 use crate::{Matchmaking, REQUESTS};
 
 const READABLE_FOR: Duration = Duration::from_secs(60 * 60);
@@ -42,16 +41,33 @@ impl Matchmaking {
         player_id: &str,
         pool: Pool,
         rating: i32,
-        stand_in: Option<StandIn>,
+        Wishes { stand_in, avoid }: Wishes,
         request_id: Option<String>,
     ) -> Result<Ticket, Error> {
         let now = self.context.clock.now();
-        self.expire(sql!("player_id = $1 AND state IN ('waiting', 'paired')", player_id)).await?;
+        let (patience, [live, slow]) = (pool.patience(), ticket::places(player_id));
+        let (place, end_time) = patience.map_or((live, now + self.parts.ticket_ttl), |patience| (slow, now + patience));
+        self.expire(sql!("player_id = $1 AND state IN ('waiting', 'paired')", &place)).await?;
 
         let mut transaction = self.parts.database.begin().await?;
-        let insert = sql!("INSERT INTO tickets (id, player_id, pool, rating, state, game_id, create_time, end_time)")
-            .rows([row![ids::new_id(), player_id, pool.to_string(), rating, "waiting", "", now, now + self.parts.ticket_ttl]])
-            .then("ON CONFLICT (player_id) WHERE state IN ('waiting', 'paired') DO UPDATE SET end_time = excluded.end_time RETURNING");
+        let insert =
+            "INSERT INTO tickets (id, player_id, pool, rating, state, game_id, create_time, end_time, queue, avoid)";
+        let row = row![
+            ids::new_id(),
+            place,
+            pool.to_string(),
+            rating,
+            "waiting",
+            "",
+            now,
+            end_time,
+            &pool.queue,
+            avoid.join(" ")
+        ];
+        let insert = sql!(insert).rows([row]).then(
+            "ON CONFLICT (player_id) WHERE state IN ('waiting', 'paired') \
+             DO UPDATE SET end_time = excluded.end_time, avoid = excluded.avoid RETURNING",
+        );
         let ticket = Ticket::from_row(transaction.fetch_optional(insert.then(COLUMNS)).await?.unwrap_or_default())?;
         if let Some(request_id) = request_id {
             let made = REQUESTS.claim(&mut transaction, player_id, &request_id, &ticket.id, now).await?;
@@ -109,7 +125,22 @@ impl Matchmaking {
     pub async fn cancel_tickets_of(&self, player_ids: impl Iterator<Item = String>) -> Result<(), Error> {
         let cancel =
             sql!("UPDATE tickets SET state = 'cancelled', end_time = $1 WHERE player_id IN", self.context.clock.now());
-        Ok(self.end_waiting(cancel.list(player_ids)).await?)
+        Ok(self.end_waiting(cancel.list(player_ids.flat_map(|id| ticket::places(&id)))).await?)
+    }
+
+    /// Reading them keeps none alive.
+    pub async fn waiting_tickets_of(&self, player_id: &str) -> Result<Vec<Ticket>, Error> {
+        let read =
+            sql!("SELECT").then(COLUMNS).then("FROM tickets WHERE state IN ('waiting', 'paired') AND player_id IN");
+        let rows = self.parts.database.fetch(read.list(ticket::places(player_id))).await?;
+        let mut tickets = rows.into_iter().map(Ticket::from_row).collect::<Result<Vec<_>, _>>()?;
+        tickets.sort_by(|one, other| one.id.cmp(&other.id));
+        Ok(tickets)
+    }
+
+    pub async fn expire_pool(&self, pool: &Pool) -> Result<(), Error> {
+        let expire = "UPDATE tickets SET state = 'expired', end_time = $1 WHERE pool = $2";
+        Ok(self.end_waiting(sql!(expire, self.context.clock.now(), pool.to_string())).await?)
     }
 
     pub fn changes(&self, id: &str) -> Changes {
@@ -166,8 +197,8 @@ impl Matchmaking {
             .then(COLUMNS)
             .then("FROM tickets WHERE id =")
             .value(id)
-            .then("AND player_id =")
-            .value(player_id);
+            .then("AND player_id IN")
+            .list(ticket::places(player_id));
         let row = if ids::is_id(id) { self.parts.database.fetch_optional(read).await? } else { None };
         Ok(Ticket::from_row(row.ok_or_else(|| Error::TicketNotFound(id.to_owned()))?)?)
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use tonic::{Request, Response, Status};
-use turnhall_domain::bot_level::BotLevel;
 use turnhall_proto::internal::v1::internal_matchmaking_service_server::InternalMatchmakingService;
 use turnhall_proto::internal::v1::{GetRatingRequest, RemoveFromQueuesRequest, RemoveFromQueuesResponse};
 use turnhall_proto::v1::matchmaking_service_server::MatchmakingService;
@@ -11,11 +10,10 @@ use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::error::explained;
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
-use turnhall_runtime::{Reason, ids, options, wire};
+use turnhall_runtime::{Reason, ids, wire};
 
 use crate::error::Error;
-use crate::pool::Pool;
-use crate::stand_in::StandIn;
+use crate::request::{read_pool, read_wishes};
 use crate::{Matchmaking, convert};
 
 pub struct Service(pub Arc<Matchmaking>);
@@ -31,19 +29,14 @@ impl MatchmakingService for Service {
     async fn join_queue(&self, request: Request<JoinQueueRequest>) -> Reply<JoinQueueResponse> {
         let (caller, request) = Caller::of(request);
         let player_id = caller.signed_in()?;
-        let game_type = wire::read_game_type(&self.0.parts.registry, &request.game_type)?;
-        let options = options::read(&game_type, request.options.as_ref(), request.rated)?;
-        let time_control = wire::read_time_control(request.time_control)?;
-        let pool = Pool { game_type: game_type.name().to_owned(), time_control, rated: request.rated, options };
-        let stand_in = read_stand_in(&request)?;
-        if stand_in.is_some() && game_type.has_free_form_moves() {
-            return Err(Reason::InvalidSeats.because(turnhall_domain::game::Refusal::NoBots));
-        }
+        let (pool, game_type) = read_pool(&request, &self.0.parts.registry, &self.0.context.peers).await?;
+        let wishes = read_wishes(&request, &game_type)?;
         let request_id = ids::request_id(request.request_id)?;
 
-        let rating = GetRatingRequest { player_id: player_id.to_owned(), rating_pool: wire::rating_pool(&game_type) };
+        let rating_pool = if pool.queue.is_empty() { wire::rating_pool(&game_type) } else { pool.rating_pool.clone() };
+        let rating = GetRatingRequest { player_id: player_id.to_owned(), rating_pool };
         let rating = self.0.context.peers.accounts().get_rating(rating).await.map_err(explained)?.into_inner().rating;
-        let ticket = self.0.join(player_id, pool, rating, stand_in, request_id).await?;
+        let ticket = self.0.join(player_id, pool, rating, wishes, request_id).await?;
         Ok(Response::new(JoinQueueResponse { ticket: Some(self.0.shown(ticket)) }))
     }
 
@@ -51,6 +44,11 @@ impl MatchmakingService for Service {
         let (caller, request) = Caller::of(request);
         let ticket = self.0.read(caller.signed_in()?, &request.ticket_id).await?;
         Ok(Response::new(GetTicketResponse { ticket: Some(self.0.shown(ticket)) }))
+    }
+
+    async fn list_tickets(&self, request: Request<ListTicketsRequest>) -> Reply<ListTicketsResponse> {
+        let tickets = self.0.waiting_tickets_of(Caller::of(request).0.signed_in()?).await?;
+        Ok(Response::new(ListTicketsResponse { tickets: tickets.into_iter().map(|it| self.0.shown(it)).collect() }))
     }
 
     async fn leave_queue(&self, request: Request<LeaveQueueRequest>) -> Reply<LeaveQueueResponse> {
@@ -94,11 +92,6 @@ impl InternalMatchmakingService for Matchmaking {
         self.cancel_tickets_of(request.into_inner().removals.into_iter().map(|removal| removal.player_id)).await?;
         Ok(Response::new(RemoveFromQueuesResponse {}))
     }
-}
-
-fn read_stand_in(request: &JoinQueueRequest) -> Result<Option<StandIn>, Status> {
-    let level = if request.bot_level.is_empty() { BotLevel::Medium } else { wire::read_bot_level(&request.bot_level)? };
-    request.bot_after.map(|after| Ok(StandIn { after: wire::read_duration("botAfter", after)?, level })).transpose()
 }
 
 impl From<Error> for Status {

@@ -5,10 +5,13 @@ use turnhall_store::StoreError;
 
 use crate::index::Entry;
 use crate::pool::Pool;
+use crate::stand_in::StandIn;
 
 /// What a [`Row`] holds.
-pub const COLUMNS: &str = "id, pool, rating, state, game_id, create_time, end_time";
-pub type Row = (String, String, i64, String, String, i64, i64);
+pub const COLUMNS: &str = "id, pool, rating, state, game_id, create_time, end_time, player_id, avoid";
+pub type Row = (String, String, i64, String, String, i64, i64, String, String);
+/// A player has one place for a live ticket and one for a slow one. `player_id` names the place, and ends so for the second.
+const SLOW: &str = " slow";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -30,10 +33,30 @@ pub struct Ticket {
     pub create_time: Moment,
     /// When the wait ends, or when it ended.
     pub end_time: Moment,
+    pub player_id: String,
+    pub avoid: Vec<String>,
+}
+
+/// What a player asks of a ticket besides its pool.
+#[derive(Default)]
+pub struct Wishes {
+    pub stand_in: Option<StandIn>,
+    pub avoid: Vec<String>,
+}
+
+/// A player's live place and their slow one, as the `player_id` column has them.
+pub fn places(player_id: &str) -> [String; 2] {
+    [player_id.to_owned(), format!("{player_id}{SLOW}")]
+}
+
+pub fn player_in(place: &str) -> &str {
+    place.trim_end_matches(SLOW)
 }
 
 impl Ticket {
-    pub fn from_row((id, pool, rating, state, game_id, create_time, end_time): Row) -> Result<Self, StoreError> {
+    pub fn from_row(
+        (id, pool, rating, state, game_id, create_time, end_time, place, avoid): Row,
+    ) -> Result<Self, StoreError> {
         let state = match state.as_str() {
             "waiting" => Some(State::Waiting),
             "paired" => Some(State::Paired),
@@ -44,11 +67,18 @@ impl Ticket {
         };
         let (pool, state) =
             Pool::parse(&pool).zip(state).ok_or_else(|| StoreError::Refused(format!("ticket {id} cannot be read")))?;
-        Ok(Self { id, pool, rating, state, game_id, create_time: Moment(create_time), end_time: Moment(end_time) })
+        let (create_time, end_time) = (Moment(create_time), Moment(end_time));
+        let (player_id, avoid) = (player_in(&place).to_owned(), avoid.split_whitespace().map(str::to_owned).collect());
+        Ok(Self { id, pool, rating, state, game_id, create_time, end_time, player_id, avoid })
     }
 
     pub fn is_final(&self) -> bool {
         !matches!(self.state, State::Waiting | State::Paired)
+    }
+
+    /// Whether neither's player avoids the other's.
+    pub fn may_meet(&self, other: &Self) -> bool {
+        !self.avoid.contains(&other.player_id) && !other.avoid.contains(&self.player_id)
     }
 
     pub fn entry(&self) -> Entry {

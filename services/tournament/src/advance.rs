@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::event::Event;
 use crate::games::Pairing;
 use crate::outcome::Outcome;
-use crate::{Director, ROWS_AT_ONCE};
+use crate::{Director, ROWS_AT_ONCE, convert};
 
 /// Several, so that one large pairing holds up no other tournament.
 const MOST_AT_ONCE: usize = 8;
@@ -82,7 +82,9 @@ impl Director {
             Action::Replay(boards) => change.replay(event, &boards).await?,
             Action::Close { absent, next_round_time } => change.close_round(event, &absent, next_round_time).await?,
             Action::Pair(round) => change.open_round(event, &round).await?,
-            Action::Finish(reason) => change.end(TournamentState::Finished, reason).await?,
+            Action::Finish(reason) => {
+                change.end(TournamentState::Finished, reason, convert::tournament(event).standings).await?;
+            }
         }
         Ok(Some(change))
     }

@@ -35,6 +35,8 @@ pub fn summary(header: &Header) -> v1::Tournament {
         half_point_bye: settings.half_point_bye,
         tie_breaks: settings.tie_breaks,
         max_missed_rounds: settings.max_missed_rounds,
+        metadata: settings.metadata,
+        trusted_metadata: settings.trusted_metadata,
         invite_code: header.invite_code.clone(),
         entrant_count: wire::count(header.entrant_count),
         round: wire::count(header.round),
@@ -73,6 +75,7 @@ pub fn standing(event: &Event, standing: &pairing::Standing) -> Option<v1::Stand
         bot_number: wire::count(bot_number),
         games_played: wire::count(standing.games_played),
         round_reached: standing.progress.map_or(0, |progress| wire::count(progress.round + 1)),
+        external_id: String::new(),
         knocked_out: standing.progress.is_some_and(|progress| progress.is_out),
     })
 }

@@ -82,6 +82,7 @@ impl Change<'_> {
             round: wire::count(self.header.round),
             first_move_timeout: settings.first_move_timeout,
             invite_code: self.header.invite_code.clone(),
+            ..Default::default()
         }
     }
 

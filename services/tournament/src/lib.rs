@@ -3,6 +3,7 @@
 //! This crate is internal to Turnhall.
 
 mod action;
+mod admin;
 mod advance;
 mod change;
 mod convert;
@@ -10,6 +11,7 @@ mod entries;
 mod error;
 mod event;
 mod export;
+mod feed;
 mod games;
 mod header;
 mod notices;
@@ -110,6 +112,7 @@ pub fn start(context: Context, parts: Parts) -> Routes {
     }
     director.relay_games();
     director.relay_notices();
+    feed::relay(&director.feed, &director.context);
     let internal = internal_tournament_service_server::handlers(director.clone());
     vec![tournament_service_server::handlers(Arc::new(service::Service(director))), internal]
 }
@@ -130,11 +133,12 @@ struct Director {
     pairings: Outbox,
     call_offs: Outbox,
     notices: Outbox,
+    feed: Outbox,
 }
 
 impl Director {
     fn new(context: Context, Parts { database, registry, bus, storage_quota, .. }: Parts) -> Arc<Self> {
-        let [pairings, call_offs, notices] = ["games", "call-offs", "notifications"]
+        let [pairings, call_offs, notices, feed] = ["games", "call-offs", "notifications", "feed"]
             .map(|to| Outbox::new(database.clone(), context.clock.clone(), "tournament_outbox", to));
         Arc::new(Self {
             events: Cache::with_weighter(CACHED_EVENTS, CACHED_ROWS, BySize),
@@ -148,6 +152,7 @@ impl Director {
             pairings,
             call_offs,
             notices,
+            feed,
         })
     }
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use tonic::Status;
+use turnhall_domain::metadata::Metadata;
 use turnhall_domain::rules::Registry;
 use turnhall_domain::time_control::TimeControl;
 use turnhall_runtime::error::invalid_field;
@@ -41,6 +42,8 @@ pub fn read_settings(mut asked: Settings, registry: &Registry) -> Result<Setting
         asked.first_move_timeout = Some(wire::duration(timeout));
     }
     asked.start_time = asked.start_time.map(|time| wire::timestamp(wire::moment(time)));
+    let metadata = Metadata::new(asked.metadata, asked.trusted_metadata).map_err(wire::bad_metadata)?;
+    (asked.metadata, asked.trusted_metadata) = (metadata.own(), metadata.trusted());
     asked.request_id.clear();
     Ok(settings::fit_to_format(asked)?)
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::TryStreamExt;
+use prost::Message;
 use tonic::{Request, Response, Status};
 use turnhall_proto::internal::v1::internal_tournament_service_server::InternalTournamentService;
 use turnhall_proto::internal::v1::*;
@@ -10,12 +11,14 @@ use turnhall_proto::v1::tournament_service_server::TournamentService;
 use turnhall_proto::v1::watch_tournament_response::Update;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
+use turnhall_runtime::error::internal;
 use turnhall_runtime::ids;
 use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
 
-use crate::Director;
 use crate::request::read_settings;
+use crate::settings::Settings;
+use crate::{Director, admin};
 
 pub struct Service(pub Arc<Director>);
 
@@ -24,7 +27,8 @@ impl TournamentService for Service {
     async fn create_tournament(&self, request: Request<CreateTournamentRequest>) -> Reply<CreateTournamentResponse> {
         let (caller, request) = Caller::of(request);
         let (organiser_id, request_id) = (writer(&caller, &request.request_id)?, request.request_id.clone());
-        let header = self.0.create(organiser_id, read_settings(request, &self.0.registry)?, &request_id).await?;
+        let asked = Settings::decode(&*request.encode_to_vec()).map_err(internal)?;
+        let header = self.0.create(organiser_id, read_settings(asked, &self.0.registry)?, &request_id).await?;
         Ok(Response::new(CreateTournamentResponse { tournament: self.0.shown(header).await? }))
     }
 
@@ -106,6 +110,11 @@ impl InternalTournamentService for Director {
     async fn report_games(&self, request: Request<ReportGamesRequest>) -> Reply<ReportGamesResponse> {
         self.record(request.into_inner().reports).await?;
         Ok(Response::new(ReportGamesResponse {}))
+    }
+
+    async fn organise(&self, request: Request<OrganiseRequest>) -> Reply<OrganiseResponse> {
+        let action = request.into_inner().action.ok_or_else(|| internal("an admin's call has no action"))?;
+        Ok(Response::new(OrganiseResponse { tournament: self.shown(admin::act(self, action).await?).await? }))
     }
 
     async fn find_tournaments(&self, request: Request<FindTournamentsRequest>) -> Reply<FindTournamentsResponse> {

@@ -8,7 +8,8 @@ use turnhall_runtime::wire;
 
 use crate::error::Error;
 
-pub type Settings = turnhall_proto::v1::CreateTournamentRequest;
+/// Its fields are those of a player's request, under the same numbers, and one more.
+pub type Settings = turnhall_proto::v1::ArrangeTournamentRequest;
 
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const DEFAULT_REPLAYS: i32 = 2;

@@ -121,10 +121,11 @@ impl Server {
             );
         }
         let (revocations, pulse) = (Revocations::default(), Pulse::new(context.clock.clone()));
+        let has_site = settings.gateway.has_site();
         if let Some(settings) = gateway {
             let (verifier, revocations, redis) = (verifier.clone(), revocations.clone(), stores.redis.clone());
             let services = Service::ALL.map(|it| remote.get(&it).map_or_else(|| local(it), Replicas::port));
-            let (pulse, page) = (pulse.clone(), turnhall_web::FILES);
+            let (pulse, page) = (pulse.clone(), if has_site { turnhall_web::FILES } else { &[] });
             let parts =
                 turnhall_gateway::Parts { settings, services, verifier, revocations, pulse, redis, page, workbench };
             turnhall_gateway::serve(port, &context, parts).map_err(StartError::new)?;

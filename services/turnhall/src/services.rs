@@ -51,7 +51,8 @@ impl Supplies {
         context: &Context,
         database: Option<&Database>,
     ) -> Result<Routes, StartError> {
-        let Self { settings: Settings { keys, play, retention, storage_quota, .. }, stores, .. } = self;
+        let Self { settings: Settings { keys, play, retention, event_retention, storage_quota, .. }, stores, .. } =
+            self;
         let (context, catalog, live) = (context.clone(), self.catalog.clone(), stores.live.clone());
         let registry = catalog.registry.clone();
         let database = || database.cloned().ok_or_else(|| StartError::flag("database-url", "is missing"));
@@ -73,6 +74,7 @@ impl Supplies {
                         access_token_ttl,
                         refresh_grace,
                         guest_ttl: keys.guest_ttl,
+                        event_retention: *event_retention,
                     },
                 )
             }
@@ -98,6 +100,7 @@ impl Supplies {
                     room_ttl: play.room_ttl,
                     retention: *retention,
                     storage_quota: *storage_quota,
+                    has_feed: event_retention.is_some(),
                     check_effort: self.check_effort,
                 };
                 let parts = turnhall_game_engine::Parts { database: database()?, catalog, live, settings };

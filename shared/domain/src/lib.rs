@@ -8,6 +8,7 @@ pub mod elo;
 pub mod game;
 pub mod grid;
 pub mod hearts;
+pub mod metadata;
 pub mod record;
 pub mod rules;
 pub mod sampling;

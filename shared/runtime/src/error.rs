@@ -51,6 +51,7 @@ reasons! {
     AdminKeyRequired "ADMIN_KEY_REQUIRED" PermissionDenied,
     OriginNotAllowed "ORIGIN_NOT_ALLOWED" PermissionDenied,
     RateLimited "RATE_LIMITED" ResourceExhausted,
+    Disabled "DISABLED" PermissionDenied,
 
     PlayerNotFound "PLAYER_NOT_FOUND" NotFound,
     InvalidName "INVALID_NAME" InvalidArgument,
@@ -107,6 +108,8 @@ reasons! {
 
     TicketNotFound "TICKET_NOT_FOUND" NotFound,
     AlreadyQueued "ALREADY_QUEUED" AlreadyExists,
+    QueueNotFound "QUEUE_NOT_FOUND" NotFound,
+    TooManyQueues "TOO_MANY_QUEUES" FailedPrecondition,
 
     TournamentNotFound "TOURNAMENT_NOT_FOUND" NotFound,
     TournamentPrivate "TOURNAMENT_PRIVATE" PermissionDenied,
@@ -119,6 +122,10 @@ reasons! {
     TooFewEntrants "TOO_FEW_ENTRANTS" FailedPrecondition,
     TooManyRounds "TOO_MANY_ROUNDS" FailedPrecondition,
     TooManyTournaments "TOO_MANY_TOURNAMENTS" FailedPrecondition,
+
+    CursorExpired "CURSOR_EXPIRED" FailedPrecondition,
+    WebhookNotFound "WEBHOOK_NOT_FOUND" NotFound,
+    TooManyWebhooks "TOO_MANY_WEBHOOKS" FailedPrecondition,
 
     Overloaded "OVERLOADED" Unavailable,
     SlowReader "SLOW_READER" Unavailable,

@@ -9,6 +9,9 @@ use uuid::{ContextV7, Timestamp, Uuid};
 use crate::Clock;
 use crate::error::invalid_field;
 
+/// Stands for the admin key where a player would be named. No player has this id.
+pub const ADMIN: &str = "admin";
+
 const LONGEST_ID: usize = 64;
 const LONGEST_REQUEST_ID: usize = 128;
 

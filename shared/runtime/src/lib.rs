@@ -13,6 +13,7 @@ mod in_flight;
 mod lifecycle;
 pub mod listener;
 pub mod options;
+pub mod outbound;
 pub mod paging;
 pub mod rpc;
 pub mod telemetry;

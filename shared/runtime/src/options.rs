@@ -57,7 +57,8 @@ fn to_value(value: &Value) -> prost_types::Value {
     prost_types::Value { kind: Some(kind) }
 }
 
-fn from_struct(object: &Struct) -> Option<Value> {
+/// Gives nothing if a number is not finite.
+pub fn from_struct(object: &Struct) -> Option<Value> {
     object.fields.iter().map(|(name, value)| Some((name, from_value(value)?))).collect()
 }
 

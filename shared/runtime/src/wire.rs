@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::metadata::BadMetadata;
 use turnhall_domain::rules::{GameType, MoveError, Position, Registry, UnknownGameType};
 use turnhall_domain::time::{Moment, millis};
 use turnhall_domain::time_control::TimeControl;
@@ -85,7 +86,16 @@ pub fn move_reason(error: &MoveError) -> Reason {
     }
 }
 
-/// The pool in which games of a type are rated.
+pub fn bad_metadata(BadMetadata { field, problem }: BadMetadata) -> Status {
+    invalid_field(field, problem)
+}
+
+/// A person in an event for the feed, which fills in the rest as it is read. A bot's empty id gives nobody.
+pub fn feed_player(id: &str) -> Option<v1::FeedPlayer> {
+    (!id.is_empty()).then(|| v1::FeedPlayer { id: id.to_owned(), ..Default::default() })
+}
+
+/// The pool in which games of a type are rated, outside named queues.
 pub fn rating_pool(game_type: &GameType) -> String {
     game_type.name().to_owned()
 }

@@ -95,6 +95,16 @@ impl Outbox {
         Ok(())
     }
 
+    /// Whether a message has yet to be acknowledged.
+    pub async fn holds(&self, id: &str) -> Result<bool, StoreError> {
+        let find = sql!("SELECT id FROM").then(self.table).and(sql!(
+            "WHERE destination = $1 AND id = $2",
+            self.destination,
+            id
+        ));
+        Ok(self.database.fetch_optional::<(String,)>(find).await?.is_some())
+    }
+
     /// Call after the commit, so that delivery does not wait for the next poll.
     pub fn wake(&self) {
         self.wake.notify_one();

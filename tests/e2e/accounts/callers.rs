@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use self::Scene::*;
 use super::site::{OK, PASSWORD, Site, User, take_turns, text};
+use crate::backend::receiver::Receiver;
 use crate::harness::{Refusal, Transport, contract, eventually};
 use crate::tournaments::cup;
 
@@ -56,6 +57,8 @@ enum Scene {
     /// The owner organises it, and has entered it with the seated player.
     PublicCup,
     PrivateCup,
+    /// A webhook and a named queue.
+    Backend,
 }
 
 /// The scene gives a request the ids, tokens and names that it leaves out.
@@ -69,6 +72,8 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("Logout", Guests, plain(), SIGNED_IN),
         ("GetPlayer", Guests, plain(), ANYONE),
         ("GetPlayer", Guests, me(), SIGNED_IN),
+        ("ListPlayers", Registered, plain(), ANYONE),
+        ("ListPlayers", Guests, json!({"playerIds": ["me"], "name": ""}), SIGNED_IN),
         ("UpdatePlayer", Guests, plain(), OWN_ACCOUNT),
         ("DeletePlayer", Guests, plain(), OWN_ACCOUNT),
         ("ListRatingChanges", Guests, plain(), ANYONE),
@@ -79,12 +84,14 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("WatchNotifications", Invited, plain(), SIGNED_IN),
         //
         ("JoinQueue", Guests, chess(), SIGNED_IN),
+        ("ListTickets", Queued, plain(), SIGNED_IN),
         ("GetTicket", Queued, plain(), OWN_TICKET),
         ("LeaveQueue", Queued, plain(), OWN_TICKET),
         ("WatchTicket", Queued, plain(), OWN_TICKET),
         //
         ("ListGameTypes", Guests, plain(), ANYONE),
         ("GetGameType", Guests, chess(), ANYONE),
+        ("ListQueues", Guests, plain(), ANYONE),
         ("CreateGame", Guests, chess(), SIGNED_IN),
         ("ImportGames", Guests, json!({"text": "1. e4 1-0"}), SIGNED_IN),
         ("ListGames", Guests, plain(), ANYONE),
@@ -149,13 +156,36 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("ListGameTypeVersions", Guests, plain(), ADMIN),
         ("RetireGameType", Guests, json!({"name": "counting"}), ADMIN),
         ("ActivateGameType", Guests, json!({"name": "counting"}), ADMIN),
+        ("GetAnyPlayer", Guests, plain(), ADMIN),
+        ("EditPlayer", Guests, plain(), ADMIN),
+        ("StartGame", Guests, json!({"gameType": "chess", "seats": [{"externalId": "7"}, {"bot": "easy"}]}), ADMIN),
+        ("GetAnyGame", Private, plain(), ADMIN),
+        ("ListAllGames", Guests, plain(), ADMIN),
+        ("ListAllChatMessages", Private, plain(), ADMIN),
+        ("LabelGame", Private, plain(), ADMIN),
+        ("PutQueue", Guests, chess(), ADMIN),
+        ("DeleteQueue", Backend, plain(), ADMIN),
+        ("ArrangeTournament", Guests, cup(plain()), ADMIN),
+        ("GetAnyTournament", PrivateCup, plain(), ADMIN),
+        ("EnterPlayers", PrivateCup, json!({"players": [{"externalId": "7"}]}), ADMIN),
+        ("StartAnyTournament", PrivateCup, plain(), ADMIN),
+        ("LabelTournament", PrivateCup, plain(), ADMIN),
+        ("ListEvents", Guests, plain(), ADMIN),
+        ("WatchEvents", Guests, plain(), ADMIN),
+        ("CancelAnyTournament", PrivateCup, plain(), ADMIN),
+        ("CreateWebhook", Guests, plain(), ADMIN),
+        ("ListWebhooks", Guests, plain(), ADMIN),
+        ("ListWebhookFailures", Backend, plain(), ADMIN),
+        ("ReplayWebhook", Backend, plain(), ADMIN),
+        ("DeleteWebhook", Backend, plain(), ADMIN),
     ]
 }
 
 impl Scene {
     /// Returns what a request may name.
-    async fn set(self, [stranger, seated, owner]: [&User; 3]) -> Value {
-        let mut known = json!({"playerId": owner.id, "name": owner.id, "refreshToken": owner.refresh_token});
+    async fn set(self, [stranger, seated, owner, admin]: [&User; 4], url: &str) -> Value {
+        let mut known =
+            json!({"playerId": owner.id, "name": owner.id, "refreshToken": owner.refresh_token, "url": url});
         let create = async |settings| owner.ok("CreateGame", settings).await["game"]["id"].take();
         match self {
             Guests => {}
@@ -192,6 +222,10 @@ impl Scene {
                 known["entrantId"] = owner.ok("JoinTournament", entry).await["entrantId"].take();
                 known["tournamentId"] = id.clone();
             }
+            Backend => {
+                admin.ok("PutQueue", json!({"name": owner.id, "gameType": "chess"})).await;
+                known["webhookId"] = admin.ok("CreateWebhook", json!({"url": url})).await["webhook"]["id"].take();
+            }
             Room => known["gameId"] = create(json!({"gameType": "chess"})).await,
         }
         known
@@ -207,14 +241,15 @@ fn every_rpc_has_a_row() {
 
 #[tokio::test]
 async fn each_kind_of_caller_gets_what_the_table_says() {
-    let site = Site::start().await;
+    let (site, url) = (Site::start().await, Receiver::start().await.url("/"));
     let banned = site.guest().await;
     site.admin.ok("BanPlayer", json!({"playerId": banned.id})).await;
     site.assert_signed_out(&banned).await;
 
     let outcome = async |name: &str, scene: Scene, mut request: Value, caller: usize| {
         let (stranger, seated, owner) = tokio::join!(site.guest(), site.guest(), site.guest());
-        let (known, method) = (scene.set([&stranger, &seated, &owner]).await, contract::method(name));
+        let (known, method) =
+            (scene.set([&stranger, &seated, &owner, &site.admin], &url).await, contract::method(name));
         for field in method.input().fields() {
             if let (None, Some(value)) = (request.get(field.json_name()), known.get(field.json_name())) {
                 request[field.json_name()] = value.clone();

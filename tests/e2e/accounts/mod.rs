@@ -11,6 +11,6 @@ pub mod repeats;
 mod schemathesis;
 mod sdk;
 mod sign_in;
-mod site;
+pub mod site;
 mod standings;
 mod tokens;

@@ -21,9 +21,12 @@ async fn await_update<T>(stream: &mut GameStream, what: &str, mut pick: impl FnM
     soon(what, picking).await
 }
 
-/// The next update but for presence, which may come at any time.
+/// The next update but for presence and ratings, which may come at any time.
 pub(super) async fn next_update(stream: &mut GameStream) -> Update {
-    await_update(stream, "an update", |update| (!matches!(update, Update::Presence(_))).then_some(update)).await
+    await_update(stream, "an update", |update| {
+        (!matches!(update, Update::Presence(_) | Update::RatingChanges(_))).then_some(update)
+    })
+    .await
 }
 
 pub async fn await_event(stream: &mut GameStream, what: &str, wanted: impl Fn(&GameEvent) -> bool) -> GameEvent {

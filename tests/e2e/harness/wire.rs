@@ -153,18 +153,22 @@ pub enum Replies {
 }
 
 impl Replies {
-    /// The next message that is neither a heartbeat nor only presence, or `None` at a clean end.
+    /// The next message that is neither a heartbeat, only presence nor a change of ratings, or `None` at a clean end.
     pub async fn next(&mut self) -> Result<Option<Value>, Refusal> {
         let next = async {
             loop {
                 match self.receive().await? {
-                    Some(message) if message.get("heartbeat").is_some() => {}
+                    Some(message) if message.get("heartbeat").or(message.get("ratingChanges")).is_some() => {}
                     Some(message) if message.get("presence").is_some() && message.get("game").is_none() => {}
                     other => return Ok(other),
                 }
             }
         };
         soon("a reply", next).await
+    }
+
+    pub async fn next_of_any_kind(&mut self) -> Value {
+        soon("a reply", self.receive()).await.unwrap().unwrap()
     }
 
     async fn receive(&mut self) -> Result<Option<Value>, Refusal> {

@@ -159,6 +159,12 @@ impl Scene {
         }
         self.make_move(0, seen).await;
         self.call_rows(&[When::Once, When::Twice], seen).await;
+        // A backend is shown a running game as a spectator is.
+        for name in ["GetAnyGame", "ListAllGames", "LabelGame", "ListEvents"] {
+            let request =
+                self.request(name, if name == "ListAllGames" { json!({"tournamentId": ""}) } else { json!({}) });
+            seen.note(name, &self.admin.call(name, request).await.unwrap().to_string(), &[]);
+        }
         for number in 1..self.subject.order.len() {
             self.make_move(number, seen).await;
         }

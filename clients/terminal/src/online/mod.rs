@@ -11,7 +11,6 @@ mod plan;
 mod players;
 mod profile;
 mod queue;
-mod ratings;
 mod requests;
 mod session;
 mod status;

@@ -82,7 +82,7 @@ pub fn event(view: &View, event: &v1::GameEvent, earlier: &[v1::Offer]) -> Optio
             let credit = time::face(time::from_wire(credited.credit));
             format!("{} gets {credit} back for the outage.", view.label(credited.seat.unwrap_or(event.turn)))
         }
-        Kind::Created(_) | Kind::Ended(_) => return None,
+        Kind::Created(_) | Kind::Ended(_) | Kind::Labelled(_) => return None,
     })
 }
 
@@ -124,12 +124,12 @@ pub fn clocks(view: &View) -> Option<String> {
     Some(format!("Clocks: {}.", view.seats().map(reading).collect::<Option<Vec<_>>>()?.join(", ")))
 }
 
-pub fn rating_changes(view: &View, changes: &[v1::RatingChange]) -> String {
-    let change = |(seat, change): (i32, &v1::RatingChange)| {
+pub fn rating_changes(view: &View, changes: &[v1::SeatRatingChange]) -> String {
+    let change = |change: &v1::SeatRatingChange| {
         let new = change.rating_after;
-        format!("{} {new} ({:+})", view.label(seat), new.saturating_sub(change.rating_before))
+        format!("{} {new} ({:+})", view.label(change.seat), new.saturating_sub(change.rating_before))
     };
-    format!("Ratings: {}.", view.seats().zip(changes).map(change).collect::<Vec<_>>().join(", "))
+    format!("Ratings: {}.", changes.iter().map(change).collect::<Vec<_>>().join(", "))
 }
 
 /// How the view's presence differs from an earlier one.

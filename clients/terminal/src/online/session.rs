@@ -1,5 +1,7 @@
 //! One game on a server: waiting for news, typing and replies all at once.
 
+use std::time::Duration;
+
 use futures_util::future::{BoxFuture, OptionFuture};
 use futures_util::{FutureExt, StreamExt};
 use turnhall_domain::rules::Registry;
@@ -12,9 +14,12 @@ use super::feed::{self, News};
 use super::flags::GameLink;
 use super::requests::{Reply, Request};
 use super::view::View;
-use super::{narration, ratings, status};
+use super::{narration, status};
 use crate::error::{Error, Result, refused};
 use crate::files::SaveSlot;
+
+/// After so long, the next game is not held up for the last one's ratings.
+const PATIENCE_FOR_RATINGS: Duration = Duration::from_secs(8);
 
 /// Where the person goes after a game.
 pub enum Next {
@@ -35,7 +40,8 @@ pub struct Session<'a, 'screen> {
     pub(super) request: Option<Request>,
     pub(super) is_lost: bool,
     slot: SaveSlot,
-    new_ratings: Option<BoxFuture<'static, Option<Vec<v1::RatingChange>>>>,
+    /// Ends when the rating changes are overdue.
+    new_ratings: Option<BoxFuture<'static, ()>>,
     /// The event that the last request caused. The next command waits for it, and so acts on the game as it is.
     awaited_event: i32,
     last_said: i32,
@@ -91,7 +97,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
                     let outcome = reply.and_then(|reply| self.take_reply(reply));
                     self.excuse(outcome)?;
                 }
-                Some(changes) = OptionFuture::from(self.new_ratings.as_mut()) => self.show_ratings(changes)?,
+                Some(()) = OptionFuture::from(self.new_ratings.as_mut()) => self.show_ratings(&[])?,
             }
         }
     }
@@ -161,6 +167,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
                             self.tell(narration::comings_and_goings(&self.view, &earlier))?;
                         }
                     }
+                    Update::RatingChanges(changes) => self.show_ratings(&changes.seats)?,
                     Update::Heartbeat(_) => {}
                 }
             }
@@ -216,7 +223,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
             self.view.has_everyone_moved() || self.view.is_general(),
         );
         if has_rated_result && was_played {
-            self.new_ratings = Some(ratings::changes(self.connection.client.clone(), game.clone()).boxed());
+            self.new_ratings = Some(tokio::time::sleep(PATIENCE_FOR_RATINGS).boxed());
         }
         if earlier.state() == GameState::Waiting && self.view.is(GameState::Active) {
             self.introduce()?;
@@ -238,9 +245,11 @@ impl<'a, 'screen> Session<'a, 'screen> {
         !view.is_general() || !view.is_in_play() || earlier.state != game.state || is_new_turn
     }
 
-    fn show_ratings(&mut self, changes: Option<Vec<v1::RatingChange>>) -> Result {
-        self.new_ratings = None;
-        let line = changes.map(|changes| narration::rating_changes(&self.view, &changes));
+    fn show_ratings(&mut self, changes: &[v1::SeatRatingChange]) -> Result {
+        if self.new_ratings.take().is_none() {
+            return Ok(());
+        }
+        let line = (!changes.is_empty()).then(|| narration::rating_changes(&self.view, changes));
         let none = "No rating change was found. It may be late, private or past the daily limit.";
         self.tell([line.unwrap_or(none.into())])?;
         self.advise()

@@ -5,7 +5,8 @@ use turnhall_proto::internal::v1::internal_account_service_server::InternalAccou
 use turnhall_proto::internal::v1::*;
 use turnhall_runtime::rpc::Reply;
 
-use super::Api;
+use super::{Api, check_count};
+use crate::error::Error;
 
 #[tonic::async_trait]
 impl InternalAccountService for Api {
@@ -18,6 +19,28 @@ impl InternalAccountService for Api {
     async fn get_names(&self, request: Request<GetNamesRequest>) -> Reply<GetNamesResponse> {
         let names = self.accounts.players.names(&request.get_ref().player_ids).await?;
         Ok(Response::new(GetNamesResponse { names }))
+    }
+
+    async fn resolve_players(&self, request: Request<ResolvePlayersRequest>) -> Reply<ResolvePlayersResponse> {
+        let ResolvePlayersRequest { players, to_play } = request.into_inner();
+        check_count("seats", &players)?;
+        let player_ids = self.accounts.search.resolve_all(&players, to_play).await?;
+        Ok(Response::new(ResolvePlayersResponse { player_ids }))
+    }
+
+    async fn get_external_ids(&self, request: Request<GetExternalIdsRequest>) -> Reply<GetExternalIdsResponse> {
+        let external_ids = self.accounts.players.external_ids(&request.get_ref().player_ids).await?;
+        Ok(Response::new(GetExternalIdsResponse { external_ids }))
+    }
+
+    async fn get_rating_changes(&self, request: Request<GetRatingChangesRequest>) -> Reply<GetRatingChangesResponse> {
+        let changes = self.accounts.ratings.changed_by(&request.get_ref().game_id).await?;
+        Ok(Response::new(GetRatingChangesResponse { changes }))
+    }
+
+    async fn append_events(&self, request: Request<AppendEventsRequest>) -> Reply<AppendEventsResponse> {
+        self.accounts.feed_writer.add(request.into_inner().events).await.map_err(Error::from)?;
+        Ok(Response::new(AppendEventsResponse {}))
     }
 
     async fn describe_seats(&self, request: Request<DescribeSeatsRequest>) -> Reply<DescribeSeatsResponse> {

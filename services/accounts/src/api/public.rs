@@ -6,11 +6,13 @@ use turnhall_proto::v1::account_service_server::AccountService;
 use turnhall_proto::v1::watch_notifications_response::Update;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::{Caller, Identity};
+use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
 
-use super::{Api, client_address, request_key};
+use super::{Api, MOST_NAMED, check_count, client_address, request_key};
 use crate::error::Error;
+use crate::players::Viewer;
 use crate::ratings::check_pool;
 
 #[tonic::async_trait]
@@ -48,8 +50,21 @@ impl AccountService for Api {
 
     async fn get_player(&self, request: Request<GetPlayerRequest>) -> Reply<GetPlayerResponse> {
         let (caller, request) = Caller::of(request);
-        let player = self.accounts.profiles.read(caller.resolve(&request.player_id)?, caller.player_id()).await?;
+        let id = caller.resolve(&request.player_id)?;
+        let player = self.accounts.profiles.read(id, Viewer::Player(caller.player_id())).await?;
         Ok(Response::new(GetPlayerResponse { player: Some(player) }))
+    }
+
+    async fn list_players(&self, request: Request<ListPlayersRequest>) -> Reply<ListPlayersResponse> {
+        let (caller, ListPlayersRequest { player_ids, name }) = Caller::of(request);
+        check_count("playerIds", &player_ids)?;
+        let ids = match (&player_ids[..], name.as_str()) {
+            (ids, "") => ids.iter().map(|id| caller.resolve(id).map(str::to_owned)).collect::<Result<_, _>>()?,
+            ([], name) => self.accounts.search.named(name, MOST_NAMED).await.map_err(Error::from)?,
+            _ => return Err(invalid_field("name", "cannot be given with `playerIds`")),
+        };
+        let players = self.accounts.profiles.read_all(&ids, Viewer::Player(caller.player_id())).await?;
+        Ok(Response::new(ListPlayersResponse { players }))
     }
 
     async fn update_player(&self, request: Request<UpdatePlayerRequest>) -> Reply<UpdatePlayerResponse> {
@@ -57,7 +72,7 @@ impl AccountService for Api {
         let owner = owner(&caller, &request.player_id)?;
         let key = request_key(&owner.player_id, "update", &request.request_id)?;
         self.accounts.profiles.update(owner, is_limited, request, key).await?;
-        let player = self.accounts.profiles.read(&owner.player_id, caller.player_id()).await?;
+        let player = self.accounts.profiles.read(&owner.player_id, Viewer::Player(caller.player_id())).await?;
         Ok(Response::new(UpdatePlayerResponse { player: Some(player) }))
     }
 

@@ -12,7 +12,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use prost::Message;
 use turnhall_proto::internal::v1::{GameMoment, Notice};
-use turnhall_proto::v1::Notification;
+use turnhall_proto::v1::{FeedEvent, Notification};
+use turnhall_runtime::wire;
 use turnhall_store::live::Tails;
 use turnhall_store::{Database, StoreError, Transaction, Value, row, sql};
 
@@ -20,6 +21,7 @@ use super::eviction::{self, Stored};
 use super::table::{MOST_KEPT, NEWEST};
 use crate::changes::Changes;
 use crate::error::Error;
+use crate::feed::{FeedWriter, events};
 use crate::players::{Account, DELETED};
 
 /// A trim reads the whole inbox, so a full one is trimmed only once for this many new notifications.
@@ -30,6 +32,7 @@ pub struct Notices {
     database: Database,
     tails: Arc<Tails>,
     changes: Arc<Changes>,
+    feed: Arc<FeedWriter>,
     /// The players whose inboxes are due for a trim. If this is lost, their next trim makes up for it.
     overfull: Mutex<BTreeSet<String>>,
 }
@@ -47,8 +50,8 @@ struct Fresh<'a> {
 struct LatestCauses<'a>(HashMap<(&'a str, &'a str), i32>);
 
 impl Notices {
-    pub fn new(database: Database, tails: Arc<Tails>, changes: Arc<Changes>) -> Self {
-        Self { database, tails, changes, overfull: Mutex::default() }
+    pub fn new(database: Database, tails: Arc<Tails>, changes: Arc<Changes>, feed: Arc<FeedWriter>) -> Self {
+        Self { database, tails, changes, feed, overfull: Mutex::default() }
     }
 
     /// Stores the notices that are new.
@@ -73,7 +76,7 @@ impl Notices {
             outdated.remove(notification.player_id);
         }
         let changed = Changes::record(&mut transaction, outdated.into_iter().collect()).await?;
-        transaction.commit().await?;
+        self.feed.commit(transaction, &Vec::from_iter(fresh.iter().map(Fresh::event))).await?;
 
         fresh.iter().for_each(|it| self.tails.announce(it.player_id, it.sequence, &it.content));
         self.changes.announce(changed);
@@ -156,6 +159,12 @@ fn prompt_of(notice: &Notice) -> Option<&GameMoment> {
 }
 
 impl Fresh<'_> {
+    fn event(&self) -> FeedEvent {
+        let (sequence, notification) =
+            (wire::count(self.sequence), self.notice.notification.clone().unwrap_or_default());
+        events::notification_created(self.player_id, Notification { sequence, read: self.read, ..notification })
+    }
+
     fn row(&self) -> [Value; 8] {
         let (game_id, event) = prompt_of(self.notice).map_or(("", 0), |it| (it.game_id.as_str(), it.sequence));
         let Notice { id, invited_ids, inviter_id, .. } = self.notice;
@@ -170,7 +179,9 @@ impl<'a> LatestCauses<'a> {
         let mut latest = HashMap::new();
         for notice in notices {
             // No prompt comes before a game's first event.
-            let Some(cause) = notice.cause.as_ref().filter(|cause| cause.sequence > 1) else { continue };
+            let Some(cause) = notice.cause.as_ref().filter(|cause| cause.sequence > 1 && !notice.keeps_prompts) else {
+                continue;
+            };
             for player_id in &notice.player_ids {
                 let sequence = latest.entry((player_id.as_str(), cause.game_id.as_str())).or_insert(cause.sequence);
                 *sequence = cause.sequence.max(*sequence);

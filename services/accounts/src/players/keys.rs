@@ -4,9 +4,14 @@ use email_address::{EmailAddress, Options};
 use turnhall_store::{Database, StoreError, Transaction, sql};
 use unicode_normalization::UnicodeNormalization;
 
+use super::EXTERNAL;
 use super::names::{self, Name};
 use crate::error::Error;
 
+pub const NAME: &str = "name";
+/// The kind of a name that others may have too. Its key ends with a zero byte and the player's id, and only finds them.
+pub const SHARED_NAME: &str = "shared-name";
+const LOOK: &str = "look";
 const LONGEST_EMAIL: usize = 254;
 
 /// A row of `player_keys`, without its player.
@@ -17,7 +22,7 @@ pub struct Key {
 
 impl Key {
     pub fn name(name: &str) -> Self {
-        Self { kind: "name", text: names::reading(name) }
+        Self { kind: NAME, text: names::reading(name) }
     }
 
     pub fn email(email: &str) -> Self {
@@ -50,8 +55,8 @@ impl Key {
     }
 }
 
-/// Makes `keys` the player's only ones of these kinds, and returns false if one has another owner. The player may then
-/// have lost some of `keys`, so the transaction must be dropped unless they had none before.
+/// Makes `keys` the player's only ones of these kinds, and returns false if one has another owner. The transaction
+/// must then be dropped.
 async fn replace(
     transaction: &mut Transaction,
     player_id: &str,
@@ -60,11 +65,8 @@ async fn replace(
 ) -> Result<bool, StoreError> {
     let release = |kind: &str| sql!("DELETE FROM player_keys WHERE player_id = $1 AND kind = $2", player_id, kind);
     // The old keys are released last, or two players who each want the other's would deadlock.
-    for (index, key) in keys.iter().enumerate() {
+    for key in keys {
         if key.claim(transaction, player_id).await? != player_id {
-            for claimed in &keys[..index] {
-                transaction.execute(release(claimed.kind).then("AND key =").value(claimed.bytes())).await?;
-            }
             return Ok(false);
         }
     }
@@ -75,10 +77,14 @@ async fn replace(
     Ok(true)
 }
 
-/// After a refusal the transaction must be dropped, unless the player had no name's keys before.
-pub async fn set_name(transaction: &mut Transaction, player_id: &str, name: &Name) -> Result<(), Error> {
-    let keys = [Key::name(name.as_str()), Key { kind: "look", text: names::look(name.as_str()) }];
-    if !replace(transaction, player_id, &["name", "look"], &keys).await? {
+/// An external player's name is the game's own business, and need not be unique. After a refusal, drop the transaction.
+pub async fn set_name(transaction: &mut Transaction, player_id: &str, kind: &str, name: &Name) -> Result<(), Error> {
+    let key = Key::name(name.as_str());
+    let keys = match kind {
+        EXTERNAL => vec![Key { kind: SHARED_NAME, text: format!("{}\0{player_id}", key.text) }],
+        _ => vec![key, Key { kind: LOOK, text: names::look(name.as_str()) }],
+    };
+    if !replace(transaction, player_id, &[NAME, LOOK, SHARED_NAME], &keys).await? {
         return Err(Error::NameTaken(name.as_str().to_owned()));
     }
     transaction.execute(sql!("UPDATE players SET name = $1 WHERE id = $2", name.as_str(), player_id)).await?;

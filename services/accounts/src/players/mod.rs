@@ -1,16 +1,18 @@
-//! Players' own rows: creating, locking, reading, finding and erasing them.
+//! Players' own rows: creating, locking, reading and erasing them.
 
 pub mod keys;
 pub mod names;
+mod search;
 
 use std::collections::HashMap;
 
+use turnhall_domain::metadata::{Edit, Metadata};
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::Player;
 use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::{Database, StoreError, Transaction, row, sql};
 
-use self::keys::Key;
+pub use self::search::Search;
 use crate::error::Error;
 
 pub const GUEST: &str = "guest";
@@ -28,8 +30,8 @@ pub struct Account {
     pub password_hash: String,
 }
 
-/// Sorts after every byte of UTF-8.
-const PAST_ANY_TEXT: u8 = 0xFF;
+/// That of a row of `players`. The `||` keeps SQLite from looking through every external id.
+const EXTERNAL_ID: &str = "(SELECT key FROM player_keys WHERE player_id = players.id AND kind || '' = 'external')";
 const READ_ACCOUNT: &str = "SELECT kind, state, password_hash FROM players WHERE id = $1 AND state <> 'deleted'";
 
 impl Account {
@@ -54,6 +56,29 @@ impl Account {
     }
 }
 
+/// Who a player is shown to.
+#[derive(Clone, Copy)]
+pub enum Viewer<'a> {
+    Player(Option<&'a str>),
+    Admin,
+}
+
+/// A player without their ratings, and with fields that are not for everyone.
+pub struct Profile(Player);
+
+impl Profile {
+    pub fn seen_by(&self, viewer: Viewer) -> Player {
+        let mut player = self.0.clone();
+        if !matches!(viewer, Viewer::Player(Some(id)) if id == player.id) {
+            player.email.clear();
+        }
+        if !matches!(viewer, Viewer::Admin) {
+            player.external_id.clear();
+        }
+        player
+    }
+}
+
 #[derive(Clone)]
 pub struct Players {
     pub database: Database,
@@ -74,22 +99,38 @@ impl Players {
         transaction.execute(insert.rows([row![id, name, kind, ACTIVE, "", "", now, now]])).await.map(drop)
     }
 
-    /// A player as `viewer` may see them, without their ratings.
-    pub async fn read(&self, id: &str, viewer: Option<&str>) -> Result<Player, Error> {
-        let read = "SELECT name, kind, state, email, create_time, sign_in_time FROM players WHERE id = $1 AND state <> 'deleted'";
-        let row = if ids::is_id(id) { self.database.fetch_optional(sql!(read, id)).await? } else { None };
-        let (name, kind, state, email, create_time, sign_in_time): (String, String, String, String, i64, i64) =
-            row.ok_or_else(|| Error::PlayerNotFound(id.to_owned()))?;
-        Ok(Player {
-            id: id.to_owned(),
-            name,
-            guest: kind == GUEST,
-            ratings: Vec::new(),
-            create_time: Some(wire::timestamp(Moment(create_time))),
-            last_sign_in_time: Some(wire::timestamp(Moment(sign_in_time))),
-            email: if viewer == Some(id) { email } else { String::new() },
-            banned: state == BANNED,
-        })
+    /// Those of the players who exist, by id.
+    pub async fn read_all(&self, ids: impl Iterator<Item = &str>) -> Result<HashMap<String, Profile>, Error> {
+        type Row = (String, String, String, String, String, i64, i64, String, Option<Vec<u8>>);
+        let Some(ids) = self.database.rows(ids.filter(|id| ids::is_id(id)).map(|id| row![id])) else {
+            return Ok(HashMap::new());
+        };
+        let read = sql!("SELECT id, name, kind, state, email, create_time, sign_in_time, metadata,").then(EXTERNAL_ID);
+        let read = read.then("FROM players WHERE state <> 'deleted' AND id IN (SELECT column1 FROM").and(ids).then(")");
+        let profile = |(id, name, kind, state, email, create_time, sign_in_time, metadata, external_id): Row| {
+            let metadata = read_metadata(&metadata)?;
+            let player = Player {
+                id: id.clone(),
+                name,
+                guest: kind == GUEST,
+                ratings: Vec::new(),
+                create_time: Some(wire::timestamp(Moment(create_time))),
+                last_sign_in_time: Some(wire::timestamp(Moment(sign_in_time))),
+                email,
+                banned: state == BANNED,
+                metadata: metadata.own(),
+                trusted_metadata: metadata.trusted(),
+                external_id: read_external_id(external_id),
+            };
+            Ok((id, Profile(player)))
+        };
+        self.database.fetch(read).await?.into_iter().map(profile).collect()
+    }
+
+    /// The external ids of those of the players who have one, by id.
+    pub async fn external_ids(&self, ids: &[String]) -> Result<HashMap<String, String>, Error> {
+        let profiles = self.read_all(ids.iter().map(String::as_str)).await?.into_iter();
+        Ok(profiles.map(|(id, profile)| (id, profile.0.external_id)).filter(|(_, it)| !it.is_empty()).collect())
     }
 
     /// The names of those of the players who exist, by id.
@@ -97,48 +138,39 @@ impl Players {
         let read = sql!("SELECT id, name FROM players WHERE state <> 'deleted' AND id IN").list(ids);
         Ok(self.database.fetch(read).await?.into_iter().collect())
     }
-
-    /// Finds the players whose id, email or external id is `query`, and then those whose name starts with it.
-    /// Returns the ids of at most `limit`, after the first `skipped`.
-    pub async fn search(&self, query: &str, skipped: usize, limit: usize) -> Result<Vec<String>, Error> {
-        let (exact, prefix) = (self.exact_matches(query).await?, Key::name(query));
-        // A query with no visible characters would match every name.
-        if prefix.bytes().is_empty() && exact.is_empty() {
-            return Err(Error::invalid_field(
-                "query",
-                "must be an id, an email, an external id or the start of a name",
-            ));
-        }
-        let named =
-            "SELECT player_id FROM player_keys WHERE kind = 'name' AND key >= $1 AND key < $2 ORDER BY key LIMIT $3";
-        let past_prefix = [prefix.bytes(), &[PAST_ANY_TEXT]].concat();
-        let named: Vec<(String,)> =
-            self.database.fetch(sql!(named, prefix.bytes(), past_prefix, skipped + limit + exact.len())).await?;
-        let named = named.into_iter().map(|(id,)| id).filter(|id| !exact.contains(id));
-        Ok(exact.iter().cloned().chain(named).skip(skipped).take(limit).collect())
-    }
-
-    async fn exact_matches(&self, query: &str) -> Result<Vec<String>, StoreError> {
-        let mut ids = Vec::new();
-        if ids::is_id(query) && self.account(query).await?.is_some() {
-            ids.push(query.to_owned());
-        }
-        for key in [Key::email(query), Key::external(query)] {
-            let owner = key.owner(&self.database).await?;
-            ids.extend(owner.filter(|owner| !ids.contains(owner)));
-        }
-        Ok(ids)
-    }
 }
 
 pub async fn set_password(transaction: &mut Transaction, id: &str, hash: String) -> Result<(), StoreError> {
     transaction.execute(sql!("UPDATE players SET password_hash = $1 WHERE id = $2", hash, id)).await.map(drop)
 }
 
-/// Removes everything personal from a player's row, and frees their name, email and external id.
-pub async fn erase(transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {
-    let blank =
-        "UPDATE players SET name = $1, email = '', password_hash = '', create_time = 0, sign_in_time = 0 WHERE id = $2";
+/// Changes the metadata of a player whose row is locked.
+pub async fn edit_metadata(transaction: &mut Transaction, id: &str, edit: Edit) -> Result<(), Error> {
+    if edit.is_empty() {
+        return Ok(());
+    }
+    let stored = transaction.fetch_optional(sql!("SELECT metadata FROM players WHERE id = $1", id)).await?;
+    let (stored,): (String,) = stored.unwrap_or_default();
+    let json = serde_json::to_string(&read_metadata(&stored)?.edited(edit)?).map_err(Error::internal)?;
+    transaction.execute(sql!("UPDATE players SET metadata = $1 WHERE id = $2", json, id)).await?;
+    Ok(())
+}
+
+fn read_metadata(stored: &str) -> Result<Metadata, Error> {
+    if stored.is_empty() { Ok(Metadata::default()) } else { serde_json::from_str(stored).map_err(Error::internal) }
+}
+
+fn read_external_id(key: Option<Vec<u8>>) -> String {
+    String::from_utf8_lossy(&key.unwrap_or_default()).into_owned()
+}
+
+/// Removes everything personal from a player's row, and frees their name, email and external id. Returns that id.
+pub async fn erase(transaction: &mut Transaction, id: &str) -> Result<String, StoreError> {
+    let read = sql!("SELECT").then(EXTERNAL_ID).then("FROM players WHERE id =").value(id);
+    let (external_id,) = transaction.fetch_optional(read).await?.unwrap_or_default();
+    let blank = "UPDATE players SET name = $1, email = '', password_hash = '', metadata = '', create_time = 0, \
+                 sign_in_time = 0 WHERE id = $2";
     transaction.execute(sql!(blank, names::DELETED, id)).await?;
-    transaction.execute(sql!("DELETE FROM player_keys WHERE player_id = $1", id)).await.map(drop)
+    transaction.execute(sql!("DELETE FROM player_keys WHERE player_id = $1", id)).await?;
+    Ok(read_external_id(external_id))
 }

@@ -5,6 +5,7 @@ use turnhall_testkit::{Stores, on_both_back_ends};
 use super::rig::{replicas, result};
 use crate::error::Error;
 use crate::players::Account;
+use crate::players::Viewer;
 
 on_both_back_ends!(after_results_bans_and_deletions_at_once_every_rank_equals_a_recount,);
 
@@ -39,7 +40,7 @@ async fn after_results_bans_and_deletions_at_once_every_rank_equals_a_recount(st
 
     let mut recount = Vec::new();
     for id in &players {
-        let player = replicas[0].profiles.read(id, None).await.ok().filter(|player| !player.banned);
+        let player = replicas[0].profiles.read(id, Viewer::Player(None)).await.ok().filter(|player| !player.banned);
         recount.extend(player.and_then(|player| Some((player.ratings.first()?.rating, player.id))));
     }
     recount.sort_by(|a, b| b.cmp(a));

@@ -1,3 +1,4 @@
+mod feed;
 mod guesses;
 mod leaderboard;
 mod notifications;

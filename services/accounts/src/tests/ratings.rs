@@ -105,7 +105,7 @@ async fn a_streak_counts_wins_up_and_losses_down_and_a_draw_ends_it(stores: Stor
     let games = [(1.0, 1, 1), (1.0, 2, 2), (0.0, -1, 2), (0.0, -2, 2), (0.5, 0, 2), (1.0, 1, 2)];
     for (game, (score, streak, best)) in games.into_iter().enumerate() {
         accounts.results.record(&[result(game, ["ann", "bob"], score)]).await.unwrap();
-        let chess = accounts.ratings.of("ann").await.unwrap().remove(0);
+        let chess = accounts.ratings_of("ann").await.remove(0);
         assert_eq!((chess.streak, chess.best_streak), (streak, best));
     }
 }
@@ -127,7 +127,7 @@ async fn arranged_games_against_provisional_players_add_a_hundred_points_a_day(s
         accounts.results.record(batch).await.unwrap();
     }
     assert_eq!(accounts.standing("ann").await, [1604, 6, 0, 0]);
-    assert_eq!(accounts.ratings.of(&guests[39]).await.unwrap(), []);
+    assert_eq!(accounts.ratings_of(&guests[39]).await, []);
 
     for (what, game, wins, losses) in [
         ("a quick match", RatedResult { self_arranged: false, ..arranged(50, &guests[40], 1.0, 1) }, 7, 0),

@@ -5,6 +5,7 @@ use turnhall_testkit::{Stores, on_both_back_ends};
 
 use super::refusal;
 use super::rig::{GUEST_TTL, MOMENT, replicas, result};
+use crate::players::Viewer;
 use crate::sessions::SignedIn;
 
 fn ada() -> RegisterRequest {
@@ -43,7 +44,7 @@ async fn only_guests_who_have_not_come_back_expire(stores: Stores) {
     one.clock.advance(GUEST_TTL);
     one.refreshed(&session).await.unwrap();
     one.removals.expire_guests().await.unwrap();
-    one.profiles.read("unused0", None).await.unwrap();
+    one.profiles.read("unused0", Viewer::Player(None)).await.unwrap();
 
     one.clock.advance(MOMENT);
     tokio::try_join!(one.removals.expire_guests(), other.removals.expire_guests()).unwrap();

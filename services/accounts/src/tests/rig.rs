@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use turnhall_proto::internal::v1::RatedResult;
-use turnhall_proto::v1::{Player, Session};
+use turnhall_proto::v1::{Player, Rating, Session};
 use turnhall_runtime::Clock;
 use turnhall_runtime::auth::{Identity, Secret, Signer, Verifier};
 use turnhall_store::Database;
@@ -11,13 +11,14 @@ use turnhall_store::live::Bus;
 use turnhall_testkit::Stores;
 
 use crate::error::Error;
-use crate::players::GUEST;
+use crate::players::{GUEST, Viewer};
 use crate::{Accounts, MIGRATIONS, Parts};
 
 pub const ACCESS_TTL: Duration = Duration::from_secs(900);
 pub const GRACE: Duration = Duration::from_secs(30);
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub const GUEST_TTL: Duration = DAY.saturating_mul(90);
+pub const EVENT_RETENTION: Duration = DAY.saturating_mul(7);
 pub const MOMENT: Duration = Duration::from_millis(1);
 
 /// A replica's parts, and what they were handed.
@@ -52,6 +53,7 @@ pub(crate) async fn replicas(stores: &Stores) -> [Replica; 2] {
             access_token_ttl,
             refresh_grace,
             guest_ttl,
+            event_retention: Some(EVENT_RETENTION),
         };
         Replica {
             accounts: Accounts::new(clock.clone(), parts, &Default::default()),
@@ -76,12 +78,16 @@ pub fn result(game: impl ToString, players: [&str; 2], score: f64) -> RatedResul
 impl Replica {
     pub async fn new_guest(&self) -> (Player, Session) {
         let guest = self.sign_in.new_guest().await.unwrap();
-        (self.profiles.read(&guest.player_id, Some(&guest.player_id)).await.unwrap(), guest.session)
+        (self.profiles.read(&guest.player_id, Viewer::Player(Some(&guest.player_id))).await.unwrap(), guest.session)
+    }
+
+    pub async fn ratings_of(&self, player: &str) -> Vec<Rating> {
+        self.ratings.of_all(vec![player.to_owned()]).await.unwrap().remove(player).unwrap_or_default()
     }
 
     /// Rating, wins, losses and draws in chess.
     pub async fn standing(&self, player: &str) -> [i32; 4] {
-        let chess = self.ratings.of(player).await.unwrap().remove(0);
+        let chess = self.ratings_of(player).await.remove(0);
         assert_eq!(chess.games, chess.wins + chess.losses + chess.draws);
         [chess.rating, chess.wins, chess.losses, chess.draws]
     }

@@ -8,6 +8,7 @@ use turnhall_testkit::{Stores, on_both_back_ends};
 
 use super::refusal;
 use super::rig::{ACCESS_TTL, DAY, GRACE, MOMENT, replicas};
+use crate::players::Viewer;
 
 on_both_back_ends!(
     a_guest_can_be_read_on_any_replica_and_has_a_token_that_expires,
@@ -22,9 +23,9 @@ on_both_back_ends!(
 async fn a_guest_can_be_read_on_any_replica_and_has_a_token_that_expires(stores: Stores) {
     let [one, other] = replicas(&stores).await;
     let (guest, session) = one.new_guest().await;
-    assert_eq!(other.profiles.read(&guest.id, None).await.unwrap(), guest);
+    assert_eq!(other.profiles.read(&guest.id, Viewer::Player(None)).await.unwrap(), guest);
     for id in ["nobody", "", "nul\0"] {
-        assert_eq!(refusal(other.profiles.read(id, None).await), Reason::PlayerNotFound);
+        assert_eq!(refusal(other.profiles.read(id, Viewer::Player(None)).await), Reason::PlayerNotFound);
     }
 
     let verifier = Verifier::new(&[other.sessions.signer.public_key()], one.clock.clone());

@@ -2,34 +2,125 @@
 
 use std::sync::Arc;
 
-use tonic::{Request, Response};
-use turnhall_domain::game::{Action, Command, Viewer};
+use tonic::{Request, Response, Status};
+use turnhall_domain::game::{self as domain, Action, Command, Viewer};
+use turnhall_domain::metadata::Edit;
 use turnhall_proto::v1::game_admin_service_server::GameAdminService;
 use turnhall_proto::v1::*;
 use turnhall_runtime::ids;
+use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::rpc::Reply;
 use turnhall_script::Script;
 
 use super::game_types::{self, read_name};
+use super::request::{read_game_type_filter, read_state_filter};
+use super::{queues, setup};
+use crate::directory::Filter;
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::exports::File;
 use crate::view::Detail;
 
-/// Stands for the admin in a log. No player has this id.
-const ADMIN: &str = "admin";
-
 pub struct AdminApi(pub Arc<Engine>);
+
+impl AdminApi {
+    async fn command(&self, id: &str, request_id: String, action: Action) -> Result<Arc<domain::Game>, Status> {
+        let command = Command { player: ids::ADMIN.to_owned(), request_id: ids::request_id(request_id)?, action };
+        Ok(self.0.referee.command(id, command, None).await?.game)
+    }
+
+    async fn as_a_spectator(&self, id: &str, game: &Arc<domain::Game>, detail: Detail) -> Game {
+        self.0.names.filled(self.0.log.show(id, game, Viewer::SPECTATOR, move |view| view.game(detail)).await).await
+    }
+
+    async fn add_external_ids(&self, games: &mut [Game]) -> Result<(), Error> {
+        let seats = games.iter_mut().flat_map(|game| &mut game.seats);
+        self.0.names.add_external_ids(seats.map(|seat| (&seat.player_id, &mut seat.external_id)).collect()).await
+    }
+
+    async fn shown(&self, id: &str, game: &Arc<domain::Game>, detail: Detail) -> Result<Option<Game>, Error> {
+        let mut game = self.as_a_spectator(id, game, detail).await;
+        self.add_external_ids(std::slice::from_mut(&mut game)).await.map(|()| Some(game))
+    }
+}
 
 #[tonic::async_trait]
 impl GameAdminService for AdminApi {
+    async fn start_game(&self, request: Request<StartGameRequest>) -> Reply<StartGameResponse> {
+        let request_id = ids::request_id(request.get_ref().request_id.clone())?;
+        let step = setup::read_started(&self.0, request.into_inner()).await?;
+        let (id, game) = self.0.creation.create(ids::new_id(), step, request_id).await?;
+        Ok(Response::new(StartGameResponse { game: self.shown(&id, &game, Detail::default()).await? }))
+    }
+
+    async fn get_any_game(&self, request: Request<GetAnyGameRequest>) -> Reply<GetAnyGameResponse> {
+        let id = request.into_inner().game_id;
+        let game = self.0.referee.current(&self.0.log.cached(&id).await?).await?;
+        Ok(Response::new(GetAnyGameResponse { game: self.shown(&id, &game, Detail::read(false)).await? }))
+    }
+
+    async fn list_all_games(&self, request: Request<ListAllGamesRequest>) -> Reply<ListAllGamesResponse> {
+        let request = request.into_inner();
+        let page = Page::new(request.page_size, &request.page_token)?;
+        let named = NamedPlayer { player_id: request.player_id, external_id: request.external_id };
+        let player = match named == NamedPlayer::default() {
+            true => String::new(),
+            false => self.0.names.resolve(vec![named], false).await?.concat(),
+        };
+        let filter = Filter {
+            is_admin: true,
+            player: &player,
+            tournament: &request.tournament_id,
+            phases: read_state_filter(request.state, &request.states)?,
+            game_type: read_game_type_filter(&self.0.registry, &request.game_type)?,
+            rated: request.rated,
+            ..Filter::default()
+        };
+        if !filter.tournament.is_empty() && !ids::is_id(filter.tournament) {
+            return Ok(Response::new(ListAllGamesResponse::default()));
+        }
+        let (mut games, last) = self.0.listing.list(&filter, &page, request.summary).await?;
+        self.add_external_ids(&mut games).await?;
+        let next_page_token = last.as_deref().map(paging::token).unwrap_or_default();
+        Ok(Response::new(ListAllGamesResponse { games, next_page_token }))
+    }
+
+    async fn list_all_chat_messages(
+        &self,
+        request: Request<ListAllChatMessagesRequest>,
+    ) -> Reply<ListAllChatMessagesResponse> {
+        let ListAllChatMessagesRequest { game_id, page_size, page_token } = request.into_inner();
+        let page = Page::new(page_size, &page_token)?;
+        let mut messages = self.0.chat.list_all(&game_id, page.after_or(0)?, page.limit()).await?;
+        let next_page_token = page.close(&mut messages, |message| message.sequence.to_string());
+        let authors = messages.iter_mut().map(|message| (&message.player_id, &mut message.external_id));
+        self.0.names.add_external_ids(authors.collect()).await?;
+        Ok(Response::new(ListAllChatMessagesResponse { messages, next_page_token }))
+    }
+
+    async fn label_game(&self, request: Request<LabelGameRequest>) -> Reply<LabelGameResponse> {
+        let LabelGameRequest { game_id, metadata, trusted_metadata, request_id } = request.into_inner();
+        let action = Action::Label(Box::new(Edit { own: metadata, trusted: trusted_metadata }));
+        let game = self.command(&game_id, request_id, action).await?;
+        Ok(Response::new(LabelGameResponse { game: self.shown(&game_id, &game, Detail::default()).await? }))
+    }
+
     async fn abort_game(&self, request: Request<AbortGameRequest>) -> Reply<AbortGameResponse> {
-        let (Engine { referee, log, names, .. }, request) = (&*self.0, request.into_inner());
-        let request_id = ids::request_id(request.request_id)?;
-        let command = Command { player: ADMIN.to_owned(), request_id, action: Action::Abort };
-        let game = referee.command(&request.game_id, command, None).await?.game;
-        let shown = names.filled(log.view(&request.game_id, &game, Viewer::SPECTATOR).game(Detail::default())).await;
-        Ok(Response::new(AbortGameResponse { game: Some(shown) }))
+        let AbortGameRequest { game_id, request_id } = request.into_inner();
+        let game = self.command(&game_id, request_id, Action::Abort).await?;
+        let mut game = self.as_a_spectator(&game_id, &game, Detail::default()).await;
+        // An operator must be able to end a game while accounts is away.
+        let _ = self.add_external_ids(std::slice::from_mut(&mut game)).await;
+        Ok(Response::new(AbortGameResponse { game: Some(game) }))
+    }
+
+    async fn put_queue(&self, request: Request<PutQueueRequest>) -> Reply<PutQueueResponse> {
+        Ok(Response::new(PutQueueResponse { queue: Some(queues::put(&self.0, request.into_inner()).await?) }))
+    }
+
+    async fn delete_queue(&self, request: Request<DeleteQueueRequest>) -> Reply<DeleteQueueResponse> {
+        queues::delete(&self.0, request.into_inner()).await?;
+        Ok(Response::new(DeleteQueueResponse {}))
     }
 
     async fn export_whole_game(&self, request: Request<ExportWholeGameRequest>) -> Reply<ExportWholeGameResponse> {

@@ -90,6 +90,10 @@ impl InternalGameService for InternalApi {
         Ok(Response::new(FindPublicGamesResponse { game_ids }))
     }
 
+    async fn get_queues(&self, request: Request<GetQueuesRequest>) -> Reply<GetQueuesResponse> {
+        Ok(Response::new(GetQueuesResponse { queues: self.0.queues.named(&request.get_ref().names).await? }))
+    }
+
     async fn list_scripts(&self, _: Request<ListScriptsRequest>) -> Reply<ListScriptsResponse> {
         Ok(Response::new(ListScriptsResponse { versions: self.0.scripts.active().await? }))
     }

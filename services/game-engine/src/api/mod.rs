@@ -5,6 +5,7 @@ mod game_types;
 mod import;
 mod internal;
 mod public;
+mod queues;
 mod request;
 mod setup;
 mod status;

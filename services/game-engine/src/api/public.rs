@@ -78,6 +78,10 @@ impl GameService for PublicApi {
         game_types::get(&self.0, request.into_inner()).await.map(Response::new)
     }
 
+    async fn list_queues(&self, _: Request<ListQueuesRequest>) -> Reply<ListQueuesResponse> {
+        Ok(Response::new(ListQueuesResponse { queues: self.0.queues.all().await? }))
+    }
+
     async fn create_game(&self, request: Request<CreateGameRequest>) -> Reply<CreateGameResponse> {
         let (caller, request) = Caller::of(request);
         let (step, request_id) = setup::read_requested(&self.0, caller.signed_in()?, &request).await?;

@@ -36,6 +36,7 @@ pub fn read_filter<'a>(
     }
     Ok(Some(Filter {
         caller: caller.player_id(),
+        is_admin: false,
         player,
         opponent,
         tournament: &request.tournament_id,
@@ -55,7 +56,7 @@ pub fn read_game_type_filter(registry: &Registry, name: &str) -> Result<Option<S
 }
 
 /// The phases that a list asks for. None is any.
-fn read_state_filter(single: i32, several: &[i32]) -> Result<Vec<Phase>, Status> {
+pub fn read_state_filter(single: i32, several: &[i32]) -> Result<Vec<Phase>, Status> {
     const PHASES: [Phase; 4] = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished];
     let is_state = |number: &i32| v1::GameState::try_from(*number).is_ok();
     if !is_state(&single) {
@@ -89,6 +90,11 @@ pub fn read_arranged_seat(seat: &v1::Seat) -> Result<Occupant, Status> {
         "" => wire::read_bot_level(&seat.bot).map(Occupant::Bot),
         player => Ok(Occupant::Player(player.to_owned())),
     }
+}
+
+/// The name of a queue or of a rating pool.
+pub fn read_name_of(field: &str, name: String) -> Result<String, Status> {
+    if ids::is_id(&name) { Ok(name) } else { Err(invalid_field(field, "must be 1 to 64 letters, digits and hyphens")) }
 }
 
 /// A timeout that is left out takes `default`, and one of zero is off.

@@ -2,14 +2,15 @@
 
 use tonic::Status;
 use turnhall_domain::game::{Occupant, Setup, Step, Timing};
+use turnhall_domain::metadata::{Entries, Metadata};
 use turnhall_domain::rules::GameType;
 use turnhall_proto::internal::v1::ArrangedGame;
-use turnhall_proto::v1::CreateGameRequest;
+use turnhall_proto::v1::{CreateGameRequest, NamedPlayer, NamedSeat, StartGameRequest, TimeControl};
 use turnhall_runtime::auth::invite_code;
 use turnhall_runtime::error::invalid_field;
-use turnhall_runtime::{ids, options, wire};
+use turnhall_runtime::{Reason, ids, options, wire};
 
-use super::request::{read_arranged_seat, read_requested_seats, read_timeout};
+use super::request::{read_arranged_seat, read_name_of, read_requested_seats, read_timeout};
 use crate::engine::Engine;
 use crate::error::Error;
 
@@ -30,13 +31,10 @@ pub async fn read_requested(
         fastrand::shuffle(&mut seats);
     }
     let setup = Setup::new(&start, seats);
-    let usual = engine.settings.timing(wire::read_time_control(request.time_control)?, &setup);
+    let timeouts = [request.first_move_timeout, request.away_timeout];
     let setup = Setup {
-        timing: Timing {
-            first_move: read_timeout("firstMoveTimeout", request.first_move_timeout, usual.first_move)?,
-            away: read_timeout("awayTimeout", request.away_timeout, usual.away)?,
-            ..usual
-        },
+        timing: read_timing(engine, &setup, request.time_control, timeouts)?,
+        metadata: Metadata::new(request.metadata.clone(), Entries::new()).map_err(wire::bad_metadata)?,
         rated: request.rated,
         options: options::read(&game_type, request.options.as_ref(), request.rated)?.or(setup.options),
         creator: Some(creator.to_owned()),
@@ -47,14 +45,87 @@ pub async fn read_requested(
     Ok((first_step(engine, setup, game_type, creator).await?, request_id))
 }
 
+/// A game that an admin starts.
+pub async fn read_started(engine: &Engine, request: StartGameRequest) -> Result<Step, Status> {
+    let game_type = wire::read_game_type(&engine.registry, &request.game_type)?;
+    let start = wire::read_position(&game_type, &request.start_position)?;
+    let rating_pool = read_rating_pool(engine, &game_type, request.rating_pool).await?;
+    let mut seats = read_named_seats(engine, request.seats).await?;
+    if request.shuffle_seats {
+        fastrand::shuffle(&mut seats);
+    }
+    let setup = Setup::new(&start, seats);
+    let timeouts = [request.first_move_timeout, request.away_timeout];
+    let needs_defaults = request.rated && rating_pool.is_none();
+    let setup = Setup {
+        timing: read_timing(engine, &setup, request.time_control, timeouts)?,
+        metadata: Metadata::new(request.metadata, request.trusted_metadata).map_err(wire::bad_metadata)?,
+        rated: request.rated,
+        options: options::read(&game_type, request.options.as_ref(), needs_defaults)?.or(setup.options),
+        invite_code: invite_code(request.private)?,
+        by_admin: true,
+        rating_pool,
+        ..setup
+    };
+    Ok(first_step(engine, setup, game_type, ids::ADMIN).await?)
+}
+
+async fn read_named_seats(engine: &Engine, seats: Vec<NamedSeat>) -> Result<Vec<Occupant>, Status> {
+    let is_person = |seat: &NamedSeat| !seat.player_id.is_empty() || !seat.external_id.is_empty();
+    if !seats.iter().any(is_person) || seats.iter().any(|seat| is_person(seat) != seat.bot.is_empty()) {
+        let message = "Each seat needs one of `playerId`, `externalId` and `bot`, and some seat needs a person.";
+        return Err(Reason::InvalidSeats.because(message));
+    }
+    let named = |NamedSeat { player_id, external_id, .. }| NamedPlayer { player_id, external_id };
+    let people = seats.iter().filter(|seat| is_person(seat)).cloned().map(named).collect();
+    let mut people = engine.names.resolve(people, true).await?.into_iter();
+    let occupant = |seat: &NamedSeat| match seat.bot.as_str() {
+        "" => Ok(Occupant::Player(people.next().unwrap_or_default())),
+        level => wire::read_bot_level(level).map(Occupant::Bot),
+    };
+    seats.iter().map(occupant).collect()
+}
+
+/// Nothing stands for the game type's own.
+async fn read_rating_pool(engine: &Engine, game_type: &GameType, pool: String) -> Result<Option<String>, Status> {
+    if pool.is_empty() || pool == game_type.name() {
+        return Ok(None);
+    }
+    let pool = read_name_of("ratingPool", pool)?;
+    match engine.queues.game_type_of_open_pool(&pool).await?.as_deref() == Some(game_type.name()) {
+        true => Ok(Some(pool)),
+        false => Err(invalid_field("ratingPool", format!("must be the pool of a queue for {}", game_type.name()))),
+    }
+}
+
+fn read_timing(
+    engine: &Engine,
+    setup: &Setup,
+    control: Option<TimeControl>,
+    [first_move, away]: [Option<prost_types::Duration>; 2],
+) -> Result<Timing, Status> {
+    let usual = engine.settings.timing(wire::read_time_control(control)?, setup);
+    let timing = Timing {
+        first_move: read_timeout("firstMoveTimeout", first_move, usual.first_move)?,
+        away: read_timeout("awayTimeout", away, usual.away)?,
+        ..usual
+    };
+    // Those who are asked to a slow game may not look for days.
+    let is_room = !setup.seats.iter().all(Occupant::is_taken);
+    Ok(Timing { room: timing.room.max(timing.patience().filter(|_| is_room)), ..timing })
+}
+
 /// A game that matchmaking or a tournament has arranged.
 pub async fn read_arranged(engine: &Engine, arranged: &ArrangedGame) -> Result<Step, Status> {
     let game_type = engine.registry.resolve_even_retired(&arranged.game_type).map_err(wire::unknown_game_type)?;
     let seats = arranged.seats.iter().map(read_arranged_seat).collect::<Result<_, _>>()?;
     let setup = Setup::new(&game_type.start(), seats);
     let timing = engine.settings.timing(wire::read_time_control(arranged.time_control)?, &setup);
-    let options = options::read(&game_type, arranged.options.as_ref(), arranged.rated)?.or(setup.options);
-    let mut setup = Setup { timing, options, rated: arranged.rated, ..setup };
+    let [queue, rating_pool, tag] =
+        [&arranged.queue, &arranged.rating_pool, &arranged.tag].map(|text| (!text.is_empty()).then(|| text.clone()));
+    let options = options::read(&game_type, arranged.options.as_ref(), arranged.rated && queue.is_none())?;
+    let options = options.or(setup.options);
+    let mut setup = Setup { timing, options, rated: arranged.rated, queue, rating_pool, tag, ..setup };
     if !arranged.tournament_id.is_empty() {
         setup = in_tournament(setup, arranged)?;
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tonic::Status;
 use turnhall_domain::game::{LogError, Refusal};
 use turnhall_domain::record::BadFile;
-use turnhall_runtime::error::{explained, internal, of_one_game, overloaded_for};
+use turnhall_runtime::error::{explained, internal, invalid_field, of_one_game, overloaded_for};
 use turnhall_runtime::{Reason, wire};
 
 use crate::error::Error;
@@ -33,6 +33,9 @@ impl From<Error> for Status {
             Error::ScriptNotFound(..) => Reason::UnknownGameType.because(error),
             Error::Contended | Error::RulesBusy => of_one_game(Reason::Overloaded, error),
             Error::RulesAbandoned(failure) => Error::Refused(failure.into()).into(),
+            Error::QueueNotFound(_) => Reason::QueueNotFound.because(error),
+            Error::TooManyQueues(_) => Reason::TooManyQueues.because(error),
+            Error::PoolTaken { .. } => invalid_field("ratingPool", error),
             Error::SlowReader => Reason::SlowReader.because(error),
             Error::Restoring => of_one_game(Reason::Unavailable, error),
             // A newer replica beside this one may know them, so another try may work.
@@ -64,6 +67,7 @@ fn refusal(refusal: Refusal) -> Status {
             let facts = [("moveNumber", move_number.to_string()), ("sequence", sequence.to_string())];
             return Reason::StaleMove.with_facts(&refusal, facts);
         }
+        Refusal::Metadata(bad) => return wire::bad_metadata(bad.clone()),
         Refusal::Full => Reason::GameFull,
         Refusal::SeatTaken => Reason::SeatTaken,
         Refusal::Private => Reason::GamePrivate,

@@ -5,7 +5,7 @@ mod table;
 
 use std::sync::Arc;
 
-use channels::{EVERY_CHANNEL, SPECTATORS};
+use channels::{EVERY_CHANNEL, PLAYERS, SPECTATORS};
 use futures_util::Stream;
 use prost::Message;
 use tokio::sync::Semaphore;
@@ -16,10 +16,11 @@ use turnhall_store::live::Tails;
 use turnhall_store::{Database, StoreError};
 
 use crate::error::Error;
-use crate::log::{Followed, Log, REQUESTS};
+use crate::log::{Followed, Log};
 use crate::presence::Presence;
 use crate::quota::{Charge, Quota};
 use crate::referee::Referee;
+use crate::requests::REQUESTS;
 
 /// For each person in each game.
 const MOST_MESSAGES: i64 = 1000;
@@ -67,6 +68,7 @@ impl Chat {
             channel: channels::written_by(&game, player_id).to_owned(),
             text: text.to_owned(),
             create_time: Some(wire::timestamp(now)),
+            external_id: String::new(),
         };
         // A repeat stores nothing, so this is heeded only once the request is known to be new.
         let room = self.quota.check(player_id).await;
@@ -104,6 +106,12 @@ impl Chat {
     ) -> Result<Vec<ChatMessage>, Error> {
         let game = self.referee.admit(&self.log.cached(game_id).await?, reader, invite_code).await?;
         Ok(table::messages_after(&self.database, game_id, after, channels::read_by(&game, reader), limit).await?)
+    }
+
+    /// Both channels, for an admin.
+    pub async fn list_all(&self, game_id: &str, after: i32, limit: usize) -> Result<Vec<ChatMessage>, Error> {
+        self.log.cached(game_id).await?;
+        Ok(table::messages_after(&self.database, game_id, after, &[PLAYERS, SPECTATORS], limit).await?)
     }
 
     pub async fn watch(

@@ -57,6 +57,7 @@ pub async fn messages_after(
         channel,
         text,
         create_time: Some(wire::timestamp(Moment(time))),
+        ..Default::default()
     };
     Ok(database.fetch(read).await?.into_iter().map(message).collect())
 }

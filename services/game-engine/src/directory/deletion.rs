@@ -8,9 +8,10 @@ use turnhall_runtime::{Clock, ids};
 use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
 
 use crate::error::{Error, contained};
-use crate::log::{Log, REQUESTS};
+use crate::log::Log;
 use crate::quota::Charge;
 use crate::referee::Referee;
+use crate::requests::REQUESTS;
 
 /// Few, since a game may be thousands of rows and appends wait behind a write on SQLite.
 const GAMES_AT_ONCE: usize = 50;

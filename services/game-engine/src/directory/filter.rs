@@ -20,6 +20,8 @@ const KINDS: [[bool; 3]; 5] =
 pub struct Filter<'a> {
     /// Who is asking. They also see the private games that they are in.
     pub caller: Option<&'a str>,
+    /// An admin sees every private game.
+    pub is_admin: bool,
     pub player: &'a str,
     pub opponent: &'a str,
     pub tournament: &'a str,
@@ -89,7 +91,7 @@ impl Filter<'_> {
     fn conditions(&self) -> Sql {
         const HAS_MEMBER: &str = "(SELECT 1 FROM game_players WHERE game_id = games.id AND player_id =";
         let mut query = match self.private_reader() {
-            _ if !self.bot_owner.is_empty() => sql!(""),
+            _ if self.is_admin || !self.bot_owner.is_empty() => sql!(""),
             None => sql!("AND private = 0"),
             Some(caller) if caller == self.player => sql!(""),
             Some(caller) => sql!("AND (private = 0 OR").then(HAS_MEMBER).value(caller).then(") = 1)"),
@@ -125,7 +127,10 @@ impl Filter<'_> {
     fn ranges(&self) -> Vec<Range> {
         match (self.player, self.opponent) {
             _ if !self.bot_owner.is_empty() => self.bot_only_ranges(),
-            ("", "") if self.tournament.is_empty() => self.public_ranges(),
+            ("", "") if self.tournament.is_empty() => {
+                let visible = ["private = 0"].into_iter().chain(self.is_admin.then_some("private = 1"));
+                visible.flat_map(|visibility| self.ranges_by_kind(visibility)).collect()
+            }
             ("", "") => vec![Range::of_games(sql!("TRUE"), "tournament_id", self.tournament)],
             (player, "") | ("", player) => self.ranges_of(player),
             (player, opponent) if player == opponent => self.ranges_of(player),
@@ -139,10 +144,10 @@ impl Filter<'_> {
         phases.map(|phase| Range::of_games(owned.clone(), "state", state_name(phase))).collect()
     }
 
-    fn public_ranges(&self) -> Vec<Range> {
+    fn ranges_by_kind(&self, visibility: &'static str) -> Vec<Range> {
         let of_type = match &self.game_type {
-            Some(game_type) => sql!("private = 0 AND game_type = $1", game_type),
-            None => sql!("private = 0"),
+            Some(game_type) => sql!(visibility).then("AND game_type =").value(game_type),
+            None => sql!(visibility),
         };
         let mut ranges = Vec::new();
         for phase in PHASES.into_iter().filter(|&phase| self.allows_phase(phase)) {
@@ -159,7 +164,7 @@ impl Filter<'_> {
     }
 
     fn ranges_of(&self, player: &str) -> Vec<Range> {
-        let is_own = self.private_reader() == Some(player);
+        let is_own = self.is_admin || self.private_reader() == Some(player);
         let is_wanted = |it: &Category| {
             self.allows_kind(it.rated, it.study)
                 && (is_own || !it.private)
@@ -181,7 +186,7 @@ impl Filter<'_> {
 
     /// Nobody is playing an unfinished import for one person, so it is no live game to watch.
     fn hides_idle_imports(&self) -> bool {
-        self.player.is_empty() && self.bot_owner.is_empty() && self.study.is_none()
+        !self.is_admin && self.player.is_empty() && self.bot_owner.is_empty() && self.study.is_none()
     }
 
     fn allows_phase(&self, phase: Phase) -> bool {

@@ -2,6 +2,7 @@
 //! and the referee sends the rest after the commit.
 
 mod bots;
+mod feed;
 mod members;
 mod notices;
 mod results;
@@ -25,6 +26,8 @@ pub struct Effects {
     pub leavers: Vec<String>,
     /// For the players' inboxes.
     pub notices: Vec<Message>,
+    /// For the feed.
+    pub events: Vec<Message>,
     /// For the game's tournament.
     pub report: Option<Message>,
     /// For the ratings.
@@ -36,7 +39,7 @@ pub struct Effects {
 }
 
 /// Only a game's first step has no game `before` it.
-pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms) -> Effects {
+pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms, has_feed: bool) -> Effects {
     let Step { event, game } = step;
     let (members, leavers) = members::changes(before, step);
     let moved = game.plies().last().map(|ply| ply.seat).filter(|_| matches!(event.kind, EventKind::Moved { .. }));
@@ -48,6 +51,7 @@ pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms) ->
         members,
         leavers,
         notices: notices::of_step(id, before, step),
+        events: if has_feed { feed::of_step(id, before, step) } else { Vec::new() },
         report: results::for_tournament(id, step),
         result: results::for_ratings(id, step),
         bot_job: (duty != earlier_duty).then(|| bots.job(id, game, event.time)).flatten().map(Box::new),

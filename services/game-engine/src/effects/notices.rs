@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use prost::Message as _;
-use turnhall_domain::game::{DELETED, EXPIRED, Effect, EventKind, Game, Occupant, Phase, Step};
+use turnhall_domain::game::{DELETED, EXPIRED, Effect, EventKind, Game, Occupant, OfferKind, Origin, Phase, Step};
 use turnhall_proto::internal::v1::{GameMoment, Notice};
 use turnhall_proto::v1::Notification;
 use turnhall_runtime::wire;
@@ -41,12 +41,15 @@ pub(super) fn of_step(id: &str, before: Option<&Game>, step: &Step) -> Vec<Messa
             create_time: Some(wire::timestamp(event.time)),
             ..Default::default()
         };
+        let is_offer = OfferKind::ALL.map(offered).contains(&kind);
         let notice = Notice {
             id: format!("{game_id} {sequence} {kind}"),
             player_ids: to.into_iter().map(str::to_owned).collect(),
             notification: Some(notification).filter(|_| kind != ANSWERED),
             cause: Some(GameMoment { game_id: game_id.to_owned(), sequence: wire::count(sequence) }),
-            prompt: PROMPTS.contains(&kind),
+            prompt: PROMPTS.contains(&kind) || is_offer,
+            // It may be their turn as well.
+            keeps_prompts: is_offer,
             invited_ids: invited(game).map(str::to_owned).collect(),
             inviter_id: invited(game).next().and(game.setup().creator.clone()).unwrap_or_default(),
         };
@@ -62,7 +65,11 @@ fn drafts<'a>(before: Option<&'a Game>, step @ Step { event, game }: &'a Step) -
     match (&event.kind, event.effect()) {
         (EventKind::Created(_), _) => {
             drafts.push(Draft::new("invitation", invited(game), setup.creator.as_deref()));
-            drafts.push(Draft::new("match-found", game.members().filter(|_| setup.is_quick_match()), None));
+            match setup.origin() {
+                Origin::QuickMatch => drafts.push(Draft::new("match-found", game.members(), None)),
+                Origin::Admin => drafts.push(Draft::new("game-started", game.members(), None)),
+                _ => {}
+            }
         }
         (EventKind::Joined { player, .. }, _) => {
             let was_invited = before.into_iter().flat_map(invited).filter(|invited| invited == player);
@@ -73,6 +80,11 @@ fn drafts<'a>(before: Option<&'a Game>, step @ Step { event, game }: &'a Step) -
         (EventKind::Offered { seat, .. } | EventKind::Answered { seat, .. }, Some(Effect::Rematch { game_id })) => {
             let started = Draft::new("game-started", game.members(), player_in(*seat));
             drafts.push(Draft { rematch_id: Some(game_id), ..started });
+        }
+        (EventKind::Offered { kind, seat, .. }, None) if setup.timing.is_slow() => {
+            let offer = game.offers().iter().find(|offer| offer.id == game.sequence());
+            let asked = offer.into_iter().flat_map(|offer| &offer.awaiting).filter_map(|&seat| player_in(seat));
+            drafts.push(Draft::new(offered(*kind), asked, player_in(*seat)));
         }
         _ => {}
     }
@@ -97,6 +109,16 @@ fn of_unanswered_invitations<'a>(Step { event, game }: &'a Step, reason: &str) -
         Some(decliner) => vec![Draft::new("invitation-declined", everyone, Some(decliner))],
         None if reason == EXPIRED => vec![Draft::new("invitation-expired", everyone, None)],
         None => vec![Draft::new("invitation-withdrawn", invited(game), creator)],
+    }
+}
+
+fn offered(kind: OfferKind) -> &'static str {
+    match kind {
+        OfferKind::Draw => "draw-offered",
+        OfferKind::Takeback => "takeback-offered",
+        OfferKind::Pause => "pause-offered",
+        OfferKind::Resume => "resume-offered",
+        OfferKind::Rematch => "rematch-offered",
     }
 }
 

@@ -8,16 +8,16 @@ use turnhall_store::outbox::Message;
 
 /// If the step ends a rated game that was played.
 pub(super) fn for_ratings(id: &str, Step { event, game }: &Step) -> Option<Message> {
-    let outcome = event.result.as_ref().filter(|_| game.setup().rated && game.was_played())?;
+    let outcome = event.result.as_ref().filter(|_| game.is_rateable())?;
     let player = |seat: &Seat| seat.occupant.player().map(str::to_owned);
     let result = RatedResult {
         game_id: id.to_owned(),
-        rating_pool: wire::rating_pool(game.game_type()),
+        rating_pool: game.rating_pool().to_owned(),
         player_ids: game.seats().iter().filter_map(player).collect(),
         leaver_ids: game.seats().iter().filter(|seat| seat.out).filter_map(player).collect(),
         scores: outcome.scores.clone(),
         end_time: Some(wire::timestamp(event.time)),
-        self_arranged: !game.setup().is_quick_match(),
+        self_arranged: game.setup().is_self_arranged(),
         private: Some(game.setup().invite_code.is_some()),
     };
     Some(Message { id: id.to_owned(), payload: result.encode_to_vec() })

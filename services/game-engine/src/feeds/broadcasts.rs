@@ -1,13 +1,14 @@
 //! The games that have watchers here, each with its audience.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 use turnhall_domain::game::{Event, Game};
 use turnhall_runtime::Clock;
 
 use super::audience::{Audience, Feed};
+use super::ratings::AwaitedChanges;
 use super::shared_event::{SharedEvent, Source};
 use crate::log::{CachedGame, Listener};
 
@@ -22,6 +23,7 @@ pub struct Broadcast {
     all: Arc<Broadcasts>,
     source: Arc<Source>,
     audience: Arc<Audience<Arc<SharedEvent>>>,
+    pub rating_changes: OnceLock<AwaitedChanges>,
 }
 
 impl Broadcasts {
@@ -46,7 +48,12 @@ impl Broadcasts {
         let mut by_game = self.by_game.lock();
         by_game.get(id).and_then(Weak::upgrade).unwrap_or_else(|| {
             let source = Arc::new(Source { game_id: id.to_owned(), epoch: self.epoch.clone() });
-            let broadcast = Arc::new(Broadcast { all: self.clone(), source, audience: Audience::new() });
+            let broadcast = Arc::new(Broadcast {
+                all: self.clone(),
+                source,
+                audience: Audience::new(),
+                rating_changes: OnceLock::new(),
+            });
             by_game.insert(id.to_owned(), Arc::downgrade(&broadcast));
             broadcast
         })

@@ -3,20 +3,25 @@
 pub mod audience;
 mod broadcasts;
 pub mod catch_up;
+mod ratings;
 mod shared_event;
 
 use std::sync::Arc;
 
+use broadcasts::Broadcast;
 pub use broadcasts::Broadcasts;
 use catch_up::CatchUp;
 use futures_util::Stream;
+use futures_util::future::OptionFuture;
+use ratings::AwaitedChanges;
+pub use ratings::Ratings;
 pub use shared_event::Message;
 use shared_event::{Form, SharedEvent};
 use tokio::sync::Semaphore;
-use turnhall_domain::game::EventKind;
-use turnhall_proto::v1::GameEvent;
+use turnhall_domain::game::{EventKind, Game};
 use turnhall_proto::v1::watch_game_response::Update;
-use turnhall_runtime::{Clock, wire};
+use turnhall_proto::v1::{GameEvent, RatingChanges};
+use turnhall_runtime::Clock;
 
 use crate::error::Error;
 use crate::log::{CachedGame, Followed, Log};
@@ -42,12 +47,19 @@ pub struct Watch<'a> {
     pub legal_moves: bool,
 }
 
+enum News {
+    Event(Arc<SharedEvent>),
+    Presence,
+    Ratings(RatingChanges),
+}
+
 pub struct Feeds {
     pub log: Arc<Log>,
     pub followed: Arc<Followed>,
     pub referee: Arc<Referee>,
     pub presence: Arc<Presence>,
     pub names: Arc<Names>,
+    pub ratings: Arc<Ratings>,
     pub broadcasts: Arc<Broadcasts>,
     pub backlog_reads: Arc<Semaphore>,
     pub clock: Clock,
@@ -83,10 +95,10 @@ impl Feeds {
             Some(_) => self.next_page(&mut catch_up, cached).await?,
         };
 
-        let feeds = self.clone();
+        let (feeds, mut rating_changes) = (self.clone(), self.await_ratings(&broadcast, game_id, &game));
         // Reads are boxed, since an open stream keeps space for each one that it names.
         Ok(async_stream::try_stream! {
-            let (cached, _broadcast) = (&following.cached, broadcast);
+            let cached = &following.cached;
             loop {
                 for message in page.into_iter().map(|update| feeds.own(update)) {
                     yield message;
@@ -100,21 +112,29 @@ impl Feeds {
             visit.shown.mark_changed();
             let mut presence_changed = visit.changed();
             loop {
-                let event = tokio::select! {
+                let news = tokio::select! {
                     biased;
-                    event = feed.next() => event.map(Some).ok_or_else(|| why_closed(cached)),
-                    () = &mut presence_changed => Ok(None),
+                    event = feed.next() => event.map(News::Event).ok_or_else(|| why_closed(cached)),
+                    () = &mut presence_changed => Ok(News::Presence),
+                    Some(changes) = OptionFuture::from(rating_changes.as_mut()) => Ok(News::Ratings(changes)),
                 }?;
-                let message = match event {
-                    Some(event) => {
+                let message = match news {
+                    News::Event(event) => {
                         feeds.note_delivery(&event, &visit);
+                        if event.event.result.is_some() {
+                            rating_changes = feeds.await_ratings(&broadcast, &cached.id, &event.game);
+                        }
                         let form = Form { viewer: reader.viewer(&event.game), legal_moves };
                         Some(feeds.message(cached, event, form).await)
                     }
-                    None => {
+                    News::Presence => {
                         let shown = visit.shown.borrow_and_update().clone();
                         presence_changed = visit.changed();
                         shown.map(|shown| feeds.own(Update::Presence(shown)))
+                    }
+                    News::Ratings(changes) => {
+                        rating_changes = None;
+                        Some(feeds.own(Update::RatingChanges(changes)))
                     }
                 };
                 if let Some(message) = message {
@@ -127,6 +147,11 @@ impl Feeds {
     /// A message for one watcher, with the server's time.
     pub fn own(&self, update: Update) -> Message {
         Message::Own(Box::new(update), self.clock.now())
+    }
+
+    fn await_ratings(&self, broadcast: &Broadcast, id: &str, game: &Arc<Game>) -> Option<AwaitedChanges> {
+        let begin = || self.ratings.clone().await_changes(id.to_owned(), game.clone());
+        game.is_rateable().then(|| broadcast.rating_changes.get_or_init(begin).clone())
     }
 
     async fn message(&self, cached: &CachedGame, event: Arc<SharedEvent>, form: Form) -> Message {
@@ -146,7 +171,7 @@ impl Feeds {
     }
 
     async fn named(&self, cached: &CachedGame, mut event: GameEvent) -> Update {
-        self.names.fill_event(&cached.id, &wire::rating_pool(cached.game().game_type()), &mut event).await;
+        self.names.fill_event(&cached.id, cached.game().rating_pool(), &mut event).await;
         Update::Event(event)
     }
 

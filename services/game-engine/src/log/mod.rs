@@ -27,13 +27,12 @@ use turnhall_domain::time::Moment;
 use turnhall_proto::off_thread;
 use turnhall_runtime::{Lifecycle, ids};
 use turnhall_store::group_commit::GroupCommit;
-use turnhall_store::{Database, GroupRead, Requests, StoreError, sql};
+use turnhall_store::{Database, GroupRead, StoreError, sql};
 
 use crate::error::Error;
 use crate::runner::Runner;
 use crate::view::View;
 
-pub const REQUESTS: Requests = Requests { table: "game_requests" };
 /// The sequence of the last event of the row of `games` that is being read. A plain move does not update that row.
 pub const LAST_SEQUENCE: &str = "COALESCE((SELECT MAX(sequence) FROM game_events WHERE game_id = games.id), 0)";
 /// The same for the game whose id is `column1`. It gives nothing if there is no such game.

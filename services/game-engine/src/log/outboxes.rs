@@ -1,6 +1,6 @@
 //! Where an append leaves its messages for other services.
 
-use turnhall_proto::internal::v1::{NotifyRequest, RecordResultsRequest, ReportGamesRequest};
+use turnhall_proto::internal::v1::{AppendEventsRequest, NotifyRequest, RecordResultsRequest, ReportGamesRequest};
 use turnhall_runtime::{Clock, Context};
 use turnhall_store::Database;
 use turnhall_store::outbox::Outbox;
@@ -10,6 +10,7 @@ pub struct Outboxes {
     pub results: Outbox,
     pub notices: Outbox,
     pub reports: Outbox,
+    pub events: Outbox,
 }
 
 impl Outboxes {
@@ -17,7 +18,7 @@ impl Outboxes {
 
     pub fn new(database: &Database, clock: &Clock) -> Self {
         let to = |destination| Outbox::new(database.clone(), clock.clone(), Self::TABLE, destination);
-        Self { results: to("ratings"), notices: to("notifications"), reports: to("tournament") }
+        Self { results: to("ratings"), notices: to("notifications"), reports: to("tournament"), events: to("feed") }
     }
 
     /// Delivers their messages for as long as the server runs.
@@ -31,6 +32,11 @@ impl Outboxes {
         self.notices.relay_all(lifecycle, "telling accounts of notices", move |notices| {
             let mut accounts = accounts.clone();
             async move { accounts.notify(NotifyRequest { notices }).await }
+        });
+        let accounts = peers.accounts();
+        self.events.relay_all(lifecycle, "telling the feed of games", move |events| {
+            let mut accounts = accounts.clone();
+            async move { accounts.append_events(AppendEventsRequest { events }).await }
         });
         let tournament = peers.tournament();
         self.reports.relay_all(lifecycle, "telling tournaments of results", move |reports| {

@@ -11,7 +11,8 @@ use turnhall_store::{Database, GroupRead};
 
 use super::Publisher;
 use crate::error::Error;
-use crate::log::{Append, REQUESTS};
+use crate::log::Append;
+use crate::requests::REQUESTS;
 
 const MOST_BOT_GAMES: i64 = 20;
 const LOCKS: usize = 1024;

@@ -124,13 +124,19 @@ impl Referee {
         player_id: Option<&str>,
         invite_code: &str,
     ) -> Result<Arc<Game>, Error> {
+        let game = self.current(cached).await?;
+        game.admit(player_id, invite_code)?;
+        Ok(game)
+    }
+
+    /// The game as it is now, with whatever time has done to it.
+    pub async fn current(&self, cached: &Arc<CachedGame>) -> Result<Arc<Game>, Error> {
         let mut game = self.settled(cached).await?;
         // The reader could see that the deadline has passed, and should see what came of it.
         if let Some(deadline) = game.phase_deadline().filter(|&deadline| deadline <= self.clock.now()) {
             self.pulse.wait_until(|account| account.uptime.known_until >= deadline).await;
             game = self.settled(cached).await?;
         }
-        game.admit(player_id, invite_code)?;
         Ok(game)
     }
 

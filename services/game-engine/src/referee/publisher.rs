@@ -15,6 +15,7 @@ use crate::error::Error;
 use crate::log::{Append, CachedGame, Followed, Log, Outboxes, Previews, Verdict};
 use crate::metrics::Metrics;
 use crate::pulse::Pulse;
+use crate::queues::Queues;
 use crate::quota::{self, Quota};
 
 pub struct Publisher {
@@ -25,6 +26,8 @@ pub struct Publisher {
     pub outboxes: Outboxes,
     pub quota: Arc<Quota>,
     pub bots: Arc<Bots>,
+    pub queues: Arc<Queues>,
+    pub has_feed: bool,
     pub bus: Bus,
     pub metrics: Arc<Metrics>,
 }
@@ -44,7 +47,12 @@ impl Publisher {
 
     /// The append that creates the game `id`, which is the rematch that `agreed` agrees to.
     pub async fn rematch(&self, id: String, agreed: &Append) -> Result<Box<Append>, Error> {
-        let (runner, played) = (&self.log.runner, agreed.step.game.clone());
+        let (runner, mut played) = (&self.log.runner, agreed.step.game.clone());
+        if let Some(pool) = &played.setup().rating_pool
+            && self.queues.game_type_of_open_pool(pool).await?.is_none()
+        {
+            played = played.out_of_season();
+        }
         let registry = &runner.catalog.registry;
         if registry.is_retired(played.game_type()) {
             return Err(Refusal::CannotOffer("the game type is retired").into());
@@ -87,7 +95,7 @@ impl Publisher {
     }
 
     fn append(&self, cached: Arc<CachedGame>, before: Option<&Game>, step: Step) -> Append {
-        let mut effects = effects(&cached.id, before, &step, &self.bots.terms);
+        let mut effects = effects(&cached.id, before, &step, &self.bots.terms, self.has_feed);
         if let Some(job) = &mut effects.bot_job {
             job.traceparent = TraceContext::current().map(|context| context.to_string()).unwrap_or_default();
         }
@@ -110,10 +118,11 @@ impl Publisher {
         if let Some(job) = &effects.bot_job {
             self.bots.ask(job);
         }
-        let Outboxes { results, notices, reports } = &self.outboxes;
+        let Outboxes { results, notices, reports, events } = &self.outboxes;
         let written = [
             (results, effects.result.is_some()),
             (notices, !effects.notices.is_empty()),
+            (events, !effects.events.is_empty()),
             (reports, effects.report.is_some()),
         ];
         written.into_iter().filter(|(_, has_news)| *has_news).for_each(|(outbox, _)| outbox.wake());

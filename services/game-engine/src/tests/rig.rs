@@ -59,6 +59,7 @@ impl Replica {
                 room_ttl: Duration::from_secs(3600),
                 retention: Some(RETENTION),
                 storage_quota: Some(QUOTA),
+                has_feed: true,
                 check_effort: turnhall_script::Effort::BRIEF,
             },
         };

@@ -60,6 +60,9 @@ fn kind(event: &Event, view: View) -> Option<Kind> {
         EventKind::Credited { credit, seat, .. } => {
             Kind::Credited(v1::Credited { credit: Some(wire::duration(*credit)), seat: seat.map(wire::count) })
         }
+        EventKind::Labelled(metadata) => {
+            Kind::Labelled(v1::Labelled { metadata: metadata.own(), trusted_metadata: metadata.trusted() })
+        }
         EventKind::Ended => Kind::Ended(v1::Ended {}),
     })
 }

@@ -61,7 +61,7 @@ pub(super) fn game(view: View, detail: Detail) -> v1::Game {
         history: last_moves(view, if detail.history { usize::MAX } else { 0 }),
         result: result(game),
         rated: setup.rated,
-        rating_pool: wire::rating_pool(game.game_type()),
+        rating_pool: game.rating_pool().to_owned(),
         time_control: setup.timing.control.map(wire::time_control),
         create_time: Some(wire::timestamp(game.create_time())),
         end_time: game.ending().map(|ending| wire::timestamp(ending.time)),
@@ -80,6 +80,10 @@ pub(super) fn game(view: View, detail: Detail) -> v1::Game {
         tournament_round: setup.tournament_round.map_or(0, wire::count),
         start_time: game.start_time().map(wire::timestamp),
         rules_version: setup.rules_version,
+        metadata: setup.metadata.own(),
+        trusted_metadata: setup.metadata.trusted(),
+        queue: setup.queue.clone().unwrap_or_default(),
+        tag: setup.tag.clone().unwrap_or_default(),
     }
 }
 
@@ -114,7 +118,7 @@ pub(super) fn last_moves(View { game, seen, .. }: View, count: usize) -> Vec<v1:
         .collect()
 }
 
-pub(super) fn result(game: &Game) -> Option<v1::GameResult> {
+pub fn result(game: &Game) -> Option<v1::GameResult> {
     let outcome = game.ending()?.outcome.clone();
     Some(v1::GameResult { scores: outcome.scores, reason: outcome.reason, points: outcome.points })
 }
@@ -173,5 +177,6 @@ fn seat(game: &Game, index: usize, seat: &Seat) -> v1::Seat {
             .unwrap_or_default(),
         name: String::new(),
         rating: None,
+        external_id: String::new(),
     }
 }

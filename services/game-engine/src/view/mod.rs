@@ -3,7 +3,7 @@
 mod event;
 mod game;
 
-pub use game::{Detail, game_type, state};
+pub use game::{Detail, game_type, result, state};
 use turnhall_domain::game::{Event, Game, GameView, Viewer};
 use turnhall_domain::record::{self, Record};
 use turnhall_proto::v1;

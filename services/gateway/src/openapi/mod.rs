@@ -19,15 +19,18 @@ pub fn document(api: &Api) -> Value {
         let tag = json!({"name": service.name(), "description": comment(&service.parent_file(), service.path())});
         tags.insert(service.name().to_owned(), tag);
     }
+    let streams: Map<_, _> = api.rpcs().filter(|rpc| rpc.streams()).map(|rpc| stream(rpc, &mut schemas)).collect();
     json!({
         "openapi": "3.0.3",
         "info": {
             "title": "Turnhall",
             "version": env!("CARGO_PKG_VERSION"),
-            "description": "A backend for turn-based board games. Its streams need gRPC, gRPC-Web or `/v1/ws`.",
+            "description": "A backend for turn-based board games. Its streams need gRPC, gRPC-Web or `/v1/ws`, \
+                            and are under `x-streams`.",
         },
         "tags": tags.into_values().collect::<Vec<_>>(),
         "paths": paths,
+        "x-streams": streams,
         "components": {
             "schemas": schemas.finish(),
             "responses": {"Error": error_response()},
@@ -82,6 +85,17 @@ fn operation(route: &Route, rpc: &Rpc, schemas: &mut Schemas) -> Value {
         operation["security"] = json!([{"adminKey": []}]);
     }
     operation
+}
+
+/// OpenAPI has no form for a stream, but its messages can have schemas.
+fn stream(rpc: &Rpc, schemas: &mut Schemas) -> (String, Value) {
+    let method = &rpc.descriptor;
+    let stream = json!({
+        "description": comment(&method.parent_file(), method.path()),
+        "request": schemas.request_body(&method.input(), method.input().fields().collect()),
+        "message": schemas.message(&method.output(), Direction::Reply),
+    });
+    (rpc.method.contract().name.to_owned(), stream)
 }
 
 fn parameter(field: &FieldDescriptor, place: &str, schemas: &mut Schemas) -> Value {

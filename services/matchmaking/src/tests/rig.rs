@@ -22,7 +22,7 @@ pub const WINDOW: Window = Window { initial: 100, step: 100, interval: Duration:
 pub const TICKET_TTL: Duration = Duration::from_secs(60);
 
 pub fn pool(game_type: &str) -> Pool {
-    Pool { game_type: game_type.to_owned(), time_control: None, rated: true, options: None }
+    Pool { game_type: game_type.to_owned(), time_control: None, rated: true, ..Pool::default() }
 }
 
 pub fn chess() -> Pool {
@@ -106,7 +106,7 @@ impl Rig {
     }
 
     pub async fn join(&self, player: &str, rating: i32) -> Ticket {
-        self.one.join(player, chess(), rating, None, None).await.unwrap()
+        self.one.join(player, chess(), rating, Default::default(), None).await.unwrap()
     }
 
     pub async fn state(&self, player: &str, ticket: &Ticket) -> State {

@@ -83,7 +83,7 @@ async fn only_tickets_of_one_pool_meet(stores: Stores) {
     for (side, (number, pool)) in ["a", "b"].into_iter().flat_map(|side| std::iter::repeat(side).zip((0..).zip(&pools)))
     {
         let player = format!("{side}{number}");
-        tickets.push((rig.one.join(&player, pool.clone(), 1500, None, None).await.unwrap(), player));
+        tickets.push((rig.one.join(&player, pool.clone(), 1500, Default::default(), None).await.unwrap(), player));
     }
     rig.run();
     for (ticket, player) in tickets {
@@ -91,7 +91,7 @@ async fn only_tickets_of_one_pool_meet(stores: Stores) {
         let game = rig.engine.game(&rig.one.read(&player, &ticket.id).await.unwrap().game_id);
         assert!(game.seats.iter().all(|seat| seat.player_id[1..] == player[1..]));
         let time_control = turnhall_runtime::wire::read_time_control(game.time_control).unwrap();
-        assert_eq!(Pool { game_type: game.game_type, time_control, rated: game.rated, options: None }, ticket.pool);
+        assert_eq!(Pool { game_type: game.game_type, time_control, rated: game.rated, ..Pool::default() }, ticket.pool);
     }
 }
 
@@ -128,7 +128,10 @@ async fn tickets_are_matched_while_the_index_is_frozen_or_down_and_after_it_is_b
 async fn a_ticket_alone_in_its_pool_costs_no_round_to_wait_or_to_expire(stores: Stores) {
     let rig = Rig::new(&stores).await;
     for number in 0..20 {
-        rig.one.join(&format!("guest{number}"), pool(&format!("game{number}")), 1500, None, None).await.unwrap();
+        rig.one
+            .join(&format!("guest{number}"), pool(&format!("game{number}")), 1500, Default::default(), None)
+            .await
+            .unwrap();
     }
     rig.join("ann", 1000).await;
     rig.join("bob", 2000).await;

@@ -29,7 +29,7 @@ async fn of_200_tickets_none_is_in_two_games_and_none_is_dropped(stores: Stores)
     let devices = players.chunks(20).enumerate().map(async |(device, players)| {
         let mut tickets = Vec::new();
         for (player, rating) in players.iter().zip(1500..) {
-            tickets.push(rig.replica(device).join(player, chess(), rating, None, None).await.unwrap());
+            tickets.push(rig.replica(device).join(player, chess(), rating, Default::default(), None).await.unwrap());
         }
         tickets
     });
@@ -45,8 +45,8 @@ async fn of_200_tickets_none_is_in_two_games_and_none_is_dropped(stores: Stores)
 
 async fn an_account_on_two_devices_has_one_ticket_and_never_meets_itself(stores: Stores) {
     let rig = Rig::new(&stores).await;
-    let joins =
-        (0..10).map(async |device| rig.replica(device).join("ann", chess(), 1500, None, None).await.unwrap().id);
+    let joins = (0..10)
+        .map(async |device| rig.replica(device).join("ann", chess(), 1500, Default::default(), None).await.unwrap().id);
     assert_eq!(BTreeSet::from_iter(join_all(joins).await).len(), 1);
     assert!(rig.pairs().await.is_empty());
     rig.join("bob", 1500).await;
@@ -62,8 +62,8 @@ async fn leaving_races_the_match_1000_times(stores: Stores) {
         let (mut matched, stayer) = (BTreeSet::new(), format!("stayer{lane}"));
         for race in 0..1000 / LANES {
             let (leaver, rating) = (format!("leaver{lane}-{race}"), lane as i32 * 1000);
-            rig.replica(race).join(&stayer, chess(), rating, None, None).await.unwrap();
-            let ticket = rig.replica(race).join(&leaver, chess(), rating, None, None).await.unwrap();
+            rig.replica(race).join(&stayer, chess(), rating, Default::default(), None).await.unwrap();
+            let ticket = rig.replica(race).join(&leaver, chess(), rating, Default::default(), None).await.unwrap();
             // Gives the match a head start that varies.
             for _ in 0..race % 8 {
                 rig.state(&leaver, &ticket).await;

@@ -37,8 +37,9 @@ async fn reading_keeps_a_ticket_alive_and_does_not_revive_it(stores: Stores) {
 
 async fn a_repeated_join_gives_its_first_ticket_even_after_that_ended(stores: Stores) {
     let rig = Rig::new(&stores).await;
-    let join =
-        async |replica| rig.replica(replica).join("ann", chess(), 1500, None, Some("request".into())).await.unwrap();
+    let join = async |replica| {
+        rig.replica(replica).join("ann", chess(), 1500, Default::default(), Some("request".into())).await.unwrap()
+    };
     let (first, second) = tokio::join!(join(0), join(1));
     assert_eq!(first, second);
     let left = rig.one.leave("ann", &first.id).await.unwrap();
@@ -57,7 +58,7 @@ async fn a_ticket_is_its_players_alone_and_for_one_pool(stores: Stores) {
     }
     rig.clock.advance(Duration::from_secs(1));
     assert_eq!(
-        refusal(rig.other.join("ann", pool("gomoku"), 1500, None, None).await.map_err(Into::into)),
+        refusal(rig.other.join("ann", pool("gomoku"), 1500, Default::default(), None).await.map_err(Into::into)),
         Reason::AlreadyQueued
     );
     assert_eq!(rig.one.read("ann", &ticket.id).await.unwrap(), ticket);
@@ -65,7 +66,7 @@ async fn a_ticket_is_its_players_alone_and_for_one_pool(stores: Stores) {
 
 async fn an_ended_ticket_is_kept_for_a_while_and_then_forgotten(stores: Stores) {
     let rig = Rig::new(&stores).await;
-    let ticket = rig.one.join("ann", chess(), 1500, None, Some("request".into())).await.unwrap();
+    let ticket = rig.one.join("ann", chess(), 1500, Default::default(), Some("request".into())).await.unwrap();
     rig.one.leave("ann", &ticket.id).await.unwrap();
     rig.clock.advance(Duration::from_secs(3600));
     rig.one.clone().forget_old_tickets().await.unwrap();
@@ -116,7 +117,7 @@ async fn a_ticket_whose_game_cannot_start_expires_and_frees_its_player(stores: S
     rig.engine.lacking_rules.store(true, Relaxed);
     // The matchmakers know chess, so some engine may yet. Nobody knows the other game.
     for (pool, wait) in [(chess(), TICKET_TTL), (pool("taken-out"), Duration::ZERO)] {
-        let join = async |player| rig.one.join(player, pool.clone(), 1500, None, None).await.unwrap();
+        let join = async |player| rig.one.join(player, pool.clone(), 1500, Default::default(), None).await.unwrap();
         let (ticket, _) = (join("ann").await, join("bob").await);
         rig.one.serve(&pool, &[]).await.unwrap();
         rig.deliver().await.unwrap();

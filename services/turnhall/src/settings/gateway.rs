@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
-use turnhall_gateway::{Most, Origins, Proxies, RateLimits, Settings, Tls, TlsError};
+use clap::{Args, ValueEnum};
+use turnhall_gateway::{Most, Origins, Proxies, RateLimits, Settings, Switch, Tls, TlsError};
 
 use super::{DAY, time};
 use crate::StartError;
@@ -21,6 +21,27 @@ pub struct Gateway {
     /// The origins, separated by commas, whose pages may call
     #[arg(long, env = "TURNHALL_CORS_ORIGINS", default_value = "any", value_name = "ORIGINS")]
     cors_origins: Origins,
+    /// The kinds of sign-in that exist, separated by commas
+    #[arg(
+        long,
+        env = "TURNHALL_SIGN_INS",
+        default_value = "guest,password,external",
+        value_delimiter = ',',
+        value_name = "KINDS"
+    )]
+    sign_ins: Vec<SignIn>,
+    /// What players may create themselves, separated by commas, or `none`
+    #[arg(
+        long,
+        env = "TURNHALL_PLAYERS_MAY_CREATE",
+        default_value = "games,tournaments,imports",
+        value_delimiter = ',',
+        value_name = "KINDS"
+    )]
+    players_may_create: Vec<Creation>,
+    /// Whether to serve the bundled site
+    #[arg(long, env = "TURNHALL_SITE", default_value = "on", value_name = "SWITCH")]
+    site: Site,
     /// Serve TLS with this PEM certificate chain
     #[arg(long, env = "TURNHALL_TLS_CERT", value_name = "FILE")]
     tls_cert: Option<PathBuf>,
@@ -50,7 +71,46 @@ pub struct Gateway {
     client_timeout: Duration,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum SignIn {
+    Guest,
+    Password,
+    External,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Creation {
+    Games,
+    Tournaments,
+    Imports,
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Site {
+    On,
+    Off,
+}
+
 impl Gateway {
+    pub fn has_site(&self) -> bool {
+        self.site == Site::On
+    }
+
+    fn switched_off(&self) -> Vec<Switch> {
+        let (has, may) = (|kind| self.sign_ins.contains(&kind), |kind| self.players_may_create.contains(&kind));
+        let switches = [
+            (Switch::Guests, has(SignIn::Guest)),
+            (Switch::Passwords, has(SignIn::Password)),
+            (Switch::ExternalSessions, has(SignIn::External)),
+            (Switch::Games, may(Creation::Games)),
+            (Switch::Rematches, may(Creation::Games)),
+            (Switch::Tournaments, may(Creation::Tournaments)),
+            (Switch::Imports, may(Creation::Imports)),
+        ];
+        switches.into_iter().filter(|(_, is_on)| !is_on).map(|(switch, _)| switch).collect()
+    }
+
     pub fn has_tls(&self) -> bool {
         self.tls_cert.is_some()
     }
@@ -70,6 +130,7 @@ impl Gateway {
             rate_limits: self.rate_limits.clone(),
             trusted_proxies: self.trusted_proxies.clone().unwrap_or_default(),
             origins: self.cors_origins.clone(),
+            switched_off: self.switched_off(),
             tls,
             connections: Most::new(self.max_connections.get(), self.max_connections_per_address.get()),
             streams: Most {

@@ -30,6 +30,9 @@ pub struct Settings {
     /// How long games and tournaments are kept after their end: `off`, or a time from 2d, such as 365d
     #[arg(long, env = "TURNHALL_RETENTION", default_value = "off", value_parser = retention, value_name = "TIME")]
     pub retention: Retention,
+    /// How long the feed keeps an event: a time from 1h, or `off` for no feed and no webhooks
+    #[arg(long, env = "TURNHALL_EVENT_RETENTION", default_value = "7d", value_parser = event_retention, value_name = "TIME")]
+    pub event_retention: Retention,
     /// How much each player may store, in millions of bytes, or `off`
     #[arg(long, env = "TURNHALL_STORAGE_QUOTA", default_value = "250", value_parser = quota, value_name = "MB")]
     pub storage_quota: Quota,
@@ -125,7 +128,7 @@ pub struct Keys {
 
 #[derive(Args, Clone)]
 pub struct Play {
-    /// How long a ticket waits without being read or watched
+    /// How long a ticket waits without being read or watched, unless its clock is slow
     #[arg(long, env = "TURNHALL_TICKET_TTL", default_value = "30s", value_parser = time(0, DAY), value_name = "TIME")]
     pub ticket_ttl: Duration,
     /// How far from its rating a new ticket looks
@@ -137,7 +140,7 @@ pub struct Play {
     /// How often it widens
     #[arg(long, env = "TURNHALL_MATCH_WINDOW_INTERVAL", default_value = "5s", value_parser = time(0, DAY), value_name = "TIME")]
     pub match_window_interval: Duration,
-    /// How long a room waits with nobody joining or leaving
+    /// How long a room waits with nobody joining or leaving. With a slow clock it waits for days
     #[arg(long, env = "TURNHALL_ROOM_TTL", default_value = "1h", value_parser = time(0, 30 * DAY), value_name = "TIME")]
     pub room_ttl: Duration,
     /// The part of each move that is put down to the network, and not charged to the clock
@@ -181,6 +184,10 @@ type Retention = Option<Duration>;
 /// A repeated request must find what it made, and requests are remembered for over a day.
 fn retention(text: &str) -> Result<Retention, String> {
     if text == "off" { Ok(None) } else { time(2 * DAY, 100 * 365 * DAY)(text).map(Some) }
+}
+
+fn event_retention(text: &str) -> Result<Retention, String> {
+    if text == "off" { Ok(None) } else { time(60 * 60, 100 * 365 * DAY)(text).map(Some) }
 }
 
 /// In bytes.

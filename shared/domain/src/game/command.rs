@@ -1,4 +1,5 @@
 use super::{Event, EventKind, Game, OfferKind, Phase, Refusal, Step, fold};
+use crate::metadata::Edit;
 use crate::time::Moment;
 
 /// Past this many events that are not moves, a game takes only what brings it to an end.
@@ -34,6 +35,8 @@ pub enum Action {
     Resign,
     /// An admin's, so it needs no seat.
     Abort,
+    /// An admin's too.
+    Label(Box<Edit>),
     /// Optionally with the move that brings the draw about: its number, unless it is simply the next, and its text.
     ClaimDraw {
         with_move: Option<(Option<usize>, String)>,
@@ -64,6 +67,7 @@ impl Command {
             Action::Move { .. } => "move",
             Action::Resign => "resign",
             Action::Abort => "abort",
+            Action::Label(_) => "label",
             Action::ClaimDraw { .. } => "claim",
             Action::Offer { .. } => "offer",
             Action::Answer { .. } => "answer",
@@ -97,6 +101,10 @@ impl Game {
                 self.require(&[Phase::Waiting, Phase::Active, Phase::Paused])?;
                 Some(Event::abort(now, "aborted-by-admin"))
             }
+            Action::Label(edit) => {
+                let metadata = self.setup.metadata.edited(Edit::clone(edit))?;
+                (metadata != self.setup.metadata).then(|| Event::new(now, EventKind::Labelled(metadata)))
+            }
             Action::Resign => Some(self.resignation(player, now)?),
             Action::ClaimDraw { with_move } => Some(self.claim(player, with_move.as_ref(), now)?),
             Action::Offer { kind, rematch_id } => self.offer(player, *kind, rematch_id, now)?,
@@ -107,7 +115,7 @@ impl Game {
         let Some(event) = event else { return Ok(None) };
         let prolongs = matches!(
             command.action,
-            Action::Join { .. } | Action::Offer { .. } | Action::Undo { .. } | Action::Redo { .. }
+            Action::Join { .. } | Action::Offer { .. } | Action::Undo { .. } | Action::Redo { .. } | Action::Label(_)
         );
         if prolongs && self.non_move_events >= MOST_NON_MOVE_EVENTS {
             return Err(Refusal::TooManyInterludes);

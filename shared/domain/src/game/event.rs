@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{OfferKind, Secret, Setup};
 use crate::bot_level::BotLevel;
+use crate::metadata::Metadata;
 use crate::rules::script::StoredState;
 use crate::rules::{Draw, GameType, Outcome, Position, RulesFailure, RulesKind};
 use crate::time::{Moment, as_millis, as_optional_millis};
@@ -120,6 +121,8 @@ pub enum EventKind {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         seat: Option<usize>,
     },
+    /// The admin key changed the metadata to this.
+    Labelled(Metadata),
     /// Nothing happened but the result: a claim, an abort or an expiry.
     Ended,
 }

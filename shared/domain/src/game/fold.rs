@@ -146,6 +146,7 @@ impl Game {
                 self.position = self.history.redo(*plies).ok_or("those moves cannot be redone")?
             }
             EventKind::Resumed => self.paused = false,
+            EventKind::Labelled(metadata) => Arc::make_mut(&mut self.setup).metadata = metadata.clone(),
             EventKind::Credited { credit, until, seat } => {
                 let credited = self.turns.iter_mut().filter(|turn| seat.is_none_or(|seat| seat == turn.seat));
                 credited.for_each(|turn| turn.timer.credit(*credit, *until));

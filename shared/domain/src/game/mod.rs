@@ -46,7 +46,7 @@ pub use refusal::Refusal;
 pub use room::{DELETED, EXPIRED};
 pub use saved::Imported;
 pub use secret::Secret;
-pub use setup::{Occupant, Setup};
+pub use setup::{Occupant, Origin, Setup};
 pub use timing::Timing;
 pub use tournament::NO_SHOW;
 pub use uptime::{Outage, Uptime};
@@ -138,6 +138,11 @@ pub struct Ending {
 }
 
 impl Game {
+    /// The pool whose ratings apply.
+    pub fn rating_pool(&self) -> &str {
+        self.setup.rating_pool.as_deref().unwrap_or(self.game_type().name())
+    }
+
     pub fn setup(&self) -> &Setup {
         &self.setup
     }

@@ -29,6 +29,11 @@ impl Game {
         self.ending.as_ref().is_some_and(|it| !it.outcome.scores.is_empty() && (it.by_move || !self.can_abort()))
     }
 
+    /// Whether it has a result that goes to the ratings.
+    pub fn is_rateable(&self) -> bool {
+        self.setup.rated && self.was_played()
+    }
+
     /// The limit on a mover's turn, if it is their first and there is one.
     pub(super) fn first_move_timeout(&self, mover: usize) -> Option<Duration> {
         let timing = &self.setup.timing;

@@ -4,6 +4,8 @@ use crate::rules::{MoveError, RulesFailure};
 /// Why a command makes no event.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
+    #[error(transparent)]
+    Metadata(#[from] crate::metadata::BadMetadata),
     #[error("this game type has {needed} seats, and {given} were given")]
     SeatCount { needed: usize, given: usize },
     #[error("a player can be invited to only one seat")]

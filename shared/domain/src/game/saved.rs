@@ -19,7 +19,7 @@ pub struct Imported {
     tags: Vec<(String, String)>,
     /// Only kept to be exported again: play goes on untimed.
     time_control: Option<TimeControl>,
-    pub(super) result: Option<Outcome>,
+    pub result: Option<Outcome>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,11 +3,12 @@ use serde_json::Value;
 
 use super::{Event, EventKind, Game, Imported, Refusal, Secret, Step, Timing};
 use crate::bot_level::BotLevel;
+use crate::metadata::Metadata;
 use crate::rules::script::StoredState;
 use crate::rules::{GameType, Position, Random, RulesFailure};
 use crate::time::Moment;
 
-/// What is fixed when a game is created. Part of the [stored format](super::Event).
+/// What a game is created with. Only its metadata can change. Part of the [stored format](super::Event).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub game_type: String,
@@ -41,6 +42,44 @@ pub struct Setup {
     /// That tournament's organiser.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub organiser: Option<String>,
+    /// Whether the admin key chose the players.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_admin: bool,
+    /// The named queue that it comes from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub queue: Option<String>,
+    /// A named queue's, in place of the game type's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating_pool: Option<String>,
+    /// That of its players' tickets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
+    #[serde(default, skip_serializing_if = "Metadata::is_empty")]
+    pub metadata: Metadata,
+}
+
+/// Who chose a game's players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    QuickMatch,
+    Tournament,
+    Admin,
+    Player,
+    Rematch,
+    Import,
+}
+
+impl Origin {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::QuickMatch => "quick-match",
+            Self::Tournament => "tournament",
+            Self::Admin => "admin",
+            Self::Player => "player",
+            Self::Rematch => "rematch",
+            Self::Import => "import",
+        }
+    }
 }
 
 /// Who a seat belongs to.
@@ -90,6 +129,11 @@ impl Setup {
             tournament_id: None,
             tournament_round: None,
             organiser: None,
+            by_admin: false,
+            queue: None,
+            rating_pool: None,
+            tag: None,
+            metadata: Metadata::default(),
         }
     }
 
@@ -147,18 +191,33 @@ impl Setup {
         self.is_practice() || (self.imported.is_some() && self.is_solo())
     }
 
-    /// Whether matchmaking chose who would meet.
-    pub fn is_quick_match(&self) -> bool {
-        self.creator.is_none() && self.rematch_of.is_none() && self.tournament_id.is_none()
+    pub fn origin(&self) -> Origin {
+        match self {
+            Self { rematch_of: Some(_), .. } => Origin::Rematch,
+            Self { imported: Some(_), .. } => Origin::Import,
+            Self { tournament_id: Some(_), .. } => Origin::Tournament,
+            Self { by_admin: true, .. } => Origin::Admin,
+            Self { creator: Some(_), .. } => Origin::Player,
+            _ => Origin::QuickMatch,
+        }
+    }
+
+    /// Whether players could choose who would meet, as they can by agreeing on a tag.
+    pub fn is_self_arranged(&self) -> bool {
+        self.tag.is_some() || !matches!(self.origin(), Origin::QuickMatch | Origin::Admin)
+    }
+
+    /// Other options than the defaults need a named queue's pool.
+    pub(super) fn has_rateable_options(&self, game_type: &GameType) -> bool {
+        self.rating_pool.is_some() || self.options.as_ref().is_none_or(|it| *it == game_type.default_options())
     }
 
     fn can_be_rated(&self, game_type: &GameType) -> bool {
         let members: Vec<_> = self.seats.iter().filter_map(Occupant::member).collect();
         let all_differ = members.iter().enumerate().all(|(index, member)| !members[..index].contains(member));
         let has_a_bot = self.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_)));
-        let is_standard = self.start_position.is_none()
-            && self.imported.is_none()
-            && self.options.as_ref().is_none_or(|options| *options == game_type.default_options());
+        let is_standard =
+            self.start_position.is_none() && self.imported.is_none() && self.has_rateable_options(game_type);
         all_differ && !has_a_bot && !self.is_solo() && is_standard
     }
 }

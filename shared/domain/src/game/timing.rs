@@ -8,6 +8,7 @@ use crate::time_control::TimeControl;
 const MINUTE: Duration = Duration::from_secs(60);
 /// Players of a game that takes this long are not expected to stay.
 const CORRESPONDENCE: Duration = Duration::from_secs(6 * 60 * 60);
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// The usual guess at how many moves each player makes.
 const MOVES: u32 = 40;
 
@@ -51,6 +52,12 @@ impl Timing {
     /// Whether players are expected to go away between their moves.
     pub fn is_slow(&self) -> bool {
         self.control.map_or(self.away.is_none(), |control| length(control) >= CORRESPONDENCE)
+    }
+
+    /// How long the players of a slow game will wait for it to begin: in a room, or in a queue.
+    pub fn patience(&self) -> Option<Duration> {
+        let wait = self.control.map_or(Duration::MAX, |control| length(control) / 4);
+        self.is_slow().then(|| wait.clamp(DAY, 14 * DAY))
     }
 
     pub(super) fn offer_lifetime(&self) -> Duration {

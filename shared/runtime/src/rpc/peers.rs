@@ -39,6 +39,8 @@ impl Service {
             "v1.AccountService" | "v1.PlayerAdminService" | "internal.v1.InternalAccountService" => {
                 Some(Self::Accounts)
             }
+            // The tournament service may not have the admin key.
+            "v1.FeedAdminService" | "v1.TournamentAdminService" => Some(Self::Accounts),
             "v1.MatchmakingService" | "internal.v1.InternalMatchmakingService" => Some(Self::Matchmaking),
             "v1.GameService" | "v1.GameAdminService" | "internal.v1.InternalGameService" => Some(Self::GameEngine),
             "v1.AiService" => Some(Self::AiWorker),

@@ -7,7 +7,6 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use http::uri::Scheme;
-use hyper_rustls::{ConfigBuilderExt, HttpsConnectorBuilder};
 use opentelemetry::KeyValue;
 use opentelemetry::trace::TracerProvider;
 use opentelemetry_http::hyper::HyperClient;
@@ -16,7 +15,6 @@ use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::error::{OTelSdkError, OTelSdkResult};
 use opentelemetry_sdk::resource::{EnvResourceDetector, TelemetryResourceDetector};
 use opentelemetry_sdk::trace::{SdkTracerProvider, SpanData, SpanExporter};
-use rustls::{ClientConfig, RootCertStore};
 use tokio::runtime::{self, Runtime};
 use tonic::transport::{ClientTlsConfig, Endpoint};
 
@@ -24,7 +22,7 @@ use super::FailureLog;
 use super::collector::Collector;
 use super::span::TRACER;
 use super::variables::Variables;
-use crate::ids;
+use crate::{ids, outbound};
 
 /// How long an exit waits for the collector to take the last spans.
 const LONGEST_FLUSH: Duration = Duration::from_millis(500);
@@ -95,25 +93,13 @@ impl Sender {
             }
             builder.with_tonic().with_channel(endpoint.connect_lazy()).with_timeout(timeout).build()?
         } else {
-            let connector = HttpsConnectorBuilder::new().with_tls_config(tls(is_secure)?).https_or_http();
-            let client = HyperClient::new(connector.enable_http1().build(), timeout, None);
+            let connector = outbound::connector(is_secure)?;
+            let client = HyperClient::new(connector, timeout, None);
             let builder = builder.with_http().with_http_client(client).with_protocol(Protocol::HttpBinary);
             builder.with_endpoint(endpoint.to_string()).with_timeout(timeout).build()?
         };
         Ok(Self { otlp, runtime, failures: Mutex::new(FailureLog::new("exporting traces")) })
     }
-}
-
-fn tls(is_secure: bool) -> Result<ClientConfig, Box<dyn Error>> {
-    #[allow(deprecated, reason = "it lacks post-quantum key exchange, but it builds without CMake")]
-    let provider = rustls::crypto::ring::default_provider();
-    let tls = ClientConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions()?;
-    // A machine with no certificates can still reach a plain collector.
-    let tls = match is_secure {
-        true => tls.with_native_roots()?,
-        false => tls.with_root_certificates(RootCertStore::empty()),
-    };
-    Ok(tls.with_no_client_auth())
 }
 
 impl SpanExporter for Sender {

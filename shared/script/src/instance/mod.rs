@@ -12,11 +12,11 @@ use serde_json::Value;
 use turnhall_domain::rules::script::{Evaluation, Manifest, MoveList, Played, Turn};
 use turnhall_domain::rules::{MoveError, Random, RulesFailure};
 
-use crate::Script;
+use crate::{Script, pool};
 
 /// Of a state, of each view, and of the movers' legal moves together, as JSON.
 const LARGEST_JSON: usize = 1_000_000;
-const WORDS_IN_A_STEP: usize = 2000;
+const WORDS_IN_A_STEP: usize = 500;
 
 /// Use it only on a [`Pool`](crate::Pool)'s thread, since a call may not return.
 pub struct Instance {
@@ -28,11 +28,13 @@ pub struct Instance {
 impl Instance {
     /// If it `is_listening`, the console's lines are kept for [`Self::take_output`].
     pub fn load(script: &Script, is_listening: bool) -> Result<Self, RulesFailure> {
+        let _loading = pool::note_load();
         Self::new(script, is_listening, false)
     }
 
     /// One whose variables are *guarded*: what they hold is frozen, and any attempt to change them is noticed.
     pub(crate) fn load_guarded(script: &Script, is_listening: bool) -> Result<Self, RulesFailure> {
+        let _loading = pool::note_load();
         let instance = Self::new(script, is_listening, true)?;
         // JavaScript cannot list a module's variables, so every word of the source is tried.
         let words = script.source.split(|it: char| it.is_ascii() && !it.is_ascii_alphanumeric() && !"_$".contains(it));

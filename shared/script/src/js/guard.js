@@ -9,11 +9,11 @@ const NAME = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 const REFUSED_WRITE = /read-only|not extensible|not configurable|could not delete/;
 const COLLECTIONS = [Map, Set, WeakMap, WeakSet];
 /** A step must stay well within the time of a call, however large the script is. */
-const VALUES_IN_A_STEP = 5000;
+const VALUES_IN_A_STEP = 1000;
 
 /** Made before the globals are frozen. */
 export function createGuard() {
-  let isBroken = false;
+  let [isBroken, isProbing] = [false, false];
   /** @type {(() => boolean)[]} */
   const comparisons = [];
   /** @type {any[]} */
@@ -24,6 +24,7 @@ export function createGuard() {
   // The script may catch the error of a refused write, so it is noted as it is made.
   /** @type {(error: Error, frames: import("./types.js").Frame[]) => string} */
   const stackOf = (error, frames) => {
+    if (isProbing) return "";
     isBroken ||= error instanceof TypeError && REFUSED_WRITE.test(error.message) && comparisons.length > 0;
     const place = (/** @type {import("./types.js").Frame} */ frame) =>
       `${frame.getFileName()}:${frame.getLineNumber()}:${frame.getColumnNumber()}`;
@@ -60,9 +61,9 @@ export function createGuard() {
       const probe = (/** @type {string} */ name) =>
         `try { this.values.push(${name}); ${name} = ${name}; this.assignable.push("${name}"); } catch {}`;
       const found = { values: [game], assignable: /** @type {string[]} */ ([]) };
-      const wasBroken = isBroken;
+      isProbing = true;
       evaluate(`(function () { ${words.filter(isName).map(probe).join("\n")} })`).call(found);
-      isBroken = wasBroken;
+      isProbing = false;
       unfrozen.push(...found.values);
       // Only NaN differs from itself.
       const same = found.assignable.map((name, at) => `(${name} === this[${at}] || Object.is(${name}, this[${at}]))`);

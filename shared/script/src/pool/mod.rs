@@ -9,7 +9,7 @@ use std::any::Any;
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -76,11 +76,24 @@ struct Progress {
     call: AtomicU64,
     /// That of the last call which was told to stop.
     stopped_call: AtomicU64,
+    is_loading: AtomicBool,
 }
 
 /// Tells the watchdog that this thread's job is getting on.
 pub(crate) fn note_call() {
     PROGRESS.with(|progress| progress.call.fetch_add(1, Relaxed));
+}
+
+/// Tells the watchdog that this thread is loading a script, until the result is dropped.
+pub(crate) fn note_load() -> impl Drop {
+    struct Loading;
+    impl Drop for Loading {
+        fn drop(&mut self) {
+            PROGRESS.with(|progress| progress.is_loading.store(false, Relaxed));
+        }
+    }
+    PROGRESS.with(|progress| progress.is_loading.store(true, Relaxed));
+    Loading
 }
 
 pub(crate) fn must_stop() -> bool {
@@ -153,7 +166,7 @@ impl Shared {
         while state.coming < state.roster.waiting.len() && state.coming + state.roster.quick() < self.threads {
             if state.idle > 0 && self.arrival.notify_one() {
                 state.idle -= 1;
-            } else if !self.spawn("script", Self::work) {
+            } else if !state.roster.can_use_a_new_thread() || !self.spawn("script", Self::work) {
                 return;
             }
             state.coming += 1;
@@ -205,6 +218,7 @@ impl Shared {
             state.roster.tick(|handle| handle.progress.call.load(Relaxed));
             for running in &mut state.roster.running {
                 let Handle { thread, progress, answer } = &mut running.handle;
+                running.is_loading = progress.is_loading.load(Relaxed);
                 match running.ticks_in_call {
                     LOWERED => priority::lower(*thread, SLOW_NICENESS),
                     STOPPED => progress.stopped_call.store(running.calls, Relaxed),

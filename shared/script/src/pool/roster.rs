@@ -34,6 +34,7 @@ pub struct Running<R> {
     pub calls: u64,
     pub ticks_in_call: u32,
     pub is_lowered: bool,
+    pub is_loading: bool,
     pub handle: R,
 }
 
@@ -53,6 +54,12 @@ impl<T, R> Roster<T, R> {
     /// How many jobs are running that will probably end soon.
     pub fn quick(&self) -> usize {
         self.running.iter().filter(|it| it.ticks < SLOW).count()
+    }
+
+    /// A new thread would have to load its script too, which slows the load that is under way, and so on without end.
+    pub fn can_use_a_new_thread(&self) -> bool {
+        let loads = Vec::from_iter(self.running.iter().filter(|it| it.is_loading && it.ticks_in_call < ABANDONED));
+        self.waiting.iter().any(|job| loads.iter().all(|load| load.game_type != job.game_type))
     }
 
     /// The oldest job, unless its game type is being slow and another's is waiting.
@@ -82,6 +89,7 @@ impl<T, R> Roster<T, R> {
             calls: 0,
             ticks_in_call: 0,
             is_lowered: false,
+            is_loading: false,
             handle,
         });
         id
@@ -141,6 +149,17 @@ mod tests {
         assert_eq!(stuck_for(STALLED, MOST_STALLED_OF_A_TYPE - 1).bar(&job("loop", "new")), None);
         let roster = stuck_for(STALLED, MOST_STALLED_OF_A_TYPE);
         assert_eq!(["loop", "sound"].map(|it| roster.bar(&job(it, "new"))), [Some(Unanswered::Busy), None]);
+    }
+
+    #[test]
+    fn jobs_wait_for_a_load_of_their_own_script_and_no_other() {
+        let mut roster = stuck_for(SLOW, 1);
+        roster.waiting.push_back(job("loop", "a"));
+        assert!(roster.can_use_a_new_thread());
+        roster.running[0].is_loading = true;
+        assert!(!roster.can_use_a_new_thread());
+        roster.waiting.push_back(job("sound", "b"));
+        assert!(roster.can_use_a_new_thread());
     }
 
     #[test]

@@ -1,0 +1,88 @@
+//! Adds events to the feed, and forgets the old ones.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use prost::Message as _;
+use turnhall_domain::time::Moment;
+use turnhall_proto::v1::FeedEvent;
+use turnhall_runtime::{Clock, Lifecycle};
+use turnhall_store::live::Tails;
+use turnhall_store::outbox::{Message, Outbox};
+use turnhall_store::{Database, StoreError, Transaction, row, sql};
+
+use super::{Ends, KEY};
+
+const FORGOTTEN_AT_ONCE: i64 = 1000;
+
+pub struct FeedWriter {
+    pub database: Database,
+    pub clock: Clock,
+    pub tails: Arc<Tails>,
+    /// The events of single players' transactions. If those took the feed's lock, they would commit one at a time.
+    pub outbox: Outbox,
+    /// Absent while the feed is switched off.
+    pub retention: Option<Duration>,
+}
+
+impl FeedWriter {
+    /// Commits a transaction together with the events that it causes.
+    pub async fn commit(&self, mut transaction: Transaction, events: &[FeedEvent]) -> Result<(), StoreError> {
+        let row = |(index, it): (usize, &FeedEvent)| row![index, &it.id, &it.r#type, it.encode_to_vec()];
+        let rows = self.retention.and_then(|_| self.database.rows(events.iter().enumerate().map(row)));
+        let Some(rows) = rows else { return transaction.commit().await };
+        let take = "INSERT INTO feed_ends (id, forgotten, newest) VALUES ($1, 0, $2) \
+                    ON CONFLICT (id) DO UPDATE SET newest = feed_ends.newest + excluded.newest RETURNING newest";
+        let (newest,): (i64,) = transaction.fetch_optional(sql!(take, KEY, events.len())).await?.unwrap_or_default();
+        let insert = "INSERT INTO feed_events (number, store_time, id, type, content) \
+                      SELECT $1 + column1, $2, column2, column3, column4 FROM";
+        transaction.execute(sql!(insert, newest + 1 - events.len() as i64, self.clock.now()).and(rows)).await?;
+        transaction.commit().await?;
+        self.tails.announce(KEY, newest, &[]);
+        Ok(())
+    }
+
+    /// Adds those of an outbox's events that are new. If another replica adds one meanwhile, this fails and is repeated.
+    pub async fn add(&self, mut events: Vec<FeedEvent>) -> Result<(), StoreError> {
+        let ids = self.retention.and_then(|_| self.database.rows(events.iter().map(|event| row![&event.id])));
+        let Some(ids) = ids else { return Ok(()) };
+        let known = sql!("SELECT id FROM feed_events WHERE id IN (SELECT column1 FROM").and(ids).then(")");
+        let mut known: HashSet<String> = self.database.fetch(known).await?.into_iter().map(|(id,)| id).collect();
+        events.retain(|event| known.insert(event.id.clone()));
+        self.commit(self.database.begin().await?, &events).await
+    }
+
+    /// Has an event added soon after the transaction. Call [`Self::wake`] once that has committed.
+    pub async fn add_later(&self, transaction: &mut Transaction, event: FeedEvent) -> Result<(), StoreError> {
+        let message = self.retention.map(|_| Message { payload: event.encode_to_vec(), id: event.id });
+        self.outbox.put(transaction, Vec::from_iter(message)).await
+    }
+
+    pub fn wake(&self) {
+        self.outbox.wake();
+    }
+
+    pub fn relay(self: &Arc<Self>, lifecycle: &Lifecycle) {
+        let writer = self.clone();
+        self.outbox.relay_all(lifecycle, "adding players' events to the feed", move |events| {
+            let writer = writer.clone();
+            async move { writer.add(events).await }
+        });
+    }
+
+    pub async fn forget_old(&self) -> Result<(), StoreError> {
+        let cutoff = self.clock.now() - self.retention.unwrap_or_default();
+        loop {
+            let Ends { forgotten, .. } = Ends::read(&self.database).await?;
+            let oldest = "SELECT number, store_time FROM feed_events WHERE number > $1 ORDER BY number LIMIT $2";
+            let oldest: Vec<(i64, i64)> = self.database.fetch(sql!(oldest, forgotten, FORGOTTEN_AT_ONCE)).await?;
+            let old = oldest.into_iter().take_while(|&(_, time)| Moment(time) < cutoff);
+            let Some((last, _)) = old.last() else { return Ok(()) };
+            let mut transaction = self.database.begin().await?;
+            transaction.execute(sql!("DELETE FROM feed_events WHERE number <= $1", last)).await?;
+            transaction.execute(sql!("UPDATE feed_ends SET forgotten = $1 WHERE forgotten < $1", last)).await?;
+            transaction.commit().await?;
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Makes a write that has a `requestId` happen once, however often it is sent.
+
+use turnhall_runtime::{Clock, ids};
+use turnhall_store::{Database, Requests, StoreError, Transaction};
+
+pub const REQUESTS: Requests = Requests { table: "game_requests" };
+
+/// Begins an admin's write. Gives nothing for a repeated request, which would undo whatever has been done since.
+pub async fn begin_once(
+    database: &Database,
+    clock: &Clock,
+    action: &str,
+    request_id: Option<String>,
+) -> Result<Option<Transaction>, StoreError> {
+    let mut transaction = database.begin().await?;
+    let Some(request_id) = request_id else { return Ok(Some(transaction)) };
+    let (caller, attempt) = (format!("{} {action}", ids::ADMIN), ids::new_id());
+    let first = REQUESTS.claim(&mut transaction, &caller, &request_id, &attempt, clock.now()).await?;
+    Ok((first == attempt).then_some(transaction))
+}

@@ -1,0 +1,1 @@
+CREATE INDEX tickets_in_queues ON tickets (pool) WHERE state = 'waiting' AND queue <> '';

@@ -1,0 +1,55 @@
+//! What the admin key does. It may do for any tournament what its organiser or an entrant could.
+
+use tonic::Status;
+use turnhall_domain::metadata::{Edit, Metadata};
+use turnhall_proto::internal::v1::organise_request::Action;
+use turnhall_proto::v1::*;
+use turnhall_runtime::{ids, wire};
+
+use crate::Director;
+use crate::error::Error;
+use crate::header::Header;
+use crate::request::read_settings;
+
+pub async fn act(director: &Director, action: Action) -> Result<Header, Status> {
+    let checked = |request_id| ids::request_id(request_id).map(Option::unwrap_or_default);
+    Ok(match action {
+        Action::Arrange(asked) => {
+            let request_id = checked(asked.request_id.clone())?;
+            director.create(ids::ADMIN, read_settings(asked, &director.registry)?, &request_id).await?
+        }
+        Action::Get(request) => director.header(&request.tournament_id).await?,
+        Action::Enter(EnterPlayersRequest { tournament_id, players, .. }) => {
+            let mut header = director.header(&tournament_id).await?;
+            let entry =
+                JoinTournamentRequest { tournament_id, invite_code: header.invite_code.clone(), ..Default::default() };
+            for player in players {
+                (header, _) = director.join(&player.player_id, entry.clone()).await?;
+            }
+            header
+        }
+        Action::Start(StartAnyTournamentRequest { tournament_id, rounds, request_id }) => {
+            let (header, request_id) = (director.header(&tournament_id).await?, checked(request_id)?);
+            director.start(&header.organiser_id, StartTournamentRequest { tournament_id, rounds, request_id }).await?
+        }
+        Action::Cancel(CancelAnyTournamentRequest { tournament_id: id, .. }) => {
+            director.cancel(&director.header(&id).await?.organiser_id, &id).await?
+        }
+        Action::Label(LabelTournamentRequest { tournament_id, metadata, trusted_metadata, request_id }) => {
+            let edit = Edit { own: metadata, trusted: trusted_metadata };
+            label(director, &tournament_id, edit, &checked(request_id)?).await?
+        }
+    })
+}
+
+async fn label(director: &Director, id: &str, edit: Edit, request_id: &str) -> Result<Header, Status> {
+    let (mut change, action) = (director.change(id).await?, format!("label {id}"));
+    if change.repeat_of(ids::ADMIN, &action, request_id, &ids::new_id()).await.map_err(Error::from)?.is_some() {
+        return Ok(change.header);
+    }
+    let settings = &mut change.header.settings;
+    let before = Metadata::new(settings.metadata.clone(), settings.trusted_metadata.clone());
+    let after = before.and_then(|before| before.edited(edit)).map_err(wire::bad_metadata)?;
+    (settings.metadata, settings.trusted_metadata) = (after.own(), after.trusted());
+    Ok(change.commit().await.map_err(Error::from)?)
+}
