@@ -4,6 +4,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 use turnhall_bench::{Room, Transport, Venue};
+use turnhall_sdk::Client;
 use turnhall_store::Database;
 use turnhall_testkit::{Postgres, ROLES, Redis, Server};
 
@@ -25,6 +26,13 @@ impl Deployment {
         let (mut server, data) = (Server::new(binary, "", ""), TempDir::new().unwrap());
         server.set("data-dir", data.path().display());
         server.set("games", folder.display());
+        Self::start(vec![server], data, None).await
+    }
+
+    /// One server. `flags` are separated by spaces.
+    pub async fn with_flags(binary: &Path, flags: &str) -> Self {
+        let (mut server, data) = (Server::new(binary, "", flags), TempDir::new().unwrap());
+        server.set("data-dir", data.path().display());
         Self::start(vec![server], data, None).await
     }
 
@@ -54,6 +62,12 @@ impl Deployment {
     /// Tables for tic-tac-toe, each with two connections of its own.
     pub async fn rooms(&self, count: usize) -> Vec<Room> {
         self.venue.rooms("tic-tac-toe", count, count).await.unwrap()
+    }
+
+    pub async fn guest(&self) -> Client {
+        let player = Client::connect(self.servers[0].url()).await.unwrap();
+        player.sign_in_as_guest().await.unwrap();
+        player
     }
 
     /// The server's database, for filling it faster than its API could.

@@ -13,13 +13,17 @@ pub const CARDS: &str = "views of a deal compared";
 pub const CLOCKS_AT_STAKE: &str = "full outages: clocks at stake";
 pub const DICE: &str = "games of liar's dice replayed";
 pub const DEFAULTS: &str = "games lost on time or by absence";
+pub const ENDS_REPORTED: &str = "feed: ends of games compared";
+pub const FOLLOWED: &str = "feed: events followed by cursor";
 pub const GAMES: &str = "games";
 pub const HOLDS_AT_STAKE: &str = "full outages: seat holds at stake";
+pub const LOOKED_UP: &str = "feed: games read on hearing of their end";
 pub const MATCHED: &str = "tickets matched";
 pub const MOVES: &str = "moves in the final logs";
 pub const OVER_WEBSOCKET: &str = "streams over WebSocket";
 pub const RACES: &str = "moves raced from two devices";
 pub const RATED: &str = "games recounted for ratings";
+pub const REDELIVERED: &str = "feed: deliveries that were repeats";
 pub const REPEATED: &str = "writes sent more than once";
 pub const RESUMED: &str = "streams resumed by cursor";
 pub const SHOWN: &str = "replies and snapshots compared";
@@ -32,10 +36,24 @@ const REFRESHES: &str = "sessions refreshed";
 const SIGN_INS: &str = "sign-ins";
 
 /// Even the shortest run has these.
-const ALWAYS: [&str; 11] =
-    [ACKNOWLEDGED, BOT_MOVES, CARDS, DEFAULTS, MATCHED, RATED, REFRESHES, REPEATED, SIGN_INS, STREAMED, TOURNAMENTS];
+const ALWAYS: [&str; 14] = [
+    ACKNOWLEDGED,
+    BOT_MOVES,
+    CARDS,
+    DEFAULTS,
+    ENDS_REPORTED,
+    FOLLOWED,
+    LOOKED_UP,
+    MATCHED,
+    RATED,
+    REFRESHES,
+    REPEATED,
+    SIGN_INS,
+    STREAMED,
+    TOURNAMENTS,
+];
 /// These are a matter of chance, which a run of `LONG_RUN` moves does not leave them to.
-const IN_A_LONG_RUN: [&str; 6] = [DICE, OVER_WEBSOCKET, RACES, RESUMED, TAKEBACKS, UNKNOWN];
+const IN_A_LONG_RUN: [&str; 7] = [DICE, OVER_WEBSOCKET, RACES, REDELIVERED, RESUMED, TAKEBACKS, UNKNOWN];
 const LONG_RUN: u64 = 1000;
 
 /// How much a run has to have done.

@@ -1,6 +1,7 @@
 //! Judges a history. It is a pure function, and has rules and arithmetic of its own, so that it shares no mistake with
 //! the server.
 
+mod backend;
 mod board;
 mod cards;
 mod case;
@@ -59,6 +60,14 @@ pub mod property {
     pub const FLAGGED_IN_TIME: &str = "flagged-in-time";
     /// A move that meets a stall is charged no more than its player took.
     pub const STALL_CHARGED: &str = "stall-charged";
+    /// The feed has the end of each game once, with its real result, and no id twice.
+    pub const FEED_WRONG: &str = "feed-wrong";
+    /// A game that is reported as finished has that result already, and keeps it.
+    pub const FEED_EARLY: &str = "feed-early";
+    /// A reader who follows the feed by its cursor gets what a later read from the start does.
+    pub const FEED_GAP: &str = "feed-gap";
+    /// Each event is delivered until it is accepted, signed, and always with the same id and content.
+    pub const WEBHOOK_WRONG: &str = "webhook-wrong";
     /// Once the faults stop, every game, bot, ticket, tournament and stream moves on.
     pub const STALLED: &str = "stalled";
     /// The run did enough of everything to be judged.
@@ -84,6 +93,7 @@ pub fn check(history: &History, demands: &Demands) -> Report {
     tournaments::check(&case, &mut report);
     liveness::check(history, &mut report);
     history.cards.iter().for_each(|cards| cards::check(cards, &mut report));
+    backend::check(history, &mut report);
     coverage::check(history, demands, &mut report);
     report
 }

@@ -73,7 +73,10 @@ pub async fn run(name: &str, seed: u64, setup: Setup, options: &Options) -> Outc
     let rig = Rig::start(&setup).await;
     let urls = rig.of_role("gateway").map(|gateway| gateway.url()).collect();
     let plan = Plan { tables: options.tables.into(), pace: options.pace, ..Plan::new(urls, seed) };
-    let workload = Arc::new(Workload::start(plan));
+    let workload = match Workload::start(plan).await {
+        Ok(workload) => Arc::new(workload),
+        Err(cause) => return Outcome { report: format!("VIOLATION: {cause}\n"), ..Default::default() },
+    };
     let mut trial = Trial { rig, workload, options, made: Vec::new(), violations: Vec::new() };
 
     let kinds = options.kinds(setup.cluster);

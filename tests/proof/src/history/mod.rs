@@ -1,5 +1,6 @@
 //! Everything that the clients sent and saw, the faults meanwhile, and what the server held at the end.
 
+mod backend;
 mod call;
 mod recorder;
 mod rpc;
@@ -9,6 +10,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
+pub use backend::{Backend, Delivery, Lookup, finished_game};
 pub use call::{Call, Outcome, Received, Watch};
 pub(crate) use call::{NO_ANSWER, is_passing, is_token_refusal};
 use prost::Message;
@@ -54,6 +56,8 @@ pub struct History {
     /// The calls and streams of the tables that play Hearts and liar's dice. No one reader can see all of those games.
     #[prost(message, optional, boxed, tag = "9")]
     pub cards: Option<Box<History>>,
+    #[prost(message, required, tag = "10")]
+    pub backend: Backend,
 }
 
 #[derive(Clone, PartialEq, Message)]

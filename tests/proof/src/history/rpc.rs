@@ -71,4 +71,10 @@ rpcs! {
     "TournamentService/GetTournament" GetTournamentRequest -> GetTournamentResponse;
     "TournamentService/ListBoards" ListBoardsRequest -> ListBoardsResponse;
     "TournamentService/WatchTournament" WatchTournamentRequest -> WatchTournamentResponse;
+
+    "GameAdminService/GetAnyGame" GetAnyGameRequest -> GetAnyGameResponse;
+    "GameAdminService/ListAllGames" ListAllGamesRequest -> ListAllGamesResponse;
+    "FeedAdminService/CreateWebhook" CreateWebhookRequest -> CreateWebhookResponse;
+    "FeedAdminService/ListEvents" ListEventsRequest -> ListEventsResponse;
+    "FeedAdminService/WatchEvents" WatchEventsRequest -> WatchEventsResponse;
 }

@@ -39,7 +39,7 @@ pub async fn run(setup: Setup, Options { time, pace }: Options) -> Result<(), St
         visitors::fill_page_cache(gateways[0]).await.map_err(|error| error.to_string())?;
     }
     let urls = gateways.iter().map(|gateway| format!("http://{gateway}")).collect();
-    let workload = Workload::start(Plan { tables: 12, pace, ..Plan::new(urls, 1) });
+    let workload = Workload::start(Plan { tables: 12, pace, ..Plan::new(urls, 1) }).await?;
 
     let (start, mut arrivals, mut visits) = (Instant::now(), interval(2 * pace), JoinSet::new());
     let (mut readings, mut visitors) = (Vec::new(), 0);

@@ -66,6 +66,23 @@ impl Client {
         }
     }
 
+    /// Every item of a list. `open` takes a page apart into its items and the next page's token.
+    pub async fn pages<R: Rpc, T>(
+        &self,
+        request: impl Fn(String) -> R,
+        mut open: impl FnMut(R::Reply) -> (Vec<T>, String),
+    ) -> Result<Vec<T>, Refusal> {
+        let (mut all, mut token) = (Vec::new(), String::new());
+        loop {
+            let (items, next) = open(self.call(&request(token)).await?);
+            all.extend(items);
+            if next.is_empty() {
+                return Ok(all);
+            }
+            token = next;
+        }
+    }
+
     /// Trades the refresh token for new tokens, unless another tab has replaced the `expired` one already.
     pub async fn refresh(&self, expired: Option<String>) -> Result<(), Refusal> {
         let Some(session) = &self.session else { return Ok(()) };

@@ -3,6 +3,7 @@
 //! It speaks the bare protocols, since an SDK would hide what the server really sent. The seed fixes each client's
 //! choices; the order in which they meet is up to the server and the scheduler.
 
+mod backend;
 mod cards;
 mod choice;
 mod client;
@@ -23,6 +24,7 @@ mod websocket;
 use std::sync::Arc;
 use std::time::Duration;
 
+use backend::Backend;
 use fastrand::Rng;
 use parking_lot::Mutex;
 use table::Table;
@@ -32,8 +34,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::history::{History, Recorder, now};
 
+const ADMIN_KEY: &str = "the-admin-key-of-a-run-with-faults-01";
+
 /// What the workload needs of every server process: no limits on one address, cheap bots, tokens that expire in the
-/// course of a run, quick matches whatever the ratings, and the example scripts.
+/// course of a run, quick matches whatever the ratings, the example scripts, and an admin key that it knows.
 #[rustfmt::skip]
 pub const SERVER_FLAGS: &[&str] = &[
     "--rate-limits", "off",
@@ -41,6 +45,7 @@ pub const SERVER_FLAGS: &[&str] = &[
     "--ai-threads", "1",
     "--access-token-ttl", "20s",
     "--match-window", "2000",
+    "--admin-key", ADMIN_KEY,
     "--games", concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples"),
 ];
 
@@ -87,16 +92,19 @@ type Refusal = String;
 pub struct Workload {
     scene: Arc<Scene>,
     cards: Arc<Scene>,
+    backend: Option<Backend>,
     start: crate::history::Time,
     tables: Vec<(String, JoinHandle<()>)>,
 }
 
 impl Workload {
     /// Begins to play, on the current tokio runtime.
-    pub fn start(plan: Plan) -> Self {
+    pub async fn start(plan: Plan) -> Result<Self, String> {
         let (mut rng, tables) = (Rng::with_seed(plan.seed), plan.tables);
-        let mut workload =
-            Self { scene: Scene::new(plan.clone()), cards: Scene::new(plan), start: now(), tables: Vec::new() };
+        let backend = Backend::start(plan.clone(), rng.fork()).await;
+        let backend = Some(backend.map_err(|reason| format!("the webhook could not be created: {reason}"))?);
+        let (scene, cards) = (Scene::new(plan.clone()), Scene::new(plan));
+        let mut workload = Self { scene, cards, backend, start: now(), tables: Vec::new() };
         for number in 0..tables {
             match number % 6 {
                 0 | 3 => {
@@ -114,7 +122,7 @@ impl Workload {
         for game_type in cards::GAME_TYPES {
             workload.open_in(workload.cards.clone(), game_type.to_owned(), &mut rng, cards::run);
         }
-        workload
+        Ok(workload)
     }
 
     pub fn recorder(&self) -> Recorder {
@@ -130,6 +138,7 @@ impl Workload {
         let (calm, deadline) = (now(), Instant::now() + patience);
         self.scene.calm.cancel();
         self.cards.calm.cancel();
+        let backend = self.backend.take().inspect(Backend::calm);
         let mut stuck = Vec::new();
         for (name, task) in &mut self.tables {
             if !matches!(timeout_at(deadline, task).await, Ok(Ok(()))) {
@@ -139,10 +148,14 @@ impl Workload {
         let (plan, start, recorded) = (self.scene.plan.clone(), self.start, self.scene.recorder.take());
         let cards = Some(Box::new(History { start, calm, ..self.cards.recorder.take() }));
         drop(self);
-        let history = History { seed: plan.seed, start, calm, stuck, cards, ..recorded };
+        let mut history = History { seed: plan.seed, start, calm, stuck, cards, ..recorded };
         // The reading is no part of the play, so it has a scene and a recorder of its own.
         let reader = Table::new(Scene::new(plan), "reading".to_owned(), Rng::with_seed(history.seed));
-        History { reading: reading::take(&reader, &history, patience).await, ..history }
+        history.reading = reading::take(&reader, &history, patience).await;
+        if let Some(backend) = backend {
+            history.backend = backend.finish(patience).await;
+        }
+        history
     }
 
     fn open<F>(&mut self, name: String, rng: &mut Rng, run: fn(Arc<Table>) -> F)

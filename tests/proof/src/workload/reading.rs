@@ -13,7 +13,7 @@ use turnhall_proto::v1::*;
 use super::Refusal;
 use super::client::{Client, Transport, within};
 use super::table::Table;
-use crate::history::{FinalGame, FinalLeaderboard, FinalPlayer, FinalTournament, History, Reading, Rpc};
+use crate::history::{FinalGame, FinalLeaderboard, FinalPlayer, FinalTournament, History, Reading};
 
 const AT_ONCE: usize = 8;
 const PAGE: i32 = 100;
@@ -72,26 +72,9 @@ impl Reader {
         outcome.ok()
     }
 
-    /// Every item of a list. `open` takes a page apart into its items and the next page's token.
-    async fn pages<R: Rpc, T>(
-        &self,
-        request: impl Fn(String) -> R,
-        mut open: impl FnMut(R::Reply) -> (Vec<T>, String),
-    ) -> Result<Vec<T>, Refusal> {
-        let (mut all, mut token) = (Vec::new(), String::new());
-        loop {
-            let (items, next) = open(self.client.call(&request(token)).await?);
-            all.extend(items);
-            if next.is_empty() {
-                return Ok(all);
-            }
-            token = next;
-        }
-    }
-
     async fn games(&self) -> Result<Vec<Game>, Refusal> {
         let request = |page_token| ListGamesRequest { page_size: PAGE, page_token, ..Default::default() };
-        self.pages(request, |page| (page.games, page.next_page_token)).await
+        self.client.pages(request, |page| (page.games, page.next_page_token)).await
     }
 
     /// A log that breaks off is kept as far as it goes.
@@ -125,7 +108,7 @@ impl Reader {
             ..Default::default()
         };
         loop {
-            let rating_changes = self.pages(request, |page| (page.rating_changes, page.next_page_token)).await?;
+            let rating_changes = self.client.pages(request, |page| (page.rating_changes, page.next_page_token)).await?;
             if rating_changes.len() >= owed || Instant::now() > due {
                 let player = self.client.call(&GetPlayerRequest { player_id: id.to_owned() }).await?.player;
                 return Ok(FinalPlayer { player: player.unwrap_or_default(), rating_changes });
@@ -137,7 +120,7 @@ impl Reader {
     async fn leaderboard(&self, pool: &str) -> Result<FinalLeaderboard, Refusal> {
         let request = |page_token| GetLeaderboardRequest { rating_pool: pool.to_owned(), page_size: PAGE, page_token };
         let mut total_players = 0;
-        let entries = self.pages(request, |page| {
+        let entries = self.client.pages(request, |page| {
             total_players = page.total_players;
             (page.entries, page.next_page_token)
         });
@@ -149,7 +132,7 @@ impl Reader {
         let reply =
             self.client.call(&GetTournamentRequest { tournament_id: id.to_owned(), ..Default::default() }).await?;
         let request = |page_token| ListBoardsRequest { tournament_id: id.to_owned(), page_token, ..Default::default() };
-        let boards = self.pages(request, |page| (page.boards, page.next_page_token)).await?;
+        let boards = self.client.pages(request, |page| (page.boards, page.next_page_token)).await?;
         Ok(FinalTournament { tournament: reply.tournament.unwrap_or_default(), boards })
     }
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime};
 
 use futures_util::future::join_all;
 use tokio::time::{Instant, sleep};
+use turnhall_sdk::Client;
 use turnhall_sdk::v1::watch_game_response::Update;
-use turnhall_sdk::{Client, v1};
 
 const GAMES: usize = 10;
 const THINKING: Duration = Duration::from_millis(200);
@@ -24,9 +24,7 @@ pub async fn stamp_to_opponent(server: &str, time: Duration) -> Vec<f64> {
 async fn play(server: &str, delay: Duration, end: Instant) -> Vec<f64> {
     let player = Client::connect(server).await.unwrap();
     player.sign_in_as_guest().await.unwrap();
-    let seats = vec![v1::SeatRequest { player_id: "me".into(), ..Default::default() }; 2];
-    let board = v1::CreateGameRequest { game_type: "mnk-25x25-25".into(), seats, ..Default::default() };
-    let game_id = player.call(board).await.unwrap().game.unwrap().id;
+    let game_id = super::own_board(&player, "mnk-25x25-25").await;
     let mut watch = player.watch_game(&game_id).await.unwrap();
     sleep(delay).await;
 

@@ -3,9 +3,12 @@
 mod backlog;
 mod cards;
 mod delivery;
+mod endless;
+mod feed;
 mod growth;
 mod history;
 mod play;
+mod receiver;
 mod resume;
 mod scripts;
 
@@ -14,6 +17,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use clap::ValueEnum;
+use turnhall_sdk::{Client, v1};
 
 use crate::deployment::Deployment;
 use crate::sample::median;
@@ -22,9 +26,15 @@ use crate::sample::median;
 pub struct Options {
     /// [default: all]
     measures: Vec<Measure>,
-    /// The share of its usual sizes at which `growth` runs
+    /// The share of their usual sizes at which `growth` and `scripts` run
     #[arg(long, default_value = "1")]
     scale: f64,
+    /// How many times `feed` compares its two servers
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..))]
+    rounds: u8,
+    /// How long `feed` and `scripts` measure each load for
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=600))]
+    seconds: u64,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -45,8 +55,10 @@ enum Measure {
     Resume,
     /// A move in Hearts, against one on a grid for as many players
     Cards,
-    /// The memory of 5,000 running games of a script
+    /// The memory of 5,000 running games of a script, and other games beside a script that never ends
     Scripts,
+    /// Whole games with the feed and a webhook against none, and how soon the receiver hears
+    Feed,
     /// One game with 5,000 spectators
     Spectators,
     /// 1,000 waiting tickets against 100,000
@@ -55,7 +67,7 @@ enum Measure {
     Growth,
 }
 
-pub async fn run(binary: &Path, Options { measures, scale }: Options) {
+pub async fn run(binary: &Path, Options { measures, scale, rounds, seconds }: Options) {
     let embedded = async || Deployment::embedded(binary).await;
     for measure in if measures.is_empty() { Measure::value_variants() } else { &measures } {
         println!("== {}", measure.to_possible_value().unwrap().get_help().unwrap());
@@ -72,7 +84,11 @@ pub async fn run(binary: &Path, Options { measures, scale }: Options) {
             Measure::LongGame => play::long_game(embedded().await).await,
             Measure::Resume => resume::measure(embedded().await).await,
             Measure::Cards => cards::measure(embedded().await).await,
-            Measure::Scripts => scripts::measure(binary).await,
+            Measure::Scripts => {
+                scripts::measure(binary, scale).await;
+                endless::measure(binary, seconds).await;
+            }
+            Measure::Feed => feed::measure(binary, rounds, seconds).await,
             Measure::Spectators => play::spectators(embedded().await).await,
             Measure::Backlog => backlog::measure(embedded().await).await,
             Measure::Growth => {
@@ -83,6 +99,13 @@ pub async fn run(binary: &Path, Options { measures, scale }: Options) {
             }
         }
     }
+}
+
+/// Makes a game in which one player has both seats, and returns its id.
+async fn own_board(player: &Client, game_type: &str) -> String {
+    let seats = vec![v1::SeatRequest { player_id: "me".into(), ..Default::default() }; 2];
+    let board = v1::CreateGameRequest { game_type: game_type.into(), seats, ..Default::default() };
+    player.call(board).await.unwrap().game.unwrap().id
 }
 
 fn fsync() {

@@ -15,9 +15,10 @@ const PAIRS: usize = 500;
 /// Past the first checkpoint, which holds a second state.
 const BIDS: usize = 20;
 
-pub async fn measure(binary: &Path) {
+pub async fn measure(binary: &Path, scale: f64) {
+    let games = (GAMES as f64 * scale).ceil() as usize;
     let server = Deployment::with_scripts(binary, &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples")).await;
-    let mut tables = server.venue.rooms("liars-dice", GAMES, PAIRS).await.unwrap();
+    let mut tables = server.venue.rooms("liars-dice", games, PAIRS).await.unwrap();
     let before = Usage::now().server_memory;
     start_all(&mut tables).await;
     let playing = stream::iter(&mut tables).for_each_concurrent(AT_ONCE, async |table| {
@@ -26,5 +27,5 @@ pub async fn measure(binary: &Path) {
         }
     });
     playing.await;
-    println!("{GAMES} games of liar's dice, after {BIDS} bids: {:.0} MB more", Usage::now().server_memory - before);
+    println!("{games} games of liar's dice, after {BIDS} bids: {:.0} MB more", Usage::now().server_memory - before);
 }

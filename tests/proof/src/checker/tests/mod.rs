@@ -1,5 +1,6 @@
 //! The checker passes a sound history, and names what is wrong with each doctored one.
 
+mod backend;
 mod cards;
 mod games;
 mod outages;
@@ -27,6 +28,7 @@ fn caught(property: &str, words: &str, doctor: impl FnOnce(&mut History)) {
 fn allowed(doctor: impl FnOnce(&mut History)) {
     let mut history = sample::history();
     doctor(&mut history);
+    history.backend = backend::told_of(&history);
     let report = check(&history, &DEMANDS);
     assert!(report.passed(), "{report}");
 }
@@ -46,6 +48,7 @@ fn a_run_that_did_too_little_does_not_pass() {
     caught(TOO_LITTLE, "moves in the final logs: 0", |history| *history = History::default());
     caught(TOO_LITTLE, "clocks at stake: 0", |history| history.faults[0].full_outage = false);
     caught(TOO_LITTLE, "seat holds at stake: 0", |history| history.faults.clear());
+    caught(TOO_LITTLE, "hearing of their end: 0", |history| history.backend.lookups.clear());
     caught(TOO_LITTLE, "tournaments: 0", |history| history.reading.tournaments.clear());
     let long = check(&sample::history(), &Demands { moves: 1000, outage: false }).to_string();
     assert!(long.contains("VIOLATED too-little") && long.contains("moves raced from two devices: 0"), "{long}");

@@ -29,6 +29,7 @@ pub fn history() -> History {
     // Both had 2 s left when the outage began. The clock goes on after the reconnection, and the hold starts again.
     probe(&mut history, on_the_clock("clock")).at(UNTIL + 12 * SECOND).forfeit(0, "timeout").watched_by("");
     probe(&mut history, with_a_hold("hold")).at(UNTIL + 13 * SECOND).forfeit(0, "abandonment").watched_by("");
+    history.backend = super::backend::told_of(&history);
     history
 }
 
