@@ -13,6 +13,7 @@ import type { Backoff } from "./backoff.js";
 import type { Connection } from "./connection.js";
 import { asRefusal, failure, isOutage, malformed, type TurnhallError } from "./error.js";
 import { AccountService } from "./generated/turnhall/v1/account_pb.js";
+import { SignInService } from "./generated/turnhall/v1/sign_in_pb.js";
 import type { Reply } from "./link.js";
 import type { Held, Sessions } from "./sessions.js";
 import { wait, waitFor } from "./waiting.js";
@@ -20,7 +21,8 @@ import { wait, waitFor } from "./waiting.js";
 /** In a row. If new tokens keep arriving expired, the servers' clocks disagree and more would not help. */
 const MOST_REFRESHES = 3;
 const { createGuest, login, refreshSession } = AccountService.method;
-const TOKENLESS: readonly DescMethod[] = [createGuest, login, refreshSession];
+const { recoverAccount, sendResetMail } = SignInService.method;
+const TOKENLESS: readonly DescMethod[] = [createGuest, login, refreshSession, recoverAccount, sendResetMail];
 
 /** One call's tries. */
 export interface Tries {

@@ -5,11 +5,20 @@ import { cancelled } from "./error.js";
 import { followGame, type FollowGameRequest, type GameView, type PlayMoveRequest } from "./follow.js";
 import { AccountService } from "./generated/turnhall/v1/account_pb.js";
 import { AiService } from "./generated/turnhall/v1/ai_pb.js";
+import { CommunityService } from "./generated/turnhall/v1/community_pb.js";
 import { GameService } from "./generated/turnhall/v1/game_service_pb.js";
 import { MatchmakingService } from "./generated/turnhall/v1/matchmaking_pb.js";
+import { SignInService } from "./generated/turnhall/v1/sign_in_pb.js";
 import { TournamentService } from "./generated/turnhall/v1/tournament_pb.js";
 import type { Socket } from "./link.js";
-import { serviceClient, type CallOptions, type Channel, type ServiceClient, type StreamOptions } from "./service.js";
+import {
+  channels,
+  serviceClient,
+  type CallOptions,
+  type Channel,
+  type ServiceClient,
+  type StreamOptions,
+} from "./service.js";
 import { Sessions, type SessionGrant, type SignedIn } from "./sessions.js";
 import { browserStorage, type SessionStorage } from "./storage.js";
 import type { Store } from "./store.js";
@@ -29,6 +38,8 @@ export interface TurnhallOptions {
 /** A connection to a Turnhall server, and at most one player's session. */
 export class Turnhall {
   readonly accounts: ServiceClient<typeof AccountService>;
+  readonly signIns: ServiceClient<typeof SignInService>;
+  readonly community: ServiceClient<typeof CommunityService>;
   readonly games: ServiceClient<typeof GameService>;
   readonly matchmaking: ServiceClient<typeof MatchmakingService>;
   readonly ai: ServiceClient<typeof AiService>;
@@ -59,7 +70,10 @@ export class Turnhall {
     );
 
     const channel = channelOf(new Caller(connection, sessions, this.#closing.signal));
+    channels.set(this, channel);
     this.accounts = serviceClient(AccountService, channel);
+    this.signIns = serviceClient(SignInService, channel);
+    this.community = serviceClient(CommunityService, channel);
     this.games = serviceClient(GameService, channel);
     this.matchmaking = serviceClient(MatchmakingService, channel);
     this.ai = serviceClient(AiService, channel);

@@ -59,6 +59,7 @@ export function applyGameEvent(game: Game, event: GameEvent): Game | undefined {
     ...game,
     ...{ sequence, state, position, turn, movers, result, clock, deadline, offers, legalMoves, history },
     ...(kind.case === "labelled" && { metadata: kind.value.metadata, trustedMetadata: kind.value.trustedMetadata }),
+    voided: game.voided || kind.case === "voided",
     seats: game.seats.map((seat, index) => seatAfter(seat, index, event)),
     moves: [...game.moves, ...added.map(({ move }) => move)].slice(0, event.moveCount),
     lastMove: history.at(-1),

@@ -1,4 +1,4 @@
-export { create, type JsonObject, type JsonValue, type MessageInitShape } from "@bufbuild/protobuf";
+export { create, toJson, type JsonObject, type JsonValue, type MessageInitShape } from "@bufbuild/protobuf";
 export {
   durationFromMs,
   durationMs,
@@ -23,6 +23,7 @@ export type { Store } from "./store.js";
 export * from "./generated/turnhall/v1/account_pb.js";
 export * from "./generated/turnhall/v1/ai_pb.js";
 export * from "./generated/turnhall/v1/chat_pb.js";
+export * from "./generated/turnhall/v1/community_pb.js";
 export * from "./generated/turnhall/v1/game_event_pb.js";
 export * from "./generated/turnhall/v1/game_pb.js";
 export * from "./generated/turnhall/v1/game_service_pb.js";
@@ -32,4 +33,5 @@ export * from "./generated/turnhall/v1/notification_pb.js";
 export * from "./generated/turnhall/v1/rating_pb.js";
 export * from "./generated/turnhall/v1/room_pb.js";
 export * from "./generated/turnhall/v1/saved_game_pb.js";
+export * from "./generated/turnhall/v1/sign_in_pb.js";
 export * from "./generated/turnhall/v1/tournament_pb.js";

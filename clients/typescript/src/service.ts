@@ -36,6 +36,9 @@ export interface Channel {
   watch(method: DescMethod, request: Message, options: StreamOptions): AsyncIterable<Message>;
 }
 
+/** Each player's client's own, on which staff also make admin calls. */
+export const channels = new WeakMap<object, Channel>();
+
 export function serviceClient<Service extends DescService>(service: Service, channel: Channel): ServiceClient<Service> {
   const functions = service.methods.map((method) => [
     method.localName,

@@ -8,11 +8,14 @@ import {
   type RefreshSessionRequest,
   type RegisterRequest,
 } from "./generated/turnhall/v1/account_pb.js";
+import { SignInService } from "./generated/turnhall/v1/sign_in_pb.js";
 import { withinLimits, withRequestId } from "./limits.js";
 import type { CallOptions } from "./service.js";
 import { waitFor } from "./waiting.js";
 
 const { createGuest, deletePlayer, login, logout, refreshSession, register } = AccountService.method;
+const { finishProviderSignIn, recoverAccount } = SignInService.method;
+const SIGN_INS: readonly DescMethod[] = [createGuest, login, finishProviderSignIn, recoverAccount];
 
 /** Makes a unary call, which happens once however often it has to be sent. */
 export function call(caller: Caller, method: DescMethod, fields: Message, options: CallOptions): Promise<Message> {
@@ -33,7 +36,7 @@ export function call(caller: Caller, method: DescMethod, fields: Message, option
 function changeSession(caller: Caller, method: DescMethod, request: Message, tries: Tries) {
   const begin = (reply: Message) => adopt(caller, reply);
   if (method === logout || method === deletePlayer) return signOut(caller, method, request, tries);
-  if (method === createGuest || method === login) return caller.persist(method, request, tries).then(begin);
+  if (SIGN_INS.includes(method)) return caller.persist(method, request, tries).then(begin);
   if (method === register) return signUp(caller, request as RegisterRequest, tries).then(begin);
   if (method === refreshSession) return refresh(caller, request as RefreshSessionRequest, tries);
   return undefined;

@@ -1,5 +1,6 @@
 import { Link, useLocation } from "wouter";
 import { AccountMenu } from "../account/AccountMenu";
+import { useMe } from "../api/session";
 import { Bell } from "../notifications/Bell";
 import { ConnectionNotice } from "./ConnectionNotice";
 import logo from "./logo.svg";
@@ -10,10 +11,12 @@ const SECTIONS = [
   { href: "/tournaments", label: "Tournaments" },
   { href: "/leaderboards", label: "Leaderboards" },
 ];
+const STAFF_SECTIONS = [...SECTIONS, { href: "/console", label: "Console" }];
 
 export function Header() {
   const [path] = useLocation();
   const section = `/${path.split("/")[1] ?? ""}`;
+  const sections = useMe()?.role ? STAFF_SECTIONS : SECTIONS;
   return (
     <header className="site-header">
       <Link href="/" className="brand">
@@ -21,7 +24,7 @@ export function Header() {
         <span>Turnhall</span>
       </Link>
       <nav aria-label="Site">
-        {SECTIONS.map(({ href, label }) => (
+        {sections.map(({ href, label }) => (
           <Link key={href} href={href} aria-current={href === section ? "page" : undefined}>
             {label}
           </Link>

@@ -1,5 +1,7 @@
 import { lazy } from "react";
 import { Route, Switch } from "wouter";
+import { useMe, useMyId } from "../api/session";
+import { Loading } from "../ui/States";
 import { NotFound } from "./NotFound";
 
 const PAGES = {
@@ -19,6 +21,15 @@ const PAGES = {
   "/tournaments/:id": lazy(() => import("../tournaments/TournamentPage")),
 };
 
+const Console = lazy(() => import("../console/Console"));
+
+/** Only staff fetch the console's code. */
+function StaffOnly() {
+  const [myId, me] = [useMyId(), useMe()];
+  if (myId && !me) return <Loading />;
+  return me?.role ? <Console /> : <NotFound />;
+}
+
 export function Routes() {
   return (
     <Switch>
@@ -27,6 +38,7 @@ export function Routes() {
           <Page />
         </Route>
       ))}
+      <Route path="/console/*?" component={StaffOnly} />
       <Route component={NotFound} />
     </Switch>
   );

@@ -35,6 +35,7 @@ export function useChat(game: Game, role: Role): GameChat {
   const { error } = useSource(reader, async (signal) => {
     for await (const { update } of client.games.watchChat({ gameId, inviteCode }, { signal })) {
       if (update.case === "message") setMessages((known) => withMessage(known, update.value));
+      if (update.case === "removedSequence") setMessages((known) => known.filter((it) => it.sequence !== update.value));
     }
   });
 
