@@ -7,14 +7,22 @@ import { useAction } from "../api/useAction";
 import { ActionForm } from "../ui/ActionForm";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { Dialog } from "../ui/Dialog";
-import { TextField } from "../ui/Field";
 import { useText } from "../ui/useText";
+import { CurrentPassword } from "./CurrentPassword";
 
 const TITLE = "Delete your account?";
 const CONFIRM = "Delete for good";
 
-/** A registered player confirms with their password, and a guest with a button. */
-export function DeleteAccountDialog({ me, onClose }: { me: Player; onClose: () => void }) {
+/** A player confirms with their password, or with a button if they have none. */
+export function DeleteAccountDialog({
+  me,
+  hasPassword,
+  onClose,
+}: {
+  me: Player;
+  hasPassword: boolean;
+  onClose: () => void;
+}) {
   const password = useText();
   async function deleteAccount() {
     await endSession(() => client.accounts.deletePlayer({ playerId: "me", currentPassword: password.value }));
@@ -29,7 +37,7 @@ export function DeleteAccountDialog({ me, onClose }: { me: Player; onClose: () =
     </>
   );
 
-  if (me.guest) {
+  if (!hasPassword) {
     return (
       <ConfirmDialog title={TITLE} confirm={CONFIRM} act={deleteAccount} onClose={onClose}>
         {warning}
@@ -40,14 +48,7 @@ export function DeleteAccountDialog({ me, onClose }: { me: Player; onClose: () =
     <Dialog title={TITLE} onClose={onClose}>
       <p>{warning}</p>
       <ActionForm action={action} submit={CONFIRM} variant="danger" error={errors.form}>
-        <TextField
-          label="Current password"
-          type="password"
-          autoComplete="current-password"
-          required
-          error={errors.currentPassword}
-          {...password}
-        />
+        <CurrentPassword error={errors.currentPassword} {...password} />
       </ActionForm>
     </Dialog>
   );

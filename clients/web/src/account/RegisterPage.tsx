@@ -8,19 +8,24 @@ import { ActionForm } from "../ui/ActionForm";
 import { TextField } from "../ui/Field";
 import { Page } from "../ui/Page";
 import { useText } from "../ui/useText";
+import { useMethods } from "./methods";
+import { ProviderButtons } from "./ProviderButtons";
 import { useDoors, useReturnPath } from "./returnPath";
+import { sendWelcomeMail } from "./welcomeMail";
 
 export default function RegisterPage() {
   const me = useMe();
+  const methods = useMethods().data;
   const doors = useDoors();
   const returnPath = useReturnPath();
   const name = useText();
   const password = useText();
   const email = useText();
   // The SDK sends a guest's token along, which is what keeps their games.
-  const register = useAction(() =>
-    client.accounts.register({ name: name.value, password: password.value, email: email.value }),
-  );
+  const register = useAction(async () => {
+    await client.accounts.register({ name: name.value, password: password.value, email: email.value });
+    if (email.value) await sendWelcomeMail(email.value);
+  });
   const errors = placeError(register.error, ["name", "password", "email"]);
 
   if (me && !me.guest) return <Redirect href={returnPath} replace />;
@@ -55,11 +60,16 @@ export default function RegisterPage() {
             label="Email (optional)"
             type="email"
             autoComplete="email"
-            hint="Only another way to sign in. Nobody else sees it, and no mail is sent."
+            hint={
+              methods?.mail
+                ? "For signing in, and for a forgotten password. You get a link to verify it. Nobody else sees it."
+                : "Only another way to sign in. Nobody else sees it, and no mail is sent."
+            }
             error={errors.email}
             {...email}
           />
         </ActionForm>
+        <ProviderButtons providers={methods?.providers} />
       </div>
       <p className="account-aside">
         Have an account? <Link href={doors.signIn}>Sign in</Link>

@@ -2,6 +2,7 @@ import "./account.css";
 import { client, required } from "../api/client";
 import { useMe, useMyId } from "../api/session";
 import { useQuery } from "../api/useQuery";
+import { BlockedPlayers } from "../community/BlockedPlayers";
 import { LinkButton } from "../ui/Button";
 import { Card, Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/States";
@@ -14,16 +15,25 @@ export default function SettingsPage() {
   // Another device may change it.
   const name = useMe()?.name;
   const doors = useDoors();
-  const me = useQuery(myId, async (signal) =>
-    required((await client.accounts.getPlayer({ playerId: "me" }, { signal })).player),
+  const account = useQuery(myId, (signal) =>
+    Promise.all([
+      client.accounts.getPlayer({ playerId: "me" }, { signal }),
+      client.signIns.getSignInMethods({}, { signal }),
+    ]),
   );
   return (
     <Page title="Settings" width="medium">
       <PreferenceSettings />
       <Card title="Account" flush>
         {myId ? (
-          <Loaded query={me}>
-            {(player) => <AccountSettings me={{ ...player, name: name ?? player.name }} onChanged={me.reload} />}
+          <Loaded query={account}>
+            {([{ player }, methods]) => (
+              <AccountSettings
+                me={{ ...required(player), ...(name && { name }) }}
+                methods={methods}
+                onChanged={account.reload}
+              />
+            )}
           </Loaded>
         ) : (
           <Empty title="You are not signed in">
@@ -37,6 +47,7 @@ export default function SettingsPage() {
           </Empty>
         )}
       </Card>
+      {myId && <BlockedPlayers />}
     </Page>
   );
 }

@@ -1,7 +1,5 @@
 import "./account.css";
 import { Link, Redirect, useLocation } from "wouter";
-import { useMyGames } from "../activity/myGames";
-import { gameAtStake } from "../activity/signOut";
 import { client } from "../api/client";
 import { useMe } from "../api/session";
 import { useAction } from "../api/useAction";
@@ -9,11 +7,14 @@ import { ActionForm } from "../ui/ActionForm";
 import { TextField } from "../ui/Field";
 import { Page } from "../ui/Page";
 import { useText } from "../ui/useText";
+import { GuestWarning } from "./GuestWarning";
+import { useMethods } from "./methods";
+import { ProviderButtons } from "./ProviderButtons";
 import { useDoors, useReturnPath } from "./returnPath";
 
 export default function SignInPage() {
   const me = useMe();
-  const isPlaying = gameAtStake(useMyGames(), me?.id) !== undefined;
+  const methods = useMethods().data;
   const doors = useDoors();
   const returnPath = useReturnPath();
   const [, navigate] = useLocation();
@@ -28,24 +29,24 @@ export default function SignInPage() {
   return (
     <Page title="Sign in" width="narrow">
       <div className="card">
-        {me && (
-          <p className="account-note">
-            You are playing as <bdi>{me.name}</bdi>, whose games stay behind when you sign in. To keep them, create an
-            account instead.{" "}
-            {isPlaying && <strong>Signing in now would lose you the game that you are playing.</strong>}
-          </p>
-        )}
+        <GuestWarning />
         <ActionForm action={signIn} submit="Sign in" error={signIn.error}>
           <TextField label="Name or email" autoComplete="username" autoCapitalize="none" required {...name} />
           <TextField
             label="Password"
             type="password"
             autoComplete="current-password"
-            hint="Forgotten it? The site's admin can reset it."
+            hint={methods?.mail ? undefined : "Forgotten it? The site's admin can reset it."}
             required
             {...password}
           />
         </ActionForm>
+        {methods?.mail && (
+          <Link className="account-link small" href={doors.forgot}>
+            Forgot your password?
+          </Link>
+        )}
+        <ProviderButtons providers={methods?.providers} />
       </div>
       <p className="account-aside">
         New here? <Link href={doors.register}>Create an account</Link>

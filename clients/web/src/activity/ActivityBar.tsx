@@ -11,7 +11,7 @@ import { searches } from "../matchmaking/search";
 import { useStored } from "../preferences/stored";
 import { useSound } from "../table/sound";
 import { useTitleCall } from "../ui/title";
-import { GameLine, NotificationLine, SearchLine, SignedOutLine, useGameCall } from "./Lines";
+import { GameLine, MailLine, NotificationLine, SearchLine, SignedOutLine, useGameCall } from "./Lines";
 import { noteGame, useMyGames } from "./myGames";
 import { signedOut } from "./signOut";
 import { byUrgency, isLive, isTurnOf } from "./urgency";
@@ -61,6 +61,7 @@ export function ActivityBar() {
       {notifications.map((it) => (
         <NotificationLine key={it.sequence} notification={it} />
       ))}
+      {!shownGame && <MailLine />}
       {followed.map(({ id }) => (
         <Follower key={id} gameId={id} />
       ))}

@@ -1,6 +1,8 @@
 import { type Game, GameState, type Notification } from "@turnhall/sdk";
 import { useDoors } from "../account/returnPath";
+import { welcomeMail } from "../account/welcomeMail";
 import { useOnline } from "../api/client";
+import { useShared } from "../api/listeners";
 import { useMyId } from "../api/session";
 import { clockFace } from "../catalog/timeControls";
 import { Opponents } from "../listing/PlayerName";
@@ -76,6 +78,21 @@ export function NotificationLine({ notification }: { notification: Notification 
         View
       </LinkButton>
       <IconButton icon="close" label="Dismiss" onClick={() => markReadQuietly([notification])} />
+    </div>
+  );
+}
+
+export function MailLine() {
+  const mail = useShared(welcomeMail);
+  if (!mail) return null;
+  return (
+    <div className="activity-line">
+      <Icon name="user" />
+      <p>
+        A link to verify <bdi>{mail.email}</bdi>{" "}
+        {mail.failed ? "could not be sent. Try again in your settings." : "is on its way."}
+      </p>
+      <IconButton icon="close" label="Dismiss" onClick={() => welcomeMail.set(undefined)} />
     </div>
   );
 }

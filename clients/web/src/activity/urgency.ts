@@ -1,16 +1,10 @@
-import { type Duration, durationMs, type Game, GameState, remainingMs, type Seat, timestampMs } from "@turnhall/sdk";
-
-/** From this much time for 40 moves, the server takes a game for one that players come and go from. */
-const SLOW_MS = 6 * 3_600_000;
-
-const lengthOf = (duration: Duration | undefined) => (duration ? durationMs(duration) : 0);
+import { durationMs, type Game, GameState, remainingMs, type Seat, timestampMs } from "@turnhall/sdk";
+import { isSlow, toClockChoice } from "../catalog/timeControls";
 
 /** Whether a game is played in one sitting, so that a player who goes away loses it. */
 export function isLive({ awayTimeout, timeControl }: Game): boolean {
-  if (lengthOf(awayTimeout) > 0) return true;
-  if (!timeControl) return false;
-  const { initial, increment, perMove } = timeControl;
-  return lengthOf(initial) + 40 * (lengthOf(increment) + lengthOf(perMove)) < SLOW_MS;
+  if (awayTimeout && durationMs(awayTimeout) > 0) return true;
+  return timeControl !== undefined && !isSlow(toClockChoice(timeControl));
 }
 
 const isPlayedBy = (seat: Seat | undefined, playerId: string | undefined) => seat?.playerId === playerId && !seat?.bot;

@@ -1,5 +1,6 @@
 import { isOutage, TurnhallError } from "@turnhall/sdk";
 import { lengthLabel } from "../catalog/words";
+import { sanctionSentence, until } from "./sanctions";
 
 const UNKNOWN = "Something went wrong. Please try again.";
 const SIGNED_OUT = "You are signed out. Sign in, and try again.";
@@ -13,13 +14,26 @@ const SENTENCES: Partial<Record<string, string>> = {
   SESSION_CHANGED: SIGNED_OUT,
   PLAYER_NOT_FOUND: "That player's account is gone.",
   NAME_TAKEN: "That name, or one that looks like it, is taken.",
-  EMAIL_TAKEN: "Another account has that email.",
   ALREADY_REGISTERED: "You have an account already.",
   NOT_REGISTERED: "Create an account first.",
   WRONG_CREDENTIALS: "The name or the password is wrong.",
   WRONG_PASSWORD: "That is not your current password.",
-  PLAYER_BANNED: "This account has been banned.",
+  PLAYER_BANNED: "That player has been banned.",
   DISABLED: "That is switched off on this site.",
+  INVALID_LINK: "This link has been used or has expired. Ask for a new one.",
+  INVALID_SIGN_IN: "This sign-in has been used, has expired, or began in another tab. Please start again.",
+  IDENTITY_TAKEN: "That sign-in belongs to another account here.",
+  LAST_SIGN_IN: "That is your only way to sign in. Set a password first.",
+  MAIL_FAILED: "The mail could not be sent. Try again later, or tell whoever runs this site.",
+  PROVIDER_FAILED: "Signing in with that provider failed. Try again later, or tell whoever runs this site.",
+
+  TOO_MANY_BLOCKS: "You have blocked as many players as one can. Unblock some in your settings.",
+  ADMIN_KEY_REQUIRED: "Your role does not allow that.",
+  STAFF_PROTECTED: "Your role does not allow that against a member of staff.",
+  REPORT_NOT_FOUND: "This report no longer exists.",
+  MESSAGE_NOT_FOUND: "That message no longer exists.",
+  CANNOT_VOID: "Only a game that was played here to a result can be voided.",
+  HINT_NOT_ALLOWED: "There are no hints for this game while you are playing a rated one.",
 
   UNKNOWN_GAME_TYPE: "That game cannot be played here. Choose another game or board.",
   UNKNOWN_BOT_LEVEL: "There is no bot of that level. Choose another.",
@@ -87,6 +101,13 @@ export function errorSentence(error: unknown): string {
     return error instanceof Error && error.name === "Error" ? error.message : UNKNOWN;
   if (isOutage(error)) return "The server cannot be reached just now. Please try again in a moment.";
   if (error.reason === "RATE_LIMITED") return `Too many tries. Try again in ${waitLabel(error.retryAfterMs)}.`;
+  const { cause, endTime } = error.metadata;
+  const end = endTime ? new Date(endTime) : undefined;
+  if (error.reason === "PLAYER_MUTED") return sanctionSentence("muted", cause ?? "", end);
+  // Only the banned player is given the facts.
+  if (error.reason === "PLAYER_BANNED" && cause !== undefined) return sanctionSentence("banned", cause, end);
+  if (error.reason === "QUEUE_COOLDOWN")
+    return `You aborted or missed several quick matches, so you cannot look for another${until(end)}. You can still invite a friend or play a bot.`;
   if (!TOLD_BY_THE_SERVER.includes(error.reason)) return SENTENCES[error.reason] ?? UNKNOWN;
   if (error.reason === "INVALID_OPTIONS")
     return error.message

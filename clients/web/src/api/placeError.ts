@@ -4,7 +4,6 @@ import { TurnhallError } from "@turnhall/sdk";
 const FIELDS: Partial<Record<string, string>> = {
   INVALID_NAME: "name",
   NAME_TAKEN: "name",
-  EMAIL_TAKEN: "email",
   WRONG_PASSWORD: "currentPassword",
   TOO_MANY_ROUNDS: "rounds",
 };

@@ -8,6 +8,11 @@ export interface ClockChoice {
   perMove?: number;
 }
 
+/** Whether it gives six hours or more for 40 moves. The server takes that for a game that players come and go from. */
+export function isSlow({ initial = 0, increment = 0, perMove = 0 }: ClockChoice): boolean {
+  return initial + 40 * (increment + perMove) >= 6 * 3600;
+}
+
 /** The `timeControl` of a request. */
 export function toTimeControl({ initial, increment = 0, perMove }: ClockChoice) {
   const duration = (seconds: number) => durationFromMs(Math.round(seconds * 1000));

@@ -4,6 +4,7 @@ import { client } from "../api/client";
 import { ensureSession, useMyId } from "../api/session";
 import { useAction } from "../api/useAction";
 import { count } from "../catalog/words";
+import { ReportOrBlock } from "../community/ReportOrBlock";
 import { PlayerName } from "../listing/PlayerName";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Page";
@@ -31,7 +32,10 @@ export function Chat({ game, role, chat }: { game: Game; role: Role; chat: GameC
   const { id: gameId, inviteCode } = game;
   const { messages, error, log, setLog } = chat;
   const [text, setText] = useState("");
-  const isInvited = isInvitedTo(game, useMyId());
+  const myId = useMyId();
+  const isInvited = isInvitedTo(game, myId);
+  const people = new Set([...game.seats, ...messages].map(({ playerId }) => playerId));
+  const others = [...people].filter((id) => id !== "" && id !== myId);
   const isHeard =
     role.seats.length > 0 ||
     game.result !== undefined ||
@@ -54,7 +58,7 @@ export function Chat({ game, role, chat }: { game: Game; role: Role; chat: GameC
 
   return (
     <div className="chat">
-      <Card title="Chat" flush>
+      <Card title="Chat" actions={<ReportOrBlock playerIds={others} game={game} />} flush>
         {/* eslint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
         <div ref={setLog} className="chat-log" role="log" aria-label="Messages" tabIndex={0}>
           {messages.map(({ sequence, playerId, channel, text }) => (

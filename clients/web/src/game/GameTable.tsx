@@ -71,6 +71,9 @@ export function GameTable({ shown, role }: { shown: ShownGame; role: Role }) {
         />
         <ChatSignal chat={chat} />
       </div>
+      {game.voided && (
+        <p className="offer closed">A moderator voided this game. It counts for no rating or statistic.</p>
+      )}
       {isNewReplay && <p className="offer closed">Your last game decided nothing, so this one is a replay.</p>}
       <Offers game={game} role={role} closed={closedOffer} />
       {role.isPlaying && <Controls game={game} role={role} hint={hint} isInterrupted={isInterrupted} />}

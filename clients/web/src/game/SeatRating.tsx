@@ -17,7 +17,7 @@ export function SeatRating({ game, seat: { playerId, rating }, change }: SeatRat
       <span className="player-rating" title="Rating before this game">
         {before}
       </span>
-      {change && <RatingShift change={change} />}
+      {change && !game.voided && <RatingShift change={change} />}
     </>
   );
 }

@@ -1,8 +1,10 @@
 import { type ChatMessage, type Game, GameState } from "@turnhall/sdk";
 import { useEffect, useState } from "react";
 import { client } from "../api/client";
+import { useShared } from "../api/listeners";
 import { useMyId } from "../api/session";
 import { useSource } from "../api/useQuery";
+import { blockChanges } from "../community/blocks";
 import { stored, useStored } from "../preferences/stored";
 import type { Role } from "./roles";
 
@@ -27,11 +29,13 @@ function withMessage(known: ChatMessage[], message: ChatMessage): ChatMessage[] 
 export function useChat(game: Game, role: Role): GameChat {
   const { id: gameId, inviteCode } = game;
   const myId = useMyId();
-  const [messages, setMessages] = useState<ChatMessage[]>([]);
+  const [heard, setMessages] = useState<ChatMessage[]>([]);
+  const blocked = useShared(blockChanges);
+  const messages = heard.filter(({ playerId }) => !blocked[playerId]);
   const [log, setLog] = useState<HTMLElement | null>(null);
 
   // What one may read depends on who one is and on the game's state, and a stream does not go back for what it skipped.
-  const reader = [myId, role.seats.length > 0, game.state === GameState.FINISHED].join();
+  const reader = [myId, role.seats.length > 0, game.state === GameState.FINISHED, JSON.stringify(blocked)].join();
   const { error } = useSource(reader, async (signal) => {
     for await (const { update } of client.games.watchChat({ gameId, inviteCode }, { signal })) {
       if (update.case === "message") setMessages((known) => withMessage(known, update.value));

@@ -3,6 +3,7 @@ import { client } from "../api/client";
 import { useAction } from "../api/useAction";
 import { useQuery } from "../api/useQuery";
 import { hasBots, useCatalog } from "../catalog/gameTypes";
+import { isSlow } from "../catalog/timeControls";
 import { startSearch, termsOf } from "../matchmaking/search";
 import { useSummary } from "../matchmaking/useSearch";
 import { Button } from "../ui/Button";
@@ -12,9 +13,14 @@ import { ErrorText } from "../ui/States";
 export function NamedQueues({ orBot }: { orBot: boolean }) {
   const catalog = useCatalog();
   const queues = useQuery("queues", (signal) => client.games.listQueues({}, { signal })).data?.queues ?? [];
-  const join = useAction((queue: Queue) =>
-    startSearch({ ...termsOf(queue), queue: queue.name, orBot: orBot && hasBots(catalog, queue.gameType) }),
-  );
+  const join = useAction((queue: Queue) => {
+    const terms = termsOf(queue);
+    return startSearch({
+      ...terms,
+      queue: queue.name,
+      orBot: orBot && !isSlow(terms.clock) && hasBots(catalog, queue.gameType),
+    });
+  });
   if (queues.length === 0) return null;
   return (
     <fieldset>

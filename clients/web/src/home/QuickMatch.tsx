@@ -4,7 +4,7 @@ import { fitChoice, GameFields } from "../catalog/GameFields";
 import { hasBots, useCatalog } from "../catalog/gameTypes";
 import { RatedField } from "../catalog/RatedField";
 import { TimeControlPicker } from "../catalog/TimeControlPicker";
-import { type ClockChoice, clockLabel } from "../catalog/timeControls";
+import { type ClockChoice, clockLabel, isSlow } from "../catalog/timeControls";
 import { BOT_AFTER_SECONDS, searches, startSearch, type Wish } from "../matchmaking/search";
 import { Searching } from "../matchmaking/Searching";
 import { SlowTicket } from "../matchmaking/SlowTicket";
@@ -25,6 +25,8 @@ const POOLS: [string, ClockChoice][] = [
   ["Rapid", { initial: 900, increment: 10 }],
 ];
 
+const OR_BOT = `Play a bot if nobody comes in ${BOT_AFTER_SECONDS} s`;
+
 const lastWish = stored<Wish>("quick-match", { gameType: "chess", clock: {}, rated: true, orBot: true });
 
 export function QuickMatch() {
@@ -41,7 +43,13 @@ export function QuickMatch() {
   const ifValid = (act: () => void) => () => {
     if (form.current?.reportValidity()) act();
   };
-  const startOther = useAction(() => startSearch(wish).then(() => setChoosingClock(false)));
+  // A slow game's opponent may be hours away, so there a bot has to be asked for.
+  const [orBotIfSlow, setOrBotIfSlow] = useState(false);
+  const asksAgain = offersBot && isSlow(wish.clock);
+  const startOther = useAction(async () => {
+    await startSearch(asksAgain ? { ...wish, orBot: orBotIfSlow } : wish);
+    setChoosingClock(false);
+  });
 
   // The button that starts or cancels a search goes, and would take the focus with it.
   const frame = useRef<HTMLDivElement>(null);
@@ -79,7 +87,7 @@ export function QuickMatch() {
               <RatedField choice={game} checked={wish.rated} onChange={(rated) => lastWish.update({ rated })} />
               {offersBot && (
                 <Checkbox
-                  label={`Play a bot if nobody comes in ${BOT_AFTER_SECONDS} s`}
+                  label={OR_BOT}
                   checked={wish.orBot}
                   onChange={() => lastWish.update({ orBot: !wish.orBot })}
                 />
@@ -92,6 +100,9 @@ export function QuickMatch() {
         <Dialog title="Quick match" onClose={() => setChoosingClock(false)}>
           <ActionForm action={startOther} submit="Find an opponent" error={startOther.error}>
             <TimeControlPicker value={wish.clock} onChange={(clock) => lastWish.update({ clock })} />
+            {asksAgain && (
+              <Checkbox label={OR_BOT} checked={orBotIfSlow} onChange={() => setOrBotIfSlow(!orBotIfSlow)} />
+            )}
           </ActionForm>
         </Dialog>
       )}

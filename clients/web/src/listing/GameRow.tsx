@@ -51,6 +51,7 @@ function Standing({ game, playerId }: { game: Game; playerId: string | undefined
   if (isInvitedTo(game, myId)) return <span className="badge warning">Invited</span>;
   if (game.state === GameState.WAITING) return <span className="badge">Waiting</span>;
   if (game.state === GameState.PAUSED) return <span className="badge">Paused</span>;
+  if (game.voided) return <span className="badge">Voided</span>;
   if (!game.result) {
     if (isStudyBoard(game)) return <span className="badge">Unfinished</span>;
     return isTurnOf(game, myId) ? (

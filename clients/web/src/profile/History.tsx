@@ -92,7 +92,7 @@ function RatedGames({ playerId, ratingPool }: { playerId: string; ratingPool: st
       {(changes) => (
         <ul>
           {changes.map((change) => (
-            <RatedGame key={change.gameId} playerId={playerId} change={change} />
+            <RatedGame key={`${change.gameId} ${String(change.refund)}`} playerId={playerId} change={change} />
           ))}
         </ul>
       )}
@@ -108,7 +108,7 @@ function RatedGame({ playerId, change }: { playerId: string; change: RatingChang
   return (
     <li>
       <Link className="game-row rated-game" href={`/games/${gameId}`}>
-        <ScoreBadge score={score} />
+        {change.refund ? <span className="badge">Refund</span> : <ScoreBadge score={score} />}
         <span className="game-row-text">
           <span>
             <span className="muted">vs </span>
@@ -116,6 +116,7 @@ function RatedGame({ playerId, change }: { playerId: string; change: RatingChang
             {others.length > 0 && <span className="muted"> and {count(others.length, "other")}</span>}
           </span>
           <span className="muted small">
+            {change.refund && "The game was voided · "}
             <Time at={change.endTime} />
           </span>
         </span>

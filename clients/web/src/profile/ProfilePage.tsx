@@ -5,6 +5,7 @@ import { useDoors } from "../account/returnPath";
 import { client, required } from "../api/client";
 import { useMyId } from "../api/session";
 import { useQuery } from "../api/useQuery";
+import { ReportOrBlock } from "../community/ReportOrBlock";
 import { LinkButton } from "../ui/Button";
 import { Page } from "../ui/Page";
 import { Empty } from "../ui/States";
@@ -47,14 +48,19 @@ function Profile({ player }: { player: Player }) {
       <LinkButton href="/settings">Settings</LinkButton>
     </>
   );
-  const challenge = !player.banned && (
-    <LinkButton href={`/?invite=${player.id}`} variant="primary" icon="bolt">
-      Challenge
-    </LinkButton>
+  const theirs = (
+    <>
+      <ReportOrBlock playerIds={[player.id]} />
+      {!player.banned && (
+        <LinkButton href={`/?invite=${player.id}`} variant="primary" icon="bolt">
+          Challenge
+        </LinkButton>
+      )}
+    </>
   );
 
   return (
-    <Page title={player.name} width="medium" actions={isMe ? own : challenge}>
+    <Page title={player.name} width="medium" actions={isMe ? own : theirs}>
       <p className="row muted small profile-facts">
         {player.guest && <span className="badge">Guest</span>}
         {player.banned && <span className="badge bad">Banned</span>}

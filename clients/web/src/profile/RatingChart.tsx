@@ -6,7 +6,8 @@ import { ratingScale } from "./ratingScale";
 import { RatingShift, shiftLabel } from "./RatingShift";
 
 const day = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
-const dayOf = ({ endTime }: RatingChange) => (endTime ? day.format(timestampDate(endTime)) : "");
+const dayOf = ({ endTime, refund }: RatingChange) =>
+  `${refund ? "refund, " : ""}${endTime ? day.format(timestampDate(endTime)) : ""}`;
 
 /** A rating, game by game and oldest first. An unseen slider over it lets a finger or a keyboard read each point. */
 export function RatingChart({ changes }: { changes: RatingChange[] }) {
@@ -20,7 +21,7 @@ export function RatingChart({ changes }: { changes: RatingChange[] }) {
   const line = ratings.map((rating, index) => `${across(index)},${depth(rating)}`).join(" ");
   const change = changes[pointed - 1];
   const rating = change?.ratingAfter ?? first.ratingBefore;
-  const games = count(changes.length, "game");
+  const games = count(changes.filter(({ refund }) => !refund).length, "game");
 
   function point({ clientX, currentTarget }: PointerEvent) {
     const { left, width } = currentTarget.getBoundingClientRect();
