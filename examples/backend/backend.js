@@ -20,8 +20,9 @@ let ledger = existsSync(LEDGER) ? JSON.parse(readFileSync(LEDGER, "utf8")) : {};
 /** @param {FeedEventData} data */
 function award({ gameId, game }) {
   if (!gameId || !game || gameId in ledger) return;
-  // Players who can choose their opponent, with a shared tag too, can arrange to win. So can one who meets a bot.
-  if (!["quick-match", "tournament", "admin"].includes(game.origin) || game.tag) return;
+  // Players who can choose their opponent, by a tag or an odd clock too, can arrange to win. So can one who meets a bot.
+  const isOurQueue = game.origin === "quick-match" && game.queue && !game.tag;
+  if (!isOurQueue && game.origin !== "admin" && game.organiserId !== "admin") return;
   if (game.seats.some((seat) => seat.bot && !seat.player)) return;
   // An aborted game has no scores.
   const awards = game.seats.flatMap(({ player, score }) =>

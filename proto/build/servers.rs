@@ -9,16 +9,18 @@ pub fn methods(pool: &DescriptorPool) -> Outcome<String> {
     methods.sort_by_key(path);
     let mut rows = String::new();
     for method in methods {
-        let option = |name: &str| {
+        let value = |name: &str| {
             let extension = pool.get_extension_by_name(&format!("turnhall.v1.{name}")).ok_or("an option is missing")?;
-            Outcome::Ok(method.options().get_extension(&extension).as_bool() == Some(true))
+            Outcome::Ok(method.options().get_extension(&extension).into_owned())
         };
+        let option = |name| Outcome::Ok(value(name)?.as_bool() == Some(true));
         rows += &format!(
-            "Contract {{ name: {:?}, is_internal: {}, is_read: {}, is_admin: {}, is_poll: {}, streams: {} }},\n",
+            "Contract {{ name: {:?}, is_internal: {}, is_read: {}, is_admin: {}, role: {:?}, is_poll: {}, streams: {} }},\n",
             path(&method),
             method.parent_service().package_name() != "turnhall.v1",
             option("read")?,
             option("admin")?,
+            value("role")?.as_str().unwrap_or_default(),
             option("poll")?,
             method.is_server_streaming(),
         );

@@ -25,6 +25,8 @@ pub struct Contract {
     pub is_internal: bool,
     pub is_read: bool,
     pub is_admin: bool,
+    /// The least role that may call it in place of the admin key, or empty.
+    pub role: &'static str,
     pub is_poll: bool,
     pub streams: bool,
 }

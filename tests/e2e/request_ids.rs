@@ -102,6 +102,7 @@ async fn every_write_has_a_request_id_and_a_row() {
         let has_row = writes().iter().any(|row| row.0 == name)
             || repeats::writes().iter().any(|row| row.0 == name)
             || crate::backend::repeats::writes("").iter().any(|row| row.0 == name)
+            || crate::community::repeats::WRITES.contains(&name)
             || OF_SCRIPTS.contains(&name);
         assert_eq!(has_row, is_write, "{name} and its row in `writes`");
     }

@@ -35,6 +35,8 @@ async fn every_stream(deployment: &Deployment, player: &Player, friend: &Player)
         _ => panic!("{name} needs a request here"),
     };
     let streams = contract::methods().iter().filter(|method| method.is_server_streaming());
+    // It takes the admin key, and so has no session.
+    let streams = streams.filter(|method| method.name() != "WatchEvents");
     streams.map(|method| (method.name(), request(method.name()))).collect()
 }
 

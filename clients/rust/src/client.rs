@@ -117,6 +117,8 @@ impl Client {
         send: impl Fn(tonic::Request<Q>) -> F,
     ) -> Result<T> {
         let mut refreshes_left = MOST_REFRESHES;
+        // Staff make admin calls as themselves.
+        let bearer = if bearer == Bearer::AdminKey && self.admin_key.is_none() { Bearer::AccessToken } else { bearer };
         loop {
             let token = match bearer {
                 Bearer::Nothing => None,

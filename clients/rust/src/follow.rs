@@ -59,6 +59,7 @@ pub fn apply_game_event(game: &mut Game, event: &GameEvent) -> bool {
                 seat.bot = if forfeit.bot.is_empty() { seat.bot.clone() } else { forfeit.bot.clone() };
             }
         }
+        Some(Kind::Voided(_)) => game.voided = true,
         Some(Kind::Labelled(labelled)) => {
             (game.metadata, game.trusted_metadata) = (labelled.metadata.clone(), labelled.trusted_metadata.clone());
         }

@@ -45,7 +45,7 @@ pub mod sealed {
 }
 
 /// A row's kind is `read`; `write`, which is given a request id; `session`, which is sent without a token; `last`,
-/// a write that ends the session; `admin_read` or `admin_write`, which carry the admin key; or `stream` or
+/// a write that ends the session; `admin_read` or `admin_write`, which carry the admin key if there is one; or `stream` or
 /// `admin_stream`, whose request also needs a [`Cursor`].
 macro_rules! rpcs {
     ($($kind:ident $name:literal $request:ident -> $response:ident;)*) => {
@@ -109,6 +109,34 @@ rpcs! {
     read "AccountService/ListNotifications" ListNotificationsRequest -> ListNotificationsResponse;
     write "AccountService/MarkNotificationsRead" MarkNotificationsReadRequest -> MarkNotificationsReadResponse;
     stream "AccountService/WatchNotifications" WatchNotificationsRequest -> WatchNotificationsResponse;
+
+    write "CommunityService/BlockPlayer" BlockPlayerRequest -> BlockPlayerResponse;
+    write "CommunityService/UnblockPlayer" UnblockPlayerRequest -> UnblockPlayerResponse;
+    read "CommunityService/ListBlocks" ListBlocksRequest -> ListBlocksResponse;
+    write "CommunityService/CreateReport" CreateReportRequest -> CreateReportResponse;
+    read "CommunityService/ExportPlayer" ExportPlayerRequest -> ExportPlayerResponse;
+
+    read "SignInService/GetSignInMethods" GetSignInMethodsRequest -> GetSignInMethodsResponse;
+    write "SignInService/StartProviderSignIn" StartProviderSignInRequest -> StartProviderSignInResponse;
+    write "SignInService/FinishProviderSignIn" FinishProviderSignInRequest -> FinishProviderSignInResponse;
+    write "SignInService/UnlinkProvider" UnlinkProviderRequest -> UnlinkProviderResponse;
+    write "SignInService/SendVerificationMail" SendVerificationMailRequest -> SendVerificationMailResponse;
+    write "SignInService/VerifyEmail" VerifyEmailRequest -> VerifyEmailResponse;
+    session "SignInService/SendResetMail" SendResetMailRequest -> SendResetMailResponse;
+    session "SignInService/RecoverAccount" RecoverAccountRequest -> RecoverAccountResponse;
+
+    admin_read "ModerationAdminService/ListReports" ListReportsRequest -> ListReportsResponse;
+    admin_read "ModerationAdminService/GetReport" GetReportRequest -> GetReportResponse;
+    admin_write "ModerationAdminService/ResolveReport" ResolveReportRequest -> ResolveReportResponse;
+    admin_write "ModerationAdminService/MutePlayer" MutePlayerRequest -> MutePlayerResponse;
+    admin_write "ModerationAdminService/UnmutePlayer" UnmutePlayerRequest -> UnmutePlayerResponse;
+    admin_write "ModerationAdminService/SetRole" SetRoleRequest -> SetRoleResponse;
+    admin_read "ModerationAdminService/ListStaff" ListStaffRequest -> ListStaffResponse;
+    admin_read "ModerationAdminService/ListAuditEntries" ListAuditEntriesRequest -> ListAuditEntriesResponse;
+
+    admin_write "GameAdminService/VoidGame" VoidGameRequest -> VoidGameResponse;
+    admin_write "GameAdminService/VoidPlayerGames" VoidPlayerGamesRequest -> VoidPlayerGamesResponse;
+    admin_write "GameAdminService/RemoveChatMessage" RemoveChatMessageRequest -> RemoveChatMessageResponse;
 
     write "MatchmakingService/JoinQueue" JoinQueueRequest -> JoinQueueResponse;
     read "MatchmakingService/GetTicket" GetTicketRequest -> GetTicketResponse;

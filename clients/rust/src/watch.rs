@@ -172,7 +172,7 @@ impl Cursor<v1::WatchChatResponse> for v1::WatchChatRequest {
         match &message.update {
             Some(v1::watch_chat_response::Update::Message(message)) => self.after_sequence = message.sequence,
             Some(v1::watch_chat_response::Update::Heartbeat(_)) => return Step::Heartbeat,
-            None => {}
+            Some(v1::watch_chat_response::Update::RemovedSequence(_)) | None => {}
         }
         Step::More
     }

@@ -15,10 +15,10 @@ static EVENT: LazyLock<Option<MessageDescriptor>> = LazyLock::new(|| {
 
 /// The event of a delivery, if that was signed with the webhook's `secret` in the last five minutes.
 ///
-/// `body` must be the bytes as they arrived. The error's reason is `INVALID_DELIVERY`.
+/// `body` must be the bytes as they arrived. The error's reason is `INVALID_SIGNATURE`.
 pub fn verify_webhook(secret: &str, headers: &HeaderMap, body: &[u8]) -> Result<FeedEvent> {
     read(secret, headers, body).map_err(|cause| {
-        Error::new(Code::Unauthenticated, "INVALID_DELIVERY", format!("The delivery cannot be trusted: {cause}."))
+        Error::new(Code::Unauthenticated, "INVALID_SIGNATURE", format!("The delivery cannot be trusted: {cause}."))
     })
 }
 

@@ -28,6 +28,13 @@ fn random_message(descriptor: MessageDescriptor, rng: &mut Rng) -> DynamicMessag
     for field in descriptor.fields() {
         let values: Vec<_> = (0..rng.usize(0..3)).map(|_| random_value(field.kind(), rng)).collect();
         match values.last() {
+            Some(_) if field.is_map() => {
+                let entry = |entry: &Value| {
+                    let part = |number| entry.as_message().unwrap().get_field_by_number(number).unwrap().into_owned();
+                    (part(1).into_map_key().unwrap(), part(2))
+                };
+                message.set_field(&field, Value::Map(values.iter().map(entry).collect()));
+            }
             Some(_) if field.is_list() => message.set_field(&field, Value::List(values)),
             Some(value) => message.set_field(&field, value.clone()),
             None => {}

@@ -1,7 +1,7 @@
 //! Announces changes to a player: to their other devices, and to the engines.
 
 use turnhall_runtime::Lifecycle;
-use turnhall_store::live::{Bus, CHANGED_PLAYERS, Tail, Tails};
+use turnhall_store::live::{Bus, CHANGED_PLAYERS, RESTRICTED_PLAYERS, Tail, Tails};
 use turnhall_store::{Database, StoreError, Transaction, sql};
 
 const VERSIONS: &str = "SELECT id, version FROM players WHERE id IN";
@@ -37,6 +37,11 @@ impl Changes {
     /// Tells the engines that a player's name or rating has changed, since they cache both to show beside seats.
     pub fn announce_to_engines(&self, player_id: &str) {
         self.bus.publish(CHANGED_PLAYERS, player_id.as_bytes());
+    }
+
+    /// Tells the engines and matchmaking that a player's blocks or mute have changed.
+    pub fn announce_restrictions(&self, player_id: &str) {
+        self.bus.publish(RESTRICTED_PLAYERS, player_id.as_bytes());
     }
 
     /// Finds the versions whose announcements were lost.

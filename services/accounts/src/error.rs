@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use turnhall_domain::metadata::BadMetadata;
+use turnhall_proto::v1::Sanction;
 use turnhall_runtime::error::quoted;
 use turnhall_store::StoreError;
 
@@ -19,8 +20,6 @@ pub enum Error {
     InvalidName(String),
     #[error("The name {}, or one that looks like it, is taken. Choose another.", quoted(.0))]
     NameTaken(String),
-    #[error("Another account has that email. Sign in to it, or use another.")]
-    EmailTaken,
     #[error("You have an account already. To make another, send no token.")]
     AlreadyRegistered,
     #[error("This player has no password or email. A guest gets them with Register.")]
@@ -29,15 +28,41 @@ pub enum Error {
     NotYourAccount,
     #[error("The name, email or password is wrong.")]
     WrongCredentials,
-    #[error("To change the email or password, or to delete the account, send the right `currentPassword`.")]
+    #[error("To change how you sign in, or to delete the account, send the right `currentPassword`.")]
     WrongPassword,
     /// The rate limit named `limit` allows another after `wait`.
     #[error("There have been too many wrong passwords for this account.")]
     TooManyGuesses { limit: &'static str, wait: Duration },
     #[error("Too many are signing in at once. Try again.")]
     TooManySignIns,
-    #[error("This player has been banned. Ask the server's operator.")]
-    Banned,
+    #[error("This player has been banned")]
+    Banned(Sanction),
+    #[error("You cannot change your name or metadata, since you are muted")]
+    Muted(Sanction),
+    #[error("This player has a role, so only an admin can act on them.")]
+    StaffProtected,
+    #[error("Only the admin key writes `trustedMetadata`.")]
+    NeedsAdminKey,
+    #[error("You have blocked {0} players, which is the limit. Unblock one first.")]
+    TooManyBlocks(i64),
+    #[error("There is no report {}. One is kept for 90 days.", quoted(.0))]
+    ReportNotFound(String),
+    #[error("This server sends no mail. Its operator has set no `--smtp-url`.")]
+    MailOff,
+    #[error("The mail could not be sent: {0}. Try again later, or tell the server's operator.")]
+    MailFailed(&'static str),
+    #[error("Too many links have been mailed for this account. Use one of those.")]
+    TooManyMails { wait: Duration },
+    #[error("This link has been used, has expired or is another account's. Ask for a new one.")]
+    InvalidLink,
+    #[error("This sign-in has been used, has expired or was begun elsewhere. Start again.")]
+    InvalidSignIn,
+    #[error("Signing in through {name} failed: {problem}. Try again later, or tell the server's operator.")]
+    ProviderFailed { name: String, problem: &'static str },
+    #[error("That identity at {0} belongs to another account here. Sign in to that one, and unlink it there first.")]
+    IdentityTaken(String),
+    #[error("That is your only way to sign in. Set a password first.")]
+    LastSignIn,
     #[error("This refresh token is unknown or has expired. Sign in again.")]
     UnknownRefreshToken,
     #[error("The session has been revoked.")]
@@ -80,6 +105,14 @@ impl From<BadMetadata> for Error {
 impl Error {
     pub fn invalid_field(field: &'static str, problem: impl Into<String>) -> Self {
         Self::InvalidField { field, problem: problem.into() }
+    }
+
+    /// Refuses text that is longer than `longest` characters, or is not one line.
+    pub fn check_line(field: &'static str, text: &str, longest: usize) -> Result<(), Self> {
+        match text.chars().nth(longest).is_some() || text.contains(char::is_control) {
+            true => Err(Self::invalid_field(field, format!("must be one line of at most {longest} characters"))),
+            false => Ok(()),
+        }
     }
 
     pub fn internal(cause: impl ToString) -> Self {

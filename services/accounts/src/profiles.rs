@@ -10,7 +10,9 @@ use turnhall_store::{Database, Transaction};
 use crate::changes::Changes;
 use crate::credentials::{Guesser, Guesses, Passwords};
 use crate::error::Error;
+use crate::players::emails::{self, Email};
 use crate::players::names::Name;
+use crate::players::sanctions::Kind;
 use crate::players::{self, Account, Players, REGISTERED, Viewer, keys};
 use crate::ratings::Ratings;
 use crate::removals::Removals;
@@ -57,9 +59,9 @@ impl Profiles {
     ) -> Result<(), Error> {
         let id = caller.player_id.as_str();
         let name = changes.name.as_deref().map(Name::parse).transpose()?;
-        let email = changes.email.as_deref().map(keys::check_email).transpose()?;
+        let email = changes.email.as_deref().map(emails::check).transpose()?;
 
-        let mut checked_hash = None;
+        let (mut checked_hash, mut new_hash) = (None, None);
         if email.is_some() || changes.password.is_some() {
             let account = self.players.account(id).await?.ok_or(Error::SessionRevoked)?;
             if account.kind != REGISTERED {
@@ -69,26 +71,35 @@ impl Profiles {
                 // If this repeats a change of password, the old password no longer matches.
                 return if self.requests.is_done(request).await? { Ok(()) } else { Err(Error::WrongPassword) };
             }
+            // A new address brings its holders' salt.
+            let kept = (!account.password_hash.is_empty()).then_some(&changes.current_password);
+            if let Some(password) = changes.password.as_ref().or(kept) {
+                new_hash = Some(self.hash_for(email.unwrap_or(&account.email), password).await?);
+            }
             checked_hash = Some(account.password_hash);
         }
-        let new_hash = match &changes.password {
-            Some(password) => Some(self.passwords.hash(password).await?),
-            None => None,
-        };
 
         let Some(mut transaction) = self.requests.begin_once(request).await? else { return Ok(()) };
         let account = lock_caller(&mut transaction, caller).await?;
         if checked_hash.is_some_and(|hash| hash != account.password_hash) {
             return Err(Error::WrongPassword);
         }
+        if (name.is_some() || !changes.metadata.is_empty())
+            && let Some(mute) = Kind::Mute.read(&mut transaction, id).await?
+        {
+            return Err(Error::Muted(mute));
+        }
         if let Some(name) = name {
             keys::set_name(&mut transaction, id, &account.kind, &name).await?;
         }
         if let Some(email) = email {
-            keys::set_email(&mut transaction, id, email).await?;
+            emails::set(&mut transaction, id, &account.email, email).await?;
         }
         if let Some(hash) = new_hash {
             players::set_password(&mut transaction, id, hash).await?;
+        }
+        if changes.password.is_some() {
+            players::forget_links(&mut transaction, id).await?;
             self.revocations.revoke(&mut transaction, id, Which::AllBut(&caller.session_id)).await?;
         }
         players::edit_metadata(&mut transaction, id, Edit { own: changes.metadata, ..Edit::default() }).await?;
@@ -123,21 +134,35 @@ impl Profiles {
 
     /// Sets a password for an admin, and signs the player out everywhere.
     pub async fn reset_password(&self, id: &str, password: &str, request: Option<RequestKey>) -> Result<(), Error> {
-        let hash = self.passwords.hash(password).await?;
+        let hash = self.hash_new_password(id, password).await?;
         let Some(mut transaction) = self.requests.begin_once(request).await? else { return Ok(()) };
         if Account::lock(&mut transaction, id).await?.kind != REGISTERED {
             return Err(Error::NotRegistered);
         }
-        players::set_password(&mut transaction, id, hash).await?;
-        self.revocations.revoke(&mut transaction, id, Which::All).await?;
+        self.replace_password(&mut transaction, id, hash).await?;
         Ok(transaction.commit().await?)
+    }
+
+    pub async fn hash_new_password(&self, id: &str, password: &str) -> Result<String, Error> {
+        self.hash_for(&self.players.account(id).await?.map(|it| it.email).unwrap_or_default(), password).await
+    }
+
+    /// Sets the password of a player whose row is locked, and ends every other way in that the old one gave.
+    pub async fn replace_password(&self, transaction: &mut Transaction, id: &str, hash: String) -> Result<(), Error> {
+        players::set_password(transaction, id, hash).await?;
+        players::forget_links(transaction, id).await?;
+        Ok(self.revocations.revoke(transaction, id, Which::All).await?)
+    }
+
+    async fn hash_for(&self, email: &str, password: &str) -> Result<String, Error> {
+        self.passwords.hash(password, &Email::new(email).holders(&self.database).await?.password_hashes).await
     }
 
     /// Deletes the caller's own account.
     pub async fn delete(&self, caller: &Identity, is_limited: bool, password: &str) -> Result<(), Error> {
         let id = caller.player_id.as_str();
         let checked = self.players.account(id).await?.ok_or(Error::SessionRevoked)?;
-        if checked.kind == REGISTERED && !self.is_own_password(caller, is_limited, password, &checked).await? {
+        if !self.is_own_password(caller, is_limited, password, &checked).await? {
             return Err(Error::WrongPassword);
         }
         let mut transaction = self.database.begin().await?;
@@ -147,13 +172,17 @@ impl Profiles {
         Ok(self.removals.delete(transaction, id).await?)
     }
 
-    async fn is_own_password(
+    /// An account with no password needs none.
+    pub async fn is_own_password(
         &self,
         caller: &Identity,
         is_limited: bool,
         password: &str,
         account: &Account,
     ) -> Result<bool, Error> {
+        if account.password_hash.is_empty() {
+            return Ok(true);
+        }
         let guesser = is_limited.then_some(Guesser::Session(&caller.session_id));
         self.guesses.allow(&caller.player_id, guesser, self.passwords.verify(password, &account.password_hash)).await
     }

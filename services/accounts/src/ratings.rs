@@ -9,7 +9,7 @@ use turnhall_proto::v1::{self, ListRatingChangesResponse, RatingChange, SeatRati
 use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::{ids, wire};
-use turnhall_store::{Database, row, sql};
+use turnhall_store::{Database, Sql, StoreError, Transaction, row, sql};
 
 use crate::error::Error;
 use crate::players::Players;
@@ -17,6 +17,11 @@ use crate::players::Players;
 /// What a [`Row`] holds.
 pub const COLUMNS: &str = "player_id, rating_pool, rating, ranked, wins, losses, draws, streak, best_streak";
 pub type Row = (String, String, f64, i64, i64, i64, i64, i64, i64);
+
+pub const CHANGE_COLUMNS: &str =
+    "(game_id, player_id, rating_pool, number, score, rating_before, rating_after, end_time, visibility, limited)";
+/// Follows the game's id in a refund's `game_id`.
+pub const REFUND: &str = " refund";
 
 type ChangeRow = (i64, String, String, f64, f64, f64, i64, String);
 const UNKNOWN: &str = "unknown";
@@ -66,16 +71,26 @@ impl Standing {
 
     /// The standing after making these scores against the opponents of one game.
     pub fn after(self, opponents: &[(Standing, f64)]) -> Standing {
-        let score = overall_score(opponents);
+        let ratings: Vec<_> = opponents.iter().map(|&(opponent, score)| (opponent.elo(), score)).collect();
+        Standing { rating: elo::after_game(self.elo(), &ratings).value, ..self.counting(overall_score(opponents)) }
+    }
+
+    /// Without an earlier game, but with the same streaks.
+    pub fn without(self, score: f64, gain: f64) -> Standing {
+        let game = Standing::default().counting(score);
+        let (wins, losses, draws) = (self.wins - game.wins, self.losses - game.losses, self.draws - game.draws);
+        Standing { rating: self.rating - gain, wins, losses, draws, ..self }
+    }
+
+    /// With one more game in its statistics.
+    pub fn counting(self, score: f64) -> Standing {
         let (won, lost) = (score > 0.5, score < 0.5);
-        let opponents: Vec<_> = opponents.iter().map(|&(opponent, score)| (opponent.elo(), score)).collect();
         let streak = match (won, lost) {
             (true, _) => self.streak.max(0) + 1,
             (_, true) => self.streak.min(0) - 1,
             _ => 0,
         };
         Standing {
-            rating: elo::after_game(self.elo(), &opponents).value,
             wins: self.wins + i64::from(won),
             losses: self.losses + i64::from(lost),
             draws: self.draws + i64::from(!won && !lost),
@@ -195,7 +210,8 @@ impl Ratings {
             rows.retain(|row| row.7 != UNKNOWN || public.contains(&row.1));
         }
         let change = |(_, game_id, rating_pool, score, before, after, end_time, _): ChangeRow| RatingChange {
-            game_id,
+            refund: game_id.ends_with(REFUND),
+            game_id: game_id.trim_end_matches(REFUND).to_owned(),
             rating_pool,
             score,
             rating_before: rounded(before),
@@ -204,6 +220,37 @@ impl Ratings {
         };
         Ok(ListRatingChangesResponse { rating_changes: rows.into_iter().map(change).collect(), next_page_token })
     }
+}
+
+pub fn upsert<'a>(standings: impl Iterator<Item = (&'a Key, &'a Standing)>) -> Sql {
+    let rows = standings.map(|((player, pool), now)| {
+        row![
+            player,
+            pool,
+            now.rating,
+            now.ranked,
+            now.wins,
+            now.losses,
+            now.draws,
+            now.streak,
+            now.best_streak,
+            rounded(now.rating)
+        ]
+    });
+    sql!("INSERT INTO ratings (").then(COLUMNS).then(", rounded)").rows(rows).then(
+        "ON CONFLICT (player_id, rating_pool) DO UPDATE SET rating = excluded.rating, rounded = excluded.rounded, \
+         ranked = excluded.ranked, wins = excluded.wins, losses = excluded.losses, draws = excluded.draws, \
+         streak = excluded.streak, best_streak = excluded.best_streak",
+    )
+}
+
+/// The number of each player's last rating change, or 0.
+pub async fn last_numbers(
+    transaction: &mut Transaction,
+    ids: Vec<&String>,
+) -> Result<HashMap<String, i64>, StoreError> {
+    let read = "SELECT id, (SELECT COALESCE(MAX(number), 0) FROM rating_changes WHERE player_id = id) FROM players WHERE id IN";
+    Ok(transaction.fetch(sql!(read).list(ids)).await?.into_iter().collect())
 }
 
 /// The `visibility` of a rating change.

@@ -13,10 +13,8 @@ use turnhall_store::{Database, StoreError, Transaction, sql};
 
 use crate::changes::Changes;
 use crate::credentials::guesses;
-use crate::error::Error;
 use crate::feed::{FeedWriter, events};
-use crate::players::{self, ACTIVE, Account, BANNED, DELETED};
-use crate::requests::{RequestKey, Requests};
+use crate::players::{self, ACTIVE, BANNED, DELETED, FormerPlayers};
 use crate::sessions::{Revocations, Which};
 use crate::{inbox, leaderboard};
 
@@ -29,7 +27,7 @@ pub const OUTBOX: &str = "account_outbox";
 pub struct Removals {
     pub database: Database,
     pub clock: Clock,
-    pub requests: Requests,
+    pub former: FormerPlayers,
     pub revocations: Revocations,
     pub changes: Arc<Changes>,
     pub outboxes: Outboxes,
@@ -57,29 +55,28 @@ impl Outboxes {
 }
 
 impl Removals {
-    pub async fn ban(&self, id: &str, request: Option<RequestKey>) -> Result<(), Error> {
-        let Some(mut transaction) = self.requests.begin_once(request).await? else { return Ok(()) };
-        Account::lock(&mut transaction, id).await?;
+    /// Bans a player whose row the transaction has locked, and commits it.
+    pub async fn ban(&self, mut transaction: Transaction, id: &str) -> Result<(), StoreError> {
         set_state(&mut transaction, id, BANNED).await?;
-        Ok(self.commit(transaction, Removal { player_id: id.to_owned(), deleted: false }).await?)
+        self.commit(transaction, Removal { player_id: id.to_owned(), deleted: false }).await
     }
 
-    pub async fn unban(&self, id: &str, request: Option<RequestKey>) -> Result<(), Error> {
-        let Some(mut transaction) = self.requests.begin_once(request).await? else { return Ok(()) };
-        Account::lock(&mut transaction, id).await?;
+    pub async fn unban(&self, mut transaction: Transaction, id: &str) -> Result<(), StoreError> {
         // Otherwise the repeat of the removal would end what the player starts from now on.
         for outbox in self.outboxes.all() {
             outbox.withdraw(&mut transaction, id).await?;
         }
         set_state(&mut transaction, id, ACTIVE).await?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await
     }
 
     /// Deletes a player whose row the transaction has locked, and commits it.
     /// Ratings stay, with nothing to tie them to a person, because a result that is on its way needs them.
     pub async fn delete(&self, mut transaction: Transaction, id: &str) -> Result<(), StoreError> {
+        self.former.remember(&mut transaction, id).await?;
         let external_id = players::erase(&mut transaction, id).await?;
         self.feed.add_later(&mut transaction, events::player_deleted(id, external_id, self.clock.now())).await?;
+        self.feed.erase_text_of(&mut transaction, id).await?;
         inbox::delete_all(&mut transaction, id).await?;
         guesses::forget_addresses(&mut transaction, id).await?;
         set_state(&mut transaction, id, DELETED).await?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use turnhall_domain::elo::{self, Finish};
 use turnhall_proto::internal::v1::RatedResult;
 use turnhall_proto::v1::{FeedEvent, RatingChange};
-use turnhall_store::{Database, Sql, StoreError, Transaction, Value, row, sql};
+use turnhall_store::{Database, StoreError, Transaction, Value, row, sql};
 
 use crate::changes::Changes;
 use crate::error::Error;
@@ -14,13 +14,14 @@ use crate::feed::{FeedWriter, events};
 use crate::gains::{self, Gains};
 use crate::leaderboard::CountChanges;
 use crate::players::{ACTIVE, Account};
-use crate::ratings::{COLUMNS, Key, Standing, overall_score, rounded, visibility};
+use crate::ratings::{self, CHANGE_COLUMNS, COLUMNS, Key, Standing, overall_score, rounded, upsert, visibility};
+use crate::refunds::Refunds;
 
 /// Every rating of the players of some results, as those are applied one after another.
 struct Ledger {
     standings: BTreeMap<Key, Standing>,
-    /// Each player's rated games in all pools.
-    games: HashMap<String, i64>,
+    /// The number of each player's last rating change.
+    numbers: HashMap<String, i64>,
     states: HashMap<String, String>,
     counts: CountChanges,
     gains: Gains,
@@ -43,11 +44,18 @@ pub struct Results {
     pub database: Database,
     pub changes: Arc<Changes>,
     pub feed: Arc<FeedWriter>,
+    pub refunds: Refunds,
 }
 
 impl Results {
-    /// Applies the results in order, skipping those that have been applied.
+    /// News of a voiding may overtake its game's result, so it counts as that too.
     pub async fn record(&self, results: &[RatedResult]) -> Result<(), Error> {
+        self.apply(results).await?;
+        self.refunds.record(results.iter().filter(|result| result.void_time.is_some()).collect()).await
+    }
+
+    /// Applies the results in order, skipping those that have been applied.
+    async fn apply(&self, results: &[RatedResult]) -> Result<(), Error> {
         let players = || results.iter().flat_map(|result| &result.player_ids);
         let mut transaction = self.database.begin().await?;
         let states = Account::lock_all(&mut transaction, players()).await?;
@@ -69,8 +77,7 @@ impl Results {
         if changes.is_empty() {
             return Ok(());
         }
-        let columns = "(game_id, player_id, rating_pool, number, score, rating_before, rating_after, end_time, visibility, limited)";
-        transaction.execute(sql!("INSERT INTO rating_changes").then(columns).rows(changes)).await?;
+        transaction.execute(sql!("INSERT INTO rating_changes").then(CHANGE_COLUMNS).rows(changes)).await?;
         transaction.execute(upsert(ledger.standings.iter().filter(|(key, _)| changed.contains(*key)))).await?;
         ledger.counts.write(&mut transaction).await?;
         self.feed.commit(transaction, &ledger.events).await?;
@@ -87,13 +94,9 @@ impl Ledger {
     ) -> Result<Self, StoreError> {
         let read = sql!("SELECT").then(COLUMNS).then("FROM ratings WHERE player_id IN").list(states.keys());
         let standings: BTreeMap<_, _> = transaction.fetch(read).await?.into_iter().map(Standing::from_row).collect();
-        let mut games = HashMap::new();
-        for ((player, _), standing) in &standings {
-            *games.entry(player.clone()).or_default() += standing.games();
-        }
         Ok(Self {
             standings,
-            games,
+            numbers: ratings::last_numbers(transaction, states.keys().collect()).await?,
             states,
             counts: CountChanges::default(),
             gains: Gains::read(transaction, results).await?,
@@ -117,7 +120,7 @@ impl Ledger {
             self.counts.add(&result.rating_pool, rounded(before.rating).into(), -i64::from(before.ranked));
             self.counts.add(&result.rating_pool, rounded(after.rating).into(), i64::from(after.ranked));
             self.standings.insert(key(player, result), after);
-            let number = self.games.entry(player.to_owned()).and_modify(|games| *games += 1).or_insert(1);
+            let number = self.numbers.entry(player.to_owned()).and_modify(|number| *number += 1).or_insert(1);
             if is_limited {
                 self.gains.add(key(player, result), end_time, after.rating - before.rating);
             }
@@ -128,6 +131,7 @@ impl Ledger {
                 rating_before: rounded(before.rating),
                 rating_after: rounded(after.rating),
                 end_time: result.end_time,
+                refund: false,
             };
             self.events.push(events::rating_changed(player, change));
             row![
@@ -170,28 +174,6 @@ impl Ledger {
         };
         finishes.iter().map(change).collect()
     }
-}
-
-fn upsert<'a>(standings: impl Iterator<Item = (&'a Key, &'a Standing)>) -> Sql {
-    let rows = standings.map(|((player, pool), now)| {
-        row![
-            player,
-            pool,
-            now.rating,
-            now.ranked,
-            now.wins,
-            now.losses,
-            now.draws,
-            now.streak,
-            now.best_streak,
-            rounded(now.rating)
-        ]
-    });
-    sql!("INSERT INTO ratings (").then(COLUMNS).then(", rounded)").rows(rows).then(
-        "ON CONFLICT (player_id, rating_pool) DO UPDATE SET rating = excluded.rating, rounded = excluded.rounded, \
-         ranked = excluded.ranked, wins = excluded.wins, losses = excluded.losses, draws = excluded.draws, \
-         streak = excluded.streak, best_streak = excluded.best_streak",
-    )
 }
 
 fn key(player_id: &str, result: &RatedResult) -> Key {

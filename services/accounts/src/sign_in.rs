@@ -1,6 +1,6 @@
-//! The ways to get a session: as a guest, by registering, with a password, or through the game's own sign-in.
+//! The ways to get a session: as a guest, by registering, with a password, or through another sign-in.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use turnhall_domain::metadata::Edit;
 use turnhall_proto::v1::{CreateExternalSessionRequest, LoginRequest, RegisterRequest};
@@ -12,9 +12,10 @@ use crate::changes::Changes;
 use crate::credentials::{Guesser, Guesses, Passwords};
 use crate::error::Error;
 use crate::feed::{FeedWriter, events};
+use crate::players::emails::{self, Email, Holders};
 use crate::players::keys::{self, Key};
 use crate::players::names::Name;
-use crate::players::{self, Account, BANNED, EXTERNAL, GUEST, Players, REGISTERED};
+use crate::players::{self, Account, EXTERNAL, FormerPlayers, GUEST, Players, REGISTERED};
 use crate::sessions::{Sessions, SignedIn, lock_caller};
 
 const LONGEST_EXTERNAL_ID: usize = 256;
@@ -22,6 +23,7 @@ const LONGEST_EXTERNAL_ID: usize = 256;
 pub struct SignIn {
     pub database: Database,
     pub players: Players,
+    pub former: FormerPlayers,
     pub passwords: Arc<Passwords>,
     pub guesses: Arc<Guesses>,
     pub sessions: Arc<Sessions>,
@@ -43,8 +45,9 @@ impl SignIn {
         address: Option<&str>,
         request: RegisterRequest,
     ) -> Result<SignedIn, Error> {
-        let (name, email) = (Name::parse(&request.name)?, keys::check_email(&request.email)?);
-        let password_hash = self.passwords.hash(&request.password).await?;
+        let (name, email) = (Name::parse(&request.name)?, emails::check(&request.email)?);
+        let holders = Email::new(email).holders(&self.database).await?;
+        let password_hash = self.passwords.hash(&request.password, &holders.password_hashes).await?;
 
         let mut transaction = self.database.begin().await?;
         let id = caller.map_or_else(ids::new_id, |caller| caller.player_id.clone());
@@ -56,7 +59,7 @@ impl SignIn {
             self.create(&mut transaction, &id, GUEST).await?;
         }
         keys::set_name(&mut transaction, &id, REGISTERED, &name).await?;
-        keys::set_email(&mut transaction, &id, email).await?;
+        emails::set(&mut transaction, &id, "", email).await?;
         transaction
             .execute(sql!(
                 "UPDATE players SET kind = $1, password_hash = $2 WHERE id = $3",
@@ -73,19 +76,12 @@ impl SignIn {
     }
 
     pub async fn login(&self, address: Option<&str>, request: LoginRequest) -> Result<SignedIn, Error> {
-        let key = match request.name.as_str() {
-            "" => Key::email(&request.email),
-            email if email.contains('@') => Key::email(email),
-            name => Key::name(name),
-        };
-        // An unknown name takes the same steps as a known one, so that neither timing nor limits reveal which exist.
-        let id = key.owner(&self.database).await?.unwrap_or_default();
-        let hash = self.players.account(&id).await?.map(|account| account.password_hash).unwrap_or_default();
-        let account = if id.is_empty() { format!("{:x?}", key.bytes()) } else { id.clone() };
-        let check = self.passwords.verify(&request.password, &hash);
-        if !self.guesses.allow(&account, address.map(Guesser::Address), check).await? {
-            return Err(Error::WrongCredentials);
+        let (id, hash) = match request.name.as_str() {
+            "" => self.by_email(&request.email, &request.password, address).await?,
+            email if email.contains('@') => self.by_email(email, &request.password, address).await?,
+            name => self.by_name(name, &request.password, address).await?,
         }
+        .ok_or(Error::WrongCredentials)?;
 
         let mut transaction = self.database.begin().await?;
         match Account::lock(&mut transaction, &id).await {
@@ -93,9 +89,48 @@ impl SignIn {
             Err(Error::PlayerNotFound(_)) => Err(Error::WrongCredentials),
             Err(error) => Err(error),
             Ok(account) if account.password_hash != hash => Err(Error::WrongCredentials),
-            Ok(account) if account.state == BANNED => Err(Error::Banned),
-            Ok(_) => self.open_from(transaction, &id, address).await,
+            Ok(account) => {
+                account.unless_banned(&mut transaction, &id).await?;
+                self.open_from(transaction, &id, address).await
+            }
         }
+    }
+
+    /// The player's id and their password's hash, if the password is right. An unknown name takes the same steps as a
+    /// known one, so that neither timing nor limits reveal which exist.
+    async fn by_name(
+        &self,
+        name: &str,
+        password: &str,
+        address: Option<&str>,
+    ) -> Result<Option<(String, String)>, Error> {
+        let key = Key::name(name);
+        let id = key.owner(&self.database).await?.unwrap_or_default();
+        let hash = self.players.account(&id).await?.map(|account| account.password_hash).unwrap_or_default();
+        let account = if id.is_empty() { format!("{:x?}", key.bytes()) } else { id.clone() };
+        let check = self.passwords.verify(password, &hash);
+        Ok(self.guesses.allow(&account, address.map(Guesser::Address), check).await?.then_some((id, hash)))
+    }
+
+    async fn by_email(
+        &self,
+        text: &str,
+        password: &str,
+        address: Option<&str>,
+    ) -> Result<Option<(String, String)>, Error> {
+        let (email, found) = (Email::new(text), OnceLock::new());
+        let Holders { owner, password_hashes } = email.holders(&self.database).await?;
+        let check = async {
+            for hash in self.passwords.candidates(password, &password_hashes).await? {
+                if let Some(id) = email.holder_with(&self.database, &hash).await? {
+                    return Ok(found.set((id, hash)).is_ok());
+                }
+            }
+            Ok(false)
+        };
+        let account = owner.unwrap_or_else(|| format!("{:x?}", email.as_str().as_bytes()));
+        self.guesses.allow(&account, address.map(Guesser::Address), check).await?;
+        Ok(found.into_inner())
     }
 
     pub async fn external(&self, request: CreateExternalSessionRequest) -> Result<SignedIn, Error> {
@@ -103,25 +138,67 @@ impl SignIn {
             return Err(Error::invalid_field("externalId", format!("must have 1 to {LONGEST_EXTERNAL_ID} bytes")));
         }
         let key = Key::external(&request.external_id);
-        let known = key.owner(&self.database).await?;
+        // Admin calls take either id, and would then act on the other player.
+        let is_a_players_id =
+            ids::is_id(&request.external_id) && self.players.account(&request.external_id).await?.is_some();
+        if is_a_players_id && key.owner(&self.database).await?.is_none() {
+            return Err(Error::invalid_field("externalId", "must not be the id of a player on this server"));
+        }
+        let (mut transaction, id, is_new) = self.find_or_create(&key, EXTERNAL).await?;
+        // A returning player's name is not looked at, so a bad one cannot keep them out.
+        if is_new && !request.name.is_empty() {
+            keys::set_name(&mut transaction, &id, EXTERNAL, &Name::parse(&request.name)?).await?;
+        }
+        let edit = Edit { trusted: request.trusted_metadata, ..Edit::default() };
+        players::edit_metadata(&mut transaction, &id, edit).await?;
+        self.open_from(transaction, &id, None).await
+    }
 
+    /// Signs in whoever has an identity at a provider, or else a new player.
+    pub async fn with_identity(&self, identity: &Key) -> Result<SignedIn, Error> {
+        let (transaction, id, _) = self.find_or_create(identity, REGISTERED).await?;
+        self.open_from(transaction, &id, None).await
+    }
+
+    /// Gives the caller an identity. Nothing comes back if it is another player's, unless the caller is a guest: they
+    /// then sign in as that player.
+    pub async fn link(&self, caller: &Identity, identity: &Key) -> Result<Option<SignedIn>, Error> {
+        let (id, mut transaction) = (caller.player_id.as_str(), self.database.begin().await?);
+        let is_guest = lock_caller(&mut transaction, caller).await?.kind == GUEST;
+        if identity.claim(&mut transaction, id).await? != id {
+            drop(transaction);
+            return if is_guest { self.with_identity(identity).await.map(Some) } else { Ok(None) };
+        }
+        self.former.pass_on(&mut transaction, identity, id).await?;
+        // Only a generated name has no key.
+        let promote = "UPDATE players SET kind = $1, name = CASE WHEN NOT EXISTS \
+                       (SELECT 1 FROM player_keys WHERE player_id = $2 AND player_keys.kind || '' = 'name') \
+                       THEN REPLACE(name, 'Guest', 'Player') ELSE name END WHERE id = $2";
+        transaction.execute(sql!(promote, REGISTERED, id)).await?;
+        let changed = Changes::record(&mut transaction, vec![id.to_owned()]).await?;
+        let signed_in = self.open_from(transaction, id, None).await?;
+        self.changes.announce(changed);
+        self.changes.announce_to_engines(id);
+        self.changes.announce_restrictions(id);
+        Ok(Some(signed_in))
+    }
+
+    /// Begins a transaction that has locked the owner of a key. Gives their id, and whether they are new.
+    async fn find_or_create(&self, key: &Key, kind: &str) -> Result<(Transaction, String, bool), Error> {
+        let known = key.owner(&self.database).await?;
         let (new_id, mut transaction) = (ids::new_id(), self.database.begin().await?);
         let id = match known {
             Some(id) => id,
             None => key.claim(&mut transaction, &new_id).await?,
         };
-        if id == new_id {
-            self.create(&mut transaction, &id, EXTERNAL).await?;
-            // A returning player's name is not looked at, so a bad one cannot keep them out.
-            if let Some(name) = (!request.name.is_empty()).then(|| Name::parse(&request.name)).transpose()? {
-                keys::set_name(&mut transaction, &id, EXTERNAL, &name).await?;
-            }
-        } else if Account::lock(&mut transaction, &id).await?.state == BANNED {
-            return Err(Error::Banned);
+        let is_new = id == new_id;
+        if is_new {
+            self.create(&mut transaction, &id, kind).await?;
+            self.former.pass_on(&mut transaction, key, &id).await?;
+        } else {
+            Account::lock(&mut transaction, &id).await?.unless_banned(&mut transaction, &id).await?;
         }
-        let edit = Edit { trusted: request.trusted_metadata, ..Edit::default() };
-        players::edit_metadata(&mut transaction, &id, edit).await?;
-        self.open_from(transaction, &id, None).await
+        Ok((transaction, id, is_new))
     }
 
     async fn create(&self, transaction: &mut Transaction, id: &str, kind: &str) -> Result<(), Error> {

@@ -112,6 +112,12 @@ impl Creation {
         })
     }
 
+    /// The game that an earlier request has made, with its id.
+    pub async fn made_by(&self, creator: &str, request_id: &str) -> Result<Option<(String, Arc<Game>)>, Error> {
+        let Some(id) = REQUESTS.find(&self.database, creator, request_id).await? else { return Ok(None) };
+        self.log.current(&id).await.map(|game| Some((id, game)))
+    }
+
     async fn check_invitations(&self, game: &Game) -> Result<(), Error> {
         let invited = game.seats().iter().filter(|seat| matches!(seat.occupant, Occupant::Invited(_)));
         let invited: Vec<_> = invited.filter_map(|seat| seat.occupant.member()).collect();

@@ -14,7 +14,8 @@ use turnhall_store::outbox::Outbox;
 use turnhall_store::{Database, StoreError};
 
 use crate::Parts;
-use crate::chat::Chat;
+use crate::blocks::Blocks;
+use crate::chat::{Chat, Transcripts};
 use crate::creation::{Creation, OpenRooms};
 use crate::directory::{Deletion, Listing, Lobby, Retention};
 use crate::effects::BotTerms;
@@ -34,6 +35,7 @@ use crate::requests::REQUESTS;
 use crate::runner::Runner;
 use crate::scripts::Scripts;
 use crate::settings::Settings;
+use crate::voids::Voids;
 
 const SWEEP_PAUSE: Duration = Duration::from_millis(100);
 const PRESENCE_PAUSE: Duration = Duration::from_millis(100);
@@ -58,7 +60,10 @@ pub struct Engine {
     pub sweep: Arc<Sweep>,
     pub creation: Arc<Creation>,
     pub feeds: Arc<Feeds>,
+    pub blocks: Arc<Blocks>,
     pub chat: Arc<Chat>,
+    pub transcripts: Transcripts,
+    pub voids: Arc<Voids>,
     pub listing: Listing,
     pub lobby: Arc<Lobby>,
     pub deletion: Arc<Deletion>,
@@ -83,6 +88,7 @@ impl Engine {
         let followed = Followed::new(log.clone(), bus.clone(), lifecycle.clone());
         let previews = Previews::new(live.redis().cloned(), epoch.clone());
         let names = Names::new(peers.clone(), bus);
+        let blocks = Blocks::new(log.clone(), clock.clone(), peers.clone(), bus);
         let pulse = Arc::new(Pulse::load(database.clone(), clock.clone()).await?);
         let presence = Presence::new(&live, clock.clone(), pulse.clone());
 
@@ -135,6 +141,7 @@ impl Engine {
             presence: presence.clone(),
             quota: quota.clone(),
             clock: clock.clone(),
+            blocks: blocks.clone(),
             followed,
             tails,
             backlog_reads,
@@ -173,6 +180,12 @@ impl Engine {
                 deletion: deletion.clone(),
                 chat: chat.clone(),
             }),
+            voids: Arc::new(Voids {
+                jobs: Outbox::new(database.clone(), clock.clone(), Outboxes::TABLE, "voids"),
+                database: database.clone(),
+                referee: referee.clone(),
+            }),
+            transcripts: Transcripts { database: database.clone(), log: log.clone() },
             imports: Imports::new(
                 database.clone(),
                 registry.clone(),
@@ -203,6 +216,7 @@ impl Engine {
             referee,
             creation,
             feeds,
+            blocks,
             chat,
             deletion,
         }))
@@ -239,5 +253,7 @@ impl Engine {
         let removals = self.removals.clone();
         let retry = move |due| removals.clone().retry(due).map(Ok::<_, Infallible>);
         self.removals.retries.relay(lifecycle, "retrying removals from games", retry);
+        let voids = self.voids.clone();
+        self.voids.jobs.relay(lifecycle, "voiding games", move |due| voids.clone().work(due).map(Ok::<_, Infallible>));
     }
 }

@@ -6,6 +6,7 @@ use futures_util::FutureExt;
 use turnhall_domain::game::{LogError, Refusal};
 use turnhall_domain::record::BadFile;
 use turnhall_domain::rules::{MoveError, RulesFailure};
+use turnhall_proto::v1::Sanction;
 use turnhall_runtime::error::quoted;
 use turnhall_script::ScriptError;
 use turnhall_store::StoreError;
@@ -30,6 +31,12 @@ pub enum Error {
     TooManyBotGames(i64),
     #[error("You have sent {0} messages in this game, which is the limit.")]
     ChatFull(i64),
+    #[error("You are muted")]
+    Muted(Sanction),
+    #[error("This game's chat has no message {0}.")]
+    MessageNotFound(i32),
+    #[error("must name someone who has played or spoken in that game")]
+    NotInGame,
     #[error(
         "You have used your {} MB of storage. Delete imports or practice boards with DeleteGame. Other games and chat \
          stop counting after 30 days.",

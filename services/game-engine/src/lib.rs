@@ -5,11 +5,11 @@
 //! | Parts | Job |
 //! |---|---|
 //! | `api` | Reads requests, and shapes replies and statuses |
-//! | `removals`, `imports`, `exports` | Work on many games |
+//! | `removals`, `voids`, `imports`, `exports` | Work on many games |
 //! | `scripts` | Publishes scripts, and keeps their versions |
 //! | `feeds`, `chat`, `directory`, `creation` | What people do around a game |
 //! | `referee` | Decides commands and deadlines, and publishes each committed step |
-//! | `presence`, `pulse`, `names` | Who is there, when the server was in trouble, and what players are called |
+//! | `presence`, `pulse`, `names`, `blocks` | Who is there, when the server was in trouble, what players are called, and whom they shun |
 //! | `log` | Events in SQL, and the cache of folded games |
 //! | `runner` | Puts work that calls a script on the scripts' threads |
 //! | `quota` | What each player has stored, and may store |
@@ -19,6 +19,7 @@
 //! | `view` | A game as those outside may see it |
 
 mod api;
+mod blocks;
 mod chat;
 mod creation;
 mod directory;
@@ -44,6 +45,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod view;
+mod voids;
 
 pub use settings::Settings;
 use turnhall_runtime::Context;
@@ -69,6 +71,7 @@ pub const MIGRATIONS: Migrations = Migrations {
     ],
 };
 
+pub const OUTBOX: &str = log::Outboxes::TABLE;
 /// The tables that are scrubbed after a player is deleted.
 pub const PERSONAL_TABLES: &[&str] = &["chat_messages"];
 

@@ -166,7 +166,9 @@ impl Dispatcher {
         let admitted =
             shedder.admit(rpc, &bearer, call.message.len()).await.map_err(|it| self.refuse(rpc, it, arrival))?;
         let Request { protobuf, affinity } = request::read(rpc, &call.message, &call.encoding).await?;
-        if let Some(switch) = rpc.route.and_then(|route| route.switch).filter(|it| settings.switched_off.contains(it)) {
+        for switch in
+            rpc.route.iter().flat_map(|route| route.switches).flatten().filter(|it| settings.switched_off.contains(it))
+        {
             switch.refuse(&protobuf)?;
         }
         // What a request inflates to is held too.

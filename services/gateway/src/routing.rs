@@ -32,6 +32,27 @@ pub const ROUTES: &[Route] = &[
     get("/v1/notifications", "AccountService/ListNotifications"),
     post("/v1/notifications/read", "AccountService/MarkNotificationsRead"),
     //
+    post("/v1/players/me/blocks", "CommunityService/BlockPlayer").storing(),
+    get("/v1/players/me/blocks", "CommunityService/ListBlocks"),
+    delete("/v1/players/me/blocks/{player_id}", "CommunityService/UnblockPlayer"),
+    post("/v1/reports", "CommunityService/CreateReport").limited_as(Class::Report),
+    get("/v1/players/me/export", "CommunityService/ExportPlayer"),
+    //
+    get("/v1/sign-in", "SignInService/GetSignInMethods"),
+    post("/v1/sign-in/{provider}/start", "SignInService/StartProviderSignIn").limited_as(Class::SignIn),
+    post("/v1/sign-in/{provider}/finish", "SignInService/FinishProviderSignIn").limited_as(Class::Registration),
+    delete("/v1/players/me/providers/{provider}", "SignInService/UnlinkProvider"),
+    post("/v1/mail/verification", "SignInService/SendVerificationMail").limited_as(Class::Mail),
+    post("/v1/players/me/verify-email", "SignInService/VerifyEmail").limited_as(Class::SignIn),
+    post("/v1/mail/reset", "SignInService/SendResetMail")
+        .starting_a_session()
+        .limited_as(Class::Mail)
+        .behind(Switch::Passwords),
+    post("/v1/sessions/recover", "SignInService/RecoverAccount")
+        .starting_a_session()
+        .limited_as(Class::SignIn)
+        .behind(Switch::Passwords),
+    //
     post("/v1/tickets", "MatchmakingService/JoinQueue").storing(),
     get("/v1/tickets", "MatchmakingService/ListTickets"),
     get("/v1/tickets/{ticket_id}", "MatchmakingService/GetTicket"),
@@ -60,7 +81,8 @@ pub const ROUTES: &[Route] = &[
         .taking_a_file()
         .limited_as(Class::Import)
         .storing()
-        .behind(Switch::Imports),
+        .behind(Switch::Imports)
+        .behind(Switch::SeatedImports),
     //
     post("/v1/tournaments", "TournamentService/CreateTournament").storing().behind(Switch::Tournaments),
     get("/v1/tournaments", "TournamentService/ListTournaments"),
@@ -82,6 +104,17 @@ pub const ROUTES: &[Route] = &[
     post("/v1/admin/players/{player_id}/ban", "PlayerAdminService/BanPlayer"),
     post("/v1/admin/players/{player_id}/unban", "PlayerAdminService/UnbanPlayer"),
     post("/v1/admin/players/{player_id}/reset-password", "PlayerAdminService/ResetPassword"),
+    post("/v1/admin/players/{player_id}/mute", "ModerationAdminService/MutePlayer"),
+    post("/v1/admin/players/{player_id}/unmute", "ModerationAdminService/UnmutePlayer"),
+    put("/v1/admin/players/{player_id}/role", "ModerationAdminService/SetRole"),
+    get("/v1/admin/staff", "ModerationAdminService/ListStaff"),
+    get("/v1/admin/reports", "ModerationAdminService/ListReports"),
+    get("/v1/admin/reports/{report_id}", "ModerationAdminService/GetReport"),
+    post("/v1/admin/reports/{report_id}/resolve", "ModerationAdminService/ResolveReport"),
+    get("/v1/admin/audit-entries", "ModerationAdminService/ListAuditEntries"),
+    post("/v1/admin/players/{player_id}/void-games", "GameAdminService/VoidPlayerGames"),
+    post("/v1/admin/games/{game_id}/void", "GameAdminService/VoidGame"),
+    post("/v1/admin/games/{game_id}/chat/{sequence}/remove", "GameAdminService/RemoveChatMessage"),
     post("/v1/admin/games", "GameAdminService/StartGame"),
     get("/v1/admin/games", "GameAdminService/ListAllGames"),
     get("/v1/admin/games/{game_id}", "GameAdminService/GetAnyGame"),
@@ -118,8 +151,12 @@ pub const OTHER_WIDTHS: &[(&str, u32)] = &[
     ("GameService/MakeMove", WIDE),
     // It is slow by design, and its service sheds for itself.
     ("AiService/SuggestMove", WIDE),
+    // These wait for a provider, and one that hangs must leave room for the others.
+    ("SignInService/StartProviderSignIn", WIDE),
+    ("SignInService/FinishProviderSignIn", WIDE),
     // These are work for a core alone, which more at a time would only queue for.
     ("GameService/ExportGame", NARROW),
+    ("CommunityService/ExportPlayer", NARROW),
     ("GameAdminService/ExportWholeGame", NARROW),
     ("TournamentService/ExportTournament", NARROW),
 ];
@@ -142,7 +179,7 @@ pub struct Route {
     pub class: Option<Class>,
     /// Whether it adds to what is stored, and so counts against its address's `storage-address` limit.
     pub stores: bool,
-    pub switch: Option<Switch>,
+    pub switches: [Option<Switch>; 2],
 }
 
 const fn get(path: &'static str, rpc: &'static str) -> Route {
@@ -177,7 +214,7 @@ impl Route {
             starts_session: false,
             class: None,
             stores: false,
-            switch: None,
+            switches: [None; 2],
         }
     }
 
@@ -202,7 +239,7 @@ impl Route {
     }
 
     const fn behind(mut self, switch: Switch) -> Self {
-        self.switch = Some(switch);
+        self.switches = [self.switches[1], Some(switch)];
         self
     }
 

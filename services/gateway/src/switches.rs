@@ -2,7 +2,7 @@
 
 use prost::Message;
 use tonic::Status;
-use turnhall_proto::v1::MakeOfferRequest;
+use turnhall_proto::v1::{ImportGamesRequest, MakeOfferRequest};
 use turnhall_runtime::Reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub enum Switch {
     Rematches,
     Tournaments,
     Imports,
+    /// Only those imports that seat anyone, and so create games to play.
+    SeatedImports,
 }
 
 impl Switch {
@@ -28,6 +30,10 @@ impl Switch {
             Self::Rematches if MakeOfferRequest::decode(request).is_ok_and(|it| it.kind != "rematch") => return Ok(()),
             Self::Rematches => "Asking for a rematch",
             Self::Tournaments => "Creating a tournament",
+            Self::SeatedImports if ImportGamesRequest::decode(request).is_ok_and(|it| it.seats.is_empty()) => {
+                return Ok(());
+            }
+            Self::SeatedImports => "Creating a game by importing it with `seats`",
             Self::Imports => "Importing games",
         };
         Err(Reason::Disabled.because(format!("{deed} is switched off on this server.")))

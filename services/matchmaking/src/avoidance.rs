@@ -1,45 +1,72 @@
-//! Keeps apart those who avoid each other. The index knows only ratings, so their tickets are looked up.
+//! Keeps apart those who avoid or have blocked each other. The index knows only ratings, so their tickets are looked up.
 
 use std::collections::HashMap;
 
+use turnhall_runtime::Restrictions;
 use turnhall_store::{Database, StoreError, sql};
 
 use crate::index::Entry;
 use crate::ticket::{COLUMNS, Ticket};
 
-/// The tickets that one round has read, by id.
-#[derive(Default)]
-pub struct Avoidance(HashMap<String, Ticket>);
+pub struct Avoidance<'a> {
+    database: &'a Database,
+    restrictions: &'a Restrictions,
+    /// The tickets that one round has read, by id.
+    tickets: HashMap<String, Ticket>,
+}
 
-impl Avoidance {
-    pub fn note(&mut self, tickets: &[Ticket]) {
-        self.0.extend(tickets.iter().map(|ticket| (ticket.id.clone(), ticket.clone())));
+/// Some of a seeker's candidates, who may meet it and each other.
+pub struct Choice {
+    pub entries: Vec<Entry>,
+    /// Whether they fill the game, and none has just played another.
+    pub is_best: bool,
+}
+
+impl<'a> Avoidance<'a> {
+    pub fn new(database: &'a Database, restrictions: &'a Restrictions) -> Self {
+        Self { database, restrictions, tickets: HashMap::new() }
     }
 
-    /// The first `count` of the candidates who may meet the seeker and each other.
-    pub async fn choose(
-        &mut self,
-        database: &Database,
-        seeker: &Entry,
-        candidates: &[Entry],
-        count: usize,
-    ) -> Result<Vec<Entry>, StoreError> {
-        let unknown = Vec::from_iter(candidates.iter().chain([seeker]).filter(|it| !self.0.contains_key(&it.id)));
-        if !unknown.is_empty() && !candidates.is_empty() {
-            let read =
-                sql!("SELECT").then(COLUMNS).then("FROM tickets WHERE id IN").list(unknown.iter().map(|it| &it.id));
-            self.note(&database.fetch(read).await?.into_iter().map(Ticket::from_row).collect::<Result<Vec<_>, _>>()?);
+    pub async fn note(&mut self, tickets: &[Ticket]) {
+        // One call for a page of tickets, and not one for each match.
+        self.restrictions.of(tickets.iter().map(|ticket| ticket.player_id.as_str()).collect()).await;
+        self.tickets.extend(tickets.iter().map(|ticket| (ticket.id.clone(), ticket.clone())));
+    }
+
+    /// The first `count` who will do. A last opponent is taken only if the game cannot be filled otherwise.
+    pub async fn choose(&mut self, seeker: &Entry, candidates: &[Entry], count: usize) -> Result<Choice, StoreError> {
+        let everyone = || candidates.iter().chain([seeker]).filter(|_| !candidates.is_empty());
+        let unknown = Vec::from_iter(everyone().map(|it| &it.id).filter(|&id| !self.tickets.contains_key(id)));
+        if !unknown.is_empty() {
+            let rows = self
+                .database
+                .fetch(sql!("SELECT").then(COLUMNS).then("FROM tickets WHERE id IN").list(unknown))
+                .await?;
+            self.note(&rows.into_iter().map(Ticket::from_row).collect::<Result<Vec<_>, _>>()?).await;
         }
-        // An entry whose ticket is gone is chosen, so that its claim fails and takes it out of the index.
-        let may_meet = |one: &Entry, other: &Entry| {
-            self.0.get(&one.id).zip(self.0.get(&other.id)).is_none_or(|(one, other)| one.may_meet(other))
-        };
-        let mut chosen: Vec<Entry> = Vec::new();
-        for candidate in candidates {
-            if chosen.len() < count && chosen.iter().chain([seeker]).all(|other| may_meet(candidate, other)) {
-                chosen.push(candidate.clone());
+        let ticket = |entry: &Entry| self.tickets.get(&entry.id);
+        let players = Vec::from_iter(everyone().filter_map(ticket).map(|ticket| ticket.player_id.as_str()));
+        let restricted = self.restrictions.of(players).await;
+        let pick = |is_choosy: bool| {
+            let shuns = |one: &Ticket, other: &Ticket| {
+                one.avoid.contains(&other.player_id)
+                    || restricted.blocks(&one.player_id, &other.player_id)
+                    || is_choosy && one.last_opponents.contains(&other.player_id)
+            };
+            // An entry whose ticket is gone is chosen, so that its claim fails and takes it out of the index.
+            let may_meet =
+                |one, other| ticket(one).zip(ticket(other)).is_none_or(|(a, b)| !shuns(a, b) && !shuns(b, a));
+            let mut chosen: Vec<&Entry> = Vec::new();
+            for candidate in candidates {
+                if chosen.len() < count && chosen.iter().copied().chain([seeker]).all(|it| may_meet(candidate, it)) {
+                    chosen.push(candidate);
+                }
             }
-        }
-        Ok(chosen)
+            Vec::from_iter(chosen.into_iter().cloned())
+        };
+        Ok(match pick(true) {
+            entries if entries.len() == count => Choice { entries, is_best: true },
+            _ => Choice { entries: pick(false), is_best: false },
+        })
     }
 }

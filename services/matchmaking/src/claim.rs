@@ -13,6 +13,7 @@ use turnhall_store::outbox::Message;
 use turnhall_store::{StoreError, row, sql};
 
 use crate::error::Error;
+use crate::fair_play::RecentMatches;
 use crate::index::Entry;
 use crate::pool::Pool;
 use crate::{Matchmaking, convert, ticket};
@@ -43,6 +44,8 @@ impl Matchmaking {
             .into_iter()
             .map(|(id, place, made)| (id, (ticket::player_in(&place).to_owned(), Moment(made))))
             .collect();
+        let mut recent =
+            RecentMatches::read(&mut transaction, waiting.values().map(|(player, _)| player).collect()).await?;
 
         let (mut claimed, mut games, mut made) = (Vec::new(), Vec::new(), Vec::new());
         for found @ Match { pool, tickets, bots } in matches {
@@ -52,7 +55,8 @@ impl Matchmaking {
             let (players, create_times): (Vec<_>, Vec<_>) =
                 tickets.iter().filter_map(|it| waiting.remove(&it.id)).unzip();
             let bots = bots.iter().map(|level| Seat { bot: level.clone(), ..Default::default() });
-            let seats = players.into_iter().map(convert::seat_of).chain(bots).collect();
+            let mut seats = Vec::from_iter(players.into_iter().map(convert::seat_of).chain(bots));
+            recent.deal(&pool.game_type, &mut seats);
             let game = convert::arranged_game(ids::new_id(), pool, seats);
             made.push((found, create_times));
             claimed.extend(tickets.iter().map(|entry| row![&entry.id, &game.game_id]));
@@ -62,6 +66,7 @@ impl Matchmaking {
         if count > 0 {
             let update = sql!("UPDATE tickets SET state = 'paired', game_id = column2 FROM (").rows(claimed);
             transaction.execute(update.then(") AS claimed WHERE id = column1")).await?;
+            recent.write(&mut transaction, self.context.clock.now()).await?;
             self.pairings.put(&mut transaction, games).await?;
             transaction.commit().await?;
             self.pairings.wake();

@@ -40,9 +40,8 @@ pub fn seat_of(player_id: String) -> v1::Seat {
     v1::Seat { player_id, ..Default::default() }
 }
 
-/// Deals the seats at random. A game with a bot is never rated.
-pub fn arranged_game(game_id: String, pool: &Pool, mut seats: Vec<v1::Seat>) -> ArrangedGame {
-    fastrand::shuffle(&mut seats);
+/// A game with a bot is never rated.
+pub fn arranged_game(game_id: String, pool: &Pool, seats: Vec<v1::Seat>) -> ArrangedGame {
     ArrangedGame {
         game_id,
         game_type: pool.game_type.clone(),

@@ -1,6 +1,8 @@
 //! Why matchmaking did not do what was asked. `service` gives each error its reason and status.
 
+use turnhall_domain::time::Moment;
 use turnhall_runtime::error::quoted;
+use turnhall_runtime::wire;
 use turnhall_store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +13,8 @@ pub enum Error {
     AlreadyQueued { ticket_id: String, game_type: String },
     #[error("You have been paired, and the game is being created. Try again to get its id.")]
     GameNotReady,
+    #[error("You have aborted or missed several quick matches today. You can join a queue again at {}.", wire::timestamp(*.0))]
+    Cooldown(Moment),
     #[error(transparent)]
     Store(#[from] StoreError),
 }

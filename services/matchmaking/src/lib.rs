@@ -6,6 +6,7 @@ mod avoidance;
 mod claim;
 mod convert;
 mod error;
+mod fair_play;
 mod index;
 mod matchmaker;
 mod metrics;
@@ -28,13 +29,14 @@ pub use pairing::Window;
 use turnhall_domain::rules::Registry;
 use turnhall_proto::internal::v1::internal_matchmaking_service_server;
 use turnhall_proto::v1::matchmaking_service_server;
-use turnhall_runtime::Context;
 use turnhall_runtime::rpc::Routes;
+use turnhall_runtime::{Context, Restrictions};
 use turnhall_store::group_commit::GroupCommit;
-use turnhall_store::live::Live;
+use turnhall_store::live::{Live, RESTRICTED_PLAYERS, Subscription};
 use turnhall_store::outbox::Outbox;
 use turnhall_store::{Database, GroupRead, Migration, Migrations, Requests};
 
+use crate::avoidance::Avoidance;
 use crate::index::{MemoryIndex, PoolIndex, RedisIndex};
 use crate::matchmaker::Agenda;
 use crate::metrics::Metrics;
@@ -46,6 +48,7 @@ pub const MIGRATIONS: Migrations = Migrations {
         Migration::new(include_str!("../migrations/001_tickets.sql")),
         Migration::new(include_str!("../migrations/002_queues_and_avoid_lists.sql")),
         Migration::new(include_str!("../migrations/003_indexes.sql")),
+        Migration::new(include_str!("../migrations/004_recent_matches.sql")),
     ],
 };
 
@@ -63,6 +66,8 @@ pub struct Parts {
     pub window: Window,
     /// How long a ticket waits without being read or watched.
     pub ticket_ttl: Duration,
+    /// The first wait that repeated dodges earn.
+    pub abort_wait: Duration,
 }
 
 /// Starts one replica on a migrated database.
@@ -84,6 +89,8 @@ struct Matchmaking {
     /// For each ticket that waits, its `end_time`.
     end_times: GroupRead,
     metrics: Metrics,
+    restrictions: Arc<Restrictions>,
+    _changes: Subscription,
 }
 
 impl Matchmaking {
@@ -97,7 +104,14 @@ impl Matchmaking {
         let renewals = GroupCommit::start(&parts.database, renewal, &context.lifecycle);
         let end_time = "SELECT CASE WHEN state = 'waiting' THEN end_time END FROM tickets WHERE id = column1";
         let end_times = GroupRead::start(parts.database.clone(), end_time, &context.lifecycle);
+        let restrictions = Restrictions::new(context.peers.clone());
+        let heard = restrictions.clone();
         Arc::new(Self {
+            _changes: parts
+                .live
+                .bus()
+                .subscribe(RESTRICTED_PLAYERS.to_owned(), move |player_id| heard.forget(player_id)),
+            restrictions,
             index,
             agenda: Agenda::default(),
             context,
@@ -107,6 +121,10 @@ impl Matchmaking {
             end_times,
             metrics: Metrics::register(),
         })
+    }
+
+    fn avoidance(&self) -> Avoidance<'_> {
+        Avoidance::new(&self.parts.database, &self.restrictions)
     }
 
     fn start_chores(self: &Arc<Self>) {

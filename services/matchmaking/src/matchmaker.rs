@@ -3,8 +3,9 @@
 //! A round leaves too few tickets in any window to fill a game, so it leaves few in all. Its cost therefore follows the
 //! matches that it makes, and each of those is O(log n).
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -14,7 +15,7 @@ use tokio::sync::Notify;
 use turnhall_runtime::telemetry::FailureLog;
 use turnhall_store::{StoreError, sql};
 
-use crate::avoidance::Avoidance;
+use crate::avoidance::{Avoidance, Choice};
 use crate::claim::Match;
 use crate::index::{Entry, MemoryIndex, PoolIndex};
 use crate::pool::Pool;
@@ -26,6 +27,8 @@ const PAGE: usize = 256;
 const MOST_CANDIDATES: usize = 512;
 /// A round mostly waits for the stores, so several run at once.
 const CONCURRENT_ROUNDS: usize = 4;
+/// A slow pool gets a round from one review in so many.
+const SLOW_TURNS: usize = 120;
 const TAKEN_POOL_PAUSE: Duration = Duration::from_millis(20);
 
 /// What each pool needs done.
@@ -33,6 +36,7 @@ const TAKEN_POOL_PAUSE: Duration = Duration::from_millis(20);
 pub struct Agenda {
     pools: Mutex<HashMap<Pool, Work>>,
     wake: Notify,
+    reviews: AtomicUsize,
 }
 
 #[derive(Default)]
@@ -96,7 +100,12 @@ impl Matchmaking {
         self.seat_stand_ins().await?;
         let crowded = sql!("SELECT pool FROM tickets WHERE state = 'waiting' GROUP BY pool HAVING COUNT(*) > 1");
         let pools: Vec<(String,)> = self.parts.database.fetch(crowded).await?;
-        self.agenda.add(pools.iter().filter_map(|(pool,)| Pool::parse(pool)));
+        // Slow tickets wait for days, so their pools take turns.
+        let turn = self.agenda.reviews.fetch_add(1, Relaxed);
+        let is_due =
+            |(index, pool): &(usize, Pool)| pool.patience().is_none() || index % SLOW_TURNS == turn % SLOW_TURNS;
+        let pools = pools.iter().filter_map(|(pool,)| Pool::parse(pool)).enumerate();
+        self.agenda.add(pools.filter(is_due).map(|(_, pool)| pool));
         Ok(())
     }
 
@@ -126,11 +135,11 @@ impl Matchmaking {
     async fn round(&self, index: &dyn PoolIndex, pool: &Pool, newest_indexed: String) -> Result<(), StoreError> {
         // New tickets are indexed before any are paired, since the newest may be the best opponent for the oldest.
         // This also refills an index that has been wiped.
-        let (mut cursor, mut avoidance) = (Some(newest_indexed), Avoidance::default());
+        let (mut cursor, mut avoidance) = (Some(newest_indexed), self.avoidance());
         while let Some(after) = cursor {
             let tickets;
             (tickets, cursor) = self.index_page(index, pool, &after).await?;
-            avoidance.note(&tickets);
+            avoidance.note(&tickets).await;
         }
 
         let mut cursor = Some(String::new());
@@ -138,7 +147,7 @@ impl Matchmaking {
             let tickets;
             // Each page is indexed again, in case a ticket committed late or its last pairing failed.
             (tickets, cursor) = self.index_page(index, pool, &after).await?;
-            avoidance.note(&tickets);
+            avoidance.note(&tickets).await;
             let matches = self.find_matches(index, pool, &tickets, &mut avoidance).await?;
             if self.claim(&matches).await? < matches.len() {
                 self.agenda.add([pool.clone()]);
@@ -171,26 +180,30 @@ impl Matchmaking {
         index: &dyn PoolIndex,
         pool: &Pool,
         tickets: &[Ticket],
-        avoidance: &mut Avoidance,
+        avoidance: &mut Avoidance<'_>,
     ) -> Result<Vec<Match>, StoreError> {
         let (now, others) = (self.context.clock.now(), pool.seats(&self.parts.registry).saturating_sub(1));
         let (mut matches, mut spoken_for) = (Vec::new(), HashSet::new());
-        for ticket in tickets {
+        // A ticket that can meet only a last opponent goes to the back, since that opponent may have someone else.
+        let mut seekers = VecDeque::from_iter(tickets.iter().map(|ticket| (ticket, true)));
+        while let Some((ticket, is_first_try)) = seekers.pop_front() {
             if spoken_for.contains(&ticket.id) {
                 continue;
             }
             let (seeker, window) = (ticket.entry(), self.parts.window.after(now.since(ticket.create_time)));
             let mut asked = others;
-            let mut tickets = loop {
+            let Choice { entries: mut tickets, is_best } = loop {
                 let nearest =
                     pairing::choose(&seeker, window, asked, index.neighbours(pool, &seeker, window, asked).await?);
-                let chosen = avoidance.choose(&self.parts.database, &seeker, &nearest, others).await?;
-                if chosen.len() == others || nearest.len() < asked || asked >= MOST_CANDIDATES {
+                let chosen = avoidance.choose(&seeker, &nearest, others).await?;
+                if chosen.is_best || nearest.len() < asked || asked >= MOST_CANDIDATES {
                     break chosen;
                 }
                 asked = (asked * 8).min(MOST_CANDIDATES);
             };
-            if tickets.len() == others {
+            if tickets.len() == others && is_first_try && !is_best {
+                seekers.push_back((ticket, false));
+            } else if tickets.len() == others {
                 spoken_for.extend(tickets.iter().map(|other| other.id.clone()));
                 tickets.push(seeker);
                 index.remove(pool, &tickets).await?;

@@ -12,7 +12,7 @@ use turnhall_store::{Requests, Sql, StoreError, row, sql};
 use crate::error::Error;
 use crate::pool::Pool;
 use crate::ticket::{self, COLUMNS, State, Ticket, Wishes};
-use crate::{Matchmaking, REQUESTS};
+use crate::{Matchmaking, REQUESTS, fair_play};
 
 const READABLE_FOR: Duration = Duration::from_secs(60 * 60);
 const LONGEST_POLL: Duration = Duration::from_secs(1);
@@ -48,10 +48,10 @@ impl Matchmaking {
         let (patience, [live, slow]) = (pool.patience(), ticket::places(player_id));
         let (place, end_time) = patience.map_or((live, now + self.parts.ticket_ttl), |patience| (slow, now + patience));
         self.expire(sql!("player_id = $1 AND state IN ('waiting', 'paired')", &place)).await?;
+        let last_opponents = fair_play::last_opponents(&self.parts.database, player_id, &pool.game_type).await?;
 
         let mut transaction = self.parts.database.begin().await?;
-        let insert =
-            "INSERT INTO tickets (id, player_id, pool, rating, state, game_id, create_time, end_time, queue, avoid)";
+        let insert = "INSERT INTO tickets (id, player_id, pool, rating, state, game_id, create_time, end_time, queue, avoid, last_opponents)";
         let row = row![
             ids::new_id(),
             place,
@@ -62,7 +62,8 @@ impl Matchmaking {
             now,
             end_time,
             &pool.queue,
-            avoid.join(" ")
+            avoid.join(" "),
+            last_opponents
         ];
         let insert = sql!(insert).rows([row]).then(
             "ON CONFLICT (player_id) WHERE state IN ('waiting', 'paired') \
@@ -167,6 +168,7 @@ impl Matchmaking {
     pub async fn forget_old_tickets(self: Arc<Self>) -> Result<(), StoreError> {
         let now = self.context.clock.now();
         REQUESTS.forget_old(&self.parts.database, now).await?;
+        fair_play::forget_old(&self.parts.database, now).await?;
         // A ticket is kept longer than the request that made it, so that a repeat of the request finds it.
         let old = sql!(
             "state IN ('matched', 'cancelled', 'expired') AND end_time < $1",

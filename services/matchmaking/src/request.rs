@@ -4,8 +4,9 @@ use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game::Refusal;
 use turnhall_domain::rules::{GameType, Registry};
+use turnhall_proto::internal::v1::GetNamesRequest;
 use turnhall_proto::v1::JoinQueueRequest;
-use turnhall_runtime::error::invalid_field;
+use turnhall_runtime::error::{explained, invalid_field, quoted};
 use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::{Reason, ids, options, wire};
 
@@ -45,7 +46,7 @@ pub async fn read_pool(
     Ok((Pool { tag, ..pool }, game_type))
 }
 
-pub fn read_wishes(request: &JoinQueueRequest, game_type: &GameType) -> Result<Wishes, Status> {
+pub async fn read_wishes(request: &JoinQueueRequest, game_type: &GameType, peers: &Peers) -> Result<Wishes, Status> {
     let JoinQueueRequest { bot_level, bot_after, avoid_player_ids: avoid, .. } = request;
     let level = if bot_level.is_empty() { BotLevel::Medium } else { wire::read_bot_level(bot_level)? };
     let stand_in = bot_after.map(|after| wire::read_duration("botAfter", after)).transpose()?;
@@ -54,6 +55,14 @@ pub fn read_wishes(request: &JoinQueueRequest, game_type: &GameType) -> Result<W
     }
     if avoid.len() > MOST_AVOIDED || !avoid.iter().all(|id| ids::is_id(id)) {
         return Err(invalid_field("avoidPlayerIds", format!("must be at most {MOST_AVOIDED} ids of players")));
+    }
+    if !avoid.is_empty() {
+        let reply = peers.accounts().get_names(GetNamesRequest { player_ids: avoid.clone() }).await;
+        let names = reply.map_err(explained)?.into_inner().names;
+        if let Some(unknown) = avoid.iter().find(|&id| !names.contains_key(id)) {
+            return Err(Reason::PlayerNotFound
+                .because(format!("There is no player {} to avoid. Check the id.", quoted(unknown))));
+        }
     }
     Ok(Wishes { stand_in: stand_in.map(|after| StandIn { after, level }), avoid: avoid.clone() })
 }

@@ -14,7 +14,7 @@ use turnhall_runtime::{Reason, ids, wire};
 
 use crate::error::Error;
 use crate::request::{read_pool, read_wishes};
-use crate::{Matchmaking, convert};
+use crate::{Matchmaking, convert, fair_play};
 
 pub struct Service(pub Arc<Matchmaking>);
 
@@ -30,13 +30,18 @@ impl MatchmakingService for Service {
         let (caller, request) = Caller::of(request);
         let player_id = caller.signed_in()?;
         let (pool, game_type) = read_pool(&request, &self.0.parts.registry, &self.0.context.peers).await?;
-        let wishes = read_wishes(&request, &game_type)?;
+        let wishes = read_wishes(&request, &game_type, &self.0.context.peers).await?;
         let request_id = ids::request_id(request.request_id)?;
 
         let rating_pool = if pool.queue.is_empty() { wire::rating_pool(&game_type) } else { pool.rating_pool.clone() };
         let rating = GetRatingRequest { player_id: player_id.to_owned(), rating_pool };
-        let rating = self.0.context.peers.accounts().get_rating(rating).await.map_err(explained)?.into_inner().rating;
-        let ticket = self.0.join(player_id, pool, rating, wishes, request_id).await?;
+        let rating = self.0.context.peers.accounts().get_rating(rating).await.map_err(explained)?.into_inner();
+        let wait = fair_play::wait_after(rating.dodge_count, self.0.parts.abort_wait);
+        let end = rating.dodge_time.filter(|_| !wait.is_zero()).map(|time| wire::moment(time) + wait);
+        if let Some(end) = end.filter(|&end| end > self.0.context.clock.now()) {
+            return Err(Error::Cooldown(end).into());
+        }
+        let ticket = self.0.join(player_id, pool, rating.rating, wishes, request_id).await?;
         Ok(Response::new(JoinQueueResponse { ticket: Some(self.0.shown(ticket)) }))
     }
 
@@ -100,6 +105,9 @@ impl From<Error> for Status {
             Error::TicketNotFound(_) => Reason::TicketNotFound.because(error),
             Error::AlreadyQueued { ref ticket_id, .. } => {
                 Reason::AlreadyQueued.with_facts(&error, [("ticketId", ticket_id.clone())])
+            }
+            Error::Cooldown(end) => {
+                Reason::QueueCooldown.with_facts(error, [("endTime", wire::timestamp(end).to_string())])
             }
             Error::GameNotReady => Reason::Unavailable.because(error),
             Error::Store(error) => error.failure().into(),

@@ -7,7 +7,6 @@ use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::time::Moment;
 use turnhall_store::{Sql, StoreError, sql};
 
-use crate::avoidance::Avoidance;
 use crate::claim::Match;
 use crate::index::Entry;
 use crate::pool::Pool;
@@ -43,7 +42,7 @@ impl Matchmaking {
         let mut due: Vec<(String, String, i64, i64, String)> =
             self.parts.database.fetch(sql!(due, now, MOST_AT_ONCE)).await?;
         due.sort();
-        let (mut matches, mut spoken_for, mut avoidance) = (Vec::new(), HashSet::new(), Avoidance::default());
+        let (mut matches, mut spoken_for, mut avoidance) = (Vec::new(), HashSet::new(), self.avoidance());
         for (id, pool, rating, create_time, level) in due {
             let Some(pool) = Pool::parse(&pool).filter(|_| !spoken_for.contains(&id)) else { continue };
             let (seeker, window) = (Entry { rating, id }, self.parts.window.after(now.since(Moment(create_time))));
@@ -52,8 +51,7 @@ impl Matchmaking {
             let mut willing = if seats > 2 { self.willing(&pool, &seeker, window, now).await? } else { Vec::new() };
             willing.retain(|other| !spoken_for.contains(&other.id));
             let nearest = pairing::choose(&seeker, window, MOST_AT_ONCE, willing);
-            let mut tickets =
-                avoidance.choose(&self.parts.database, &seeker, &nearest, seats.saturating_sub(2)).await?;
+            let mut tickets = avoidance.choose(&seeker, &nearest, seats.saturating_sub(2)).await?.entries;
             tickets.push(seeker);
             spoken_for.extend(tickets.iter().map(|entry| entry.id.clone()));
             matches.push(Match { bots: vec![level; seats.saturating_sub(tickets.len())], pool, tickets });

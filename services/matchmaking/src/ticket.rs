@@ -8,8 +8,8 @@ use crate::pool::Pool;
 use crate::stand_in::StandIn;
 
 /// What a [`Row`] holds.
-pub const COLUMNS: &str = "id, pool, rating, state, game_id, create_time, end_time, player_id, avoid";
-pub type Row = (String, String, i64, String, String, i64, i64, String, String);
+pub const COLUMNS: &str = "id, pool, rating, state, game_id, create_time, end_time, player_id, avoid, last_opponents";
+pub type Row = (String, String, i64, String, String, i64, i64, String, String, String);
 /// A player has one place for a live ticket and one for a slow one. `player_id` names the place, and ends so for the second.
 const SLOW: &str = " slow";
 
@@ -35,6 +35,7 @@ pub struct Ticket {
     pub end_time: Moment,
     pub player_id: String,
     pub avoid: Vec<String>,
+    pub last_opponents: Vec<String>,
 }
 
 /// What a player asks of a ticket besides its pool.
@@ -55,7 +56,7 @@ pub fn player_in(place: &str) -> &str {
 
 impl Ticket {
     pub fn from_row(
-        (id, pool, rating, state, game_id, create_time, end_time, place, avoid): Row,
+        (id, pool, rating, state, game_id, create_time, end_time, place, avoid, last_opponents): Row,
     ) -> Result<Self, StoreError> {
         let state = match state.as_str() {
             "waiting" => Some(State::Waiting),
@@ -68,17 +69,14 @@ impl Ticket {
         let (pool, state) =
             Pool::parse(&pool).zip(state).ok_or_else(|| StoreError::Refused(format!("ticket {id} cannot be read")))?;
         let (create_time, end_time) = (Moment(create_time), Moment(end_time));
-        let (player_id, avoid) = (player_in(&place).to_owned(), avoid.split_whitespace().map(str::to_owned).collect());
-        Ok(Self { id, pool, rating, state, game_id, create_time, end_time, player_id, avoid })
+        let [avoid, last_opponents] =
+            [avoid, last_opponents].map(|ids| ids.split_whitespace().map(str::to_owned).collect());
+        let player_id = player_in(&place).to_owned();
+        Ok(Self { id, pool, rating, state, game_id, create_time, end_time, player_id, avoid, last_opponents })
     }
 
     pub fn is_final(&self) -> bool {
         !matches!(self.state, State::Waiting | State::Paired)
-    }
-
-    /// Whether neither's player avoids the other's.
-    pub fn may_meet(&self, other: &Self) -> bool {
-        !self.avoid.contains(&other.player_id) && !other.avoid.contains(&self.player_id)
     }
 
     pub fn entry(&self) -> Entry {

@@ -19,10 +19,10 @@ pub async fn act(director: &Director, action: Action) -> Result<Header, Status> 
             director.create(ids::ADMIN, read_settings(asked, &director.registry)?, &request_id).await?
         }
         Action::Get(request) => director.header(&request.tournament_id).await?,
-        Action::Enter(EnterPlayersRequest { tournament_id, players, .. }) => {
+        Action::Enter(EnterPlayersRequest { tournament_id, players, request_id }) => {
             let mut header = director.header(&tournament_id).await?;
-            let entry =
-                JoinTournamentRequest { tournament_id, invite_code: header.invite_code.clone(), ..Default::default() };
+            let (invite_code, request_id) = (header.invite_code.clone(), checked(request_id)?);
+            let entry = JoinTournamentRequest { tournament_id, invite_code, request_id, ..Default::default() };
             for player in players {
                 (header, _) = director.join(&player.player_id, entry.clone()).await?;
             }

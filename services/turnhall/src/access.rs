@@ -1,4 +1,4 @@
-//! How an operator's command reaches a server with the admin key.
+//! How an operator's command reaches a server with the admin key, or as one of its staff.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -28,6 +28,12 @@ pub struct Access {
     #[arg(long, global = true, env = "TURNHALL_SECRET", hide_env_values = true)]
     #[arg(allow_hyphen_values = true, value_name = "TEXT")]
     secret: Option<String>,
+    /// Sign in as this moderator or admin, in place of using the admin key. The password goes in TURNHALL_PASSWORD
+    #[arg(long = "as", global = true, env = "TURNHALL_AS", value_name = "NAME")]
+    staff_name: Option<String>,
+    // The flag is hidden, since other users of a machine can read a command line.
+    #[arg(long, global = true, env = "TURNHALL_PASSWORD", hide = true, allow_hyphen_values = true)]
+    as_password: Option<String>,
     /// The folder of a server that runs alone
     #[arg(long, global = true, env = "TURNHALL_DATA_DIR", default_value = "turnhall-data", value_name = "FOLDER")]
     pub data_dir: PathBuf,
@@ -49,7 +55,13 @@ impl Access {
     }
 
     pub async fn connect(&self) -> Result<Connection, StartError> {
-        Connection::open(&self.server, self.key("admin-key", &self.admin_key)?.expose()).await
+        let Some(name) = &self.staff_name else {
+            return Connection::open(&self.server, self.key("admin-key", &self.admin_key)?.expose()).await;
+        };
+        let password = self.as_password.as_ref().ok_or_else(|| StartError::flag("as", "needs TURNHALL_PASSWORD"))?;
+        let client = Client::connect(&self.server).await.map_err(failure)?.with_retry_limit(RETRY_LIMIT);
+        client.login(name, password).await.map_err(failure)?;
+        Ok(Connection(client))
     }
 }
 
@@ -63,7 +75,7 @@ impl Connection {
 
     pub async fn call<R: Request>(&self, request: R) -> Result<R::Response, StartError> {
         self.0.call(request).await.map_err(|error| match error.reason() {
-            "ADMIN_KEY_REQUIRED" => {
+            "ADMIN_KEY_REQUIRED" if self.0.session().is_none() => {
                 failure("the server refused the key; give the --admin-key, --secret or --data-dir that it has")
             }
             "INVALID_SCRIPT" => failure_in_lines(error.message()),

@@ -83,7 +83,9 @@ impl Hosting {
     ) -> Result<(), StartError> {
         for (service, slot) in services {
             let routes = self.supplies.start(service, context, database).await?;
-            slot.plug_in(rpc::serve(routes, self.verifier.clone(), self.supplies.keys.private.clone()));
+            let auditor = database.and_then(|database| crate::audit::start(service, database, context));
+            let keys = self.supplies.keys.private.clone();
+            slot.plug_in(rpc::serve(routes, self.verifier.clone(), keys, context.peers.clone(), auditor));
         }
         Ok(())
     }

@@ -16,6 +16,7 @@
 
 mod access;
 mod admin;
+mod audit;
 mod builder;
 mod command_line;
 mod cpu_shortage;

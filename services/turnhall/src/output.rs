@@ -36,22 +36,6 @@ pub fn describe(player: Option<v1::Player>) -> String {
     format!("{} ({})", player.name, player.id)
 }
 
-/// Names come last, since their widths and directions vary.
-pub fn table(players: &[v1::Player]) -> impl Iterator<Item = String> {
-    let line = |[id, status, created, signed_in, name]: [&str; 5]| {
-        format!("{id:32}  {status:6}  {created:20}  {signed_in:20}  {name}")
-    };
-    let rows = players.iter().map(move |player| {
-        let status = match player {
-            v1::Player { banned: true, .. } => "banned",
-            v1::Player { guest: true, .. } => "guest",
-            _ => "member",
-        };
-        line([&player.id, status, &time(player.create_time), &time(player.last_sign_in_time), &player.name])
-    });
-    std::iter::once(line(["ID", "STATUS", "CREATED", "LAST SIGN-IN", "NAME"])).chain(rows)
-}
-
 pub fn time(time: Option<Timestamp>) -> String {
     let seconds = time.unwrap_or_default().seconds.clamp(0, LAST_SECOND).unsigned_abs();
     humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)).to_string()

@@ -89,6 +89,10 @@ impl Server {
         if stores.redis.is_some() && (gateway.is_some() || settings.has(Role::Service(Service::AiWorker))) {
             crate::cpu_shortage::share(stores.live.bus().clone(), &lifecycle);
         }
+        if settings.has(Role::Service(Service::Accounts)) {
+            // A mistake shows at once, and not only when the database has answered.
+            settings.sign_in.load()?;
+        }
         let keys = Keys::resolve(&settings, data_dir.as_ref())?;
 
         let hosted = Service::ALL.into_iter().filter(|&service| settings.has(Role::Service(service)));

@@ -75,6 +75,7 @@ impl Supplies {
                         refresh_grace,
                         guest_ttl: keys.guest_ttl,
                         event_retention: *event_retention,
+                        outside: self.settings.sign_in.load()?,
                     },
                 )
             }
@@ -90,6 +91,7 @@ impl Supplies {
                     live,
                     window,
                     ticket_ttl: play.ticket_ttl,
+                    abort_wait: play.abort_wait,
                 };
                 turnhall_matchmaking::start(context, parts)
             }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
+use turnhall_proto::v1::Sanction;
 
 const DOMAIN: &str = "turnhall";
 const RETRY_DELAY: Duration = Duration::from_millis(250);
@@ -56,13 +57,27 @@ reasons! {
     PlayerNotFound "PLAYER_NOT_FOUND" NotFound,
     InvalidName "INVALID_NAME" InvalidArgument,
     NameTaken "NAME_TAKEN" AlreadyExists,
-    EmailTaken "EMAIL_TAKEN" AlreadyExists,
     AlreadyRegistered "ALREADY_REGISTERED" FailedPrecondition,
     NotRegistered "NOT_REGISTERED" FailedPrecondition,
     WrongCredentials "WRONG_CREDENTIALS" Unauthenticated,
     WrongPassword "WRONG_PASSWORD" PermissionDenied,
     NotYourAccount "NOT_YOUR_ACCOUNT" PermissionDenied,
     PlayerBanned "PLAYER_BANNED" PermissionDenied,
+    PlayerMuted "PLAYER_MUTED" PermissionDenied,
+    InvalidLink "INVALID_LINK" InvalidArgument,
+    InvalidSignIn "INVALID_SIGN_IN" InvalidArgument,
+    IdentityTaken "IDENTITY_TAKEN" AlreadyExists,
+    LastSignIn "LAST_SIGN_IN" FailedPrecondition,
+    MailFailed "MAIL_FAILED" FailedPrecondition,
+    ProviderFailed "PROVIDER_FAILED" FailedPrecondition,
+
+    TooManyBlocks "TOO_MANY_BLOCKS" FailedPrecondition,
+    ReportNotFound "REPORT_NOT_FOUND" NotFound,
+    MessageNotFound "MESSAGE_NOT_FOUND" NotFound,
+    StaffProtected "STAFF_PROTECTED" PermissionDenied,
+    CannotVoid "CANNOT_VOID" FailedPrecondition,
+    QueueCooldown "QUEUE_COOLDOWN" FailedPrecondition,
+    HintNotAllowed "HINT_NOT_ALLOWED" FailedPrecondition,
 
     UnknownGameType "UNKNOWN_GAME_TYPE" InvalidArgument,
     UnknownBotLevel "UNKNOWN_BOT_LEVEL" InvalidArgument,
@@ -224,6 +239,14 @@ impl From<StoreFailure> for Status {
 
 pub fn session_revoked() -> Status {
     Reason::SessionRevoked.because("This session has been revoked. Sign in again.")
+}
+
+/// `what` is a sentence without its full stop, such as "You are muted".
+pub fn sanctioned(reason: Reason, what: impl std::fmt::Display, sanction: &Sanction) -> Status {
+    let end = sanction.end_time.map(|time| time.to_string()).unwrap_or_default();
+    let until = if end.is_empty() { String::new() } else { format!(" until {end}") };
+    let why = if sanction.reason.is_empty() { String::new() } else { format!(" The reason: {}", sanction.reason) };
+    reason.with_facts(format!("{what}{until}.{why}"), [("endTime", end), ("cause", sanction.reason.clone())])
 }
 
 /// Refuses a call that the rate limit named `limit` will allow after `wait`.

@@ -15,6 +15,7 @@ pub mod listener;
 pub mod options;
 pub mod outbound;
 pub mod paging;
+mod restrictions;
 pub mod rpc;
 pub mod telemetry;
 mod when_woken;
@@ -25,6 +26,7 @@ pub use engines_clock::follow_the_engines_clock;
 pub use error::Reason;
 pub use in_flight::{InFlight, Unfinished};
 pub use lifecycle::Lifecycle;
+pub use restrictions::{Restricted, Restrictions};
 pub use when_woken::WhenWoken;
 
 /// What every service is handed when it starts.

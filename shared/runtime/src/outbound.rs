@@ -1,4 +1,4 @@
-//! Connections to the HTTP servers that an operator names: a collector of traces, or a webhook's receiver.
+//! Connections to the HTTP servers that an operator names: a collector of traces, a webhook's receiver, an OpenID provider.
 
 use std::error::Error;
 
@@ -11,6 +11,12 @@ pub type Connector = HttpsConnector<HttpConnector>;
 /// For HTTP/1.1, with or without TLS.
 pub fn connector(is_secure: bool) -> Result<Connector, Box<dyn Error>> {
     Ok(HttpsConnectorBuilder::new().with_tls_config(tls(is_secure)?).https_or_http().enable_http1().build())
+}
+
+/// Whether what is sent there stays on this machine.
+pub fn is_loopback(url: &url::Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
 fn tls(is_secure: bool) -> Result<ClientConfig, Box<dyn Error>> {

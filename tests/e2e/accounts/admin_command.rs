@@ -27,7 +27,7 @@ impl Ran {
     }
 
     #[track_caller]
-    fn assert_fails(self, code: i32, cause: &str) {
+    pub fn assert_fails(self, code: i32, cause: &str) {
         assert!(self.code == Some(code) && self.output.is_empty() && self.errors.contains(cause), "{self:?}");
         assert!(!self.errors.contains(['\u{1b}', '\u{202E}']) && !self.errors.contains("hunter2"), "{self:?}");
     }
@@ -45,7 +45,7 @@ pub async fn turnhall_admin(arguments: &[&str], variables: &[(&str, &str)], inpu
     Ran { code: ended.status.code(), output, errors }
 }
 
-async fn run(site: &Site, arguments: &[&str], input: &str) -> Ran {
+pub async fn run(site: &Site, arguments: &[&str], input: &str) -> Ran {
     let server = site.deployment.address().to_string();
     turnhall_admin(arguments, &[("TURNHALL_SERVER", &server), ("TURNHALL_ADMIN_KEY", ADMIN_KEY)], input).await
 }

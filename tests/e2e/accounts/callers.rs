@@ -9,12 +9,12 @@ use crate::harness::{Refusal, Transport, contract, eventually};
 use crate::tournaments::cup;
 
 /// The owner has the account, ticket or game that a request names. The seated player is the owner's opponent.
-const CALLERS: [&str; 6] = ["none", "stranger", "seated", "owner", "banned", "admin"];
+const CALLERS: [&str; 8] = ["none", "stranger", "seated", "owner", "banned", "moderator", "admin", "admin key"];
 type Outcomes = [&'static str; CALLERS.len()];
 
-/// An RPC for players. A ban revokes a player's sessions, and the admin key is no access token.
+/// An RPC for players. A ban revokes a player's sessions, staff are strangers, and the admin key is no access token.
 const fn players(none: &'static str, stranger: &'static str, seated: &'static str, owner: &'static str) -> Outcomes {
-    [none, stranger, seated, owner, "SESSION_REVOKED", "TOKEN_INVALID"]
+    [none, stranger, seated, owner, "SESSION_REVOKED", stranger, stranger, "TOKEN_INVALID"]
 }
 
 const MISSING: &str = "TOKEN_MISSING";
@@ -24,6 +24,8 @@ const NO_KEY: &str = "ADMIN_KEY_REQUIRED";
 
 const ANYONE: Outcomes = players(OK, OK, OK, OK);
 const SIGNED_IN: Outcomes = players(MISSING, OK, OK, OK);
+const GUESTS: Outcomes =
+    [OK, OK, OK, OK, "SESSION_REVOKED", "ALREADY_REGISTERED", "ALREADY_REGISTERED", "TOKEN_INVALID"];
 const MEMBERS: Outcomes = players(PRIVATE, PRIVATE, OK, OK);
 const SIGNED_IN_MEMBERS: Outcomes = players(MISSING, PRIVATE, OK, OK);
 const SEATED: Outcomes = players(MISSING, UNSEATED, OK, OK);
@@ -32,7 +34,14 @@ const OWN_ACCOUNT: Outcomes = players(MISSING, "NOT_YOUR_ACCOUNT", "NOT_YOUR_ACC
 const OWN_TICKET: Outcomes = players(MISSING, "TICKET_NOT_FOUND", "TICKET_NOT_FOUND", OK);
 const ORGANISER: Outcomes = players(MISSING, "NOT_ORGANISER", "NOT_ORGANISER", OK);
 const ENTRANTS: Outcomes = players("TOURNAMENT_PRIVATE", "TOURNAMENT_PRIVATE", OK, OK);
-const ADMIN: Outcomes = [NO_KEY, NO_KEY, NO_KEY, NO_KEY, NO_KEY, OK];
+const MODERATOR: Outcomes = [NO_KEY, NO_KEY, NO_KEY, NO_KEY, NO_KEY, OK, OK, OK];
+const ADMIN: Outcomes = [NO_KEY, NO_KEY, NO_KEY, NO_KEY, NO_KEY, NO_KEY, OK, OK];
+const KEY: Outcomes = [NO_KEY, NO_KEY, NO_KEY, NO_KEY, NO_KEY, NO_KEY, NO_KEY, OK];
+
+/// For a call that gets past the check of its caller, and no further on a server with no mail or provider.
+const fn refused_as(reason: &'static str, none: &'static str) -> Outcomes {
+    players(none, reason, reason, reason)
+}
 
 /// What exists before the call. It is made anew for each caller.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +68,8 @@ enum Scene {
     PrivateCup,
     /// A webhook and a named queue.
     Backend,
+    /// A report about the owner.
+    Reported,
 }
 
 /// The scene gives a request the ids, tokens and names that it leaves out.
@@ -66,7 +77,7 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
     let (plain, me, chess) = (|| json!({}), || json!({"playerId": "me"}), || json!({"gameType": "chess"}));
     vec![
         ("CreateGuest", Guests, plain(), ANYONE),
-        ("Register", Guests, json!({"password": PASSWORD}), ANYONE),
+        ("Register", Guests, json!({"password": PASSWORD}), GUESTS),
         ("Login", Registered, json!({"password": PASSWORD}), ANYONE),
         ("RefreshSession", Guests, plain(), ANYONE),
         ("Logout", Guests, plain(), SIGNED_IN),
@@ -82,6 +93,22 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("ListNotifications", Guests, plain(), SIGNED_IN),
         ("MarkNotificationsRead", Guests, plain(), SIGNED_IN),
         ("WatchNotifications", Invited, plain(), SIGNED_IN),
+        //
+        ("BlockPlayer", Guests, plain(), players(MISSING, OK, OK, "INVALID_FIELD")),
+        ("UnblockPlayer", Guests, plain(), SIGNED_IN),
+        ("ListBlocks", Guests, plain(), SIGNED_IN),
+        ("CreateReport", Public, json!({"reason": "abuse"}), players(MISSING, OK, OK, "INVALID_FIELD")),
+        ("CreateReport", Private, json!({"reason": "abuse"}), players(MISSING, PRIVATE, OK, "INVALID_FIELD")),
+        ("ExportPlayer", Guests, plain(), SIGNED_IN),
+        ("GetSignInMethods", Guests, plain(), ANYONE),
+        ("StartProviderSignIn", Guests, plain(), refused_as("INVALID_FIELD", "INVALID_FIELD")),
+        ("StartProviderSignIn", Guests, json!({"link": true}), refused_as("INVALID_FIELD", MISSING)),
+        ("FinishProviderSignIn", Guests, plain(), refused_as("INVALID_FIELD", "INVALID_FIELD")),
+        ("UnlinkProvider", Guests, plain(), refused_as("INVALID_FIELD", MISSING)),
+        ("SendVerificationMail", Guests, plain(), refused_as("DISABLED", MISSING)),
+        ("VerifyEmail", Guests, plain(), refused_as("INVALID_LINK", MISSING)),
+        ("SendResetMail", Guests, plain(), refused_as("DISABLED", "DISABLED")),
+        ("RecoverAccount", Guests, plain(), refused_as("INVALID_LINK", "INVALID_LINK")),
         //
         ("JoinQueue", Guests, chess(), SIGNED_IN),
         ("ListTickets", Queued, plain(), SIGNED_IN),
@@ -145,39 +172,51 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         //
         ("SuggestMove", Guests, json!({"gameType": "tic-tac-toe", "level": "easy"}), ANYONE),
         //
-        ("CreateExternalSession", Guests, json!({"externalId": "7"}), ADMIN),
-        ("FindPlayers", Guests, json!({"query": "a"}), ADMIN),
-        ("BanPlayer", Guests, plain(), ADMIN),
-        ("UnbanPlayer", Guests, plain(), ADMIN),
+        ("CreateExternalSession", Guests, json!({"externalId": "7"}), KEY),
+        ("FindPlayers", Guests, json!({"query": "a"}), MODERATOR),
+        ("BanPlayer", Guests, plain(), MODERATOR),
+        ("UnbanPlayer", Guests, plain(), MODERATOR),
         ("ResetPassword", Registered, json!({"password": PASSWORD}), ADMIN),
-        ("AbortGame", Public, plain(), ADMIN),
-        ("ExportWholeGame", Private, plain(), ADMIN),
+        ("AbortGame", Public, plain(), MODERATOR),
+        ("ExportWholeGame", Private, plain(), KEY),
         ("PublishGameType", Guests, json!({"source": crate::scripts::counting(1, "")}), ADMIN),
         ("ListGameTypeVersions", Guests, plain(), ADMIN),
         ("RetireGameType", Guests, json!({"name": "counting"}), ADMIN),
         ("ActivateGameType", Guests, json!({"name": "counting"}), ADMIN),
-        ("GetAnyPlayer", Guests, plain(), ADMIN),
-        ("EditPlayer", Guests, plain(), ADMIN),
-        ("StartGame", Guests, json!({"gameType": "chess", "seats": [{"externalId": "7"}, {"bot": "easy"}]}), ADMIN),
-        ("GetAnyGame", Private, plain(), ADMIN),
-        ("ListAllGames", Guests, plain(), ADMIN),
-        ("ListAllChatMessages", Private, plain(), ADMIN),
-        ("LabelGame", Private, plain(), ADMIN),
+        ("GetAnyPlayer", Guests, plain(), MODERATOR),
+        ("EditPlayer", Guests, plain(), MODERATOR),
+        ("StartGame", Guests, json!({"gameType": "chess", "seats": [{"externalId": "7"}, {"bot": "easy"}]}), KEY),
+        ("GetAnyGame", Private, plain(), MODERATOR),
+        ("ListAllGames", Guests, plain(), MODERATOR),
+        ("ListAllChatMessages", Private, plain(), MODERATOR),
+        ("LabelGame", Private, plain(), KEY),
         ("PutQueue", Guests, chess(), ADMIN),
         ("DeleteQueue", Backend, plain(), ADMIN),
-        ("ArrangeTournament", Guests, cup(plain()), ADMIN),
-        ("GetAnyTournament", PrivateCup, plain(), ADMIN),
+        ("ArrangeTournament", Guests, cup(plain()), KEY),
+        ("GetAnyTournament", PrivateCup, plain(), MODERATOR),
         ("EnterPlayers", PrivateCup, json!({"players": [{"externalId": "7"}]}), ADMIN),
         ("StartAnyTournament", PrivateCup, plain(), ADMIN),
-        ("LabelTournament", PrivateCup, plain(), ADMIN),
-        ("ListEvents", Guests, plain(), ADMIN),
-        ("WatchEvents", Guests, plain(), ADMIN),
-        ("CancelAnyTournament", PrivateCup, plain(), ADMIN),
-        ("CreateWebhook", Guests, plain(), ADMIN),
+        ("LabelTournament", PrivateCup, plain(), KEY),
+        ("ListEvents", Guests, plain(), KEY),
+        ("WatchEvents", Guests, plain(), KEY),
+        ("CancelAnyTournament", PrivateCup, plain(), MODERATOR),
+        ("CreateWebhook", Guests, plain(), KEY),
         ("ListWebhooks", Guests, plain(), ADMIN),
         ("ListWebhookFailures", Backend, plain(), ADMIN),
         ("ReplayWebhook", Backend, plain(), ADMIN),
         ("DeleteWebhook", Backend, plain(), ADMIN),
+        ("EditPlayer", Guests, json!({"trustedMetadata": {"coins": "9"}}), KEY),
+        ("ListReports", Guests, plain(), MODERATOR),
+        ("GetReport", Reported, plain(), MODERATOR),
+        ("ResolveReport", Reported, plain(), MODERATOR),
+        ("MutePlayer", Guests, plain(), MODERATOR),
+        ("UnmutePlayer", Guests, plain(), MODERATOR),
+        ("SetRole", Registered, json!({"role": "moderator"}), ADMIN),
+        ("ListStaff", Guests, plain(), MODERATOR),
+        ("ListAuditEntries", Guests, plain(), MODERATOR),
+        ("VoidGame", Finished, plain(), MODERATOR),
+        ("VoidPlayerGames", Finished, plain(), MODERATOR),
+        ("RemoveChatMessage", Private, json!({"sequence": 1}), MODERATOR),
     ]
 }
 
@@ -226,6 +265,10 @@ impl Scene {
                 admin.ok("PutQueue", json!({"name": owner.id, "gameType": "chess"})).await;
                 known["webhookId"] = admin.ok("CreateWebhook", json!({"url": url})).await["webhook"]["id"].take();
             }
+            Reported => {
+                let report = json!({"playerId": owner.id, "reason": "name"});
+                known["reportId"] = seated.ok("CreateReport", report).await["report"]["id"].take();
+            }
             Room => known["gameId"] = create(json!({"gameType": "chess"})).await,
         }
         known
@@ -247,7 +290,11 @@ async fn each_kind_of_caller_gets_what_the_table_says() {
     site.assert_signed_out(&banned).await;
 
     let outcome = async |name: &str, scene: Scene, mut request: Value, caller: usize| {
-        let (stranger, seated, owner) = tokio::join!(site.guest(), site.guest(), site.guest());
+        let stranger = match CALLERS[caller] {
+            role @ ("moderator" | "admin") => site.staff(role).await,
+            _ => site.guest().await,
+        };
+        let (seated, owner) = tokio::join!(site.guest(), site.guest());
         let (known, method) =
             (scene.set([&stranger, &seated, &owner, &site.admin], &url).await, contract::method(name));
         for field in method.input().fields() {
@@ -255,7 +302,9 @@ async fn each_kind_of_caller_gets_what_the_table_says() {
                 request[field.json_name()] = value.clone();
             }
         }
-        let token = [&site.nobody, &stranger, &seated, &owner, &banned, &site.admin][caller].token.clone();
+        let token = [&site.nobody, &stranger, &seated, &owner, &banned, &stranger, &stranger, &site.admin][caller]
+            .token
+            .clone();
         let wire = site.deployment.wire(Transport::Grpc).with_token(token);
         let first = eventually("a call to be let in", async || {
             Some(wire.watch(name, request.clone()).await.next().await)

@@ -1,6 +1,6 @@
 //! Accounts, standings, notifications and moderation.
 
-mod admin_command;
+pub mod admin_command;
 mod callers;
 mod deletion;
 mod moderation;

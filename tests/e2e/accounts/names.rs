@@ -67,7 +67,7 @@ async fn of_many_who_race_for_one_name_or_email_exactly_one_gets_it() {
     let claims = guests.iter().map(|guest| {
         guest.outcome("Register", json!({"name": guest.id, "password": PASSWORD, "email": "ada@example.org"}))
     });
-    assert_one_winner(join_all(claims).await, "EMAIL_TAKEN");
+    assert_eq!(join_all(claims).await, ["OK"; 6], "an address that is not verified reserves nothing");
 }
 
 #[tokio::test]

@@ -48,13 +48,12 @@ async fn a_new_password_needs_the_current_one_and_signs_out_every_other_device()
 async fn an_email_is_changed_or_removed_with_the_password_and_a_refusal_changes_nothing() {
     let site = Site::start().await;
     let ada = site.member("ada", "old@example.org").await;
-    site.member("bob", "bob@example.org").await;
     let change = async |current: &str, email: &str| {
         let request = json!({"playerId": "me", "currentPassword": current, "email": email, "name": "Countess"});
         ada.outcome("UpdatePlayer", request).await
     };
     assert_eq!(change("", "new@example.org").await, "WRONG_PASSWORD");
-    assert_eq!(change(PASSWORD, "BOB@example.org").await, "EMAIL_TAKEN");
+    assert_eq!(change(PASSWORD, "bob at example.org").await, "INVALID_FIELD");
     assert_eq!(fields(&ada.player("me").await, "name email"), json!(["ada", "old@example.org"]));
 
     for (old, new) in [("old@example.org", "new@example.org"), ("new@example.org", "")] {

@@ -53,7 +53,6 @@ async fn a_refused_registration_names_its_cause_and_takes_nothing() {
         (PASSWORD, "bob", "INVALID_FIELD", "`email`"),
         (PASSWORD, "Bob <bob@example.org>", "INVALID_FIELD", "`email`"),
         (PASSWORD, "b\0b@example.org", "INVALID_FIELD", "`email`"),
-        (PASSWORD, " ADA@example.org", "EMAIL_TAKEN", "email"),
     ] {
         for caller in [&site.nobody, &guest] {
             let request = json!({"name": "bob", "password": password, "email": email});
@@ -134,7 +133,7 @@ async fn a_games_own_backend_exchanges_its_user_id_for_a_session() {
     assert_eq!(site.refresh_outcome(&ada).await, OK);
 
     let namesake = exchange("STEAM:7", "ada").await;
-    assert!(text(&namesake.player("me").await["name"]).starts_with("Player "));
+    assert_eq!(namesake.player("me").await["name"], "ada");
     ada.beat(&namesake).await;
     assert_eq!(ada.rating_after(1).await["rating"], 1520);
 

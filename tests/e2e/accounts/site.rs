@@ -49,6 +49,15 @@ impl Site {
         self.user(self.nobody.ok("Register", json!({"name": name, "password": PASSWORD, "email": email})).await)
     }
 
+    /// A new player with a role. They come through the game's own sign-in, which needs no slow hash.
+    pub async fn staff(&self, role: &str) -> User {
+        let external_id = turnhall_runtime::ids::new_id();
+        let user =
+            self.user(self.admin.ok("CreateExternalSession", json!({"externalId": external_id, "name": role})).await);
+        self.admin.ok("SetRole", json!({"playerId": user.id, "role": role})).await;
+        user
+    }
+
     pub async fn login(&self, name: &str, password: &str) -> User {
         self.user(self.nobody.ok("Login", json!({"name": name, "password": password})).await)
     }

@@ -2,6 +2,7 @@
 
 mod acting;
 mod correspondence;
+mod edges;
 mod feed;
 mod metadata;
 mod queues;
@@ -17,7 +18,7 @@ use crate::harness::{Refusal, eventually, with_fields};
 
 impl Site {
     /// A user of the game's own sign-in, whose name is their external id in capitals.
-    async fn external(&self, id: &str) -> User {
+    pub async fn external(&self, id: &str) -> User {
         self.user(self.admin.ok("CreateExternalSession", json!({"externalId": id, "name": id.to_uppercase()})).await)
     }
 
@@ -31,7 +32,7 @@ impl Site {
     }
 
     /// The events of one type, once there are this many.
-    async fn await_events(&self, kind: &str, count: usize) -> Vec<Value> {
+    pub async fn await_events(&self, kind: &str, count: usize) -> Vec<Value> {
         eventually(kind, async || {
             let page = self.admin.ok("ListEvents", json!({"types": [kind], "pageSize": 1000})).await;
             page["events"].as_array().cloned().filter(|events| events.len() >= count)
@@ -42,17 +43,17 @@ impl Site {
 
 impl User {
     /// Fails unless the call is refused for this reason, with a message that has `words`.
-    async fn assert_refused(&self, name: &str, request: Value, reason: &str, words: &str) {
+    pub async fn assert_refused(&self, name: &str, request: Value, reason: &str, words: &str) {
         let Refusal { reason: given, message } = self.wire.call(name, request.clone()).await.expect_err(name);
         assert!(given == reason && message.contains(words), "{name} {request}: {given}: {message}");
     }
 
-    async fn await_match(&self, ticket: &Value) -> Value {
+    pub async fn await_match(&self, ticket: &Value) -> Value {
         let read = async || self.ok("GetTicket", json!({"ticketId": ticket["id"]})).await["ticket"]["gameId"].take();
         self.game(&eventually("a match", async || Some(text(&read().await)).filter(|id| !id.is_empty())).await).await
     }
 
-    async fn join_queue(&self, request: Value) -> Value {
+    pub async fn join_queue(&self, request: Value) -> Value {
         self.ok("JoinQueue", request).await["ticket"].take()
     }
 }

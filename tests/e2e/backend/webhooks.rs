@@ -40,7 +40,7 @@ async fn a_delivery_is_the_feeds_event_and_only_its_own_secret_verifies_it() {
     let event = verify_webhook(&text(&created["secret"]), &headers, &body).unwrap();
     assert_eq!(event.data.unwrap().game.unwrap().seats[0].player.as_ref().unwrap().external_id, "ann");
     for (secret, body) in [(&other["secret"], &body[..]), (&created["secret"], &body[1..]), (&json!(""), &body[..])] {
-        assert_eq!(verify_webhook(&text(secret), &headers, body).unwrap_err().reason(), "INVALID_DELIVERY");
+        assert_eq!(verify_webhook(&text(secret), &headers, body).unwrap_err().reason(), "INVALID_SIGNATURE");
     }
     // The start, the end, and a notification of each for both players.
     receiver.await_at("/all", 6).await;

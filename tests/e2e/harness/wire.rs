@@ -158,7 +158,7 @@ impl Replies {
         let next = async {
             loop {
                 match self.receive().await? {
-                    Some(message) if message.get("heartbeat").or(message.get("ratingChanges")).is_some() => {}
+                    Some(message) if message.get("heartbeat").is_some() || message["ratingChanges"].is_object() => {}
                     Some(message) if message.get("presence").is_some() && message.get("game").is_none() => {}
                     other => return Ok(other),
                 }

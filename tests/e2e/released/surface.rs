@@ -1,4 +1,4 @@
-//! Routes, commands, flags, variables and error reasons. A release may add to them, and never takes one away.
+//! Routes, commands, flags, variables and error reasons. A release may add to them, and takes away only those in [`REMOVED`].
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -9,6 +9,11 @@ use crate::harness::openapi::OpenApi;
 use crate::harness::{InProcess, server_command};
 
 const FILE: &str = "surface.txt";
+/// The changelog gives the upgrade step for each.
+const REMOVED: [&str; 1] = [
+    // It told anyone whether an address was registered.
+    "reason EMAIL_TAKEN AlreadyExists",
+];
 
 pub async fn record(folder: &Path) {
     std::fs::write(folder.join(FILE), surface().await.into_iter().map(|line| line + "\n").collect::<String>()).unwrap();
@@ -45,7 +50,7 @@ async fn every_name_that_was_released_is_still_there() {
     let today = surface().await;
     for release in super::releases() {
         let released = std::fs::read_to_string(release.join(FILE)).unwrap();
-        let gone: Vec<_> = released.lines().filter(|&line| !today.contains(line)).collect();
+        let gone: Vec<_> = released.lines().filter(|line| !today.contains(*line) && !REMOVED.contains(line)).collect();
         assert!(gone.is_empty(), "{} has {gone:#?}", release.display());
     }
 }

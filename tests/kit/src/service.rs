@@ -11,8 +11,13 @@ use turnhall_runtime::auth::{Caller, Identity};
 use turnhall_runtime::rpc::{Channel, Peers};
 use turnhall_runtime::{Clock, Context, Lifecycle, Reason};
 
-/// The context of one replica, whose calls to any other service go to `peers`.
+/// The context of one replica, whose calls to any other service go to `peers`. Nobody is restricted in it.
 pub fn context(clock: &Clock, peers: Channel) -> Context {
+    let empty = |method| answering(method, |(): ()| std::future::ready(Ok(())));
+    let peers = Channel::new(move |request| {
+        let method = ["GetRestrictions", "HasRatedGame"].into_iter().find(|it| request.uri().path().ends_with(it));
+        tower::ServiceExt::oneshot(method.map_or_else(|| peers.clone(), empty), request)
+    });
     Context { clock: clock.clone(), lifecycle: Lifecycle::default(), peers: Peers::new(None, |_| peers.clone()) }
 }
 

@@ -76,6 +76,7 @@ pub fn event(view: &View, event: &v1::GameEvent, earlier: &[v1::Offer]) -> Optio
         }
         Kind::Lapsed(change) => format!("The {} offer has lapsed.", offer(change)?.kind),
         Kind::Undone(_) => "Undone.".into(),
+        Kind::Voided(_) => "A moderator has voided this game.".into(),
         Kind::Redone(_) => "Redone.".into(),
         Kind::Resumed(_) => "The pause has run out.".into(),
         Kind::Credited(credited) => {

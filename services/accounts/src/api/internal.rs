@@ -4,6 +4,7 @@ use tonic::{Request, Response};
 use turnhall_proto::internal::v1::internal_account_service_server::InternalAccountService;
 use turnhall_proto::internal::v1::*;
 use turnhall_runtime::rpc::Reply;
+use turnhall_runtime::wire;
 
 use super::{Api, check_count};
 use crate::error::Error;
@@ -13,7 +14,29 @@ impl InternalAccountService for Api {
     async fn get_rating(&self, request: Request<GetRatingRequest>) -> Reply<GetRatingResponse> {
         let GetRatingRequest { player_id, rating_pool } = request.into_inner();
         let rating = self.accounts.ratings.in_pool(&player_id, &rating_pool).await?;
-        Ok(Response::new(GetRatingResponse { rating }))
+        let (dodge_count, time) = self.accounts.dodges.of(&player_id).await.map_err(Error::from)?;
+        Ok(Response::new(GetRatingResponse { rating, dodge_count, dodge_time: Some(wire::timestamp(time)) }))
+    }
+
+    async fn get_role(&self, request: Request<GetRoleRequest>) -> Reply<GetRoleResponse> {
+        let GetRoleRequest { player_id, session_id } = request.into_inner();
+        let role = self.accounts.roles.of_caller(&player_id, &session_id).await.map_err(Error::from)?;
+        Ok(Response::new(GetRoleResponse { role }))
+    }
+
+    async fn record_actions(&self, request: Request<RecordActionsRequest>) -> Reply<RecordActionsResponse> {
+        self.accounts.audit.record(&request.get_ref().entries).await?;
+        Ok(Response::new(RecordActionsResponse {}))
+    }
+
+    async fn get_restrictions(&self, request: Request<GetRestrictionsRequest>) -> Reply<GetRestrictionsResponse> {
+        let restrictions = self.accounts.blocks.restrictions(&request.get_ref().player_ids).await?;
+        Ok(Response::new(GetRestrictionsResponse { restrictions }))
+    }
+
+    async fn record_dodges(&self, request: Request<RecordDodgesRequest>) -> Reply<RecordDodgesResponse> {
+        self.accounts.dodges.record(&request.get_ref().dodges).await.map_err(Error::from)?;
+        Ok(Response::new(RecordDodgesResponse {}))
     }
 
     async fn get_names(&self, request: Request<GetNamesRequest>) -> Reply<GetNamesResponse> {

@@ -1,9 +1,13 @@
 //! The RPC handlers. Each reads a request, calls a part and shapes the reply.
 
 mod admin;
+mod community;
+mod export;
 mod feed;
 mod internal;
+mod moderation;
 mod public;
+mod sign_in;
 mod status;
 mod tournaments;
 

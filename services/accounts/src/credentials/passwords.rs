@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use argon2::{Argon2, PasswordHasher, PasswordVerifier};
+use argon2::{Argon2, Params, PasswordHash, PasswordHasher, PasswordVerifier};
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
@@ -32,18 +32,39 @@ impl Passwords {
         Self { threads: Arc::new(Semaphore::new(threads)), queue: Semaphore::new(threads * WAITING_FOR_EACH_THREAD) }
     }
 
-    /// Hashes a new password.
-    pub async fn hash(&self, password: &str) -> Result<String, Error> {
+    /// Hashes a new password, with the salt of the first of `others` if there is one.
+    pub async fn hash(&self, password: &str, others: &[String]) -> Result<String, Error> {
         if !LENGTHS.contains(&password.chars().count()) {
             return Err(Error::invalid_field(
                 "password",
                 format!("must have {} to {} characters", LENGTHS.start(), LENGTHS.end()),
             ));
         }
-        let password = normalised(password);
-        self.run(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string()))
-            .await?
-            .map_err(Error::internal)
+        self.hash_like(password, others.first().map_or("", String::as_str)).await
+    }
+
+    /// What a password would be stored as beside `others`: one hash for each of their salts, and at least one.
+    pub async fn candidates(&self, password: &str, others: &[String]) -> Result<Vec<String>, Error> {
+        let mut recipes = Vec::new();
+        let mut hashes = Vec::new();
+        for other in others.iter().map(String::as_str).chain(others.is_empty().then_some("")) {
+            let recipe = other.rsplit_once('$').map(|(recipe, _)| recipe);
+            if !recipes.contains(&recipe) {
+                recipes.push(recipe);
+                hashes.push(self.hash_like(password, other).await?);
+            }
+        }
+        Ok(hashes)
+    }
+
+    async fn hash_like(&self, password: &str, other: &str) -> Result<String, Error> {
+        let (password, other) = (normalised(password), PasswordHash::new(other).ok());
+        let recipe = other.and_then(|other| Some((Params::try_from(&other).ok()?, other.salt?)));
+        let hash = move || match recipe {
+            Some((params, salt)) => Argon2::from(params).hash_password_with_salt(password.as_bytes(), &salt),
+            None => Argon2::default().hash_password(password.as_bytes()),
+        };
+        Ok(self.run(hash).await?.map_err(Error::internal)?.to_string())
     }
 
     /// With an empty `hash` it does the same work and says no, so its time does not tell whether an account exists.
@@ -81,10 +102,10 @@ mod tests {
     #[tokio::test]
     async fn a_password_is_salted_and_matches_in_any_unicode_form() {
         let passwords = Passwords::default();
-        let hash = passwords.hash("crème brûlée").await.unwrap();
+        let hash = passwords.hash("crème brûlée", &[]).await.unwrap();
         assert!(
             hash.starts_with("$argon2id$v=19$m=19456,t=2,p=1$")
-                && hash != passwords.hash("crème brûlée").await.unwrap()
+                && hash != passwords.hash("crème brûlée", &[]).await.unwrap()
         );
         assert!(passwords.verify("cre\u{300}me bru\u{302}le\u{301}e", &hash).await.unwrap());
         assert!(!passwords.verify("creme brulee", &hash).await.unwrap() && !passwords.verify("", "").await.unwrap());

@@ -1,21 +1,23 @@
 //! The types of events, and those that accounts itself causes.
 
 use turnhall_domain::time::Moment;
-use turnhall_proto::v1::{FeedEvent, FeedEventData, FeedPlayer, Notification, RatingChange};
+use turnhall_proto::v1::{FeedEvent, FeedEventData, FeedPlayer, Notification, RatingChange, Report};
 use turnhall_runtime::error::quoted;
 use turnhall_runtime::{ids, wire};
 
 use crate::error::Error;
 
-const TYPES: [&str; 8] = [
+const TYPES: [&str; 10] = [
     "game.started",
     "game.finished",
+    "game.voided",
     "rating.changed",
     "notification.created",
     "tournament.finished",
     "tournament.cancelled",
     "player.created",
     "player.deleted",
+    "report.created",
 ];
 
 /// Reads a request's `types`. None is all.
@@ -54,6 +56,36 @@ pub fn notification_created(player_id: &str, notification: Notification) -> Feed
     };
     let time = wire::moment(notification.create_time.unwrap_or_default());
     event("notification.created", time, FeedEventData { notification: Some(notification), ..data })
+}
+
+/// Without its text, which is for staff alone.
+pub fn report_created(report: &Report) -> FeedEvent {
+    let data = FeedEventData {
+        game_id: Some(report.game_id.clone()).filter(|id| !id.is_empty()),
+        player: wire::feed_player(&report.player_id),
+        from_player: wire::feed_player(&report.reporter_id),
+        report_id: Some(report.id.clone()),
+        report_reason: Some(report.reason.clone()),
+        ..Default::default()
+    };
+    event("report.created", wire::moment(report.create_time.unwrap_or_default()), data)
+}
+
+/// The player whose own text an event holds, or else nothing.
+pub fn author(event: &FeedEvent) -> &str {
+    match event.data.as_ref() {
+        Some(FeedEventData { game: Some(game), .. }) if !game.metadata.is_empty() => &game.creator_id,
+        Some(FeedEventData { tournament: Some(it), .. }) if !it.name.is_empty() && it.organiser_id != ids::ADMIN => {
+            &it.organiser_id
+        }
+        _ => "",
+    }
+}
+
+pub fn erase_authors_text(event: &mut FeedEvent) {
+    let Some(FeedEventData { game, tournament, .. }) = &mut event.data else { return };
+    game.iter_mut().for_each(|game| game.metadata.clear());
+    tournament.iter_mut().for_each(|it| (it.name, it.metadata) = Default::default());
 }
 
 /// Everyone whom an event names.

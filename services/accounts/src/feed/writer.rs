@@ -12,7 +12,8 @@ use turnhall_store::live::Tails;
 use turnhall_store::outbox::{Message, Outbox};
 use turnhall_store::{Database, StoreError, Transaction, row, sql};
 
-use super::{Ends, KEY};
+use super::{Ends, KEY, events};
+use crate::players::{Account, DELETED};
 
 const FORGOTTEN_AT_ONCE: i64 = 1000;
 
@@ -29,14 +30,15 @@ pub struct FeedWriter {
 impl FeedWriter {
     /// Commits a transaction together with the events that it causes.
     pub async fn commit(&self, mut transaction: Transaction, events: &[FeedEvent]) -> Result<(), StoreError> {
-        let row = |(index, it): (usize, &FeedEvent)| row![index, &it.id, &it.r#type, it.encode_to_vec()];
+        let row =
+            |(index, it): (usize, &FeedEvent)| row![index, &it.id, &it.r#type, it.encode_to_vec(), events::author(it)];
         let rows = self.retention.and_then(|_| self.database.rows(events.iter().enumerate().map(row)));
         let Some(rows) = rows else { return transaction.commit().await };
         let take = "INSERT INTO feed_ends (id, forgotten, newest) VALUES ($1, 0, $2) \
                     ON CONFLICT (id) DO UPDATE SET newest = feed_ends.newest + excluded.newest RETURNING newest";
         let (newest,): (i64,) = transaction.fetch_optional(sql!(take, KEY, events.len())).await?.unwrap_or_default();
-        let insert = "INSERT INTO feed_events (number, store_time, id, type, content) \
-                      SELECT $1 + column1, $2, column2, column3, column4 FROM";
+        let insert = "INSERT INTO feed_events (number, store_time, id, type, content, author_id) \
+                      SELECT $1 + column1, $2, column2, column3, column4, column5 FROM";
         transaction.execute(sql!(insert, newest + 1 - events.len() as i64, self.clock.now()).and(rows)).await?;
         transaction.commit().await?;
         self.tails.announce(KEY, newest, &[]);
@@ -50,7 +52,38 @@ impl FeedWriter {
         let known = sql!("SELECT id FROM feed_events WHERE id IN (SELECT column1 FROM").and(ids).then(")");
         let mut known: HashSet<String> = self.database.fetch(known).await?.into_iter().map(|(id,)| id).collect();
         events.retain(|event| known.insert(event.id.clone()));
-        self.commit(self.database.begin().await?, &events).await
+        let mut transaction = self.database.begin().await?;
+        // A deletion ends its player's games, so their events may come after it.
+        let authors = Vec::from_iter(events.iter().map(events::author).filter(|id| !id.is_empty()).map(str::to_owned));
+        if !authors.is_empty() {
+            let states = Account::lock_all(&mut transaction, authors.iter()).await?;
+            let is_orphan =
+                |event: &&mut FeedEvent| states.get(events::author(event)).is_some_and(|state| state == DELETED);
+            events.iter_mut().filter(is_orphan).for_each(events::erase_authors_text);
+        }
+        self.commit(transaction, &events).await
+    }
+
+    /// For a player whose row the transaction has locked.
+    pub async fn erase_text_of(&self, transaction: &mut Transaction, player_id: &str) -> Result<(), StoreError> {
+        let read = sql!("SELECT number, content FROM feed_events WHERE author_id = $1 AND author_id <> ''", player_id);
+        for (number, content) in transaction.fetch::<(i64, Vec<u8>)>(read).await? {
+            let Ok(mut event) = FeedEvent::decode(&*content) else { continue };
+            events::erase_authors_text(&mut event);
+            let update = "UPDATE feed_events SET content = $1, author_id = '' WHERE number = $2";
+            transaction.execute(sql!(update, event.encode_to_vec(), number)).await?;
+        }
+        Ok(())
+    }
+
+    /// While the feed is off, things happen that it will never have. So every cursor from before must expire.
+    async fn mark_gap(&self) -> Result<(), StoreError> {
+        let skip = "INSERT INTO feed_ends (id, forgotten, newest) VALUES ($1, 1, 1) \
+                    ON CONFLICT (id) DO UPDATE SET newest = feed_ends.newest + 1, forgotten = feed_ends.newest + 1";
+        self.database.execute(sql!(skip, KEY)).await?;
+        self.database
+            .purge("feed_events", "number", sql!("number <= $1", Ends::read(&self.database).await?.forgotten))
+            .await
     }
 
     /// Has an event added soon after the transaction. Call [`Self::wake`] once that has committed.
@@ -64,6 +97,14 @@ impl FeedWriter {
     }
 
     pub fn relay(self: &Arc<Self>, lifecycle: &Lifecycle) {
+        if self.retention.is_none() {
+            let writer = self.clone();
+            lifecycle.spawn_helper(async move {
+                while writer.mark_gap().await.is_err() {
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                }
+            });
+        }
         let writer = self.clone();
         self.outbox.relay_all(lifecycle, "adding players' events to the feed", move |events| {
             let writer = writer.clone();

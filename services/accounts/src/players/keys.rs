@@ -1,8 +1,7 @@
-//! What no two players may share: a name, an email, an external id.
+//! What no two players may share: a name, a verified email, an id in another sign-in.
 
-use email_address::{EmailAddress, Options};
-use turnhall_store::{Database, StoreError, Transaction, sql};
-use unicode_normalization::UnicodeNormalization;
+use turnhall_proto::v1::Identity;
+use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
 
 use super::EXTERNAL;
 use super::names::{self, Name};
@@ -12,12 +11,14 @@ pub const NAME: &str = "name";
 /// The kind of a name that others may have too. Its key ends with a zero byte and the player's id, and only finds them.
 pub const SHARED_NAME: &str = "shared-name";
 const LOOK: &str = "look";
-const LONGEST_EMAIL: usize = 254;
+pub const EXTERNAL_ID: &str = "external";
+/// Its key is an issuer, a zero byte and the subject there.
+pub const IDENTITY: &str = "identity";
 
 /// A row of `player_keys`, without its player.
 pub struct Key {
-    kind: &'static str,
-    text: String,
+    pub(super) kind: &'static str,
+    pub(super) text: String,
 }
 
 impl Key {
@@ -25,12 +26,12 @@ impl Key {
         Self { kind: NAME, text: names::reading(name) }
     }
 
-    pub fn email(email: &str) -> Self {
-        Self { kind: "email", text: email.trim().to_lowercase().nfc().collect() }
+    pub fn identity(issuer: &str, subject: &str) -> Self {
+        Self { kind: IDENTITY, text: format!("{issuer}\0{subject}") }
     }
 
     pub fn external(id: &str) -> Self {
-        Self { kind: "external", text: id.to_owned() }
+        Self { kind: EXTERNAL_ID, text: id.to_owned() }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -91,25 +92,16 @@ pub async fn set_name(transaction: &mut Transaction, player_id: &str, kind: &str
     Ok(())
 }
 
-/// `email` has been [checked](check_email). An empty one removes the player's.
-pub async fn set_email(transaction: &mut Transaction, player_id: &str, email: &str) -> Result<(), Error> {
-    let key = (!email.is_empty()).then(|| Key::email(email));
-    if !replace(transaction, player_id, &["email"], key.as_slice()).await? {
-        return Err(Error::EmailTaken);
-    }
-    transaction.execute(sql!("UPDATE players SET email = $1 WHERE id = $2", email, player_id)).await?;
-    Ok(())
+/// A player's ids in other sign-ins.
+pub fn identities_of(player_id: &str) -> Sql {
+    // The `||` keeps SQLite from looking through every key of those kinds.
+    let read = "SELECT kind, key FROM player_keys WHERE player_id = $1 AND kind || '' IN ($2, $3)";
+    sql!(read, player_id, EXTERNAL_ID, IDENTITY)
 }
 
-pub fn check_email(text: &str) -> Result<&str, Error> {
-    let email = text.trim();
-    let plain = Options::default().without_display_text().without_domain_literal();
-    let well_formed = email.len() <= LONGEST_EMAIL
-        && !email.contains(char::is_control)
-        && EmailAddress::parse_with_options(email, plain).is_ok();
-    if email.is_empty() || well_formed {
-        Ok(email)
-    } else {
-        Err(Error::invalid_field("email", "must be an address such as ada@example.org"))
-    }
+/// Reads a row of [`identities_of`].
+pub fn identity((kind, key): (String, Vec<u8>)) -> Identity {
+    let text = String::from_utf8_lossy(&key);
+    let (issuer, subject) = text.split_once('\0').filter(|_| kind == IDENTITY).unwrap_or(("", &text));
+    Identity { issuer: issuer.to_owned(), subject: subject.to_owned() }
 }

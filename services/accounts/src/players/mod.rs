@@ -1,7 +1,10 @@
 //! Players' own rows: creating, locking, reading and erasing them.
 
+pub mod emails;
+mod former;
 pub mod keys;
 pub mod names;
+pub mod sanctions;
 mod search;
 
 use std::collections::HashMap;
@@ -12,6 +15,7 @@ use turnhall_proto::v1::Player;
 use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::{Database, StoreError, Transaction, row, sql};
 
+pub use self::former::FormerPlayers;
 pub use self::search::Search;
 use crate::error::Error;
 
@@ -28,11 +32,17 @@ pub struct Account {
     pub kind: String,
     pub state: String,
     pub password_hash: String,
+    pub email: String,
 }
 
 /// That of a row of `players`. The `||` keeps SQLite from looking through every external id.
 const EXTERNAL_ID: &str = "(SELECT key FROM player_keys WHERE player_id = players.id AND kind || '' = 'external')";
-const READ_ACCOUNT: &str = "SELECT kind, state, password_hash FROM players WHERE id = $1 AND state <> 'deleted'";
+/// Follows the columns of `players` in a read of profiles.
+const STANDING: &str = ", (SELECT COUNT(*) FROM player_keys WHERE player_id = players.id AND kind || '' = 'verified-email'), \
+    role, mute.reason, mute.end_time, ban.reason, ban.end_time FROM players LEFT JOIN roles ON roles.player_id = id \
+    LEFT JOIN sanctions AS mute ON mute.player_id = id AND mute.sanction = 'mute' \
+    LEFT JOIN sanctions AS ban ON ban.player_id = id AND ban.sanction = 'ban'";
+const READ_ACCOUNT: &str = "SELECT kind, state, password_hash, email FROM players WHERE id = $1 AND state <> 'deleted'";
 
 impl Account {
     /// Locks a player's row. Every write to what a player owns does this first, so those writes cannot deadlock.
@@ -51,8 +61,15 @@ impl Account {
         Ok(transaction.fetch_locking(read.then("ORDER BY id")).await?.into_iter().collect())
     }
 
-    fn from_row((kind, state, password_hash): (String, String, String)) -> Self {
-        Self { kind, state, password_hash }
+    pub async fn unless_banned(self, transaction: &mut Transaction, id: &str) -> Result<Self, Error> {
+        match self.state == BANNED {
+            true => Err(Error::Banned(sanctions::Kind::Ban.read(transaction, id).await?.unwrap_or_default())),
+            false => Ok(self),
+        }
+    }
+
+    fn from_row((kind, state, password_hash, email): (String, String, String, String)) -> Self {
+        Self { kind, state, password_hash, email }
     }
 }
 
@@ -70,7 +87,10 @@ impl Profile {
     pub fn seen_by(&self, viewer: Viewer) -> Player {
         let mut player = self.0.clone();
         if !matches!(viewer, Viewer::Player(Some(id)) if id == player.id) {
-            player.email.clear();
+            (player.email, player.email_verified) = Default::default();
+            if !matches!(viewer, Viewer::Admin) {
+                (player.role, player.mute, player.ban) = Default::default();
+            }
         }
         if !matches!(viewer, Viewer::Admin) {
             player.external_id.clear();
@@ -101,13 +121,33 @@ impl Players {
 
     /// Those of the players who exist, by id.
     pub async fn read_all(&self, ids: impl Iterator<Item = &str>) -> Result<HashMap<String, Profile>, Error> {
-        type Row = (String, String, String, String, String, i64, i64, String, Option<Vec<u8>>);
+        type Row = (
+            String,
+            String,
+            String,
+            String,
+            String,
+            i64,
+            i64,
+            String,
+            Option<Vec<u8>>,
+            i64,
+            Option<String>,
+            Option<String>,
+            Option<i64>,
+            Option<String>,
+            Option<i64>,
+        );
         let Some(ids) = self.database.rows(ids.filter(|id| ids::is_id(id)).map(|id| row![id])) else {
             return Ok(HashMap::new());
         };
         let read = sql!("SELECT id, name, kind, state, email, create_time, sign_in_time, metadata,").then(EXTERNAL_ID);
-        let read = read.then("FROM players WHERE state <> 'deleted' AND id IN (SELECT column1 FROM").and(ids).then(")");
-        let profile = |(id, name, kind, state, email, create_time, sign_in_time, metadata, external_id): Row| {
+        let read =
+            read.then(STANDING).then("WHERE state <> 'deleted' AND id IN (SELECT column1 FROM").and(ids).then(")");
+        let profile = |row: Row| {
+            let (mute, ban) = (row.11.zip(row.12), row.13.zip(row.14));
+            let (id, name, kind, state, email, create_time, sign_in_time, metadata, external_id, verified, role, ..) =
+                row;
             let metadata = read_metadata(&metadata)?;
             let player = Player {
                 id: id.clone(),
@@ -117,6 +157,10 @@ impl Players {
                 create_time: Some(wire::timestamp(Moment(create_time))),
                 last_sign_in_time: Some(wire::timestamp(Moment(sign_in_time))),
                 email,
+                email_verified: verified > 0,
+                role: role.unwrap_or_default(),
+                mute: mute.map(sanctions::from_row),
+                ban: (state == BANNED).then(|| ban.map(sanctions::from_row).unwrap_or_default()),
                 banned: state == BANNED,
                 metadata: metadata.own(),
                 trusted_metadata: metadata.trusted(),
@@ -142,6 +186,11 @@ impl Players {
 
 pub async fn set_password(transaction: &mut Transaction, id: &str, hash: String) -> Result<(), StoreError> {
     transaction.execute(sql!("UPDATE players SET password_hash = $1 WHERE id = $2", hash, id)).await.map(drop)
+}
+
+/// Voids the links that have been mailed to a player.
+pub async fn forget_links(transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {
+    transaction.execute(sql!("DELETE FROM mail_links WHERE player_id = $1", id)).await.map(drop)
 }
 
 /// Changes the metadata of a player whose row is locked.
@@ -171,6 +220,9 @@ pub async fn erase(transaction: &mut Transaction, id: &str) -> Result<String, St
     let blank = "UPDATE players SET name = $1, email = '', password_hash = '', metadata = '', create_time = 0, \
                  sign_in_time = 0 WHERE id = $2";
     transaction.execute(sql!(blank, names::DELETED, id)).await?;
-    transaction.execute(sql!("DELETE FROM player_keys WHERE player_id = $1", id)).await?;
+    for table in ["player_keys", "roles", "blocks", "dodges", "mail_links"] {
+        transaction.execute(sql!("DELETE FROM").then(table).then("WHERE player_id =").value(id)).await?;
+    }
+    transaction.execute(sql!("DELETE FROM blocks WHERE blocked_id = $1", id)).await?;
     Ok(read_external_id(external_id))
 }

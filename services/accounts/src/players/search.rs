@@ -4,12 +4,14 @@ use turnhall_proto::v1::NamedPlayer;
 use turnhall_runtime::ids;
 use turnhall_store::{StoreError, sql};
 
+use super::emails::Email;
 use super::keys::{Key, NAME, SHARED_NAME};
 use super::{BANNED, Players};
 use crate::error::Error;
 
 /// Sorts after every byte of UTF-8.
 const PAST_ANY_TEXT: u8 = 0xFF;
+const MOST_HOLDERS: usize = 100;
 
 #[derive(Clone)]
 pub struct Search(pub Players);
@@ -87,9 +89,9 @@ impl Search {
         if ids::is_id(query) && self.0.account(query).await?.is_some() {
             ids.push(query.to_owned());
         }
-        for key in [Key::email(query), Key::external(query)] {
-            let owner = key.owner(&self.0.database).await?;
-            ids.extend(owner.filter(|owner| !ids.contains(owner)));
+        let holders = Email::new(query).holder_ids(&self.0.database, MOST_HOLDERS).await?;
+        for owner in holders.into_iter().chain(Key::external(query).owner(&self.0.database).await?) {
+            ids.extend((!ids.contains(&owner)).then_some(owner));
         }
         Ok(ids)
     }

@@ -12,9 +12,9 @@ use turnhall_runtime::auth::{Identity, Secret, Signer};
 use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::{Database, StoreError, Transaction, sql};
 
-use self::refresh_token::hash;
+pub use self::refresh_token::hash;
 use crate::error::Error;
-use crate::players::{Account, BANNED};
+use crate::players::Account;
 
 /// A guest has no other way back in, so this is long.
 const REFRESH_TOKEN_TTL: Duration = Duration::from_secs(180 * 24 * 60 * 60);
@@ -133,6 +133,15 @@ impl Sessions {
         Ok(SignedIn { player_id, session })
     }
 
+    /// When the player's latest sessions began.
+    pub async fn start_times(&self, player_id: &str) -> Result<Vec<prost_types::Timestamp>, Error> {
+        let read = sql!(
+            "SELECT create_time FROM sessions WHERE player_id = $1 ORDER BY create_time DESC LIMIT 10000",
+            player_id
+        );
+        Ok(self.database.fetch(read).await?.into_iter().map(|(time,)| wire::timestamp(Moment(time))).collect())
+    }
+
     pub async fn forget_expired(&self) -> Result<(), StoreError> {
         let expired = sql!("expire_time <= $1", self.clock.now());
         self.database.purge("refresh_tokens", "hash", expired.clone()).await?;
@@ -147,9 +156,8 @@ pub async fn lock_caller(transaction: &mut Transaction, caller: &Identity) -> Re
 
 async fn lock_session(transaction: &mut Transaction, player_id: &str, session_id: &str) -> Result<Account, Error> {
     let account = match Account::lock(transaction, player_id).await {
-        Ok(account) if account.state == BANNED => return Err(Error::Banned),
         Err(Error::PlayerNotFound(_)) => return Err(Error::SessionRevoked),
-        account => account?,
+        account => account?.unless_banned(transaction, player_id).await?,
     };
     let unrevoked = sql!("SELECT id FROM sessions WHERE id = $1 AND revoke_time IS NULL", session_id);
     transaction.fetch_optional::<(String,)>(unrevoked).await?.map(|_| account).ok_or(Error::SessionRevoked)

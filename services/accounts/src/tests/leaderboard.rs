@@ -29,8 +29,8 @@ async fn after_results_bans_and_deletions_at_once_every_rank_equals_a_recount(st
                     Err(error) => Err(error),
                 }
             }
-            1 | 2 => accounts.removals.ban(id, None).await,
-            _ => accounts.removals.unban(id, None).await,
+            1 | 2 => accounts.set_banned(id, true).await,
+            _ => accounts.set_banned(id, false).await,
         };
         assert!(matches!(outcome, Ok(()) | Err(Error::PlayerNotFound(_))), "{outcome:?}");
     };

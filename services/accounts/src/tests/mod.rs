@@ -1,3 +1,4 @@
+mod community;
 mod feed;
 mod guesses;
 mod leaderboard;

@@ -57,10 +57,10 @@ async fn every_service_hears_of_a_removal_again_later_unless_the_ban_is_lifted(s
     let [accounts, _] = replicas(&stores).await;
     accounts.enrol(["banned", "deleted", "pardoned"]).await;
     for id in ["banned", "banned", "deleted", "pardoned"] {
-        accounts.removals.ban(id, None).await.unwrap();
+        accounts.set_banned(id, true).await.unwrap();
     }
     accounts.removals.delete(accounts.database.begin().await.unwrap(), "deleted").await.unwrap();
-    accounts.removals.unban("pardoned", None).await.unwrap();
+    accounts.set_banned("pardoned", false).await.unwrap();
 
     let later = "SELECT id, COUNT(*) FROM account_outbox WHERE due_time > $1 GROUP BY id ORDER BY id";
     let later: Vec<(String, i64)> = accounts.database.fetch(sql!(later, accounts.clock.now())).await.unwrap();

@@ -11,6 +11,7 @@ use turnhall_store::live::Bus;
 use turnhall_testkit::Stores;
 
 use crate::error::Error;
+use crate::players::sanctions::Kind;
 use crate::players::{GUEST, Viewer};
 use crate::{Accounts, MIGRATIONS, Parts};
 
@@ -54,6 +55,7 @@ pub(crate) async fn replicas(stores: &Stores) -> [Replica; 2] {
             refresh_grace,
             guest_ttl,
             event_retention: Some(EVENT_RETENTION),
+            outside: Default::default(),
         };
         Replica {
             accounts: Accounts::new(clock.clone(), parts, &Default::default()),
@@ -79,6 +81,10 @@ impl Replica {
     pub async fn new_guest(&self) -> (Player, Session) {
         let guest = self.sign_in.new_guest().await.unwrap();
         (self.profiles.read(&guest.player_id, Viewer::Player(Some(&guest.player_id))).await.unwrap(), guest.session)
+    }
+
+    pub async fn set_banned(&self, id: &str, is_banned: bool) -> Result<(), Error> {
+        self.sanctions.set(id, Kind::Ban, is_banned.then(Default::default), None).await
     }
 
     pub async fn ratings_of(&self, player: &str) -> Vec<Rating> {

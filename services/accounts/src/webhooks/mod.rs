@@ -127,10 +127,30 @@ impl Webhooks {
         Ok(rows.into_iter().map(shown).collect())
     }
 
-    /// Forgets the failures whose events the feed has forgotten.
+    /// Forgets the failures whose events the feed has forgotten, and counts them as missed.
     pub async fn forget_old(&self) -> Result<(), turnhall_store::StoreError> {
-        let old = sql!("number <= $1", self.feed.ends().await?.forgotten);
-        self.database.purge("webhook_failures", "webhook_id, number", old).await
+        let forgotten = self.feed.ends().await?.forgotten;
+        for (id,) in self.database.fetch::<(String,)>(sql!("SELECT id FROM webhooks")).await? {
+            let some = "DELETE FROM webhook_failures WHERE webhook_id = $1 AND number IN \
+                        (SELECT number FROM webhook_failures WHERE webhook_id = $1 AND number <= $2 LIMIT 1000)";
+            loop {
+                let mut transaction = self.database.begin().await?;
+                // Locked first, as its sender does.
+                transaction.fetch_locking::<(String,)>(sql!("SELECT id FROM webhooks WHERE id = $1", &id)).await?;
+                let missed = transaction.execute(sql!(some, &id, forgotten)).await? as usize;
+                if missed == 0 {
+                    break;
+                }
+                transaction
+                    .execute(sql!("UPDATE webhooks SET missed = missed + $1 WHERE id = $2", missed, &id))
+                    .await?;
+                transaction.commit().await?;
+                tracing::error!(
+                    "webhook {id} has missed {missed} events, which it had not accepted within their retention"
+                );
+            }
+        }
+        Ok(())
     }
 }
 

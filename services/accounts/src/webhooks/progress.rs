@@ -9,8 +9,8 @@ use turnhall_domain::time::Moment;
 const RETRY_DELAYS: [u64; 11] = [1, 5, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200];
 /// These take three days.
 const MOST_ATTEMPTS: usize = 47;
-/// After so many new events have failed in a row, the receiver is *down*. New events then wait in the feed, where they
-/// cost nothing, except for one in each pause. Any success ends that.
+/// After so many new events in a row have gone unanswered, the receiver is *down*. New events then wait in the feed, where
+/// they cost nothing, except for one in each pause. Any answer ends that.
 const FAILURES_OF_A_DOWN_RECEIVER: usize = 100;
 const PAUSE_WHILE_DOWN: Duration = Duration::from_secs(10);
 
@@ -20,6 +20,13 @@ pub struct Attempt {
     pub number: i64,
     /// How many have failed before it, or nothing if the event comes straight from the feed.
     pub failed_before: Option<usize>,
+}
+
+/// Why an event was not accepted.
+pub struct Refusal {
+    pub error: String,
+    /// Whether the receiver itself answered. It may refuse one kind of event, and still want the others.
+    pub is_an_answer: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,15 +83,15 @@ impl Progress {
         }
     }
 
-    pub fn end(&mut self, Attempt { number, failed_before }: Attempt, outcome: Result<(), String>, now: Moment) {
+    pub fn end(&mut self, Attempt { number, failed_before }: Attempt, outcome: Result<(), Refusal>, now: Moment) {
         let is_retry = failed_before.is_some();
         if is_retry { &mut self.retries } else { &mut self.first_attempts }.remove(&number);
-        let Err(error) = outcome else {
+        let Err(Refusal { error, is_an_answer }) = outcome else {
             self.failures_in_a_row = 0;
             self.outcomes.extend(is_retry.then_some((number, None)));
             return;
         };
-        self.failures_in_a_row += usize::from(!is_retry);
+        self.failures_in_a_row = if is_an_answer { 0 } else { self.failures_in_a_row + usize::from(!is_retry) };
         let attempts = failed_before.unwrap_or(0) + 1;
         let delay = Duration::from_secs(RETRY_DELAYS[attempts.min(RETRY_DELAYS.len()) - 1]);
         let retry_time = if attempts < MOST_ATTEMPTS { now + delay } else { Moment::NEVER };
@@ -96,9 +103,13 @@ impl Progress {
 mod tests {
     use super::*;
 
+    fn silence() -> Refusal {
+        Refusal { error: "no answer".into(), is_an_answer: false }
+    }
+
     fn attempt(progress: &mut Progress, number: i64, failed_before: Option<usize>, is_accepted: bool, now: Moment) {
         progress.begin(Attempt { number, failed_before }, now);
-        progress.end(Attempt { number, failed_before }, is_accepted.then_some(()).ok_or_else(String::new), now);
+        progress.end(Attempt { number, failed_before }, is_accepted.then_some(()).ok_or_else(silence), now);
     }
 
     #[test]
@@ -121,8 +132,21 @@ mod tests {
         progress.begin(slow, Moment(0));
         attempt(&mut progress, 15, None, true, Moment(0));
         assert_eq!(progress.sent(), 11);
-        progress.end(slow, Err("no answer".into()), Moment(0));
+        progress.end(slow, Err(silence()), Moment(0));
         assert_eq!((progress.sent(), Vec::from_iter(progress.outcomes.keys())), (20, vec![&12]));
+    }
+
+    #[test]
+    fn a_receiver_that_refuses_many_events_still_gets_the_next() {
+        let mut progress = Progress::default();
+        for number in 0..2 * FAILURES_OF_A_DOWN_RECEIVER as i64 {
+            progress.end(
+                Attempt { number, failed_before: None },
+                Err(Refusal { is_an_answer: true, ..silence() }),
+                Moment(0),
+            );
+        }
+        assert_eq!(progress.room(50, Moment(0)), 50);
     }
 
     #[test]

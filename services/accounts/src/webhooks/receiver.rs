@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use bytes::Bytes;
 use http::header::{CONTENT_TYPE, USER_AGENT};
-use http::{Request, Uri};
+use http::{Request, StatusCode, Uri};
 use http_body_util::{BodyExt, Full, Limited};
 use hyper_util::client::legacy::Client;
 use hyper_util::rt::{TokioExecutor, TokioTimer};
@@ -15,6 +15,7 @@ use turnhall_proto::v1::FeedEvent;
 use turnhall_runtime::outbound::{self, Connector};
 use url::Url;
 
+use super::progress::Refusal;
 use crate::error::Error;
 
 const LONGEST_URL: usize = 2000;
@@ -61,18 +62,25 @@ impl Receiver {
         Ok(Self { url, signer, client: client.map_err(|error| error.to_string()) })
     }
 
-    /// The error says why the receiver has not accepted the event.
-    pub async fn post(&self, event: &FeedEvent) -> Result<(), String> {
+    pub async fn post(&self, event: &FeedEvent) -> Result<(), Refusal> {
+        let status = self.status_of(event).await.map_err(|error| Refusal { error, is_an_answer: false })?;
+        let note = if status.is_redirection() { ", and redirects are not followed" } else { "" };
+        // These come from a proxy in its place, or ask for less.
+        let is_an_answer = !matches!(status.as_u16(), 429 | 502..=504);
+        if status.is_success() {
+            Ok(())
+        } else {
+            Err(Refusal { error: format!("the answer was {status}{note}"), is_an_answer })
+        }
+    }
+
+    async fn status_of(&self, event: &FeedEvent) -> Result<StatusCode, String> {
         let reply = self.client.as_ref()?.request(self.request(event).map_err(|error| root_cause(&*error))?);
         let reply = timeout(TIMEOUT, reply).await.map_err(|_| format!("no answer within {} s", TIMEOUT.as_secs()))?;
         let reply = reply.map_err(|error| root_cause(&error))?;
         let status = reply.status();
         let _ = timeout(REPLY_TIMEOUT, Limited::new(reply.into_body(), LARGEST_REPLY).collect()).await;
-        match () {
-            _ if status.is_success() => Ok(()),
-            _ if status.is_redirection() => Err(format!("the answer was {status}, and redirects are not followed")),
-            _ => Err(format!("the answer was {status}")),
-        }
+        Ok(status)
     }
 
     fn request(&self, event: &FeedEvent) -> Result<Request<Full<Bytes>>, Box<dyn std::error::Error>> {

@@ -12,7 +12,7 @@ use turnhall_runtime::Clock;
 use turnhall_runtime::telemetry::FailureLog;
 use turnhall_store::{Database, StoreError, row, sql};
 
-use super::progress::{Attempt, Progress};
+use super::progress::{Attempt, Progress, Refusal};
 use super::receiver::Receiver;
 use crate::error::Error;
 use crate::feed::{FeedReader, Numbered};
@@ -22,6 +22,8 @@ pub const LEASE: Duration = Duration::from_secs(5);
 /// What was sent since the last save is sent again after a crash.
 const SAVE_PAUSE: Duration = Duration::from_secs(1);
 const AT_ONCE: usize = 16;
+/// So that retries which hang leave room for new events.
+const RETRIES_AT_ONCE: usize = AT_ONCE / 2;
 const PAGE: usize = 200;
 
 pub struct Sender {
@@ -35,7 +37,8 @@ pub struct Sender {
     pub progress: Progress,
     /// The number that the webhook's row has.
     pub saved: i64,
-    pub waiting: VecDeque<(Attempt, FeedEvent)>,
+    /// New events, and retries.
+    pub waiting: [VecDeque<(Attempt, FeedEvent)>; 2],
 }
 
 impl Sender {
@@ -43,19 +46,23 @@ impl Sender {
         let (mut tail, mut posts, mut ticks) = (self.feed.follow(), JoinSet::new(), interval(SAVE_PAUSE));
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let (mut failures, mut is_stalled) = (FailureLog::new("reading and saving a webhook"), false);
+        let mut retrying = 0;
         loop {
+            let [new, retries] = &mut self.waiting;
             while posts.len() < AT_ONCE
-                && let Some((attempt, event)) = self.waiting.pop_front()
+                && let Some((attempt, event)) =
+                    retries.pop_front_if(|_| retrying < RETRIES_AT_ONCE).or_else(|| new.pop_front())
             {
+                retrying += usize::from(attempt.failed_before.is_some());
                 let receiver = self.receiver.clone();
                 posts.spawn(async move { (attempt, receiver.post(&event).await) });
             }
-            let room =
-                if self.waiting.is_empty() && !is_stalled { self.progress.room(PAGE, self.clock.now()) } else { 0 };
+            let room = if new.is_empty() && !is_stalled { self.progress.room(PAGE, self.clock.now()) } else { 0 };
             let outcome = tokio::select! {
                 Some(posted) = posts.join_next() => {
                     // After a panic, the next sender starts from what has been saved.
                     let Ok((attempt, outcome)) = posted else { return };
+                    retrying -= usize::from(attempt.failed_before.is_some());
                     self.note(attempt, outcome);
                     continue;
                 }
@@ -70,10 +77,8 @@ impl Sender {
         }
     }
 
-    fn note(&mut self, attempt: Attempt, outcome: Result<(), String>) {
-        let labels = [("outcome", if outcome.is_ok() { "accepted" } else { "failed" })];
-        counter!(description: "Attempts to deliver an event to a webhook", "turnhall_webhook_attempts_total", &labels)
-            .increment(1);
+    fn note(&mut self, attempt: Attempt, outcome: Result<(), Refusal>) {
+        attempts(outcome.is_ok()).increment(1);
         self.progress.end(attempt, outcome, self.clock.now());
     }
 
@@ -95,8 +100,7 @@ impl Sender {
     }
 
     async fn take_retries(&mut self) -> Result<(), Error> {
-        // Otherwise new events would never get their turn.
-        if self.waiting.len() >= PAGE {
+        if self.waiting[1].len() >= PAGE {
             return Ok(());
         }
         let due = "SELECT number, attempts FROM webhook_failures JOIN feed_events USING (number) \
@@ -114,7 +118,7 @@ impl Sender {
         for (number, event) in events {
             let attempt = Attempt { number, failed_before: failed_before(number) };
             self.progress.begin(attempt, self.clock.now());
-            self.waiting.push_back((attempt, event));
+            self.waiting[usize::from(attempt.failed_before.is_some())].push_back((attempt, event));
         }
     }
 
@@ -153,4 +157,9 @@ impl Sender {
         (self.saved, progress.missed) = (sent, 0);
         Ok(true)
     }
+}
+
+pub fn attempts(are_accepted: bool) -> metrics::Counter {
+    let labels = [("outcome", if are_accepted { "accepted" } else { "failed" })];
+    counter!(description: "Attempts to deliver an event to a webhook", "turnhall_webhook_attempts_total", &labels)
 }

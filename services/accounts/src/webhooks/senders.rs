@@ -42,6 +42,8 @@ impl Senders {
     }
 
     pub fn start(self: &Arc<Self>, lifecycle: &Lifecycle) {
+        // So that the first failure shows as a rise.
+        [true, false].into_iter().for_each(|are_accepted| super::sender::attempts(are_accepted).increment(0));
         self.keep_gauges(lifecycle);
         let senders = self.clone();
         lifecycle.spawn_helper(async move {

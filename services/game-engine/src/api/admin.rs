@@ -1,4 +1,4 @@
-//! The RPCs that need the admin key.
+//! The RPCs that need the admin key or a role.
 
 use std::sync::Arc;
 
@@ -7,9 +7,10 @@ use turnhall_domain::game::{self as domain, Action, Command, Viewer};
 use turnhall_domain::metadata::Edit;
 use turnhall_proto::v1::game_admin_service_server::GameAdminService;
 use turnhall_proto::v1::*;
-use turnhall_runtime::ids;
+use turnhall_runtime::auth::Actor;
 use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::rpc::Reply;
+use turnhall_runtime::{ids, wire};
 use turnhall_script::Script;
 
 use super::game_types::{self, read_name};
@@ -33,6 +34,14 @@ impl AdminApi {
         self.0.names.filled(self.0.log.show(id, game, Viewer::SPECTATOR, move |view| view.game(detail)).await).await
     }
 
+    /// A cheat's games outlive their account.
+    async fn resolve_even_deleted(&self, named: NamedPlayer) -> Result<String, Error> {
+        if named.external_id.is_empty() && self.0.voids.has_games(&named.player_id).await? {
+            return Ok(named.player_id);
+        }
+        Ok(self.0.names.resolve(vec![named], false).await?.concat())
+    }
+
     async fn add_external_ids(&self, games: &mut [Game]) -> Result<(), Error> {
         let seats = games.iter_mut().flat_map(|game| &mut game.seats);
         self.0.names.add_external_ids(seats.map(|seat| (&seat.player_id, &mut seat.external_id)).collect()).await
@@ -48,8 +57,14 @@ impl AdminApi {
 impl GameAdminService for AdminApi {
     async fn start_game(&self, request: Request<StartGameRequest>) -> Reply<StartGameResponse> {
         let request_id = ids::request_id(request.get_ref().request_id.clone())?;
-        let step = setup::read_started(&self.0, request.into_inner()).await?;
-        let (id, game) = self.0.creation.create(ids::new_id(), step, request_id).await?;
+        let (id, game) = match (setup::read_started(&self.0, request.into_inner()).await, request_id) {
+            (Ok(step), request_id) => self.0.creation.create(ids::new_id(), step, request_id).await?,
+            // A repeat finds its game, though a player has been banned since, or a season has ended.
+            (Err(refusal), Some(request_id)) => {
+                self.0.creation.made_by(ids::ADMIN, &request_id).await?.ok_or(refusal)?
+            }
+            (Err(refusal), None) => return Err(refusal),
+        };
         Ok(Response::new(StartGameResponse { game: self.shown(&id, &game, Detail::default()).await? }))
     }
 
@@ -65,7 +80,7 @@ impl GameAdminService for AdminApi {
         let named = NamedPlayer { player_id: request.player_id, external_id: request.external_id };
         let player = match named == NamedPlayer::default() {
             true => String::new(),
-            false => self.0.names.resolve(vec![named], false).await?.concat(),
+            false => self.resolve_even_deleted(named).await?,
         };
         let filter = Filter {
             is_admin: true,
@@ -89,9 +104,9 @@ impl GameAdminService for AdminApi {
         &self,
         request: Request<ListAllChatMessagesRequest>,
     ) -> Reply<ListAllChatMessagesResponse> {
-        let ListAllChatMessagesRequest { game_id, page_size, page_token } = request.into_inner();
+        let (actor, ListAllChatMessagesRequest { game_id, page_size, page_token }) = Actor::of(request);
         let page = Page::new(page_size, &page_token)?;
-        let mut messages = self.0.chat.list_all(&game_id, page.after_or(0)?, page.limit()).await?;
+        let mut messages = self.0.transcripts.for_staff(&game_id, actor.id(), page.after_or(0)?, page.limit()).await?;
         let next_page_token = page.close(&mut messages, |message| message.sequence.to_string());
         let authors = messages.iter_mut().map(|message| (&message.player_id, &mut message.external_id));
         self.0.names.add_external_ids(authors.collect()).await?;
@@ -112,6 +127,27 @@ impl GameAdminService for AdminApi {
         // An operator must be able to end a game while accounts is away.
         let _ = self.add_external_ids(std::slice::from_mut(&mut game)).await;
         Ok(Response::new(AbortGameResponse { game: Some(game) }))
+    }
+
+    async fn void_game(&self, request: Request<VoidGameRequest>) -> Reply<VoidGameResponse> {
+        let VoidGameRequest { game_id, request_id, .. } = request.into_inner();
+        let game = self.command(&game_id, request_id, Action::Void).await?;
+        Ok(Response::new(VoidGameResponse { game: self.shown(&game_id, &game, Detail::default()).await? }))
+    }
+
+    async fn void_player_games(&self, request: Request<VoidPlayerGamesRequest>) -> Reply<VoidPlayerGamesResponse> {
+        let named = NamedPlayer { player_id: request.into_inner().player_id, ..Default::default() };
+        let player_id = self.resolve_even_deleted(named).await?;
+        let game_count = wire::count(self.0.voids.void_games_of(&player_id).await.map_err(Error::from)?);
+        Ok(Response::new(VoidPlayerGamesResponse { player_id, game_count }))
+    }
+
+    async fn remove_chat_message(
+        &self,
+        request: Request<RemoveChatMessageRequest>,
+    ) -> Reply<RemoveChatMessageResponse> {
+        let RemoveChatMessageRequest { game_id, sequence, .. } = request.into_inner();
+        Ok(Response::new(RemoveChatMessageResponse { player_id: self.0.chat.remove(&game_id, sequence).await? }))
     }
 
     async fn put_queue(&self, request: Request<PutQueueRequest>) -> Reply<PutQueueResponse> {

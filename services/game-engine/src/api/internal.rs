@@ -11,7 +11,8 @@ use turnhall_runtime::rpc::Reply;
 use turnhall_runtime::wire;
 
 use super::request::{read_bot_action, read_number};
-use super::setup;
+use super::{own_data, setup};
+use crate::chat::Access;
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::pulse::Report;
@@ -88,6 +89,27 @@ impl InternalGameService for InternalApi {
     async fn find_public_games(&self, request: Request<FindPublicGamesRequest>) -> Reply<FindPublicGamesResponse> {
         let game_ids = self.0.listing.public_among(request.into_inner().game_ids).await.map_err(Error::from)?;
         Ok(Response::new(FindPublicGamesResponse { game_ids }))
+    }
+
+    async fn get_evidence(&self, request: Request<GetEvidenceRequest>) -> Reply<GetEvidenceResponse> {
+        let GetEvidenceRequest { game_id, player_id, reporter_id, invite_code } = request.into_inner();
+        let access = Access { game_id: &game_id, invite_code: &invite_code };
+        Ok(Response::new(GetEvidenceResponse {
+            chat: self.0.transcripts.evidence(access, &reporter_id, &player_id).await?,
+        }))
+    }
+
+    async fn export_player_games(
+        &self,
+        request: Request<ExportPlayerGamesRequest>,
+    ) -> Reply<ExportPlayerGamesResponse> {
+        own_data::page(&self.0, request.get_ref()).await.map(Response::new)
+    }
+
+    async fn has_rated_game(&self, request: Request<HasRatedGameRequest>) -> Reply<HasRatedGameResponse> {
+        let HasRatedGameRequest { player_id, game_type } = request.into_inner();
+        let has_one = self.0.listing.has_rated_game(&player_id, &game_type).await.map_err(Error::from)?;
+        Ok(Response::new(HasRatedGameResponse { has_one }))
     }
 
     async fn get_queues(&self, request: Request<GetQueuesRequest>) -> Reply<GetQueuesResponse> {

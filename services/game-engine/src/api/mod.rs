@@ -4,6 +4,7 @@ mod admin;
 mod game_types;
 mod import;
 mod internal;
+mod own_data;
 mod public;
 mod queues;
 mod request;

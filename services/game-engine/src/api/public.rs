@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures_util::{Stream, TryStreamExt};
 use tonic::{Request, Response, Status};
-use turnhall_domain::game::{self as domain, Action, Command, Viewer};
+use turnhall_domain::game::{self as domain, Action, Command, OfferKind, Viewer};
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_proto::v1::*;
@@ -181,6 +181,7 @@ impl GameService for PublicApi {
     async fn join_game(&self, request: Request<JoinGameRequest>) -> Reply<JoinGameResponse> {
         let (caller, request) = Caller::of(request);
         let seat = read_seat(request.seat)?;
+        self.0.blocks.check_join(&request.game_id, caller.signed_in()?, &request.invite_code).await?;
         let away = self.0.referee.hosts_away(&request.game_id, caller.signed_in()?).await?;
         let action = Action::Join { seat, invite_code: request.invite_code, away };
         let game =
@@ -207,7 +208,11 @@ impl GameService for PublicApi {
 
     async fn make_offer(&self, request: Request<MakeOfferRequest>) -> Reply<MakeOfferResponse> {
         let (caller, request) = Caller::of(request);
-        let action = Action::Offer { kind: request::read_offer_kind(&request.kind)?, rematch_id: ids::new_id() };
+        let kind = request::read_offer_kind(&request.kind)?;
+        if kind == OfferKind::Rematch {
+            self.0.blocks.check_rematch(&request.game_id, caller.signed_in()?).await?;
+        }
+        let action = Action::Offer { kind, rematch_id: ids::new_id() };
         let game =
             self.command(&caller, &request.game_id, request.request_id, action, request.include_legal_moves).await?;
         Ok(Response::new(MakeOfferResponse { game: Some(game) }))
@@ -266,6 +271,8 @@ impl GameService for PublicApi {
         let after = page.after_or(request.after_sequence)?;
         let mut messages = self.0.chat.list(access, caller.player_id(), after, page.limit()).await?;
         let next_page_token = page.close(&mut messages, |message| message.sequence.to_string());
+        let (restricted, reader) = (self.0.blocks.of(caller.player_id()).await, caller.player_id().unwrap_or_default());
+        messages.retain(|message| !restricted.blocks(reader, &message.player_id));
         Ok(Response::new(ListChatMessagesResponse { messages, next_page_token }))
     }
 
@@ -275,8 +282,7 @@ impl GameService for PublicApi {
         let (caller, request) = Caller::of(request);
         read_number::<u32>("afterSequence", request.after_sequence)?;
         let access = Access { game_id: &request.game_id, invite_code: &request.invite_code };
-        let messages = self.0.chat.watch(access, caller.player_id().map(str::to_owned), request.after_sequence).await?;
-        let updates = messages.map_ok(watch_chat_response::Update::Message);
+        let updates = self.0.chat.watch(access, caller.player_id().map(str::to_owned), request.after_sequence).await?;
         let heartbeat = watch_chat_response::Update::Heartbeat(Heartbeat {});
         Ok(self.stream(updates, heartbeat, |update| WatchChatResponse { update: Some(update) }))
     }

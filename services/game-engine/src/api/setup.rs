@@ -32,7 +32,9 @@ pub async fn read_requested(
     }
     let setup = Setup::new(&start, seats);
     let timeouts = [request.first_move_timeout, request.away_timeout];
+    let is_well_seated = setup.seats.len() == game_type.sides().len();
     let setup = Setup {
+        blocked_by: if is_well_seated { engine.blocks.blockers_among(&setup.seats, creator).await } else { Vec::new() },
         timing: read_timing(engine, &setup, request.time_control, timeouts)?,
         metadata: Metadata::new(request.metadata.clone(), Entries::new()).map_err(wire::bad_metadata)?,
         rated: request.rated,

@@ -4,9 +4,11 @@ use turnhall_domain::game::{Game, Phase};
 
 pub const PLAYERS: &str = "players";
 pub const SPECTATORS: &str = "spectators";
-/// What is left of a deleted player's message: its number, which must not be given out again.
+/// What is left of a message that was removed, or of a deleted player's: its number, which must not be given out again.
 pub const ERASED: &str = "erased";
-pub const EVERY_CHANNEL: &[&str] = &[PLAYERS, SPECTATORS, ERASED];
+/// Tells streams that an earlier message has been removed. Its text is that message's sequence.
+pub const REMOVALS: &str = "removals";
+pub const EVERY_CHANNEL: &[&str] = &[PLAYERS, SPECTATORS, ERASED, REMOVALS];
 
 pub fn written_by(game: &Game, player_id: &str) -> &'static str {
     if is_among_players(game, player_id) { PLAYERS } else { SPECTATORS }

@@ -2,19 +2,23 @@
 
 mod channels;
 mod table;
+mod transcripts;
 
 use std::sync::Arc;
 
-use channels::{EVERY_CHANNEL, PLAYERS, SPECTATORS};
+use channels::{EVERY_CHANNEL, REMOVALS, SPECTATORS};
 use futures_util::Stream;
 use prost::Message;
 use tokio::sync::Semaphore;
+pub use transcripts::Transcripts;
 use turnhall_domain::game::Phase;
 use turnhall_proto::v1::ChatMessage;
+use turnhall_proto::v1::watch_chat_response::Update;
 use turnhall_runtime::{Clock, wire};
 use turnhall_store::live::Tails;
-use turnhall_store::{Database, StoreError};
+use turnhall_store::{Database, StoreError, sql};
 
+use crate::blocks::Blocks;
 use crate::error::Error;
 use crate::log::{Followed, Log};
 use crate::presence::Presence;
@@ -39,6 +43,7 @@ pub struct Chat {
     pub referee: Arc<Referee>,
     pub presence: Arc<Presence>,
     pub quota: Arc<Quota>,
+    pub blocks: Arc<Blocks>,
     pub clock: Clock,
     pub followed: Arc<Followed>,
     /// The newest message of each chat that is watched here.
@@ -71,7 +76,7 @@ impl Chat {
             external_id: String::new(),
         };
         // A repeat stores nothing, so this is heeded only once the request is known to be new.
-        let room = self.quota.check(player_id).await;
+        let room = self.blocks.check_chat(player_id).await.and(self.quota.check(player_id).await);
         let mut transaction = self.database.begin().await?;
         message.sequence = table::insert(&mut transaction, game_id, &message, now).await?;
         // A request id has no control characters, so this key is no CreateGame's.
@@ -108,10 +113,21 @@ impl Chat {
         Ok(table::messages_after(&self.database, game_id, after, channels::read_by(&game, reader), limit).await?)
     }
 
-    /// Both channels, for an admin.
-    pub async fn list_all(&self, game_id: &str, after: i32, limit: usize) -> Result<Vec<ChatMessage>, Error> {
+    /// Erases a message, and returns who wrote it, unless it was gone already.
+    pub async fn remove(&self, game_id: &str, sequence: i32) -> Result<String, Error> {
         self.log.cached(game_id).await?;
-        Ok(table::messages_after(&self.database, game_id, after, &[PLAYERS, SPECTATORS], limit).await?)
+        let it = sql!("game_id = $1 AND sequence = $2", game_id, sequence);
+        let found = table::select(&self.database, it.clone()).await?.pop().and_then(|sent| sent.message);
+        let author = found.ok_or(Error::MessageNotFound(sequence))?.player_id;
+        let mut transaction = self.database.begin().await?;
+        if transaction.execute(table::erasure().and(it).then("AND player_id <> ''")).await? > 0 {
+            let mut notice =
+                ChatMessage { channel: REMOVALS.to_owned(), text: sequence.to_string(), ..Default::default() };
+            notice.sequence = table::insert(&mut transaction, game_id, &notice, self.clock.now()).await?;
+            transaction.commit().await?;
+            self.tails.announce(game_id, notice.sequence.into(), &notice.encode_to_vec());
+        }
+        Ok(author)
     }
 
     pub async fn watch(
@@ -119,7 +135,7 @@ impl Chat {
         Access { game_id, invite_code }: Access<'_>,
         reader: Option<String>,
         mut cursor: i32,
-    ) -> Result<impl Stream<Item = Result<ChatMessage, Error>> + use<>, Error> {
+    ) -> Result<impl Stream<Item = Result<Update, Error>> + use<>, Error> {
         let following = self.followed.follow(game_id).await?;
         self.referee.admit(&following.cached, reader.as_deref(), invite_code).await?;
         let (chat, mut tail) = (self.clone(), self.tails.follow(game_id));
@@ -142,10 +158,14 @@ impl Chat {
                 if may_have_started || next.iter().any(|message| message.channel == SPECTATORS && is_hidden(message)) {
                     chat.log.refresh(cached).await?;
                 }
+                let shown_to = reader.as_deref().filter(|_| next.iter().any(|message| !is_hidden(message)));
+                let restricted = Box::pin(chat.blocks.of(shown_to)).await;
                 for message in next {
                     cursor = message.sequence;
-                    if !is_hidden(&message) {
-                        yield message;
+                    if message.channel == REMOVALS {
+                        yield Update::RemovedSequence(message.text.parse().unwrap_or(0));
+                    } else if !is_hidden(&message) && !restricted.blocks(reader.as_deref().unwrap_or_default(), &message.player_id) {
+                        yield Update::Message(message);
                     }
                 }
                 let heard = tokio::select! {

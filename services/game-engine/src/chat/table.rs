@@ -1,9 +1,9 @@
 //! The statements on `chat_messages`.
 
 use turnhall_domain::time::Moment;
-use turnhall_proto::v1::ChatMessage;
+use turnhall_proto::v1::{ChatMessage, SentMessage};
 use turnhall_runtime::wire;
-use turnhall_store::{Database, StoreError, Transaction, sql};
+use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
 
 use super::channels::ERASED;
 
@@ -48,22 +48,34 @@ pub async fn messages_after(
     channels: &[&str],
     limit: usize,
 ) -> Result<Vec<ChatMessage>, StoreError> {
-    let read = sql!("SELECT sequence, player_id, channel, text, create_time FROM chat_messages");
-    let read = read.and(sql!("WHERE game_id = $1 AND sequence > $2 AND channel IN", game_id, after));
-    let read = read.list(channels.iter().copied()).then("ORDER BY sequence LIMIT").value(limit);
-    let message = |(sequence, player_id, channel, text, time): (i64, _, _, _, _)| ChatMessage {
-        sequence: wire::count(sequence),
-        player_id,
-        channel,
-        text,
-        create_time: Some(wire::timestamp(Moment(time))),
-        ..Default::default()
+    let which = sql!("game_id = $1 AND sequence > $2 AND channel IN", game_id, after).list(channels.iter().copied());
+    let sent = select(database, which.then("ORDER BY sequence LIMIT").value(limit)).await?;
+    Ok(sent.into_iter().filter_map(|sent| sent.message).collect())
+}
+
+/// `which` follows `WHERE`.
+pub async fn select(database: &Database, which: Sql) -> Result<Vec<SentMessage>, StoreError> {
+    let read =
+        which.after(&["SELECT game_id, sequence, player_id, channel, text, create_time FROM chat_messages WHERE"]);
+    let message = |(game_id, sequence, player_id, channel, text, time): (_, i64, _, _, _, _)| SentMessage {
+        game_id,
+        message: Some(ChatMessage {
+            sequence: wire::count(sequence),
+            player_id,
+            channel,
+            text,
+            create_time: Some(wire::timestamp(Moment(time))),
+            ..Default::default()
+        }),
     };
     Ok(database.fetch(read).await?.into_iter().map(message).collect())
 }
 
 pub async fn erase(database: &Database, player_id: &str) -> Result<(), StoreError> {
-    let erase =
-        "UPDATE chat_messages SET player_id = '', text = '', create_time = 0, channel = $1 WHERE player_id = $2";
-    database.execute(sql!(erase, ERASED, player_id)).await.map(|_| database.scrub_soon())
+    database.execute(erasure().then("player_id =").value(player_id)).await.map(|_| database.scrub_soon())
+}
+
+/// A condition completes it.
+pub fn erasure() -> Sql {
+    sql!("UPDATE chat_messages SET player_id = '', text = '', create_time = 0, channel = $1 WHERE", ERASED)
 }

@@ -77,6 +77,15 @@ impl Listing {
         Ok(self.database.fetch(find).await?.into_iter().map(|(id,)| id).collect())
     }
 
+    /// Whether a player has a rated game of this type under way.
+    pub async fn has_rated_game(&self, player_id: &str, game_type: &str) -> Result<bool, StoreError> {
+        // A subquery, so that neither database starts from the games of that type.
+        let read = "SELECT game_id FROM game_players WHERE player_id = $1 AND category = $2 AND \
+                    (SELECT rated = 1 AND game_type = $3 AND state IN ('active', 'paused') FROM games WHERE id = game_id) LIMIT 1";
+        let read = sql!(read, player_id, crate::effects::Category::NONE, game_type);
+        Ok(self.database.fetch_optional::<(String,)>(read).await?.is_some())
+    }
+
     /// The game at `sequence` or later: its preview if that will do, and otherwise from the log.
     async fn read(
         &self,

@@ -1,7 +1,7 @@
-//! What the feed is told of a game's start and its end.
+//! What the feed is told of a game's start, its end and its voiding.
 
 use prost::Message as _;
-use turnhall_domain::game::{Game, Seat, Step};
+use turnhall_domain::game::{EventKind, Game, Seat, Step};
 use turnhall_proto::v1::{FeedEvent, FeedEventData, FeedGame, FeedSeat};
 use turnhall_runtime::{options, wire};
 use turnhall_store::outbox::Message;
@@ -25,7 +25,11 @@ pub(super) fn of_step(id: &str, before: Option<&Game>, Step { event, game }: &St
     };
     // Nobody plays a file's games by importing them, and there may be thousands.
     let is_played = || setup.imported.as_ref().is_none_or(|imported| imported.result.is_none() && !setup.is_study());
-    let news = [starts.then_some((1, "game.started")), event.result.as_ref().map(|_| (2, "game.finished"))];
+    let news = [
+        starts.then_some((1, "game.started")),
+        event.result.as_ref().map(|_| (2, "game.finished")),
+        (event.kind == EventKind::Voided).then_some((3, "game.voided")),
+    ];
     news.into_iter().flatten().filter(|_| is_played()).map(message).collect()
 }
 
@@ -54,6 +58,8 @@ fn shown(game: &Game) -> FeedGame {
         start_time: game.start_time().map(wire::timestamp),
         metadata: setup.metadata.own(),
         trusted_metadata: setup.metadata.trusted(),
+        creator_id: setup.creator.clone().unwrap_or_default(),
+        organiser_id: setup.organiser.clone().unwrap_or_default(),
         result,
     }
 }

@@ -74,5 +74,6 @@ pub(super) fn changes(before: Option<&Game>, Step { event, game }: &Step) -> (Ve
 
 /// Those who are seated, and until the room closes those who are invited.
 fn listed_players(game: &Game) -> BTreeSet<&str> {
-    game.members().filter(|member| game.ending().is_none() || game.has_player(member)).collect()
+    let is_listed = |member: &&str| game.has_player(member) || game.ending().is_none() && !game.is_hidden_from(member);
+    game.members().filter(is_listed).collect()
 }

@@ -32,6 +32,8 @@ pub struct Effects {
     pub report: Option<Message>,
     /// For the ratings.
     pub result: Option<Message>,
+    /// For the wait before the next quick match.
+    pub dodge: Option<Message>,
     pub bot_job: Option<Box<BotJob>>,
     /// The sequence of a job that a bot may be searching, and whose answer is no longer wanted.
     pub outdated_job: Option<u32>,
@@ -54,6 +56,7 @@ pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms, ha
         events: if has_feed { feed::of_step(id, before, step) } else { Vec::new() },
         report: results::for_tournament(id, step),
         result: results::for_ratings(id, step),
+        dodge: before.and_then(|before| results::dodge(id, before, step)),
         bot_job: (duty != earlier_duty).then(|| bots.job(id, game, event.time)).flatten().map(Box::new),
         outdated_job: earlier_duty.filter(is_dropped).map(|earlier| earlier.sequence),
         changes_lobby: game.is_in_lobby() || before.is_some_and(Game::is_in_lobby),

@@ -55,7 +55,9 @@ pub(super) fn of_step(id: &str, before: Option<&Game>, step: &Step) -> Vec<Messa
         };
         Message { payload: notice.encode_to_vec(), id: notice.id }
     };
-    drafts(before, step).into_iter().filter(|draft| !draft.to.is_empty()).map(message).collect()
+    let mut drafts = drafts(before, step);
+    drafts.iter_mut().for_each(|draft| draft.to.retain(|player| !game.is_hidden_from(player)));
+    drafts.into_iter().filter(|draft| !draft.to.is_empty()).map(message).collect()
 }
 
 fn drafts<'a>(before: Option<&'a Game>, step @ Step { event, game }: &'a Step) -> Vec<Draft<'a>> {
@@ -97,6 +99,16 @@ fn drafts<'a>(before: Option<&'a Game>, step @ Step { event, game }: &'a Step) -
         let (earlier, now): (BTreeSet<_>, _) = (before.map(waits_for).unwrap_or_default(), waits_for(game));
         drafts.push(Draft::new(ANSWERED, earlier.difference(&now).copied(), None));
         drafts.push(Draft::new("your-turn", now.difference(&earlier).copied(), None));
+    }
+    // Whoever answers an offer, or makes the same one, has seen its notification.
+    if let (EventKind::Answered { seat, .. }, _) | (EventKind::Offered { seat, .. }, Some(_)) =
+        (&event.kind, event.effect())
+        && setup.timing.is_slow()
+    {
+        match drafts.iter_mut().find(|draft| draft.kind == ANSWERED) {
+            Some(draft) => draft.to.extend(player_in(*seat).filter(|player| !draft.to.contains(player))),
+            None => drafts.push(Draft::new(ANSWERED, player_in(*seat), None)),
+        }
     }
     drafts
 }

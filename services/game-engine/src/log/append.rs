@@ -116,7 +116,7 @@ impl Appender {
         let all: Vec<&Append> = appends.iter().copied().chain(rematches).collect();
         let (database, effects) = (connection.database(), || all.iter().map(|append| &append.effects));
         let Some(events) = insert_events(database, &all) else { return Ok(()) };
-        let Outboxes { results, notices, reports, events: feed } = &self.outboxes;
+        let Outboxes { results, notices, reports, events: feed, dodges } = &self.outboxes;
         let others = [
             // PostgreSQL runs these from the last to the first.
             Charge::store(database, all.iter().flat_map(|it| it.charges())),
@@ -127,6 +127,7 @@ impl Appender {
             notices.insert(effects().flat_map(|it| &it.notices), Duration::ZERO),
             feed.insert(effects().flat_map(|it| &it.events), Duration::ZERO),
             reports.insert(effects().flat_map(|it| &it.report), Duration::ZERO),
+            dodges.insert(effects().flat_map(|it| &it.dodge), Duration::ZERO),
             results.insert(effects().flat_map(|it| &it.result), Duration::ZERO),
         ];
         connection.commit(events, others.into_iter().flatten()).await

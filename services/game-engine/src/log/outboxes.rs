@@ -1,6 +1,8 @@
 //! Where an append leaves its messages for other services.
 
-use turnhall_proto::internal::v1::{AppendEventsRequest, NotifyRequest, RecordResultsRequest, ReportGamesRequest};
+use turnhall_proto::internal::v1::{
+    AppendEventsRequest, NotifyRequest, RecordDodgesRequest, RecordResultsRequest, ReportGamesRequest,
+};
 use turnhall_runtime::{Clock, Context};
 use turnhall_store::Database;
 use turnhall_store::outbox::Outbox;
@@ -11,6 +13,7 @@ pub struct Outboxes {
     pub notices: Outbox,
     pub reports: Outbox,
     pub events: Outbox,
+    pub dodges: Outbox,
 }
 
 impl Outboxes {
@@ -18,7 +21,13 @@ impl Outboxes {
 
     pub fn new(database: &Database, clock: &Clock) -> Self {
         let to = |destination| Outbox::new(database.clone(), clock.clone(), Self::TABLE, destination);
-        Self { results: to("ratings"), notices: to("notifications"), reports: to("tournament"), events: to("feed") }
+        Self {
+            results: to("ratings"),
+            notices: to("notifications"),
+            reports: to("tournament"),
+            events: to("feed"),
+            dodges: to("dodges"),
+        }
     }
 
     /// Delivers their messages for as long as the server runs.
@@ -37,6 +46,11 @@ impl Outboxes {
         self.events.relay_all(lifecycle, "telling the feed of games", move |events| {
             let mut accounts = accounts.clone();
             async move { accounts.append_events(AppendEventsRequest { events }).await }
+        });
+        let accounts = peers.accounts();
+        self.dodges.relay_all(lifecycle, "telling accounts of dodges", move |dodges| {
+            let mut accounts = accounts.clone();
+            async move { accounts.record_dodges(RecordDodgesRequest { dodges }).await }
         });
         let tournament = peers.tournament();
         self.reports.relay_all(lifecycle, "telling tournaments of results", move |reports| {

@@ -118,12 +118,13 @@ impl Publisher {
         if let Some(job) = &effects.bot_job {
             self.bots.ask(job);
         }
-        let Outboxes { results, notices, reports, events } = &self.outboxes;
+        let Outboxes { results, notices, reports, events, dodges } = &self.outboxes;
         let written = [
             (results, effects.result.is_some()),
             (notices, !effects.notices.is_empty()),
             (events, !effects.events.is_empty()),
             (reports, effects.report.is_some()),
+            (dodges, effects.dodge.is_some()),
         ];
         written.into_iter().filter(|(_, has_news)| *has_news).for_each(|(outbox, _)| outbox.wake());
         // Until they were written, the previews would hold a whole file's games in memory.

@@ -63,6 +63,7 @@ fn kind(event: &Event, view: View) -> Option<Kind> {
         EventKind::Labelled(metadata) => {
             Kind::Labelled(v1::Labelled { metadata: metadata.own(), trusted_metadata: metadata.trusted() })
         }
+        EventKind::Voided => Kind::Voided(v1::Voided {}),
         EventKind::Ended => Kind::Ended(v1::Ended {}),
     })
 }

@@ -80,6 +80,7 @@ pub(super) fn game(view: View, detail: Detail) -> v1::Game {
         tournament_round: setup.tournament_round.map_or(0, wire::count),
         start_time: game.start_time().map(wire::timestamp),
         rules_version: setup.rules_version,
+        voided: game.is_void(),
         metadata: setup.metadata.own(),
         trusted_metadata: setup.metadata.trusted(),
         queue: setup.queue.clone().unwrap_or_default(),

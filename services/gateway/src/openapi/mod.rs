@@ -83,6 +83,9 @@ fn operation(route: &Route, rpc: &Rpc, schemas: &mut Schemas) -> Value {
         operation["security"] = json!([]);
     } else if rpc.is_admin() {
         operation["security"] = json!([{"adminKey": []}]);
+        if let role @ ("moderator" | "admin") = rpc.method.contract().role {
+            operation["x-least-role"] = role.into();
+        }
     }
     operation
 }

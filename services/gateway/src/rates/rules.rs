@@ -46,6 +46,9 @@ rules! {
     SuggestMoveAddress "suggest-move-address" 1200 / 60,
     Import "import" 30 / 60,
     ImportAddress "import-address" 180 / 60,
+    Report "report" 10 / 3600,
+    ReportAddress "report-address" 30 / 3600,
+    Mail "mail" 60 / 3600,
     StorageAddress "storage-address" 1000000 / 86400,
     ReadAddress "read-address" 100000 / 10,
     BadToken "bad-token" 300 / 60,
@@ -60,6 +63,8 @@ pub enum Class {
     Chat,
     SuggestMove,
     Import,
+    Report,
+    Mail,
 }
 
 impl Class {
@@ -72,6 +77,8 @@ impl Class {
             Self::Chat => (Rule::ChatAddress, Some(Rule::Chat)),
             Self::SuggestMove => (Rule::SuggestMoveAddress, Some(Rule::SuggestMove)),
             Self::Import => (Rule::ImportAddress, Some(Rule::Import)),
+            Self::Report => (Rule::ReportAddress, Some(Rule::Report)),
+            Self::Mail => (Rule::Mail, None),
         };
         let caller = for_caller.map(|rule| (rule, player.unwrap_or(address).clone()));
         caller.into_iter().chain([(for_address, address.clone())])

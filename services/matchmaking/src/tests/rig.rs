@@ -94,6 +94,7 @@ impl Rig {
                 live: stores.live(&context.lifecycle).await,
                 window: WINDOW,
                 ticket_ttl: TICKET_TTL,
+                abort_wait: Duration::ZERO,
             };
             Matchmaking::new(context, parts)
         };

@@ -105,6 +105,7 @@ impl Gateway {
             (Switch::ExternalSessions, has(SignIn::External)),
             (Switch::Games, may(Creation::Games)),
             (Switch::Rematches, may(Creation::Games)),
+            (Switch::SeatedImports, may(Creation::Games)),
             (Switch::Tournaments, may(Creation::Tournaments)),
             (Switch::Imports, may(Creation::Imports)),
         ];

@@ -6,6 +6,7 @@
 mod gateway;
 mod monitoring;
 mod role;
+mod sign_in;
 
 use std::net::SocketAddr;
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -46,6 +47,8 @@ pub struct Settings {
     pub cluster: Cluster,
     #[command(flatten, next_help_heading = "Keys and sessions")]
     pub keys: Keys,
+    #[command(flatten, next_help_heading = "Mail and OpenID")]
+    pub sign_in: sign_in::SignIn,
     #[command(flatten, next_help_heading = "Play")]
     pub play: Play,
     #[command(flatten, next_help_heading = "Monitoring")]
@@ -140,6 +143,9 @@ pub struct Play {
     /// How often it widens
     #[arg(long, env = "TURNHALL_MATCH_WINDOW_INTERVAL", default_value = "5s", value_parser = time(0, DAY), value_name = "TIME")]
     pub match_window_interval: Duration,
+    /// The wait after a player's third aborted or missed quick match in a day, which doubles with each one more. 0s for none
+    #[arg(long, env = "TURNHALL_ABORT_WAIT", default_value = "1m", value_parser = time_or_none(3600), value_name = "TIME")]
+    pub abort_wait: Duration,
     /// How long a room waits with nobody joining or leaving. With a slow clock it waits for days
     #[arg(long, env = "TURNHALL_ROOM_TTL", default_value = "1h", value_parser = time(0, 30 * DAY), value_name = "TIME")]
     pub room_ttl: Duration,

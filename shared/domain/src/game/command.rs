@@ -35,8 +35,9 @@ pub enum Action {
     Resign,
     /// An admin's, so it needs no seat.
     Abort,
-    /// An admin's too.
+    /// An admin's too, as is the next.
     Label(Box<Edit>),
+    Void,
     /// Optionally with the move that brings the draw about: its number, unless it is simply the next, and its text.
     ClaimDraw {
         with_move: Option<(Option<usize>, String)>,
@@ -68,6 +69,7 @@ impl Command {
             Action::Resign => "resign",
             Action::Abort => "abort",
             Action::Label(_) => "label",
+            Action::Void => "void",
             Action::ClaimDraw { .. } => "claim",
             Action::Offer { .. } => "offer",
             Action::Answer { .. } => "answer",
@@ -105,6 +107,7 @@ impl Game {
                 let metadata = self.setup.metadata.edited(Edit::clone(edit))?;
                 (metadata != self.setup.metadata).then(|| Event::new(now, EventKind::Labelled(metadata)))
             }
+            Action::Void => self.void(now)?,
             Action::Resign => Some(self.resignation(player, now)?),
             Action::ClaimDraw { with_move } => Some(self.claim(player, with_move.as_ref(), now)?),
             Action::Offer { kind, rematch_id } => self.offer(player, *kind, rematch_id, now)?,

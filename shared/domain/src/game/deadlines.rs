@@ -86,7 +86,7 @@ impl Game {
     fn timeout(&self, seat: usize, now: Moment) -> Event {
         match self.is_on_clock(seat) {
             false if self.is_in_tournament() => self.walkover(seat, now),
-            false if self.can_abort() => Event::abort(now, "no-first-move"),
+            false if self.can_abort() => self.abort_by(seat, "no-first-move", now),
             _ => self.timeout_move(seat, now).unwrap_or_else(|| self.forfeit(seat, "timeout", now)),
         }
     }

@@ -16,7 +16,10 @@ use crate::rules::{Draw, GameType, Outcome, Position, RulesFailure, RulesKind};
 use crate::time::{Moment, as_millis, as_optional_millis};
 
 /// Each kind of rules has a format of its own, so that a release which would misread its events refuses them.
-const FORMATS: [(u32, RulesKind); 3] = [(1, RulesKind::Simple), (2, RulesKind::General), (3, RulesKind::Script)];
+const FORMATS: [(u32, RulesKind); 4] =
+    [(1, RulesKind::Simple), (2, RulesKind::General), (3, RulesKind::Script), (ARRANGED, RulesKind::Simple)];
+/// That of a simple game's first event, if 0.1.0 would rate the game wrongly.
+const ARRANGED: u32 = 4;
 
 /// One thing that happened in a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +39,9 @@ pub struct Event {
     /// The seat whose invitation was declined, if that ended the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub declined_seat: Option<usize>,
+    /// The seat that aborted a quick match, or let its first move lapse.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) dodging_seat: Option<usize>,
     /// The chance that the rules drew, for a move or to set the game up.
     #[serde(default, skip_serializing_if = "Secret::is_empty")]
     pub(super) draws: Secret<Vec<Draw>>,
@@ -123,6 +129,8 @@ pub enum EventKind {
     },
     /// The admin key changed the metadata to this.
     Labelled(Metadata),
+    /// A moderator took the finished game out of the ratings.
+    Voided,
     /// Nothing happened but the result: a claim, an abort or an expiry.
     Ended,
 }
@@ -165,6 +173,7 @@ impl Event {
             request: None,
             result: None,
             declined_seat: None,
+            dodging_seat: None,
             draws: Secret::default(),
             state: None,
             decided: None,
@@ -173,7 +182,9 @@ impl Event {
 
     pub(super) fn in_format_of(self, game_type: &GameType) -> Self {
         let format = FORMATS.iter().find(|(_, kind)| *kind == game_type.kind()).map_or(self.format, |it| it.0);
-        Self { format, ..self }
+        let is_arranged =
+            matches!(&self.kind, EventKind::Created(it) if it.rating_pool.is_some() || it.tag.is_some() || it.by_admin);
+        Self { format: if is_arranged && game_type.kind() == RulesKind::Simple { ARRANGED } else { format }, ..self }
     }
 
     pub(super) fn rules_kind(&self) -> Option<RulesKind> {

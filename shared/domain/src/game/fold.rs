@@ -54,6 +54,7 @@ impl Game {
             paused: false,
             ending: event.result.clone().map(|outcome| Ending { outcome, time, by_move: false }),
             rematch_id: None,
+            is_void: false,
             non_move_events: 0,
             requests: List::new(),
         };
@@ -146,6 +147,7 @@ impl Game {
                 self.position = self.history.redo(*plies).ok_or("those moves cannot be redone")?
             }
             EventKind::Resumed => self.paused = false,
+            EventKind::Voided => self.is_void = true,
             EventKind::Labelled(metadata) => Arc::make_mut(&mut self.setup).metadata = metadata.clone(),
             EventKind::Credited { credit, until, seat } => {
                 let credited = self.turns.iter_mut().filter(|turn| seat.is_none_or(|seat| seat == turn.seat));

@@ -9,6 +9,7 @@ mod bots;
 mod clock;
 mod command;
 mod deadlines;
+mod dodge;
 mod event;
 mod fold;
 mod forfeit;
@@ -30,6 +31,7 @@ mod turns;
 mod undo;
 mod uptime;
 mod view;
+mod void;
 
 use std::sync::Arc;
 
@@ -78,6 +80,7 @@ pub struct Game {
     paused: bool,
     ending: Option<Ending>,
     rematch_id: Option<String>,
+    is_void: bool,
     /// Counted because no game's rules limit them.
     non_move_events: u32,
     /// A digest of each request that has made an event.

@@ -49,6 +49,8 @@ pub enum Refusal {
     NoSuchOffer,
     #[error("that cannot be offered now: {0}")]
     CannotOffer(&'static str),
+    #[error("only a game that has ended with scores can be voided; abort one that is under way")]
+    CannotVoid,
     #[error("{0}")]
     Pestering(&'static str),
     #[error("the rules allow no claim of a draw here; you can offer one")]

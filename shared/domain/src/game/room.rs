@@ -22,6 +22,11 @@ impl Game {
         self.seats.iter().filter_map(|seat| seat.occupant.member())
     }
 
+    /// Whether a member's invitation is kept from them.
+    pub fn is_hidden_from(&self, member: &str) -> bool {
+        self.setup.blocked_by.iter().any(|blocker| blocker == member) && !self.has_player(member)
+    }
+
     /// Whether anyone at all could take a seat now.
     pub fn is_in_lobby(&self) -> bool {
         self.phase() == Phase::Waiting
@@ -102,7 +107,7 @@ impl Game {
             _ if invited.is_some() => Event { declined_seat: invited, ..Event::abort(now, "declined") },
             Phase::Waiting => Event::new(now, EventKind::Left { seat }),
             _ if self.is_in_tournament() => self.walkover(seat, now),
-            _ if self.can_abort() => Event::abort(now, "aborted"),
+            _ if self.can_abort() => self.abort_by(seat, "aborted", now),
             _ => self.forfeit(seat, "abandonment", now),
         })
     }

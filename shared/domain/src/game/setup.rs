@@ -56,6 +56,9 @@ pub struct Setup {
     pub tag: Option<String>,
     #[serde(default, skip_serializing_if = "Metadata::is_empty")]
     pub metadata: Metadata,
+    /// The invited players who had blocked the creator. They hear nothing of the room.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocked_by: Vec<String>,
 }
 
 /// Who chose a game's players.
@@ -133,6 +136,7 @@ impl Setup {
             queue: None,
             rating_pool: None,
             tag: None,
+            blocked_by: Vec::new(),
             metadata: Metadata::default(),
         }
     }

@@ -86,7 +86,7 @@ fn check_admin(token: Option<&str>, keys: &PrivateKeys) -> Result<(), Status> {
     }
 }
 
-fn bearer(head: &Head) -> Result<Option<&str>, Status> {
+pub(super) fn bearer(head: &Head) -> Result<Option<&str>, Status> {
     let Some(header) = &head.authorization else { return Ok(None) };
     match header.to_str().ok().and_then(|text| text.split_once(' ')) {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(token.trim())),

@@ -3,14 +3,15 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use futures_util::FutureExt;
 use tonic::{Extensions, Status};
 use turnhall_domain::time::Moment;
 use turnhall_proto::server::{Handler, Handlers};
 
 use super::observe::Meters;
-use super::{Answer, Call, Head, Method, Port, deadline};
-use crate::auth::{PrivateKeys, Verifier, authenticate};
+use super::{Answer, Auditor, Call, Format, Head, Method, Peers, Port, deadline};
+use crate::auth::{PrivateKeys, Verifier, authenticate, identify_actor};
 use crate::error::{explained, internal};
 
 /// The handlers of one service, public and internal.
@@ -58,15 +59,17 @@ struct Server {
     inbound: Inbound,
     verifier: Verifier,
     keys: PrivateKeys,
+    peers: Peers,
+    auditor: Option<Auditor>,
 }
 
-/// Makes a service of its handlers.
-pub fn serve(routes: Routes, verifier: Verifier, keys: PrivateKeys) -> Port {
+/// Makes a service of its handlers. One that has admin writes needs an `auditor`.
+pub fn serve(routes: Routes, verifier: Verifier, keys: PrivateKeys, peers: Peers, auditor: Option<Auditor>) -> Port {
     let mut handlers: Vec<_> = (0..Method::COUNT).map(|_| None).collect();
     for (name, handler) in routes.into_iter().flatten() {
         handlers[Method::named(name).index()] = Some(handler);
     }
-    let server = Arc::new(Server { handlers, inbound: Inbound(Meters::new(false)), verifier, keys });
+    let server = Arc::new(Server { handlers, inbound: Inbound(Meters::new(false)), verifier, keys, peers, auditor });
     Port::new(move |call| server.clone().answer(call))
 }
 
@@ -74,11 +77,14 @@ impl Server {
     async fn answer(self: Arc<Self>, call: Call) -> Result<Answer, Status> {
         let Call { method, head, request, format, caller, address, arrival, .. } = call;
         let work = async {
+            if method.contract().is_admin {
+                return Box::pin(self.answer_admin(method, &head, request, format)).await;
+            }
             let caller = match caller.filter(|_| method.takes_a_players_token()) {
                 Some(checked) => checked,
                 None => authenticate(method, &head, &self.verifier, Some(&self.keys))?,
             };
-            let handler = self.handlers[method.index()].as_ref().ok_or_else(|| explained(Status::unimplemented("")))?;
+            let handler = self.handler(method)?;
             let mut extensions = Extensions::new();
             extensions.insert(caller);
             address.map(|address| extensions.insert(ClientAddress(address)));
@@ -86,5 +92,27 @@ impl Server {
             handler(request, extensions, format).await
         };
         self.inbound.run(method, &head, work).await
+    }
+
+    async fn answer_admin(
+        &self,
+        method: Method,
+        head: &Head,
+        request: Bytes,
+        format: Format,
+    ) -> Result<Answer, Status> {
+        let actor = identify_actor(method, head, &self.verifier, &self.keys, &self.peers).await?;
+        let (handler, mut extensions) = (self.handler(method)?, Extensions::new());
+        extensions.insert(actor.clone());
+        let call = async { handler(request.clone(), extensions, format).await };
+        match &self.auditor {
+            _ if method.contract().is_read => call.await,
+            Some(auditor) => auditor.around(method, &actor, &request, format, call).await,
+            None => Err(internal("a service with admin writes has no auditor")),
+        }
+    }
+
+    fn handler(&self, method: Method) -> Result<&Handler, Status> {
+        self.handlers[method.index()].as_ref().ok_or_else(|| explained(Status::unimplemented("")))
     }
 }

@@ -3,8 +3,15 @@ use turnhall_proto::server::Contract;
 
 use super::{Request, Service};
 
-const UNKNOWN: Contract =
-    Contract { name: "unknown", is_internal: false, is_read: false, is_admin: false, is_poll: false, streams: false };
+const UNKNOWN: Contract = Contract {
+    name: "unknown",
+    is_internal: false,
+    is_read: false,
+    is_admin: false,
+    role: "",
+    is_poll: false,
+    streams: false,
+};
 
 /// An RPC of the contracts, or else the one that stands for all others. So no caller can make up a name or a label.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 //! A service is a [`Port`]. The gateway calls it directly or over a link. Other services call it through generated
 //! gRPC clients, on a [`Channel`].
 
+mod audit;
 mod channel;
 mod deadline;
 mod grpc;
@@ -18,6 +19,7 @@ mod private_port;
 mod replicas;
 mod trace;
 
+pub use audit::Auditor;
 pub use channel::{Channel, Request, Response};
 pub use heartbeats::with_heartbeats;
 pub use inbound::{Arrival, ClientAddress, Inbound, Routes, serve};

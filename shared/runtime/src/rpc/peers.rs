@@ -39,6 +39,7 @@ impl Service {
             "v1.AccountService" | "v1.PlayerAdminService" | "internal.v1.InternalAccountService" => {
                 Some(Self::Accounts)
             }
+            "v1.CommunityService" | "v1.SignInService" | "v1.ModerationAdminService" => Some(Self::Accounts),
             // The tournament service may not have the admin key.
             "v1.FeedAdminService" | "v1.TournamentAdminService" => Some(Self::Accounts),
             "v1.MatchmakingService" | "internal.v1.InternalMatchmakingService" => Some(Self::Matchmaking),

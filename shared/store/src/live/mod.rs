@@ -21,6 +21,9 @@ pub const OUTDATED_BOT_JOBS: &str = "outdated-bot-jobs";
 /// Where accounts gives the id of a player whose name or rating has changed.
 pub const CHANGED_PLAYERS: &str = "changed-players";
 
+/// Where accounts gives the id of a player whose blocks or mute have changed.
+pub const RESTRICTED_PLAYERS: &str = "restricted-players";
+
 /// How many of one player's turns the workers have at once: in their games against bots, and in their bot-only games.
 pub const BOT_WINDOW: usize = 32;
 pub const BOT_ONLY_WINDOW: usize = 8;

@@ -1,0 +1,35 @@
+use serde_json::{Value, json};
+
+use crate::accounts::site::{Site, rows};
+
+#[tokio::test]
+async fn a_players_export_has_all_of_theirs_and_nothing_of_another() {
+    let site = Site::start().await;
+    let (ada, bob) = (site.member("ada", "ada@example.org").await, site.member("bob", "bob@example.org").await);
+    let game = ada.beat(&bob).await;
+    ada.say(&game, "mine").await;
+    bob.say(&game, "theirs").await;
+    for _ in 0..11 {
+        ada.ok(
+            "CreateGame",
+            json!({"gameType": "chess", "seats": [{"playerId": "me"}, {"playerId": "me"}], "private": true}),
+        )
+        .await;
+    }
+    ada.block(&bob).await;
+    ada.ok("CreateReport", json!({"playerId": bob.id, "gameId": game, "reason": "abuse"})).await;
+    bob.ok("CreateReport", json!({"playerId": ada.id, "reason": "revenge"})).await;
+    ada.rating_after(1).await;
+
+    let all = async |field| ada.pages("ExportPlayer", json!({}), field).await;
+    assert_eq!(ada.ok("ExportPlayer", json!({})).await["player"]["email"], "ada@example.org");
+    assert_eq!(rows(&all("blocks").await, "name"), json!([["bob"]]));
+    assert_eq!(rows(&all("reports").await, "reason chat"), json!([["abuse", []]]));
+    assert_eq!(rows(&all("ratingChanges").await, "gameId"), json!([[game]]));
+    assert_eq!([all("games").await.len(), all("sessionTimes").await.len()], [12, 1]);
+    assert_eq!(Value::from_iter(all("messages").await.iter().map(|it| it["message"]["text"].clone())), json!(["mine"]));
+    assert!(!all("notifications").await.is_empty());
+    for token in ["x", "games.!", "games.IHg"] {
+        assert_eq!(ada.outcome("ExportPlayer", json!({"pageToken": token})).await, "INVALID_FIELD");
+    }
+}
