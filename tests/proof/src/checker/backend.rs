@@ -1,4 +1,5 @@
-//! The feed has the end of each game once and as it was, and its follower and its webhook were told just what it has.
+//! The feed has the end of each game once and as it was, and each voiding once. Its follower and its webhook were told
+//! just what it has.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -7,7 +8,7 @@ use turnhall_proto::v1::{FeedEvent, FeedPlayer, FeedSeat, Game, GameResult, Game
 use super::Report;
 use super::coverage::{ENDS_REPORTED, FOLLOWED, LOOKED_UP, REDELIVERED};
 use super::property::{FEED_EARLY, FEED_GAP, FEED_WRONG, STALLED, WEBHOOK_WRONG};
-use crate::history::{Backend, Delivery, History, Lookup, finished_game};
+use crate::history::{Backend, Delivery, History, Lookup, finished_game, voided_game};
 
 pub fn check(history: &History, report: &mut Report) {
     let backend = &history.backend;
@@ -23,6 +24,7 @@ pub fn check(history: &History, report: &mut Report) {
             && seats_in(event).flat_map(|seat| &seat.player).any(|player| !players.contains(&player.id))
     };
     check_feed(backend.feed.iter().filter(|event| !is_deleted(event)), &games, report);
+    check_voidings(&backend.feed, &games, report);
     check_follower(backend, report);
     check_webhook(backend, report);
 
@@ -72,6 +74,15 @@ fn check_end(event: &FeedEvent, game: &Game, report: &mut Report) {
     let real = (game.result.as_ref(), game.end_time, Vec::from_iter(seats));
     if told != real {
         report.violate(FEED_WRONG, format!("{} tells of {told:?}, where the game has {real:?}", name(event)));
+    }
+}
+
+fn check_voidings(feed: &[FeedEvent], games: &BTreeMap<&str, &Game>, report: &mut Report) {
+    // For each game: how often it should be there, and how often it is.
+    let mut times: BTreeMap<_, _> = games.iter().map(|(&id, game)| (id, (usize::from(game.voided), 0))).collect();
+    feed.iter().filter_map(voided_game).for_each(|id| times.entry(id).or_default().1 += 1);
+    for (id, (due, told)) in times.into_iter().filter(|(_, (due, told))| due != told) {
+        report.violate(FEED_WRONG, format!("the voiding of game {id} is in the feed {told} times, and not {due}"));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use turnhall_proto::v1::game_event::Kind;
-use turnhall_proto::v1::{GameEvent, Move};
+use turnhall_proto::v1::{GameEvent, Move, VoidGameRequest};
 
 use crate::history::{Call, FinalGame, History, SECOND, Time, Watch};
 
@@ -25,7 +25,8 @@ pub struct GameFile<'a> {
 impl<'a> Case<'a> {
     pub fn new(history: &'a History) -> Self {
         let mut case = Self { history, games: BTreeMap::new() };
-        let game_id = |call: &Call| call.method.starts_with("GameService/").then(|| call.subject())?;
+        let is_about_a_game = |call: &Call| call.method.starts_with("GameService/") || call.is::<VoidGameRequest>();
+        let game_id = |call: &Call| is_about_a_game(call).then(|| call.subject())?;
         for read in &history.reading.games {
             case.file(read.game.id.clone()).read = Some(read);
         }
@@ -84,6 +85,10 @@ impl<'a> GameFile<'a> {
 
 pub fn move_of(event: &GameEvent) -> Option<&Move> {
     if let Some(Kind::Move(made)) = &event.kind { Some(made) } else { None }
+}
+
+pub fn is_voiding(event: &GameEvent) -> bool {
+    matches!(event.kind, Some(Kind::Voided(_)))
 }
 
 /// An event in a few words.

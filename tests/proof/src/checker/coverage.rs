@@ -24,6 +24,7 @@ pub const OVER_WEBSOCKET: &str = "streams over WebSocket";
 pub const RACES: &str = "moves raced from two devices";
 pub const RATED: &str = "games recounted for ratings";
 pub const REDELIVERED: &str = "feed: deliveries that were repeats";
+pub const REFUNDS: &str = "refunds recounted for ratings";
 pub const REPEATED: &str = "writes sent more than once";
 pub const RESUMED: &str = "streams resumed by cursor";
 pub const SHOWN: &str = "replies and snapshots compared";
@@ -32,6 +33,8 @@ pub const STREAMED: &str = "streamed events compared";
 pub const TAKEBACKS: &str = "takebacks and undos";
 pub const TOURNAMENTS: &str = "tournaments";
 pub const UNKNOWN: &str = "writes with a try of unknown outcome";
+pub const VOIDED: &str = "games voided";
+pub const VOIDED_AGAIN: &str = "games voided by more than one call";
 const REFRESHES: &str = "sessions refreshed";
 const SIGN_INS: &str = "sign-ins";
 
@@ -53,7 +56,7 @@ const ALWAYS: [&str; 14] = [
     TOURNAMENTS,
 ];
 /// These are a matter of chance, which a run of `LONG_RUN` moves does not leave them to.
-const IN_A_LONG_RUN: [&str; 7] = [DICE, OVER_WEBSOCKET, RACES, REDELIVERED, RESUMED, TAKEBACKS, UNKNOWN];
+const IN_A_LONG_RUN: [&str; 8] = [DICE, OVER_WEBSOCKET, RACES, REDELIVERED, REFUNDS, RESUMED, TAKEBACKS, UNKNOWN];
 const LONG_RUN: u64 = 1000;
 
 /// How much a run has to have done.

@@ -5,7 +5,7 @@ use turnhall_proto::v1::{GameEvent, GameResult, GameState};
 
 use super::Report;
 use super::board::{draw, win_for};
-use super::case::summary;
+use super::case::{is_voiding, summary};
 use super::property::BAD_ENDING;
 use crate::history::FinalGame;
 
@@ -15,12 +15,12 @@ pub fn check(FinalGame { game, log }: &FinalGame, report: &mut Report) {
             || event.state() == GameState::Finished
             || matches!(event.kind, Some(Kind::Forfeit(_) | Kind::Ended(_)))
     };
-    // Nobody here offers a rematch, which is all that can follow an end.
+    // Nobody here offers a rematch, so only a voiding can follow an end.
     let mut from_the_end = log.iter().skip_while(|event| !is_an_end(event));
     let Some(end) = from_the_end.next() else { return };
     let mut violate =
         |fault| report.violate(BAD_ENDING, format!("game {} ended with event {}, {fault}", game.id, end.sequence));
-    if let Some(more) = from_the_end.next() {
+    if let Some(more) = from_the_end.find(|event| !is_voiding(event)) {
         violate(format!("and went on with {}", summary(Some(more))));
     }
     if end.state() != GameState::Finished || !end.result.as_ref().is_some_and(|result| fits(end, result)) {

@@ -15,11 +15,13 @@ mod ratings;
 mod report;
 mod sightings;
 mod streams;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod tickets;
 mod tournaments;
 mod turns;
+mod voids;
 mod writes;
 
 use case::Case;
@@ -48,7 +50,7 @@ pub mod property {
     pub const ILLEGAL_LOG: &str = "illegal-log";
     /// A game ends once, with the result that its last event calls for.
     pub const BAD_ENDING: &str = "bad-ending";
-    /// Ratings, statistics and leaderboards equal a recount.
+    /// Ratings, statistics and leaderboards equal a recount, in which each voided game is refunded once.
     pub const MISCOUNTED: &str = "miscounted";
     /// A ticket leads to one game at most, and a quick match has a ticket for each person.
     pub const TICKET_MISUSED: &str = "ticket-misused";
@@ -60,7 +62,7 @@ pub mod property {
     pub const FLAGGED_IN_TIME: &str = "flagged-in-time";
     /// A move that meets a stall is charged no more than its player took.
     pub const STALL_CHARGED: &str = "stall-charged";
-    /// The feed has the end of each game once, with its real result, and no id twice.
+    /// The feed has the end of each game once, with its real result, each voiding once, and no id twice.
     pub const FEED_WRONG: &str = "feed-wrong";
     /// A game that is reported as finished has that result already, and keeps it.
     pub const FEED_EARLY: &str = "feed-early";
@@ -83,6 +85,7 @@ pub fn check(history: &History, demands: &Demands) -> Report {
         if let Some(read) = game.read {
             legality::check(read, &mut report);
             endings::check(read, &mut report);
+            voids::check(game, read, &mut report);
             outages::check(game, read, &mut report);
             own_time::check(game, read, &mut report);
         }

@@ -52,5 +52,13 @@ pub struct Lookup {
 
 /// The id of the game whose end an event reports, if it does.
 pub fn finished_game(event: &FeedEvent) -> Option<&str> {
-    (event.r#type == "game.finished").then(|| event.data.as_ref().map_or("", |data| data.game_id()))
+    game_in(event, "game.finished")
+}
+
+pub fn voided_game(event: &FeedEvent) -> Option<&str> {
+    game_in(event, "game.voided")
+}
+
+fn game_in<'a>(event: &'a FeedEvent, kind: &str) -> Option<&'a str> {
+    (event.r#type == kind).then(|| event.data.as_ref().map_or("", |data| data.game_id()))
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
-pub use backend::{Backend, Delivery, Lookup, finished_game};
+pub use backend::{Backend, Delivery, Lookup, finished_game, voided_game};
 pub use call::{Call, Outcome, Received, Watch};
 pub(crate) use call::{NO_ANSWER, is_passing, is_token_refusal};
 use prost::Message;

@@ -74,6 +74,7 @@ rpcs! {
 
     "GameAdminService/GetAnyGame" GetAnyGameRequest -> GetAnyGameResponse;
     "GameAdminService/ListAllGames" ListAllGamesRequest -> ListAllGamesResponse;
+    "GameAdminService/VoidGame" VoidGameRequest -> VoidGameResponse, request_id;
     "FeedAdminService/CreateWebhook" CreateWebhookRequest -> CreateWebhookResponse;
     "FeedAdminService/ListEvents" ListEventsRequest -> ListEventsResponse;
     "FeedAdminService/WatchEvents" WatchEventsRequest -> WatchEventsResponse;

@@ -13,7 +13,7 @@ use turnhall_proto::v1::{RefreshSessionRequest, Session};
 
 use super::grpc::Replies;
 use super::table::Table;
-use super::{Refusal, websocket};
+use super::{ADMIN_KEY, Refusal, websocket};
 use crate::history::{Call, NO_ANSWER, Rpc, is_passing, is_token_refusal, now};
 
 /// Well under the server's own limit, so that a repeat often meets the try before it.
@@ -44,6 +44,11 @@ impl Client {
     pub fn new(table: &Arc<Table>, name: &str, transport: Transport) -> Self {
         let (name, gateway) = (format!("{}/{name}", table.name), table.number(0..table.gateways.len()).into());
         Self { table: table.clone(), player_id: String::new(), name, transport, gateway, session: None }
+    }
+
+    pub fn admin(table: &Arc<Table>) -> Self {
+        let key = Session { access_token: ADMIN_KEY.to_owned(), ..Default::default() };
+        Self::new(table, "admin", Transport::Grpc).signed_in("", Arc::new(key.into()))
     }
 
     pub fn signed_in(self, player_id: &str, session: Arc<Mutex<Session>>) -> Self {

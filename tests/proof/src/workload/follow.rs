@@ -17,6 +17,8 @@ pub struct View {
     pub player_ids: Vec<String>,
     pub has_bot: bool,
     pub in_tournament: bool,
+    pub rated: bool,
+    pub has_scores: bool,
     pub sequence: i32,
     pub state: GameState,
     pub position: String,
@@ -88,6 +90,8 @@ impl View {
             state: game.state(),
             has_bot: game.seats.iter().any(|seat| !seat.bot.is_empty()),
             in_tournament: !game.tournament_id.is_empty(),
+            rated: game.rated,
+            has_scores: game.result.is_some_and(|result| !result.scores.is_empty()),
             player_ids: game.seats.into_iter().map(|seat| seat.player_id).collect(),
             game_type: game.game_type,
             sequence: game.sequence,
@@ -102,6 +106,7 @@ impl View {
 
     fn apply(&mut self, event: GameEvent) {
         self.state = event.state();
+        self.has_scores = event.result.is_some_and(|result| !result.scores.is_empty());
         (self.sequence, self.turn, self.move_count) = (event.sequence, event.turn, event.move_count);
         (self.position, self.offers, self.movers) = (event.position, event.offers, event.movers);
         match event.kind {

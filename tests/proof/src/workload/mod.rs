@@ -10,6 +10,7 @@ mod client;
 mod feed;
 mod follow;
 mod grpc;
+mod moderator;
 mod person;
 mod probes;
 mod quick_match;
@@ -28,6 +29,7 @@ use backend::Backend;
 use fastrand::Rng;
 use parking_lot::Mutex;
 use table::Table;
+use tokio::sync::broadcast;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -37,7 +39,8 @@ use crate::history::{History, Recorder, now};
 const ADMIN_KEY: &str = "the-admin-key-of-a-run-with-faults-01";
 
 /// What the workload needs of every server process: no limits on one address, cheap bots, tokens that expire in the
-/// course of a run, quick matches whatever the ratings, the example scripts, and an admin key that it knows.
+/// course of a run, quick matches whatever the ratings and however many were missed, the example scripts, and an admin
+/// key that it knows.
 #[rustfmt::skip]
 pub const SERVER_FLAGS: &[&str] = &[
     "--rate-limits", "off",
@@ -45,6 +48,7 @@ pub const SERVER_FLAGS: &[&str] = &[
     "--ai-threads", "1",
     "--access-token-ttl", "20s",
     "--match-window", "2000",
+    "--abort-wait", "0s",
     "--admin-key", ADMIN_KEY,
     "--games", concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples"),
 ];
@@ -84,6 +88,8 @@ struct Scene {
     progress: Mutex<Progress>,
     /// Once cancelled, nothing new is begun and nobody pauses.
     calm: CancellationToken,
+    /// The id of each game that counts for ratings, as soon as a player has seen it end.
+    rated_ends: broadcast::Sender<String>,
 }
 
 /// The reason for which the server refused a request, and would refuse it again.
@@ -122,6 +128,7 @@ impl Workload {
         for game_type in cards::GAME_TYPES {
             workload.open_in(workload.cards.clone(), game_type.to_owned(), &mut rng, cards::run);
         }
+        workload.open("moderator".to_owned(), &mut rng, moderator::run);
         Ok(workload)
     }
 
@@ -191,6 +198,7 @@ impl Scene {
             recorder: Recorder::default(),
             progress: Mutex::default(),
             calm: CancellationToken::new(),
+            rated_ends: broadcast::Sender::new(256),
         })
     }
 }

@@ -48,7 +48,8 @@ pub async fn take(table: &Arc<Table>, history: &History, patience: Duration) -> 
         games.iter().filter(|read| read.rated_scores().is_some()).map(|read| &read.game).collect();
     let ratings_due = Instant::now() + patience / 2;
     for id in player_ids {
-        let owed = rated_games.iter().filter(|game| game.seats.iter().any(|seat| seat.player_id == id)).count();
+        let own = rated_games.iter().filter(|game| game.seats.iter().any(|seat| seat.player_id == id));
+        let owed = own.map(|game| 1 + usize::from(game.voided)).sum();
         reading.players.extend(reader.attempt(format!("player {id}"), reader.player(&id, owed, ratings_due)).await);
     }
     for pool in rated_games.iter().map(|game| game.rating_pool.clone()).collect::<BTreeSet<_>>() {
@@ -99,7 +100,7 @@ impl Reader {
         FinalGame { game, log }
     }
 
-    /// Ratings follow results by a moment, so this waits for as many changes as the player is `owed`.
+    /// Ratings follow results and voidings by a moment, so this waits for as many changes as the player is `owed`.
     async fn player(&self, id: &str, owed: usize, due: Instant) -> Result<FinalPlayer, Refusal> {
         let request = |page_token| ListRatingChangesRequest {
             player_id: id.to_owned(),

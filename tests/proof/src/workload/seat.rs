@@ -35,7 +35,14 @@ pub async fn play(person: &Person, game_id: &str) -> Result<(), Refusal> {
         }
         Ok(())
     };
-    tokio::try_join!(follow(watcher, game_id, table.chance(0.1), sender), acting).map(drop)
+    tokio::try_join!(follow(watcher, game_id, table.chance(0.1), sender), acting)?;
+    let end = views.borrow();
+    // Of the two players, one tells.
+    if end.rated && end.has_scores && end.move_count >= 2 && end.player_ids.first().is_some_and(|id| id == person.id())
+    {
+        let _ = table.scene.rated_ends.send(game_id.to_owned());
+    }
+    Ok(())
 }
 
 impl Seat<'_> {

@@ -12,7 +12,7 @@ use crate::history::{Backend, Delivery, History, Lookup};
 pub fn told_of(history: &History) -> Backend {
     let games = Vec::from_iter(history.reading.games.iter().map(|read| read.game.clone()));
     let finished = || games.iter().filter(|game| game.result.is_some());
-    let feed = Vec::from_iter(finished().map(end_of));
+    let feed = Vec::from_iter(finished().map(end_of).chain(finished().filter(|game| game.voided).map(voiding_of)));
     let tries = |event: &FeedEvent| [false, true].map(|accepted| Delivery { event: event.clone(), accepted });
     let lookups = finished().map(|game| Lookup { heard: 0, event: end_of(game), game: Some(game.clone()) }).collect();
     let deliveries = feed.iter().flat_map(tries).collect();
@@ -29,6 +29,10 @@ fn end_of(game: &Game) -> FeedEvent {
     let shown = FeedGame { seats, result: game.result.clone(), ..Default::default() };
     let data = Some(FeedEventData { game_id: Some(game.id.clone()), game: Some(shown), ..Default::default() });
     FeedEvent { id: format!("{}-end", game.id), r#type: "game.finished".to_owned(), time: game.end_time, data }
+}
+
+fn voiding_of(game: &Game) -> FeedEvent {
+    FeedEvent { id: format!("{}-void", game.id), r#type: "game.voided".to_owned(), ..end_of(game) }
 }
 
 fn shown(event: &mut FeedEvent) -> &mut FeedGame {

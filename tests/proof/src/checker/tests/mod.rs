@@ -8,6 +8,7 @@ mod own_time;
 mod records;
 mod sample;
 mod stage;
+mod voids;
 
 use super::{Demands, check};
 use crate::history::History;

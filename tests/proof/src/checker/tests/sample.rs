@@ -89,7 +89,7 @@ fn add_ratings(history: &mut History) {
         let rating_pool = "pool".to_owned();
         let change = |game_id: &str, score, rating_before, rating_after| {
             let (game_id, rating_pool) = (game_id.to_owned(), rating_pool.clone());
-            RatingChange { game_id, rating_pool, score, rating_before, rating_after, end_time: None }
+            RatingChange { game_id, rating_pool, score, rating_before, rating_after, ..Default::default() }
         };
         let rating_changes = vec![change("match", 1.0 - score, between, rating), change("room", score, 1500, between)];
         let (games, wins, losses, draws, provisional, best_streak) = (2, 1, 1, 0, true, 1);

@@ -12,11 +12,11 @@ use fastrand::Rng;
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
-use turnhall_proto::v1::{CreateWebhookRequest, FeedEvent, GetAnyGameRequest, Session};
+use turnhall_proto::v1::{CreateWebhookRequest, FeedEvent, GetAnyGameRequest};
 
-use super::client::{Client, Transport, within};
+use super::client::{Client, within};
 use super::table::Table;
-use super::{ADMIN_KEY, Plan, Scene};
+use super::{Plan, Scene};
 use crate::history::{self, Lookup, finished_game, now};
 
 const LONGEST_START: Duration = Duration::from_secs(60);
@@ -40,8 +40,7 @@ impl Backend {
     pub async fn start(plan: Plan, mut rng: Rng) -> Result<Self, String> {
         // Its calls are no part of the play, so it has a scene of its own.
         let table = Table::new(Scene::new(plan), "backend".to_owned(), rng.fork());
-        let key = Arc::new(Session { access_token: ADMIN_KEY.to_owned(), ..Default::default() }.into());
-        let admin = Client::new(&table, "admin", Transport::Grpc).signed_in("", key);
+        let admin = Client::admin(&table);
 
         let port = TcpListener::bind("127.0.0.1:0").await.map_err(|error| error.to_string())?;
         let url = format!("http://{}/", port.local_addr().map_err(|error| error.to_string())?);

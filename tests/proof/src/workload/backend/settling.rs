@@ -7,7 +7,7 @@ use tokio::time::{Instant, sleep};
 use turnhall_proto::v1::{FeedEvent, Game, ListAllGamesRequest, ListEventsRequest};
 
 use super::Desk;
-use crate::history::{Backend, finished_game};
+use crate::history::{Backend, finished_game, voided_game};
 use crate::workload::Refusal;
 use crate::workload::client::Client;
 
@@ -21,7 +21,9 @@ pub async fn settle(desk: &Desk, limit: Duration) -> Result<(), Refusal> {
         let (feed, games) = (whole_feed(&desk.admin).await?, all_games(&desk.admin).await?);
         let is_whole = {
             let ended: HashSet<_> = feed.iter().filter_map(finished_game).collect();
+            let voided: HashSet<_> = feed.iter().filter_map(voided_game).collect();
             games.iter().all(|game| game.result.is_none() || ended.contains(game.id.as_str()))
+                && games.iter().all(|game| !game.voided || voided.contains(game.id.as_str()))
         };
         if is_whole || Instant::now() > due {
             let mut told = desk.told.lock();
