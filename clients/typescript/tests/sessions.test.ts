@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 
+import { TurnhallAdmin } from "../src/admin/index.js";
 import type { SessionGrant, Turnhall } from "../src/index.js";
 import { adminKey, given, reader, site, until, type MemoryStorage } from "./kit/index.js";
 
@@ -34,6 +35,21 @@ test("a session that a backend made over REST is kept and refreshed", async () =
     expect((await me(client)).id).toBe(grant.player?.id);
     return !stored(storage).includes(given(grant.session).refreshToken);
   }, 15_000);
+});
+
+test("staff make admin calls with their own session, which is refreshed, for as long as they have the role", async () => {
+  const [{ client, storage }, { admin }] = [await visitor(), await backend()];
+  const playerId = given((await client.accounts.register({ name: "Mod", password })).player).id;
+  const listStaff = () => new TurnhallAdmin({ staff: client }).moderation.listStaff({});
+  await admin.moderation.setRole({ playerId, role: "moderator" });
+  const first = stored(storage);
+  await vi.waitUntil(async () => {
+    expect((await listStaff()).players).toMatchObject([{ id: playerId }]);
+    return stored(storage) !== first;
+  }, 15_000);
+  await admin.moderation.setRole({ playerId, role: "" });
+  await expect(listStaff()).rejects.toHaveProperty("reason", "ADMIN_KEY_REQUIRED");
+  expect(client.session.get()).toEqual({ playerId });
 });
 
 test("a refresh by hand begins a session, or goes on with the client's own", async () => {

@@ -13,7 +13,11 @@ interface Fixtures {
   serverFlags: string[];
   /** Option: the test cuts the connection, about which the browser itself writes to the console. */
   outage: boolean;
+  /** Option: where else than the site the browser may go. */
+  otherSites: string[];
   server: Server;
+  /** The network, before the server is started. */
+  entrance: Network;
   /** What every browser of the test reaches the site through. */
   network: Network;
   /** Makes a browser's console errors, and its requests to other hosts, fail the test. */
@@ -47,6 +51,7 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   program: [PROGRAMS.turnhall, { option: true }],
   serverFlags: [[], { option: true }],
   outage: [false, { option: true }],
+  otherSites: [[], { option: true }],
 
   server: async ({ program, serverFlags, cluster }, use) => {
     const server = cluster ?? (await Server.launch(program, serverFlags));
@@ -54,24 +59,32 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
     if (!cluster) await server.remove();
   },
 
-  network: async ({ server }, use) => {
-    const pages = process.env.TURNHALL_PAGES ? await servePages(process.env.TURNHALL_PAGES, server) : undefined;
-    const network = await Network.to(pages?.url ?? server.url);
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  entrance: async ({}, use) => {
+    const network = await Network.open();
     await use(network);
     network.close();
+  },
+
+  network: async ({ server, entrance: network }, use) => {
+    const pages = process.env.TURNHALL_PAGES ? await servePages(process.env.TURNHALL_PAGES, server) : undefined;
+    network.leadTo(pages?.url ?? server.url);
+    await use(network);
+    network.cut();
     await pages?.close();
   },
 
   baseURL: ({ network }, use) => use(network.url),
 
-  guard: async ({ baseURL, outage }, use) => {
+  guard: async ({ baseURL, outage, otherSites }, use) => {
     const faults: string[] = [];
     const report = (error: string) => {
       if (!(outage && OUTAGE_NOISE.some((noise) => noise.test(error)))) faults.push(error);
     };
+    const hosts = [baseURL ?? "", ...otherSites].map((site) => new URL(site).host);
     const checkHost = (url: string) => {
       const { host } = new URL(url);
-      if (host && host !== new URL(baseURL ?? "").host) faults.push(`a request to ${url}`);
+      if (host && !hosts.includes(host)) faults.push(`a request to ${url}`);
     };
     await use((context) => {
       context.on("weberror", (event) => report(String(event.error().stack)));

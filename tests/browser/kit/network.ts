@@ -7,23 +7,31 @@ export class Network {
   private readonly links = new Set<{ near: Socket; far: Socket }>();
   private readonly listener;
 
-  private constructor(site: URL) {
+  private site: URL | undefined;
+
+  private constructor() {
     this.listener = createServer({ noDelay: true }, (near) => {
       near.on("error", () => near.destroy());
-      if (this.state === "down") near.destroy();
+      const { site } = this;
+      if (!site || this.state === "down") near.destroy();
       else if (this.state === "bad gateway") near.once("data", () => near.end(BAD_GATEWAY));
       else this.join(near, connect({ host: site.hostname, port: Number(site.port), noDelay: true }));
     });
   }
 
-  static async to(url: string): Promise<Network> {
-    const network = new Network(new URL(url));
+  /** It has its address before it leads anywhere, so that a server can be told where browsers find it. */
+  static async open(): Promise<Network> {
+    const network = new Network();
     await once(network.listener.listen(0, "127.0.0.1"), "listening");
     return network;
   }
 
   get url(): string {
     return `http://127.0.0.1:${(this.listener.address() as AddressInfo).port}`;
+  }
+
+  leadTo(url: string): void {
+    this.site = new URL(url);
   }
 
   /** Cuts every connection. New ones are turned away, or with `bad gateway` answered as a proxy would. */

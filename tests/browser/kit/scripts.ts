@@ -11,7 +11,7 @@ export const WITH_ADMIN_KEY = ["--admin-key", ADMIN_KEY];
 /** A file of the folder `games`. */
 export const gameFile = (name: string) => readFileSync(join(import.meta.dirname, "../games", name), "utf8");
 
-export const admin = <Reply>(server: Server, route: string, body: object, method?: string) =>
+export const admin = <Reply>(server: Server, route: string, body?: object, method?: string) =>
   server.call<Reply>(`/admin${route}`, body, ADMIN_KEY, method);
 
 export const publish = (server: Server, name: string, board = "") =>

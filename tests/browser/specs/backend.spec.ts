@@ -1,7 +1,7 @@
 import { expect, expectAccessible, test } from "../kit";
 import { PASSWORD, register, signIn, submit } from "../kit/people";
 import { admin, WITH_ADMIN_KEY } from "../kit/scripts";
-import { button, link, setUp, status } from "../kit/table";
+import { button, link, status } from "../kit/table";
 
 test.use({ serverFlags: WITH_ADMIN_KEY });
 
@@ -11,8 +11,11 @@ test("a slow ticket outlives its page, and can be cancelled or matched", async (
   const [ada, bo] = [await register(server, "Ada"), await register(server, "Bo")];
   await admin(server, "/queues/daily", DAILY, "PUT");
   await signIn(page, ada, "/");
-  await page.getByLabel("Play a bot if nobody comes").uncheck();
-  await setUp(page, "Other or no clock", ["1 day a move"]);
+  await button(page, "Other or no clock").click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByRole("radio", { name: "1 day a move" }).check();
+  await expect(dialog.getByLabel("Play a bot if nobody comes")).not.toBeChecked();
+  await button(dialog, "Find an opponent").click();
   await expect(page.getByText("Waiting for a slow game")).toBeVisible();
   await expect(button(page, "15+10 Rapid")).toBeVisible();
   await expectAccessible(page);

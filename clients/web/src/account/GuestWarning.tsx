@@ -9,8 +9,9 @@ export function GuestWarning() {
   if (!me?.guest) return null;
   return (
     <p className="account-note">
-      You are playing as <bdi>{me.name}</bdi>, whose games stay behind when you sign in. To keep them, create an account
-      instead. {isPlaying && <strong>Signing in now would lose you the game that you are playing.</strong>}
+      You are playing as <bdi>{me.name}</bdi>, whose games stay behind when you sign in with a password. To keep them,
+      create an account instead.{" "}
+      {isPlaying && <strong>Signing in now would lose you the game that you are playing.</strong>}
     </p>
   );
 }
