@@ -104,11 +104,14 @@ test("a player's report leads to a mute, which the audit log shows", async ({ pa
 
 test("only staff load the console's code, and it goes with the role", async ({ page, server }) => {
   const ada = await register(server, "Ada");
-  const scripts: Promise<string>[] = [];
-  page.on("response", (response) => {
-    if (response.url().endsWith(".js")) scripts.push(response.text());
+  const scripts = new Set<string>();
+  page.on("request", (request) => {
+    if (request.url().endsWith(".js")) scripts.add(request.url());
   });
-  const hasConsole = async () => (await Promise.all(scripts)).some((text) => text.includes("No open reports"));
+  async function hasConsole() {
+    const texts = await Promise.all(Array.from(scripts, async (url) => (await fetch(url)).text()));
+    return texts.some((text) => text.includes("No open reports"));
+  }
 
   await signIn(page, ada, "/console/reports");
   await expect(page).toHaveTitle("Page not found · Turnhall");
@@ -127,6 +130,9 @@ test("only staff load the console's code, and it goes with the role", async ({ p
 
 test("voiding gives ratings back, even after the cheat has deleted their account", async ({ page, server }) => {
   const [ada, cheat] = [await register(server, "Ada"), await register(server, "Cheat")];
+  await playRated(server, ada, await register(server, "Bo"), ada);
+  type Reply = { player: { ratings: { rating: number }[] } };
+  const earned = String((await server.call<Reply>(`/players/${ada.id}`)).player.ratings[0]?.rating);
   await playRated(server, cheat, ada, cheat);
   await signIn(page, await appoint(server, "Mo", "moderator"), "/console/players");
   await page.getByLabel("Name, email or id").fill("ad");
@@ -136,7 +142,7 @@ test("voiding gives ratings back, even after the cheat has deleted their account
   await expect(rating).toHaveText(/^14\d\d$/);
   await expectAccessible(page);
 
-  await link(card(page, "Games"), /^Tic-tac-toe/).click();
+  await link(row(card(page, "Games"), "Cheat"), /^Tic-tac-toe/).click();
   await expectOn(page, "a3", "X");
   await moves(page).first().click();
   await expectOn(page, "a3", "empty");
@@ -145,7 +151,7 @@ test("voiding gives ratings back, even after the cheat has deleted their account
   await expect(button(page, "Void")).toHaveCount(0);
   await expectAccessible(page);
   await link(card(page, "About"), "Ada").click();
-  await refreshUntil(page, card(page, "Ratings"), /\b1500\b/);
+  await refreshUntil(page, rating, earned);
 
   await playRated(server, cheat, ada, cheat);
   await refreshUntil(page, rating, /^14\d\d$/);
@@ -154,7 +160,7 @@ test("voiding gives ratings back, even after the cheat has deleted their account
   await expect(page).toHaveTitle("Deleted player · Turnhall");
   await act(card(page, "Account"), "Void all games", {}, "The server is going through");
   await link(card(page, "Games"), "Ada").first().click();
-  await refreshUntil(page, card(page, "Ratings"), /\b1500\b/);
+  await refreshUntil(page, rating, earned);
 });
 
 test("a moderator bans, renames, aborts and cancels, but cannot act on staff", async ({ page, server }) => {
@@ -206,6 +212,17 @@ test("a moderator bans, renames, aborts and cancels, but cannot act on staff", a
     await page.goto(path);
     await expect(page).toHaveTitle("Page not found · Turnhall");
   }
+});
+
+test("a long list comes a page at a time", async ({ page, server }) => {
+  const mod = await appoint(server, "Mo", "moderator");
+  for (let edit = 0; edit < 10; edit++) await admin(server, `/players/${mod.id}`, { name: "Mo" }, "PATCH");
+  await signIn(page, mod, `/console/players/${mod.id}`);
+  const entries = card(page, "Done to them");
+  await expect(entries.locator("tbody tr")).toHaveCount(10);
+  await button(entries, "Show more").click();
+  await expect(entries.locator("tbody tr").nth(10)).toContainText("Set role");
+  await expect(button(entries, "Show more")).toHaveCount(0);
 });
 
 test("an admin runs game types, webhooks, roles and passwords", async ({ page, server }) => {

@@ -54,6 +54,7 @@ export function Audit({ title, ...request }: AuditProps) {
         Details: ({ gameId, details }) =>
           Object.entries({ gameId, ...details })
             .filter(([name, value]) => value && name !== "fields")
+            .sort(([a], [b]) => a.localeCompare(b))
             .map(([name, value]) => <Detail key={name} name={name} value={value} />),
         Outcome: ({ outcome }) => <Outcome outcome={outcome} />,
       }}
@@ -79,11 +80,13 @@ function Detail({ name, value }: { name: string; value: string }) {
 }
 
 function Outcome({ outcome }: { outcome: string }) {
-  if (outcome) return <span className={outcome === "OK" ? "badge good" : "badge bad"}>{outcome}</span>;
+  if (outcome === "OK") return <span className="badge good">OK</span>;
   return (
     <>
-      <span className="badge warning">Cut off</span>
-      <p className="muted small">It may or may not have happened.</p>
+      {outcome ? <span className="badge bad">Refused</span> : <span className="badge warning">Cut off</span>}
+      <p className="muted small" title={outcome}>
+        {capitalize(outcome.toLowerCase().replaceAll("_", " ")) || "It may or may not have happened."}
+      </p>
     </>
   );
 }

@@ -6,13 +6,9 @@ import { refreshPlayer } from "../api/players";
 import { type PagedList, usePagedList } from "../api/usePagedList";
 import { type Key, type Query, useQuery } from "../api/useQuery";
 
-/** The refusals that only staff meet, or that mean something else to them. */
+/** The refusals that mean something else to staff, who name things by their ids. */
 const SENTENCES: Partial<Record<string, string>> = {
-  ADMIN_KEY_REQUIRED: "Your role no longer allows that.",
-  STAFF_PROTECTED: "Only an admin can act on staff.",
   NOT_REGISTERED: "That takes an account of another kind. A guest can have no role, and no password.",
-  CANNOT_VOID: "Only a game that ended with scores can be voided.",
-  MESSAGE_NOT_FOUND: "That message is gone from the game already.",
   PLAYER_NOT_FOUND: "No account has that id, or can come back under it.",
   REPORT_NOT_FOUND: "No report has that id. Reports are kept for 90 days.",
   GAME_NOT_FOUND: "No game has that id.",
