@@ -16,7 +16,7 @@ CREATE TABLE sanctions (
 );
 CREATE INDEX sanctions_by_end_time ON sanctions (end_time);
 
--- Deleted players' ids in other sign-ins, as keyed hashes.
+-- The ids in other sign-ins that players have given up, as SHA-256 hashes.
 CREATE TABLE former_keys (
     key TEXT NOT NULL,
     player_id TEXT NOT NULL,

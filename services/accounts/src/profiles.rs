@@ -84,10 +84,8 @@ impl Profiles {
         if checked_hash.is_some_and(|hash| hash != account.password_hash) {
             return Err(Error::WrongPassword);
         }
-        if (name.is_some() || !changes.metadata.is_empty())
-            && let Some(mute) = Kind::Mute.read(&mut transaction, id).await?
-        {
-            return Err(Error::Muted(mute));
+        if name.is_some() || !changes.metadata.is_empty() {
+            Kind::check_not_muted(&mut transaction, id).await?;
         }
         if let Some(name) = name {
             keys::set_name(&mut transaction, id, &account.kind, &name).await?;
@@ -151,11 +149,13 @@ impl Profiles {
     pub async fn replace_password(&self, transaction: &mut Transaction, id: &str, hash: String) -> Result<(), Error> {
         players::set_password(transaction, id, hash).await?;
         players::forget_links(transaction, id).await?;
+        // Whoever had the old password may have linked an identity of their own.
+        keys::release_identities(transaction, id).await?;
         Ok(self.revocations.revoke(transaction, id, Which::All).await?)
     }
 
     async fn hash_for(&self, email: &str, password: &str) -> Result<String, Error> {
-        self.passwords.hash(password, &Email::new(email).holders(&self.database).await?.password_hashes).await
+        self.passwords.hash(password, &Email::new(email).password_hashes(&self.database).await?).await
     }
 
     /// Deletes the caller's own account.

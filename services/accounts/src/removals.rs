@@ -73,7 +73,7 @@ impl Removals {
     /// Deletes a player whose row the transaction has locked, and commits it.
     /// Ratings stay, with nothing to tie them to a person, because a result that is on its way needs them.
     pub async fn delete(&self, mut transaction: Transaction, id: &str) -> Result<(), StoreError> {
-        self.former.remember(&mut transaction, id).await?;
+        self.former.remember_deleted(&mut transaction, id).await?;
         let external_id = players::erase(&mut transaction, id).await?;
         self.feed.add_later(&mut transaction, events::player_deleted(id, external_id, self.clock.now())).await?;
         self.feed.erase_text_of(&mut transaction, id).await?;

@@ -1,6 +1,6 @@
 //! The ways to get a session: as a guest, by registering, with a password, or through another sign-in.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use turnhall_domain::metadata::Edit;
 use turnhall_proto::v1::{CreateExternalSessionRequest, LoginRequest, RegisterRequest};
@@ -12,9 +12,10 @@ use crate::changes::Changes;
 use crate::credentials::{Guesser, Guesses, Passwords};
 use crate::error::Error;
 use crate::feed::{FeedWriter, events};
-use crate::players::emails::{self, Email, Holders};
+use crate::players::emails::{self, Email};
 use crate::players::keys::{self, Key};
 use crate::players::names::Name;
+use crate::players::sanctions::Kind;
 use crate::players::{self, Account, EXTERNAL, FormerPlayers, GUEST, Players, REGISTERED};
 use crate::sessions::{Sessions, SignedIn, lock_caller};
 
@@ -29,6 +30,15 @@ pub struct SignIn {
     pub sessions: Arc<Sessions>,
     pub changes: Arc<Changes>,
     pub feed: Arc<FeedWriter>,
+}
+
+/// The owner of a key, whose row the transaction has locked.
+struct Found {
+    transaction: Transaction,
+    id: String,
+    is_new: bool,
+    /// Those whose block of a former owner has just passed to them.
+    blockers: Vec<String>,
 }
 
 impl SignIn {
@@ -46,8 +56,8 @@ impl SignIn {
         request: RegisterRequest,
     ) -> Result<SignedIn, Error> {
         let (name, email) = (Name::parse(&request.name)?, emails::check(&request.email)?);
-        let holders = Email::new(email).holders(&self.database).await?;
-        let password_hash = self.passwords.hash(&request.password, &holders.password_hashes).await?;
+        let hashes = Email::new(email).password_hashes(&self.database).await?;
+        let password_hash = self.passwords.hash(&request.password, &hashes).await?;
 
         let mut transaction = self.database.begin().await?;
         let id = caller.map_or_else(ids::new_id, |caller| caller.player_id.clone());
@@ -55,6 +65,7 @@ impl SignIn {
             if lock_caller(&mut transaction, caller).await?.kind != GUEST {
                 return Err(Error::AlreadyRegistered);
             }
+            Kind::check_not_muted(&mut transaction, &id).await?;
         } else {
             self.create(&mut transaction, &id, GUEST).await?;
         }
@@ -118,19 +129,15 @@ impl SignIn {
         password: &str,
         address: Option<&str>,
     ) -> Result<Option<(String, String)>, Error> {
-        let (email, found) = (Email::new(text), OnceLock::new());
-        let Holders { owner, password_hashes } = email.holders(&self.database).await?;
-        let check = async {
-            for hash in self.passwords.candidates(password, &password_hashes).await? {
-                if let Some(id) = email.holder_with(&self.database, &hash).await? {
-                    return Ok(found.set((id, hash)).is_ok());
-                }
+        let email = Email::new(text);
+        let holders = async {
+            let mut found = Vec::new();
+            for hash in self.passwords.candidates(password, &email.password_hashes(&self.database).await?).await? {
+                found.extend(email.holders_with(&self.database, &hash).await?.into_iter().map(|id| (id, hash.clone())));
             }
-            Ok(false)
+            Ok(found)
         };
-        let account = owner.unwrap_or_else(|| format!("{:x?}", email.as_str().as_bytes()));
-        self.guesses.allow(&account, address.map(Guesser::Address), check).await?;
-        Ok(found.into_inner())
+        self.guesses.choose(&format!("email {}", email.as_str()), address, holders).await
     }
 
     pub async fn external(&self, request: CreateExternalSessionRequest) -> Result<SignedIn, Error> {
@@ -144,20 +151,20 @@ impl SignIn {
         if is_a_players_id && key.owner(&self.database).await?.is_none() {
             return Err(Error::invalid_field("externalId", "must not be the id of a player on this server"));
         }
-        let (mut transaction, id, is_new) = self.find_or_create(&key, EXTERNAL).await?;
+        let Found { mut transaction, id, is_new, blockers } = self.find_or_create(&key, EXTERNAL).await?;
         // A returning player's name is not looked at, so a bad one cannot keep them out.
         if is_new && !request.name.is_empty() {
             keys::set_name(&mut transaction, &id, EXTERNAL, &Name::parse(&request.name)?).await?;
         }
         let edit = Edit { trusted: request.trusted_metadata, ..Edit::default() };
         players::edit_metadata(&mut transaction, &id, edit).await?;
-        self.open_from(transaction, &id, None).await
+        self.open_with_key(transaction, &id, blockers).await
     }
 
     /// Signs in whoever has an identity at a provider, or else a new player.
     pub async fn with_identity(&self, identity: &Key) -> Result<SignedIn, Error> {
-        let (transaction, id, _) = self.find_or_create(identity, REGISTERED).await?;
-        self.open_from(transaction, &id, None).await
+        let Found { transaction, id, blockers, .. } = self.find_or_create(identity, REGISTERED).await?;
+        self.open_with_key(transaction, &id, blockers).await
     }
 
     /// Gives the caller an identity. Nothing comes back if it is another player's, unless the caller is a guest: they
@@ -169,36 +176,46 @@ impl SignIn {
             drop(transaction);
             return if is_guest { self.with_identity(identity).await.map(Some) } else { Ok(None) };
         }
-        self.former.pass_on(&mut transaction, identity, id).await?;
+        let blockers = self.former.pass_on(&mut transaction, identity, id).await?;
         // Only a generated name has no key.
         let promote = "UPDATE players SET kind = $1, name = CASE WHEN NOT EXISTS \
                        (SELECT 1 FROM player_keys WHERE player_id = $2 AND player_keys.kind || '' = 'name') \
                        THEN REPLACE(name, 'Guest', 'Player') ELSE name END WHERE id = $2";
         transaction.execute(sql!(promote, REGISTERED, id)).await?;
         let changed = Changes::record(&mut transaction, vec![id.to_owned()]).await?;
-        let signed_in = self.open_from(transaction, id, None).await?;
+        let signed_in = self.open_with_key(transaction, id, blockers).await?;
         self.changes.announce(changed);
         self.changes.announce_to_engines(id);
         self.changes.announce_restrictions(id);
         Ok(Some(signed_in))
     }
 
-    /// Begins a transaction that has locked the owner of a key. Gives their id, and whether they are new.
-    async fn find_or_create(&self, key: &Key, kind: &str) -> Result<(Transaction, String, bool), Error> {
+    async fn find_or_create(&self, key: &Key, kind: &str) -> Result<Found, Error> {
         let known = key.owner(&self.database).await?;
         let (new_id, mut transaction) = (ids::new_id(), self.database.begin().await?);
         let id = match known {
             Some(id) => id,
             None => key.claim(&mut transaction, &new_id).await?,
         };
-        let is_new = id == new_id;
+        let (is_new, mut blockers) = (id == new_id, Vec::new());
         if is_new {
             self.create(&mut transaction, &id, kind).await?;
-            self.former.pass_on(&mut transaction, key, &id).await?;
+            blockers = self.former.pass_on(&mut transaction, key, &id).await?;
         } else {
             Account::lock(&mut transaction, &id).await?.unless_banned(&mut transaction, &id).await?;
         }
-        Ok((transaction, id, is_new))
+        Ok(Found { transaction, id, is_new, blockers })
+    }
+
+    async fn open_with_key(
+        &self,
+        transaction: Transaction,
+        id: &str,
+        blockers: Vec<String>,
+    ) -> Result<SignedIn, Error> {
+        let signed_in = self.open_from(transaction, id, None).await?;
+        blockers.iter().for_each(|blocker| self.changes.announce_restrictions(blocker));
+        Ok(signed_in)
     }
 
     async fn create(&self, transaction: &mut Transaction, id: &str, kind: &str) -> Result<(), Error> {

@@ -80,11 +80,7 @@ impl Accounts {
         let requests = Requests { database: database.clone(), clock: clock.clone() };
         let players = Players { database: database.clone(), clock: clock.clone() };
         let changes = Arc::new(Changes::new(bus.clone(), database.clone(), lifecycle));
-        let former = FormerPlayers {
-            database: database.clone(),
-            clock: clock.clone(),
-            key: refresh_key.derive("former-players"),
-        };
+        let former = FormerPlayers { database: database.clone(), clock: clock.clone() };
         let passwords = Arc::new(Passwords::default());
         let guesses = Arc::new(Guesses::new(database.clone(), clock.clone(), &refresh_key));
 
@@ -200,6 +196,7 @@ impl Accounts {
                 players: players.clone(),
                 profiles: profiles.clone(),
                 sign_in: sign_in.clone(),
+                former: former.clone(),
                 all: providers,
                 public_url,
             }),

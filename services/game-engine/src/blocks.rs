@@ -10,6 +10,9 @@ use turnhall_store::live::{Bus, RESTRICTED_PLAYERS, Subscription};
 use crate::error::Error;
 use crate::log::Log;
 
+/// A request with more is refused later, and must cost no look-ups.
+const MOST_SEATS: usize = 64;
+
 pub struct Blocks {
     log: Arc<Log>,
     clock: Clock,
@@ -31,11 +34,13 @@ impl Blocks {
 
     /// Those in the seats who have blocked the player who invites them.
     pub async fn blockers_among(&self, seats: &[Occupant], inviter: &str) -> Vec<String> {
-        let invited = seats.iter().filter_map(Occupant::member).filter(|&id| id != inviter && ids::is_id(id));
+        let invited =
+            seats.iter().take(MOST_SEATS).filter_map(Occupant::member).filter(|&id| id != inviter && ids::is_id(id));
         self.restrictions.of(invited.collect()).await.blockers_of(inviter)
     }
 
-    pub async fn check_chat(&self, player_id: &str) -> Result<(), Error> {
+    /// For anything that shows others a player's own text.
+    pub async fn check_not_muted(&self, player_id: &str) -> Result<(), Error> {
         let restricted = self.of(Some(player_id)).await;
         restricted.mute(player_id, self.clock.now()).map_or(Ok(()), |mute| Err(Error::Muted(mute.clone())))
     }

@@ -37,6 +37,8 @@ pub enum Error {
     MessageNotFound(i32),
     #[error("must name someone who has played or spoken in that game")]
     NotInGame,
+    #[error("A moderator cannot do that to their own game or message, or to other staff. Ask an admin.")]
+    StaffProtected,
     #[error(
         "You have used your {} MB of storage. Delete imports or practice boards with DeleteGame. Other games and chat \
          stop counting after 30 days.",

@@ -8,7 +8,8 @@ use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use tokio::time::Instant;
 use turnhall_proto::internal::v1::{
-    DescribeSeatsRequest, GetExternalIdsRequest, GetNamesRequest, ResolvePlayersRequest, SeatDescription, SeatedPlayer,
+    DescribeSeatsRequest, GetExternalIdsRequest, GetNamesRequest, GetRoleRequest, ResolvePlayersRequest,
+    SeatDescription, SeatedPlayer,
 };
 use turnhall_proto::v1;
 use turnhall_runtime::rpc::Peers;
@@ -69,6 +70,11 @@ impl Names {
     pub async fn resolve(&self, players: Vec<v1::NamedPlayer>, to_play: bool) -> Result<Vec<String>, Error> {
         let reply = self.peers.accounts().resolve_players(ResolvePlayersRequest { players, to_play }).await;
         Ok(reply.map_err(Error::Peer)?.into_inner().player_ids)
+    }
+
+    pub async fn is_staff(&self, player_id: &str) -> Result<bool, Error> {
+        let request = GetRoleRequest { player_id: player_id.to_owned(), session_id: String::new() };
+        Ok(!self.peers.accounts().get_role(request).await.map_err(Error::Peer)?.into_inner().role.is_empty())
     }
 
     /// For an admin's reply: fills in the external id beside each player's id.

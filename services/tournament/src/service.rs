@@ -11,10 +11,10 @@ use turnhall_proto::v1::tournament_service_server::TournamentService;
 use turnhall_proto::v1::watch_tournament_response::Update;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
-use turnhall_runtime::error::internal;
-use turnhall_runtime::ids;
+use turnhall_runtime::error::{internal, sanctioned};
 use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
+use turnhall_runtime::{Reason, Restricted, ids};
 
 use crate::request::read_settings;
 use crate::settings::Settings;
@@ -27,6 +27,11 @@ impl TournamentService for Service {
     async fn create_tournament(&self, request: Request<CreateTournamentRequest>) -> Reply<CreateTournamentResponse> {
         let (caller, request) = Caller::of(request);
         let (organiser_id, request_id) = (writer(&caller, &request.request_id)?, request.request_id.clone());
+        // Its name is the organiser's own text.
+        let restricted = Restricted::read(&self.0.context.peers, organiser_id).await;
+        if let Some(mute) = restricted.mute(organiser_id, self.0.context.clock.now()) {
+            return Err(sanctioned(Reason::PlayerMuted, "You cannot create a tournament, since you are muted", mute));
+        }
         let asked = Settings::decode(&*request.encode_to_vec()).map_err(internal)?;
         let header = self.0.create(organiser_id, read_settings(asked, &self.0.registry)?, &request_id).await?;
         Ok(Response::new(CreateTournamentResponse { tournament: self.0.shown(header).await? }))

@@ -54,7 +54,17 @@ impl Access {
         Ok(secret.derive(flag))
     }
 
-    pub async fn connect(&self) -> Result<Connection, StartError> {
+    /// A session of staff ends with the work.
+    pub async fn run(&self, work: impl AsyncFnOnce(&Connection) -> Result<(), StartError>) -> Result<(), StartError> {
+        let connection = self.connect().await?;
+        let outcome = work(&connection).await;
+        if self.staff_name.is_some() {
+            let _ = connection.0.logout().await;
+        }
+        outcome
+    }
+
+    async fn connect(&self) -> Result<Connection, StartError> {
         let Some(name) = &self.staff_name else {
             return Connection::open(&self.server, self.key("admin-key", &self.admin_key)?.expose()).await;
         };

@@ -137,6 +137,7 @@ impl Server {
             listener::serve(port, private_routes(), Audience::Services, &context.lifecycle);
         }
 
+        registry.scripts().await_list();
         let catalog = Catalog::new(registry, context.peers.clone());
         let supplies = Arc::new(Supplies { settings, context, catalog, scripts, check_effort, keys, stores });
         let hosting = Hosting { supplies: supplies.clone(), verifier, slots: hosted };

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
-use tokio::time::Instant;
+use tokio::time::error::Elapsed;
+use tokio::time::{Instant, timeout};
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{GetRestrictionsRequest, PlayerRestrictions};
 use turnhall_proto::v1::Sanction;
@@ -86,15 +87,22 @@ impl Restrictions {
         if Instant::now() < *self.retry_time.lock() {
             return None;
         }
-        let mut accounts = self.peers.accounts();
-        let reply =
-            tokio::time::timeout(TIMEOUT, accounts.get_restrictions(GetRestrictionsRequest { player_ids })).await;
-        let reply = reply.inspect_err(|_| *self.retry_time.lock() = Instant::now() + TIMEOUT);
-        Some(reply.ok()?.ok()?.into_inner().restrictions)
+        ask(&self.peers, player_ids).await.inspect_err(|_| *self.retry_time.lock() = Instant::now() + TIMEOUT).ok()?
     }
 }
 
+async fn ask(peers: &Peers, player_ids: Vec<String>) -> Result<Option<HashMap<String, PlayerRestrictions>>, Elapsed> {
+    let reply = timeout(TIMEOUT, peers.accounts().get_restrictions(GetRestrictionsRequest { player_ids })).await?;
+    Ok(reply.ok().map(|reply| reply.into_inner().restrictions))
+}
+
 impl Restricted {
+    /// For a service that asks too seldom to keep anything. Nobody is restricted if accounts does not answer.
+    pub async fn read(peers: &Peers, player_id: &str) -> Self {
+        let answers = ask(peers, vec![player_id.to_owned()]).await.ok().flatten().unwrap_or_default();
+        Self(answers.into_iter().map(|(id, restrictions)| (id, Arc::new(restrictions))).collect())
+    }
+
     pub fn blocks(&self, blocker: &str, other: &str) -> bool {
         self.0.get(blocker).is_some_and(|it| it.blocked_ids.binary_search_by(|id| id.as_str().cmp(other)).is_ok())
     }

@@ -56,11 +56,15 @@ pub fn read_time_control(control: Option<v1::TimeControl>) -> Result<Option<Time
 }
 
 pub fn read_game_type(registry: &Registry, name: &str) -> Result<GameType, Status> {
-    registry.resolve(name).map_err(unknown_game_type)
+    registry.resolve(name).map_err(unknown_game_type(registry))
 }
 
-pub fn unknown_game_type(error: UnknownGameType) -> Status {
-    match error {
+pub fn unknown_game_type(registry: &Registry) -> impl Fn(UnknownGameType) -> Status {
+    let are_awaited = registry.scripts().are_awaited();
+    move |error| match error {
+        UnknownGameType::Name(_) if are_awaited => {
+            Reason::StartingUp.because("The server is still reading its game types. Try again.")
+        }
         UnknownGameType::Name(_) => Reason::UnknownGameType.because(error),
         UnknownGameType::SeatCount(_) => Reason::InvalidSeats.because(error),
     }

@@ -86,3 +86,20 @@ async fn only_another_player_can_be_blocked_and_a_deletion_clears_the_block() {
     troll.ok("DeletePlayer", json!({"playerId": "me"})).await;
     assert_eq!(ada.ok("ListBlocks", json!({})).await["blocks"], json!([]));
 }
+
+#[tokio::test]
+async fn neither_a_new_external_account_nor_an_import_gets_round_a_block() {
+    let site = Site::start().await;
+    let (ada, troll) = (site.guest().await, site.external("troll").await);
+    ada.block(&troll).await;
+    troll.invite(&ada).await;
+    troll.ok("DeletePlayer", json!({"playerId": "me"})).await;
+    let troll = site.external("troll").await;
+    troll.invite(&ada).await;
+    troll.ok("ImportGames", json!({"text": "1. e4 *", "seats": [{"playerId": "me"}, {"playerId": ada.id}]})).await;
+    assert_eq!(ada.ok("ListGames", json!({"playerId": "me"})).await["games"], json!([]));
+    assert_eq!(
+        rows(ada.ok("ListBlocks", json!({})).await["blocks"].as_array().unwrap(), "playerId"),
+        json!([[troll.id]])
+    );
+}

@@ -14,6 +14,13 @@ async fn a_muted_player_plays_on_but_writes_nothing_that_others_see() {
 
     troll.assert_refused("SendChatMessage", json!({"gameId": game, "text": "x"}), "PLAYER_MUTED", "Insults").await;
     troll.assert_refused("UpdatePlayer", json!({"playerId": "me", "name": "rude"}), "PLAYER_MUTED", "until 20").await;
+    for (name, request) in [
+        ("Register", json!({"name": "rude", "password": PASSWORD})),
+        ("CreateGame", json!({"gameType": "chess", "metadata": {"title": "rude"}})),
+        ("CreateTournament", crate::tournaments::cup(json!({}))),
+    ] {
+        assert_eq!(troll.outcome(name, request).await, "PLAYER_MUTED", "{name}");
+    }
     troll.ok("MakeMove", json!({"gameId": game, "moveNumber": 2, "move": "e5"})).await;
     assert_eq!(troll.player("me").await["mute"]["reason"], "Insults");
     assert!(ada.player(&troll.id).await.get("mute").is_none());

@@ -59,3 +59,28 @@ async fn a_moderator_cannot_read_the_spectators_of_their_own_game() {
     let count = async |user: &User| user.pages("ListAllChatMessages", json!({"gameId": game}), "messages").await.len();
     assert_eq!([count(&moderator).await, count(&site.admin).await], [0, 1]);
 }
+
+#[tokio::test]
+async fn a_moderator_does_not_judge_their_own_cause() {
+    let site = Site::start().await;
+    let (moderator, admin, ada) = (site.staff("moderator").await, site.staff("admin").await, site.guest().await);
+    let lost = ada.beat(&moderator).await;
+    moderator.say(&lost, "rude").await;
+    let report =
+        ada.ok("CreateReport", json!({"playerId": moderator.id, "reason": "abuse"})).await["report"]["id"].take();
+    for (name, request, reason) in [
+        ("VoidGame", json!({"gameId": lost}), "STAFF_PROTECTED"),
+        ("AbortGame", json!({"gameId": moderator.play(&ada, "e4").await}), "STAFF_PROTECTED"),
+        ("RemoveChatMessage", json!({"gameId": lost, "sequence": 1}), "STAFF_PROTECTED"),
+        ("VoidPlayerGames", json!({"playerId": admin.id}), "STAFF_PROTECTED"),
+        ("ResolveReport", json!({"reportId": report}), "STAFF_PROTECTED"),
+        ("GetReport", json!({"reportId": report}), "REPORT_NOT_FOUND"),
+    ] {
+        assert_eq!(
+            [moderator.outcome(name, request.clone()).await, admin.outcome(name, request).await],
+            [reason, OK],
+            "{name}"
+        );
+    }
+    assert_eq!(moderator.ok("ListReports", json!({})).await["reports"], json!([]));
+}

@@ -11,7 +11,7 @@ const FAULTS: &str = r#"play(state, { move, refuse }) {
     if (move === "refuse") refuse("not that one");
     if (move === "throw") throw new Error("the ace of spades");
     if (move === "loop") for (;;);
-    if (move === "built-in") "a".repeat(1e6).indexOf("a".repeat(3e4) + "b");
+    if (move === "built-in") "a".repeat(1e6).indexOf("a".repeat(3e5) + "b");
     if (move === "memory") for (const all = []; ; ) all.push(Array(1e5).fill(0));
     if (move === "large") state.log = "x".repeat(1e6);
     if (move === "clock") state.at = Date.now();

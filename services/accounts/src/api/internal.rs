@@ -20,8 +20,13 @@ impl InternalAccountService for Api {
 
     async fn get_role(&self, request: Request<GetRoleRequest>) -> Reply<GetRoleResponse> {
         let GetRoleRequest { player_id, session_id } = request.into_inner();
-        let role = self.accounts.roles.of_caller(&player_id, &session_id).await.map_err(Error::from)?;
-        Ok(Response::new(GetRoleResponse { role }))
+        let roles = &self.accounts.roles;
+        let role = if session_id.is_empty() {
+            roles.of(&player_id).await
+        } else {
+            roles.of_caller(&player_id, &session_id).await
+        };
+        Ok(Response::new(GetRoleResponse { role: role.map_err(Error::from)? }))
     }
 
     async fn record_actions(&self, request: Request<RecordActionsRequest>) -> Reply<RecordActionsResponse> {

@@ -8,22 +8,28 @@ use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::Reply;
 
 use super::{Api, admin_key_of};
+use crate::error::Error;
 use crate::players::Viewer;
 use crate::players::sanctions::Kind;
 
 #[tonic::async_trait]
 impl ModerationAdminService for Api {
     async fn list_reports(&self, request: Request<ListReportsRequest>) -> Reply<ListReportsResponse> {
-        let ListReportsRequest { open, player_id, page_size, page_token } = request.into_inner();
-        let (reports, next_page_token) =
-            self.accounts.reports.list(open, &player_id, &Page::new(page_size, &page_token)?).await?;
+        let (actor, ListReportsRequest { open, player_id, page_size, page_token }) = Actor::of(request);
+        let (reports, next_page_token) = self
+            .accounts
+            .reports
+            .list(open, &player_id, actor.moderator(), &Page::new(page_size, &page_token)?)
+            .await?;
         Ok(Response::new(ListReportsResponse { reports, next_page_token }))
     }
 
     async fn get_report(&self, request: Request<GetReportRequest>) -> Reply<GetReportResponse> {
-        Ok(Response::new(GetReportResponse {
-            report: Some(self.accounts.reports.read(&request.get_ref().report_id).await?),
-        }))
+        let (actor, GetReportRequest { report_id }) = Actor::of(request);
+        match self.accounts.reports.read(&report_id).await? {
+            report if actor.moderator() == Some(&report.player_id) => Err(Error::ReportNotFound(report_id).into()),
+            report => Ok(Response::new(GetReportResponse { report: Some(report) })),
+        }
     }
 
     async fn resolve_report(&self, request: Request<ResolveReportRequest>) -> Reply<ResolveReportResponse> {

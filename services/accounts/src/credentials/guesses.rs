@@ -59,12 +59,47 @@ impl Guesses {
         self.charge(&allowances).await?;
         let outcome = check.await;
         if !matches!(outcome, Ok(false)) {
-            for (key, Allowance { interval, .. }) in allowances {
-                let refund = "UPDATE wrong_passwords SET clear_time = clear_time - $1 WHERE key = $2";
-                self.database.execute(sql!(refund, millis(interval), key)).await?;
-            }
+            self.refund(&allowances).await?;
         }
         outcome
+    }
+
+    /// The same for an email. `holders` gives those who hold it and have the password, each with something of theirs.
+    ///
+    /// Anyone can become a holder with a guess as their password, so being right proves nothing. Only a holder at an
+    /// address that is known for them is refunded, or let past the strangers' limit. They go first, and so learn nothing
+    /// of the others. No step depends on who else holds the email.
+    pub async fn choose<T>(
+        &self,
+        email: &str,
+        address: Option<&str>,
+        holders: impl Future<Output = Result<Vec<(String, T)>, Error>>,
+    ) -> Result<Option<(String, T)>, Error> {
+        let Some(address) = address else { return Ok(holders.await?.into_iter().next()) };
+        let charged = [(self.hashed(email, address), FOR_EACH_GUESSER), (self.hashed(email, ""), FOR_ALL_STRANGERS)];
+        self.charge(&charged[..1]).await?;
+        let as_a_stranger = self.charge(&charged[1..]).await;
+        let charged = &charged[..1 + usize::from(as_a_stranger.is_ok())];
+        let mut holders = match holders.await {
+            Ok(holders) => holders,
+            Err(error) => return self.refund(charged).await.map_err(Error::from).and(Err(error)),
+        };
+        let known =
+            sql!("SELECT player_id FROM known_addresses WHERE player_id IN").list(holders.iter().map(|it| &it.0));
+        let known = known.then("AND key IN").list(holders.iter().map(|(id, _)| self.hashed(id, address)));
+        let known: Vec<(String,)> = self.database.fetch(known).await?;
+        match holders.iter().position(|(id, _)| known.iter().any(|known| known.0 == *id)) {
+            Some(index) => Ok(self.refund(charged).await.map(|()| Some(holders.swap_remove(index)))?),
+            None => as_a_stranger.map(|()| holders.into_iter().next()),
+        }
+    }
+
+    async fn refund(&self, allowances: &[(String, Allowance)]) -> Result<(), StoreError> {
+        for (key, Allowance { interval, .. }) in allowances {
+            let refund = "UPDATE wrong_passwords SET clear_time = clear_time - $1 WHERE key = $2";
+            self.database.execute(sql!(refund, millis(*interval), key)).await?;
+        }
+        Ok(())
     }
 
     /// Notes that the player has given their password from this address.

@@ -90,9 +90,15 @@ impl Reports {
         Ok(Report { chat: self.find(id, "chat").await?.chat, ..self.find(id, "content").await? })
     }
 
-    /// With the next page's token.
-    pub async fn list(&self, open: Option<bool>, player_id: &str, page: &Page) -> Result<(Vec<Report>, String), Error> {
-        let mut which = sql!("1 = 1");
+    /// With the next page's token. A `moderator` gets none about themselves.
+    pub async fn list(
+        &self,
+        open: Option<bool>,
+        player_id: &str,
+        moderator: Option<&str>,
+        page: &Page,
+    ) -> Result<(Vec<Report>, String), Error> {
+        let mut which = sql!("player_id <> $1", moderator.unwrap_or_default());
         if let Some(open) = open {
             which = which.then("AND is_open =").value(open);
         }

@@ -30,17 +30,14 @@ impl Roles {
             .unwrap_or_default())
     }
 
+    pub async fn of(&self, id: &str) -> Result<String, StoreError> {
+        let role = self.database.fetch_optional(sql!("SELECT role FROM roles WHERE player_id = $1", id)).await?;
+        Ok(role.map(|(role,)| role).unwrap_or_default())
+    }
+
     /// Otherwise one moderator could lock out all the other staff.
     pub async fn check_may_act_on(&self, actor: &Actor, id: &str) -> Result<(), Error> {
-        let role = sql!("SELECT role FROM roles WHERE player_id = $1", id);
-        match actor {
-            Actor::Staff { role: Role::Moderator, .. }
-                if self.database.fetch_optional::<(String,)>(role).await?.is_some() =>
-            {
-                Err(Error::StaffProtected)
-            }
-            _ => Ok(()),
-        }
+        if actor.moderator().is_some() && !self.of(id).await?.is_empty() { Err(Error::StaffProtected) } else { Ok(()) }
     }
 
     pub async fn set(&self, id: &str, role: &str, request: Option<RequestKey>) -> Result<(), Error> {

@@ -16,16 +16,10 @@ pub const VERIFIED: &str = "verified-email";
 const LONGEST: usize = 254;
 /// First holders who register at the same moment get different salts.
 const SAMPLED: usize = 4;
+const MOST_ALIKE: usize = 1000;
 
 /// An address in the form by which it is compared.
 pub struct Email(String);
-
-/// Some of an address's holders: the one who has verified it, and then the earliest.
-pub struct Holders {
-    /// Whose account a guess at the password counts against, if that is clear.
-    pub owner: Option<String>,
-    pub password_hashes: Vec<String>,
-}
 
 impl Email {
     pub fn new(text: &str) -> Self {
@@ -46,23 +40,24 @@ impl Email {
         Ok(database.fetch(read).await?.into_iter().map(|(id,)| id).collect())
     }
 
-    pub async fn holders(&self, database: &Database) -> Result<Holders, StoreError> {
-        let read = sql!("SELECT id, password_hash FROM player_keys JOIN players ON id = player_id WHERE");
+    /// Those of a few holders, which between them have every salt: the one who has verified it, and the earliest.
+    pub async fn password_hashes(&self, database: &Database) -> Result<Vec<String>, StoreError> {
+        let read =
+            sql!("SELECT password_hash FROM player_keys JOIN players ON id = player_id WHERE password_hash <> '' AND");
         let verified = read.clone().and(sql!("player_keys.kind = $1 AND key = $2", VERIFIED, self.0.as_bytes()));
-        let earliest = read.and(self.held()).then("AND password_hash <> '' ORDER BY key LIMIT").value(SAMPLED);
-        let verified: Option<(String, String)> = database.fetch_optional(verified).await?;
-        let earliest: Vec<(String, String)> = database.fetch(earliest).await?;
-        let owner = verified.as_ref().or(earliest.first().filter(|_| earliest.len() == 1)).map(|(id, _)| id.clone());
-        let hashes = verified.into_iter().chain(earliest).map(|(_, hash)| hash).filter(|hash| !hash.is_empty());
-        Ok(Holders { owner, password_hashes: hashes.collect() })
+        let mut hashes: Vec<(String,)> = database.fetch(verified).await?;
+        hashes.extend(
+            database.fetch::<(String,)>(read.and(self.held()).then("ORDER BY key LIMIT").value(SAMPLED)).await?,
+        );
+        Ok(hashes.into_iter().map(|(hash,)| hash).collect())
     }
 
-    /// Of several, the one who has verified it, or else the earliest.
-    pub async fn holder_with(&self, database: &Database, password_hash: &str) -> Result<Option<String>, StoreError> {
+    /// The one who has verified it first, and then the earliest.
+    pub async fn holders_with(&self, database: &Database, password_hash: &str) -> Result<Vec<String>, StoreError> {
         let read = sql!("SELECT id FROM player_keys JOIN players ON id = player_id WHERE").and(self.held());
         let verified = self.verified_by(database).await?.unwrap_or_default();
-        let order = sql!("AND password_hash = $1 ORDER BY id <> $2, key LIMIT 1", password_hash, verified);
-        Ok(database.fetch_optional(read.and(order)).await?.map(|(id,)| id))
+        let order = sql!("AND password_hash = $1 ORDER BY id <> $2, key LIMIT $3", password_hash, verified, MOST_ALIKE);
+        Ok(database.fetch(read.and(order)).await?.into_iter().map(|(id,)| id).collect())
     }
 
     /// Locks every holder's row, in the order of their ids.

@@ -1,8 +1,11 @@
-//! Deleted players who could come back through another sign-in. Their mutes and bans come back with them.
+//! Players who have given up an id in another sign-in, by deleting their account or by unlinking it. What was held
+//! against them passes to whoever comes back with that id.
 
 use std::time::Duration;
 
-use turnhall_runtime::auth::Secret;
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use sha2::{Digest, Sha256};
 use turnhall_runtime::{Clock, ids};
 use turnhall_store::{Database, StoreError, Transaction, sql};
 
@@ -12,51 +15,70 @@ use crate::error::Error;
 
 /// As long as a report is kept, since one may lead to a ban after the deletion. A sanction prolongs it.
 const MEMORY: Duration = Duration::from_secs(90 * 24 * 60 * 60);
+/// The tables of what is held against a player, each with the column that names them.
+const HELD_AGAINST: [(&str, &str); 3] = [("sanctions", "player_id"), ("blocks", "blocked_id"), ("dodges", "player_id")];
 
 #[derive(Clone)]
 pub struct FormerPlayers {
     pub database: Database,
     pub clock: Clock,
-    /// Keeps the ids themselves out of the table.
-    pub key: Secret,
 }
 
 impl FormerPlayers {
-    /// Call it before the player's keys are erased.
-    pub async fn remember(&self, transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {
+    /// Call it before a deleted player's keys are erased.
+    pub async fn remember_deleted(&self, transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {
         let identities: Vec<(String, Vec<u8>)> = transaction.fetch(keys::identities_of(id)).await?;
-        if identities.is_empty() {
-            transaction.execute(sql!("DELETE FROM sanctions WHERE player_id = $1", id)).await?;
+        for (kind, key) in &identities {
+            self.remember(transaction, kind, key, id).await?;
         }
-        for (kind, key) in identities {
-            let insert = "INSERT INTO former_keys (key, player_id, successor_id, delete_time) VALUES ($1, $2, $2, $3)";
-            transaction.execute(sql!(insert, self.hashed(&kind, &key), id, self.clock.now())).await?;
-        }
-        Ok(())
+        if identities.is_empty() { release(transaction, id).await } else { Ok(()) }
     }
 
-    /// Call it as a player gets a key. Refuses it if a former holder is banned, and passes a mute on.
-    pub async fn pass_on(&self, transaction: &mut Transaction, key: &Key, id: &str) -> Result<(), Error> {
-        let follow = "UPDATE former_keys SET successor_id = $1 WHERE key = $2 RETURNING player_id";
-        let former: Vec<(String,)> = transaction.fetch(sql!(follow, id, self.hashed(key.kind, key.bytes()))).await?;
+    pub async fn remember(
+        &self,
+        transaction: &mut Transaction,
+        kind: &str,
+        key: &[u8],
+        id: &str,
+    ) -> Result<(), StoreError> {
+        let insert = "INSERT INTO former_keys (key, player_id, successor_id, delete_time) VALUES ($1, $2, $2, $3) \
+                      ON CONFLICT (key, player_id) DO UPDATE SET delete_time = excluded.delete_time";
+        transaction.execute(sql!(insert, hashed(kind, key), id, self.clock.now())).await.map(drop)
+    }
+
+    /// Call it as a player gets a key. Refuses it if a former holder is banned. Returns the players whose blocks have
+    /// changed.
+    pub async fn pass_on(&self, transaction: &mut Transaction, key: &Key, id: &str) -> Result<Vec<String>, Error> {
+        let follow = "UPDATE former_keys SET successor_id = $1 WHERE key = $2 AND player_id <> $1 RETURNING player_id";
+        let former: Vec<(String,)> = transaction.fetch(sql!(follow, id, hashed(key.kind, key.bytes()))).await?;
+        let mut blockers = Vec::new();
         for (former_id,) in former {
             if let Some(ban) = Kind::Ban.read(transaction, &former_id).await? {
                 return Err(Error::Banned(ban));
             }
             if let Some(mute) = Kind::Mute.read(transaction, &former_id).await? {
-                Kind::Mute.write(transaction, &former_id, None).await?;
                 Kind::Mute.write(transaction, id, Some(&mute)).await?;
             }
+            let dodges = "INSERT INTO dodges (player_id, game_id, end_time) \
+                          SELECT $1, game_id, end_time FROM dodges WHERE player_id = $2 ON CONFLICT DO NOTHING";
+            transaction.execute(sql!(dodges, id, &former_id)).await?;
+            let blocks = "INSERT INTO blocks (player_id, blocked_id, create_time) SELECT player_id, $1, create_time \
+                          FROM blocks WHERE blocked_id = $2 AND player_id <> $1 ON CONFLICT DO NOTHING RETURNING player_id";
+            blockers
+                .extend(transaction.fetch(sql!(blocks, id, &former_id)).await?.into_iter().map(|(id,): (String,)| id));
+            let is_gone = sql!("SELECT id FROM players WHERE id = $1 AND state = 'deleted'", &former_id);
+            if transaction.fetch_optional::<(String,)>(is_gone).await?.is_some() {
+                release(transaction, &former_id).await?;
+            }
         }
-        Ok(())
+        Ok(blockers)
     }
 
     /// The latest account of the deleted player who had this id or external id.
     pub async fn successor(&self, either: &str) -> Result<Option<String>, StoreError> {
         let read =
             "SELECT successor_id FROM former_keys WHERE player_id = $1 OR key = $2 ORDER BY successor_id DESC LIMIT 1";
-        let (id, key) =
-            (if ids::is_id(either) { either } else { "" }, self.hashed(keys::EXTERNAL_ID, either.as_bytes()));
+        let (id, key) = (if ids::is_id(either) { either } else { "" }, hashed(keys::EXTERNAL_ID, either.as_bytes()));
         Ok(self.database.fetch_optional(sql!(read, id, key)).await?.map(|(id,)| id))
     }
 
@@ -64,8 +86,16 @@ impl FormerPlayers {
         let old = "delete_time < $1 AND NOT EXISTS (SELECT 1 FROM sanctions WHERE sanctions.player_id = former_keys.player_id)";
         self.database.purge("former_keys", "key, player_id", sql!(old, self.clock.now() - MEMORY)).await
     }
+}
 
-    fn hashed(&self, kind: &str, key: &[u8]) -> String {
-        self.key.derive(&format!("{kind} {}", String::from_utf8_lossy(key))).expose().to_owned()
+async fn release(transaction: &mut Transaction, id: &str) -> Result<(), StoreError> {
+    for (table, column) in HELD_AGAINST {
+        transaction.execute(sql!("DELETE FROM").then(table).then("WHERE").then(column).then("=").value(id)).await?;
     }
+    Ok(())
+}
+
+/// It has no key, since a ban must outlast any change of the server's keys.
+fn hashed(kind: &str, key: &[u8]) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(Sha256::new().chain_update(kind).chain_update(" ").chain_update(key).finalize())
 }

@@ -105,3 +105,8 @@ pub fn identity((kind, key): (String, Vec<u8>)) -> Identity {
     let (issuer, subject) = text.split_once('\0').filter(|_| kind == IDENTITY).unwrap_or(("", &text));
     Identity { issuer: issuer.to_owned(), subject: subject.to_owned() }
 }
+
+pub async fn release_identities(transaction: &mut Transaction, player_id: &str) -> Result<(), StoreError> {
+    let release = sql!("DELETE FROM player_keys WHERE player_id = $1 AND kind || '' = $2", player_id, IDENTITY);
+    transaction.execute(release).await.map(drop)
+}

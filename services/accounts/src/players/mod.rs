@@ -220,9 +220,8 @@ pub async fn erase(transaction: &mut Transaction, id: &str) -> Result<String, St
     let blank = "UPDATE players SET name = $1, email = '', password_hash = '', metadata = '', create_time = 0, \
                  sign_in_time = 0 WHERE id = $2";
     transaction.execute(sql!(blank, names::DELETED, id)).await?;
-    for table in ["player_keys", "roles", "blocks", "dodges", "mail_links"] {
+    for table in ["player_keys", "roles", "blocks", "mail_links"] {
         transaction.execute(sql!("DELETE FROM").then(table).then("WHERE player_id =").value(id)).await?;
     }
-    transaction.execute(sql!("DELETE FROM blocks WHERE blocked_id = $1", id)).await?;
     Ok(read_external_id(external_id))
 }

@@ -5,6 +5,8 @@ use turnhall_proto::v1::Sanction;
 use turnhall_runtime::wire;
 use turnhall_store::{StoreError, Transaction, sql};
 
+use crate::error::Error;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Mute,
@@ -23,6 +25,10 @@ impl Kind {
         let read =
             sql!("SELECT reason, end_time FROM sanctions WHERE player_id = $1 AND sanction = $2", id, self.name());
         Ok(transaction.fetch_optional(read).await?.map(from_row))
+    }
+
+    pub async fn check_not_muted(transaction: &mut Transaction, id: &str) -> Result<(), Error> {
+        Self::Mute.read(transaction, id).await?.map_or(Ok(()), |mute| Err(Error::Muted(mute)))
     }
 
     pub async fn write(self, transaction: &mut Transaction, id: &str, it: Option<&Sanction>) -> Result<(), StoreError> {

@@ -14,7 +14,7 @@ use turnhall_store::{Database, StoreError, sql};
 
 use crate::error::Error;
 use crate::players::keys::{self, Key};
-use crate::players::{EXTERNAL, Players};
+use crate::players::{EXTERNAL, FormerPlayers, Players};
 use crate::profiles::Profiles;
 use crate::requests::{RequestKey, Requests};
 use crate::sessions::{SignedIn, hash, lock_caller};
@@ -28,6 +28,7 @@ pub struct Providers {
     pub clock: Clock,
     pub requests: Requests,
     pub players: Players,
+    pub former: FormerPlayers,
     pub profiles: Arc<Profiles>,
     pub sign_in: Arc<SignIn>,
     pub all: Vec<Provider>,
@@ -122,6 +123,7 @@ impl Providers {
         }
         for identity in gone {
             let key = Key::identity(issuer, &identity.subject);
+            self.former.remember(&mut transaction, keys::IDENTITY, key.bytes(), &caller.player_id).await?;
             transaction
                 .execute(sql!("DELETE FROM player_keys WHERE kind = $1 AND key = $2", keys::IDENTITY, key.bytes()))
                 .await?;

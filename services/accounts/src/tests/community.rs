@@ -49,7 +49,7 @@ async fn a_report_and_a_deleted_players_key_last_90_days_unless_a_ban_holds_the_
     for (wait, is_kept) in [(DAY * 90, true), (MOMENT, false)] {
         one.clock.advance(wait);
         (*one).clone().tidy().await.unwrap();
-        let reports = one.reports.list(None, "", &Page::new(0, "").unwrap()).await.unwrap().0;
+        let reports = one.reports.list(None, "", None, &Page::new(0, "").unwrap()).await.unwrap().0;
         assert_eq!([!reports.is_empty(), one.former.successor("left").await.unwrap().is_some()], [is_kept; 2]);
         assert!(matches!(sign_in("banned").await, Err(Error::Banned(_))));
     }

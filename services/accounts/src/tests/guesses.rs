@@ -9,7 +9,10 @@ use crate::Accounts;
 
 const RIGHT: &str = "correct horse";
 
-on_both_back_ends!(guessers_are_slowed_on_every_replica_and_the_owner_is_not_locked_out);
+on_both_back_ends!(
+    guessers_are_slowed_on_every_replica_and_the_owner_is_not_locked_out,
+    holding_anothers_email_is_no_way_round_the_limits,
+);
 
 async fn refusal(accounts: &Accounts, address: &str, name: &str, password: &str) -> Option<Reason> {
     let request = LoginRequest { name: name.into(), password: password.into(), ..Default::default() };
@@ -41,4 +44,26 @@ async fn guessers_are_slowed_on_every_replica_and_the_owner_is_not_locked_out(st
     }
     one.clock.advance(Duration::from_secs(4));
     assert_eq!(refusal(one, "hotel", "ada", RIGHT).await, None);
+}
+
+async fn holding_anothers_email_is_no_way_round_the_limits(stores: Stores) {
+    let ([one, _], email) = (replicas(&stores).await, "ada@example.org");
+    let mut ids = Vec::new();
+    for (name, address) in [("ada", "home"), ("eve", "den")] {
+        let request =
+            RegisterRequest { name: name.into(), password: RIGHT.into(), email: email.into(), ..Default::default() };
+        ids.push(one.sign_in.register(None, Some(address), request).await.unwrap().player_id);
+    }
+    let login = async |address: &str| {
+        let request = LoginRequest { name: email.into(), password: RIGHT.into(), ..Default::default() };
+        one.sign_in.login(Some(address), request).await.map(|signed_in| signed_in.player_id).ok()
+    };
+    // Eve has guessed right, but at her own address she cannot tell.
+    for _ in 0..12 {
+        assert_eq!(login("den").await.as_ref(), Some(&ids[1]));
+    }
+    for address in 0..30 {
+        assert_eq!(login(&address.to_string()).await.as_ref(), Some(&ids[0]));
+    }
+    assert_eq!([login("one more").await.as_ref(), login("home").await.as_ref()], [None, Some(&ids[0])]);
 }

@@ -34,6 +34,13 @@ impl AdminApi {
         self.0.names.filled(self.0.log.show(id, game, Viewer::SPECTATOR, move |view| view.game(detail)).await).await
     }
 
+    async fn check_not_own(&self, actor: &Actor, game_id: &str) -> Result<(), Error> {
+        match actor.moderator() {
+            Some(moderator) if self.0.log.current(game_id).await?.has_player(moderator) => Err(Error::StaffProtected),
+            _ => Ok(()),
+        }
+    }
+
     /// A cheat's games outlive their account.
     async fn resolve_even_deleted(&self, named: NamedPlayer) -> Result<String, Error> {
         if named.external_id.is_empty() && self.0.voids.has_games(&named.player_id).await? {
@@ -121,7 +128,8 @@ impl GameAdminService for AdminApi {
     }
 
     async fn abort_game(&self, request: Request<AbortGameRequest>) -> Reply<AbortGameResponse> {
-        let AbortGameRequest { game_id, request_id } = request.into_inner();
+        let (actor, AbortGameRequest { game_id, request_id }) = Actor::of(request);
+        self.check_not_own(&actor, &game_id).await?;
         let game = self.command(&game_id, request_id, Action::Abort).await?;
         let mut game = self.as_a_spectator(&game_id, &game, Detail::default()).await;
         // An operator must be able to end a game while accounts is away.
@@ -130,14 +138,18 @@ impl GameAdminService for AdminApi {
     }
 
     async fn void_game(&self, request: Request<VoidGameRequest>) -> Reply<VoidGameResponse> {
-        let VoidGameRequest { game_id, request_id, .. } = request.into_inner();
+        let (actor, VoidGameRequest { game_id, request_id, .. }) = Actor::of(request);
+        self.check_not_own(&actor, &game_id).await?;
         let game = self.command(&game_id, request_id, Action::Void).await?;
         Ok(Response::new(VoidGameResponse { game: self.shown(&game_id, &game, Detail::default()).await? }))
     }
 
     async fn void_player_games(&self, request: Request<VoidPlayerGamesRequest>) -> Reply<VoidPlayerGamesResponse> {
-        let named = NamedPlayer { player_id: request.into_inner().player_id, ..Default::default() };
-        let player_id = self.resolve_even_deleted(named).await?;
+        let (actor, VoidPlayerGamesRequest { player_id, .. }) = Actor::of(request);
+        let player_id = self.resolve_even_deleted(NamedPlayer { player_id, ..Default::default() }).await?;
+        if actor.moderator().is_some() && self.0.names.is_staff(&player_id).await? {
+            return Err(Error::StaffProtected.into());
+        }
         let game_count = wire::count(self.0.voids.void_games_of(&player_id).await.map_err(Error::from)?);
         Ok(Response::new(VoidPlayerGamesResponse { player_id, game_count }))
     }
@@ -146,8 +158,10 @@ impl GameAdminService for AdminApi {
         &self,
         request: Request<RemoveChatMessageRequest>,
     ) -> Reply<RemoveChatMessageResponse> {
-        let RemoveChatMessageRequest { game_id, sequence, .. } = request.into_inner();
-        Ok(Response::new(RemoveChatMessageResponse { player_id: self.0.chat.remove(&game_id, sequence).await? }))
+        let (actor, RemoveChatMessageRequest { game_id, sequence, .. }) = Actor::of(request);
+        Ok(Response::new(RemoveChatMessageResponse {
+            player_id: self.0.chat.remove(&game_id, sequence, actor.moderator()).await?,
+        }))
     }
 
     async fn put_queue(&self, request: Request<PutQueueRequest>) -> Reply<PutQueueResponse> {

@@ -29,7 +29,10 @@ pub fn list(engine: &Engine, request: &ListGameTypesRequest) -> Result<ListGameT
 
 pub async fn get(engine: &Engine, request: GetGameTypeRequest) -> Result<GetGameTypeResponse, Status> {
     let game_type = match request.rules_version {
-        0 => engine.registry.resolve_even_retired(&request.game_type).map_err(wire::unknown_game_type)?,
+        0 => engine
+            .registry
+            .resolve_even_retired(&request.game_type)
+            .map_err(wire::unknown_game_type(&engine.registry))?,
         version => in_version(engine, &request.game_type, version).await?,
     };
     let board = match game_type.manifest().filter(|manifest| manifest.has_board) {
@@ -42,7 +45,8 @@ pub async fn get(engine: &Engine, request: GetGameTypeRequest) -> Result<GetGame
 async fn in_version(engine: &Engine, name: &str, version: u32) -> Result<GameType, Status> {
     // The active version may be for other numbers of seats.
     let resolve = |name| engine.registry.resolve_even_retired(name);
-    let active = resolve(name).or_else(|_| resolve(without_seats(name))).map_err(wire::unknown_game_type)?;
+    let active =
+        resolve(name).or_else(|_| resolve(without_seats(name))).map_err(wire::unknown_game_type(&engine.registry))?;
     let _held = match active.manifest() {
         Some(manifest) => Some(engine.log.runner.catalog.hold(&manifest.name, version).await.map_err(explained)?),
         None => None,

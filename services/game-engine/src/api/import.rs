@@ -24,9 +24,11 @@ pub async fn import(
         return Err(invalid_field("public", "cannot be set together with `private`"));
     }
     let player = caller.signed_in()?;
+    let seats = read_requested_seats(&request.seats, player)?;
     let importer = Importer {
         player: player.to_owned(),
-        seats: read_requested_seats(&request.seats, player)?,
+        blocked_by: engine.blocks.blockers_among(&seats, player).await,
+        seats,
         private: !request.public,
         now: engine.context.clock.now(),
     };

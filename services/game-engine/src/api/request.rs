@@ -52,7 +52,7 @@ pub fn read_filter<'a>(
 /// The game type's own name, unless any will do.
 pub fn read_game_type_filter(registry: &Registry, name: &str) -> Result<Option<String>, Status> {
     let game_type = (!name.is_empty()).then(|| registry.resolve_even_retired(name)).transpose();
-    Ok(game_type.map_err(wire::unknown_game_type)?.map(|game_type| game_type.name().to_owned()))
+    Ok(game_type.map_err(wire::unknown_game_type(registry))?.map(|game_type| game_type.name().to_owned()))
 }
 
 /// The phases that a list asks for. None is any.

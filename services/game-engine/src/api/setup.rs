@@ -32,9 +32,11 @@ pub async fn read_requested(
     }
     let setup = Setup::new(&start, seats);
     let timeouts = [request.first_move_timeout, request.away_timeout];
-    let is_well_seated = setup.seats.len() == game_type.sides().len();
+    if !request.metadata.is_empty() {
+        engine.blocks.check_not_muted(creator).await?;
+    }
     let setup = Setup {
-        blocked_by: if is_well_seated { engine.blocks.blockers_among(&setup.seats, creator).await } else { Vec::new() },
+        blocked_by: engine.blocks.blockers_among(&setup.seats, creator).await,
         timing: read_timing(engine, &setup, request.time_control, timeouts)?,
         metadata: Metadata::new(request.metadata.clone(), Entries::new()).map_err(wire::bad_metadata)?,
         rated: request.rated,
@@ -119,7 +121,8 @@ fn read_timing(
 
 /// A game that matchmaking or a tournament has arranged.
 pub async fn read_arranged(engine: &Engine, arranged: &ArrangedGame) -> Result<Step, Status> {
-    let game_type = engine.registry.resolve_even_retired(&arranged.game_type).map_err(wire::unknown_game_type)?;
+    let game_type =
+        engine.registry.resolve_even_retired(&arranged.game_type).map_err(wire::unknown_game_type(&engine.registry))?;
     let seats = arranged.seats.iter().map(read_arranged_seat).collect::<Result<_, _>>()?;
     let setup = Setup::new(&game_type.start(), seats);
     let timing = engine.settings.timing(wire::read_time_control(arranged.time_control)?, &setup);

@@ -25,6 +25,7 @@ impl From<Error> for Status {
             Error::ChatFull(_) => Reason::ChatFull.because(error),
             Error::Muted(ref mute) => turnhall_runtime::error::sanctioned(Reason::PlayerMuted, &error, mute),
             Error::MessageNotFound(_) => Reason::MessageNotFound.because(error),
+            Error::StaffProtected => Reason::StaffProtected.because(error),
             Error::NotInGame => invalid_field("playerId", error),
             Error::StorageFull(quota) => Reason::StorageFull.with_facts(error, [("limit", quota.to_string())]),
             Error::TooManyImports => overloaded_for(error, IMPORT_RETRY_DELAY),

@@ -76,7 +76,7 @@ impl Chat {
             external_id: String::new(),
         };
         // A repeat stores nothing, so this is heeded only once the request is known to be new.
-        let room = self.blocks.check_chat(player_id).await.and(self.quota.check(player_id).await);
+        let room = self.blocks.check_not_muted(player_id).await.and(self.quota.check(player_id).await);
         let mut transaction = self.database.begin().await?;
         message.sequence = table::insert(&mut transaction, game_id, &message, now).await?;
         // A request id has no control characters, so this key is no CreateGame's.
@@ -114,11 +114,14 @@ impl Chat {
     }
 
     /// Erases a message, and returns who wrote it, unless it was gone already.
-    pub async fn remove(&self, game_id: &str, sequence: i32) -> Result<String, Error> {
+    pub async fn remove(&self, game_id: &str, sequence: i32, moderator: Option<&str>) -> Result<String, Error> {
         self.log.cached(game_id).await?;
         let it = sql!("game_id = $1 AND sequence = $2", game_id, sequence);
         let found = table::select(&self.database, it.clone()).await?.pop().and_then(|sent| sent.message);
         let author = found.ok_or(Error::MessageNotFound(sequence))?.player_id;
+        if moderator == Some(&author) {
+            return Err(Error::StaffProtected);
+        }
         let mut transaction = self.database.begin().await?;
         if transaction.execute(table::erasure().and(it).then("AND player_id <> ''")).await? > 0 {
             let mut notice =

@@ -51,6 +51,8 @@ impl Transcripts {
         let others = "game_id = $1 AND player_id NOT IN ($2, '') ORDER BY sequence DESC LIMIT $3";
         sent.extend(table::select(&self.database, sql!(others, access.game_id, player_id, CONTEXT)).await?);
         let mut messages = Vec::from_iter(sent.into_iter().filter_map(|sent| sent.message));
+        // A reporter who is staff could otherwise read the spectators of their own game.
+        messages.retain(|it| it.channel == PLAYERS || channels::read_by(&game, Some(reporter)).contains(&&*it.channel));
         messages.sort_by_key(|message| message.sequence);
         Ok(messages)
     }

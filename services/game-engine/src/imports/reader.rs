@@ -25,6 +25,8 @@ const BATCH_MOVES: usize = 4000;
 pub struct Importer {
     pub player: String,
     pub seats: Vec<Occupant>,
+    /// Those in the seats who have blocked the player.
+    pub blocked_by: Vec<String>,
     pub private: bool,
     pub now: Moment,
 }
@@ -93,7 +95,7 @@ impl Reader {
     }
 
     fn first_step(&self, mut record: Record) -> Result<(Step, Option<BadGame>), Error> {
-        let Importer { player, seats, private, now } = &self.importer;
+        let Importer { player, seats, blocked_by, private, now } = &self.importer;
         let (game_type, warning) = (record.start.game_type().clone(), record.warning.take());
         let seats = match record.result.is_some() || seats.is_empty() {
             true => vec![Occupant::Player(player.clone()); game_type.sides().len()],
@@ -103,6 +105,7 @@ impl Reader {
         let setup = Setup {
             timing: self.settings.timing(None, &setup),
             creator: Some(player.clone()),
+            blocked_by: blocked_by.clone(),
             invite_code: invite_code(*private).map_err(|status| Error::Internal(status.message().to_owned()))?,
             ..setup
         };

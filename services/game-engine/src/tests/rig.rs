@@ -98,7 +98,13 @@ impl Replica {
 
     /// Has ann import a file, and gives its batches.
     pub fn import_batches(&self, text: &str) -> impl Stream<Item = Result<Vec<Imported>, Error>> + use<'_> {
-        let importer = Importer { player: "ann".into(), seats: Vec::new(), private: true, now: self.clock.now() };
+        let importer = Importer {
+            player: "ann".into(),
+            seats: Vec::new(),
+            blocked_by: Vec::new(),
+            private: true,
+            now: self.clock.now(),
+        };
         self.engine.imports.import(text.as_bytes().to_vec(), importer, Some("request"))
     }
 

@@ -50,10 +50,10 @@ impl Admin {
     pub async fn run(self) -> Result<(), StartError> {
         let Self { task, access, token_signing_key } = self;
         match task {
-            Task::Players(task) => task.run(&access.connect().await?).await,
-            Task::Reports(task) => task.run(&access.connect().await?).await,
-            Task::Games(task) => task.run(&access.connect().await?).await,
-            Task::Webhooks(task) => task.run(&access.connect().await?).await,
+            Task::Players(task) => access.run(async |server| task.run(server).await).await,
+            Task::Reports(task) => access.run(async |server| task.run(server).await).await,
+            Task::Games(task) => access.run(async |server| task.run(server).await).await,
+            Task::Webhooks(task) => access.run(async |server| task.run(server).await).await,
             Task::NewEpoch { database_url } => operator::new_epoch(database_url.as_deref(), &access.data_dir).await,
             Task::PublicKey => {
                 print(&Signer::new(&access.key("token-signing-key", &token_signing_key)?).public_key().to_string())

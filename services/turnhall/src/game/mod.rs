@@ -80,21 +80,20 @@ impl GameCommand {
             Self::Publish { path, access } => {
                 // The server checks too, but does not know what the file is called.
                 let (script, report) = check(&path, &registry, Effort::BRIEF).await?;
-                announce(publish(&access.connect().await?, &script).await?)?;
+                access.run(async |server| announce(publish(server, &script).await?)).await?;
                 notes(&report).try_for_each(print)
             }
-            Self::Versions { name, access } => list(&access.connect().await?, name.unwrap_or_default()).await,
+            Self::Versions { name, access } => {
+                access.run(async |server| list(server, name.unwrap_or_default()).await).await
+            }
             Self::Activate { name, rules_version, access } => {
                 let rules_version = rules_version.unwrap_or(0);
                 let request = v1::ActivateGameTypeRequest { name, rules_version, ..Default::default() };
-                announce(access.connect().await?.call(request).await?.version.unwrap_or_default())
+                access.run(async |server| announce(server.call(request).await?.version.unwrap_or_default())).await
             }
             Self::Retire { name, access } => {
-                access
-                    .connect()
-                    .await?
-                    .call(v1::RetireGameTypeRequest { name: name.clone(), ..Default::default() })
-                    .await?;
+                let request = v1::RetireGameTypeRequest { name: name.clone(), ..Default::default() };
+                access.run(async |server| server.call(request).await.map(drop)).await?;
                 print(&format!(
                     "Retired {name}. Its running games go on; `turnhall game activate {name}` brings it back."
                 ))

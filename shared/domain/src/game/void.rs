@@ -17,8 +17,11 @@ impl Game {
         }
     }
 
-    /// Makes sure that the game counts for nothing, whether or not it has ended.
+    /// Makes sure that a game between people counts for nothing, whether or not it has ended.
     pub fn void_or_abort(&self, now: Moment) -> Result<Option<Step>, Refusal> {
+        if self.start_time.is_none() || self.setup.is_solo() {
+            return Ok(None);
+        }
         let action = if self.ending.is_some() { Action::Void } else { Action::Abort };
         match self.decide(&Command { player: String::new(), request_id: None, action }, now) {
             Err(Refusal::CannotVoid) => Ok(None),

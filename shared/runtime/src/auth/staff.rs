@@ -47,6 +47,11 @@ impl Actor {
         (extensions.remove().unwrap_or_default(), message)
     }
 
+    /// The id of one who is no more than a moderator, and so may not act in their own cause.
+    pub fn moderator(&self) -> Option<&str> {
+        if let Self::Staff { player_id, role: Role::Moderator } = self { Some(player_id) } else { None }
+    }
+
     pub fn id(&self) -> &str {
         match self {
             Self::AdminKey => ids::ADMIN,

@@ -15,18 +15,29 @@ struct Versions {
     active: BTreeMap<String, (GameType, bool)>,
     /// Others that games are using, by name and version.
     earlier: BTreeMap<(String, u32), GameType>,
+    are_awaited: bool,
 }
 
 impl Published {
+    /// Says that there may be scripts, until [`Self::activate`] says which.
+    pub fn await_list(&self) {
+        self.write().are_awaited = true;
+    }
+
+    pub fn are_awaited(&self) -> bool {
+        self.read().are_awaited
+    }
+
     /// Replaces the active versions. Each comes with whether it is retired.
     pub fn activate(&self, active: impl IntoIterator<Item = (GameType, bool)>) {
         let (active, mut versions) =
             (active.into_iter().map(|it| (it.0.name().to_owned(), it)).collect(), self.write());
+        versions.are_awaited = false;
         for (name, (replaced, _)) in std::mem::replace(&mut versions.active, active) {
             versions.earlier.insert((name, replaced.rules_version()), replaced);
         }
         // A restored database may give a number to another script, so an active version is held only as that.
-        let Versions { active, earlier } = &mut *versions;
+        let Versions { active, earlier, .. } = &mut *versions;
         for (name, (game_type, _)) in active {
             earlier.remove(&(name.clone(), game_type.rules_version()));
         }
