@@ -178,8 +178,9 @@ impl Dispatcher {
             caller: Some(caller),
             arrival,
             // Accounts counts wrong passwords by it, and a worker shares its threads by it among callers with no token.
+            // Its absence tells accounts and matchmaking that limits are off.
             address: (rpc.service == Service::AiWorker
-                || rpc.service == Service::Accounts && !settings.rate_limits.is_off())
+                || matches!(rpc.service, Service::Accounts | Service::Matchmaking) && !settings.rate_limits.is_off())
             .then(|| address.to_string()),
             affinity,
             ..rpc::Call::new(rpc.method, head.clone(), protobuf, call.encoding.of_replies())

@@ -9,7 +9,7 @@ use turnhall_proto::v1::matchmaking_service_server::MatchmakingService;
 use turnhall_proto::v1::*;
 use turnhall_runtime::auth::Caller;
 use turnhall_runtime::error::explained;
-use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
+use turnhall_runtime::rpc::{ClientAddress, Replies, Reply, with_heartbeats};
 use turnhall_runtime::{Reason, ids, wire};
 
 use crate::error::Error;
@@ -27,6 +27,8 @@ impl Matchmaking {
 #[tonic::async_trait]
 impl MatchmakingService for Service {
     async fn join_queue(&self, request: Request<JoinQueueRequest>) -> Reply<JoinQueueResponse> {
+        // A load test gives up every match that it makes.
+        let is_limited = request.extensions().get::<ClientAddress>().is_some();
         let (caller, request) = Caller::of(request);
         let player_id = caller.signed_in()?;
         let (pool, game_type) = read_pool(&request, &self.0.parts.registry, &self.0.context.peers).await?;
@@ -37,7 +39,7 @@ impl MatchmakingService for Service {
         let rating = GetRatingRequest { player_id: player_id.to_owned(), rating_pool };
         let rating = self.0.context.peers.accounts().get_rating(rating).await.map_err(explained)?.into_inner();
         let wait = fair_play::wait_after(rating.dodge_count, self.0.parts.abort_wait);
-        let end = rating.dodge_time.filter(|_| !wait.is_zero()).map(|time| wire::moment(time) + wait);
+        let end = rating.dodge_time.filter(|_| is_limited && !wait.is_zero()).map(|time| wire::moment(time) + wait);
         if let Some(end) = end.filter(|&end| end > self.0.context.clock.now()) {
             return Err(Error::Cooldown(end).into());
         }

@@ -11,7 +11,7 @@ async fn quick_match(one: &User, other: &User, settings: &Value) -> Value {
 
 #[tokio::test]
 async fn the_third_abort_earns_a_wait_for_the_one_who_aborted() {
-    let site = Site::start().await;
+    let site = Site::with_flags("--rate-limits default").await;
     let ([dodger, victim], chess) = (site.two().await, json!({"gameType": "chess"}));
     for way_out in ["LeaveGame", "Resign", "LeaveGame"] {
         let game = quick_match(&dodger, &victim, &chess).await;

@@ -1,4 +1,4 @@
-//! A fresh Turnhall, with every setting as shipped but for `--rate-limits off` and `--abort-wait 0s`.
+//! A fresh Turnhall, with every setting as shipped but for `--rate-limits off`.
 
 use std::path::Path;
 
@@ -49,8 +49,6 @@ impl Deployment {
     async fn start(mut servers: Vec<Server>, data: TempDir, stores: Option<(Postgres, Redis)>) -> Self {
         // The gateway last, so that it finds every service there.
         for server in servers.iter_mut().rev() {
-            // Quick matches are timed and then left unplayed.
-            server.set("abort-wait", "0s");
             server.restart().await;
         }
         Self { venue: Venue::new(servers[0].address(), Transport::Websocket), servers, data, stores }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use prost::Message as _;
 use turnhall_domain::time::Moment;
-use turnhall_proto::v1::{FeedEvent, FeedPlayer, Player};
+use turnhall_proto::v1::FeedEvent;
 use turnhall_store::live::{Tail, Tails};
 use turnhall_store::{Database, Sql, StoreError, sql};
 
 use super::{Ends, KEY, events};
 use crate::error::Error;
-use crate::players::{Players, Viewer};
+use crate::players::Players;
 
 /// How many events one read looks through for those of the wanted types.
 const MOST_SEARCHED: i64 = 10_000;
@@ -125,15 +125,14 @@ impl FeedReader {
             ids.extend(events::players(event).filter(|_| fits).map(|player| player.id.clone()));
             fits
         });
-        let known = self.players.read_all(ids.iter().map(String::as_str)).await?;
+        let known = self.players.in_events(ids.iter().map(String::as_str)).await?;
         events.retain_mut(|(_, event)| {
             if bytes >= FULL_PAGE {
                 return false;
             }
             for player in events::players(event) {
                 if let Some(known) = known.get(&player.id) {
-                    let Player { id, external_id, name, metadata, trusted_metadata, .. } = known.seen_by(Viewer::Admin);
-                    *player = FeedPlayer { id, external_id, name, metadata, trusted_metadata };
+                    player.clone_from(known);
                 }
             }
             bytes += event.encoded_len();

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 use turnhall_domain::metadata::{Edit, Metadata};
 use turnhall_domain::time::Moment;
-use turnhall_proto::v1::Player;
+use turnhall_proto::v1::{FeedPlayer, Player};
 use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::{Database, StoreError, Transaction, row, sql};
 
@@ -171,10 +171,27 @@ impl Players {
         self.database.fetch(read).await?.into_iter().map(profile).collect()
     }
 
+    /// As the feed shows them: a narrower read, since it makes one for every few events.
+    pub async fn in_events(&self, ids: impl Iterator<Item = &str>) -> Result<HashMap<String, FeedPlayer>, Error> {
+        let Some(ids) = self.database.rows(ids.filter(|id| ids::is_id(id)).map(|id| row![id])) else {
+            return Ok(HashMap::new());
+        };
+        let read = sql!("SELECT id, name, metadata,").then(EXTERNAL_ID);
+        let read = read.then("FROM players WHERE state <> 'deleted' AND id IN (SELECT column1 FROM").and(ids).then(")");
+        let player = |(id, name, metadata, external_id): (String, String, String, Option<Vec<u8>>)| {
+            let (both, external_id) = (read_metadata(&metadata)?, read_external_id(external_id));
+            Ok((
+                id.clone(),
+                FeedPlayer { id, external_id, name, metadata: both.own(), trusted_metadata: both.trusted() },
+            ))
+        };
+        self.database.fetch(read).await?.into_iter().map(player).collect()
+    }
+
     /// The external ids of those of the players who have one, by id.
     pub async fn external_ids(&self, ids: &[String]) -> Result<HashMap<String, String>, Error> {
-        let profiles = self.read_all(ids.iter().map(String::as_str)).await?.into_iter();
-        Ok(profiles.map(|(id, profile)| (id, profile.0.external_id)).filter(|(_, it)| !it.is_empty()).collect())
+        let players = self.in_events(ids.iter().map(String::as_str)).await?.into_iter();
+        Ok(players.map(|(id, player)| (id, player.external_id)).filter(|(_, it)| !it.is_empty()).collect())
     }
 
     /// The names of those of the players who exist, by id.

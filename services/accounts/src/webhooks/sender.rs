@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use metrics::counter;
 use tokio::task::JoinSet;
-use tokio::time::{MissedTickBehavior, interval};
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
 use turnhall_proto::v1::FeedEvent;
 use turnhall_runtime::Clock;
 use turnhall_runtime::telemetry::FailureLog;
@@ -24,7 +24,9 @@ const SAVE_PAUSE: Duration = Duration::from_secs(1);
 const AT_ONCE: usize = 16;
 /// So that retries which hang leave room for new events.
 const RETRIES_AT_ONCE: usize = AT_ONCE / 2;
-const PAGE: usize = 200;
+const PAGE: usize = 500;
+/// After a read that did not fill a page, so that on a busy server the next has many events and not one.
+const GATHERING: Duration = Duration::from_millis(60);
 
 pub struct Sender {
     pub database: Database,
@@ -46,7 +48,7 @@ impl Sender {
         let (mut tail, mut posts, mut ticks) = (self.feed.follow(), JoinSet::new(), interval(SAVE_PAUSE));
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let (mut failures, mut is_stalled) = (FailureLog::new("reading and saving a webhook"), false);
-        let mut retrying = 0;
+        let (mut retrying, mut next_read) = (0, Instant::now());
         loop {
             let [new, retries] = &mut self.waiting;
             while posts.len() < AT_ONCE
@@ -66,7 +68,11 @@ impl Sender {
                     self.note(attempt, outcome);
                     continue;
                 }
-                _ = tail.next_after(self.progress.read), if room > 0 => self.take_new_events(room).await,
+                _ = async { sleep_until(next_read).await; tail.next_after(self.progress.read).await }, if room > 0 => {
+                    let outcome = self.take_new_events(room).await;
+                    next_read = Instant::now() + if self.waiting[0].len() < room { GATHERING } else { Duration::ZERO };
+                    outcome
+                }
                 _ = ticks.tick() => match self.save().await {
                     Ok(true) => self.take_retries().await,
                     Ok(false) => return,
