@@ -35,10 +35,15 @@ spec:
             pathType: Prefix
             backend: &grpc { service: { name: turnhall-grpc, port: { name: api } } }
           - { path: /turnhall.v1.AiService, pathType: Prefix, backend: *grpc }
+          - { path: /turnhall.v1.CommunityService, pathType: Prefix, backend: *grpc }
+          - { path: /turnhall.v1.FeedAdminService, pathType: Prefix, backend: *grpc }
           - { path: /turnhall.v1.GameService, pathType: Prefix, backend: *grpc }
           - { path: /turnhall.v1.GameAdminService, pathType: Prefix, backend: *grpc }
           - { path: /turnhall.v1.MatchmakingService, pathType: Prefix, backend: *grpc }
+          - { path: /turnhall.v1.ModerationAdminService, pathType: Prefix, backend: *grpc }
           - { path: /turnhall.v1.PlayerAdminService, pathType: Prefix, backend: *grpc }
+          - { path: /turnhall.v1.SignInService, pathType: Prefix, backend: *grpc }
+          - { path: /turnhall.v1.TournamentAdminService, pathType: Prefix, backend: *grpc }
           - { path: /turnhall.v1.TournamentService, pathType: Prefix, backend: *grpc }
           - { path: /grpc.health.v1.Health, pathType: Prefix, backend: *grpc }
           - { path: /grpc.reflection.v1.ServerReflection, pathType: Prefix, backend: *grpc }
