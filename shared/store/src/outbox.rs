@@ -17,7 +17,7 @@ use crate::{Database, Sql, StoreError, Transaction, row, sql};
 const LARGEST_BATCH: usize = 256;
 const POLL: Duration = Duration::from_millis(500);
 /// After a delivery, so that on a busy server the next has many messages and not one.
-const GATHERING: Duration = Duration::from_millis(50);
+const GATHERING: Duration = Duration::from_millis(100);
 /// A replica delivers its own rows at once, and anyone's once they are this old: their writer may have died.
 const ADOPTION_AGE: Duration = Duration::from_secs(2);
 /// How long a message that its destination did not take stands aside for the others.
@@ -192,17 +192,17 @@ impl Outbox {
         let taken = HashSet::<String>::from_iter(taken.map_err(RelayError::Destination)?);
         left.retain(|id| !taken.contains(id));
 
-        let these = |statement: Sql, ids| {
-            statement.then("WHERE destination =").value(self.destination).then("AND id IN").list(ids)
+        let these = |statement: Sql, ids: Vec<String>| {
+            let these = sql!("WHERE destination = $1 AND id IN (SELECT column1 FROM", self.destination);
+            Some(statement.and(these).and(self.database.rows(ids.into_iter().map(|id| row![id]))?).then(")"))
         };
-        let mut transaction = self.database.begin().await?;
-        transaction.execute(these(sql!("DELETE FROM").then(self.table), Vec::from_iter(taken))).await?;
+        let mut statements = Vec::from_iter(these(sql!("DELETE FROM").then(self.table), Vec::from_iter(taken)));
         if !left.is_empty() {
             tracing::warn!("{} did not take {left:?}, which will be offered again", self.destination);
             let postpone = sql!("UPDATE").then(self.table).then("SET due_time =").value(now + SETBACK);
-            transaction.execute(these(postpone, left)).await?;
+            statements.extend(these(postpone, left));
         }
-        transaction.commit().await?;
+        self.database.begin().await?.commit_after(statements).await?;
         Ok(offered)
     }
 }

@@ -6,7 +6,7 @@ pub mod events;
 mod reader;
 mod writer;
 
-pub use reader::{FeedReader, Numbered};
+pub use reader::{FeedPage, FeedReader, Numbered};
 use turnhall_store::{Database, StoreError, sql};
 pub use writer::FeedWriter;
 

@@ -29,19 +29,19 @@ pub struct FeedWriter {
 
 impl FeedWriter {
     /// Commits a transaction together with the events that it causes.
-    pub async fn commit(&self, mut transaction: Transaction, events: &[FeedEvent]) -> Result<(), StoreError> {
+    pub async fn commit(&self, transaction: Transaction, events: &[FeedEvent]) -> Result<(), StoreError> {
         let row =
             |(index, it): (usize, &FeedEvent)| row![index, &it.id, &it.r#type, it.encode_to_vec(), events::author(it)];
         let rows = self.retention.and_then(|_| self.database.rows(events.iter().enumerate().map(row)));
         let Some(rows) = rows else { return transaction.commit().await };
         let take = "INSERT INTO feed_ends (id, forgotten, newest) VALUES ($1, 0, $2) \
                     ON CONFLICT (id) DO UPDATE SET newest = feed_ends.newest + excluded.newest RETURNING newest";
-        let (newest,): (i64,) = transaction.fetch_optional(sql!(take, KEY, events.len())).await?.unwrap_or_default();
         let insert = "INSERT INTO feed_events (number, store_time, id, type, content, author_id) \
-                      SELECT $1 + column1, $2, column2, column3, column4, column5 FROM";
-        transaction.execute(sql!(insert, newest + 1 - events.len() as i64, self.clock.now()).and(rows)).await?;
-        transaction.commit().await?;
-        self.tails.announce(KEY, newest, &[]);
+                      SELECT (SELECT newest FROM feed_ends) - $1 + column1, $2, column2, column3, column4, column5 FROM";
+        let statements = [sql!(take, KEY, events.len()), sql!(insert, events.len() - 1, self.clock.now()).and(rows)];
+        for (newest,) in transaction.commit_fetching(statements.into()).await? {
+            self.tails.announce(KEY, newest, &[]);
+        }
         Ok(())
     }
 

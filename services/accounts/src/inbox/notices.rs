@@ -65,10 +65,10 @@ impl Notices {
         players.retain(|_, state| state != DELETED);
         let fresh = number(&mut transaction, drafts, players.keys()).await?;
         let mut outdated = causes.outdate_stored_prompts(&mut transaction).await?;
-        if !fresh.is_empty() {
+        if let Some(rows) = self.database.rows(fresh.iter().map(Fresh::row)) {
             let columns =
                 "(player_id, sequence, notice_id, read, content, prompt_game_id, prompt_sequence, inviter_id)";
-            let insert = sql!("INSERT INTO notifications").then(columns).rows(fresh.iter().map(Fresh::row));
+            let insert = sql!("INSERT INTO notifications").then(columns).then("SELECT * FROM").and(rows);
             transaction.execute(insert).await?;
         }
         // A stream reads which are unread after every notification, so a player who gets one needs no new version.

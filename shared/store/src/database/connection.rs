@@ -219,13 +219,30 @@ impl Transaction {
     }
 
     /// Returns once the transaction is on disk.
-    pub async fn commit(mut self) -> Result<(), StoreError> {
+    pub async fn commit(self) -> Result<(), StoreError> {
+        self.commit_after(Vec::new()).await
+    }
+
+    /// Runs the last statements and commits. On SQLite that is one round trip, since moves wait while a transaction is open.
+    pub async fn commit_after(self, last: Vec<Sql>) -> Result<(), StoreError> {
+        self.commit_fetching::<(i64,)>(last).await.map(drop)
+    }
+
+    /// The same, and returns all their rows.
+    pub async fn commit_fetching<T: Row>(mut self, last: Vec<Sql>) -> Result<Vec<T>, StoreError> {
         // PostgreSQL would roll back and call that a success, and SQLite would commit the other statements.
         if self.connection.spoiled || self.connection.unfinished.is_some() {
             return Err(StoreError::Refused("a statement of the transaction did not succeed".to_owned()));
         }
-        self.connection.execute(sql!("COMMIT")).await?;
+        let (mut rows, mut script) = (Vec::new(), sql!(""));
+        for statement in last {
+            match self.connection.dialect {
+                Dialect::Sqlite => script = script.and(statement).then(";"),
+                Dialect::Postgres => rows.extend(self.connection.fetch(statement).await?),
+            }
+        }
+        rows.extend(self.connection.fetch(script.then("COMMIT")).await?);
         self.connection.in_transaction = false;
-        Ok(())
+        Ok(rows)
     }
 }

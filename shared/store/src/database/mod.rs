@@ -47,7 +47,8 @@ const SQLITE_READERS: u32 = 4;
 /// Only `FULL` survives a power cut. What is kept in memory is only the means to undo one statement.
 const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -4000; \
     PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON";
-const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON; PRAGMA cache_size = -1000";
+/// Every commit empties a reader's cache, so a larger one would only hold memory.
+const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON; PRAGMA cache_size = -250";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {

@@ -8,6 +8,8 @@ use sqlx::{AnyConnection, Connection, Either, Executor, FromRow, PgConnection};
 use super::{Dialect, Sql};
 use crate::StoreError;
 
+const MOST_PARAMETERS_KEPT: usize = 40;
+
 /// What a row can be read as: a tuple of `i64`, `f64`, `String` and `Vec<u8>`.
 pub trait Row: for<'r> FromRow<'r, AnyRow> + Send + Unpin {}
 impl<T: for<'r> FromRow<'r, AnyRow> + Send + Unpin> Row for T {}
@@ -77,6 +79,8 @@ impl Session {
         let is_kept = protocol == Protocol::Prepared;
         Ok(match self {
             Self::Sqlite(connection) => {
+                // A long list seldom has the same length again, and its prepared statement is large.
+                let is_kept = is_kept && sql.parameters() <= MOST_PARAMETERS_KEPT;
                 let (text, arguments) = sql.suited_to(Dialect::Sqlite).into_parts::<AnyArguments>()?;
                 let results = match protocol {
                     Protocol::Script => connection.fetch_many(sqlx::raw_sql(text)),

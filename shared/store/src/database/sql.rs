@@ -133,6 +133,10 @@ impl Sql {
             .fold(self, |sql, (index, row)| sql.then(if index == 0 { "VALUES" } else { "," }).list(row))
     }
 
+    pub(super) fn parameters(&self) -> usize {
+        self.values.len()
+    }
+
     /// SQLite finds each `$N` by a search of all the others, so where they simply count up they become `?`.
     pub(super) fn suited_to(self, dialect: Dialect) -> Self {
         if dialect != Dialect::Sqlite || self.values.is_empty() {

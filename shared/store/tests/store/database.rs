@@ -11,6 +11,7 @@ on_both_back_ends!(
     values_come_back_as_they_went_in,
     a_transaction_is_unseen_until_it_commits_and_undone_if_dropped,
     a_transaction_with_a_failed_statement_cannot_commit,
+    the_statements_that_go_with_a_commit_give_their_rows_or_undo_it_all,
     a_write_cancelled_at_any_await_is_whole_or_absent,
     a_purge_deletes_all_that_match_and_nothing_else,
     a_system_clock_follows_the_database_and_a_manual_one_does_not,
@@ -49,6 +50,20 @@ async fn a_transaction_is_unseen_until_it_commits_and_undone_if_dropped(stores: 
     assert!(notes(&database).await.is_empty());
     kept.commit().await.unwrap();
     assert_eq!(notes(&database).await, ["a"]);
+}
+
+async fn the_statements_that_go_with_a_commit_give_their_rows_or_undo_it_all(stores: Stores) {
+    let database = stores.migrated(&SCHEMA).await;
+    let commit = async |last: &str| {
+        let mut transaction = database.begin().await?;
+        transaction.execute(insert_note("a")).await?;
+        let count = sql!("SELECT COUNT(*) FROM notes");
+        transaction.commit_fetching::<(i64,)>(vec![insert_note("b"), count, insert_note(last)]).await
+    };
+    assert!(matches!(commit("a").await, Err(StoreError::Refused(_))));
+    assert!(notes(&database).await.is_empty());
+    assert_eq!(commit("c").await.unwrap(), [(2,)]);
+    assert_eq!(notes(&database).await, ["a", "b", "c"]);
 }
 
 async fn a_transaction_with_a_failed_statement_cannot_commit(stores: Stores) {
