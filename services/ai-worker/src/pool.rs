@@ -18,7 +18,7 @@ use turnhall_script::Pool;
 use turnhall_search::Answer;
 
 use crate::schedule::{Claim, Schedule, Ticket};
-use crate::searching::{self, SEARCH_NICENESS, lower_priority};
+use crate::searching::{self, SEARCH_NICENESS};
 
 /// How often a search that panics is run.
 const TRIES: usize = 2;
@@ -71,7 +71,7 @@ impl SearchPool {
         for thread in 0..threads.get() {
             let (shared, timed, scripts) = (pool.0.clone(), pool.0.clone(), scripts.clone());
             spawn(format!("search-{}", thread + 1), move || {
-                lower_priority(SEARCH_NICENESS);
+                turnhall_runtime::cpu::lower_priority(SEARCH_NICENESS);
                 let stop_time = move || *timed.stop_times[thread].lock();
                 searching::run(std::iter::from_fn(|| shared.next_task(thread)), stop_time, &scripts);
             })?;

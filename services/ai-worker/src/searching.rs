@@ -104,19 +104,8 @@ fn giving_way<T: Send>(gives_way: bool, work: impl FnOnce() -> T + Send) -> T {
         return work();
     }
     let lowered = || {
-        lower_priority(BOT_ONLY_NICENESS);
+        cpu::lower_priority(BOT_ONLY_NICENESS);
         work()
     };
     std::thread::scope(|scope| scope.spawn(lowered).join()).unwrap_or_else(|panic| resume_unwind(panic))
 }
-
-#[cfg(target_os = "linux")]
-pub fn lower_priority(niceness: i32) {
-    if let Err(error) = rustix::process::nice(niceness) {
-        tracing::warn!("a search thread keeps its usual priority, and may slow moves down: {error}");
-    }
-}
-
-/// Elsewhere the niceness is the whole process's.
-#[cfg(not(target_os = "linux"))]
-pub fn lower_priority(_niceness: i32) {}

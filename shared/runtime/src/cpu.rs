@@ -1,5 +1,5 @@
-//! Whether people's bots are short of CPU on this machine. Their searches find out, and heavy callers and bot-only games
-//! are then slowed.
+//! Threads' shares of the CPU. People's bots find out when they are short of it on this machine, and heavy callers and
+//! bot-only games are then slowed.
 
 use std::time::{Duration, Instant};
 
@@ -62,6 +62,18 @@ pub fn thread_time() -> Option<Duration> {
     #[cfg(not(unix))]
     None
 }
+
+/// Makes this thread, and those that it starts, give way to others. It cannot be undone.
+#[cfg(target_os = "linux")]
+pub fn lower_priority(niceness: i32) {
+    if let Err(error) = rustix::process::nice(niceness) {
+        tracing::warn!("a thread keeps its usual priority, and may slow moves down: {error}");
+    }
+}
+
+/// Elsewhere the niceness is the whole process's.
+#[cfg(not(target_os = "linux"))]
+pub fn lower_priority(_niceness: i32) {}
 
 #[cfg(test)]
 mod tests {

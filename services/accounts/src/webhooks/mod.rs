@@ -1,5 +1,6 @@
 //! Webhooks. Each is a cursor on the feed, with its own sender and its own retries.
 
+mod lease;
 mod progress;
 mod receiver;
 mod sender;

@@ -70,6 +70,11 @@ impl Progress {
         }
     }
 
+    /// Those since the last save, by their events' numbers.
+    pub fn failures(&self) -> impl Iterator<Item = (i64, &Failure)> {
+        self.outcomes.iter().filter_map(|(&number, failure)| Some((number, failure.as_ref()?)))
+    }
+
     pub fn is_retrying(&self, number: i64) -> bool {
         self.retries.contains(&number)
     }

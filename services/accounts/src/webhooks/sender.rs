@@ -1,24 +1,23 @@
 //! Sends one webhook its events, for as long as it has that webhook's lease.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use metrics::counter;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep_until};
+use turnhall_domain::time::Moment;
 use turnhall_proto::v1::FeedEvent;
-use turnhall_runtime::Clock;
 use turnhall_runtime::telemetry::FailureLog;
-use turnhall_store::{Database, StoreError, row, sql};
+use turnhall_store::live::Tail;
 
+use super::lease::Lease;
 use super::progress::{Attempt, Progress, Refusal};
 use super::receiver::Receiver;
 use crate::error::Error;
-use crate::feed::{FeedReader, Numbered};
+use crate::feed::Numbered;
 
-/// How long a lease lasts without a save.
-pub const LEASE: Duration = Duration::from_secs(5);
 /// What was sent since the last save is sent again after a crash.
 const SAVE_PAUSE: Duration = Duration::from_secs(1);
 const AT_ONCE: usize = 16;
@@ -29,12 +28,7 @@ const PAGE: usize = 500;
 const GATHERING: Duration = Duration::from_millis(60);
 
 pub struct Sender {
-    pub database: Database,
-    pub clock: Clock,
-    pub feed: Arc<FeedReader>,
-    pub webhook_id: String,
-    pub lease: String,
-    pub types: Vec<String>,
+    pub lease: Lease,
     pub receiver: Arc<Receiver>,
     pub progress: Progress,
     /// The number that the webhook's row has.
@@ -44,8 +38,8 @@ pub struct Sender {
 }
 
 impl Sender {
-    pub async fn run(mut self) {
-        let (mut tail, mut posts, mut ticks) = (self.feed.follow(), JoinSet::new(), interval(SAVE_PAUSE));
+    pub async fn run(mut self, mut tail: Tail) {
+        let (mut posts, mut ticks) = (JoinSet::new(), interval(SAVE_PAUSE));
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let (mut failures, mut is_stalled) = (FailureLog::new("reading and saving a webhook"), false);
         let (mut retrying, mut next_read) = (0, Instant::now());
@@ -59,13 +53,15 @@ impl Sender {
                 let receiver = self.receiver.clone();
                 posts.spawn(async move { (attempt, receiver.post(&event).await) });
             }
-            let room = if new.is_empty() && !is_stalled { self.progress.room(PAGE, self.clock.now()) } else { 0 };
+            let room = if new.is_empty() && !is_stalled { self.progress.room(PAGE, self.lease.clock.now()) } else { 0 };
             let outcome = tokio::select! {
                 Some(posted) = posts.join_next() => {
                     // After a panic, the next sender starts from what has been saved.
                     let Ok((attempt, outcome)) = posted else { return };
                     retrying -= usize::from(attempt.failed_before.is_some());
                     self.note(attempt, outcome);
+                    // Linux would let even a thread of low priority finish its time slice, while moves wait for the core.
+                    std::thread::yield_now();
                     continue;
                 }
                 _ = async { sleep_until(next_read).await; tail.next_after(self.progress.read).await }, if room > 0 => {
@@ -76,7 +72,7 @@ impl Sender {
                 _ = ticks.tick() => match self.save().await {
                     Ok(true) => self.take_retries().await,
                     Ok(false) => return,
-                    Err(error) => Err(error.into()),
+                    Err(error) => Err(error),
                 },
             };
             is_stalled = failures.note(outcome).is_none();
@@ -85,14 +81,14 @@ impl Sender {
 
     fn note(&mut self, attempt: Attempt, outcome: Result<(), Refusal>) {
         attempts(outcome.is_ok()).increment(1);
-        self.progress.end(attempt, outcome, self.clock.now());
+        self.progress.end(attempt, outcome, self.lease.clock.now());
     }
 
     async fn take_new_events(&mut self, most: usize) -> Result<(), Error> {
-        match self.feed.read(self.progress.read, &self.types, most).await {
+        match self.lease.events_after(self.progress.read, most).await {
             Err(Error::CursorPastRetention) => {
-                let missed = self.feed.ends().await?.forgotten - self.progress.read;
-                tracing::error!("webhook {} has missed {missed} events, which passed their retention", self.webhook_id);
+                let (id, missed) = (&self.lease.webhook_id, self.lease.forgotten().await? - self.progress.read);
+                tracing::error!("webhook {id} has missed {missed} events, which passed their retention");
                 self.progress.missed += missed;
                 self.progress.read += missed;
             }
@@ -109,12 +105,10 @@ impl Sender {
         if self.waiting[1].len() >= PAGE {
             return Ok(());
         }
-        let due = "SELECT number, attempts FROM webhook_failures JOIN feed_events USING (number) \
-                   WHERE webhook_id = $1 AND retry_time <= $2 ORDER BY retry_time LIMIT $3";
-        let due: Vec<(i64, i64)> = self.database.fetch(sql!(due, &self.webhook_id, self.clock.now(), PAGE)).await?;
-        let due: BTreeMap<_, _> = due.into_iter().filter(|(number, _)| !self.progress.is_retrying(*number)).collect();
+        let mut due = self.lease.due_retries(PAGE).await?;
+        due.retain(|&number, _| !self.progress.is_retrying(number));
         if !due.is_empty() {
-            let events = self.feed.find(due.keys().copied()).await?;
+            let events = self.lease.events(due.keys().copied().collect()).await?;
             self.queue(events, |number| due.get(&number).map(|&attempts| attempts as usize));
         }
         Ok(())
@@ -123,44 +117,27 @@ impl Sender {
     fn queue(&mut self, events: Vec<Numbered>, failed_before: impl Fn(i64) -> Option<usize>) {
         for (number, event) in events {
             let attempt = Attempt { number, failed_before: failed_before(number) };
-            self.progress.begin(attempt, self.clock.now());
+            self.progress.begin(attempt, self.lease.clock.now());
             self.waiting[usize::from(attempt.failed_before.is_some())].push_back((attempt, event));
         }
     }
 
-    /// Also renews the lease. Returns false if that has been lost.
-    async fn save(&mut self) -> Result<bool, StoreError> {
-        let Self { database, webhook_id: id, progress, .. } = self;
-        let (sent, outcomes) = (progress.sent(), &progress.outcomes);
+    /// Returns false if the lease has been lost.
+    async fn save(&mut self) -> Result<bool, Error> {
+        let Self { lease, progress, saved, .. } = self;
         // A server that runs alone has nobody to keep a lease from.
-        if sent == self.saved && outcomes.is_empty() && !database.is_shared() {
+        if progress.sent() == *saved && progress.outcomes.is_empty() && !lease.database.is_shared() {
             return Ok(true);
         }
-        let failures = || outcomes.iter().filter_map(|(&number, failure)| Some((number, failure.as_ref()?)));
-        let mut update = sql!("UPDATE webhooks SET sent = $1, missed = missed + $2,", sent, progress.missed);
-        if let Some((_, last)) = failures().max_by_key(|(_, failure)| failure.time) {
-            update = update.and(sql!("last_error = $1, last_error_time = $2,", &last.error, last.time));
-        }
-        let own = sql!("lease_time = $1 WHERE id = $2 AND lease = $3", self.clock.now() + LEASE, &*id, &self.lease);
-        let mut transaction = database.begin().await?;
-        if transaction.execute(update.and(own)).await? == 0 {
+        if !lease.save(progress).await? {
             return Ok(false);
         }
-        if let Some(numbers) = database.rows(outcomes.keys().map(|&number| row![&*id, number])) {
-            let delete = sql!("DELETE FROM webhook_failures WHERE (webhook_id, number) IN (SELECT * FROM");
-            transaction.execute(delete.and(numbers).then(")")).await?;
-        }
-        let rows = failures().map(|(number, it)| row![&*id, number, it.attempts, &it.error, it.time, it.retry_time]);
-        if let Some(rows) = database.rows(rows) {
-            let insert = "INSERT INTO webhook_failures (webhook_id, number, attempts, error, attempt_time, retry_time)";
-            transaction.execute(sql!(insert).then("SELECT * FROM").and(rows)).await?;
-        }
-        transaction.commit().await?;
-        if let Some((_, given_up)) = failures().find(|(_, it)| it.retry_time == turnhall_domain::time::Moment::NEVER) {
+        if let Some((_, given_up)) = progress.failures().find(|(_, it)| it.retry_time == Moment::NEVER) {
+            let id = &lease.webhook_id;
             tracing::warn!("webhook {id} has given up on events, until it is replayed: {}", given_up.error);
         }
         progress.outcomes.clear();
-        (self.saved, progress.missed) = (sent, 0);
+        (*saved, progress.missed) = (progress.sent(), 0);
         Ok(true)
     }
 }

@@ -1,25 +1,39 @@
 //! Keeps one sender running for each webhook, on whichever replica first takes its lease.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use metrics::gauge;
+use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
 use turnhall_domain::time::Moment;
 use turnhall_runtime::telemetry::FailureLog;
 use turnhall_runtime::telemetry::prometheus::poll;
-use turnhall_runtime::{Clock, Lifecycle, ids};
+use turnhall_runtime::{Clock, Lifecycle, cpu, ids};
 use turnhall_store::{Database, StoreError, sql};
 
+use super::lease::{LEASE, Lease};
 use super::progress::Progress;
 use super::receiver::Receiver;
-use super::sender::{LEASE, Sender};
+use super::sender::Sender;
 use crate::error::Error;
 use crate::feed::FeedReader;
 
 const REVIEW_PAUSE: Duration = Duration::from_secs(1);
+/// Leaves a quarter of a core that moves want too.
+const NICENESS: i32 = 5;
+
+/// Senders have threads of their own, at a lower priority, so that a burst of events holds up no move.
+static THREADS: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
+    Builder::new_multi_thread()
+        .worker_threads(std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(4)))
+        .thread_name("webhooks")
+        .on_thread_start(|| cpu::lower_priority(NICENESS))
+        .enable_all()
+        .build()
+});
 
 /// This replica's senders, by their leases.
 type Running = HashMap<String, AbortOnDropHandle<()>>;
@@ -65,7 +79,8 @@ impl Senders {
                 && !is_held_elsewhere
                 && let Some(sender) = self.take_over(id, &lease).await?
             {
-                running.insert(sender.lease.clone(), AbortOnDropHandle::new(tokio::spawn(sender.run())));
+                let (threads, lease) = (THREADS.as_ref().map_err(Error::internal)?, sender.lease.id.clone());
+                running.insert(lease, AbortOnDropHandle::new(threads.spawn(sender.run(self.feed.follow()))));
             }
         }
         Ok(())
@@ -81,12 +96,15 @@ impl Senders {
         transaction.commit().await?;
         let Some((url, secret, types, sent)) = taken else { return Ok(None) };
         Ok(Some(Sender {
-            database: self.database.clone(),
-            clock: self.clock.clone(),
-            feed: self.feed.clone(),
-            webhook_id,
-            lease,
-            types: types.split_whitespace().map(str::to_owned).collect(),
+            lease: Lease {
+                id: lease,
+                webhook_id,
+                types: types.split_whitespace().map(str::to_owned).collect(),
+                database: self.database.clone(),
+                clock: self.clock.clone(),
+                feed: self.feed.clone(),
+                server: Handle::current(),
+            },
             receiver: Arc::new(Receiver::new(url, &secret)?),
             progress: Progress::after(sent),
             saved: sent,
