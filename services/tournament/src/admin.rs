@@ -20,13 +20,8 @@ pub async fn act(director: &Director, action: Action) -> Result<Header, Status> 
         }
         Action::Get(request) => director.header(&request.tournament_id).await?,
         Action::Enter(EnterPlayersRequest { tournament_id, players, request_id }) => {
-            let mut header = director.header(&tournament_id).await?;
-            let (invite_code, request_id) = (header.invite_code.clone(), checked(request_id)?);
-            let entry = JoinTournamentRequest { tournament_id, invite_code, request_id, ..Default::default() };
-            for player in players {
-                (header, _) = director.join(&player.player_id, entry.clone()).await?;
-            }
-            header
+            let player_ids = Vec::from_iter(players.into_iter().map(|player| player.player_id));
+            director.enter_all(&tournament_id, &player_ids, &checked(request_id)?).await?
         }
         Action::Start(StartAnyTournamentRequest { tournament_id, rounds, request_id }) => {
             let (header, request_id) = (director.header(&tournament_id).await?, checked(request_id)?);

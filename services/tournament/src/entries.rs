@@ -28,31 +28,44 @@ impl Director {
         };
 
         let mut change = self.change(&id).await?;
-        let entered = match bot {
-            "" => change.entry("player_id =", player_id).await?,
-            _ => change.header.require_organiser(caller, "add a bot").map(|()| None)?,
-        };
-        if !bot.is_empty() && self.game_type(&change.header.settings.game_type)?.has_free_form_moves() {
-            return Err(Error::NoBots);
+        if !bot.is_empty() {
+            change.header.require_organiser(caller, "add a bot")?;
+            if self.game_type(&change.header.settings.game_type)?.has_free_form_moves() {
+                return Err(Error::NoBots);
+            }
         }
         let entrant_id = ids::new_id();
         if let Some(made) = change.repeat_of(caller, &format!("join {id}"), &request_id, &entrant_id).await? {
             return Ok((change.header, made));
         }
-        match entered {
-            Some((entrant_id, _, withdrawal)) if withdrawal.is_empty() => return Ok((change.header, entrant_id)),
-            Some((_, _, withdrawal)) if withdrawal == "removed" => return Err(Error::RemovedAfterStart),
-            Some(_) => return Err(Error::Withdrew),
-            None if change.was_removed(player_id).await? => return Err(Error::RemovedBeforeStart),
-            None if !change.header.lets_in(Some(caller), &invite_code) => return Err(Error::Private),
-            None => require_room(&change.header)?,
+        if !player_id.is_empty()
+            && let Some(entrant_id) = change.present_entry(player_id).await?
+        {
+            return Ok((change.header, entrant_id));
         }
-        let columns =
-            "tournament_entrants (tournament_id, id, player_id, bot, rating, rounds_missed, withdrawal, entry_version)";
-        let Header { round, version, .. } = change.header;
-        change.insert(columns, vec![row![&id, &entrant_id, player_id, bot, rating, round, "", version]]).await?;
-        change.header.entrant_count += 1;
+        if !change.header.lets_in(Some(caller), &invite_code) {
+            return Err(Error::Private);
+        }
+        change.enter(&entrant_id, player_id, bot, rating).await?;
         Ok((change.commit().await?, entrant_id))
+    }
+
+    /// Enters all of the players for the admin key, or none.
+    pub async fn enter_all(&self, id: &str, player_ids: &[String], request_id: &str) -> Result<Header, Error> {
+        let (header, mut ratings) = (self.header(id).await?, Vec::new());
+        for player_id in player_ids {
+            ratings.push(self.rating_of(player_id, &header).await?);
+        }
+        let mut change = self.change(id).await?;
+        if change.repeat_of(ids::ADMIN, &format!("enter {id}"), request_id, &ids::new_id()).await?.is_some() {
+            return Ok(change.header);
+        }
+        for (player_id, rating) in player_ids.iter().zip(ratings) {
+            if change.present_entry(player_id).await?.is_none() {
+                change.enter(&ids::new_id(), player_id, "", rating).await?;
+            }
+        }
+        Ok(change.commit().await?)
     }
 
     pub async fn withdraw(&self, caller: &str, request: WithdrawTournamentRequest) -> Result<Header, Error> {
@@ -124,6 +137,27 @@ impl Change<'_> {
     async fn entry(&mut self, column_is: &'static str, value: &str) -> Result<Option<Entry>, StoreError> {
         let select = "SELECT id, player_id, withdrawal FROM tournament_entrants WHERE tournament_id = $1 AND";
         self.transaction.fetch_optional(sql!(select, &self.header.id).then(column_is).value(value)).await
+    }
+
+    /// The player's id as an entrant, if they are one. It refuses those who may not enter again.
+    async fn present_entry(&mut self, player_id: &str) -> Result<Option<String>, Error> {
+        match self.entry("player_id =", player_id).await? {
+            Some((entrant_id, _, withdrawal)) if withdrawal.is_empty() => Ok(Some(entrant_id)),
+            Some((_, _, withdrawal)) if withdrawal == "removed" => Err(Error::RemovedAfterStart),
+            Some(_) => Err(Error::Withdrew),
+            None if self.was_removed(player_id).await? => Err(Error::RemovedBeforeStart),
+            None => Ok(None),
+        }
+    }
+
+    async fn enter(&mut self, entrant_id: &str, player_id: &str, bot: &str, rating: i32) -> Result<(), Error> {
+        require_room(&self.header)?;
+        let columns =
+            "tournament_entrants (tournament_id, id, player_id, bot, rating, rounds_missed, withdrawal, entry_version)";
+        let Header { id, round, version, .. } = &self.header;
+        self.insert(columns, vec![row![id, entrant_id, player_id, bot, rating, *round, "", *version]]).await?;
+        self.header.entrant_count += 1;
+        Ok(())
     }
 
     /// Before the start an entry is deleted. After it the entrant keeps their place in the standings.

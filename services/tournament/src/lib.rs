@@ -18,6 +18,7 @@ mod notices;
 mod organising;
 mod outcome;
 mod overview;
+mod own_data;
 mod reading;
 mod removals;
 mod request;

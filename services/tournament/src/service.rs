@@ -18,7 +18,7 @@ use turnhall_runtime::{Reason, Restricted, ids};
 
 use crate::request::read_settings;
 use crate::settings::Settings;
-use crate::{Director, admin};
+use crate::{Director, admin, own_data};
 
 pub struct Service(pub Arc<Director>);
 
@@ -125,6 +125,13 @@ impl InternalTournamentService for Director {
     async fn find_tournaments(&self, request: Request<FindTournamentsRequest>) -> Reply<FindTournamentsResponse> {
         let tournament_ids = self.existing(request.into_inner().tournament_ids).await?;
         Ok(Response::new(FindTournamentsResponse { tournament_ids }))
+    }
+
+    async fn export_player_tournaments(
+        &self,
+        request: Request<ExportPlayerTournamentsRequest>,
+    ) -> Reply<ExportPlayerTournamentsResponse> {
+        Ok(Response::new(own_data::page(self, request.into_inner()).await?))
     }
 
     async fn remove_from_tournaments(

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::between_ann_and_bob;
-use crate::accounts::site::{Site, fields};
-use crate::harness::until;
+use crate::accounts::site::{Site, fields, rows};
+use crate::harness::{contract, until};
 use crate::tournaments::cup;
 
 #[tokio::test]
@@ -70,4 +70,29 @@ async fn answering_an_offer_marks_its_notification_as_read() {
     until("the notification", is_unread).await;
     bob.ok("AnswerOffer", json!({"gameId": game, "offerId": offer, "accept": false})).await;
     until("it to be read", async || !is_unread().await).await;
+}
+
+#[tokio::test]
+async fn players_are_entered_all_in_their_order_or_not_at_all() {
+    let site = Site::start().await;
+    for id in ["a", "b", "c"] {
+        site.admin.ok("CreateExternalSession", json!({"externalId": id})).await;
+    }
+    let cup = site.admin.ok("ArrangeTournament", cup(json!({"maxEntrants": 2}))).await["tournament"]["id"].take();
+    let entry = |ids: [&str; 3]| json!({"tournamentId": cup, "players": ids.map(|id| json!({"externalId": id}))});
+    assert_eq!(site.admin.outcome("EnterPlayers", entry(["a", "b", "c"])).await, "TOURNAMENT_FULL");
+    let entered = site.admin.ok("EnterPlayers", entry(["c", "b", "c"])).await["tournament"]["standings"].take();
+    assert_eq!(rows(entered.as_array().unwrap(), "externalId"), json!([["c"], ["b"]]));
+}
+
+/// The tournament service reads the one as the other.
+#[test]
+fn a_players_request_for_a_tournament_has_the_admins_fields_under_the_same_numbers() {
+    let fields = |name| {
+        let request = contract::method(name).input();
+        Vec::from_iter(request.fields().map(|it| (it.number(), it.name().to_owned(), it.is_list(), it.is_map())))
+    };
+    let mut admins = fields("ArrangeTournament");
+    admins.retain(|field| field.1 != "trusted_metadata");
+    assert_eq!(fields("CreateTournament"), admins);
 }
