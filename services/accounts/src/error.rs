@@ -30,6 +30,8 @@ pub enum Error {
     WrongCredentials,
     #[error("To change how you sign in, or to delete the account, send the right `currentPassword`.")]
     WrongPassword,
+    #[error("To change how you sign in, or to delete the account, first sign in again through your provider.")]
+    SignInTooOld,
     /// The rate limit named `limit` allows another after `wait`.
     #[error("There have been too many wrong passwords for this account.")]
     TooManyGuesses { limit: &'static str, wait: Duration },

@@ -17,7 +17,7 @@ use crate::players::{self, Account, Players, REGISTERED, Viewer, keys};
 use crate::ratings::Ratings;
 use crate::removals::Removals;
 use crate::requests::{RequestKey, Requests};
-use crate::sessions::{Revocations, Which, lock_caller};
+use crate::sessions::{Sessions, Which, lock_caller};
 
 pub struct Profiles {
     pub database: Database,
@@ -25,7 +25,7 @@ pub struct Profiles {
     pub players: Players,
     pub passwords: Arc<Passwords>,
     pub guesses: Arc<Guesses>,
-    pub revocations: Revocations,
+    pub sessions: Arc<Sessions>,
     pub ratings: Ratings,
     pub removals: Arc<Removals>,
     pub changes: Arc<Changes>,
@@ -67,9 +67,9 @@ impl Profiles {
             if account.kind != REGISTERED {
                 return Err(Error::NotRegistered);
             }
-            if !self.is_own_password(caller, is_limited, &changes.current_password, &account).await? {
+            if let Err(refusal) = self.confirm_owner(caller, is_limited, &changes.current_password, &account).await {
                 // If this repeats a change of password, the old password no longer matches.
-                return if self.requests.is_done(request).await? { Ok(()) } else { Err(Error::WrongPassword) };
+                return if self.requests.is_done(request).await? { Ok(()) } else { Err(refusal) };
             }
             // A new address brings its holders' salt.
             let kept = (!account.password_hash.is_empty()).then_some(&changes.current_password);
@@ -98,7 +98,7 @@ impl Profiles {
         }
         if changes.password.is_some() {
             players::forget_links(&mut transaction, id).await?;
-            self.revocations.revoke(&mut transaction, id, Which::AllBut(&caller.session_id)).await?;
+            self.sessions.revocations.revoke(&mut transaction, id, Which::AllBut(&caller.session_id)).await?;
         }
         players::edit_metadata(&mut transaction, id, Edit { own: changes.metadata, ..Edit::default() }).await?;
         self.commit(transaction, id).await
@@ -151,7 +151,7 @@ impl Profiles {
         players::forget_links(transaction, id).await?;
         // Whoever had the old password may have linked an identity of their own.
         keys::release_identities(transaction, id).await?;
-        Ok(self.revocations.revoke(transaction, id, Which::All).await?)
+        Ok(self.sessions.revocations.revoke(transaction, id, Which::All).await?)
     }
 
     async fn hash_for(&self, email: &str, password: &str) -> Result<String, Error> {
@@ -162,9 +162,7 @@ impl Profiles {
     pub async fn delete(&self, caller: &Identity, is_limited: bool, password: &str) -> Result<(), Error> {
         let id = caller.player_id.as_str();
         let checked = self.players.account(id).await?.ok_or(Error::SessionRevoked)?;
-        if !self.is_own_password(caller, is_limited, password, &checked).await? {
-            return Err(Error::WrongPassword);
-        }
+        self.confirm_owner(caller, is_limited, password, &checked).await?;
         let mut transaction = self.database.begin().await?;
         if lock_caller(&mut transaction, caller).await?.password_hash != checked.password_hash {
             return Err(Error::WrongPassword);
@@ -172,18 +170,20 @@ impl Profiles {
         Ok(self.removals.delete(transaction, id).await?)
     }
 
-    /// An account with no password needs none.
-    pub async fn is_own_password(
+    /// A session alone, which may be stolen, must not take over or delete an account that has another way in.
+    pub async fn confirm_owner(
         &self,
         caller: &Identity,
         is_limited: bool,
         password: &str,
         account: &Account,
-    ) -> Result<bool, Error> {
+    ) -> Result<(), Error> {
         if account.password_hash.is_empty() {
-            return Ok(true);
+            let is_confirmed = account.kind != REGISTERED || self.sessions.is_new(caller).await?;
+            return is_confirmed.then_some(()).ok_or(Error::SignInTooOld);
         }
         let guesser = is_limited.then_some(Guesser::Session(&caller.session_id));
-        self.guesses.allow(&caller.player_id, guesser, self.passwords.verify(password, &account.password_hash)).await
+        let check = self.passwords.verify(password, &account.password_hash);
+        self.guesses.allow(&caller.player_id, guesser, check).await?.then_some(()).ok_or(Error::WrongPassword)
     }
 }

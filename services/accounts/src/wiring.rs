@@ -149,7 +149,7 @@ impl Accounts {
             players: players.clone(),
             passwords,
             guesses: guesses.clone(),
-            revocations: revocations.clone(),
+            sessions: sessions.clone(),
             ratings: ratings.clone(),
             removals: removals.clone(),
             changes: changes.clone(),

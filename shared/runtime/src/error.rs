@@ -68,6 +68,7 @@ reasons! {
     InvalidSignIn "INVALID_SIGN_IN" InvalidArgument,
     IdentityTaken "IDENTITY_TAKEN" AlreadyExists,
     LastSignIn "LAST_SIGN_IN" FailedPrecondition,
+    SignInTooOld "SIGN_IN_TOO_OLD" PermissionDenied,
     MailFailed "MAIL_FAILED" FailedPrecondition,
     ProviderFailed "PROVIDER_FAILED" FailedPrecondition,
 

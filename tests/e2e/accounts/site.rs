@@ -22,7 +22,11 @@ impl Site {
     }
 
     pub async fn with_flags(flags: &str) -> Self {
-        let deployment = Deployment::with_flags(&format!("--admin-key {ADMIN_KEY} {flags}")).await;
+        Self::with_variables(flags, &[]).await
+    }
+
+    pub async fn with_variables(flags: &str, variables: &[(&str, &str)]) -> Self {
+        let deployment = Deployment::with_variables(&format!("--admin-key {ADMIN_KEY} {flags}"), variables).await;
         let [admin, nobody] = [Some(ADMIN_KEY), None].map(|token| User::bearing(&deployment, token));
         Self { deployment, admin, nobody }
     }

@@ -1,9 +1,11 @@
+use std::ffi::OsStr;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader, Lines};
 use tokio::net::TcpListener;
 use tokio::process::{Child, ChildStdout, Command};
+use turnhall_testkit::Certificates;
 
 use crate::accounts::site::{NEW_PASSWORD, OK, PASSWORD, Site, User, fields, text};
 use crate::harness::soon;
@@ -21,11 +23,16 @@ async fn site_mailing_to(port: impl std::fmt::Display) -> Site {
 }
 
 impl Mailbox {
-    async fn start() -> (Self, Site) {
+    /// Its first line is its port.
+    fn open(arguments: &[&OsStr]) -> Self {
         let mut command = Command::new("python3");
-        command.args(["-c", include_str!("smtp_server.py")]).stdout(Stdio::piped()).kill_on_drop(true);
-        let mut server = command.spawn().unwrap();
-        let mut mailbox = Self { lines: BufReader::new(server.stdout.take().unwrap()).lines(), _server: server };
+        command.args(["-c", include_str!("smtp_server.py")]).args(arguments);
+        let mut server = command.stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
+        Self { lines: BufReader::new(server.stdout.take().unwrap()).lines(), _server: server }
+    }
+
+    async fn start() -> (Self, Site) {
+        let mut mailbox = Self::open(&[]);
         let site = site_mailing_to(mailbox.next().await).await;
         (mailbox, site)
     }
@@ -150,4 +157,22 @@ async fn a_mail_server_that_hangs_holds_up_nothing_else() {
     tokio::join!(ada.assert_refused("SendVerificationMail", json!({}), "MAIL_FAILED", "did not answer"), meanwhile);
     drop(silent);
     site.nobody.assert_refused("SendResetMail", json!({"email": ADDRESS}), "MAIL_FAILED", "cannot be reached").await;
+}
+
+#[tokio::test]
+async fn mail_goes_over_tls_with_a_password_and_only_to_a_trusted_server() {
+    let folders = [(); 2].map(|()| tempfile::TempDir::new().unwrap());
+    let [ours, foreign] = folders.each_ref().map(|folder| Certificates::create(folder.path()));
+    for (scheme, query, trusted) in [("smtps", "", &ours), ("smtp", "?tls=required", &ours), ("smtps", "", &foreign)] {
+        let mut mailbox = Mailbox::open(&[scheme.as_ref(), ours.certificate.as_ref(), ours.key.as_ref()]);
+        let url = format!("{scheme}://ada:p%40ss@localhost:{}{query}", mailbox.next().await);
+        let flags = format!("--smtp-url {url} --mail-from mail@example.org --public-url https://play.example.org");
+        let site = Site::with_variables(&flags, &[("SSL_CERT_FILE", trusted.authority.to_str().unwrap())]).await;
+        let ada = site.member("ada", ADDRESS).await;
+        if trusted.authority == ours.authority {
+            ada.ok("VerifyEmail", mailbox.verification(&ada).await).await;
+        } else {
+            assert_eq!(ada.outcome("SendVerificationMail", json!({})).await, "MAIL_FAILED");
+        }
+    }
 }

@@ -1,10 +1,15 @@
-"""An SMTP server on loopback. It prints its port, and then each mail as a line of JSON."""
+"""An SMTP server on loopback. It prints its port, and then each mail as a line of JSON.
+
+With the arguments SCHEME CERTIFICATE KEY, it takes mail only over TLS, and from ada with the password "p@ss".
+"""
 
 import asyncio
 import json
+import ssl
+import sys
 from email import message_from_bytes, policy
 
-from aiosmtpd.smtp import SMTP
+from aiosmtpd.smtp import SMTP, AuthResult
 
 
 class Printer:
@@ -17,11 +22,22 @@ class Printer:
         return "250 OK"
 
 
-async def main():
+def authenticate(server, session, envelope, mechanism, given):
+    return AuthResult(success=given == (b"ada", b"p@ss"), handled=False)
+
+
+async def main(scheme=None, certificate=None, key=None):
+    options, tls = {}, None
+    if scheme:
+        tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        tls.load_cert_chain(certificate, key)
+        options = {"authenticator": authenticate, "auth_required": True, "auth_require_tls": scheme == "smtp"}
+    if scheme == "smtp":
+        options, tls = {**options, "tls_context": tls, "require_starttls": True}, None
     loop = asyncio.get_running_loop()
-    server = await loop.create_server(lambda: SMTP(Printer(), hostname="localhost"), "127.0.0.1", 0)
+    server = await loop.create_server(lambda: SMTP(Printer(), hostname="localhost", **options), "127.0.0.1", 0, ssl=tls)
     print(server.sockets[0].getsockname()[1], flush=True)
     await server.serve_forever()
 
 
-asyncio.run(main())
+asyncio.run(main(*sys.argv[1:]))

@@ -24,6 +24,7 @@ const SENTENCES: Partial<Record<string, string>> = {
   INVALID_SIGN_IN: "This sign-in has been used, has expired, or began in another tab. Please start again.",
   IDENTITY_TAKEN: "That sign-in belongs to another account here.",
   LAST_SIGN_IN: "That is your only way to sign in. Set a password first.",
+  SIGN_IN_TOO_OLD: "To confirm that it is you, sign out and in again. Then do this within ten minutes.",
   MAIL_FAILED: "The mail could not be sent. Try again later, or tell whoever runs this site.",
   PROVIDER_FAILED: "Signing in with that provider failed. Try again later, or tell whoever runs this site.",
 

@@ -19,6 +19,7 @@ impl From<Error> for Status {
             Error::NotYourAccount => Reason::NotYourAccount.because(error),
             Error::WrongCredentials => Reason::WrongCredentials.because(error),
             Error::WrongPassword => Reason::WrongPassword.because(error),
+            Error::SignInTooOld => Reason::SignInTooOld.because(error),
             Error::TooManyGuesses { limit, wait } => rate_limited(error, limit, wait),
             Error::TooManySignIns => Reason::Overloaded.because(error),
             Error::Banned(ref ban) => sanctioned(Reason::PlayerBanned, &error, ban),

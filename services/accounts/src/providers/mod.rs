@@ -64,10 +64,7 @@ impl Providers {
             if account.kind == EXTERNAL {
                 return Err(Error::NotRegistered);
             }
-            // A stolen session must not be able to give itself a way back in.
-            if !self.profiles.is_own_password(caller, is_limited, &request.current_password, &account).await? {
-                return Err(Error::WrongPassword);
-            }
+            self.profiles.confirm_owner(caller, is_limited, &request.current_password, &account).await?;
         }
         // Each provider has its own, so that one cannot pass its reply off as another's.
         let usual = || format!("{}/sign-in/{}", self.public_url, provider.name);

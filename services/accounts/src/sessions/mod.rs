@@ -18,6 +18,8 @@ use crate::players::Account;
 
 /// A guest has no other way back in, so this is long.
 const REFRESH_TOKEN_TTL: Duration = Duration::from_secs(180 * 24 * 60 * 60);
+/// For this long after a sign-in, it stands in for the password of an account that has none.
+const NEW_FOR: Duration = Duration::from_secs(10 * 60);
 
 pub struct Sessions {
     pub database: Database,
@@ -131,6 +133,13 @@ impl Sessions {
         let access_token = self.signer.sign(identity).map_err(|_| Error::internal("an access token was not signed"))?;
         let session = Session { access_token, refresh_token, expire_time: Some(wire::timestamp(expire_time)) };
         Ok(SignedIn { player_id, session })
+    }
+
+    /// Whether the caller has only just signed in. A refresh does not count.
+    pub async fn is_new(&self, caller: &Identity) -> Result<bool, StoreError> {
+        let read = "SELECT id FROM sessions WHERE id = $1 AND create_time >= $2";
+        let read = sql!(read, &caller.session_id, self.clock.now() - NEW_FOR);
+        Ok(self.database.fetch_optional::<(String,)>(read).await?.is_some())
     }
 
     /// When the player's latest sessions began.

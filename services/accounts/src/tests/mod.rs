@@ -3,6 +3,7 @@ mod feed;
 mod guesses;
 mod leaderboard;
 mod notifications;
+mod providers;
 mod ratings;
 mod removal;
 mod rig;

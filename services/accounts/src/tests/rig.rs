@@ -13,7 +13,7 @@ use turnhall_testkit::Stores;
 use crate::error::Error;
 use crate::players::sanctions::Kind;
 use crate::players::{GUEST, Viewer};
-use crate::{Accounts, MIGRATIONS, Parts};
+use crate::{Accounts, MIGRATIONS, Outside, Parts};
 
 pub const ACCESS_TTL: Duration = Duration::from_secs(900);
 pub const GRACE: Duration = Duration::from_secs(30);
@@ -21,6 +21,12 @@ pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 pub const GUEST_TTL: Duration = DAY.saturating_mul(90);
 pub const EVENT_RETENTION: Duration = DAY.saturating_mul(7);
 pub const MOMENT: Duration = Duration::from_millis(1);
+pub const PROVIDERS: [&str; 2] = ["one", "two"];
+
+/// No test calls it.
+pub fn issuer(provider: &str) -> String {
+    format!("http://localhost/{provider}")
+}
 
 /// A replica's parts, and what they were handed.
 pub(crate) struct Replica {
@@ -46,6 +52,8 @@ pub(crate) async fn replicas(stores: &Stores) -> [Replica; 2] {
         let signer = Signer::new(&refresh_key);
         let (access_token_ttl, refresh_grace, guest_ttl) = (ACCESS_TTL, GRACE, GUEST_TTL);
         let bus = Bus::default();
+        let providers =
+            PROVIDERS.map(|name| format!("name={name},issuer={},client-id=id", issuer(name)).parse().unwrap());
         let parts = Parts {
             database: database.clone(),
             bus: bus.clone(),
@@ -55,7 +63,7 @@ pub(crate) async fn replicas(stores: &Stores) -> [Replica; 2] {
             refresh_grace,
             guest_ttl,
             event_retention: Some(EVENT_RETENTION),
-            outside: Default::default(),
+            outside: Outside { providers: providers.into(), ..Default::default() },
         };
         Replica {
             accounts: Accounts::new(clock.clone(), parts, &Default::default()),
