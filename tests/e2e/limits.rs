@@ -153,7 +153,9 @@ async fn bad_tokens_and_admin_keys_count_against_the_address_and_a_right_key_reg
     }
     assert_eq!(socket.set_token("forged").await["error"]["reason"], LIMITED);
 
-    for (key, expected) in [("guess", "ADMIN_KEY_REQUIRED"), (&good, "ADMIN_KEY_REQUIRED"), (ADMIN_KEY, LIMITED)] {
+    // A player's token is no guess: it is not counted, and is still judged by its role.
+    let (wrong, players) = (("guess", "ADMIN_KEY_REQUIRED"), (good.as_str(), "ADMIN_KEY_REQUIRED"));
+    for (key, expected) in [players, players, wrong, wrong, (ADMIN_KEY, LIMITED), players] {
         assert_eq!(reason(&wire(key), "FindPlayers", json!({"query": "1"})).await, expected);
     }
 }

@@ -31,6 +31,7 @@ pub async fn read(
         let broken = |_| Reason::MalformedRequest.because("The request's body did not arrive whole. Send it again.");
         let data = frame.map_err(broken)?.into_data().unwrap_or_default();
         seen += data.len();
+        dispatcher.throttle().pass(data.len(), seen).await;
         let wanted = &data[..data.len().min(limit + 1 - kept.len())];
         held.cover(kept.len() + wanted.len())?;
         kept.extend_from_slice(wanted);

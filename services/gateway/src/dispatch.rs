@@ -6,7 +6,7 @@ use bytes::Bytes;
 use futures_util::TryStreamExt;
 use tonic::Status;
 use turnhall_domain::time::Moment;
-use turnhall_runtime::auth::{Verifier, authenticate};
+use turnhall_runtime::auth::{Verifier, authenticate, has_players_token};
 use turnhall_runtime::rpc::{self, Answer, Format, Head, Inbound, Port, Replies, Service};
 use turnhall_runtime::{Lifecycle, error};
 
@@ -78,6 +78,10 @@ impl Dispatcher {
 
     pub fn guard(&self) -> &Guard {
         &self.0.guard
+    }
+
+    pub fn throttle(&self) -> &shedder::Throttle {
+        &self.0.shedder.throttle
     }
 
     pub fn settings(&self) -> &Settings {
@@ -152,7 +156,14 @@ impl Dispatcher {
         let a_move = call.rpc.is_move.then(|| self.0.pulse.receive_move());
         let arrival = a_move.as_ref().map(|a_move| a_move.began);
         let _held = self.guard().request_bytes.carry(&call.address, call.message.clone())?;
-        let answer = self.0.inbound.run(call.rpc.method, &call.head, self.forward(call, arrival)).await;
+        let forward = async {
+            // Staff sign in as themselves, so no guesser at their address keeps them out.
+            match call.rpc.is_admin() && !has_players_token(&call.head, &self.0.verifier) {
+                true => Box::pin(self.guard().limit_guesses(&call.address, self.forward(call, arrival))).await,
+                false => self.forward(call, arrival).await,
+            }
+        };
+        let answer = self.0.inbound.run(call.rpc.method, &call.head, forward).await;
         answer.map_err(|refusal| self.guard().note_refusal(&call.address, error::explained(refusal)))
     }
 

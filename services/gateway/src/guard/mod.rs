@@ -69,10 +69,6 @@ impl Guard {
     /// Follows the check of the token. A stream gets a lease.
     pub fn judge(&self, rpc: &Rpc, address: &Holder, identity: Option<&Identity>) -> Result<Option<Lease>, Status> {
         identity.map(|identity| self.check_session(identity)).transpose()?;
-        if rpc.is_admin() {
-            // Refused unseen, or the guessing could go on.
-            self.counters.check(&[(Rule::BadAdminKey, address.clone())])?;
-        }
         let player = identity.map(|identity| Holder::Player(identity.player_id.as_str().into()));
         let mut keys: Vec<_> = player.iter().map(|player| (Rule::Player, player.clone())).collect();
         keys.extend(rpc.class().iter().flat_map(|class| class.counters(address, player.as_ref())));
@@ -85,17 +81,29 @@ impl Guard {
         Ok(Some(Lease { held, tie }))
     }
 
-    /// Counts a refusal against the address if it was for a bad token or key, and returns what the client is told.
+    /// Runs a call that may be a guess at the admin key. After too many wrong ones it is refused unseen, or the guessing
+    /// could go on.
+    pub async fn limit_guesses<T>(
+        &self,
+        address: &Holder,
+        call: impl Future<Output = Result<T, Status>>,
+    ) -> Result<T, Status> {
+        let keys = [(Rule::BadAdminKey, address.clone())];
+        self.counters.check(&keys)?;
+        let outcome = call.await;
+        if outcome.as_ref().is_err_and(|refusal| Reason::of(refusal) == Some(Reason::AdminKeyRequired)) {
+            self.counters.count(&keys);
+        }
+        outcome
+    }
+
+    /// Counts a refusal against the address if it was for a bad token, and returns what the client is told.
     ///
     /// Good tokens from the same address go on working, and an expired or revoked one is no fault of the client's.
     pub fn note_refusal(&self, address: &Holder, refusal: Status) -> Status {
         match Reason::of(&refusal) {
             Some(Reason::TokenInvalid) => {
                 self.counters.take(&[(Rule::BadToken, address.clone())]).err().unwrap_or(refusal)
-            }
-            Some(Reason::AdminKeyRequired) => {
-                self.counters.count(&[(Rule::BadAdminKey, address.clone())]);
-                refusal
             }
             _ => refusal,
         }

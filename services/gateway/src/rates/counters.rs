@@ -50,6 +50,9 @@ impl Counters {
 
     /// Counts one call on every counter, or refuses it and counts it on none.
     pub fn take(&self, keys: &[Key]) -> Result<(), Status> {
+        if self.limits.is_off() {
+            return Ok(());
+        }
         let (mut state, now) = (self.state.lock(), self.now());
         self.judge(&mut state, keys, now)?;
         self.spend(&mut state, keys, 1, now);

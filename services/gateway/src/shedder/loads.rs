@@ -42,19 +42,33 @@ impl Default for Loads {
 impl Loads {
     /// Returns the caller's load with `cost` added.
     pub fn add(&self, caller: &Caller, cost: u64) -> f64 {
+        self.0.lock().add(caller, cost)
+    }
+
+    /// Adds a call only if `judge` refuses it for the caller's load. Counting those is what keeps a flood's line short.
+    pub fn judge<E>(&self, caller: &Caller, judge: impl FnOnce(f64) -> Result<(), E>) -> Result<(), E> {
+        // Added first and taken back, since in a flood nearly all are refused.
         let mut windows = self.0.lock();
-        let share_of_previous = 1.0 - windows.advance().div_duration_f64(WINDOW);
+        judge(windows.add(caller, 1))?;
+        for holder in std::iter::once(&caller.holder).chain(&caller.address) {
+            windows.current.get_mut(holder).into_iter().for_each(|load| *load -= 1);
+        }
+        Ok(())
+    }
+}
+
+impl Windows {
+    fn add(&mut self, caller: &Caller, cost: u64) -> f64 {
+        let share_of_previous = 1.0 - self.advance().div_duration_f64(WINDOW);
         let mut add = |holder: &Holder| {
-            let previous = windows.previous.get(holder).copied().unwrap_or(0);
-            let current = windows.current.entry(holder.clone()).or_default();
+            let previous = self.previous.get(holder).copied().unwrap_or(0);
+            let current = self.current.entry(holder.clone()).or_default();
             *current += cost;
             *current as f64 + previous as f64 * share_of_previous
         };
         add(&caller.holder) + caller.address.as_ref().map_or(0.0, add) * SHARE_OF_ADDRESS
     }
-}
 
-impl Windows {
     /// Returns how much of the current window has passed.
     fn advance(&mut self) -> Duration {
         let passed = self.start.elapsed();

@@ -8,6 +8,7 @@ mod loads;
 mod narrowing;
 #[cfg(test)]
 mod tests;
+mod throttle;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -22,6 +23,7 @@ use self::lane::{Lane, Place};
 pub use self::loads::Caller;
 use self::loads::Loads;
 use self::narrowing::Narrowing;
+pub use self::throttle::Throttle;
 use crate::api::{Api, Rpc};
 
 /// A caller with a greater load is heavy. A person who plays and browses stays under it.
@@ -65,6 +67,7 @@ pub struct Shedder {
     lanes: BTreeMap<usize, Lanes>,
     loads: Loads,
     narrowing: Narrowing,
+    pub throttle: Throttle,
     shed: metrics::Counter,
 }
 
@@ -98,6 +101,7 @@ impl Shedder {
             lanes: api.rpcs().map(|rpc| (rpc.method.index(), lanes(rpc))).collect(),
             loads: Loads::default(),
             narrowing: Narrowing::default(),
+            throttle: Throttle::new(std::thread::available_parallelism().map_or(1, usize::from)),
             shed: metrics::counter!(description: "Calls that an overloaded gateway refused unread", "turnhall_shed_calls_total"),
         }
     }
@@ -108,15 +112,11 @@ impl Shedder {
         if !lanes.light.has_a_line() && !lanes.heavy.has_a_line() {
             return Ok(());
         }
-        let caller = caller();
-        let terms = self.terms(rpc, self.loads.add(&caller, 0));
-        if terms.lane.has_room(terms.places, terms.longest_wait) {
-            return Ok(());
-        }
-        // Counting refused calls too is what keeps a flood's line short.
-        self.loads.add(&caller, 1);
-        self.shed.increment(1);
-        Err(terms.refusal)
+        let judge = |load| {
+            let Terms { lane, places, longest_wait, refusal } = self.terms(rpc, load);
+            lane.has_room(places, longest_wait).then_some(()).ok_or(refusal)
+        };
+        self.loads.judge(&caller(), judge).inspect_err(|_| self.shed.increment(1))
     }
 
     /// Counts a call with a request of `bytes`, and waits for its place.
@@ -129,6 +129,7 @@ impl Shedder {
             Box::pin(lane.pause(pause)).await;
         }
         let place = lane.enter(places, longest_wait).await.ok_or(refusal)?;
+        self.throttle.pass(bytes, bytes).await;
         Ok(Admitted { shedder: self, caller, place, is_move: rpc.is_move, is_light: load <= LIGHT_LOAD })
     }
 

@@ -16,6 +16,7 @@ use turnhall_runtime::rpc::{Answer, Port};
 use super::lane::{LONGEST_LINE, Lane, STALL};
 use super::loads::{Caller, Loads, WINDOW};
 use super::narrowing::{GREATEST_FACTOR, MOST_PAUSE_STEPS, Narrowing, PAUSE_STEP, SLOW_MOVE, VIGILANCE, WIDENING};
+use super::throttle::{BYTES_A_CORE, SMALL_REQUEST, Throttle};
 use super::{LIGHT_LOAD, LONGEST_WAIT, Refusal};
 use crate::dispatch::{Call, Dispatcher};
 use crate::holder::Holder;
@@ -289,4 +290,23 @@ async fn calls_that_pause_fill_the_line() {
     assert!(!lane.has_room(1, LONGEST_WAIT));
     join_all(pauses).await;
     assert!(!lane.has_a_line());
+}
+
+#[tokio::test(start_paused = true)]
+async fn large_requests_pass_one_after_another_and_small_ones_at_once() {
+    let (throttle, start, large) = (Throttle::new(2), Instant::now(), BYTES_A_CORE as usize / 10);
+    let wait = async |bytes| {
+        throttle.pass(bytes, bytes).await;
+        start.elapsed().as_millis()
+    };
+    assert_eq!(join_all([large, large, SMALL_REQUEST, large].map(wait)).await, [0, 50, 0, 100]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_look_at_the_line_adds_to_a_load_only_if_it_ends_in_a_refusal() {
+    let (loads, caller) = (Loads::default(), Caller { holder: newcomer(), address: Some(address()) });
+    for verdict in [Ok(()), Err(()), Ok(())] {
+        assert_eq!(loads.judge(&caller, |_| verdict), verdict);
+    }
+    assert_eq!(loads.add(&caller, 0), 1.0 + 1.0 / 64.0);
 }

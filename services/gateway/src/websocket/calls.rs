@@ -73,7 +73,7 @@ impl Calls {
             (self.authorization, self.load_bearer) = (Some(UNREADABLE_TOKEN), OnceLock::new());
         }
         // Whatever answers this frame ends its id, so nothing may go on running under it.
-        let was_open = self.open.remove(&id).inspect(AbortHandle::abort).is_some();
+        let was_open = self.open.remove(&*id).inspect(AbortHandle::abort).is_some();
         let outcome = match command {
             Ok(Command::Cancel) => return None,
             Ok(_) if was_open => Err(Reason::MalformedRequest
@@ -101,8 +101,9 @@ impl Calls {
 
     /// Queues a frame of the connection's own. The calls run meanwhile, since others may be waiting for their locks.
     pub async fn send(&mut self, frame: Message) -> Option<()> {
+        let Err(unsent) = self.outgoing.try_send(Box::new(frame)) else { return Some(()) };
         let outgoing = self.outgoing.clone();
-        let mut sending = std::pin::pin!(outgoing.send(Box::new(frame)));
+        let mut sending = std::pin::pin!(outgoing.send(unsent.into_inner()));
         loop {
             tokio::select! {
                 biased;

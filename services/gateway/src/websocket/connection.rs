@@ -7,7 +7,7 @@ use std::time::Duration;
 use axum::extract::ws::{CloseFrame, Message, close_code};
 use bytes::Bytes;
 use futures_util::future::OptionFuture;
-use futures_util::{Sink, SinkExt, Stream, StreamExt, poll};
+use futures_util::{FutureExt, Sink, SinkExt, Stream, StreamExt, poll};
 use http::HeaderValue;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, interval_at, sleep, timeout};
@@ -65,7 +65,7 @@ async fn read(
     let mut pings = interval_at(last_heard + PING_INTERVAL, PING_INTERVAL);
     loop {
         no_first_frame.take_if(|_| calls.has_heard_a_frame());
-        let answer = tokio::select! {
+        tokio::select! {
             () = &mut writer_gone => return None,
             () = lifecycle.stopping(), if calls.is_empty() => {
                 return Some(close(close_code::AWAY, "The server is shutting down. Connect again."));
@@ -74,26 +74,45 @@ async fn read(
             Some(()) = OptionFuture::from(no_first_frame.as_mut()) => {
                 return Some(close(close_code::POLICY, "No frame was sent."));
             }
-            () = calls.run_until_one_ends() => None,
+            () = calls.run_until_one_ends() => {}
             _ = pings.tick() => match last_heard.elapsed() {
-                silence if silence < LONGEST_SILENCE => Some(Message::Ping(Bytes::new())),
+                silence if silence < LONGEST_SILENCE => calls.send(Message::Ping(Bytes::new())).await?,
                 _ => return Some(close(close_code::POLICY, "Pings went unanswered.")),
             },
             received = source.next() => {
                 last_heard = Instant::now();
-                match received? {
-                    Ok(Message::Text(text)) => calls.accept(&text.into()),
-                    Ok(Message::Binary(bytes)) => calls.accept(&bytes),
-                    Ok(Message::Ping(_) | Message::Pong(_)) => None,
-                    Ok(Message::Close(_)) => return None,
-                    Err(error) => return Some(unreadable(&error)),
+                if let Err(farewell) = take_frames(received, source, &mut calls).await {
+                    return farewell;
                 }
             }
-        };
-        if let Some(answer) = answer {
-            calls.send(answer).await?;
         }
     }
+}
+
+/// Acts on a frame. While frames are answered at once, as in a flood, it goes straight on to those that have arrived too,
+/// which makes a refusal cheaper. An error is the connection's end.
+async fn take_frames(
+    first: Option<Result<Message, axum::Error>>,
+    source: &mut (impl Stream<Item = Result<Message, axum::Error>> + Unpin),
+    calls: &mut Calls,
+) -> Result<(), Option<CloseFrame>> {
+    let mut received = first;
+    for left in (0..QUEUED_FRAMES).rev() {
+        let answer = match received.ok_or(None)? {
+            Ok(Message::Text(text)) => calls.accept(&text.into()),
+            Ok(Message::Binary(bytes)) => calls.accept(&bytes),
+            Ok(Message::Ping(_) | Message::Pong(_)) => None,
+            Ok(Message::Close(_)) => return Err(None),
+            Err(error) => return Err(Some(unreadable(&error))),
+        };
+        let Some(answer) = answer else { break };
+        calls.send(answer).await.ok_or(None)?;
+        match (left > 0).then(|| source.next().now_or_never()).flatten() {
+            Some(next) => received = next,
+            None => break,
+        }
+    }
+    Ok(())
 }
 
 /// Writes until the queue ends. Gives up on a client that has stopped reading.

@@ -18,7 +18,8 @@ impl Echo {
 
     /// The frame that ends the call.
     pub fn answer(&self, text: &[u8]) -> Bytes {
-        let Frame { id, command, .. } = Frame::read(&Bytes::copy_from_slice(text));
+        let text = Bytes::copy_from_slice(text);
+        let Frame { id, command, .. } = Frame::read(&text);
         let end = |outcome: Result<(), Status>| frames::end(&id, outcome.as_ref().copied()).into_data();
         match command {
             Ok(Command::Call { method, body }) => self.echo(&id, &method, &body).unwrap_or_else(|it| end(Err(it))),

@@ -1,11 +1,11 @@
 //! The JSON frames in each direction.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use axum::extract::ws::Message;
 use bytes::Bytes;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use tonic::Status;
 use turnhall_runtime::Reason;
@@ -16,17 +16,17 @@ const LONGEST_ID: usize = 64;
 const SHAPES: &str = "A frame has an `id`, and one of: `token`; `method` with an optional `body`; `\"cancel\": true`.";
 
 /// What a client's frame holds.
-pub struct Frame {
+pub struct Frame<'a> {
     /// Empty if it could not be read.
-    pub id: String,
-    pub command: Result<Command, Status>,
+    pub id: Cow<'a, str>,
+    pub command: Result<Command<'a>, Status>,
     /// Whether it tried to set a token, however badly.
     pub names_token: bool,
 }
 
-pub enum Command {
-    Token(String),
-    Call { method: String, body: Bytes },
+pub enum Command<'a> {
+    Token(Cow<'a, str>),
+    Call { method: Cow<'a, str>, body: Bytes },
     Cancel,
 }
 
@@ -44,41 +44,44 @@ enum Name {
 
 type Fields<'a> = BTreeMap<Name, &'a RawValue>;
 
-impl Frame {
-    pub fn read(text: &Bytes) -> Self {
+impl<'a> Frame<'a> {
+    pub fn read(text: &'a Bytes) -> Self {
         let fields: Fields = match serde_json::from_slice(text) {
             Ok(fields) => fields,
-            Err(error) => return Self { id: String::new(), command: Err(json::broken(&error)), names_token: false },
+            Err(error) => return Self { id: "".into(), command: Err(json::broken(&error)), names_token: false },
         };
         let names_token = fields.contains_key(&Name::Token);
-        match value::<String>(&fields, Name::Id).filter(|id| (1..=LONGEST_ID).contains(&id.len())) {
+        match string(&fields, Name::Id).filter(|id| (1..=LONGEST_ID).contains(&id.len())) {
             Some(id) => {
                 let command = command(&fields, text).ok_or_else(|| Reason::MalformedRequest.because(SHAPES));
                 Self { id, command, names_token }
             }
             None => {
                 let message = format!("A frame needs an `id`: a string of 1 to {LONGEST_ID} bytes.");
-                Self { id: String::new(), command: Err(Reason::MalformedRequest.because(message)), names_token }
+                Self { id: "".into(), command: Err(Reason::MalformedRequest.because(message)), names_token }
             }
         }
     }
 }
 
-fn command(fields: &Fields, text: &Bytes) -> Option<Command> {
+fn command<'a>(fields: &Fields<'a>, text: &Bytes) -> Option<Command<'a>> {
     use Name::{Body, Cancel, Id, Method, Token};
-    let call = |body| Some(Command::Call { method: value(fields, Method)?, body });
+    let call = |body| Some(Command::Call { method: string(fields, Method)?, body });
     let mut names = fields.keys();
     match std::array::from_fn(|_| names.next()) {
-        [Some(Id), Some(Token), None, None] => value(fields, Token).map(Command::Token),
+        [Some(Id), Some(Token), None, None] => string(fields, Token).map(Command::Token),
         [Some(Id), Some(Method), None, None] => call(Bytes::new()),
         [Some(Id), Some(Method), Some(Body), None] => call(text.slice_ref(fields.get(&Body)?.get().as_bytes())),
-        [Some(Id), Some(Cancel), None, None] => value::<bool>(fields, Cancel)?.then_some(Command::Cancel),
+        [Some(Id), Some(Cancel), None, None] => (fields.get(&Cancel)?.get() == "true").then_some(Command::Cancel),
         _ => None,
     }
 }
 
-fn value<T: DeserializeOwned>(fields: &Fields, name: Name) -> Option<T> {
-    serde_json::from_str(fields.get(&name)?.get()).ok()
+fn string<'a>(fields: &Fields<'a>, name: Name) -> Option<Cow<'a, str>> {
+    /// Serde borrows the text of a `Cow` only in a field.
+    #[derive(Deserialize)]
+    struct Borrowed<'a>(#[serde(borrow)] Cow<'a, str>);
+    serde_json::from_str(fields.get(&name)?.get()).ok().map(|Borrowed(text)| text)
 }
 
 /// A frame with a reply in it: one of a stream's, or else a call's last.

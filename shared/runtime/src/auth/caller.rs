@@ -71,6 +71,12 @@ pub fn authenticate(
     }
 }
 
+/// Whether this server gave the call's token to a player, however long ago.
+pub fn has_players_token(head: &Head, verifier: &Verifier) -> bool {
+    let is_ours = |token| verifier.verify(token).err().is_none_or(|it| Reason::of(&it) == Some(Reason::TokenExpired));
+    bearer(head).ok().flatten().is_some_and(is_ours)
+}
+
 pub(crate) fn check_service(head: &Head, expected: Option<&ServiceToken>) -> Result<(), Status> {
     match bearer(head)?.zip(expected).is_some_and(|(token, expected)| expected.matches(token)) {
         true => Ok(()),

@@ -7,7 +7,7 @@ mod staff;
 mod tokens;
 
 pub(crate) use caller::check_service;
-pub use caller::{Caller, PrivateKeys, authenticate};
+pub use caller::{Caller, PrivateKeys, authenticate, has_players_token};
 pub use invite::invite_code;
 pub use keys::{PublicKey, Secret, ServiceToken, random_text};
 pub(crate) use staff::identify_actor;
