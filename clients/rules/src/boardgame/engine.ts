@@ -35,6 +35,12 @@ export function createEngine(definition: Definition) {
 
     setup(numPlayers: number, setupData: unknown, random: Random): BoardgameState {
       chance.start(random);
+      try {
+        if (shortcut) return stored(shortcut.setup(numPlayers, setupData));
+      } catch {
+        // boardgame.io puts up with a misplaced event in a set-up, so it has the last word.
+        chance.rewind();
+      }
       return stored(initialize({ game, numPlayers, setupData }));
     },
 
@@ -45,7 +51,7 @@ export function createEngine(definition: Definition) {
       chance.start(random);
       if (shortcut && !call.isEvent) {
         try {
-          const next = shortcut(state, payload);
+          const next = shortcut.play(state, payload);
           return next && stored(next);
         } catch {
           // The move may need Immer, for its `current` or `original`. So the reducer has the last word.

@@ -62,7 +62,10 @@ export interface Definition {
 }
 
 export interface Processed extends Definition {
+  setup: (context: object, setupData: unknown) => unknown;
   flow: {
+    ctx: (numPlayers: number) => Ctx;
+    init: (state: State) => State;
     moveNames: string[];
     moveMap: Record<string, { redact?: unknown }>;
     enabledEventNames: string[];

@@ -1,5 +1,9 @@
 import { readFile } from "node:fs/promises";
 
+/** boardgame.io 0.50 gathers its plugins' APIs nine times a turn, in a way that takes QuickJS an eighth of a move's time. */
+const SLOW_GATHERING = /(?<=const GetAPIs = \(\{ plugins \}\) => )Object\.entries\([^]*?\}, \{\}\)/;
+const QUICK_GATHERING = "{ const apis = {}; for (const name in plugins) apis[name] = plugins[name].api; return apis; }";
+
 /**
  * Gives the adapter the boardgame.io that is installed for the entry, wherever this package is, and in its ES modules,
  * which the game imports too.
@@ -21,5 +25,8 @@ export const authorsBoardgame = (resolveDir) => ({
       }
       return build.resolve("boardgame.io/internal", { kind, resolveDir });
     });
+    build.onLoad({ filter: /boardgame\.io.dist.esm.turn-order-\w+\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(SLOW_GATHERING, QUICK_GATHERING),
+    }));
   },
 });
