@@ -19,7 +19,7 @@ pub fn read(game_type: &GameType, asked: Option<&Struct>, rated: bool) -> Result
     let asked = from_struct(asked).ok_or_else(|| refuse("`options` has a number that is not finite".to_owned()))?;
     let options = game_type.with_default_options(asked);
     check(game_type, &options).map_err(refuse)?;
-    match options == game_type.default_options() {
+    match options == *game_type.default_options() {
         true => Ok(None),
         false if rated => Err(Reason::CannotBeRated.because(Refusal::CannotBeRated)),
         false => Ok(Some(options)),

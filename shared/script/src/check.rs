@@ -57,7 +57,7 @@ fn check_here(script: &Script, registry: &Registry, Effort(time): Effort) -> Res
     let blame = |message: String| instance.machine.blame("name", &message);
     registry.check_script_name(&manifest.name).map_err(|error| blame(format!("`name` is refused: {error}.")))?;
     let game_type = crate::game_type(script.clone(), manifest.clone(), 1);
-    let options = game_type.default_options();
+    let options = Value::clone(&game_type.default_options());
     let cure = "`options` must be a JSON Schema whose every `default` fits it";
     options::check(&game_type, &options)
         .map_err(|cause| blame(format!("The default options fail: {cause}. {cure}.")))?;

@@ -40,7 +40,7 @@ pub async fn read_requested(
         timing: read_timing(engine, &setup, request.time_control, timeouts)?,
         metadata: Metadata::new(request.metadata.clone(), Entries::new()).map_err(wire::bad_metadata)?,
         rated: request.rated,
-        options: options::read(&game_type, request.options.as_ref(), request.rated)?.or(setup.options),
+        options: options::read(&game_type, request.options.as_ref(), request.rated)?.map(Into::into).or(setup.options),
         creator: Some(creator.to_owned()),
         invite_code: invite_code(request.private)?,
         ..setup
@@ -65,7 +65,7 @@ pub async fn read_started(engine: &Engine, request: StartGameRequest) -> Result<
         timing: read_timing(engine, &setup, request.time_control, timeouts)?,
         metadata: Metadata::new(request.metadata, request.trusted_metadata).map_err(wire::bad_metadata)?,
         rated: request.rated,
-        options: options::read(&game_type, request.options.as_ref(), needs_defaults)?.or(setup.options),
+        options: options::read(&game_type, request.options.as_ref(), needs_defaults)?.map(Into::into).or(setup.options),
         invite_code: invite_code(request.private)?,
         by_admin: true,
         rating_pool,
@@ -129,7 +129,7 @@ pub async fn read_arranged(engine: &Engine, arranged: &ArrangedGame) -> Result<S
     let [queue, rating_pool, tag] =
         [&arranged.queue, &arranged.rating_pool, &arranged.tag].map(|text| (!text.is_empty()).then(|| text.clone()));
     let options = options::read(&game_type, arranged.options.as_ref(), arranged.rated && queue.is_none())?;
-    let options = options.or(setup.options);
+    let options = options.map(Into::into).or(setup.options);
     let mut setup = Setup { timing, options, rated: arranged.rated, queue, rating_pool, tag, ..setup };
     if !arranged.tournament_id.is_empty() {
         setup = in_tournament(setup, arranged)?;

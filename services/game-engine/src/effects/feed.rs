@@ -53,7 +53,7 @@ fn shown(game: &Game) -> FeedGame {
         tag: setup.tag.clone().unwrap_or_default(),
         private: setup.invite_code.is_some(),
         time_control: setup.timing.control.map(wire::time_control),
-        options: setup.options.as_ref().map(options::to_struct),
+        options: setup.options.as_deref().map(options::to_struct),
         start_position: setup.start_position.clone().unwrap_or_default(),
         start_time: game.start_time().map(wire::timestamp),
         metadata: setup.metadata.own(),

@@ -57,7 +57,7 @@ impl CachedGame {
         self.state.lock().game.clone()
     }
 
-    /// The game as it was at `sequence` or somewhat earlier, unless that is near its start.
+    /// The game as it was at `sequence` or somewhat earlier, unless that is near its start. Only fold on from it.
     pub fn checkpoint(&self, sequence: u32) -> Option<Arc<Game>> {
         self.state.lock().checkpoints.at_or_before(sequence).cloned()
     }
@@ -75,7 +75,7 @@ impl CachedGame {
         if game.sequence() != state.game.sequence() + 1 {
             return;
         }
-        state.checkpoints.offer(game.sequence(), || game.clone());
+        state.checkpoints.offer(game.sequence(), || game.unevaluated());
         state.game = game.clone();
         if let Some(listener) = state.listener.as_ref().and_then(Weak::upgrade) {
             listener.hear(event, game);

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use turnhall_domain::game::Game;
 
 const SPACING: u32 = 16;
+/// Fewer events are folded from the start in one short read, and most games end before they have this many.
+const FIRST: u32 = 2 * SPACING;
 
 /// They thin out with age, so a game of n events has about log n of them. For an event that is d behind the newest,
-/// there is one at most 3d + [`SPACING`] before it.
+/// there is one at most 3d + [`SPACING`] before it, unless it comes before the [`FIRST`].
 pub struct Checkpoints<T = Arc<Game>>(Vec<(u32, T)>);
 
 impl<T> Default for Checkpoints<T> {
@@ -19,7 +21,7 @@ impl<T> Default for Checkpoints<T> {
 impl<T> Checkpoints<T> {
     /// Call it for each sequence, in order.
     pub fn offer(&mut self, sequence: u32, state: impl FnOnce() -> T) {
-        if sequence.is_multiple_of(SPACING) {
+        if sequence >= FIRST && sequence.is_multiple_of(SPACING) {
             // The rounder its sequence, the longer one is kept.
             self.0.retain(|(kept, _)| (sequence - kept) >> kept.trailing_zeros() < 2);
             self.0.push((sequence, state()));
@@ -41,7 +43,7 @@ mod tests {
         for newest in 1..=1100 {
             checkpoints.offer(newest, || newest);
             assert!(checkpoints.0.len() <= 8);
-            for cursor in 0..=newest {
+            for cursor in FIRST..=newest {
                 let start = checkpoints.at_or_before(cursor).copied().unwrap_or(0);
                 assert!(cursor - start <= 3 * (newest - cursor) + SPACING, "{start} for {cursor} of {newest}");
             }

@@ -69,7 +69,7 @@ impl Games {
         for id in std::mem::take(&mut self.due) {
             let Some(visitors) = self.by_id.get_mut(&id) else { continue };
             updates.push((visitors.update(replica, now), std::mem::take(&mut visitors.changed)));
-            visitors.calls.clear();
+            visitors.calls = HashMap::new();
             visitors.is_new = false;
             visitors.streams.retain(|_, open| *open > 0);
             visitors.next_renewal = None;

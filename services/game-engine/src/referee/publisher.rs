@@ -145,5 +145,5 @@ fn can_repeat(rules: &GameType, game: &Game) -> bool {
     let fit = |asked: &_| options::check(rules, &rules.with_default_options(Clone::clone(asked))).is_ok();
     rules.is_general() == game.game_type().is_general()
         && rules.sides().len() == game.seats().len()
-        && game.setup().options.as_ref().is_none_or(fit)
+        && game.setup().options.as_deref().is_none_or(fit)
 }

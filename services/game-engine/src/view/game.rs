@@ -54,7 +54,7 @@ pub(super) fn game(view: View, detail: Detail) -> v1::Game {
         movers: movers(game),
         moves: move_texts(view),
         position: seen.position(),
-        options: setup.options.as_ref().map(options::to_struct),
+        options: setup.options.as_deref().map(options::to_struct),
         start_position: setup.start_position.clone().unwrap_or_default(),
         legal_moves: if detail.legal_moves { seen.legal_moves() } else { Vec::new() },
         last_move: last_moves(view, 1).pop(),

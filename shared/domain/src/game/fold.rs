@@ -110,6 +110,14 @@ impl Game {
         })
     }
 
+    /// The same game, only to be folded on from. A script's is then smaller, since it has no views or legal moves.
+    pub fn unevaluated(self: &Arc<Self>) -> Arc<Game> {
+        match script::unevaluated(&self.position) {
+            Some(position) => Arc::new(Game { position, ..Game::clone(self) }),
+            None => self.clone(),
+        }
+    }
+
     /// Makes the step of an event that has just been decided, and has led to this game.
     pub(super) fn into_step(mut self, mut event: Event) -> Result<Step, RulesFailure> {
         if let Some(position) = event.decided.take() {

@@ -101,7 +101,7 @@ impl Game {
             game_type: self.setup.game_type.clone(),
             rules_version: self.setup.rules_version,
             players: self.seat_names(name_of),
-            options: self.setup.options.clone().unwrap_or_default(),
+            options: self.setup.options.as_deref().cloned().unwrap_or_default(),
             steps,
             result: self.ending.as_ref().map(|ending| ending.outcome.clone()),
             ..Transcript::default()

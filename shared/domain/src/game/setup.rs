@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -16,9 +18,9 @@ pub struct Setup {
     /// Absent for the standard start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_position: Option<String>,
-    /// A general game's, with the defaults filled in. No other game has any.
+    /// A general game's, with the defaults filled in. No other game has any. Most games share their type's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub options: Option<Value>,
+    pub options: Option<Arc<Value>>,
     pub seats: Vec<Occupant>,
     pub timing: Timing,
     pub rated: bool,

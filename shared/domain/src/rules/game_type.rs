@@ -1,6 +1,6 @@
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
@@ -37,6 +37,7 @@ struct Family {
     kind: RulesKind,
     has_secrets: bool,
     options_schema: Option<Value>,
+    default_options: OnceLock<Arc<Value>>,
     rules: Box<dyn ErasedRules>,
     script: Option<(Manifest, Arc<dyn Interpreter>)>,
 }
@@ -52,6 +53,7 @@ impl GameType {
             kind: RulesKind::Simple,
             has_secrets: false,
             options_schema: None,
+            default_options: OnceLock::new(),
             rules: Box::new(SimpleAdapter(Arc::new(rules))),
             script: None,
         })
@@ -66,6 +68,7 @@ impl GameType {
             kind: RulesKind::General,
             has_secrets: rules.has_secrets(),
             options_schema: rules.options_schema(),
+            default_options: OnceLock::new(),
             rules: Box::new(GeneralAdapter(Arc::new(rules))),
             script: None,
         })
@@ -80,6 +83,7 @@ impl GameType {
             kind: RulesKind::Script,
             has_secrets: manifest.has_secrets,
             options_schema: manifest.options_schema.clone(),
+            default_options: OnceLock::new(),
             rules: Box::new(ScriptAdapter(interpreter.clone())),
             script: Some((manifest, interpreter)),
         })
@@ -167,8 +171,8 @@ impl GameType {
     }
 
     /// The options of a game that is created without any.
-    pub fn default_options(&self) -> Value {
-        self.with_default_options(Value::Null)
+    pub fn default_options(&self) -> Arc<Value> {
+        self.0.family.default_options.get_or_init(|| self.with_default_options(Value::Null).into()).clone()
     }
 
     /// The standard start. A general game has none, and so this is an empty position until it is [set up](Self::set_up).

@@ -139,7 +139,7 @@ fn equal_options_have_equal_text() {
     registry.register(named("party", 4..=4)).unwrap();
     let party = registry.resolve("party").unwrap();
     assert_eq!(party.with_default_options(json!({"target": 100.0})).to_string(), r#"{"jack":false,"target":100}"#);
-    assert_eq!(party.with_default_options(json!({"target": 100.0})), party.default_options());
+    assert_eq!(party.with_default_options(json!({"target": 100.0})), *party.default_options());
 }
 
 #[test]

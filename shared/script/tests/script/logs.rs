@@ -142,3 +142,14 @@ fn the_stored_form_is_kept() {
     assert_eq!(position(&fold(&script, &log).evaluated().unwrap()), "3");
     assert_eq!(Event::decode(log[1]).unwrap().encode(), log[1]);
 }
+
+#[test]
+fn a_log_folds_on_from_a_game_that_has_dropped_its_evaluation() {
+    let mut board = Board::new(&counting("", ENDLESS), 2);
+    board.play("up").unwrap();
+    let checkpoint = Game::clone(&std::sync::Arc::new(board.game.clone()).unevaluated());
+    assert_eq!((position(&checkpoint), checkpoint.clone().evaluated().unwrap()), (String::new(), board.game.clone()));
+    board.play("up").unwrap();
+    let event = Event::decode(board.log.last().unwrap()).unwrap();
+    assert_eq!(checkpoint.after(&event).unwrap().evaluated().unwrap(), board.game);
+}

@@ -1,5 +1,6 @@
 //! The memory that running games of a script take, with both players' streams.
 
+use std::ops::Range;
 use std::path::Path;
 
 use futures_util::{StreamExt, stream};
@@ -12,8 +13,8 @@ use crate::usage::Usage;
 
 const GAMES: usize = 5000;
 const PAIRS: usize = 500;
-/// Past the first checkpoint, which holds a second state.
-const BIDS: usize = 20;
+/// The second is past the first checkpoint, which holds a second state.
+const BIDS: [Range<usize>; 2] = [0..20, 20..40];
 
 pub async fn measure(binary: &Path, scale: f64) {
     let games = (GAMES as f64 * scale).ceil() as usize;
@@ -21,11 +22,14 @@ pub async fn measure(binary: &Path, scale: f64) {
     let mut tables = server.venue.rooms("liars-dice", games, PAIRS).await.unwrap();
     let before = Usage::now().server_memory;
     start_all(&mut tables).await;
-    let playing = stream::iter(&mut tables).for_each_concurrent(AT_ONCE, async |table| {
-        for index in 0..BIDS {
-            table.play(index, &format!("{}x{}", index / 6 + 1, index % 6 + 1), Instant::now()).await.unwrap();
-        }
-    });
-    playing.await;
-    println!("{games} games of liar's dice, after {BIDS} bids: {:.0} MB more", Usage::now().server_memory - before);
+    for bids in BIDS {
+        let playing = stream::iter(&mut tables).for_each_concurrent(AT_ONCE, async |table| {
+            for index in bids.clone() {
+                table.play(index, &format!("{}x{}", index / 6 + 1, index % 6 + 1), Instant::now()).await.unwrap();
+            }
+        });
+        playing.await;
+        let more = Usage::now().server_memory - before;
+        println!("{games} games of liar's dice, after {} bids: {more:.0} MB more", bids.end);
+    }
 }

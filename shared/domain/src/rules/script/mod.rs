@@ -12,7 +12,7 @@ pub use move_list::MoveList;
 pub use published::Published;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub(crate) use state::{StoredState, evaluated, restore_move, restore_set_up};
+pub(crate) use state::{StoredState, evaluated, restore_move, restore_set_up, unevaluated};
 
 use super::{MoveError, MoveView, Movers, Outcome, Random, RulesFailure};
 use crate::sampling::InformationSet;

@@ -88,6 +88,11 @@ pub(crate) fn evaluated(position: &Position) -> Result<Option<Position>, RulesFa
     Ok(Some(Position::new(game_type.clone(), Some(Evaluated::new(script, game_type.sides().len(), json)?))))
 }
 
+/// The position with only what it takes to be [`evaluated`] again, if it has more.
+pub(crate) fn unevaluated(position: &Position) -> Option<Position> {
+    Some(restore_set_up(position.game_type(), &Arc::new(StoredState::of(position, None, None)?)))
+}
+
 /// Goes back only as far as the last snapshot.
 fn json_of(position: &Position) -> Option<String> {
     if let Some(Evaluated { json, .. }) = position.state() {
