@@ -1,10 +1,12 @@
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 
 import { expect, onTestFinished, test } from "vitest";
 
+import { REWRITES } from "../src/bundler/quicken.js";
+import { require } from "./kit/forms.js";
 import { CLI, game, project } from "./kit/project.js";
 
 const LIBRARIES = { lodash: "lodash", redux: "redux" };
@@ -22,6 +24,13 @@ test("TypeScript and imports become one readable module", async () => {
   await bundle("main.js", "--out", "out/game.js");
   expect(read("out/game.js")).toMatch(/^\/\/ high-card\.ts\nvar game = \{\n {2}name: "high-card",$/m);
   expect(read("out/game.js")).not.toMatch(/\bimport\b|interface/);
+});
+
+test("each rewrite of boardgame.io has exactly one line to act on", () => {
+  const folder = join(dirname(require.resolve("boardgame.io/package.json")), "dist/esm");
+  const files = readdirSync(folder).filter((name) => /^(reducer|turn-order)-/.test(name));
+  const source = files.map((name) => readFileSync(join(folder, name), "utf8")).join("");
+  for (const [slow] of REWRITES) expect(source.match(new RegExp(slow, "g")), slow.source).toHaveLength(1);
 });
 
 test("redux and lodash load and work on the server", async () => {

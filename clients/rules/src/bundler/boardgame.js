@@ -1,8 +1,6 @@
 import { readFile } from "node:fs/promises";
 
-/** boardgame.io 0.50 gathers its plugins' APIs nine times a turn, in a way that takes QuickJS an eighth of a move's time. */
-const SLOW_GATHERING = /(?<=const GetAPIs = \(\{ plugins \}\) => )Object\.entries\([^]*?\}, \{\}\)/;
-const QUICK_GATHERING = "{ const apis = {}; for (const name in plugins) apis[name] = plugins[name].api; return apis; }";
+import { quickened } from "./quicken.js";
 
 /**
  * Gives the adapter the boardgame.io that is installed for the entry, wherever this package is, and in its ES modules,
@@ -25,8 +23,8 @@ export const authorsBoardgame = (resolveDir) => ({
       }
       return build.resolve("boardgame.io/internal", { kind, resolveDir });
     });
-    build.onLoad({ filter: /boardgame\.io.dist.esm.turn-order-\w+\.js$/ }, async ({ path }) => ({
-      contents: (await readFile(path, "utf8")).replace(SLOW_GATHERING, QUICK_GATHERING),
+    build.onLoad({ filter: /boardgame\.io.dist.esm.(reducer|turn-order)-\w+\.js$/ }, async ({ path }) => ({
+      contents: quickened(await readFile(path, "utf8")),
     }));
   },
 });
