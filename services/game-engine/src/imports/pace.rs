@@ -8,8 +8,10 @@ use tokio::time::{Instant, sleep};
 
 /// So one batch can be refereed while another is stored.
 const CONCURRENT_BATCHES: u32 = 2;
-/// An import this old goes flat out, so that resting never makes it miss its deadline.
-const HURRY_AFTER: Duration = Duration::from_secs(4);
+/// Resting must not make an import miss its deadline, so it has a schedule: to get through its file evenly in this time.
+const SCHEDULE: Duration = Duration::from_secs(6);
+/// One that is this far behind its schedule takes no rest, and one that is twice as far goes flat out.
+const SLACK: Duration = Duration::from_millis(750);
 
 /// Imports take turns at it, a batch at a time, so a small file waits for no large one.
 pub struct Pace {
@@ -30,9 +32,13 @@ impl Pace {
         Arc::new(Self { permits, people_are_playing: Box::new(people_are_playing) })
     }
 
-    pub async fn permit(&self, import_began: Instant) -> Option<Permit> {
-        let rests = (self.people_are_playing)() && import_began.elapsed() < HURRY_AFTER;
-        let held = self.permits.clone().acquire_many_owned(if rests { CONCURRENT_BATCHES } else { 1 }).await.ok()?;
+    /// `progress` is the share of its file that the import has behind it.
+    pub async fn permit(&self, import_began: Instant, progress: f64) -> Option<Permit> {
+        let lag = import_began.elapsed().saturating_sub(SCHEDULE.mul_f64(progress));
+        let goes_alone = (self.people_are_playing)() && lag < 2 * SLACK;
+        let rests = goes_alone && lag < SLACK;
+        let held =
+            self.permits.clone().acquire_many_owned(if goes_alone { CONCURRENT_BATCHES } else { 1 }).await.ok()?;
         Some(Permit { _held: held, began: rests.then(Instant::now) })
     }
 }
@@ -55,13 +61,13 @@ mod tests {
     const BATCH_TIME: Duration = Duration::from_millis(100);
 
     #[tokio::test(start_paused = true)]
-    async fn batches_go_singly_and_rest_while_people_play_until_time_runs_short() {
-        for (people_are_playing, import_age, batch_times) in [(false, 0, 2), (true, 0, 8), (true, 4, 2)] {
+    async fn batches_go_singly_and_rest_while_people_play_unless_they_are_behind() {
+        for (people_are_playing, import_age, batch_times) in [(false, 0, 2), (true, 3, 8), (true, 4, 4), (true, 5, 2)] {
             let (pace, import_began) = (Pace::new(move || people_are_playing), Instant::now());
             sleep(Duration::from_secs(import_age)).await;
             let start = Instant::now();
             let batch = async |_| {
-                let permit = pace.permit(import_began).await.unwrap();
+                let permit = pace.permit(import_began, 0.5).await.unwrap();
                 sleep(BATCH_TIME).await;
                 permit.release().await;
             };

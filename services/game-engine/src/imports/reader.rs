@@ -18,7 +18,7 @@ use crate::error::Error;
 use crate::settings::Settings;
 
 // A batch shares its commit with other players' moves, so it ends at this many games, or once it has this many moves.
-pub const BATCH_GAMES: usize = 32;
+pub const BATCH_GAMES: usize = 16;
 const BATCH_MOVES: usize = 4000;
 
 /// What an import asks for, for each of its games.
@@ -54,15 +54,17 @@ pub struct Reader {
 impl Reader {
     /// Blocks until the file ends or nobody is receiving. A file that is refused gives no batch.
     pub fn read(mut self, file: Vec<u8>) -> Result<(), Error> {
-        let permit = self.await_permit()?;
+        let permit = self.await_permit(0.0)?;
         let (text, bytes) = (record::decode(&file)?, file.len());
         drop(file);
-        self.reservation.resize(bytes, record::count(&text, MOST_GAMES)?)?;
+        let count = record::count(&text, MOST_GAMES)?;
+        self.reservation.resize(bytes, count)?;
         drop(permit);
 
-        let mut records = (1..).zip(record::games(&text, &self.registry));
+        let (mut records, mut done) = ((1..).zip(record::games(&text, &self.registry)), 0);
         loop {
-            let (mut batch, mut moves) = (Batch { games: Vec::new(), permit: self.await_permit()? }, 0);
+            let permit = self.await_permit(done as f64 / count.max(1) as f64)?;
+            let (mut batch, mut moves) = (Batch { games: Vec::new(), permit }, 0);
             while batch.games.len() < BATCH_GAMES
                 && moves < BATCH_MOVES
                 && let Some((number, record)) = records.next()
@@ -76,6 +78,7 @@ impl Reader {
                     },
                 ));
             }
+            done += batch.games.len();
             if batch.games.is_empty() || self.batches.blocking_send(batch).is_err() {
                 return Ok(());
             }
@@ -83,12 +86,12 @@ impl Reader {
     }
 
     /// Gives up with the call, so that no thread outlasts a server that is stopping.
-    fn await_permit(&self) -> Result<Permit, Error> {
+    fn await_permit(&self, progress: f64) -> Result<Permit, Error> {
         let permit = Handle::current().block_on(async {
             tokio::select! {
                 biased;
                 () = self.batches.closed() => None,
-                permit = self.pace.permit(self.began) => permit,
+                permit = self.pace.permit(self.began, progress) => permit,
             }
         });
         permit.ok_or_else(|| Error::Internal("an import was given up".to_owned()))

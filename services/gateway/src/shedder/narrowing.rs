@@ -37,8 +37,8 @@ impl Narrowing {
     /// How many of its lane's places a call takes, if its caller has `heaviness` times a light load.
     pub fn places(&self, is_move: bool, heaviness: f64) -> u32 {
         // A caller who is only a little heavy is narrowed only a little, so that fast players can still use a whole server.
-        let most = if is_move { heaviness * heaviness } else { GREATEST_FACTOR_OF_OTHER_CALLS };
-        widened(self.0.lock().raised).min(most).round() as u32
+        let most = if is_move { GREATEST_FACTOR } else { GREATEST_FACTOR_OF_OTHER_CALLS };
+        widened(self.0.lock().raised).min(heaviness * heaviness).min(most).round() as u32
     }
 
     /// How long that call pauses first. While bots are short of CPU, that is as long as in the narrowest lanes.

@@ -215,12 +215,12 @@ async fn a_heavy_callers_slow_move_counts_only_while_light_callers_move() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn moves_are_narrowed_by_their_callers_load_and_other_calls_alike_for_every_heavy_caller() {
+async fn calls_are_narrowed_by_their_callers_load_and_moves_furthest() {
     let (narrowing, start) = (Narrowing::default(), Instant::now());
     sleep(100 * SLOW_MOVE).await;
     narrowing.note_move(start, true);
     let places = |is_move| [2.0, 4.0, 8.0, 100.0].map(|heaviness| narrowing.places(is_move, heaviness));
-    assert_eq!((places(true), places(false)), ([4, 16, 64, 64], [16; 4]));
+    assert_eq!((places(true), places(false)), ([4, 16, 64, 64], [4, 16, 16, 16]));
 }
 
 #[tokio::test(start_paused = true)]
