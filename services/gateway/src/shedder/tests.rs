@@ -192,7 +192,8 @@ async fn a_slow_move_narrows_only_heavy_callers_lanes_and_only_for_a_while() {
     assert_eq!(move_behind(after_growing_heavy()).await, LIGHT_LOAD as u32 + USUAL_WIDTH);
     let paused = burst(&server, LIST, USUAL_WIDTH);
     sleep(PAUSE_STEP.mul_f64(MOST_PAUSE_STEPS) + MS).await;
-    assert_eq!(move_behind(paused).await, 2);
+    // At three times a light load, each takes about ten of the lane's places.
+    assert_eq!(move_behind(paused).await, 3);
     assert_eq!(move_behind(crowd(&server, LIST, USUAL_WIDTH)).await, USUAL_WIDTH);
     sleep(WIDENING.mul_f64(GREATEST_FACTOR.log2())).await;
     assert_eq!(move_behind(after_growing_heavy()).await, LIGHT_LOAD as u32 + USUAL_WIDTH);
