@@ -165,7 +165,9 @@ test("the tutorial leads from an empty folder to the example, published", async 
     await expectLive(reader);
     await button(page, "Rematch").click();
     await button(friend, "Accept").click();
-    await expect(board(page).getByRole("img", { name: "Dice: 2, 2, 2, 2, 2" })).toHaveCount(1);
+    // The board's frame is replaced meanwhile, which fails an assertion that is waiting inside it.
+    const loadedDice = board(page).getByRole("img", { name: "Dice: 2, 2, 2, 2, 2" });
+    await expect(() => expect(loadedDice).toHaveCount(1)).toPass({ timeout: 60_000 });
     await expect(board(page).getByRole("img", { name: "Hidden dice: 5" })).toHaveCount(1);
     await board(friend).getByRole("radio", { name: "fours" }).check();
     await button(board(friend), "Bid 1 four").click();

@@ -95,7 +95,8 @@ test("the workbench replays its moves after each save, and gives an error's line
 
   await save("board.html", BOARD.replace("First edition", "Second edition"));
   const board = ownBoard(region(page, "Player 2"));
-  await expect(board.getByRole("heading")).toHaveText("Second edition");
+  // The board's frame is replaced meanwhile, which fails an assertion that is waiting inside it.
+  await expect(() => expect(board.getByRole("heading")).toHaveText("Second edition")).toPass({ timeout: 60_000 });
   await expect(board.locator("#moves")).toHaveText("0:keep");
 });
 
