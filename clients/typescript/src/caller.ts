@@ -79,12 +79,14 @@ export class Caller {
 
   /** Does what should come before the next try, or throws if there is to be none. */
   async recover(error: TurnhallError, held: Held | undefined, tries: Tries): Promise<void> {
-    if (held && error.reason === "SESSION_REVOKED") {
+    if (held && error.reason === "SESSION_REVOKED" && tries.refreshes >= MOST_REFRESHES) {
       this.sessions.end(held);
       return;
     }
     const refreshMayHelp =
       (error.reason === "TOKEN_EXPIRED" && tries.refreshes < MOST_REFRESHES) ||
+      // A ban of a guest revokes only their access token.
+      error.reason === "SESSION_REVOKED" ||
       // Its key may have been retired, which a refresh token outlives.
       (error.reason === "TOKEN_INVALID" && tries.refreshes === 0);
     if (held && refreshMayHelp) {
@@ -109,7 +111,7 @@ export class Caller {
     const { body, error } = await this.#send(refreshSession, request, undefined, this.closed);
     const { session } = decode(refreshSession.output, body);
     if (session) this.sessions.renew(stale, session);
-    else if (error && endsSession(error)) this.sessions.end(stale);
+    else if (error && endsSession(error) && !error.metadata["sessionKept"]) this.sessions.end(stale);
     else if (error) throw error;
   }
 

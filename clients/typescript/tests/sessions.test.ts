@@ -170,3 +170,13 @@ test.each(["{", "null", '{"playerId": "a", "signIn": "b", "accessToken": "c", "r
     expect(client.session.get()).toBeUndefined();
   },
 );
+
+test("a banned guest is told why, and has their account again afterwards", async () => {
+  const [{ admin }, { client, id, newTab }] = [await backend(), await guest()];
+  await admin.players.banPlayer({ playerId: id, reason: "Insults" });
+  const refusal = { reason: "PLAYER_BANNED", metadata: { cause: "Insults" } };
+  await vi.waitFor(() => expect(me(client)).rejects.toMatchObject(refusal), { timeout: 10_000 });
+
+  await admin.players.unbanPlayer({ playerId: id });
+  expect((await me(newTab())).id).toBe(id);
+});

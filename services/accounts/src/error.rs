@@ -39,6 +39,9 @@ pub enum Error {
     TooManySignIns,
     #[error("This player has been banned")]
     Banned(Sanction),
+    /// A ban of a guest, whose session goes on after it.
+    #[error("This player has been banned")]
+    Suspended(Sanction),
     #[error("You cannot change your name or metadata, since you are muted")]
     Muted(Sanction),
     #[error("This player has a role, so only an admin can act on them.")]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use prost::Message as _;
+use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{
     Removal, RemoveFromGamesRequest, RemoveFromQueuesRequest, RemoveFromTournamentsRequest,
 };
@@ -13,8 +14,9 @@ use turnhall_store::{Database, StoreError, Transaction, sql};
 
 use crate::changes::Changes;
 use crate::credentials::guesses;
+use crate::error::Error;
 use crate::feed::{FeedWriter, events};
-use crate::players::{self, ACTIVE, BANNED, DELETED, FormerPlayers};
+use crate::players::{self, ACTIVE, Account, BANNED, DELETED, FormerPlayers, GUEST};
 use crate::sessions::{Revocations, Which};
 use crate::{inbox, leaderboard};
 
@@ -56,9 +58,15 @@ impl Outboxes {
 
 impl Removals {
     /// Bans a player whose row the transaction has locked, and commits it.
-    pub async fn ban(&self, mut transaction: Transaction, id: &str) -> Result<(), StoreError> {
+    pub async fn ban(&self, mut transaction: Transaction, id: &str) -> Result<(), Error> {
+        // A guest has no other way back in once the ban is over.
+        if Account::lock(&mut transaction, id).await?.kind == GUEST {
+            self.revocations.revoke_access(&mut transaction, id).await?;
+        } else {
+            self.revocations.revoke(&mut transaction, id, Which::All).await?;
+        }
         set_state(&mut transaction, id, BANNED).await?;
-        self.commit(transaction, Removal { player_id: id.to_owned(), deleted: false }).await
+        Ok(self.commit(transaction, Removal { player_id: id.to_owned(), deleted: false }).await?)
     }
 
     pub async fn unban(&self, mut transaction: Transaction, id: &str) -> Result<(), StoreError> {
@@ -66,6 +74,9 @@ impl Removals {
         for outbox in self.outboxes.all() {
             outbox.withdraw(&mut transaction, id).await?;
         }
+        // A guest could not come back during the ban, so their time to do so starts again.
+        let renew = "UPDATE players SET sign_in_time = $1 WHERE id = $2 AND kind = 'guest' AND state = 'banned'";
+        transaction.execute(sql!(renew, self.clock.now(), id)).await?;
         set_state(&mut transaction, id, ACTIVE).await?;
         transaction.commit().await
     }
@@ -79,6 +90,7 @@ impl Removals {
         self.feed.erase_text_of(&mut transaction, id).await?;
         inbox::delete_all(&mut transaction, id).await?;
         guesses::forget_addresses(&mut transaction, id).await?;
+        self.revocations.revoke(&mut transaction, id, Which::All).await?;
         set_state(&mut transaction, id, DELETED).await?;
         self.commit(transaction, Removal { player_id: id.to_owned(), deleted: true }).await?;
         self.changes.announce_to_engines(id);
@@ -86,10 +98,9 @@ impl Removals {
         Ok(())
     }
 
-    /// Revokes the player's sessions, queues the messages for each service, and commits.
+    /// Queues the messages for each service, and commits.
     async fn commit(&self, mut transaction: Transaction, removal: Removal) -> Result<(), StoreError> {
         let player_id = &removal.player_id;
-        self.revocations.revoke(&mut transaction, player_id, Which::All).await?;
         for outbox in self.outboxes.all() {
             outbox.withdraw(&mut transaction, player_id).await?;
             outbox.put(&mut transaction, vec![message(ids::new_id(), &removal)]).await?;
@@ -103,8 +114,9 @@ impl Removals {
     }
 
     pub async fn expire_guests(&self) -> Result<(), StoreError> {
-        let unused = "SELECT id FROM players WHERE kind = 'guest' AND state <> 'deleted' AND sign_in_time < $1";
-        let unused = sql!(unused, self.clock.now() - self.guest_ttl);
+        let unused = "SELECT id FROM players WHERE kind = 'guest' AND state <> 'deleted' AND sign_in_time < $1 \
+                      AND NOT EXISTS (SELECT 1 FROM sanctions WHERE player_id = players.id AND sanction = 'ban' AND end_time < $2)";
+        let unused = sql!(unused, self.clock.now() - self.guest_ttl, Moment::NEVER);
         loop {
             let found: Vec<(String,)> = self.database.fetch(unused.clone().then("LIMIT").value(GUESTS_AT_ONCE)).await?;
             for (id,) in &found {

@@ -244,10 +244,21 @@ pub fn session_revoked() -> Status {
 
 /// `what` is a sentence without its full stop, such as "You are muted".
 pub fn sanctioned(reason: Reason, what: impl std::fmt::Display, sanction: &Sanction) -> Status {
+    let (message, facts) = describe_sanction(what, sanction);
+    reason.with_facts(message, facts)
+}
+
+/// Refuses the refresh token of a banned guest, and tells their client to keep it.
+pub fn suspended(what: impl std::fmt::Display, ban: &Sanction) -> Status {
+    let (message, [end, cause]) = describe_sanction(what, ban);
+    Reason::PlayerBanned.with_facts(message, [end, cause, ("sessionKept", "true".to_owned())])
+}
+
+fn describe_sanction(what: impl std::fmt::Display, sanction: &Sanction) -> (String, [(&'static str, String); 2]) {
     let end = sanction.end_time.map(|time| time.to_string()).unwrap_or_default();
     let until = if end.is_empty() { String::new() } else { format!(" until {end}") };
     let why = if sanction.reason.is_empty() { String::new() } else { format!(" The reason: {}", sanction.reason) };
-    reason.with_facts(format!("{what}{until}.{why}"), [("endTime", end), ("cause", sanction.reason.clone())])
+    (format!("{what}{until}.{why}"), [("endTime", end), ("cause", sanction.reason.clone())])
 }
 
 /// Refuses a call that the rate limit named `limit` will allow after `wait`.

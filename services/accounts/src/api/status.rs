@@ -1,7 +1,9 @@
 //! The one place where an [`Error`] becomes a status.
 
 use tonic::Status;
-use turnhall_runtime::error::{explained, internal, invalid_field, rate_limited, sanctioned, session_revoked};
+use turnhall_runtime::error::{
+    explained, internal, invalid_field, rate_limited, sanctioned, session_revoked, suspended,
+};
 use turnhall_runtime::{Reason, paging};
 
 use crate::error::Error;
@@ -23,6 +25,7 @@ impl From<Error> for Status {
             Error::TooManyGuesses { limit, wait } => rate_limited(error, limit, wait),
             Error::TooManySignIns => Reason::Overloaded.because(error),
             Error::Banned(ref ban) => sanctioned(Reason::PlayerBanned, &error, ban),
+            Error::Suspended(ref ban) => suspended(&error, ban),
             Error::NamedPlayerBanned(_) => Reason::PlayerBanned.because(error),
             Error::Muted(ref mute) => sanctioned(Reason::PlayerMuted, &error, mute),
             Error::StaffProtected => Reason::StaffProtected.because(error),

@@ -18,7 +18,7 @@ use crate::players::Account;
 
 /// A guest has no other way back in, so this is long.
 const REFRESH_TOKEN_TTL: Duration = Duration::from_secs(180 * 24 * 60 * 60);
-/// For this long after a sign-in, it stands in for the password of an account that has none.
+/// An account without a password confirms a change by having signed in within this time.
 const NEW_FOR: Duration = Duration::from_secs(10 * 60);
 
 pub struct Sessions {
@@ -166,8 +166,13 @@ pub async fn lock_caller(transaction: &mut Transaction, caller: &Identity) -> Re
 async fn lock_session(transaction: &mut Transaction, player_id: &str, session_id: &str) -> Result<Account, Error> {
     let account = match Account::lock(transaction, player_id).await {
         Err(Error::PlayerNotFound(_)) => return Err(Error::SessionRevoked),
-        account => account?.unless_banned(transaction, player_id).await?,
+        account => account?.unless_banned(transaction, player_id).await,
     };
     let unrevoked = sql!("SELECT id FROM sessions WHERE id = $1 AND revoke_time IS NULL", session_id);
-    transaction.fetch_optional::<(String,)>(unrevoked).await?.map(|_| account).ok_or(Error::SessionRevoked)
+    let stands = transaction.fetch_optional::<(String,)>(unrevoked).await?.is_some();
+    match account {
+        Err(Error::Banned(ban)) if stands => Err(Error::Suspended(ban)),
+        Ok(_) if !stands => Err(Error::SessionRevoked),
+        account => account,
+    }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{ListRevocationsResponse, Revocation};
-use turnhall_runtime::{Clock, wire};
+use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::{Database, StoreError, Transaction, sql};
 
 use crate::error::Error;
@@ -45,6 +45,22 @@ impl Revocations {
             Which::AllBut(id) => revoke.then("AND id <>").value(id),
         };
         transaction.execute(revoke).await.map(drop)
+    }
+
+    /// Revokes all of a player's access tokens, but not their refresh tokens, which move to new sessions.
+    pub async fn revoke_access(&self, transaction: &mut Transaction, player_id: &str) -> Result<(), StoreError> {
+        let standing = sql!("SELECT id FROM sessions WHERE player_id = $1 AND revoke_time IS NULL", player_id);
+        for (old,) in transaction.fetch::<(String,)>(standing).await? {
+            let new = ids::new_id();
+            let copy = "INSERT INTO sessions (id, player_id, create_time, expire_time) \
+                        SELECT $1, player_id, create_time, expire_time FROM sessions WHERE id = $2";
+            transaction.execute(sql!(copy, &new, &old)).await?;
+            transaction
+                .execute(sql!("UPDATE refresh_tokens SET session_id = $1 WHERE session_id = $2", &new, &old))
+                .await?;
+            self.revoke(transaction, player_id, Which::Only(&old)).await?;
+        }
+        Ok(())
     }
 
     /// A cursor is a time, and within a run of pages the last session's id too.

@@ -1,11 +1,13 @@
-use turnhall_proto::v1::RegisterRequest;
-use turnhall_runtime::Reason;
+use turnhall_proto::v1::{RegisterRequest, Sanction};
+use turnhall_runtime::{Reason, wire};
 use turnhall_store::sql;
 use turnhall_testkit::{Stores, on_both_back_ends};
 
 use super::refusal;
 use super::rig::{GUEST_TTL, MOMENT, replicas, result};
+use crate::error::Error;
 use crate::players::Viewer;
+use crate::players::sanctions::Kind;
 use crate::sessions::SignedIn;
 
 fn ada() -> RegisterRequest {
@@ -16,6 +18,7 @@ fn ada() -> RegisterRequest {
 on_both_back_ends!(
     deletion_leaves_nothing_personal_and_a_late_result_still_counts_for_the_opponent,
     only_guests_who_have_not_come_back_expire,
+    a_guest_has_their_account_again_after_a_long_ban,
     every_service_hears_of_a_removal_again_later_unless_the_ban_is_lifted,
 );
 
@@ -51,6 +54,27 @@ async fn only_guests_who_have_not_come_back_expire(stores: Stores) {
     let kept: Vec<(String,)> =
         one.database.fetch(sql!("SELECT id FROM players WHERE state = 'active' ORDER BY id")).await.unwrap();
     assert_eq!(kept, [(registered.player_id,), (returning.id,)]);
+}
+
+async fn a_guest_has_their_account_again_after_a_long_ban(stores: Stores) {
+    let [accounts, _] = replicas(&stores).await;
+    let (guest, session) = accounts.new_guest().await;
+    let ban = Sanction {
+        reason: "Insults".into(),
+        end_time: Some(wire::timestamp(accounts.clock.now() + GUEST_TTL * 3 / 2)),
+    };
+    for _ in 0..2 {
+        accounts.sanctions.set(&guest.id, Kind::Ban, Some(ban.clone()), None).await.unwrap();
+    }
+    assert!(matches!(accounts.refreshed(&session).await, Err(Error::Suspended(told)) if told == ban));
+    let revoked = accounts.sessions.revocations.list("").await.unwrap().revocations;
+    assert!(revoked.iter().any(|it| it.session_id == accounts.caller(&session).session_id));
+
+    accounts.clock.advance(GUEST_TTL * 3 / 2 + MOMENT);
+    accounts.removals.expire_guests().await.unwrap();
+    accounts.sanctions.clone().lift_ended().await.unwrap();
+    accounts.removals.expire_guests().await.unwrap();
+    assert_eq!(accounts.caller(&accounts.refreshed(&session).await.unwrap()).player_id, guest.id);
 }
 
 async fn every_service_hears_of_a_removal_again_later_unless_the_ban_is_lifted(stores: Stores) {
