@@ -32,8 +32,9 @@ pub fn ending(header: &Header, standings: Vec<Standing>) -> Message {
     let data =
         FeedEventData { tournament_id: Some(ended.id.clone()), tournament: Some(tournament), ..Default::default() };
     let kind = if header.state == TournamentState::Finished { "tournament.finished" } else { "tournament.cancelled" };
-    // A tournament ends once, so its id will do for the event's.
-    let event = FeedEvent { id: ended.id, r#type: kind.to_owned(), time: ended.end_time, data: Some(data) };
+    // With the time, so that a tournament that ends again after a restore is not taken for a repeat.
+    let id = format!("{}{:x}", ended.id, ended.end_time.map_or(0, |time| wire::moment(time).0));
+    let event = FeedEvent { id, r#type: kind.to_owned(), time: ended.end_time, data: Some(data) };
     Message { payload: event.encode_to_vec(), id: event.id }
 }
 

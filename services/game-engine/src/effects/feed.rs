@@ -18,8 +18,9 @@ pub(super) fn of_step(id: &str, before: Option<&Game>, Step { event, game }: &St
             game: Some(shown(game)),
             ..Default::default()
         };
-        // The id is the same however often the event is sent, and sorts a start before its end.
-        let (id, time) = (format!("{id}{number}"), Some(wire::timestamp(event.time)));
+        // The id is the same however often the event is sent, and sorts a start before its end. It has the time, so that a
+        // game that ends again after a restore is not taken for a repeat.
+        let (id, time) = (format!("{id}{number}{:x}", event.time.0), Some(wire::timestamp(event.time)));
         let event = FeedEvent { id, r#type: kind.to_owned(), time, data: Some(data) };
         Message { payload: event.encode_to_vec(), id: event.id }
     };

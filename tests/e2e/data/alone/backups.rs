@@ -9,8 +9,9 @@ use turnhall::{Clock, Server};
 use turnhall_sdk::Client;
 use turnhall_testkit::Port;
 
+use crate::accounts::site::{ADMIN_KEY, User};
 use crate::data::{Home, Site, assert_says, failure, names_in, output, scenarios, success};
-use crate::harness::{Deployment, Player, Table, remaining};
+use crate::harness::{Deployment, Player, Table, eventually, remaining};
 use crate::scripts::{count, counting};
 
 struct Alone(Deployment, Home);
@@ -47,6 +48,26 @@ async fn a_backup_taken_under_load_restores_whole() {
 #[tokio::test]
 async fn whoever_is_ahead_of_a_restored_database_starts_afresh() {
     scenarios::whoever_is_ahead_of_a_restored_database_starts_afresh(Alone::start().await).await;
+}
+
+#[tokio::test]
+async fn a_game_that_ends_again_after_a_restore_is_a_new_event() {
+    let home = Home::new();
+    let flags = format!("--data-dir {} --admin-key {ADMIN_KEY}", home.data_dir().display());
+    let mut site = Alone(Deployment::alone(&flags).await, home);
+    let table = site.0.table(json!({})).await;
+    table.play("e4 e5").await;
+    site.back_up().await;
+    let mut ids = Vec::new();
+    for loser in &table.players {
+        loser.resign(&table.id).await.unwrap();
+        let admin = User::bearing(&site.0, Some(ADMIN_KEY));
+        let ending =
+            async || admin.ok("ListEvents", json!({"types": ["game.finished"]})).await["events"].get(0).cloned();
+        ids.push(eventually("the game's end in the feed", ending).await["id"].clone());
+        site.restore().await;
+    }
+    assert_ne!(ids[0], ids[1]);
 }
 
 #[tokio::test]
