@@ -3,9 +3,13 @@
 use futures_util::future::join_all;
 use serde_json::json;
 use turnhall_sdk::v1::game_event::Kind;
-use turnhall_sdk::v1::{LeaveGameRequest, ListGameTypesRequest, ListGamesRequest, SuggestMoveRequest};
+use turnhall_sdk::v1::{
+    CreateTournamentRequest, JoinTournamentRequest, LeaveGameRequest, ListGameTypesRequest, ListGamesRequest,
+    SuggestMoveRequest,
+};
 
 use crate::harness::{Deployment, OUT_OF_BOOK, await_event, reason, result, with_fields};
+use crate::tournaments::cup;
 
 const LEVELS: [&str; 5] = ["easy", "novice", "medium", "advanced", "hard"];
 const WHITE_IS_A_QUEEN_UP: &str = "1r2k3/pppp4/8/8/8/8/PPPP4/1R1QK3 w - - 0 1";
@@ -30,6 +34,31 @@ async fn a_bot_of_each_level_plays_either_side_to_the_end() {
             assert_eq!(game.seats[bots_seat].bot, level);
             assert!(LEVELS[..2].contains(&level) || result(&game).0[bots_seat] > 0.0, "{level} lost {:?}", game.moves);
         }
+    }
+}
+
+#[tokio::test]
+async fn a_level_may_be_a_number_in_a_seat_a_hint_and_a_tournament() {
+    let mut deployment = Deployment::start().await;
+    let player = deployment.guest().await;
+    let game = player.create("tic-tac-toe", &["1400", "me"], "").await.unwrap();
+    assert!(player.play_out(&game.id).await.result.is_some());
+    deployment.restart().await;
+    assert_eq!(player.game(&game.id).await.seats[0].bot, "1400");
+
+    let hint = async |level| {
+        player.call::<SuggestMoveRequest>(json!({"gameType": "gomoku", "moves": ["h8"], "level": level})).await
+    };
+    assert!(hint("400").await.unwrap().nodes < hint("2400").await.unwrap().nodes);
+
+    let cup = player.call::<CreateTournamentRequest>(cup(json!({}))).await.unwrap().tournament.unwrap();
+    let enter = async |bot| player.call::<JoinTournamentRequest>(json!({"tournamentId": cup.id, "bot": bot})).await;
+    assert_eq!(enter("900").await.unwrap().tournament.unwrap().standings[0].bot, "900");
+
+    let seated = player.create("chess", &["399", "me"], "").await.map(drop);
+    for refused in [seated, hint("3001").await.map(drop), enter("0").await.map(drop)] {
+        assert!(refused.as_ref().unwrap_err().to_string().contains("from 400 to 3000"));
+        assert_eq!(reason(refused), "UNKNOWN_BOT_LEVEL");
     }
 }
 

@@ -44,8 +44,8 @@ pub struct BenchCommand {
     bot_games: usize,
     #[arg(long, default_value = "gomoku", value_name = "TYPE")]
     bot_game_type: String,
-    #[arg(long, default_value = "hard", value_parser = BotLevel::ALL.map(BotLevel::name), value_name = "LEVEL")]
-    bot_level: String,
+    #[arg(long, default_value = "hard", value_name = "LEVEL")]
+    bot_level: BotLevel,
     /// Play that is not measured. With --rate, it lasts at least until every game has begun
     #[arg(long, default_value = "2s", value_parser = time, value_name = "TIME")]
     warm_up: Duration,
@@ -98,7 +98,7 @@ impl BenchCommand {
         if let Some(first) = rooms.first_mut() {
             venue.add_spectators(&load, first, self.spectators).await?;
         }
-        venue.add_bot_games(&mut load, &bot_game_type, &self.bot_level, self.bot_games).await?;
+        venue.add_bot_games(&mut load, &bot_game_type, &self.bot_level.to_string(), self.bot_games).await?;
         venue.add_queuers(&mut load, &game_type, self.queuers).await?;
         load.seat(rooms, &Scripts::new(&game_type), self.rate.map(f64::from));
 

@@ -88,7 +88,7 @@ impl SearchPool {
     pub async fn search(&self, question: Question) -> Result<Answer, Status> {
         let mut span = Span::step("search");
         if let Some(span) = &mut span {
-            span.set("turnhall.bot_level", || question.level.name());
+            span.set("turnhall.bot_level", || question.level.to_string());
         }
         for _ in 0..TRIES {
             let (answer, answered) = oneshot::channel();

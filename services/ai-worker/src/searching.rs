@@ -59,7 +59,7 @@ pub fn run(tasks: impl Iterator<Item = Task>, stop_time: impl StopTime, scripts:
             Kind::Hint => "hint",
             Kind::BotOnly => "bot-only",
         };
-        let labels = [("kind", kind), ("level", level.name())];
+        let labels = [("kind", kind), ("level", level.kind())];
         histogram!(description: "How long searches held a thread", "turnhall_search_duration_seconds", &labels)
             .record(start.elapsed());
         counter!(description: "Positions that searches looked at", "turnhall_search_nodes_total", &labels)

@@ -1,7 +1,6 @@
 //! Reads a request to join a queue.
 
 use tonic::Status;
-use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game::Refusal;
 use turnhall_domain::rules::{GameType, Registry};
 use turnhall_proto::internal::v1::GetNamesRequest;
@@ -48,7 +47,7 @@ pub async fn read_pool(
 
 pub async fn read_wishes(request: &JoinQueueRequest, game_type: &GameType, peers: &Peers) -> Result<Wishes, Status> {
     let JoinQueueRequest { bot_level, bot_after, avoid_player_ids: avoid, .. } = request;
-    let level = if bot_level.is_empty() { BotLevel::Medium } else { wire::read_bot_level(bot_level)? };
+    let level = (!bot_level.is_empty()).then(|| wire::read_bot_level(bot_level)).transpose()?;
     let stand_in = bot_after.map(|after| wire::read_duration("botAfter", after)).transpose()?;
     if stand_in.is_some() && game_type.has_free_form_moves() {
         return Err(Reason::InvalidSeats.because(Refusal::NoBots));

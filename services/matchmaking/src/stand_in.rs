@@ -19,7 +19,8 @@ const MOST_AT_ONCE: usize = 256;
 #[derive(Clone, Copy)]
 pub struct StandIn {
     pub after: Duration,
-    pub level: BotLevel,
+    /// Without one, it follows from the ticket's rating.
+    pub level: Option<BotLevel>,
 }
 
 impl Matchmaking {
@@ -28,7 +29,7 @@ impl Matchmaking {
         sql!(
             "UPDATE tickets SET bot_time = $1, bot_level = $2 WHERE id = $3",
             ticket.create_time + after,
-            level.name(),
+            level.unwrap_or_else(|| BotLevel::for_rating(ticket.rating)).to_string(),
             &ticket.id
         )
     }

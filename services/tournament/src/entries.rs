@@ -21,9 +21,9 @@ impl Director {
         let JoinTournamentRequest { tournament_id: id, invite_code, bot, request_id } = request;
         // A bot has no rating, and so is seeded below every person.
         let (player_id, bot, rating) = match bot.as_str() {
-            "" => (caller, "", self.rating_of(caller, &self.header(&id).await?).await?),
+            "" => (caller, String::new(), self.rating_of(caller, &self.header(&id).await?).await?),
             level => {
-                ("", level.parse::<BotLevel>().map_err(|error| Error::UnknownBotLevel(error.to_string()))?.name(), 0)
+                ("", level.parse::<BotLevel>().map_err(|error| Error::UnknownBotLevel(error.to_string()))?.into(), 0)
             }
         };
 
@@ -46,7 +46,7 @@ impl Director {
         if !change.header.lets_in(Some(caller), &invite_code) {
             return Err(Error::Private);
         }
-        change.enter(&entrant_id, player_id, bot, rating).await?;
+        change.enter(&entrant_id, player_id, &bot, rating).await?;
         Ok((change.commit().await?, entrant_id))
     }
 

@@ -1,13 +1,14 @@
 //! How well a bot plays.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::rules::quote;
 
-/// How well a bot plays. Every level plays every game type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
+/// How well a bot plays. Every level plays every game type. It is stored as its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub enum BotLevel {
     /// Plays at random.
     Easy,
@@ -19,39 +20,74 @@ pub enum BotLevel {
     Advanced,
     /// Looks as far ahead as its time allows.
     Hard,
+    /// One of the [`NUMBERS`](Self::NUMBERS). It scores about three in four against a level that is 200 lower.
+    Number(u16),
 }
 
 impl BotLevel {
-    /// Every level, weakest first.
-    pub const ALL: [Self; 5] = [Self::Easy, Self::Novice, Self::Medium, Self::Advanced, Self::Hard];
+    /// The levels that have names, weakest first.
+    pub const NAMED: [Self; 5] = [Self::Easy, Self::Novice, Self::Medium, Self::Advanced, Self::Hard];
+    pub const NUMBERS: RangeInclusive<u16> = 400..=3000;
 
-    /// The name that clients use, and that [`FromStr`] reads.
-    pub fn name(self) -> &'static str {
+    /// The level for a player with this rating, as a round number.
+    pub fn for_rating(rating: i64) -> Self {
+        const STEP: u16 = 50;
+        let number =
+            u16::try_from(rating.max(0)).unwrap_or(u16::MAX).clamp(*Self::NUMBERS.start(), *Self::NUMBERS.end());
+        Self::Number((number + STEP / 2) / STEP * STEP)
+    }
+
+    /// The level's name, or `number` for any of those.
+    pub fn kind(self) -> &'static str {
         match self {
             Self::Easy => "easy",
             Self::Novice => "novice",
             Self::Medium => "medium",
             Self::Advanced => "advanced",
             Self::Hard => "hard",
+            Self::Number(_) => "number",
         }
     }
 }
 
+/// The text that clients use, and that [`FromStr`] reads.
 impl fmt::Display for BotLevel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        match self {
+            Self::Number(number) => number.fmt(f),
+            named => f.write_str(named.kind()),
+        }
     }
 }
 
-/// A name that is no bot level. The message lists the levels.
+/// A text that is no bot level. The message lists the levels.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no bot level {}; use one of {}", .0, BotLevel::ALL.map(BotLevel::name).join(", "))]
+#[error(
+    "there is no bot level {}; use a whole number from {} to {}, or one of {}",
+    .0, BotLevel::NUMBERS.start(), BotLevel::NUMBERS.end(), BotLevel::NAMED.map(BotLevel::kind).join(", ")
+)]
 pub struct UnknownBotLevel(String);
 
 impl FromStr for BotLevel {
     type Err = UnknownBotLevel;
 
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::ALL.into_iter().find(|level| level.name() == name).ok_or_else(|| UnknownBotLevel(quote(name)))
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = text.parse().ok().filter(|number| Self::NUMBERS.contains(number)).map(Self::Number);
+        let named = || Self::NAMED.into_iter().find(|level| level.kind() == text);
+        number.or_else(named).ok_or_else(|| UnknownBotLevel(quote(text)))
+    }
+}
+
+impl From<BotLevel> for String {
+    fn from(level: BotLevel) -> Self {
+        level.to_string()
+    }
+}
+
+impl TryFrom<String> for BotLevel {
+    type Error = UnknownBotLevel;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
     }
 }

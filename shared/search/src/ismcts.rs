@@ -9,7 +9,7 @@ use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::rules::Random;
 use turnhall_domain::sampling::{Observation, Sample};
 
-use crate::Answer;
+use crate::{Answer, skill};
 
 /// The weight of a move's uncertainty against its mean score.
 const EXPLORATION: f64 = 0.35;
@@ -48,6 +48,7 @@ fn most_playouts(level: BotLevel) -> u64 {
         BotLevel::Medium => 100,
         BotLevel::Advanced => 600,
         BotLevel::Hard => u32::MAX.into(),
+        BotLevel::Number(number) => skill::share_of_advanced(number, most_playouts(BotLevel::Advanced)),
     }
 }
 

@@ -9,6 +9,7 @@ pub mod chess;
 pub mod grid;
 mod ismcts;
 mod score;
+mod skill;
 mod table;
 
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -9,7 +9,7 @@ use crate::harness::{Deployment, InProcess, eventually, pool, reason};
 async fn a_bot_plays_an_unrated_game_when_nobody_comes() {
     let deployment = Deployment::with_flags("--bot-think-time 100ms").await;
     let player = deployment.guest().await;
-    for (level, expected) in [("", "medium"), ("easy", "easy")] {
+    for (level, expected) in [("", "1500"), ("easy", "easy"), ("800", "800")] {
         let bot_after = Some(turnhall_sdk::Duration { seconds: 0, nanos: 200_000_000 });
         let request = JoinQueueRequest { bot_after, bot_level: level.into(), ..pool("tic-tac-toe") };
         let game = player.play_out(&player.client.quick_match(request).await.unwrap().id).await;

@@ -27,7 +27,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 
 /// Measures Turnhall's bots.
 ///
-/// A PLAYER is a level (easy, novice, medium, advanced or hard), mcts, uci:COMMAND[,OPTION=VALUE…] or
+/// A PLAYER is a level (easy, novice, medium, advanced, hard or a number), mcts, uci:COMMAND[,OPTION=VALUE…] or
 /// gomocup:COMMAND[,KEY=VALUE…].
 #[derive(Parser)]
 #[command(name = "turnhall-arena", version)]

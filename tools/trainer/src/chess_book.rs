@@ -36,7 +36,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut engine = Engine::new(&weights_file::read(Some(&options.weights))?, 64 << 20);
+    let mut engine = Engine::new(&weights_file::read(Some(&options.weights))?, None, 64 << 20);
     let (mut text, mut seen) = (String::new(), HashSet::new());
     let mut waiting = vec![(1.0, Chess.start())];
     while seen.len() < options.positions {

@@ -12,6 +12,9 @@ pub struct Options {
     /// The weights to play with, as chess-tune writes them [default: the untuned ones]
     #[arg(long)]
     weights: Option<PathBuf>,
+    /// The network to add to them, as chess-network writes it [default: none]
+    #[arg(long)]
+    network: Option<PathBuf>,
     /// How many games to play
     #[arg(long)]
     games: usize,
@@ -28,10 +31,11 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let weights = weights_file::read(options.weights.as_deref())?;
+    let network = files::read_network(options.network.as_deref())?;
     let mut rng = Rng::with_seed(options.seed);
     let (mut text, mut positions) = (String::new(), 0);
     for _ in 0..options.games {
-        let game = play::game(&weights, options.nodes, &mut rng)?;
+        let game = play::game(&weights, network.as_ref(), options.nodes, &mut rng)?;
         positions += game.samples.len();
         text += &game.line();
     }

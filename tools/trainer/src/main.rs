@@ -5,6 +5,7 @@ mod adam;
 mod chess;
 mod chess_book;
 mod chess_games;
+mod chess_network;
 mod chess_tune;
 mod files;
 mod grid;
@@ -26,6 +27,8 @@ enum Command {
     ChessGames(chess_games::Options),
     /// Fit the chess evaluation to those games, and write the source file of its weights
     ChessTune(chess_tune::Options),
+    /// Train the network that is added to that evaluation, and write its file
+    ChessNetwork(chess_network::Options),
     /// Search the likeliest chess openings, and write the book
     ChessBook(chess_book::Options),
     /// Play the grid search against itself at gomoku, and write the games to tune on
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::ChessGames(options) => chess_games::run(&options),
         Command::ChessTune(options) => chess_tune::run(&options),
+        Command::ChessNetwork(options) => chess_network::run(&options),
         Command::ChessBook(options) => chess_book::run(&options),
         Command::GridGames(options) => grid_games::run(&options),
         Command::GridTune(options) => grid_tune::run(&options),

@@ -15,7 +15,7 @@ use crate::{AUTHOR, Line, Point, VERSION, lines, say};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// How well to play: easy, novice, medium, advanced or hard
+    /// How well to play: easy, novice, medium, advanced, hard, or a number from 400 to 3000
     #[arg(long, default_value = "hard")]
     level: BotLevel,
     /// How many stones in a row win

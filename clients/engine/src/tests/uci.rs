@@ -130,3 +130,16 @@ fn a_search_that_finds_no_mate_and_gets_no_stop_still_ends() {
     assert!((6..10).contains(&number(&quiet("mate 1"), "depth")));
     assert!((500_000..510_000).contains(&number(&quiet("infinite"), "nodes")));
 }
+
+#[test]
+fn a_limit_on_strength_plays_the_level_of_uci_elo() {
+    let nodes = |options: &str| {
+        let search = "position startpos moves a2a3 h7h5 h2h3 a7a5\ngo nodes 20000";
+        number(&conclusion(&format!("setoption name UCI_Elo value 1000\n{options}\n{search}")).0, "nodes")
+    };
+    assert!(nodes("") >= 20_000 && nodes("setoption name UCI_LimitStrength value true") < 1000);
+    assert!(replies("uci", "setoption name UCI_Elo value 100")[0].contains("from 400 to 3000"));
+    let declared = replies("uci --level 900", "uci").join("\n");
+    assert!(declared.contains("UCI_LimitStrength type check default true"));
+    assert!(declared.contains("UCI_Elo type spin default 900 min 400 max 3000"));
+}

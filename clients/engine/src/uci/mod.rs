@@ -23,7 +23,7 @@ use crate::{AUTHOR, Line, VERSION, lines, say};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// How well to play until the Level option is set: easy, novice, medium, advanced or hard
+    /// How well to play until the Level option is set: easy, novice, medium, advanced, hard, or a number from 400 to 3000
     #[arg(long, default_value = "hard")]
     level: BotLevel,
 }
@@ -117,7 +117,7 @@ impl<W: Write + Send> Engine<'_, '_, W> {
             began: Instant::now(),
             limits: Limits::read(words, &position, self.settings.overhead()),
             position,
-            level: self.settings.level,
+            level: self.settings.level(),
             seed: self.settings.next_seed(),
             ponder_hit: OnceLock::new(),
             is_stopped: AtomicBool::new(false),

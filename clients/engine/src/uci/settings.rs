@@ -15,6 +15,12 @@ struct Spin {
 const HASH: Spin = Spin { name: "Hash", default: 16, least: 1, most: 1024 };
 const SEED: Spin = Spin { name: "Seed", default: 0, least: 0, most: i32::MAX.unsigned_abs() };
 const MOVE_OVERHEAD: Spin = Spin { name: "Move Overhead", default: 10, least: 0, most: 5000 };
+const ELO: Spin = Spin {
+    name: "UCI_Elo",
+    default: 1500,
+    least: *BotLevel::NUMBERS.start() as u32,
+    most: *BotLevel::NUMBERS.end() as u32,
+};
 
 impl Spin {
     fn read(&self, value: &str) -> Result<u32, String> {
@@ -25,7 +31,10 @@ impl Spin {
 }
 
 pub struct Settings {
-    pub level: BotLevel,
+    /// While the strength is not limited.
+    level: BotLevel,
+    is_limited: bool,
+    elo: u32,
     megabytes: u32,
     seed: u32,
     overhead_ms: u32,
@@ -33,16 +42,28 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(level: BotLevel) -> Self {
-        Self { level, megabytes: HASH.default, seed: SEED.default, overhead_ms: MOVE_OVERHEAD.default }
+        // The Level option has only names, so a number starts as a limit.
+        let (level, is_limited, elo) = match level {
+            BotLevel::Number(number) => (BotLevel::Hard, true, number.into()),
+            named => (named, false, ELO.default),
+        };
+        Self { level, is_limited, elo, megabytes: HASH.default, seed: SEED.default, overhead_ms: MOVE_OVERHEAD.default }
+    }
+
+    pub fn level(&self) -> BotLevel {
+        if self.is_limited { BotLevel::Number(self.elo as u16) } else { self.level }
     }
 
     pub fn declarations(&self) -> String {
-        let levels = BotLevel::ALL.map(BotLevel::name).join(" var ");
-        let spins = [HASH, SEED, MOVE_OVERHEAD].map(|Spin { name, default, least, most }| {
-            format!("option name {name} type spin default {default} min {least} max {most}\n")
-        });
+        let levels = BotLevel::NAMED.map(BotLevel::kind).join(" var ");
+        let spins = [Spin { default: self.elo, ..ELO }, HASH, SEED, MOVE_OVERHEAD].map(
+            |Spin { name, default, least, most }| {
+                format!("option name {name} type spin default {default} min {least} max {most}\n")
+            },
+        );
         let level = format!("option name Level type combo default {} var {levels}\n", self.level);
-        level + &spins.concat() + "option name Ponder type check default false"
+        let limit = format!("option name UCI_LimitStrength type check default {}\n", self.is_limited);
+        level + &limit + &spins.concat() + "option name Ponder type check default false"
     }
 
     /// Reads the words after `setoption`.
@@ -52,12 +73,17 @@ impl Settings {
         let value = words.collect::<Vec<_>>().join(" ");
         match name.as_str() {
             "level" => self.level = value.parse::<BotLevel>().map_err(|error| error.to_string())?,
+            "uci_limitstrength" => self.is_limited = value.parse().map_err(|_| "UCI_LimitStrength is true or false")?,
+            "uci_elo" => self.elo = ELO.read(&value)?,
             "hash" => self.megabytes = HASH.read(&value)?,
             "seed" => self.seed = SEED.read(&value)?,
             "move overhead" => self.overhead_ms = MOVE_OVERHEAD.read(&value)?,
             // It only tells the GUI that `go ponder` works.
             "ponder" => {}
-            _ => return Err("there is no such option; use Level, Hash, Seed, Move Overhead or Ponder".into()),
+            _ => {
+                let known = "Level, UCI_LimitStrength, UCI_Elo, Hash, Seed, Move Overhead or Ponder";
+                return Err(format!("there is no such option; use {known}"));
+            }
         }
         Ok(())
     }

@@ -27,7 +27,8 @@ impl Seat {
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        BotLevel::ALL.map(Self::Bot).into_iter().chain([Self::Person]).find(|seat| seat.name() == name)
+        let bot = name.strip_suffix(" bot").and_then(|level| level.parse().ok()).map(Self::Bot);
+        Some(bot.unwrap_or(Self::Person)).filter(|seat| seat.name() == name)
     }
 
     /// A person on the side to move, and bots on the others.
@@ -53,9 +54,10 @@ impl FromStr for Seat {
         match text.trim().to_lowercase().as_str() {
             "me" | "human" | "person" | "player" => Ok(Self::Person),
             "bot" => Ok(Self::Bot(BotLevel::Medium)),
-            level => {
-                level.parse().map(Self::Bot).map_err(|_| "a seat is me, easy, novice, medium, advanced or hard".into())
-            }
+            level => level.parse().map(Self::Bot).map_err(|_| {
+                let (least, most) = BotLevel::NUMBERS.into_inner();
+                format!("a seat is me, easy, novice, medium, advanced or hard, or a level from {least} to {most}")
+            }),
         }
     }
 }

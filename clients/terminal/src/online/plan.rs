@@ -130,9 +130,11 @@ fn seats(options: &Options, sides: usize) -> Result<Vec<v1::SeatRequest>> {
     let bot = |level: &str| v1::SeatRequest { player_id: String::new(), bot: level.to_lowercase() };
     let named = |name: &String| match name.parse() {
         Ok(Seat::Person) => Ok(person("me")),
-        Ok(Seat::Bot(level)) => Ok(bot(level.name())),
+        Ok(Seat::Bot(level)) => Ok(bot(&level.to_string())),
         Err(_) if name.trim().eq_ignore_ascii_case("open") => Ok(open.clone()),
-        Err(_) => Err(refused("on a server, a seat is me, open, easy, novice, medium, advanced or hard")),
+        Err(_) => Err(refused(
+            "on a server, a seat is me, open, easy, novice, medium, advanced or hard, or a level from 400 to 3000",
+        )),
     };
     let mut seats = options.seats.iter().map(named).collect::<Result<Vec<_>>>()?;
     if seats.is_empty() {

@@ -1,3 +1,5 @@
+import { isNumbered } from "./botLevels";
+
 /** An API name such as `fifty-moves`, as words that begin a sentence. */
 export function capitalize(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
@@ -10,7 +12,7 @@ export function count(amount: number, noun: string): string {
 
 /** Bots of one level are told apart by a number, from 1. */
 export function botName(level: string, number = 0): string {
-  return `${capitalize(level)} bot${number > 0 ? ` ${number}` : ""}`;
+  return `${isNumbered(level) ? `Level ${level}` : capitalize(level)} bot${number > 0 ? ` ${number}` : ""}`;
 }
 
 const UNITS = [

@@ -5,6 +5,7 @@ import { client } from "../api/client";
 import { useAction } from "../api/useAction";
 import { Button, LinkButton } from "../ui/Button";
 import { ErrorText } from "../ui/States";
+import { NextLevel } from "./NextLevel";
 import { type Role, sharedPath, tournamentPathOf } from "./roles";
 
 /** Where to go from a finished game. */
@@ -36,6 +37,7 @@ export function Ending({ game, role }: { game: Game; role: Role }) {
         {hasPlayed && <LinkButton href="/">New game</LinkButton>}
       </div>
       <ErrorText error={rematch.error} />
+      <NextLevel game={game} role={role} />
     </>
   );
 }

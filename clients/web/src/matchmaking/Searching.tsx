@@ -22,7 +22,7 @@ export function Searching({ search }: { search: Search }) {
           `Ratings ${Math.max(0, ticket.rating - ticket.ratingWindow)} to ${ticket.rating + ticket.ratingWindow}, and widening.`}
         <br />
         {search.orBot &&
-          `After ${BOT_AFTER_SECONDS} seconds ${opponents > 1 ? "bots fill the empty seats" : "a bot steps in"}, for a casual game.`}
+          `After ${BOT_AFTER_SECONDS} seconds ${opponents > 1 ? "bots fill the empty seats" : "a bot of your level steps in"}, for a casual game.`}
       </p>
       <Button onClick={stopSearch}>Cancel</Button>
       <ErrorText error={error} />

@@ -7,7 +7,7 @@ import { sidesOf, useCatalog } from "../catalog/gameTypes";
 import { fitSide, type SideChoice, SidePicker } from "../catalog/SidePicker";
 import { ActionForm } from "../ui/ActionForm";
 import { Dialog } from "../ui/Dialog";
-import { engine, LEVELS, NO_MOVES, practice } from "./practice";
+import { engine, HIGHEST_NUMBER, LEVELS, practice, startPractice } from "./practice";
 
 export function NewPracticeDialog({ onClose }: { onClose: () => void }) {
   const last = practice.get();
@@ -21,7 +21,7 @@ export function NewPracticeDialog({ onClose }: { onClose: () => void }) {
     // A board that the engine refuses must not replace the game in progress.
     await engine.describe({ gameType, moves: [] });
     const seat = side === "random" ? Math.floor(Math.random() * seatCount) : side;
-    practice.update({ gameType, level, seat, ...NO_MOVES });
+    startPractice({ gameType, level, seat });
     onClose();
   });
 
@@ -29,7 +29,7 @@ export function NewPracticeDialog({ onClose }: { onClose: () => void }) {
     <Dialog title="New practice game" onClose={onClose}>
       <ActionForm action={start} submit="Start the game" error={start.error}>
         <GameTypePicker value={gameType} onChange={setGameType} filter={(name) => layoutOf(name) !== undefined} />
-        {side !== "all" && <BotLevelPicker levels={LEVELS} value={level} onChange={setLevel} />}
+        {side !== "all" && <BotLevelPicker levels={LEVELS} most={HIGHEST_NUMBER} value={level} onChange={setLevel} />}
         <SidePicker gameType={gameType} allowsAll value={side} onChange={setSide} />
       </ActionForm>
     </Dialog>

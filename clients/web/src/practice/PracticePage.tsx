@@ -1,5 +1,7 @@
 import { useState } from "react";
+import { isNumbered } from "../catalog/botLevels";
 import { gameGoal, gameTitle, useCatalog } from "../catalog/gameTypes";
+import { LevelAdvice } from "../catalog/LevelAdvice";
 import { reasonLabel } from "../catalog/results";
 import { botName } from "../catalog/words";
 import type { Match } from "../table/match";
@@ -14,7 +16,7 @@ import { ErrorState, ErrorText, Loading } from "../ui/States";
 import { useTitle } from "../ui/title";
 import type { Description } from "./engine";
 import { NewPracticeDialog } from "./NewPracticeDialog";
-import { engine, practice } from "./practice";
+import { engine, HIGHEST_NUMBER, practice, startPractice } from "./practice";
 import { usePractice } from "./usePractice";
 
 const SETTING_UP = "Setting up the board…";
@@ -60,6 +62,7 @@ function PracticeTable({ game, shown, onNewGame }: PracticeTableProps) {
   const stepping = useStepping(history.length);
   const hint = useHint(match, () => engine.suggest({ gameType, moves: saved.moves, level: "hard" }));
   const mySeat = saved.seat === "all" ? undefined : saved.seat;
+  const score = mySeat === undefined ? undefined : result?.scores[mySeat];
   const hand = {
     seat: mySeat ?? turn,
     legalMoves: game.isMyTurn ? shown.legalMoves : undefined,
@@ -90,6 +93,16 @@ function PracticeTable({ game, shown, onNewGame }: PracticeTableProps) {
       }
     >
       <Status match={match} result={result} mySeat={mySeat} halt={game.isReady ? undefined : SETTING_UP} />
+      {score !== undefined && isNumbered(saved.level) && (
+        <LevelAdvice
+          game={`practice ${saved.round}`}
+          gameType={gameType}
+          level={Number(saved.level)}
+          score={score}
+          most={HIGHEST_NUMBER}
+          onPlay={(level) => startPractice({ level })}
+        />
+      )}
       {claimableDraw && !result && (
         <Button variant="primary" onClick={() => practice.update({ claimed: claimableDraw, undone: [] })}>
           Claim draw: {reasonLabel({ reason: claimableDraw }).toLowerCase()}

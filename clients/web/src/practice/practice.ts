@@ -3,8 +3,11 @@ import { PracticeEngine } from "./engine";
 
 /** The levels whose search is quick enough on any device. */
 export const LEVELS = ["easy", "novice", "medium"];
+export const HIGHEST_NUMBER = 2400;
 
 export interface Practice {
+  /** How many games came before this one. */
+  round: number;
   gameType: string;
   level: string;
   /** The user's seat. Bots play the others. */
@@ -16,8 +19,18 @@ export interface Practice {
   claimed: string;
 }
 
-export const NO_MOVES = { moves: [], undone: [], claimed: "" } satisfies Partial<Practice>;
+const NO_MOVES = { moves: [], undone: [], claimed: "" } satisfies Partial<Practice>;
 
-export const practice = stored<Practice>("practice", { gameType: "chess", level: "novice", seat: 0, ...NO_MOVES });
+export const practice = stored<Practice>("practice", {
+  round: 0,
+  gameType: "chess",
+  level: "novice",
+  seat: 0,
+  ...NO_MOVES,
+});
+
+export function startPractice(choice: Partial<Pick<Practice, "gameType" | "level" | "seat">>): void {
+  practice.update({ ...choice, ...NO_MOVES, round: practice.get().round + 1 });
+}
 
 export const engine = new PracticeEngine();

@@ -2,13 +2,13 @@ import { type Tournament, TournamentState } from "@turnhall/sdk";
 import { useState } from "react";
 import { client } from "../api/client";
 import { useAction } from "../api/useAction";
+import { BotLevelPicker } from "../catalog/BotLevelPicker";
 import { hasBots } from "../catalog/gameTypes";
 import { useCatalogFor } from "../catalog/useGameType";
-import { capitalize } from "../catalog/words";
 import { Button } from "../ui/Button";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
-import { Field } from "../ui/Field";
 import { Card } from "../ui/Page";
+import { ErrorText } from "../ui/States";
 import { RemovedPlayers } from "./RemovedPlayers";
 
 export function OrganiserTools({ tournament }: { tournament: Tournament }) {
@@ -21,22 +21,13 @@ export function OrganiserTools({ tournament }: { tournament: Tournament }) {
   return (
     <Card title="Organiser">
       {tournament.state === TournamentState.OPEN && hasBots(catalog, tournament.gameType) && (
-        <Field label="Bot level" error={addBot.error}>
-          {(control) => (
-            <div className="input-row">
-              <select {...control} className="input" value={bot} onChange={({ target }) => setBot(target.value)}>
-                {catalog.botLevels.map((level) => (
-                  <option key={level} value={level}>
-                    {capitalize(level)}
-                  </option>
-                ))}
-              </select>
-              <Button icon="bot" busy={addBot.busy} onClick={addBot.run}>
-                Add bot
-              </Button>
-            </div>
-          )}
-        </Field>
+        <>
+          <BotLevelPicker levels={catalog.botLevels} value={bot} onChange={setBot} />
+          <Button icon="bot" busy={addBot.busy} onClick={addBot.run}>
+            Add bot
+          </Button>
+          <ErrorText error={addBot.error} />
+        </>
       )}
       <RemovedPlayers tournament={tournament} />
       <Button onClick={() => setAsking(true)}>Cancel tournament</Button>

@@ -23,7 +23,7 @@ pub fn list(engine: &Engine, request: &ListGameTypesRequest) -> Result<ListGameT
         game_types.drain(..=last);
     }
     let next_page_token = page.close(&mut game_types, |game_type| game_type.name.clone());
-    let bot_levels = BotLevel::ALL.map(|level| level.name().to_owned()).into();
+    let bot_levels = BotLevel::NAMED.map(|level| level.to_string()).into();
     Ok(ListGameTypesResponse { game_types, bot_levels, next_page_token })
 }
 

@@ -44,7 +44,7 @@ impl BotTerms {
             start_position,
             moves,
             observation: observation.map(|it| BotObservation { view: it.view, legal_moves: it.legal_moves }),
-            level: duty.level.name().to_owned(),
+            level: duty.level.to_string(),
             deadline: Some(wire::timestamp(asked + time)),
             traceparent: String::new(),
             seat: wire::count(duty.seat),

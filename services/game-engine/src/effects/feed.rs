@@ -40,7 +40,7 @@ fn shown(game: &Game) -> FeedGame {
     let seat = |(index, (seat, side)): (usize, (&Seat, &String))| FeedSeat {
         side: side.clone(),
         player: seat.occupant.player().and_then(wire::feed_player),
-        bot: seat.bot().map(|level| level.name().to_owned()).unwrap_or_default(),
+        bot: seat.bot().map(|level| level.to_string()).unwrap_or_default(),
         score: result.as_ref().and_then(|result| result.scores.get(index).copied()),
     };
     FeedGame {

@@ -39,7 +39,7 @@ fn kind(event: &Event, view: View) -> Option<Kind> {
         EventKind::Created(_) => return None,
         EventKind::Moved { .. } => Kind::Move(last_moves(view, 1).pop()?),
         EventKind::Forfeited { seat, reason, substitute } => {
-            let bot = substitute.filter(|_| event.result.is_none()).map(|level| level.name().to_owned());
+            let bot = substitute.filter(|_| event.result.is_none()).map(|level| level.to_string());
             Kind::Forfeit(v1::Forfeit {
                 seat: wire::count(*seat),
                 reason: reason.clone(),

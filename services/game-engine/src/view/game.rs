@@ -167,7 +167,7 @@ fn seat(game: &Game, index: usize, seat: &Seat) -> v1::Seat {
     };
     v1::Seat {
         player_id: seat.occupant.member().unwrap_or_default().to_owned(),
-        bot: seat.bot().map(|level| level.name().to_owned()).unwrap_or_default(),
+        bot: seat.bot().map(|level| level.to_string()).unwrap_or_default(),
         side: game.game_type().sides().get(index).cloned().unwrap_or_default(),
         state: state.into(),
         recorded_name: game

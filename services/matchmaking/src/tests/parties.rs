@@ -18,7 +18,8 @@ on_both_back_ends!(
 );
 
 async fn join(rig: &Rig, player: &str, rating: i32, bot_after: Option<u64>) -> Ticket {
-    let stand_in = bot_after.map(|seconds| StandIn { after: Duration::from_secs(seconds), level: BotLevel::Easy });
+    let stand_in =
+        bot_after.map(|seconds| StandIn { after: Duration::from_secs(seconds), level: Some(BotLevel::Easy) });
     rig.one.join(player, pool(FOR_FOUR), rating, Wishes { stand_in, avoid: Vec::new() }, None).await.unwrap()
 }
 

@@ -109,8 +109,23 @@ fn a_bad_registration_is_refused() {
 }
 
 #[test]
-fn bot_levels_are_read_by_name() {
-    assert_eq!(BotLevel::ALL.map(|level| level.name().parse()), BotLevel::ALL.map(Ok));
-    let message = "expert".parse::<BotLevel>().unwrap_err().to_string();
-    assert_eq!(message, "there is no bot level \"expert\"; use one of easy, novice, medium, advanced, hard");
+fn bot_levels_are_read_by_name_or_number() {
+    assert_eq!(BotLevel::NAMED.map(|level| level.to_string().parse()), BotLevel::NAMED.map(Ok));
+    assert_eq!(["400", "1437", "3000"].map(str::parse), [400, 1437, 3000].map(BotLevel::Number).map(Ok));
+    for wrong in ["expert", "number", "399", "3001", "99999999999", "-1", "1400.5"] {
+        let cure = "use a whole number from 400 to 3000, or one of easy, novice, medium, advanced, hard";
+        assert_eq!(
+            wrong.parse::<BotLevel>().unwrap_err().to_string(),
+            format!("there is no bot level {wrong:?}; {cure}")
+        );
+    }
+    let levels = [BotLevel::Medium, BotLevel::Number(1400)];
+    assert_eq!(serde_json::to_string(&levels).unwrap(), r#"["medium","1400"]"#);
+    assert_eq!(serde_json::from_str::<[BotLevel; 2]>(r#"["medium","1400"]"#).unwrap(), levels);
+}
+
+#[test]
+fn a_rating_gives_the_nearest_round_level() {
+    let levels = [i64::MIN, 100, 1224, 1225, 2990, i64::MAX].map(BotLevel::for_rating);
+    assert_eq!(levels, [400, 400, 1200, 1250, 3000, 3000].map(BotLevel::Number));
 }

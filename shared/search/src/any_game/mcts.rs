@@ -12,6 +12,7 @@ use super::proof::{Proof, Seats};
 use super::tree::{ROOT, Tree, share};
 use crate::budget::Budget;
 use crate::score::WIN;
+use crate::skill;
 
 /// A game may be endless, and a proof counts its plies in a byte.
 const DEEPEST: usize = 200;
@@ -39,6 +40,9 @@ pub(super) fn plan<G: Game>(
     budget: &mut Budget,
 ) -> Option<Plan> {
     let (choices, omitted) = game.choices(Breadth::Wide, rng);
+    if let BotLevel::Number(number) = level {
+        budget.cap(skill::share_of_advanced(number, G::ADVANCED_NODES));
+    }
     // An only move needs no more thought than will give it an evaluation.
     if level == BotLevel::Advanced || choices.len() == 1 {
         budget.cap(G::ADVANCED_NODES);

@@ -54,12 +54,15 @@ fn answer<G: Game>(mut game: G, position: &Position, task: Task, tree: &mut Tree
     let Task { level, mut rng, mut budget, .. } = task;
     let mut never = |_| false;
     let mut unstoppable = Budget::new(&mut never);
-    let plan = match floor::find(&game, level == BotLevel::Novice, &mut rng, &mut unstoppable)? {
+    let is_loose = matches!(level, BotLevel::Novice | BotLevel::Number(_));
+    let plan = match floor::find(&game, is_loose, &mut rng, &mut unstoppable)? {
         Floor::Win(mv) => Plan::single(mv, WIN - 1),
         Floor::Fallback(mv) => match level {
             BotLevel::Easy | BotLevel::Novice => None,
             BotLevel::Medium => minimax::plan(&game, &mut rng, &mut budget),
-            BotLevel::Advanced | BotLevel::Hard => mcts::plan(&game, level, tree, &mut rng, &mut budget),
+            BotLevel::Advanced | BotLevel::Hard | BotLevel::Number(_) => {
+                mcts::plan(&game, level, tree, &mut rng, &mut budget)
+            }
         }
         .unwrap_or_else(|| Plan::single(mv, 0)),
     };

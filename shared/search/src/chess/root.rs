@@ -10,7 +10,7 @@ use turnhall_domain::chess::{Chess, ChessState};
 use turnhall_domain::rules::Rules;
 
 use super::board::{after, convert, is_mated};
-use super::eval::Evaluator;
+use super::eval::{Evaluator, hunter};
 use super::exchange;
 use crate::Answer;
 use crate::score::{WIN, is_decided, win_in};
@@ -34,7 +34,7 @@ pub(super) struct Choice {
 }
 
 impl<'a> Root<'a> {
-    pub fn new(state: &'a ChessState, evaluator: &Evaluator, rng: &mut Rng) -> Option<Self> {
+    pub fn new(state: &'a ChessState, evaluator: &mut Evaluator, rng: &mut Rng) -> Option<Self> {
         let mut moves = Chess.legal_moves(state);
         rng.shuffle(&mut moves);
         let mut choices: Vec<_> = moves.iter().filter_map(|&mv| Choice::new(state, mv, evaluator)).collect();
@@ -51,6 +51,12 @@ impl<'a> Root<'a> {
     /// Whether the floor has left nothing to search: there is a mate in one, or no way to stop one.
     pub fn is_settled(&self) -> bool {
         is_decided(self.score())
+    }
+
+    /// Whether the mover has a bare king to mate.
+    pub fn is_hunting(&self) -> bool {
+        let next = &self.choices[0].after;
+        hunter(next) == Some(!next.side_to_move())
     }
 
     /// Makes a choice the best so far.
@@ -83,7 +89,7 @@ impl<'a> Root<'a> {
 
 impl Choice {
     /// Scores a move at a glance: by how it leaves the board, less what the opponent can then take.
-    fn new(state: &ChessState, mv: owlchess::Move, evaluator: &Evaluator) -> Option<Self> {
+    fn new(state: &ChessState, mv: owlchess::Move, evaluator: &mut Evaluator) -> Option<Self> {
         let mut next = state.clone();
         Chess.play(&mut next, &mv);
         let board = convert(next.board().raw())?;

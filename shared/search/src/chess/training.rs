@@ -1,11 +1,15 @@
 //! What the trainer needs: the evaluation taken apart, and a search with any weights and no book.
 
+use std::sync::Arc;
+
+use cozy_chess::{Board, Color, Piece};
 use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::chess::ChessState;
 
 use super::History;
 use super::board::convert;
+use super::eval::network::{FIRST_TERM, Network, TERMS, View};
 use super::eval::{self, Evaluator, FULL_PHASE, FULL_SCALE, Tally, Weights, terms};
 use crate::budget::Budget;
 use crate::table::Table;
@@ -33,19 +37,34 @@ impl Tally for [i16; terms::COUNT] {
 impl Features {
     /// `None` where a bare king is being mated, which the evaluation judges by rule.
     pub fn of(state: &ChessState) -> Option<Self> {
-        let board = convert(state.board().raw()).filter(|board| eval::hunter(board).is_none())?;
-        let mover = board.side_to_move();
-        let [ours, theirs] = eval::extract(&board, [0; terms::COUNT]);
+        let board = weighed_board(state)?;
+        let [ours, theirs] = eval::extract(&board, [[0; terms::COUNT]; 2]);
         let counts = (0..terms::COUNT).map(|index| (index as u16, ours[index] - theirs[index]));
         Some(Self {
             counts: counts.filter(|&(_, count)| count != 0).collect(),
-            middlegame: eval::phase(&board) as f32 / FULL_PHASE as f32,
-            scales: [mover, !mover].map(|leader| eval::scale(&board, leader) as f32 / FULL_SCALE as f32),
+            middlegame: middlegame(&board),
+            scales: scales(&board),
         })
     }
 }
 
-/// The `hard` level with the given weights and no book.
+const _: () = assert!(TERMS <= 1 << u8::BITS);
+
+/// A position as the network sees it. Each pair has the mover first.
+pub struct Inputs {
+    /// The index of each piece's placement, in each side's view.
+    pub placements: Box<[[u16; 2]]>,
+    /// The index of each of the network's terms that a side has, and its count.
+    pub terms: [Box<[(u8, i8)]>; 2],
+    /// The evaluation without the network, before it is scaled.
+    pub lead: f32,
+    /// As in [`Features`].
+    pub middlegame: f32,
+    /// As in [`Features`].
+    pub scales: [f32; 2],
+}
+
+/// The `hard` level with the given evaluation and no book.
 pub struct Engine {
     evaluator: Evaluator,
     table: Table,
@@ -54,13 +73,40 @@ pub struct Engine {
 
 impl Engine {
     /// An engine whose transposition table takes `table_bytes`.
-    pub fn new(weights: &Weights, table_bytes: usize) -> Self {
-        Self { evaluator: Evaluator::new(weights), table: Table::new(table_bytes), history: History::default() }
+    pub fn new(weights: &Weights, network: Option<Arc<Network>>, table_bytes: usize) -> Self {
+        Self {
+            evaluator: Evaluator::new(weights, network),
+            table: Table::new(table_bytes),
+            history: History::default(),
+        }
     }
 
     /// The evaluation for the side to move, with no search.
-    pub fn evaluate(&self, state: &ChessState) -> Option<i32> {
+    pub fn evaluate(&mut self, state: &ChessState) -> Option<i32> {
         convert(state.board().raw()).map(|board| self.evaluator.evaluate(&board))
+    }
+
+    /// `None` where a bare king is being mated. The engine must have no network.
+    pub fn inputs(&mut self, state: &ChessState) -> Option<Inputs> {
+        let board = weighed_board(state)?;
+        let views = [board.side_to_move(), !board.side_to_move()].map(|color| View::of(&board, color));
+        let mut placements = Vec::new();
+        for (color, piece) in Color::ALL.into_iter().flat_map(|color| Piece::ALL.map(|piece| (color, piece))) {
+            let squares = board.colored_pieces(color, piece).into_iter();
+            placements.extend(squares.map(|square| views.map(|view| view.placement(color, piece, square) as u16)));
+        }
+        let terms = eval::extract(&board, [[0; terms::COUNT]; 2]).map(|counts| {
+            let counted = counts[FIRST_TERM..].iter().enumerate().filter(|&(_, &count)| count != 0);
+            counted.map(|(term, &count)| (term as u8, count as i8)).collect()
+        });
+        let lead = self.evaluator.lead(&board) as f32;
+        Some(Inputs {
+            placements: placements.into(),
+            terms,
+            lead,
+            middlegame: middlegame(&board),
+            scales: scales(&board),
+        })
     }
 
     /// Searches this many nodes. `None` if there is no legal move.
@@ -70,6 +116,18 @@ impl Engine {
         budget.cap(nodes);
         self.table.begin(0);
         let task = Task { level: BotLevel::Hard, rng: Rng::with_seed(seed), table: &mut self.table, budget };
-        super::think(state, task, &mut self.history, &self.evaluator)
+        super::think(state, task, &mut self.history, &mut self.evaluator)
     }
+}
+
+fn weighed_board(state: &ChessState) -> Option<Board> {
+    convert(state.board().raw()).filter(|board| eval::hunter(board).is_none())
+}
+
+fn middlegame(board: &Board) -> f32 {
+    eval::phase(board) as f32 / FULL_PHASE as f32
+}
+
+fn scales(board: &Board) -> [f32; 2] {
+    [board.side_to_move(), !board.side_to_move()].map(|leader| eval::scale(board, leader) as f32 / FULL_SCALE as f32)
 }

@@ -1,4 +1,4 @@
-//! The root of the two top levels: alpha-beta one ply deeper at a time, taking turns with the proof searches.
+//! The root of the two top levels and the numbers: alpha-beta one ply deeper at a time, taking turns with the proof searches.
 
 use super::Choice;
 use super::moves::{Urgency, unpack};
@@ -73,6 +73,8 @@ impl<'a> Root<'a> {
             margin = if is_decided(score) { 2 * WIN } else { 3 * margin };
         }
         self.depth += 1;
+        // Only now, so that even the weakest has looked at every move.
+        self.search.budget.cap(self.search.lapses.most_nodes);
         let deepest = if self.moves.len() == 1 { DEPTH_OF_A_FORCED_MOVE } else { DEEPEST };
         // A little more depth may find a quicker win, or a longer defence.
         let is_settled = is_decided(self.score) && self.depth as i32 >= (WIN - self.score.abs()).min(8);

@@ -7,6 +7,7 @@ mod book;
 mod cells;
 mod deepen;
 mod horizon;
+mod lapses;
 mod lines;
 mod moves;
 mod outlook;
@@ -27,12 +28,16 @@ use turnhall_domain::rules::Rules;
 
 use self::board::Board;
 use self::deepen::Root;
+use self::lapses::Lapses;
 use self::moves::Urgency;
 use self::pvs::Search;
 use crate::score::{self, WIN};
+use crate::skill::{Scale, Skill};
 use crate::{Answer, Task};
 
 const ADVANCED_NODES: u64 = 1500;
+/// Fitted on gomoku.
+const SCALE: Scale = [-2.0, -0.25, 1.0, 2.7, 4.4, 6.6, 8.1, 9.2, 10.25, 11.7, 13.3, 15.1, 17.1, 19.3];
 
 /// An [`Answer`] in cells.
 struct Choice {
@@ -74,23 +79,27 @@ fn search(state: &GridState, Task { level, mut rng, table, mut budget }: Task) -
         Urgency::Drawn => return at_once(rng.choice(state.grid().legal_moves(state))?, 0, board.free_cells()),
         _ => {}
     }
-    let moves = root_moves(&board, level, &mut rng);
-    if level == BotLevel::Advanced {
-        budget.cap(ADVANCED_NODES);
+    let lapses = Skill::of(level, &SCALE).map_or(Lapses::NONE, |skill| Lapses::draw(skill, &mut rng));
+    let sees_threats = !matches!(level, BotLevel::Easy | BotLevel::Novice | BotLevel::Medium) && lapses.sees_threats();
+    let moves = root_moves(&board, sees_threats, &mut rng);
+    match level {
+        BotLevel::Advanced => budget.cap(ADVANCED_NODES),
+        BotLevel::Number(_) => budget.assure(),
+        _ => {}
     }
     Some(match level {
         BotLevel::Easy | BotLevel::Novice => shallow::by_eye(&board, &moves, &mut rng),
         BotLevel::Medium => shallow::by_minimax(board, &moves, &mut rng, budget),
-        _ => Root::new(Search::new(board, table, budget, rng.u64(..)), moves).choose(level == BotLevel::Hard),
+        _ => Root::new(Search::new(board, table, budget, lapses, rng.u64(..)), moves).choose(level == BotLevel::Hard),
     })
 }
 
 /// The moves to choose from, likeliest first. Not empty, unless the game is dead drawn.
-fn root_moves(board: &Board, level: BotLevel, rng: &mut Rng) -> Vec<usize> {
+fn root_moves(board: &Board, sees_threats: bool, rng: &mut Rng) -> Vec<usize> {
     let grid = board.grid();
     let cells = match board.urgency() {
         Urgency::Wins(cell, 1) | Urgency::Loses(cell) | Urgency::MustBlock(cell) => return vec![cell],
-        _ if level < BotLevel::Advanced => board.near_cells(),
+        _ if !sees_threats => board.near_cells(),
         Urgency::Wins(cell, _) => return vec![cell],
         // With no defence, the game is lost but a move is still due.
         _ if board.is_threatened() && !board.defences().is_empty() => board.defences(),

@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::horizon;
+use super::lapses::Lapses;
 use super::moves::{MoveStack, Urgency, pack, unpack};
 use super::outlook::Threat;
 use crate::budget::Budget;
@@ -21,14 +22,15 @@ pub(super) struct Search<'a> {
     pub moves: MoveStack,
     /// How often each cell has lately refuted a move, for each side.
     history: Vec<[i32; 2]>,
-    /// Shifts every guess a little, which varies play between equal moves.
+    pub lapses: Lapses,
+    /// Decides how each position is misjudged.
     noise: u64,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(board: Board, table: &'a mut Table, budget: Budget<'a>, noise: u64) -> Self {
+    pub fn new(board: Board, table: &'a mut Table, budget: Budget<'a>, lapses: Lapses, noise: u64) -> Self {
         let history = vec![[0; 2]; board.grid().cells()];
-        Self { board, table, budget, moves: MoveStack::default(), history, noise: noise | 1 }
+        Self { board, table, budget, moves: MoveStack::default(), history, lapses, noise: noise | 1 }
     }
 
     /// The score of playing `cell` as the `index`th move tried, given that `alpha` is in hand. Meaningless once stopped.
@@ -51,7 +53,18 @@ impl<'a> Search<'a> {
         score
     }
 
-    fn score(&mut self, depth: i32, (alpha, beta): (i32, i32), ply: i32) -> i32 {
+    #[inline]
+    fn score(&mut self, depth: i32, window: (i32, i32), ply: i32) -> i32 {
+        let score = self.true_score(depth, window, ply);
+        if self.lapses.overlooks(score) { self.guess() } else { score }
+    }
+
+    #[inline]
+    fn guess(&self) -> i32 {
+        self.board.evaluate() + self.lapses.misjudgement(self.board.key().wrapping_mul(self.noise))
+    }
+
+    fn true_score(&mut self, depth: i32, (alpha, beta): (i32, i32), ply: i32) -> i32 {
         if self.budget.spend() {
             return 0;
         }
@@ -68,7 +81,7 @@ impl<'a> Search<'a> {
             Urgency::Open if alpha >= WIN - ply - 5 => return alpha,
             Urgency::Open => {}
         }
-        let guess = self.board.evaluate() + (self.board.key().wrapping_mul(self.noise) >> 61) as i32 - 4;
+        let guess = self.guess();
         // A guess means little in the middle of an attack, so an open three is answered even beyond the depth.
         if depth <= 0 && depth > -PLY && self.board.is_threatened() {
             return self.best_of_moves(None, depth, (alpha, beta), ply);

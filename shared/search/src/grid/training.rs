@@ -38,7 +38,7 @@ pub fn describe(state: &GridState) -> Option<Vec<CellFeatures>> {
 
 /// The moves that the search would try, likeliest first.
 pub fn likely_moves(state: &GridState) -> Vec<usize> {
-    Board::new(state).map_or_else(Vec::new, |board| super::root_moves(&board, BotLevel::Hard, &mut Rng::with_seed(0)))
+    Board::new(state).map_or_else(Vec::new, |board| super::root_moves(&board, true, &mut Rng::with_seed(0)))
 }
 
 /// What `hard` finds in so many nodes, with an empty table and no book.

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use turnhall_domain::bot_level::BotLevel::{self, Advanced, Hard, Medium, Novice};
+use turnhall_domain::bot_level::BotLevel::{self, Advanced, Hard, Medium, Novice, Number};
 use turnhall_domain::rules::Position;
 
 use crate::{at, match_points, start, think};
 
-const SEARCHING_LEVELS: [BotLevel; 4] = [Novice, Medium, Advanced, Hard];
+const SEARCHING_LEVELS: [BotLevel; 6] = [Novice, Medium, Advanced, Hard, Number(400), Number(2000)];
 
 fn set_up(fen: &str) -> Position {
     at("chess", fen)
@@ -114,6 +114,8 @@ fn hard_finds_combinations() {
         ("fork", "q3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1", "d5c7", None),
         ("underpromotion", "8/2q1P1k1/8/8/8/8/P7/K7 w - - 0 1", "e7e8n", None),
         ("skewer", "R7/P4k2/8/8/8/8/r7/6K1 w - - 0 1", "a8h8", None),
+        ("zugzwang after a sacrifice", "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", "a1a6", Some(2)),
+        ("breakthrough", "7k/ppp5/8/PPP5/8/8/8/7K w - - 0 1", "b5b6", None),
         ("perpetual check", "6k1/6p1/8/7Q/8/8/qr6/6K1 w - - 0 1", "h5e8", None),
     ] {
         for seed in 0..2 {
@@ -193,9 +195,9 @@ fn every_line_of_the_book_is_legal_and_is_found() {
 }
 
 #[test]
-fn only_the_top_two_levels_use_the_book() {
+fn only_the_higher_levels_use_the_book() {
     let from_book = SEARCHING_LEVELS.map(|level| think(&start("chess"), level, 1, 1000).nodes == 0);
-    assert_eq!(from_book, [false, false, true, true]);
+    assert_eq!(from_book, [false, false, true, true, false, true]);
 }
 
 #[test]
@@ -220,7 +222,7 @@ fn the_seed_varies_play_beyond_the_book() {
 
 #[test]
 fn each_level_beats_the_one_beneath() {
-    for pair in BotLevel::ALL.windows(2) {
+    for pair in BotLevel::NAMED.windows(2) {
         let points = match_points(&start("chess"), pair, 4, 20_000);
         assert!(points >= 3.0, "{pair:?}: {points} of 4");
     }

@@ -94,7 +94,7 @@ fn deal(seed: u64) -> Position {
 
 #[test]
 fn every_level_plays_a_deal_of_hearts_to_its_end() {
-    for level in BotLevel::ALL {
+    for level in BotLevel::NAMED {
         assert_eq!(play_out(deal(1), &[level; 4], 1, 20).len(), 4);
     }
 }

@@ -17,7 +17,7 @@ fn a_win_in_one_is_taken_and_a_loss_in_one_stopped_even_when_stopped_at_once() {
         (at("tic-tac-toe", ".../.o./xx. o"), "c1", None),
         (after("gomoku", "h8 g8 i8 a1 j8 a2 k8"), "l8", None),
     ] {
-        for (&level, nodes) in BotLevel::ALL[1..].iter().flat_map(|level| [(level, 0), (level, 5000)]) {
+        for (&level, nodes) in BotLevel::NAMED[1..].iter().flat_map(|level| [(level, 0), (level, 5000)]) {
             let answer = think(&position, level, nodes, nodes);
             assert_eq!((answer.best_move.as_str(), answer.win_in), (only_move, win_in), "{level}: {position:?}");
         }
@@ -139,7 +139,7 @@ fn the_book_answers_a_position_however_it_is_turned() {
 fn odd_boards_are_played_to_the_end_with_no_time_at_all() {
     assert_eq!(play_out(start("mnk-25x25-25"), &[Hard, Medium], 1, 0), [0.5, 0.5]);
     for game in ["mnk-25x3-4", "mnk-3x25-9", "mnk-5x5-2", "mnk-12x12-7"] {
-        for level in BotLevel::ALL {
+        for level in BotLevel::NAMED {
             assert_eq!(play_out(start(game), &[level, Easy], 1, 0).iter().sum::<f64>(), 1.0, "{game} {level}");
         }
     }

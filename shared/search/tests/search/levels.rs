@@ -8,7 +8,7 @@ use crate::{at, match_points, search, start, think};
 
 #[test]
 fn each_level_beats_the_one_beneath_at_gomoku() {
-    for pair in BotLevel::ALL.windows(2) {
+    for pair in BotLevel::NAMED.windows(2) {
         let points = match_points(&start("gomoku"), pair, 10, 30_000);
         assert!(points >= 7.0, "{pair:?}: {points} of 10");
     }
@@ -24,7 +24,7 @@ fn medium_searches_three_plies() {
 #[test]
 fn the_seed_alone_varies_the_play() {
     for game in ["tic-tac-toe", "gomoku", "chess"] {
-        for level in BotLevel::ALL {
+        for level in BotLevel::NAMED {
             let opening = |seed| {
                 let mut position = start(game);
                 for _ in 0..4 {
@@ -41,7 +41,7 @@ fn the_seed_alone_varies_the_play() {
 #[test]
 fn a_finished_position_has_no_answer() {
     for position in [at("tic-tac-toe", "oo./.../xxx o"), at("chess", "4k3/8/8/8/8/8/8/4K3 w - - 0 1")] {
-        for level in BotLevel::ALL {
+        for level in BotLevel::NAMED {
             assert_eq!(search(&position, level, 0, u64::MAX), None);
         }
     }

@@ -96,7 +96,7 @@ fn every_win_that_is_called_forced_holds_against_all_play() {
 #[test]
 fn a_level_outscores_two_of_the_one_beneath() {
     // Two players as good as `advanced` block every line, so a draw is all that `hard` can get.
-    for (pair, least) in BotLevel::ALL.windows(2).zip([8.0, 8.0, 8.0, 6.0]) {
+    for (pair, least) in BotLevel::NAMED.windows(2).zip([8.0, 8.0, 8.0, 6.0]) {
         let total = match_points(&start("mnk-9x9-4-3p"), pair, 12, 40_000);
         assert!(total >= least, "{pair:?}: {total} of 12");
     }

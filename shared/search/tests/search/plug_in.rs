@@ -120,7 +120,7 @@ fn no_level_hands_over_a_win_even_when_stopped_early() {
 
 #[test]
 fn each_level_beats_the_one_beneath() {
-    for pair in BotLevel::ALL.windows(2) {
+    for pair in BotLevel::NAMED.windows(2) {
         let total = match_points(&connect_four::start(), pair, 12, 200_000);
         assert!(total >= 8.0, "{pair:?}: {total} of 12");
     }

@@ -7,7 +7,7 @@ use turnhall_search::chess::{Features, Weights};
 use crate::adam::Adam;
 
 /// The lead that multiplies the odds of winning by e. Holding it fixed keeps a pawn near 100.
-const SPREAD: f32 = 170.0;
+pub const SPREAD: f32 = 170.0;
 const BATCH: usize = 2048;
 /// The first step, in points.
 const FIRST_STEP: f32 = 1.5;
@@ -117,11 +117,11 @@ mod tests {
     #[test]
     fn the_tuner_and_the_engine_evaluate_alike() {
         let (weights, mut rng) = (starting_weights(), Rng::with_seed(1));
-        let game = play::game(&weights, 200, &mut rng).unwrap();
+        let game = play::game(&weights, None, 200, &mut rng).unwrap();
         assert!(game.samples.len() > 10);
         for sample in game.samples {
             let Some(features) = Features::of(&sample.state) else { continue };
-            let engine = Engine::new(&weights, 0).evaluate(&sample.state).unwrap();
+            let engine = Engine::new(&weights, None, 0).evaluate(&sample.state).unwrap();
             assert!((evaluate(&features, &values(&weights)).0 - engine as f32).abs() < 2.0, "{:?}", sample.state);
         }
     }

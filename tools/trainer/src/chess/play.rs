@@ -1,8 +1,11 @@
 //! The engine's games against itself, from random openings.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 use turnhall_domain::chess::{Chess, ChessState};
 use turnhall_domain::rules::Rules;
+use turnhall_search::chess::network::Network;
 use turnhall_search::chess::{Engine, Weights};
 
 use super::record::{Game, Sample};
@@ -19,7 +22,7 @@ const EARLIEST_AGREED_DRAW: usize = 60;
 
 /// The position after six to nine random moves, in which neither side is far ahead.
 fn opening(weights: &Weights, rng: &mut Rng) -> ChessState {
-    let mut judge = Engine::new(weights, TABLE_BYTES);
+    let mut judge = Engine::new(weights, None, TABLE_BYTES);
     loop {
         let mut state = Chess.start();
         for _ in 0..rng.u8(6..=9) {
@@ -35,9 +38,9 @@ fn opening(weights: &Weights, rng: &mut Rng) -> ChessState {
 
 /// Plays a game, and keeps the positions that an evaluation can judge: those with no check to answer and no capture to
 /// make.
-pub fn game(weights: &Weights, nodes: u64, rng: &mut Rng) -> Result<Game> {
+pub fn game(weights: &Weights, network: Option<&Arc<Network>>, nodes: u64, rng: &mut Rng) -> Result<Game> {
     let mut state = opening(weights, rng);
-    let mut engines = [(); 2].map(|()| Engine::new(weights, TABLE_BYTES));
+    let mut engines = [(); 2].map(|()| Engine::new(weights, network.cloned(), TABLE_BYTES));
     let (mut samples, mut scores) = (Vec::new(), Vec::new());
     loop {
         if let Some(result) = result(&state, &scores) {

@@ -5,6 +5,7 @@ use std::path::Path;
 use turnhall_domain::chess::{Chess, ChessState};
 use turnhall_domain::rules::Rules;
 
+use super::fit::expected_result;
 use crate::{Result, files};
 
 pub struct Game {
@@ -23,6 +24,15 @@ impl Game {
     pub fn line(&self) -> String {
         let describe = |sample: &Sample| format!(";{} {}", sample.score, Chess.format_position(&sample.state));
         format!("{}{}\n", self.result, self.samples.iter().map(describe).collect::<String>())
+    }
+
+    /// Each position, and the result that its mover should expect. That is by its own score, except for `later_share`,
+    /// which is the next position's target or, for the last, the game's result: the method of TD(λ).
+    pub fn targets(&self, later_share: f32) -> impl Iterator<Item = (&ChessState, f32)> {
+        self.samples.iter().rev().scan(self.result, move |for_white, Sample { state, score }| {
+            *for_white = later_share * *for_white + (1.0 - later_share) * expected_result(*score as f32);
+            Some((state, if Chess.turn(state) == 0 { *for_white } else { 1.0 - *for_white }))
+        })
     }
 
     fn parse(line: &str) -> Result<Self> {

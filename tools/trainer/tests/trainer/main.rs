@@ -14,6 +14,12 @@ fn trainer(folder: &Path, arguments: &str) -> Result<String, String> {
     if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
 }
 
+/// The error on the fitted positions, before and after.
+fn errors(report: &str) -> (f64, f64) {
+    let (before, after) = report.lines().next().unwrap().split_once("error ").unwrap().1.split_once(" -> ").unwrap();
+    (before.parse().unwrap(), after.parse().unwrap())
+}
+
 #[test]
 fn chess_games_become_weights_that_play_and_make_a_book() {
     let folder = tempfile::tempdir().unwrap();
@@ -24,11 +30,18 @@ fn chess_games_become_weights_that_play_and_make_a_book() {
     assert!(read("games").starts_with(&read("again")));
 
     let report = run("chess-tune games --epochs 10 --out weights.rs");
-    let (before, after) = report.lines().next().unwrap().split_once("error ").unwrap().1.split_once(" -> ").unwrap();
-    assert!(after.parse::<f64>().unwrap() < before.parse().unwrap(), "{report}");
+    let (before, after) = errors(&report);
+    assert!(after < before, "{report}");
 
     run("chess-games --weights weights.rs --games 2 --nodes 100 --seed 1 --out tuned");
     assert_ne!(read("tuned"), read("again"));
+
+    let report = run("chess-network games --weights weights.rs --epochs 20 --out network");
+    let (before, after) = errors(&report);
+    assert!(after < before, "{report}");
+    run("chess-games --weights weights.rs --network network --games 2 --nodes 100 --seed 1 --out trained");
+    assert_ne!(read("trained"), read("tuned"));
+
     run("chess-book weights.rs --positions 3 --nodes 500 --out book");
     assert_eq!(read("book").lines().count(), 3);
     assert!(read("book").starts_with("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - | "));
@@ -66,6 +79,7 @@ fn a_bad_file_is_named_with_its_fault() {
         ("chess-tune missing --out out", "cannot read missing"),
         ("chess-tune bad --out out", "bad:3: a game must start with its result"),
         ("chess-tune empty --out out", "too few positions"),
+        ("chess-games --network bad --games 1 --seed 1 --out out", "bad does not hold a network"),
         ("chess-games --weights bad --games 1 --seed 1 --out out", "bad does not hold"),
     ] {
         let error = trainer(folder.path(), arguments).unwrap_err();

@@ -13,7 +13,7 @@ pub(super) fn zone(board: &Board, color: Color) -> BitBoard {
     around | ahead(around, color)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn tally_shelter(board: &Board, us: Color, tally: &mut impl Tally) {
     let king = board.king(us);
     let (rank, file) = (king.rank().relative_to(us) as usize, king.file() as usize);
@@ -37,7 +37,7 @@ pub(super) fn tally_shelter(board: &Board, us: Color, tally: &mut impl Tally) {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn tally_attack(board: &Board, us: Color, reach: &Reach, against: &Reach, tally: &mut impl Tally) {
     let king = board.king(!us);
     let barely_guarded = (against.by(Piece::King) | against.by(Piece::Queen)) - against.twice;

@@ -1,9 +1,11 @@
 //! The evaluation: a sum of weights, each with a middlegame and an endgame value that are blended by the material left.
+//! `hard` adds the output of a [`network`].
 //!
 //! Play and tuning share [`extract`], and differ only in their [`Tally`].
 
 mod endings;
 mod king;
+pub mod network;
 mod pawns;
 mod pieces;
 pub mod terms;
@@ -11,10 +13,15 @@ mod threats;
 #[rustfmt::skip]
 mod weights;
 
+use std::sync::Arc;
+
 use cozy_chess::{BitBoard, Board, Color, Piece, Square};
 pub(super) use endings::{FULL_SCALE, hunter, scale};
+use multiversion::multiversion;
 pub(super) use weights::WEIGHTS;
 
+use self::network::{Counts, Entries, Network, PlacementSums};
+use self::pieces::Reach;
 use super::board::ahead;
 use crate::score::GUESS_LIMIT;
 
@@ -25,7 +32,7 @@ pub type Weights = [[i16; 2]; terms::COUNT];
 pub(super) const FULL_PHASE: i32 = 24;
 
 /// Told how often each weight applies to one side.
-pub(super) trait Tally: Clone {
+pub(super) trait Tally {
     fn add(&mut self, index: usize, count: i32);
 
     #[inline(always)]
@@ -37,41 +44,80 @@ pub(super) trait Tally: Clone {
     }
 }
 
-/// Keeps each weight's endgame value in the high half of one number, so that one addition serves both values.
-pub(super) struct Evaluator([i64; terms::COUNT]);
+impl<A: Tally, B: Tally> Tally for (A, B) {
+    #[inline(always)]
+    fn add(&mut self, index: usize, count: i32) {
+        self.0.add(index, count);
+        self.1.add(index, count);
+    }
+}
 
-#[derive(Clone)]
+/// Each weight's endgame value is in the high half of one number, so that one addition serves both values.
+type Packed = [i64; terms::COUNT];
+
+#[derive(Clone, Copy)]
 struct Sum<'a> {
-    evaluator: &'a Evaluator,
+    weights: &'a Packed,
     both: i64,
 }
 
 impl Tally for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, index: usize, count: i32) {
-        self.both += self.evaluator.0[index] * i64::from(count);
+        self.both += self.weights[index] * i64::from(count);
     }
 }
 
+pub(super) struct Evaluator {
+    weights: Packed,
+    network: Option<Arc<Network>>,
+    placed: PlacementSums,
+    /// Room for each side's [`Counts`].
+    entries: [Entries; 2],
+}
+
 impl Evaluator {
-    pub fn new(weights: &Weights) -> Self {
-        Self(weights.map(|[middlegame, endgame]| i64::from(middlegame) + (i64::from(endgame) << 32)))
+    pub fn new(weights: &Weights, network: Option<Arc<Network>>) -> Self {
+        let weights = weights.map(|[middlegame, endgame]| i64::from(middlegame) + (i64::from(endgame) << 32));
+        Self { weights, network, placed: PlacementSums::EMPTY, entries: [[(0, 0); _]; 2] }
     }
 
     /// The score for the side to move.
-    pub fn evaluate(&self, board: &Board) -> i32 {
+    pub fn evaluate(&mut self, board: &Board) -> i32 {
         let mover = board.side_to_move();
         let score = if let Some(hunter) = hunter(board) {
-            let material = |piece: Piece| apart(self.0[terms::MATERIAL.at(piece as usize)])[1];
+            let material = |piece: Piece| apart(self.weights[terms::MATERIAL.at(piece as usize)])[1];
             endings::hunt(board, hunter, material) * if hunter == mover { 1 } else { -1 }
         } else {
-            let [ours, theirs] = extract(board, Sum { evaluator: self, both: 0 });
-            let ([middlegame, endgame], phase) = (apart(ours.both - theirs.both), phase(board));
-            let blend = (middlegame * phase + endgame * (FULL_PHASE - phase)) / FULL_PHASE;
-            blend * scale(board, if blend > 0 { mover } else { !mover }) / FULL_SCALE
+            let lead = self.lead(board);
+            lead * scale(board, if lead > 0 { mover } else { !mover }) / FULL_SCALE
         };
         score.clamp(-GUESS_LIMIT / 2, GUESS_LIMIT / 2)
     }
+
+    /// The mover's advantage, before it is scaled down in an ending that is hard to win.
+    pub fn lead(&mut self, board: &Board) -> i32 {
+        lead(self, board)
+    }
+}
+
+/// Compiled twice, to count bits with the processor's own instructions if it has them. Only what is inlined here gains.
+#[multiversion(targets("x86_64+bmi1+bmi2+lzcnt+popcnt"))]
+fn lead(evaluator: &mut Evaluator, board: &Board) -> i32 {
+    let Evaluator { weights, network, placed, entries: [our_entries, their_entries] } = evaluator;
+    let (empty, phase) = (Sum { weights, both: 0 }, phase(board));
+    let (both, correction) = if let Some(network) = network {
+        let [ours, theirs] = extract(board, [(empty, Counts::new(our_entries)), (empty, Counts::new(their_entries))]);
+        (
+            ours.0.both - theirs.0.both,
+            network::output(network, placed, board, [ours.1.listed(), theirs.1.listed()], phase),
+        )
+    } else {
+        let [ours, theirs] = extract(board, [empty; 2]);
+        (ours.both - theirs.both, 0)
+    };
+    let [middlegame, endgame] = apart(both);
+    (middlegame * phase + endgame * (FULL_PHASE - phase)) / FULL_PHASE + correction
 }
 
 /// The middlegame and endgame values.
@@ -81,24 +127,26 @@ fn apart(both: i64) -> [i32; 2] {
 }
 
 /// Tallies the side to move, and its opponent.
-#[inline]
-pub(super) fn extract<T: Tally>(board: &Board, empty: T) -> [T; 2] {
+#[inline(always)]
+pub(super) fn extract<T: Tally>(board: &Board, [mut ours, mut theirs]: [T; 2]) -> [T; 2] {
     let mover = board.side_to_move();
-    let (mut ours, mut theirs) = (empty.clone(), empty);
     ours.add(terms::TEMPO.start, 1);
     let our_reach = pieces::tally(board, mover, &mut ours);
     let their_reach = pieces::tally(board, !mover, &mut theirs);
-    for (us, reach, against, tally) in
-        [(mover, &our_reach, &their_reach, &mut ours), (!mover, &their_reach, &our_reach, &mut theirs)]
-    {
-        pawns::tally(board, us, reach, against, tally);
-        king::tally_shelter(board, us, tally);
-        king::tally_attack(board, us, reach, against, tally);
-        threats::tally(board, us, reach, against, tally);
-    }
+    tally_by_reach(board, mover, &our_reach, &their_reach, &mut ours);
+    tally_by_reach(board, !mover, &their_reach, &our_reach, &mut theirs);
     [ours, theirs]
 }
 
+#[inline(always)]
+fn tally_by_reach(board: &Board, us: Color, reach: &Reach, against: &Reach, tally: &mut impl Tally) {
+    pawns::tally(board, us, reach, against, tally);
+    king::tally_shelter(board, us, tally);
+    king::tally_attack(board, us, reach, against, tally);
+    threats::tally(board, us, reach, against, tally);
+}
+
+#[inline]
 pub(super) fn phase(board: &Board) -> i32 {
     let minors = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
     ((minors.len() + 2 * board.pieces(Piece::Rook).len() + 4 * board.pieces(Piece::Queen).len()) as i32).min(FULL_PHASE)

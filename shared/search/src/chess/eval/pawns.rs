@@ -6,7 +6,7 @@ use super::pieces::Reach;
 use super::{Tally, all_ahead, distance, from_edge, terms};
 use crate::chess::board::{ahead, beside, officers};
 
-#[inline]
+#[inline(always)]
 pub(super) fn tally(board: &Board, us: Color, reach: &Reach, against: &Reach, tally: &mut impl Tally) {
     let ours = board.colored_pieces(us, Piece::Pawn);
     let opposed = all_ahead(board.colored_pieces(!us, Piece::Pawn), !us);
@@ -27,7 +27,7 @@ pub(super) fn tally(board: &Board, us: Color, reach: &Reach, against: &Reach, ta
     }
 }
 
-#[inline]
+#[inline(always)]
 fn tally_passer(board: &Board, us: Color, pawn: Square, against: &Reach, tally: &mut impl Tally) {
     let Some(next) = ahead(pawn.bitboard(), us).next_square() else { return };
     let (advance, way) = (advance(pawn, us), all_ahead(pawn.bitboard(), us));

@@ -29,7 +29,7 @@ impl Reach {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn tally(board: &Board, us: Color, tally: &mut impl Tally) -> Reach {
     let none = BitBoard::EMPTY;
     let mut reach = Reach { by_piece: [none; Piece::NUM], all: none, twice: none, king_attackers: 0 };
@@ -64,22 +64,28 @@ fn tally_kind(board: &Board, us: Color, kind: (Piece, Term, Term), reach: &mut R
     };
     let (zone, officer) = (king::zone(board, !us), piece as usize - 1);
     let (our_king, their_king, pawns) = (board.king(us), board.king(!us), board.pieces(Piece::Pawn).len() as i32);
+    // Each term is tallied once for the kind, since the network pays for every entry.
+    let (mut zone_attacks, mut from_our_king, mut from_their_king) = (0, 0, 0);
     for square in own(piece) {
         let attacked = attacks(piece, us, square, obstacles);
         reach.extend(piece, attacked);
         reach.king_attackers += usize::from(!attacked.is_disjoint(zone));
-        tally.add(terms::MATERIAL.at(piece as usize), 1);
         tally.add(placement(squares, us, square), 1);
         tally.add(mobility.at((attacked & useful).len() as usize), 1);
-        tally.add_each(terms::KING_ZONE_ATTACK.at(officer), attacked & zone);
-        tally.add(terms::OWN_KING_DISTANCE.at(officer), distance(square, our_king) - 3);
-        tally.add(terms::OTHER_KING_DISTANCE.at(officer), distance(square, their_king) - 5);
-        tally.add(terms::PIECE_AMONG_PAWNS.at(officer), pawns - 10);
+        zone_attacks += (attacked & zone).len() as i32;
+        from_our_king += distance(square, our_king) - 3;
+        from_their_king += distance(square, their_king) - 5;
     }
+    let count = own(piece).len() as i32;
+    tally.add(terms::MATERIAL.at(piece as usize), count);
+    tally.add(terms::KING_ZONE_ATTACK.at(officer), zone_attacks);
+    tally.add(terms::OWN_KING_DISTANCE.at(officer), from_our_king);
+    tally.add(terms::OTHER_KING_DISTANCE.at(officer), from_their_king);
+    tally.add(terms::PIECE_AMONG_PAWNS.at(officer), count * (pawns - 10));
 }
 
 /// How the pieces stand in relation to the pawns.
-#[inline]
+#[inline(always)]
 fn tally_posts(board: &Board, us: Color, tally: &mut impl Tally) {
     let own = |piece| board.colored_pieces(us, piece);
     let (pawns, knights, bishops) = (board.pieces(Piece::Pawn), own(Piece::Knight), own(Piece::Bishop));

@@ -6,7 +6,7 @@ use super::pieces::Reach;
 use super::{Tally, terms};
 use crate::chess::board::{ahead, attacks, beside, officers};
 
-#[inline]
+#[inline(always)]
 pub(super) fn tally(board: &Board, us: Color, reach: &Reach, against: &Reach, tally: &mut impl Tally) {
     let (pieces, pawns) = (officers(board, !us), board.colored_pieces(!us, Piece::Pawn));
     tally.add_each(terms::PAWN_THREAT.start, pieces & reach.by(Piece::Pawn));

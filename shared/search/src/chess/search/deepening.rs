@@ -1,4 +1,4 @@
-//! Iterative deepening: the search of `advanced` and `hard`, one ply deeper each time until it is stopped.
+//! Iterative deepening: the search of `advanced`, `hard` and the numbers, one ply deeper each time until it is stopped.
 
 use super::principal::Node;
 use super::pruning::late_reduction;
@@ -25,6 +25,8 @@ impl Search<'_, '_> {
                 return;
             }
             root.depth = depth;
+            // Only now, so that even the weakest has looked at every move.
+            self.lapses.inspect(|lapses| self.budget.cap(lapses.skill.nodes));
             if depth == MATE_CHECK_DEPTH {
                 self.prefer_mate(root, 3);
             }

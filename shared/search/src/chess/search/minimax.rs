@@ -6,7 +6,6 @@ use super::picker::Picker;
 use super::principal::Node;
 use super::{INFINITY, Search, without_moves};
 use crate::chess::board::{after, has_moves};
-use crate::chess::eval::hunter;
 use crate::chess::root::Root;
 use crate::score::{WIN, is_decided};
 
@@ -16,13 +15,8 @@ const SLIGHT_NOISE: i32 = 8;
 const NOVICE_NOISE: i32 = 220;
 
 impl Search<'_, '_> {
-    /// `novice`: misjudges every move, and one time in four forgets the reply. It plays as `medium` once it has a
-    /// bare king to mate, or the game would never end.
+    /// `novice`: misjudges every move, and one time in four forgets the reply.
     pub fn play_loosely(&mut self, root: &mut Root) {
-        let next = &root.choices[0].after;
-        if hunter(next) == Some(!next.side_to_move()) {
-            return self.play_plainly(root);
-        }
         let depth = if self.rng.u8(..4) == 0 { 1 } else { 2 };
         self.choose_at_depth(root, depth, NOVICE_NOISE);
     }

@@ -2,6 +2,7 @@
 
 mod deepening;
 mod history;
+mod lapses;
 mod minimax;
 mod picker;
 mod principal;
@@ -14,12 +15,14 @@ use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::chess::ChessState;
 
 pub(crate) use self::history::History;
+use self::lapses::Lapses;
 use self::picker::Candidate;
 use super::board::{DRAWN_CLOCK, convert, is_dead, is_in_check, is_mated, key, pack};
 use super::eval::Evaluator;
 use crate::Task;
 use crate::budget::Budget;
 use crate::score::{self, WIN, is_decided};
+use crate::skill::Skill;
 use crate::table::{Bound, Finding, Table};
 
 /// No line is longer, which bounds the call stack.
@@ -36,7 +39,9 @@ pub(super) struct Search<'a, 'b> {
     small_table: Table,
     budget: Budget<'a>,
     rng: Rng,
-    evaluator: &'b Evaluator,
+    /// Only a numbered level has any.
+    lapses: Option<Lapses>,
+    evaluator: &'b mut Evaluator,
     history: &'b mut History,
     /// The last evaluation at each index, which is the low bits of its position's key, beside the high bits.
     evaluations: Vec<(u32, i32)>,
@@ -69,7 +74,13 @@ struct Frame {
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub fn new(state: &ChessState, task: Task<'a>, history: &'b mut History, evaluator: &'b Evaluator) -> Option<Self> {
+    pub fn new(
+        state: &ChessState,
+        task: Task<'a>,
+        skill: Option<Skill>,
+        history: &'b mut History,
+        evaluator: &'b mut Evaluator,
+    ) -> Option<Self> {
         let Task { level, mut rng, table, budget } = task;
         history.fade(&mut rng);
         let mut frames: Vec<_> = (0..MOST_PLIES + 2).map(|_| Frame::default()).collect();
@@ -79,6 +90,7 @@ impl<'a, 'b> Search<'a, 'b> {
             small_table: Table::new(SMALL_TABLE_BYTES),
             budget,
             history,
+            lapses: skill.map(|skill| Lapses { skill, salt: rng.u64(..) }),
             rng,
             evaluator,
             evaluations: vec![(0, 0); KEPT_EVALUATIONS],
@@ -117,10 +129,15 @@ impl<'a, 'b> Search<'a, 'b> {
         let key = key(board);
         let (kept, check) = (&mut self.evaluations[key as usize % KEPT_EVALUATIONS], (key >> 32) as u32);
         if kept.0 != check {
-            *kept = (check, self.evaluator.evaluate(board));
+            *kept = (check, self.evaluator.evaluate(board) + self.lapses.map_or(0, |lapses| lapses.misjudgement(key)));
         }
         let score = kept.1 + self.history.correction(board);
         score * (256 - i32::from(board.halfmove_clock())) / 256
+    }
+
+    #[inline]
+    fn overlooks(&self, board: &Board, candidate: &Candidate, ply: usize) -> bool {
+        self.lapses.as_ref().is_some_and(|lapses| lapses.overlooks(board, candidate.mv, ply))
     }
 
     /// Makes `mv`, and the best play after it, the best play from `ply`.

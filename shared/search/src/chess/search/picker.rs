@@ -4,7 +4,7 @@ use cozy_chess::{BitBoard, Board, Color, Move, Piece, Rank};
 
 use super::Search;
 use super::history::Context;
-use crate::chess::board::{attacks, en_passant_square, pawn_attacks, victim};
+use crate::chess::board::{attacks, en_passant_square, officers, pawn_attacks, victim};
 use crate::chess::exchange::{gains_at_least, worth};
 
 /// Sound captures are ranked around this, quiet moves around 0, and losing captures around its negative.
@@ -22,13 +22,19 @@ pub(super) struct Candidate {
     pub victim: Option<Piece>,
     /// Whether it is a generated quiet move whose piece attacks the king from its new square.
     pub is_quiet_check: bool,
+    /// Whether a pawn comes within two steps of promotion, with no piece to stop it. That may be worth any sacrifice.
+    pub is_breakthrough: bool,
     rank: i32,
 }
 
 impl Candidate {
     #[inline]
     fn new(board: &Board, piece: Piece, mv: Move, victim: Option<Piece>) -> Self {
-        Self { mv, color: board.side_to_move(), piece, victim, is_quiet_check: false, rank: 0 }
+        let color = board.side_to_move();
+        let is_breakthrough = piece == Piece::Pawn
+            && mv.to.rank().relative_to(color) >= Rank::Sixth
+            && officers(board, !color).is_empty();
+        Self { mv, color, piece, victim, is_quiet_check: false, is_breakthrough, rank: 0 }
     }
 
     #[inline]
@@ -101,13 +107,13 @@ impl Picker {
         Some(best)
     }
 
-    /// Drops the quiet moves that are left, except checks.
+    /// Drops the quiet moves that are left, except checks and breakthroughs.
     pub fn skip_quiet(&self, search: &mut Search) {
         let mut kept = self.next;
         for index in self.next..search.candidates.len() {
             let candidate = search.candidates[index];
             search.candidates[kept] = candidate;
-            kept += usize::from(candidate.is_quiet_check || !candidate.is_quiet());
+            kept += usize::from(candidate.is_quiet_check || candidate.is_breakthrough || !candidate.is_quiet());
         }
         search.candidates.truncate(kept);
     }

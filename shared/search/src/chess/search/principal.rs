@@ -111,7 +111,12 @@ impl Search<'_, '_> {
         let (ply, is_principal) = (node.ply, node.is_principal());
         let (mut best_score, mut best) = (-INFINITY, None);
         let (mut tried, mut failed) = (0, [None; MOST_BLAMED]);
+        let mut has_overlooked = false;
         while let Some(candidate) = picker.next(self, board) {
+            if self.overlooks(board, &candidate, ply) {
+                has_overlooked = true;
+                continue;
+            }
             // Nothing is pruned until a move escapes mate, so every mate that is reported is forced.
             match if is_lost(best_score) { Verdict::Search } else { self.judge(board, node, &candidate, tried) } {
                 Verdict::Search => {}
@@ -147,7 +152,9 @@ impl Search<'_, '_> {
             tried += 1;
         }
         picker.finish(self);
-        (best_score, best)
+        // A move that was overlooked may be the way out, so no mate is claimed.
+        let hope = self.frames[ply].guess.filter(|_| has_overlooked && is_lost(best_score));
+        (hope.unwrap_or(best_score), best)
     }
 
     /// Tries to show cheaply that the move to `next` is no better than alpha, and searches it in full if that fails.

@@ -16,7 +16,7 @@ const CHECKED_PASS_DEPTH: i32 = 8;
 pub(super) enum Verdict {
     Search,
     Skip,
-    /// Skip this move, and every later quiet one that gives no check.
+    /// Skip this move, and every later quiet one that is no check and no breakthrough.
     SkipQuiet,
 }
 
@@ -24,6 +24,10 @@ impl Search<'_, '_> {
     /// A score outside the window, if the position is so good, or so bad, that its quiet moves need no search.
     pub(super) fn cut_early(&mut self, board: &Board, node: Node, finding: Option<Finding>) -> Option<i32> {
         let guess = self.frames[node.ply].guess.filter(|_| !node.is_principal() && !is_decided(node.beta))?;
+        // The evaluation sees only the pawn that a breakthrough gives up.
+        if self.context(node.ply).iter().flatten().any(|played| played.is_breakthrough) {
+            return None;
+        }
         let better_guess = finding.filter(|found| !is_decided(found.score) && found.settles(found.score, guess, guess));
         let guess = better_guess.map_or(guess, |found| found.score);
         let margin = 55 * (node.depth - i32::from(self.is_improving(node.ply))) + 10;
@@ -67,6 +71,9 @@ impl Search<'_, '_> {
     #[inline]
     pub(super) fn judge(&self, board: &Board, node: Node, candidate: &Candidate, tried: usize) -> Verdict {
         let Some(guess) = self.frames[node.ply].guess.filter(|_| node.depth <= 8) else { return Verdict::Search };
+        if candidate.is_breakthrough {
+            return Verdict::Search;
+        }
         let depth = node.depth;
         let affordable_loss = if candidate.is_quiet() && !candidate.is_quiet_check {
             let is_late = tried as i32 >= (4 + depth * depth) / (2 - i32::from(self.is_improving(node.ply)));
@@ -88,7 +95,7 @@ impl Search<'_, '_> {
     /// How much less deep to search a move that comes after `tried` others.
     #[inline]
     pub(super) fn reduction(&self, node: Node, candidate: &Candidate, next: &Board, tried: usize) -> i32 {
-        if node.depth < 2 || tried < 1 + usize::from(node.is_principal()) {
+        if node.depth < 2 || tried < 1 + usize::from(node.is_principal()) || candidate.is_breakthrough {
             return 0;
         }
         let late = late_reduction(node.depth, tried);

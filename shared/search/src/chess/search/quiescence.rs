@@ -39,6 +39,9 @@ impl Search<'_, '_> {
             if candidate.is_quiet() && !is_lost(best_score) {
                 break;
             }
+            if self.overlooks(board, &candidate, ply) {
+                continue;
+            }
             let next = after(board, candidate.mv);
             let hope = standing.map(|standing| standing + spoils(board, candidate.mv) + CAPTURE_MARGIN);
             if let Some(hope) = hope.filter(|&hope| hope <= alpha && !is_in_check(&next)) {
