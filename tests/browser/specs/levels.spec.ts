@@ -22,7 +22,7 @@ test("a level is chosen on a slider, and three losses in a row suggest a lower o
     await expect(moves(page).nth(1)).toBeVisible();
     await button(page, "Resign").click();
     await button(page.getByRole("dialog"), "Resign").click();
-    await expect(status(page)).toContainText("You lost");
+    await expect(status(page)).toContainText("Resignation");
     await page.reload();
     await expect(button(page, "Rematch")).toBeVisible();
     await expect(button(page, /^Try level/)).toBeVisible({ visible: lost === 3 });

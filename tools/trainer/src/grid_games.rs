@@ -35,7 +35,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let mut rng = Rng::with_seed(options.seed);
     let games: Vec<_> = (0..options.games).map(|_| game(options.nodes, &mut rng)).collect::<Result<_>>()?;
-    files::write(&options.out, &games.concat())?;
+    files::write(&options.out, games.concat())?;
     println!("{} games, {} positions", games.len(), games.concat().matches(':').count());
     Ok(())
 }

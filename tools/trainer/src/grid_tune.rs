@@ -44,7 +44,7 @@ pub fn run(options: &Options) -> Result<()> {
     };
     let rows: String = feature_names().iter().enumerate().map(row).collect();
     let head = "//! Written by `turnhall-trainer grid-tune`.\n\nuse super::outlook::{FEATURES, Weight};\n\n";
-    files::write(&options.out, &format!("{head}pub(super) const WEIGHTS: [Weight; FEATURES] = [\n{rows}];\n"))
+    files::write(&options.out, format!("{head}pub(super) const WEIGHTS: [Weight; FEATURES] = [\n{rows}];\n"))
 }
 
 fn tune(name: &str, examples: [Vec<Example>; 2], spread: Spread, epochs: usize, pull: f32) -> Result<Vec<f32>> {

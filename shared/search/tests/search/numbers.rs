@@ -47,6 +47,6 @@ fn a_weak_level_overlooks_what_is_deep_more_often_than_what_is_shallow() {
 
     let (four, three) = (after("gomoku", "h8 g8 i8 a1 j8 a3 k8"), after("gomoku", "h8 h9 i8 i9 j8"));
     let parries = ["f8", "g8", "k8", "l8"];
-    let found = [finds(&four, 400, &["l8"]), finds(&three, 400, &parries), finds(&three, 2400, &parries)];
+    let found = [finds(&four, 800, &["l8"]), finds(&three, 800, &parries), finds(&three, 2400, &parries)];
     assert!(found[0] == 100 && (20..95).contains(&found[1]) && found[2] >= 90, "{found:?}");
 }
