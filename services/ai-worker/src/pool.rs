@@ -11,14 +11,14 @@ use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::rules::Position;
 use turnhall_domain::sampling::Observation;
-use turnhall_runtime::Reason;
 use turnhall_runtime::error::internal;
 use turnhall_runtime::telemetry::Span;
+use turnhall_runtime::{Reason, cpu};
 use turnhall_script::Pool;
 use turnhall_search::Answer;
 
 use crate::schedule::{Claim, Schedule, Ticket};
-use crate::searching::{self, SEARCH_NICENESS};
+use crate::searching;
 
 /// How often a search that panics is run.
 const TRIES: usize = 2;
@@ -71,7 +71,7 @@ impl SearchPool {
         for thread in 0..threads.get() {
             let (shared, timed, scripts) = (pool.0.clone(), pool.0.clone(), scripts.clone());
             spawn(format!("search-{}", thread + 1), move || {
-                turnhall_runtime::cpu::lower_priority(SEARCH_NICENESS);
+                cpu::lower_priority(cpu::BACKGROUND_NICENESS);
                 let stop_time = move || *timed.stop_times[thread].lock();
                 searching::run(std::iter::from_fn(|| shared.next_task(thread)), stop_time, &scripts);
             })?;

@@ -1,6 +1,6 @@
 //! What a search thread does with each task: it searches until its stop time, and gives way to moves.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use metrics::{counter, histogram};
@@ -16,9 +16,7 @@ use crate::schedule::Kind;
 /// A search offers its core to other threads this often. Linux lets even a thread of low priority finish its time
 /// slice, and a move would wait for that in each thread that it passes through.
 const YIELD_PAUSE: Duration = Duration::from_micros(300);
-/// Leaves searches about a tenth of a core that another thread wants. With much less they would answer late.
-pub const SEARCH_NICENESS: i32 = 10;
-/// Added to that for a bot-only game, so that it also gives way to the searches of other workers on the machine.
+/// Added to a search's niceness in a bot-only game, so that it also gives way to the searches of other workers on the machine.
 const BOT_ONLY_NICENESS: i32 = 9;
 
 /// Says when the thread's search must stop. Without a time, that is at once.
@@ -98,14 +96,6 @@ fn search_script(
     searched.unwrap_or_else(|_| search_observation(observation, BotLevel::Easy, seed, &mut |_| true))
 }
 
-/// A thread may not raise its priority again, so giving way takes a new one.
 fn giving_way<T: Send>(gives_way: bool, work: impl FnOnce() -> T + Send) -> T {
-    if !gives_way {
-        return work();
-    }
-    let lowered = || {
-        cpu::lower_priority(BOT_ONLY_NICENESS);
-        work()
-    };
-    std::thread::scope(|scope| scope.spawn(lowered).join()).unwrap_or_else(|panic| resume_unwind(panic))
+    if gives_way { cpu::at_lower_priority(BOT_ONLY_NICENESS, work) } else { work() }
 }

@@ -6,6 +6,10 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
+/// For work that moves should not wait for. It keeps about a tenth of a core that another thread wants: with much less,
+/// it would miss its deadlines.
+pub const BACKGROUND_NICENESS: i32 = 10;
+
 /// A search is short if, for one such window, it has had less than this share of a core.
 const WINDOW: Duration = Duration::from_millis(50);
 const ENOUGH: f64 = 0.7;
@@ -53,6 +57,15 @@ impl Share {
         let ended = self.window.replace((now, used));
         ended.is_some_and(|(start, before)| used.saturating_sub(before) < (now - start).mul_f64(ENOUGH))
     }
+}
+
+/// Runs `work` on a thread of its own and waits for it, since a thread may not raise its priority again.
+pub fn at_lower_priority<T: Send>(by: i32, work: impl FnOnce() -> T + Send) -> T {
+    let lowered = || {
+        lower_priority(by);
+        work()
+    };
+    std::thread::scope(|scope| scope.spawn(lowered).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// The CPU time that this thread has used, where the system tells it.

@@ -13,6 +13,8 @@ use crate::error::Error;
 
 // Work is counted in bytes of a file.
 const WORK_OF_A_GAME: usize = 500;
+/// The bytes of a typical game, by which a file's games are guessed.
+const TYPICAL_GAME: usize = 800;
 /// Each import has a thread, so none counts as less than this.
 const LEAST_WORK: usize = 128 << 10;
 const MOST_WORK: usize = (4 << 20) + MOST_GAMES * WORK_OF_A_GAME;
@@ -31,10 +33,10 @@ pub struct Reservation {
 }
 
 impl Admission {
-    /// For a file whose games have yet to be counted.
+    /// For a file whose games have yet to be counted. Counting is costly, so it is refused by a guess at them.
     pub fn reserve(&self, player: &str, bytes: usize) -> Result<Reservation, Error> {
         let mut reservation = Reservation { admission: self.clone(), player: player.to_owned(), work: 0 };
-        reservation.resize(bytes, 0)?;
+        reservation.resize(bytes, bytes / TYPICAL_GAME)?;
         Ok(reservation)
     }
 }
@@ -77,7 +79,7 @@ mod tests {
         let first = largest("ann").unwrap();
         assert!(largest("ann").is_err());
         assert!(admission.reserve("ann", 100).is_err());
-        assert!(largest("bob").is_err());
+        assert!(admission.reserve("bob", 4 << 20).is_err());
         let small: Vec<_> =
             (0..30).map(|player| admission.reserve(&format!("pupil {player}"), 50_000).unwrap()).collect();
 

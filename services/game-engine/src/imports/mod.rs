@@ -16,12 +16,13 @@ use pace::Pace;
 pub use reader::BATCH_GAMES;
 pub use reader::Importer;
 use reader::{Batch, Reader, Refereed};
+use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 use turnhall_domain::game::Game;
 use turnhall_domain::record::BadGame;
 use turnhall_domain::rules::Registry;
-use turnhall_runtime::{Clock, ids};
+use turnhall_runtime::{Clock, cpu, ids};
 use turnhall_store::{Database, sql};
 
 use crate::creation::{Creation, Stored};
@@ -99,8 +100,11 @@ impl Imports {
                 pace: self.pace.clone(),
                 began: Instant::now(),
                 batches: sender,
+                runtime: Handle::current(),
             };
-            let reading = tokio::task::spawn_blocking(move || reader.read(file));
+            let reading = tokio::task::spawn_blocking(|| {
+                cpu::at_lower_priority(cpu::BACKGROUND_NICENESS, || reader.read(file))
+            });
             let mut has_room = false;
             while let Some(batch) = batches.recv().await {
                 let made = self.made_before(&request, &batch).await?;

@@ -1,4 +1,4 @@
-//! How fast imports go: flat out on an idle engine, and on half a core while people are playing.
+//! How fast imports go: flat out on an idle engine, and on a third of a core while people are playing.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -44,10 +44,10 @@ impl Pace {
 }
 
 impl Permit {
-    /// Rests, if it must, for as long as the batch took.
+    /// Rests, if it must, for twice as long as the batch took.
     pub async fn release(self) {
         if let Some(began) = self.began {
-            sleep(began.elapsed()).await;
+            sleep(2 * began.elapsed()).await;
         }
     }
 }
@@ -62,7 +62,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn batches_go_singly_and_rest_while_people_play_unless_they_are_behind() {
-        for (people_are_playing, import_age, batch_times) in [(false, 0, 2), (true, 3, 8), (true, 4, 4), (true, 5, 2)] {
+        for (people_are_playing, import_age, batch_times) in [(false, 0, 2), (true, 3, 12), (true, 4, 4), (true, 5, 2)]
+        {
             let (pace, import_began) = (Pace::new(move || people_are_playing), Instant::now());
             sleep(Duration::from_secs(import_age)).await;
             let start = Instant::now();

@@ -49,6 +49,7 @@ pub struct Reader {
     pub pace: Arc<Pace>,
     pub began: Instant,
     pub batches: mpsc::Sender<Batch>,
+    pub runtime: Handle,
 }
 
 impl Reader {
@@ -87,7 +88,7 @@ impl Reader {
 
     /// Gives up with the call, so that no thread outlasts a server that is stopping.
     fn await_permit(&self, progress: f64) -> Result<Permit, Error> {
-        let permit = Handle::current().block_on(async {
+        let permit = self.runtime.block_on(async {
             tokio::select! {
                 biased;
                 () = self.batches.closed() => None,

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 /// A request up to this size is never held back.
 pub const SMALL_REQUEST: usize = 64 << 10;
 /// In a second, for each core. A request passes twice: as it is read, and on the way to its service.
-pub const BYTES_A_CORE: f64 = 64e6;
+pub const BYTES_A_CORE: f64 = 32e6;
 /// Time that went unused counts for this long, since timers are coarser than a request's parts.
 const CREDIT: Duration = Duration::from_millis(2);
 
