@@ -1,6 +1,5 @@
 //! The `turnhall` program.
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -11,12 +10,13 @@ use turnhall_runtime::telemetry::logs::{self, Format};
 use turnhall_terminal::TerminalCommand;
 
 use crate::admin::Admin;
+use crate::banner::Banner;
 use crate::game::GameCommand;
 use crate::operator::OperatorCommand;
 use crate::settings::{Role, Settings};
-use crate::{Server, ServerBuilder, StartError, help, output, variables};
+use crate::{ServerBuilder, StartError, help, output, variables};
 
-/// A backend for turn-based board games. With no command, it serves.
+/// A backend for turn-based games. With no command, it serves.
 #[derive(Parser)]
 #[command(name = "turnhall", version, args_conflicts_with_subcommands = true)]
 struct CommandLine {
@@ -30,7 +30,7 @@ struct CommandLine {
 enum Command {
     /// Run the server: everything in one process, or some roles of a cluster
     Serve(Box<Settings>),
-    /// Find, ban and unban players, reset a password, abort a game, or start a new epoch
+    /// Manage the players, games, reports and webhooks of a running server
     Admin(Admin),
     /// Write, try and publish a game of your own, as a script
     #[command(subcommand)]
@@ -86,7 +86,7 @@ fn try_run(builder: ServerBuilder) -> Result<ExitCode, StartError> {
 
 /// The builder's settings are the defaults of every command that works on the server or its data.
 fn program(builder: &ServerBuilder) -> clap::Command {
-    let program = builder.set_defaults(help::with_examples(CommandLine::command()));
+    let program = builder.set_defaults(help::shortened(help::with_examples(CommandLine::command())));
     program.mut_subcommands(|it| match it.get_name() {
         "admin" => builder.set_defaults(it).mut_subcommands(|task| builder.set_defaults(task)),
         "game" => it.mut_subcommands(|task| if task.get_name() == "dev" { task } else { builder.set_defaults(task) }),
@@ -132,11 +132,12 @@ async fn unless_stopped(
 async fn serve(builder: ServerBuilder, settings: Settings) -> Result<(), StartError> {
     let stop = stop_signal().map_err(StartError::new)?;
     let (welcomes, format) = (settings.has(Role::Gateway), settings.monitoring.log_format);
+    let banner = Banner::of(&settings);
     let server = builder.launch(settings).await?;
     let serving = async {
         server.become_ready().await?;
         match format {
-            Format::Text if welcomes => welcome(&server),
+            Format::Text if welcomes => banner.print(&server),
             // A container's two outputs end up in one log.
             Format::Json if welcomes => tracing::info!("open to players on {}", server.address()),
             _ => {}
@@ -149,24 +150,6 @@ async fn serve(builder: ServerBuilder, settings: Settings) -> Result<(), StartEr
     };
     server.shut_down().await;
     outcome
-}
-
-fn welcome(server: &Server) {
-    let address = server.local_address();
-    let (scheme, plaintext) = if server.has_tls() { ("https", "") } else { ("http", "-plaintext ") };
-    // Nobody may be reading, which is no reason to stop serving.
-    let _ = write!(
-        std::io::stdout(),
-        "Turnhall is ready. To play, open {scheme}://{address}
-
-The same port serves gRPC, gRPC-Web, REST and WebSocket. Try:
-  curl -X POST {scheme}://{address}/v1/guests
-  curl {scheme}://{address}/v1/ai/suggest-move -d '{{\"gameType\": \"chess\", \"moves\": [\"e4\"]}}'
-  grpcurl {plaintext}{address} list
-
-The README plays a whole game. Stop the server with Ctrl-C.
-"
-    );
 }
 
 /// Listens from the moment of the call, so that a signal during the start is not lost.
@@ -190,6 +173,7 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Server;
 
     /// `arguments` are as a shell would be given them.
     fn assert_parses(arguments: &str) {

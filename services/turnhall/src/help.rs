@@ -1,4 +1,4 @@
-//! The examples at the end of `--help`, and shell completions.
+//! What `-h` leaves out, the examples at the end of the help, and shell completions.
 
 use std::io::Write;
 
@@ -6,6 +6,9 @@ use clap::Command;
 use clap_complete::Shell;
 
 const EXIT_CODES: &str = "The exit code is 0 on success, 1 on a failure and 2 for wrong usage.";
+/// The server's flags that `-h` shows.
+const FIRST_FLAGS: [&str; 3] = ["listen", "data-dir", "games"];
+const MORE_FLAGS: &str = "`turnhall serve --help` lists every setting.";
 pub const EXAMPLES: [&str; 30] = [
     "serve --listen 0.0.0.0:8080 --data-dir /var/lib/turnhall",
     "serve --metrics-listen 127.0.0.1:9090 --log-format json",
@@ -38,6 +41,19 @@ pub const EXAMPLES: [&str; 30] = [
     "completions zsh > ~/.zfunc/_turnhall",
     "completions fish > ~/.config/fish/completions/turnhall.fish",
 ];
+
+/// Leaves most of the server's flags to `--help`.
+pub fn shortened(program: Command) -> Command {
+    let shorten = |command: Command| {
+        let examples = command.get_after_help().cloned().unwrap_or_default();
+        let command = command.after_help(format!("{MORE_FLAGS}\n\n{examples}")).after_long_help(examples);
+        command.mut_args(|flag| {
+            let is_first = flag.get_long().is_some_and(|name| FIRST_FLAGS.contains(&name));
+            flag.hide_short_help(!is_first)
+        })
+    };
+    shorten(program).mut_subcommands(|command| if command.get_name() == "serve" { shorten(command) } else { command })
+}
 
 pub fn with_examples(program: Command) -> Command {
     let program = program.mut_subcommands(|command| {

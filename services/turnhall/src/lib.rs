@@ -17,6 +17,7 @@
 mod access;
 mod admin;
 mod audit;
+mod banner;
 mod builder;
 mod command_line;
 mod cpu_shortage;

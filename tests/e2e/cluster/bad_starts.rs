@@ -87,7 +87,8 @@ async fn help_shows_no_secret_from_the_environment() {
     variables.extend(BAD_STARTS.iter().filter(|row| row.2.contains(HIDDEN)).map(|row| (row.1, row.2.to_owned())));
     for arguments in [&["--help"][..], &["-h"], &["serve", "--help"], &["help", "serve"]] {
         let (succeeded, said) = run(arguments, &variables).await;
-        assert!(succeeded && said.contains("TURNHALL_SECRET") && !said.contains(HIDDEN), "{said}");
+        let variable = if arguments == ["-h"] { "TURNHALL_DATA_DIR" } else { "TURNHALL_SECRET" };
+        assert!(succeeded && said.contains(variable) && !said.contains(HIDDEN), "{said}");
     }
 }
 

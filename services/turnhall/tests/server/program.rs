@@ -28,6 +28,14 @@ async fn the_help_of_every_command_has_an_example() {
 }
 
 #[tokio::test]
+async fn the_short_help_is_a_short_page_that_points_to_the_long_one() {
+    for arguments in ["-h", "serve -h"] {
+        let (_, help, _) = run(arguments).await;
+        assert!(help.lines().count() <= 50 && help.contains("--listen") && help.contains("serve --help"), "{help}");
+    }
+}
+
+#[tokio::test]
 async fn completions_know_the_commands_and_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let (code, script, _) = run(&format!("completions {shell}")).await;

@@ -33,10 +33,11 @@ async fn the_grpcurl_example_plays_a_game_to_its_result() {
 }
 
 #[test]
-fn the_readme_lists_every_page() {
-    let readme = page("README.md");
+fn the_index_lists_every_page() {
+    let index = page("docs/README.md");
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        assert!(!name.ends_with(".md") || readme.contains(&format!("](docs/{name})")), "docs/{name}");
+        let is_page = name.ends_with(".md") && name != "README.md";
+        assert!(!is_page || index.contains(&format!("]({name})")), "docs/{name}");
     }
 }

@@ -22,6 +22,15 @@ async fn the_banner_gives_a_grpcurl_command_that_works() {
     check_banner("grpcurl", &["turnhall.v1.GameService"]).await;
 }
 
+#[tokio::test]
+async fn the_banner_names_the_data_folder_and_the_description_of_the_api() {
+    let server = Running::start().await;
+    let after = |words| server.banner.lines().find_map(|line| line.strip_prefix(words)).expect(words);
+    let named = std::fs::canonicalize(after("Its data is in ")).unwrap();
+    assert_eq!(named, server.folder.path().join("turnhall-data").canonicalize().unwrap());
+    assert!(shell(&format!("curl -sf {}", after("Its API is described at "))).await.contains("/v1/guests"));
+}
+
 /// Runs the banner's commands for one program, each of which must print its text.
 async fn check_banner(program: &str, expected: &[&str]) {
     let server = Running::start().await;
