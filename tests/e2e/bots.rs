@@ -4,8 +4,8 @@ use futures_util::future::join_all;
 use serde_json::json;
 use turnhall_sdk::v1::game_event::Kind;
 use turnhall_sdk::v1::{
-    CreateTournamentRequest, JoinTournamentRequest, LeaveGameRequest, ListGameTypesRequest, ListGamesRequest,
-    SuggestMoveRequest,
+    CreateTournamentRequest, GetGameTypeRequest, JoinQueueRequest, JoinTournamentRequest, LeaveGameRequest,
+    ListGameTypesRequest, ListGamesRequest, SuggestMoveRequest,
 };
 
 use crate::harness::{Deployment, OUT_OF_BOOK, await_event, reason, result, with_fields};
@@ -58,6 +58,16 @@ async fn a_level_may_be_a_number_in_a_seat_a_hint_and_a_tournament() {
     let seated = player.create("chess", &["399", "me"], "").await.map(drop);
     for refused in [seated, hint("3001").await.map(drop), enter("0").await.map(drop)] {
         assert!(refused.as_ref().unwrap_err().to_string().contains("from 400 to 3000"));
+        assert_eq!(reason(refused), "UNKNOWN_BOT_LEVEL");
+    }
+
+    let described = player.call::<GetGameTypeRequest>(json!({"gameType": "gomoku"})).await.unwrap();
+    assert_eq!(described.game_type.unwrap().top_bot_level, 2600);
+    let seated = player.create("gomoku", &["2601", "me"], "").await.map(drop);
+    let ticket = json!({"gameType": "gomoku", "botAfter": "1s", "botLevel": "2601"});
+    let queued = player.call::<JoinQueueRequest>(ticket).await.map(drop);
+    for refused in [seated, hint("2601").await.map(drop), enter("2601").await.map(drop), queued] {
+        assert!(refused.as_ref().unwrap_err().to_string().contains("from 400 to 2600"));
         assert_eq!(reason(refused), "UNKNOWN_BOT_LEVEL");
     }
 }

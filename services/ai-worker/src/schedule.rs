@@ -3,12 +3,15 @@
 //! Searches of one rank share the threads equally, and get only what those of better ranks leave.
 
 use std::cmp::Reverse;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// How many hints may wait for each thread.
 pub const WAITING_HINTS_FOR_EACH_THREAD: usize = 16;
 /// An owner with up to this many searches at once has the best rank: one game's turn and a hint, say.
 const LIGHT_LOAD: usize = 2;
+/// A [counted](Claim::is_counted) search of the best rank may run this long, whatever waits and whatever its deadline.
+/// That is enough for the top number of each built-in game.
+const ASSURED_TIME: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -27,6 +30,8 @@ pub struct Claim {
     pub owner: String,
     /// Time spent waiting for a thread counts. By then at the latest, the answer is the best move so far.
     pub deadline: Instant,
+    /// Whether it ends at a count of its own. Cutting it short would make its level weaker on a busy server.
+    pub is_counted: bool,
 }
 
 /// Names a search.
@@ -46,6 +51,18 @@ struct Search {
     ticket: Ticket,
     claim: Claim,
     rank: Rank,
+}
+
+impl Search {
+    /// Heavy owners are not assured, or their searches could take all the threads.
+    fn is_assured(&self) -> bool {
+        self.claim.is_counted && self.rank == Rank { is_bot_only: false, load: LIGHT_LOAD }
+    }
+
+    /// When it is answered without a thread of its own. An assured search would rather be late.
+    fn overdue_at(&self) -> Option<Instant> {
+        (!self.is_assured()).then_some(self.claim.deadline)
+    }
 }
 
 struct Running {
@@ -98,12 +115,13 @@ impl<T> Schedule<T> {
 
     /// When a waiting search next runs out of time.
     pub fn next_deadline(&self) -> Option<Instant> {
-        self.waiting.iter().map(|(search, _)| search.claim.deadline).min()
+        self.waiting.iter().filter_map(|(search, _)| search.overdue_at()).min()
     }
 
     /// Takes a search that has run out of time while it waited.
     pub fn take_overdue(&mut self, now: Instant) -> Option<T> {
-        let overdue = self.waiting.iter().position(|(search, _)| search.claim.deadline <= now)?;
+        let overdue =
+            self.waiting.iter().position(|(search, _)| search.overdue_at().is_some_and(|time| time <= now))?;
         Some(self.waiting.remove(overdue).1)
     }
 
@@ -134,6 +152,9 @@ impl<T> Schedule<T> {
                 stops[thread] = stops[thread].min(Some(fair_stop));
             }
             ahead += equals.len();
+        }
+        for (stop, running) in stops.iter_mut().zip(&self.threads) {
+            *stop = (*stop).max(running.as_ref().filter(|it| it.search.is_assured()).map(|it| it.start + ASSURED_TIME));
         }
         stops
     }

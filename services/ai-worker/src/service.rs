@@ -50,16 +50,22 @@ impl AiService for Worker {
             ));
         }
         self.check_fair_play(&caller, game_type.name()).await?;
+        let level = match request.level.as_str() {
+            "" => BotLevel::Hard,
+            level => wire::read_bot_level_for(&game_type, level)?,
+        };
         let question = Question {
             claim: Claim {
                 kind: Kind::Hint,
                 owner: caller.player_id().map(str::to_owned).or(address).unwrap_or_default(),
                 deadline: start + (time_limit - REPLY_TIME.min(time_limit / 10)),
+                // A caller who sets a limit wants the answer within it.
+                is_counted: level.is_number() && request.time_limit.is_none(),
             },
             knowledge: Knowledge::Position(
                 convert::read_position(&game_type, &request.start_position, &request.moves).await?,
             ),
-            level: if request.level.is_empty() { BotLevel::Hard } else { wire::read_bot_level(&request.level)? },
+            level,
             seed: request.seed.map_or_else(|| self.seed_after(&request.moves), |seed| seed.cast_unsigned().into()),
         };
         Ok(Response::new(convert::suggestion(self.pool.search(question).await?)))

@@ -29,6 +29,7 @@ impl Worker {
         };
         let game_type = self.parts.catalog.registry.resolve_version(name, version, kind);
         let (game_type, seat) = (game_type.ok_or_else(unknown)?, job.seat.try_into().unwrap_or_default());
+        let level = wire::read_bot_level(&job.level)?;
         let question = Question {
             knowledge: match job.observation.clone() {
                 Some(BotObservation { view, legal_moves }) => {
@@ -36,12 +37,13 @@ impl Worker {
                 }
                 None => Knowledge::Position(convert::read_position(&game_type, &job.start_position, &job.moves).await?),
             },
-            level: wire::read_bot_level(&job.level)?,
+            level,
             seed: self.seed_after(&job.moves),
             claim: Claim {
                 kind: if job.bot_only { Kind::BotOnly } else { Kind::Turn },
                 owner: job.owner.clone(),
                 deadline: start + time,
+                is_counted: level.is_number(),
             },
         };
         match &question.knowledge {
@@ -77,6 +79,7 @@ impl Worker {
         if let Some(outcome) = position.outcome() {
             return Some(Standing::at_the_end(&outcome, seat));
         }
+        let claim = Claim { is_counted: false, ..claim };
         let question =
             Question { knowledge: Knowledge::Position(position.clone()), level: BotLevel::Hard, seed, claim };
         Some(Standing::found(&self.pool.search(question).await.ok()?, &position, seat))

@@ -1,6 +1,7 @@
 //! Reads a request to join a queue.
 
 use tonic::Status;
+use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game::Refusal;
 use turnhall_domain::rules::{GameType, Registry};
 use turnhall_proto::internal::v1::GetNamesRequest;
@@ -47,7 +48,7 @@ pub async fn read_pool(
 
 pub async fn read_wishes(request: &JoinQueueRequest, game_type: &GameType, peers: &Peers) -> Result<Wishes, Status> {
     let JoinQueueRequest { bot_level, bot_after, avoid_player_ids: avoid, .. } = request;
-    let level = (!bot_level.is_empty()).then(|| wire::read_bot_level(bot_level)).transpose()?;
+    let level = (!bot_level.is_empty()).then(|| wire::read_bot_level_for(game_type, bot_level)).transpose()?;
     let stand_in = bot_after.map(|after| wire::read_duration("botAfter", after)).transpose()?;
     if stand_in.is_some() && game_type.has_free_form_moves() {
         return Err(Reason::InvalidSeats.because(Refusal::NoBots));
@@ -63,5 +64,6 @@ pub async fn read_wishes(request: &JoinQueueRequest, game_type: &GameType, peers
                 .because(format!("There is no player {} to avoid. Check the id.", quoted(unknown))));
         }
     }
-    Ok(Wishes { stand_in: stand_in.map(|after| StandIn { after, level }), avoid: avoid.clone() })
+    let stand_in = stand_in.map(|after| StandIn { after, level, top: BotLevel::top(game_type) });
+    Ok(Wishes { stand_in, avoid: avoid.clone() })
 }

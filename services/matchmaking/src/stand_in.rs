@@ -19,17 +19,18 @@ const MOST_AT_ONCE: usize = 256;
 #[derive(Clone, Copy)]
 pub struct StandIn {
     pub after: Duration,
-    /// Without one, it follows from the ticket's rating.
+    /// Without one, it follows from the ticket's rating, up to `top`.
     pub level: Option<BotLevel>,
+    pub top: u16,
 }
 
 impl Matchmaking {
     /// The update that gives a waiting ticket its stand-in. The wait counts from when the ticket was made.
-    pub fn ask_for_stand_in(ticket: &Ticket, StandIn { after, level }: StandIn) -> Sql {
+    pub fn ask_for_stand_in(ticket: &Ticket, StandIn { after, level, top }: StandIn) -> Sql {
         sql!(
             "UPDATE tickets SET bot_time = $1, bot_level = $2 WHERE id = $3",
             ticket.create_time + after,
-            level.unwrap_or_else(|| BotLevel::for_rating(ticket.rating)).to_string(),
+            level.unwrap_or_else(|| BotLevel::for_rating(ticket.rating, top)).to_string(),
             &ticket.id
         )
     }

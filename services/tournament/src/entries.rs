@@ -20,19 +20,19 @@ impl Director {
     pub async fn join(&self, caller: &str, request: JoinTournamentRequest) -> Result<(Header, String), Error> {
         let JoinTournamentRequest { tournament_id: id, invite_code, bot, request_id } = request;
         // A bot has no rating, and so is seeded below every person.
-        let (player_id, bot, rating) = match bot.as_str() {
-            "" => (caller, String::new(), self.rating_of(caller, &self.header(&id).await?).await?),
-            level => {
-                ("", level.parse::<BotLevel>().map_err(|error| Error::UnknownBotLevel(error.to_string()))?.into(), 0)
-            }
+        let (player_id, level, rating) = match bot.as_str() {
+            "" => (caller, None, self.rating_of(caller, &self.header(&id).await?).await?),
+            level => ("", Some(level.parse::<BotLevel>().map_err(Error::unknown_bot_level)?), 0),
         };
 
         let mut change = self.change(&id).await?;
-        if !bot.is_empty() {
+        if let Some(level) = level {
             change.header.require_organiser(caller, "add a bot")?;
-            if self.game_type(&change.header.settings.game_type)?.has_free_form_moves() {
+            let game_type = self.game_type(&change.header.settings.game_type)?;
+            if game_type.has_free_form_moves() {
                 return Err(Error::NoBots);
             }
+            level.check(&game_type).map_err(Error::unknown_bot_level)?;
         }
         let entrant_id = ids::new_id();
         if let Some(made) = change.repeat_of(caller, &format!("join {id}"), &request_id, &entrant_id).await? {
@@ -46,7 +46,7 @@ impl Director {
         if !change.header.lets_in(Some(caller), &invite_code) {
             return Err(Error::Private);
         }
-        change.enter(&entrant_id, player_id, &bot, rating).await?;
+        change.enter(&entrant_id, player_id, &level.map(String::from).unwrap_or_default(), rating).await?;
         Ok((change.commit().await?, entrant_id))
     }
 

@@ -70,3 +70,9 @@ impl Error {
         Self::Internal(cause.to_string())
     }
 }
+
+impl Error {
+    pub fn unknown_bot_level(cause: impl ToString) -> Self {
+        Self::UnknownBotLevel(cause.to_string())
+    }
+}

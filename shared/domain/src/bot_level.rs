@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::rules::quote;
+use crate::chess::ChessState;
+use crate::grid::GridState;
+use crate::rules::{GameType, quote};
 
 /// How well a bot plays. Every level plays every game type. It is stored as its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -27,14 +29,36 @@ pub enum BotLevel {
 impl BotLevel {
     /// The levels that have names, weakest first.
     pub const NAMED: [Self; 5] = [Self::Easy, Self::Novice, Self::Medium, Self::Advanced, Self::Hard];
+    /// The numbers of all games together. Each game has them up to its own [`top`](Self::top).
     pub const NUMBERS: RangeInclusive<u16> = 400..=3000;
 
-    /// The level for a player with this rating, as a round number.
-    pub fn for_rating(rating: i64) -> Self {
+    /// A game's highest number. A higher one would need more time than a busy server can promise.
+    pub fn top(game_type: &GameType) -> u16 {
+        let start = game_type.start();
+        match start.state::<GridState>() {
+            Some(state) if state.grid().players() == 2 => 2600,
+            _ if start.state::<ChessState>().is_some() => *Self::NUMBERS.end(),
+            _ => 2400,
+        }
+    }
+
+    /// Refuses a number above the game's top.
+    pub fn check(self, game_type: &GameType) -> Result<Self, AboveTop> {
+        let Self::Number(number) = self else { return Ok(self) };
+        let top = Self::top(game_type);
+        if number <= top { Ok(self) } else { Err(AboveTop { number, top }) }
+    }
+
+    /// The level for a player with this rating, as a round number up to `top`.
+    pub fn for_rating(rating: i64, top: u16) -> Self {
         const STEP: u16 = 50;
-        let number =
-            u16::try_from(rating.max(0)).unwrap_or(u16::MAX).clamp(*Self::NUMBERS.start(), *Self::NUMBERS.end());
+        let number = u16::try_from(rating.max(0)).unwrap_or(u16::MAX).clamp(*Self::NUMBERS.start(), top);
         Self::Number((number + STEP / 2) / STEP * STEP)
+    }
+
+    /// Whether it is no named level.
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Number(_))
     }
 
     /// The level's name, or `number` for any of those.
@@ -67,6 +91,14 @@ impl fmt::Display for BotLevel {
     .0, BotLevel::NUMBERS.start(), BotLevel::NUMBERS.end(), BotLevel::NAMED.map(BotLevel::kind).join(", ")
 )]
 pub struct UnknownBotLevel(String);
+
+/// A number that only other games have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this game has no bot level {number}; use a whole number from {} to {top}, or `hard`", BotLevel::NUMBERS.start())]
+pub struct AboveTop {
+    number: u16,
+    top: u16,
+}
 
 impl FromStr for BotLevel {
     type Err = UnknownBotLevel;

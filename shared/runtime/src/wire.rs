@@ -78,6 +78,10 @@ pub fn read_position(game_type: &GameType, text: &str) -> Result<Position, Statu
     game_type.position(text).map_err(|error| Reason::InvalidPosition.because(error))
 }
 
+pub fn read_bot_level_for(game_type: &GameType, name: &str) -> Result<BotLevel, Status> {
+    read_bot_level(name)?.check(game_type).map_err(|error| Reason::UnknownBotLevel.because(error))
+}
+
 pub fn read_bot_level(name: &str) -> Result<BotLevel, Status> {
     name.parse().map_err(|error| Reason::UnknownBotLevel.because(error))
 }

@@ -39,6 +39,11 @@ impl Skill {
     pub fn sight(&self, plies: usize) -> f32 {
         (1.0 - self.oversight).powi(plies as i32)
     }
+
+    /// The most plies at which [`sight`](Self::sight) is still above `luck`, a number from 0 to 1.
+    pub fn plies_seen(&self, luck: f32) -> usize {
+        if self.oversight == 0.0 { usize::MAX } else { luck.log(1.0 - self.oversight) as usize }
+    }
 }
 
 /// For a game with no scale of its own: what a number gets of the work of `advanced`. It doubles every 200.

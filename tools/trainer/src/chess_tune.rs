@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 
 use fastrand::Rng;
-use turnhall_domain::chess::Chess;
-use turnhall_domain::rules::Rules;
 use turnhall_search::chess::Features;
 
 use crate::chess::fit::{self, Example};
@@ -51,7 +49,6 @@ pub fn run(options: &Options) -> Result<()> {
 fn examples(game: &Game, result_share: f32) -> impl Iterator<Item = Example> {
     game.samples.iter().filter_map(move |sample| {
         let for_white = result_share * game.result + (1.0 - result_share) * fit::expected_result(sample.score as f32);
-        let target = if Chess.turn(&sample.state) == 0 { for_white } else { 1.0 - for_white };
-        Some(Example { features: Features::of(&sample.state)?, target })
+        Some(Example { features: Features::of(&sample.state)?, target: record::for_mover(&sample.state, for_white) })
     })
 }

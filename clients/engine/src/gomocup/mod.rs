@@ -15,7 +15,7 @@ use crate::{AUTHOR, Line, Point, VERSION, lines, say};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// How well to play: easy, novice, medium, advanced, hard, or a number from 400 to 3000
+    /// How well to play: easy, novice, medium, advanced, hard, or a number from 400 to 2600
     #[arg(long, default_value = "hard")]
     level: BotLevel,
     /// How many stones in a row win
@@ -142,6 +142,7 @@ impl Engine<'_> {
         self.terms.check_rule()?;
         let position = board.position()?;
         let Options { level, nodes: most_nodes, seed, move_overhead, .. } = *self.options;
+        let level = level.check(position.game_type()).map_err(|error| error.to_string())?;
         let budget = self.terms.budget().saturating_sub(move_overhead);
         let mut stop = |nodes| most_nodes.map_or_else(|| began.elapsed() >= budget, |most| nodes >= most);
         let answer = self.searcher().search(&position, level, seed.unwrap_or_else(|| fastrand::u64(..)), &mut stop);

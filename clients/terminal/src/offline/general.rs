@@ -33,7 +33,7 @@ pub fn run(game_type: &GameType, options: &Options, screen: &mut Screen) -> Resu
     let mut chance = options.seed.map_or_else(Random::system, Random::seeded);
     let position = game_type.set_up(&game_type.default_options(), &mut chance).map_err(crate::error::refused)?;
     let seats = if options.seats.is_empty() { Seat::defaults(&position) } else { Seat::parse_all(&options.seats)? };
-    Seat::check_count(&seats, &position)?;
+    Seat::check(&seats, &position)?;
     let seeds = options.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     Session { screen, position, seats, moves: Vec::new(), chance, seeds, thinking_time: options.think }.run()
 }

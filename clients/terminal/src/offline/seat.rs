@@ -37,7 +37,13 @@ impl Seat {
         (0..position.game_type().sides().len()).map(seat).collect()
     }
 
-    pub fn check_count(seats: &[Self], position: &Position) -> Result {
+    /// Refuses the wrong number of seats, and a level that the game lacks.
+    pub fn check(seats: &[Self], position: &Position) -> Result {
+        for seat in seats {
+            if let Self::Bot(level) = seat {
+                level.check(position.game_type()).map_err(|error| refused(error.to_string()))?;
+            }
+        }
         let sides = position.game_type().sides();
         if seats.len() == sides.len() {
             return Ok(());

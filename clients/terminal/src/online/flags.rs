@@ -27,7 +27,7 @@ pub struct Flags {
     /// Play for rating points
     #[arg(long, conflicts_with = "position")]
     pub rated: bool,
-    /// Play a bot of this level: easy, novice, medium, advanced, hard, or 400 to 3000. With --bot-after, the level of that bot
+    /// Play a bot of this level: easy, novice, medium, advanced, hard, or a number such as 1400. With --bot-after, the level of that bot
     #[arg(long, value_name = "LEVEL", conflicts_with_all = ["seats", "host", "invite"])]
     pub bot: Option<String>,
     /// Play a bot, unrated, if nobody has come after this long, such as 30s

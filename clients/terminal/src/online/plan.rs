@@ -132,9 +132,7 @@ fn seats(options: &Options, sides: usize) -> Result<Vec<v1::SeatRequest>> {
         Ok(Seat::Person) => Ok(person("me")),
         Ok(Seat::Bot(level)) => Ok(bot(&level.to_string())),
         Err(_) if name.trim().eq_ignore_ascii_case("open") => Ok(open.clone()),
-        Err(_) => Err(refused(
-            "on a server, a seat is me, open, easy, novice, medium, advanced or hard, or a level from 400 to 3000",
-        )),
+        Err(choices) => Err(refused(format!("{choices}; on a server it may also be open"))),
     };
     let mut seats = options.seats.iter().map(named).collect::<Result<Vec<_>>>()?;
     if seats.is_empty() {

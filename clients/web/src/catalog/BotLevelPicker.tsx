@@ -6,12 +6,12 @@ import { capitalize } from "./words";
 interface BotLevelPickerProps {
   levels: readonly string[];
   /** The highest number on offer. */
-  most?: number;
+  most: number;
   value: string;
   onChange: (level: string) => void;
 }
 
-export function BotLevelPicker({ levels, most = NUMBERS.most, value, onChange }: BotLevelPickerProps) {
+export function BotLevelPicker({ levels, most, value, onChange }: BotLevelPickerProps) {
   const named = levels.map((value) => ({ value, label: capitalize(value) }));
   return (
     <>

@@ -24,12 +24,12 @@ interface LevelAdviceProps {
   /** The user's. */
   score: number;
   /** The highest number on offer. */
-  most?: number;
+  most: number;
   onPlay: (level: string) => void;
 }
 
 /** Counts a game against a numbered bot, and after a run of wins or losses suggests a step up or down. */
-export function LevelAdvice({ game, gameType, level, score, most = NUMBERS.most, onPlay }: LevelAdviceProps) {
+export function LevelAdvice({ game, gameType, level, score, most, onPlay }: LevelAdviceProps) {
   useEffect(() => {
     const before = runs.get()[gameType];
     if (before?.lastGame === game) return;

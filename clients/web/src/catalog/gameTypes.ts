@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import { client } from "../api/client";
 import { shared, useShared } from "../api/listeners";
 import { useQuery } from "../api/useQuery";
-import { BOT_LEVELS } from "./botLevels";
+import { BOT_LEVELS, NUMBERS } from "./botLevels";
 import { capitalize } from "./words";
 
 export interface Grid {
@@ -19,6 +19,8 @@ const NAMED_GRIDS = new Map([
 ]);
 
 const GRID_SIDES = ["x", "o", "y", "z"];
+/** The highest bot level in a grid game for two. */
+const GRID_TOP = 2600;
 
 export function parseGrid(gameType: string): Grid | undefined {
   const parts = /^mnk-(\d+)x(\d+)-(\d+)(?:-(\d)p)?$/.exec(NAMED_GRIDS.get(gameType) ?? gameType);
@@ -46,9 +48,9 @@ export interface Catalog {
 /** What every server plays. It stands in until the server has answered, and while there is no network. */
 export const BUILT_IN: Catalog = {
   gameTypes: [
-    { name: "chess", title: "Chess", sides: ["white", "black"] },
-    { name: "gomoku", title: "Gomoku", sides: ["x", "o"] },
-    { name: "tic-tac-toe", title: "Tic-tac-toe", sides: ["x", "o"] },
+    { name: "chess", title: "Chess", sides: ["white", "black"], topBotLevel: 3000 },
+    { name: "gomoku", title: "Gomoku", sides: ["x", "o"], topBotLevel: GRID_TOP },
+    { name: "tic-tac-toe", title: "Tic-tac-toe", sides: ["x", "o"], topBotLevel: GRID_TOP },
   ],
   botLevels: BOT_LEVELS,
 };
@@ -93,6 +95,12 @@ export function findGame({ gameTypes }: Catalog, gameType: string): (Listed & { 
 }
 
 export const hasBots = (catalog: Catalog, gameType: string) => !findGame(catalog, gameType)?.freeFormMoves;
+
+export function topBotLevel(catalog: Catalog, gameType: string): number {
+  return (
+    findGame(catalog, gameType)?.topBotLevel ?? (parseGrid(gameType)?.players === 2 ? GRID_TOP : NUMBERS.lowestTop)
+  );
+}
 
 export function nameFor({ name, sides }: Listed, seats: number): string {
   return seats === sides.length ? name : `${name}-${seats}p`;

@@ -5,6 +5,7 @@ import { noteGame } from "../activity/myGames";
 import { client, required } from "../api/client";
 import { useAction } from "../api/useAction";
 import { isNumbered } from "../catalog/botLevels";
+import { topBotLevel, useCatalog } from "../catalog/gameTypes";
 import { LevelAdvice } from "../catalog/LevelAdvice";
 import { ErrorText } from "../ui/States";
 import type { Role } from "./roles";
@@ -16,6 +17,7 @@ const RECENT_MS = 60 * 60 * 1000;
 export function NextLevel({ game, role }: { game: Game; role: Role }) {
   const [, navigate] = useLocation();
   const { id, gameType, options, timeControl, seats, result, endTime } = game;
+  const top = topBotLevel(useCatalog(), gameType);
   const [isRecent] = useState(() => endTime !== undefined && Date.now() - timestampMs(endTime) < RECENT_MS);
   const play = useAction(async (bot: string) => {
     const asked = seats.map((_, seat) => (seat === role.seat ? { playerId: "me" } : { bot }));
@@ -31,7 +33,7 @@ export function NextLevel({ game, role }: { game: Game; role: Role }) {
   if (score === undefined || !isOneLevel || !isRecent || game.imported) return null;
   return (
     <>
-      <LevelAdvice game={id} gameType={gameType} level={Number(level)} score={score} onPlay={play.run} />
+      <LevelAdvice game={id} gameType={gameType} level={Number(level)} score={score} most={top} onPlay={play.run} />
       <ErrorText error={play.error} />
     </>
   );

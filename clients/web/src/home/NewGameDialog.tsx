@@ -1,8 +1,9 @@
 import { useLocation } from "wouter";
 import { useAction } from "../api/useAction";
 import { BotLevelPicker } from "../catalog/BotLevelPicker";
+import { fitLevel } from "../catalog/botLevels";
 import { fitChoice, GameFields } from "../catalog/GameFields";
-import { hasBots, sidesOf, useCatalog } from "../catalog/gameTypes";
+import { hasBots, sidesOf, topBotLevel, useCatalog } from "../catalog/gameTypes";
 import { RatedField } from "../catalog/RatedField";
 import { fitSide, SidePicker } from "../catalog/SidePicker";
 import { TimeControlPicker } from "../catalog/TimeControlPicker";
@@ -50,10 +51,12 @@ export function NewGameDialog({ opponent, invitedId, onClose }: NewGameDialogPro
   const mostBots = hasBots(catalog, gameType) ? seatCount - 2 : 0;
   const side = fitSide(last.side, seatCount, againstBots);
   const bots = againstBots ? seatCount - 1 : Math.min(last.bots, mostBots);
+  const top = topBotLevel(catalog, gameType);
+  const level = fitLevel(last.level, top);
   const mayBeRated = !againstBots && bots === 0;
 
   const create = useAction(async () => {
-    const choice = { ...last, ...game, side, bots, rated: mayBeRated && !game.options && last.rated };
+    const choice = { ...last, ...game, side, bots, level, rated: mayBeRated && !game.options && last.rated };
     navigate(`/games/${(await createGame(choice, seatCount, opponent, invitedId)).id}`);
   });
 
@@ -75,7 +78,7 @@ export function NewGameDialog({ opponent, invitedId, onClose }: NewGameDialogPro
           />
         )}
         {bots > 0 && side !== "all" && (
-          <BotLevelPicker levels={catalog.botLevels} value={last.level} onChange={(level) => update({ level })} />
+          <BotLevelPicker levels={catalog.botLevels} most={top} value={level} onChange={(level) => update({ level })} />
         )}
         <TimeControlPicker value={last.clock} onChange={(clock) => update({ clock })} />
         <SidePicker gameType={gameType} allowsAll={againstBots} value={side} onChange={(side) => update({ side })} />

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { client } from "../api/client";
 import { useAction } from "../api/useAction";
 import { BotLevelPicker } from "../catalog/BotLevelPicker";
-import { hasBots } from "../catalog/gameTypes";
+import { hasBots, topBotLevel } from "../catalog/gameTypes";
 import { useCatalogFor } from "../catalog/useGameType";
 import { Button } from "../ui/Button";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
@@ -22,7 +22,12 @@ export function OrganiserTools({ tournament }: { tournament: Tournament }) {
     <Card title="Organiser">
       {tournament.state === TournamentState.OPEN && hasBots(catalog, tournament.gameType) && (
         <>
-          <BotLevelPicker levels={catalog.botLevels} value={bot} onChange={setBot} />
+          <BotLevelPicker
+            levels={catalog.botLevels}
+            most={topBotLevel(catalog, tournament.gameType)}
+            value={bot}
+            onChange={setBot}
+          />
           <Button icon="bot" busy={addBot.busy} onClick={addBot.run}>
             Add bot
           </Button>

@@ -163,7 +163,12 @@ impl Rig {
     pub fn question(&self, game_type: &str, kind: Kind) -> Question {
         let knowledge = Knowledge::Position(self.worker.parts.catalog.registry.resolve(game_type).unwrap().start());
         let deadline = Instant::now() + Duration::from_secs(3600);
-        Question { knowledge, level: BotLevel::Hard, seed: 0, claim: Claim { kind, owner: "ann".into(), deadline } }
+        Question {
+            knowledge,
+            level: BotLevel::Hard,
+            seed: 0,
+            claim: Claim { kind, owner: "ann".into(), deadline, is_counted: false },
+        }
     }
 
     /// A search that ends only if it is stopped.

@@ -8,7 +8,7 @@ use crate::schedule::Kind::{self, BotOnly, Hint, Turn};
 use crate::schedule::{Claim, Schedule, WAITING_HINTS_FOR_EACH_THREAD};
 
 fn claim(kind: Kind, owner: usize, deadline: Instant) -> Claim {
-    Claim { kind, owner: owner.to_string(), deadline }
+    Claim { kind, owner: owner.to_string(), deadline, is_counted: false }
 }
 
 /// Runs searches, each given as its arrival, kind and deadline, and returns when each started and ended.
@@ -146,4 +146,24 @@ fn a_busier_worker_looks_at_the_queue_less_often_and_holds_a_bounded_number_of_j
         Some((busy.pause.as_millis(), busy.room.map_or(0, NonZeroUsize::get)))
     };
     assert_eq!([1, 2, 4, 500, 512].map(intake), [None, Some((5, 2)), Some((10, 4)), Some((20, 12)), Some((20, 0))]);
+}
+
+#[test]
+fn a_counted_search_is_neither_cut_short_nor_skipped_unless_its_owner_is_heavy() {
+    let origin = Instant::now();
+    let at = |time| origin + Duration::from_millis(time);
+    let counted = |kind, owner| Claim { is_counted: true, ..claim(kind, owner, at(50)) };
+
+    let mut schedule = Schedule::new(1);
+    (0..10).for_each(|owner| _ = schedule.add(counted(Turn, owner), owner));
+    assert_eq!((schedule.next_deadline(), schedule.take_overdue(at(900))), (None, None));
+    assert_eq!((schedule.start_next(0, at(900)), schedule.stop_times()), (Some(0), vec![Some(at(1100))]));
+
+    for (kind, searches) in [(Turn, 3), (BotOnly, 2)] {
+        let mut schedule = Schedule::new(1);
+        (0..searches).for_each(|search| _ = schedule.add(counted(kind, 0), search));
+        assert_eq!(schedule.start_next(0, at(0)), Some(0));
+        assert!(schedule.stop_times()[0] <= Some(at(25)));
+        assert_eq!(schedule.take_overdue(at(50)), Some(1));
+    }
 }

@@ -59,6 +59,7 @@ impl From<Error> for Status {
 fn refusal(refusal: Refusal) -> Status {
     let reason = match &refusal {
         Refusal::SeatCount { .. } | Refusal::InvitedTwice | Refusal::NoBots => Reason::InvalidSeats,
+        Refusal::BotLevel(_) => Reason::UnknownBotLevel,
         Refusal::CannotBeRated => Reason::CannotBeRated,
         Refusal::FinishedPosition(_) => Reason::InvalidPosition,
         Refusal::NotSeated => Reason::NotSeated,

@@ -1,3 +1,4 @@
+use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game::{Game, Occupant, Phase, Seat};
 use turnhall_domain::rules::GameType;
 use turnhall_proto::v1;
@@ -38,6 +39,7 @@ pub fn game_type(game_type: &GameType) -> v1::GameType {
         rules_version: game_type.rules_version(),
         free_form_moves: game_type.has_free_form_moves(),
         has_board: game_type.manifest().is_some_and(|manifest| manifest.has_board),
+        top_bot_level: BotLevel::top(game_type).into(),
     }
 }
 

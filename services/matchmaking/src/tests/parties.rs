@@ -18,8 +18,11 @@ on_both_back_ends!(
 );
 
 async fn join(rig: &Rig, player: &str, rating: i32, bot_after: Option<u64>) -> Ticket {
-    let stand_in =
-        bot_after.map(|seconds| StandIn { after: Duration::from_secs(seconds), level: Some(BotLevel::Easy) });
+    let stand_in = bot_after.map(|seconds| StandIn {
+        after: Duration::from_secs(seconds),
+        level: Some(BotLevel::Easy),
+        top: 2400,
+    });
     rig.one.join(player, pool(FOR_FOUR), rating, Wishes { stand_in, avoid: Vec::new() }, None).await.unwrap()
 }
 

@@ -12,6 +12,8 @@ pub enum Refusal {
     InvitedTwice,
     #[error("this game type has no bots, since its rules do not list their moves")]
     NoBots,
+    #[error(transparent)]
+    BotLevel(#[from] crate::bot_level::AboveTop),
     #[error("only a game between different people, from the standard start and with the default options, can be rated")]
     CannotBeRated,
     #[error("the game is already over in that position ({0}); start from one that has play left")]

@@ -154,8 +154,12 @@ impl Setup {
         if !self.seats.iter().all(invited_once) {
             return Err(Refusal::InvitedTwice);
         }
-        if game_type.has_free_form_moves() && self.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_))) {
-            return Err(Refusal::NoBots);
+        for seat in &self.seats {
+            match seat {
+                Occupant::Bot(_) if game_type.has_free_form_moves() => return Err(Refusal::NoBots),
+                Occupant::Bot(level) => _ = level.check(game_type)?,
+                _ => {}
+            }
         }
         if self.rated && !self.can_be_rated(game_type) {
             return Err(Refusal::CannotBeRated);

@@ -126,6 +126,16 @@ fn bot_levels_are_read_by_name_or_number() {
 
 #[test]
 fn a_rating_gives_the_nearest_round_level() {
-    let levels = [i64::MIN, 100, 1224, 1225, 2990, i64::MAX].map(BotLevel::for_rating);
-    assert_eq!(levels, [400, 400, 1200, 1250, 3000, 3000].map(BotLevel::Number));
+    let levels = [i64::MIN, 100, 1224, 1225, 2990, i64::MAX].map(|rating| BotLevel::for_rating(rating, 2600));
+    assert_eq!(levels, [400, 400, 1200, 1250, 2600, 2600].map(BotLevel::Number));
+}
+
+#[test]
+fn each_game_has_the_numbers_up_to_its_own_top() {
+    for (name, top) in [("chess", 3000), ("gomoku", 2600), ("mnk-7x7-4-3p", 2400), ("hearts", 2400)] {
+        let game_type = Registry::standard().resolve(name).unwrap();
+        assert_eq!(BotLevel::Number(top).check(&game_type), Ok(BotLevel::Number(top)));
+        let refusal = BotLevel::Number(top + 1).check(&game_type).unwrap_err().to_string();
+        assert!(refusal.contains(&format!("from 400 to {top}")), "{refusal}");
+    }
 }

@@ -48,7 +48,7 @@ fn think(state: &ChessState, mut task: Task, history: &mut History, evaluator: &
     let level = task.level;
     // A weak level that has a bare king to mate plays as `advanced` does, or the game would never end.
     let skill = Skill::of(level, &SCALE).filter(|skill| skill.nodes > ADVANCED_NODES || !root.is_hunting());
-    if matches!(level, BotLevel::Number(_)) {
+    if level.is_number() {
         task.budget.assure();
     }
     if skill.is_none() && matches!(level, BotLevel::Advanced | BotLevel::Number(_)) {

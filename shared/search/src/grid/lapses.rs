@@ -28,7 +28,7 @@ impl Lapses {
 
     pub fn draw(skill: Skill, rng: &mut Rng) -> Self {
         let luck = rng.f32();
-        let further = (1..FULL_SIGHT as usize).take_while(|&plies| luck < skill.sight(plies)).count();
+        let further = skill.plies_seen(luck).min(FULL_SIGHT as usize);
         let spread = Self::NONE.spread + (2.0 * skill.misjudgement * BAD_MISJUDGEMENT) as u64;
         Self { sight: LEAST_SIGHT + 2 * further as i32, spread, most_nodes: skill.nodes }
     }

@@ -31,7 +31,7 @@ impl Game {
     pub fn targets(&self, later_share: f32) -> impl Iterator<Item = (&ChessState, f32)> {
         self.samples.iter().rev().scan(self.result, move |for_white, Sample { state, score }| {
             *for_white = later_share * *for_white + (1.0 - later_share) * expected_result(*score as f32);
-            Some((state, if Chess.turn(state) == 0 { *for_white } else { 1.0 - *for_white }))
+            Some((state, for_mover(state, *for_white)))
         })
     }
 
@@ -45,6 +45,11 @@ impl Game {
         let result = result.ok_or("a game must start with its result, from 0 to 1")?;
         Ok(Self { result, samples: fields.map(sample).collect::<Result<_>>()? })
     }
+}
+
+/// Turns White's expected result into that of the side to move.
+pub fn for_mover(state: &ChessState, for_white: f32) -> f32 {
+    if Chess.turn(state) == 0 { for_white } else { 1.0 - for_white }
 }
 
 pub fn read(path: &Path) -> Result<Vec<Game>> {
