@@ -9,7 +9,7 @@ use crate::failure::patiently;
 use crate::follower::Follower;
 use crate::line::{Line, give_up};
 use crate::load::Run;
-use crate::tally::Wait;
+use crate::report::Wait;
 use crate::{Failure, Result};
 
 pub async fn play(run: Run, line: Arc<dyn Line>, game_type: GameType, level: Arc<str>) -> Result<()> {

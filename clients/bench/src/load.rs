@@ -9,10 +9,12 @@ use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use crate::failure::Watchdog;
-use crate::tally::{Tally, Wait};
-use crate::venue::AT_ONCE;
+use crate::report::Wait;
+use crate::tally::Tally;
 use crate::{Figures, Result, Scripts};
 
+/// How many calls run at once while a run is prepared, ended or checked.
+pub const AT_ONCE: usize = 64;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(250);
 
 /// Two players on some server, who play one game after another.

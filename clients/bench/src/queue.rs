@@ -9,7 +9,7 @@ use crate::Result;
 use crate::failure::patiently;
 use crate::line::{Line, give_up};
 use crate::load::Run;
-use crate::tally::Wait;
+use crate::report::Wait;
 
 pub async fn get_matched(run: Run, line: Arc<dyn Line>, game_type: GameType) -> Result<()> {
     let sent = Instant::now();

@@ -5,7 +5,16 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::tally::Wait;
+/// What is timed. All but the last count from the moment at which a move was due to be sent.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Wait {
+    Acknowledged,
+    Opponent,
+    Spectator,
+    Bot,
+    Match,
+}
 
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]

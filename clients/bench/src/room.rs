@@ -8,9 +8,11 @@ use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 use crate::follower::Follower;
+use crate::ledger::Ledger;
 use crate::line::{Line, give_up};
-use crate::tally::{Tally, Wait};
-use crate::venue::{AT_ONCE, Ledger};
+use crate::load::AT_ONCE;
+use crate::report::Wait;
+use crate::tally::Tally;
 use crate::{Arrivals, Failure, Result, Table};
 
 pub struct Room {

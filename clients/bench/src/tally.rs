@@ -8,20 +8,9 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use crate::Failure;
-use crate::report::{Errors, Figures, Percentiles};
+use crate::report::{Errors, Figures, Percentiles, Wait};
 
 const SIGNIFICANT_FIGURES: u8 = 3;
-
-/// What is timed. All but the last count from the moment at which a move was due to be sent.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Wait {
-    Acknowledged,
-    Opponent,
-    Spectator,
-    Bot,
-    Match,
-}
 
 pub struct Tally(Mutex<Counts>);
 

@@ -3,26 +3,20 @@
 use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use parking_lot::Mutex;
 use turnhall_domain::rules::GameType;
 
 use crate::failure::{despite_overload, patiently};
+use crate::ledger::Ledger;
 use crate::line::Line;
+use crate::load::AT_ONCE;
 use crate::room::Audience;
 use crate::{Failure, Load, Result, Room, Transport, bots, queue};
-
-/// Of the calls that prepare a run or check it.
-pub const AT_ONCE: usize = 64;
 
 pub struct Venue {
     server: String,
     transport: Transport,
     ledger: Ledger,
 }
-
-/// Each game's id, and the moves that were acknowledged in it.
-#[derive(Clone, Default)]
-pub struct Ledger(Arc<Mutex<Vec<(String, String)>>>);
 
 impl Venue {
     pub fn new(server: impl ToString, transport: Transport) -> Self {
@@ -62,7 +56,7 @@ impl Venue {
 
     /// Reads back each game of the rooms, which must have every move that was acknowledged. Returns how many.
     pub async fn check_games(&self) -> Result<usize> {
-        let games = std::mem::take(&mut *self.ledger.0.lock());
+        let games = self.ledger.take();
         let line = patiently(self.transport.connect(&self.server)).await?;
         let check = async |(id, acknowledged): &(String, String)| {
             let kept = despite_overload(|| line.moves_of(id)).await?;
@@ -81,19 +75,5 @@ impl Venue {
             Ok(line)
         };
         stream::iter(0..count).map(|_| guest()).buffer_unordered(AT_ONCE).try_collect().await
-    }
-}
-
-impl Ledger {
-    pub fn open(&self, game_id: &str) -> usize {
-        let mut games = self.0.lock();
-        games.push((game_id.to_owned(), String::new()));
-        games.len() - 1
-    }
-
-    pub fn add_move(&self, entry: usize, text: &str) {
-        if let Some((_, moves)) = self.0.lock().get_mut(entry) {
-            moves.extend([text, " "]);
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! Turnhall's bots as engines for other programs: UCI for chess, and Gomocup for gomoku. This crate is internal to
 //! Turnhall.
 
+mod about;
 mod gomocup;
 mod lines;
 mod point;
@@ -13,9 +14,6 @@ use std::process::ExitCode;
 
 pub use lines::{Line, lines};
 pub use point::Point;
-
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-const AUTHOR: &str = "the Turnhall project";
 
 /// The subcommands that this crate adds to a program.
 #[derive(clap::Subcommand)]
@@ -46,10 +44,4 @@ impl EngineCommand {
             Self::Gomocup(options) => gomocup::serve(options, input, output),
         }
     }
-}
-
-/// The other program waits for each line, so none may stay in a buffer.
-fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
-    writeln!(output, "{line}")?;
-    output.flush()
 }

@@ -1,6 +1,6 @@
-//! Lines from another program, in bounded memory.
+//! Reads lines from another program in bounded memory, and writes lines to it.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Write};
 
 /// Several times the `position` command of the longest chess game.
 pub(crate) const LONGEST_LINE: usize = 1 << 20;
@@ -41,4 +41,10 @@ fn next_line(bytes: &mut impl Iterator<Item = io::Result<u8>>) -> io::Result<Opt
         true => Line::TooLong,
         false => Line::Text(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().into()),
     }))
+}
+
+/// The other program waits for each line, so none may stay in a buffer.
+pub(crate) fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
+    writeln!(output, "{line}")?;
+    output.flush()
 }

@@ -28,6 +28,7 @@
 mod backoff;
 mod client;
 mod credentials;
+mod cursor;
 mod error;
 mod follow;
 mod play_move;

@@ -1,7 +1,7 @@
 //! The table of RPCs: a row for each, which is all that the client knows of it.
 
+use crate::cursor::Cursor;
 use crate::v1::*;
-use crate::watch::Cursor;
 
 /// The request of a unary RPC, for [`Client::call`](crate::Client::call).
 ///

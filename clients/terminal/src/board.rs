@@ -3,6 +3,8 @@
 use anstyle::{Ansi256Color, AnsiColor, Style};
 
 use crate::cards;
+use crate::family::Family;
+use crate::look::Look;
 
 /// Enough to draw a game, as a server sends it.
 #[derive(Clone, Copy)]
@@ -14,31 +16,6 @@ pub struct Board<'a> {
     pub winning_line: &'a [String],
     /// Seen from the other side.
     pub is_flipped: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Look {
-    Plain,
-    Colour { figurines: bool },
-}
-
-/// The families of game that have a picture. Any other is shown as its position's text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Family {
-    Chess,
-    Grid,
-    Hearts,
-}
-
-impl Family {
-    pub fn of(game_type: &str) -> Option<Self> {
-        match game_type {
-            "chess" => Some(Self::Chess),
-            "hearts" => Some(Self::Hearts),
-            "tic-tac-toe" | "gomoku" => Some(Self::Grid),
-            _ => game_type.starts_with("mnk-").then_some(Self::Grid),
-        }
-    }
 }
 
 const EMPTY: char = '.';

@@ -4,7 +4,7 @@ use anstyle::AnsiColor;
 use turnhall_domain::hearts::{Card, Cards, Hearts, Trick, View};
 use turnhall_domain::rules::GeneralRules;
 
-use crate::board::Look;
+use crate::look::Look;
 use crate::wording;
 
 /// Whole lines, each with its line end.

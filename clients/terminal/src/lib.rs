@@ -6,15 +6,19 @@ mod board;
 mod cards;
 mod command;
 mod error;
+mod family;
 mod files;
 mod footer;
 mod input;
+mod look;
 mod offline;
 mod online;
+mod options;
 mod perft;
 mod play;
 mod replay;
 mod screen;
+mod time;
 mod wording;
 
 use std::io::{ErrorKind, Write};
@@ -29,7 +33,7 @@ use crate::screen::Screen;
 #[derive(clap::Subcommand)]
 pub enum TerminalCommand {
     /// Play in the terminal, against bots or other people, offline or on a server
-    Play(Box<play::Options>),
+    Play(Box<options::Options>),
     /// Show the games of a PGN file or a move list
     Replay(replay::Options),
     /// Count the move sequences of some length, to check a move generator

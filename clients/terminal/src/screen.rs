@@ -5,8 +5,9 @@ use std::io::{self, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
 
-use crate::board::{Board, Look};
+use crate::board::Board;
 use crate::footer::{Footer, Panel};
+use crate::look::Look;
 use crate::wording;
 
 pub struct Screen {

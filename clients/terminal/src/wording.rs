@@ -3,7 +3,7 @@
 use turnhall_domain::hearts;
 use turnhall_domain::rules::{MoveView, Position};
 
-use crate::board::Family;
+use crate::family::Family;
 
 const WIDEST_LINE: usize = 79;
 

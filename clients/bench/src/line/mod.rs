@@ -3,20 +3,14 @@
 
 mod grpc;
 mod socket;
+mod transport;
 mod websocket;
-
-use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures_util::stream::BoxStream;
+pub use transport::Transport;
 
 use crate::Result;
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Transport {
-    Websocket,
-    Grpc,
-}
 
 /// A snapshot of a game, or an event.
 pub struct Seen {
@@ -45,15 +39,6 @@ pub trait Line: Send + Sync {
     /// Returns the game's id, which is empty if the ticket ended without one.
     async fn await_match(&self, ticket_id: &str) -> Result<String>;
     async fn leave_queue(&self, ticket_id: &str) -> Result<()>;
-}
-
-impl Transport {
-    pub(crate) async fn connect(self, server: &str) -> Result<Arc<dyn Line>> {
-        Ok(match self {
-            Self::Websocket => Arc::new(websocket::WebSocket::connect(server).await?),
-            Self::Grpc => Arc::new(grpc::connect(server).await?),
-        })
-    }
 }
 
 /// Resigns a game, unless it has ended meanwhile.

@@ -11,7 +11,9 @@ use turnhall_search::Searcher;
 
 use self::board::{Board, Owner};
 use self::terms::Terms;
-use crate::{AUTHOR, Line, Point, VERSION, lines, say};
+use crate::Point;
+use crate::about::{AUTHOR, VERSION};
+use crate::lines::{Line, lines, say};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -19,7 +19,8 @@ use turnhall_search::Searcher;
 use self::limits::Limits;
 use self::settings::Settings;
 use self::thought::Thought;
-use crate::{AUTHOR, Line, VERSION, lines, say};
+use crate::about::{AUTHOR, VERSION};
+use crate::lines::{Line, lines, say};
 
 #[derive(clap::Args)]
 pub struct Options {

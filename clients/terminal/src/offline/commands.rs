@@ -6,7 +6,7 @@ use turnhall_domain::record;
 use super::{Seat, Session, Table};
 use crate::command::{COMMON_HELP, Command};
 use crate::error::{Result, refused};
-use crate::{play, wording};
+use crate::{options, wording};
 
 const HELP: &str = "  undo, redo          Take back your move and the bots' replies, or restore them
   hint                Ask the hard bot for a move
@@ -88,7 +88,7 @@ impl Session<'_> {
 
     fn start_again(&mut self, name: Option<&str>) -> Result {
         let game_type = match name {
-            Some(name) => play::resolve(name, self.registry)?,
+            Some(name) => options::resolve(name, self.registry)?,
             // A loaded game may have been played by rules that are superseded.
             None => self.registry.resolve(self.table.game.position().game_type().name()).map_err(refused)?,
         };

@@ -10,7 +10,7 @@ use super::Seat;
 use crate::board::Board;
 use crate::command::Command;
 use crate::error::{Error, Result, refused};
-use crate::play::Options;
+use crate::options::Options;
 use crate::screen::Screen;
 use crate::{input, wording};
 

@@ -17,7 +17,7 @@ use turnhall_search::{Answer, Searcher};
 
 use crate::command::Command;
 use crate::error::{Error, Result, refused};
-use crate::play::Options;
+use crate::options::Options;
 use crate::screen::Screen;
 use crate::{input, wording};
 

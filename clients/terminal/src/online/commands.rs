@@ -2,12 +2,12 @@
 
 use turnhall_sdk::v1::{self, GameState, SeatState};
 
-use super::requests::{Reply, change_game};
+use super::reply::Reply;
+use super::requests::change_game;
 use super::session::{Next, Session};
-use super::time;
 use crate::command::{COMMON_HELP, Command};
 use crate::error::{Result, refused};
-use crate::wording;
+use crate::{time, wording};
 
 const PLAYER_HELP: &str = "  draw                Offer a draw, or claim one if the rules allow it
   claim [MOVE]        Claim a draw, now or with the move that brings it about

@@ -7,9 +7,9 @@ use futures_util::stream::BoxStream;
 use turnhall_sdk::v1::watch_game_response::Update;
 use turnhall_sdk::{Client, Code, Result, v1};
 
-use super::flags::GameLink;
 use super::players::Names;
-use super::time::ServerTime;
+use crate::options::GameLink;
+use crate::time::ServerTime;
 
 /// Spares a server that answers calls but keeps dropping the stream.
 const REOPENING_PAUSE: Duration = Duration::from_millis(250);

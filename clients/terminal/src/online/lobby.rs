@@ -5,12 +5,12 @@ use turnhall_domain::rules::Registry;
 use turnhall_sdk::v1::{self, GameState, SeatState};
 
 use super::connection::Connection;
-use super::flags::GameLink;
 use super::plan::Plan;
-use super::{narration, players, time};
+use super::{narration, players};
 use crate::error::{Result, refused};
+use crate::options::GameLink;
 use crate::screen::Screen;
-use crate::{input, wording};
+use crate::{input, time, wording};
 
 const MOST_ROOMS: usize = 20;
 const MOST_TO_WATCH: i32 = 5;

@@ -4,30 +4,27 @@ mod commands;
 mod connection;
 mod console;
 mod feed;
-mod flags;
 mod lobby;
 mod narration;
 mod plan;
 mod players;
 mod profile;
 mod queue;
+mod reply;
 mod requests;
 mod session;
 mod status;
-mod time;
 mod view;
 
-pub use flags::Flags;
 use turnhall_domain::rules::Registry;
 use turnhall_sdk::v1;
 
 use self::connection::Connection;
 use self::console::Console;
-use self::flags::GameLink;
 use self::plan::Plan;
 use self::session::{Next, Session};
 use crate::error::Result;
-use crate::play::Options;
+use crate::options::{GameLink, Options};
 use crate::screen::Screen;
 
 pub fn run(address: &str, options: &Options, registry: &Registry, screen: &mut Screen) -> Result {

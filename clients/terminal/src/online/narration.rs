@@ -5,10 +5,9 @@ use turnhall_sdk::v1::game_event::Kind;
 use turnhall_sdk::v1::{self, GameState, SeatState};
 
 use super::connection::Connection;
-use super::flags::GameLink;
-use super::time;
 use super::view::View;
-use crate::wording;
+use crate::options::GameLink;
+use crate::{time, wording};
 
 /// What kind of game it is: `Chess, 5+2, rated`.
 pub fn terms(registry: &Registry, game_type: &str, control: Option<v1::TimeControl>, rated: bool) -> String {

@@ -4,13 +4,13 @@ use turnhall_domain::rules::Registry;
 use turnhall_sdk::v1;
 
 use super::connection::Connection;
-use super::flags::GameLink;
+use super::lobby;
 use super::view::View;
-use super::{lobby, time};
 use crate::error::{Result, refused};
 use crate::offline::Seat;
-use crate::play::Options;
+use crate::options::{GameLink, Options};
 use crate::screen::Screen;
+use crate::time;
 
 pub enum Plan {
     QuickMatch(v1::JoinQueueRequest),

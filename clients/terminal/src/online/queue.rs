@@ -8,10 +8,11 @@ use turnhall_sdk::v1::{self, TicketState};
 
 use super::connection::Connection;
 use super::console::Console;
-use super::flags::GameLink;
-use super::{narration, time};
+use super::narration;
 use crate::command::Command;
 use crate::error::{Result, refused};
+use crate::options::GameLink;
+use crate::time;
 
 /// `None` if the person left the queue.
 pub async fn wait(

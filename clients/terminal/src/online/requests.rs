@@ -1,37 +1,19 @@
 //! The calls behind the commands. Each runs while the game goes on being shown.
 
-use std::path::PathBuf;
-
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
 use turnhall_domain::record;
 use turnhall_domain::rules::Position;
 use turnhall_sdk::v1;
 
+use super::reply::Reply;
 use super::session::Session;
-use crate::error::Result;
 use crate::wording;
-
-pub type Request = BoxFuture<'static, Result<Reply>>;
-
-pub enum Reply {
-    /// The game's stream will tell of it, by this sequence.
-    Event(i32),
-    /// The chat's stream will.
-    Said(i32),
-    Text(String),
-    Export {
-        text: String,
-        path: Option<PathBuf>,
-        replace: bool,
-    },
-}
 
 /// Starts a call that changes the game, and whose request and reply have the usual fields.
 macro_rules! change_game {
     ($session:expr, $request:ident { $($field:ident $(: $value:expr)?),* }) => {{
         let request = v1::$request { game_id: $session.link.id.clone(), $($field $(: $value)?,)* ..Default::default() };
-        $session.call(request, |reply| $crate::online::requests::Reply::Event(reply.game.unwrap_or_default().sequence))
+        $session.call(request, |reply| $crate::online::reply::Reply::Event(reply.game.unwrap_or_default().sequence))
     }};
 }
 pub(super) use change_game;

@@ -11,12 +11,12 @@ use turnhall_sdk::v1::{self, GameState};
 use super::connection::Connection;
 use super::console::Console;
 use super::feed::{self, News};
-use super::flags::GameLink;
-use super::requests::{Reply, Request};
+use super::reply::{Reply, Request};
 use super::view::View;
 use super::{narration, status};
 use crate::error::{Error, Result, refused};
 use crate::files::SaveSlot;
+use crate::options::GameLink;
 
 /// After so long, the next game is not held up for the last one's ratings.
 const PATIENCE_FOR_RATINGS: Duration = Duration::from_secs(8);

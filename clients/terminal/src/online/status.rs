@@ -2,8 +2,9 @@
 
 use turnhall_sdk::v1::{GameState, SeatState};
 
+use super::narration;
 use super::view::View;
-use super::{narration, time};
+use crate::time;
 
 pub fn rows(view: &View, is_lost: bool, premove: Option<&str>) -> Vec<String> {
     let mut rows = vec!["-".repeat(40)];

@@ -5,8 +5,9 @@ use std::time::Duration;
 use turnhall_sdk::v1::{self, GameState, SeatState};
 
 use super::players;
-use super::time::{self, ServerTime};
-use crate::board::{Board, Family};
+use crate::board::Board;
+use crate::family::Family;
+use crate::time::{self, ServerTime};
 use crate::wording;
 
 #[derive(Clone)]

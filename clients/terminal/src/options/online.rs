@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::ArgGroup;
 use turnhall_sdk::v1;
 
-use super::time;
+use crate::time;
 
 /// What describes a new game, and so cannot go with one that exists.
 const NEW_GAME: [&str; 9] = ["seats", "position", "clock", "rated", "bot", "bot_after", "host", "private", "invite"];
