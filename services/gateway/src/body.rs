@@ -6,8 +6,8 @@ use http_body_util::BodyExt;
 use tonic::Status;
 use turnhall_runtime::{Reason, error};
 
+use crate::client::Client;
 use crate::dispatch::Dispatcher;
-use crate::edge::Client;
 use crate::holder::Holder;
 
 /// Up to this size an oversized request is read and thrown away, so that its sender is sure to get the refusal and

@@ -6,16 +6,19 @@ use bytes::Bytes;
 use futures_util::TryStreamExt;
 use tonic::Status;
 use turnhall_domain::time::Moment;
-use turnhall_runtime::auth::{Verifier, authenticate, has_players_token};
-use turnhall_runtime::rpc::{self, Answer, Format, Head, Inbound, Port, Replies, Service};
+use turnhall_runtime::auth::Verifier;
+use turnhall_runtime::rpc::{
+    self, Answer, Format, Head, Inbound, Port, Replies, Service, authenticate, has_players_token,
+};
 use turnhall_runtime::{Lifecycle, error};
 
 use crate::api::{Api, Rpc};
+use crate::encoding::Encoding;
 use crate::guard::Guard;
 use crate::holder::Holder;
 use crate::pulse::Pulse;
 use crate::rates::Rule;
-use crate::request::{self, Encoding, Request};
+use crate::request::{self, Request};
 use crate::settings::Settings;
 use crate::shedder::{self, Refusal, Shedder};
 

@@ -8,7 +8,7 @@ use http::{HeaderMap, HeaderValue};
 use tonic::Status;
 use turnhall_runtime::Reason;
 
-use crate::request::Encoding;
+use crate::encoding::Encoding;
 
 pub const PREFIX_LENGTH: usize = 5;
 /// How a request may be compressed. Replies never are.

@@ -7,8 +7,10 @@
 
 mod api;
 mod body;
+mod client;
 mod dispatch;
 mod edge;
+mod encoding;
 mod error;
 mod framing;
 mod grpc;
@@ -51,14 +53,13 @@ use crate::api::Api;
 pub use crate::api::ApiError;
 use crate::dispatch::Dispatcher;
 pub use crate::dispatch::Services;
-pub use crate::edge::{Origins, Proxies, Tls, TlsError};
 use crate::guard::Guard;
 pub use crate::guard::Revocations;
 use crate::page::Page;
 pub use crate::page::PageFiles;
 pub use crate::pulse::Pulse;
 pub use crate::rates::RateLimits;
-pub use crate::settings::{Most, Settings};
+pub use crate::settings::{Most, Origins, Proxies, Settings, Tls, TlsError};
 pub use crate::switches::Switch;
 pub use crate::websocket::Echo;
 

@@ -6,29 +6,15 @@ use bytes::Bytes;
 use prost::Message;
 use tonic::Status;
 use turnhall_proto::off_thread;
-use turnhall_runtime::Reason;
-use turnhall_runtime::rpc::{self, Format};
+use turnhall_runtime::{Reason, rpc};
 
 use crate::api::Rpc;
+use crate::encoding::Encoding;
 use crate::routing::DEFAULT_REQUEST_LIMIT;
 use crate::{framing, json, protobuf};
 
 /// Gzip can be written so that each byte takes microseconds to read.
 const SMALL_GZIP: usize = 256;
-
-#[derive(Clone)]
-pub enum Encoding {
-    Protobuf,
-    GzippedProtobuf,
-    /// With the names and values of any fields that came in a URL.
-    Json(Vec<(String, String)>),
-}
-
-impl Encoding {
-    pub fn of_replies(&self) -> Format {
-        if matches!(self, Self::Json(_)) { Format::Json } else { Format::Protobuf }
-    }
-}
 
 pub struct Request {
     pub protobuf: Bytes,

@@ -14,7 +14,7 @@ use turnhall_runtime::rpc::Head;
 
 use crate::api::{Api, ApiError, Rpc};
 use crate::dispatch::{Call, Dispatcher};
-use crate::request::Encoding;
+use crate::encoding::Encoding;
 use crate::{body, error, json};
 
 pub fn routes(api: &Api) -> Result<Router<Dispatcher>, ApiError> {

@@ -9,9 +9,9 @@ use turnhall_runtime::{Clock, Lifecycle};
 
 use crate::api::Api;
 use crate::dispatch::{Call, Dispatcher};
+use crate::encoding::Encoding;
 use crate::guard::Guard;
 use crate::holder::Holder;
-use crate::request::Encoding;
 use crate::settings::{Most, Settings};
 
 pub fn address() -> Holder {

@@ -7,6 +7,7 @@ mod clock;
 pub mod cpu;
 mod engines_clock;
 pub mod error;
+mod failure_log;
 pub mod health;
 pub mod ids;
 mod in_flight;

@@ -14,6 +14,7 @@ use tonic::Status;
 
 use crate::WhenWoken;
 use crate::error::shutting_down;
+use crate::failure_log::FailureLog;
 
 /// A server's life: whether it is ready, its background tasks, and how they end.
 ///
@@ -73,7 +74,7 @@ impl Lifecycle {
         E: Display,
     {
         self.spawn_helper(async move {
-            let mut failures = crate::telemetry::FailureLog::new(name);
+            let mut failures = FailureLog::new(name);
             loop {
                 // Nothing would start the chore again, and the server would stay ready without it.
                 match AssertUnwindSafe(chore(state.clone())).catch_unwind().await {

@@ -12,6 +12,7 @@ use http_body_util::BodyExt;
 use tonic::Status;
 
 use super::meter::Meter;
+use crate::client::Client;
 use crate::dispatch::Dispatcher;
 use crate::guard::Held;
 use crate::holder::Holder;
@@ -27,14 +28,6 @@ pub struct Accepted {
     /// Its place under the cap, or why it has none.
     pub place: Result<Arc<Held>, Status>,
     pub meter: Meter,
-}
-
-/// The sender of an admitted request.
-#[derive(Clone)]
-pub struct Client {
-    pub address: Holder,
-    /// For a WebSocket to keep, since it outlives the HTTP connection that it began as.
-    pub _place: Arc<Held>,
 }
 
 pub async fn admit(

@@ -5,11 +5,8 @@ mod connection;
 mod descriptors;
 mod headers;
 mod meter;
-mod origins;
 mod patience;
-mod proxies;
 mod read_ahead;
-mod tls;
 
 use std::sync::Arc;
 
@@ -19,12 +16,9 @@ use tokio::net::TcpListener;
 use tower_http::timeout::RequestBodyDeadlineLayer;
 use turnhall_runtime::listener;
 
-pub use self::admission::{Accepted, Client};
+pub use self::admission::Accepted;
 use self::connection::Door;
 pub use self::descriptors::room_for_connections;
-pub use self::origins::Origins;
-pub use self::proxies::Proxies;
-pub use self::tls::{Tls, TlsError};
 use crate::dispatch::Dispatcher;
 
 pub fn serve(port: TcpListener, routes: Router, dispatcher: Dispatcher) {

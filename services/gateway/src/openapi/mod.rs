@@ -2,10 +2,10 @@
 
 mod schemas;
 
-use prost_reflect::{FieldDescriptor, FileDescriptor};
+use prost_reflect::FieldDescriptor;
 use serde_json::{Map, Value, json};
 
-use self::schemas::{Direction, Schemas};
+use self::schemas::{Direction, Schemas, comment};
 use crate::api::{Api, Rpc};
 use crate::json::MEDIA_TYPE;
 use crate::routing::Route;
@@ -123,11 +123,4 @@ fn error_response() -> Value {
             "properties": {"error": {"$ref": "#/components/schemas/Error"}},
         }}},
     })
-}
-
-/// The comment above an item of a contract, on one line.
-fn comment(file: &FileDescriptor, path: &[i32]) -> String {
-    let mut locations = file.file_descriptor_proto().source_code_info.iter().flat_map(|info| &info.location);
-    let text = locations.find(|location| location.path == path).map_or("", |location| location.leading_comments());
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use prost_reflect::{EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor};
+use prost_reflect::{EnumDescriptor, FieldDescriptor, FileDescriptor, Kind, MessageDescriptor};
 use serde_json::{Map, Value, json};
 
-use super::comment;
 use crate::api::PACKAGE;
 
 /// A reply always has its fields written out, while a request may leave out any. So a message that travels both ways
@@ -135,4 +134,11 @@ fn error() -> Value {
             },
         },
     })
+}
+
+/// The comment above an item of a contract, on one line.
+pub fn comment(file: &FileDescriptor, path: &[i32]) -> String {
+    let mut locations = file.file_descriptor_proto().source_code_info.iter().flat_map(|info| &info.location);
+    let text = locations.find(|location| location.path == path).map_or("", |location| location.leading_comments());
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

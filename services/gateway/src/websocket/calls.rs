@@ -20,8 +20,8 @@ use turnhall_runtime::{Reason, error};
 use super::frames::{self, Command, Frame};
 use crate::api::Rpc;
 use crate::dispatch::{Call, Dispatcher};
+use crate::encoding::Encoding;
 use crate::holder::Holder;
-use crate::request::Encoding;
 use crate::shedder::{self, Refusal};
 
 pub const MOST_CALLS: usize = 256;

@@ -18,8 +18,9 @@ use turnhall_runtime::Reason;
 
 pub use self::echo::Echo;
 use crate::body::HARD_CAP;
+use crate::client::Client;
 use crate::dispatch::Dispatcher;
-use crate::edge::{Accepted, Client};
+use crate::edge::Accepted;
 use crate::error;
 
 /// The default of 128 KiB would cost over a gigabyte at 10,000 connections.

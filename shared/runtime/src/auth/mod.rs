@@ -1,4 +1,4 @@
-//! Who is calling: keys, tokens and the layer that checks them.
+//! Who is calling: keys, tokens and roles.
 
 mod caller;
 mod invite;
@@ -6,10 +6,9 @@ mod keys;
 mod staff;
 mod tokens;
 
-pub(crate) use caller::check_service;
-pub use caller::{Caller, PrivateKeys, authenticate, has_players_token};
+pub use caller::{Caller, PrivateKeys};
 pub use invite::invite_code;
 pub use keys::{PublicKey, Secret, ServiceToken, random_text};
-pub(crate) use staff::identify_actor;
 pub use staff::{Actor, Role};
+pub(crate) use tokens::invalid_token;
 pub use tokens::{Identity, Signer, Verifier};

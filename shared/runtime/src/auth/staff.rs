@@ -1,13 +1,6 @@
 //! Who may make an admin call: the admin key, or a player with a role.
 
-use tonic::Status;
-use turnhall_proto::internal::v1::GetRoleRequest;
-
-use super::caller::bearer;
-use super::{PrivateKeys, Verifier, authenticate};
-use crate::error::explained;
-use crate::rpc::{Head, Method, Peers};
-use crate::{Reason, ids};
+use crate::ids;
 
 /// A higher one may do all that a lower one may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,29 +50,5 @@ impl Actor {
             Self::AdminKey => ids::ADMIN,
             Self::Staff { player_id, .. } => player_id,
         }
-    }
-}
-
-/// A role is read for each call, and is in no token, so that taking it away works at once.
-pub(crate) async fn identify_actor(
-    method: Method,
-    head: &Head,
-    verifier: &Verifier,
-    keys: &PrivateKeys,
-    peers: &Peers,
-) -> Result<Actor, Status> {
-    let Err(refusal) = authenticate(method, head, verifier, Some(keys)) else { return Ok(Actor::AdminKey) };
-    let Some(least) = Role::named(method.contract().role) else { return Err(refusal) };
-    let identity = match bearer(head)?.map(|token| verifier.verify(token)) {
-        Some(Ok(identity)) => identity,
-        Some(Err(expired)) if Reason::of(&expired) == Some(Reason::TokenExpired) => return Err(expired),
-        _ => return Err(refusal),
-    };
-    let (player_id, session_id) = (identity.player_id.clone(), identity.session_id.clone());
-    let reply = peers.accounts().get_role(GetRoleRequest { player_id: player_id.clone(), session_id }).await;
-    match Role::named(&reply.map_err(explained)?.into_inner().role) {
-        Some(role) if role >= least => Ok(Actor::Staff { player_id, role }),
-        _ => Err(Reason::AdminKeyRequired
-            .because(format!("This call needs the role `{}`, or the server's `--admin-key`.", least.name()))),
     }
 }

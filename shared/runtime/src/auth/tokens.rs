@@ -88,7 +88,7 @@ impl Verifier {
         #[expect(clippy::disallowed_methods, reason = "no task loads into this cache")]
         let identity = self.passed.get_or_insert_with(token, || {
             self.forget_expired();
-            self.read(token).map(Arc::new).ok_or_else(invalid)
+            self.read(token).map(Arc::new).ok_or_else(invalid_token)
         })?;
         if identity.expire_time <= self.clock.now() {
             return Err(Reason::TokenExpired.because("The access token has expired. Get another with RefreshSession."));
@@ -120,7 +120,7 @@ impl Verifier {
     }
 }
 
-pub(super) fn invalid() -> Status {
+pub(crate) fn invalid_token() -> Status {
     Reason::TokenInvalid.because(
         "This is not an access token of this server. Sign in, and send the session's `accessToken` as `authorization: Bearer TOKEN`.",
     )

@@ -9,9 +9,10 @@ use tonic::{Extensions, Status};
 use turnhall_domain::time::Moment;
 use turnhall_proto::server::{Handler, Handlers};
 
+use super::authentication::{authenticate, identify_actor};
 use super::observe::Meters;
 use super::{Answer, Auditor, Call, Format, Head, Method, Peers, Port, deadline};
-use crate::auth::{PrivateKeys, Verifier, authenticate, identify_actor};
+use crate::auth::{PrivateKeys, Verifier};
 use crate::error::{explained, internal};
 
 /// The handlers of one service, public and internal.

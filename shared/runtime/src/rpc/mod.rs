@@ -4,8 +4,10 @@
 //! gRPC clients, on a [`Channel`].
 
 mod audit;
+mod authentication;
 mod channel;
 mod deadline;
+mod failure;
 mod grpc;
 mod heartbeats;
 mod inbound;
@@ -17,18 +19,21 @@ mod peers;
 mod port;
 mod private_port;
 mod replicas;
+mod service;
 mod trace;
 
 pub use audit::Auditor;
+pub use authentication::{authenticate, has_players_token};
 pub use channel::{Channel, Request, Response};
 pub use heartbeats::with_heartbeats;
 pub use inbound::{Arrival, ClientAddress, Inbound, Routes, serve};
 pub use method::Method;
 pub use outcome::code_name;
-pub use peers::{Peers, Service};
+pub use peers::Peers;
 pub use port::{Call, Head, Port, Slot};
 pub use private_port::private_routes;
 pub use replicas::{AFFINITY, Replicas, Use, affinity_of};
+pub use service::Service;
 pub use turnhall_proto::server::{Answer, Encode, Format};
 
 /// What an RPC handler returns.

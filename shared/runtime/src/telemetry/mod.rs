@@ -2,7 +2,6 @@
 
 mod collector;
 mod exporter;
-mod failure_log;
 pub mod logs;
 mod process;
 pub mod prometheus;
@@ -10,5 +9,6 @@ mod span;
 mod variables;
 
 pub use exporter::Exporter;
-pub use failure_log::FailureLog;
 pub use span::{Span, TraceContext};
+
+pub use crate::failure_log::FailureLog;

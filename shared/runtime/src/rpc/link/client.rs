@@ -17,7 +17,7 @@ use turnhall_proto::internal::v1::{reply_frame, request_frame};
 
 use super::{WINDOW, batch, cost};
 use crate::error::explained;
-use crate::rpc::replicas::Failure;
+use crate::rpc::failure::Failure;
 use crate::rpc::{Answer, Call, Format, Replies, deadline};
 
 type Message = Result<Vec<u8>, Status>;

@@ -21,8 +21,9 @@ use turnhall_proto::internal::v1::{
 
 use super::{WINDOW, batch, cost};
 use crate::Lifecycle;
-use crate::auth::{ServiceToken, check_service};
+use crate::auth::ServiceToken;
 use crate::error::{internal, shutting_down};
+use crate::rpc::authentication::check_service;
 use crate::rpc::{Answer, Call, Channel, Format, Head, Method, Port, deadline};
 use crate::telemetry::TraceContext;
 

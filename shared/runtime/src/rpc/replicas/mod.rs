@@ -4,6 +4,7 @@ mod discovery;
 mod replica;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -11,14 +12,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use discovery::{Lookup, Target};
 use http_body_util::{BodyExt, Full};
-pub(super) use replica::Failure;
 use replica::{Health, Replica};
 use tokio::sync::{Notify, watch};
 use tonic::Status;
 use tonic::body::Body;
+pub use usage::Use;
 
+use super::failure::Failure;
 use super::{Answer, Call, Channel, Method, Port, Request, Response, Service};
-use crate::auth::ServiceToken;
 use crate::error::explained;
 use crate::{Lifecycle, Reason};
 
@@ -30,14 +31,6 @@ pub fn affinity_of(key: &[u8]) -> u64 {
     let mut hasher = DefaultHasher::new();
     key.hash(&mut hasher);
     hasher.finish()
-}
-
-/// How a process calls a service.
-#[derive(Clone)]
-pub enum Use {
-    InternalRpcs,
-    /// A gateway needs links too, which a replica of 0.1.0 does not have.
-    Links(ServiceToken),
 }
 
 /// The replicas of one service, as they come and go.

@@ -18,6 +18,7 @@ use super::Use;
 use crate::Reason;
 use crate::error::deadline_exceeded;
 use crate::listener::{SERVICE_CONNECTION_WINDOW, SERVICE_STREAM_WINDOW};
+use crate::rpc::failure::Failure;
 use crate::rpc::link::{self, Link};
 use crate::rpc::{Answer, Call, Request, Response};
 use crate::telemetry::FailureLog;
@@ -71,12 +72,6 @@ pub enum Health {
     Unready,
     /// It lacks links, which this process needs.
     TooOld,
-}
-
-pub enum Failure {
-    /// The replica did nothing, so another can take the call.
-    NotBegun,
-    BrokeOff(Status),
 }
 
 impl Replica {

@@ -1,8 +1,15 @@
 //! What an operator decides about the public port.
 
+mod origins;
+mod proxies;
+mod tls;
+
 use std::time::Duration;
 
-use crate::{Origins, Proxies, RateLimits, Switch, Tls};
+pub use self::origins::Origins;
+pub use self::proxies::Proxies;
+pub use self::tls::{Tls, TlsError};
+use crate::{RateLimits, Switch};
 
 #[derive(Clone)]
 pub struct Settings {
