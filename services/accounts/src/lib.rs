@@ -17,6 +17,7 @@ mod inbox;
 mod leaderboard;
 mod mail;
 mod moderation;
+mod parts;
 mod players;
 mod profiles;
 mod providers;
@@ -41,13 +42,12 @@ use turnhall_proto::v1::{
     player_admin_service_server, sign_in_service_server, tournament_admin_service_server,
 };
 use turnhall_runtime::Context;
-use turnhall_runtime::auth::{Secret, Signer};
 use turnhall_runtime::rpc::Routes;
-use turnhall_store::live::Bus;
-use turnhall_store::{Database, Migration, Migrations};
+use turnhall_store::{Migration, Migrations};
 
 use crate::api::Api;
 pub use crate::mail::Smtp;
+pub use crate::parts::{Outside, Parts};
 pub use crate::providers::Provider;
 pub use crate::removals::OUTBOX;
 use crate::wiring::Accounts;
@@ -67,32 +67,6 @@ pub const MIGRATIONS: Migrations = Migrations {
 /// The tables that are scrubbed after a player is deleted.
 pub const PERSONAL_TABLES: &[&str] = &["players", "player_keys"];
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
-
-/// What accounts works with.
-pub struct Parts {
-    pub database: Database,
-    pub bus: Bus,
-    pub signer: Signer,
-    /// Seals refresh tokens.
-    pub refresh_key: Secret,
-    pub access_token_ttl: Duration,
-    /// How long a refresh token stays good after its successor's first use.
-    pub refresh_grace: Duration,
-    /// How long a guest who does not come back is kept.
-    pub guest_ttl: Duration,
-    /// How long the feed keeps an event. Without it, there is no feed.
-    pub event_retention: Option<Duration>,
-    pub outside: Outside,
-}
-
-/// The operator's own servers through which players get into their accounts.
-#[derive(Clone, Default)]
-pub struct Outside {
-    /// Where players' browsers find the site, without a slash at its end.
-    pub public_url: String,
-    pub smtp: Option<Smtp>,
-    pub providers: Vec<Provider>,
-}
 
 /// Starts one replica on a migrated database.
 pub fn start(context: Context, parts: Parts) -> Routes {

@@ -32,6 +32,7 @@ mod imports;
 mod log;
 mod metrics;
 mod names;
+mod parts;
 mod presence;
 mod pulse;
 mod queues;
@@ -47,12 +48,12 @@ mod tests;
 mod view;
 mod voids;
 
+pub use parts::Parts;
 pub use settings::Settings;
 use turnhall_runtime::Context;
 use turnhall_runtime::rpc::Routes;
-use turnhall_script::{Catalog, Script};
-use turnhall_store::live::Live;
-use turnhall_store::{Database, Migration, Migrations};
+use turnhall_script::Script;
+use turnhall_store::{Migration, Migrations};
 
 use crate::engine::Engine;
 
@@ -74,14 +75,6 @@ pub const MIGRATIONS: Migrations = Migrations {
 pub const OUTBOX: &str = log::Outboxes::TABLE;
 /// The tables that are scrubbed after a player is deleted.
 pub const PERSONAL_TABLES: &[&str] = &["chat_messages"];
-
-/// What the engine works with.
-pub struct Parts {
-    pub database: Database,
-    pub catalog: Catalog,
-    pub live: Live,
-    pub settings: Settings,
-}
 
 /// Starts one replica on a migrated database, and publishes the scripts of its `folder`.
 pub async fn start(

@@ -12,8 +12,7 @@ use turnhall_runtime::{Reason, ids, options, wire};
 
 use crate::named_queues;
 use crate::pool::Pool;
-use crate::stand_in::StandIn;
-use crate::ticket::Wishes;
+use crate::ticket::{StandIn, Wishes};
 
 const LONGEST_TAG: usize = 64;
 const MOST_AVOIDED: usize = 100;

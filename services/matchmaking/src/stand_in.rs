@@ -1,7 +1,6 @@
 //! Bots that take the seats of those who never came.
 
 use std::collections::HashSet;
-use std::time::Duration;
 
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::time::Moment;
@@ -10,19 +9,10 @@ use turnhall_store::{Sql, StoreError, sql};
 use crate::claim::Match;
 use crate::index::Entry;
 use crate::pool::Pool;
-use crate::ticket::Ticket;
+use crate::ticket::{StandIn, Ticket};
 use crate::{Matchmaking, pairing};
 
 const MOST_AT_ONCE: usize = 256;
-
-/// The bot that a ticket will settle for, and after how long.
-#[derive(Clone, Copy)]
-pub struct StandIn {
-    pub after: Duration,
-    /// Without one, it follows from the ticket's rating, up to `top`.
-    pub level: Option<BotLevel>,
-    pub top: u16,
-}
 
 impl Matchmaking {
     /// The update that gives a waiting ticket its stand-in. The wait counts from when the ticket was made.

@@ -1,11 +1,13 @@
 //! A ticket as it is stored.
 
+use std::time::Duration;
+
+use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::time::Moment;
 use turnhall_store::StoreError;
 
 use crate::index::Entry;
 use crate::pool::Pool;
-use crate::stand_in::StandIn;
 
 /// What a [`Row`] holds.
 pub const COLUMNS: &str = "id, pool, rating, state, game_id, create_time, end_time, player_id, avoid, last_opponents";
@@ -36,6 +38,15 @@ pub struct Ticket {
     pub player_id: String,
     pub avoid: Vec<String>,
     pub last_opponents: Vec<String>,
+}
+
+/// The bot that a ticket will settle for, and after how long.
+#[derive(Clone, Copy)]
+pub struct StandIn {
+    pub after: Duration,
+    /// Without one, it follows from the ticket's rating, up to `top`.
+    pub level: Option<BotLevel>,
+    pub top: u16,
 }
 
 /// What a player asks of a ticket besides its pool.

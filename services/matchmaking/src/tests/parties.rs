@@ -6,8 +6,7 @@ use turnhall_domain::bot_level::BotLevel;
 use turnhall_testkit::{Stores, on_both_back_ends};
 
 use super::rig::{Rig, WINDOW, pool};
-use crate::stand_in::StandIn;
-use crate::ticket::{Ticket, Wishes};
+use crate::ticket::{StandIn, Ticket, Wishes};
 
 const FOR_FOUR: &str = "mnk-7x7-4-4p";
 
