@@ -19,6 +19,7 @@
 //! ```
 
 mod card;
+mod crosstable;
 mod direct_encounter;
 mod formats;
 mod refusal;
@@ -29,7 +30,7 @@ mod trf;
 
 pub use formats::{FORMATS, Format, format};
 pub use refusal::Refusal;
-pub use standings::{Progress, Standing, standings};
+pub use standings::{Standing, standings};
 pub use tie_break::TieBreak;
-pub use tournament::{Board, Entrant, Played, Round, Rules, Tournament};
+pub use tournament::{Board, Entrant, Played, Progress, Round, Rules, Tournament};
 pub use trf::trf;

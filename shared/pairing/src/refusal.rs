@@ -1,12 +1,10 @@
 //! Why an event cannot be run as asked.
 
-use crate::FORMATS;
-
 const LONGEST_EXCERPT: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    #[error("there is no format {:?}; choose one of {}", .0, format_names())]
+    #[error("{0}")]
     UnknownFormat(String),
     /// Holds the fewest allowed.
     #[error("a tournament needs at least {0} entrants")]
@@ -24,8 +22,4 @@ pub enum Refusal {
 /// The start of a caller's text. A refusal travels in a header, which has room for only so much.
 pub fn excerpt(text: &str) -> String {
     text.chars().take(LONGEST_EXCERPT).collect()
-}
-
-fn format_names() -> String {
-    FORMATS.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ")
 }

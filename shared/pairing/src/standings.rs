@@ -1,8 +1,8 @@
 //! The ranking of an event, finished or not.
 
 use crate::card::{Card, Kind, cards};
-use crate::tie_break::Crosstable;
-use crate::{Tournament, format};
+use crate::crosstable::Crosstable;
+use crate::{Progress, Tournament, format};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standing {
@@ -16,14 +16,6 @@ pub struct Standing {
     pub games_played: usize,
     /// In a format that ranks by it.
     pub progress: Option<Progress>,
-}
-
-/// How far an entrant has got in a bracket.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Progress {
-    /// The index of the round that they reached. The winner's is one past the final's.
-    pub round: usize,
-    pub is_out: bool,
 }
 
 impl Standing {

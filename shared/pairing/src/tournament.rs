@@ -59,6 +59,14 @@ pub struct Played {
     pub forfeit: bool,
 }
 
+/// How far an entrant has got in a bracket.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The index of the round that they reached. The winner's is one past the final's.
+    pub round: usize,
+    pub is_out: bool,
+}
+
 impl Tournament {
     pub(crate) fn is_present(&self, entrant: usize) -> bool {
         self.entrants.get(entrant).is_some_and(|entrant| !entrant.withdrawn)

@@ -9,7 +9,7 @@ use rquickjs::convert::List;
 use turnhall_domain::rules::{Outcome, Random, RulesFailure};
 use turnhall_domain::sampling::{InformationSet, Sample};
 
-use crate::interpreter::{Kept, Purpose, Version};
+use crate::version::{Kept, Purpose, Version};
 
 pub fn information_set(version: &Arc<Version>, view: &str, seat: usize) -> Option<Box<dyn InformationSet>> {
     let kept = version.kept(Purpose::Searches).inspect_err(|failure| version.report(failure)).ok()?;

@@ -2,7 +2,7 @@
 
 use turnhall_domain::rules::Outcome;
 
-use crate::referee::Turn;
+use crate::turn::Turn;
 
 /// These counts are of both sides' moves, after the opening.
 const TURNS_TO_RESIGN: usize = 8;

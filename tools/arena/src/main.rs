@@ -14,6 +14,7 @@ mod puzzles;
 mod referee;
 mod report;
 mod tactics;
+mod turn;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -1,6 +1,6 @@
 //! Plays one game to its end.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use turnhall_domain::record;
 use turnhall_domain::rules::Outcome;
@@ -9,13 +9,8 @@ use crate::Result;
 use crate::adjudication::Adjudication;
 use crate::game::Game;
 use crate::jobs::Conditions;
-use crate::player::{Reply, Spec};
-
-pub struct Turn {
-    pub seat: usize,
-    pub time: Duration,
-    pub reply: Reply,
-}
+use crate::player::Spec;
+use crate::turn::Turn;
 
 pub struct Played {
     pub game: Game,

@@ -7,7 +7,8 @@ use turnhall_domain::rules::GameType;
 
 use crate::elo::{self, Estimate};
 use crate::player::Spec;
-use crate::referee::{Played, Turn};
+use crate::referee::Played;
+use crate::turn::Turn;
 
 /// Each game comes with the first player's seat, and the games of one opening are together.
 pub fn of_match(game_type: &GameType, players: [&Spec; 2], games: &[(usize, &Played)]) -> Vec<String> {

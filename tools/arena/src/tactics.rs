@@ -9,7 +9,7 @@ use turnhall_domain::rules::GameType;
 use crate::game::Game;
 use crate::jobs::Conditions;
 use crate::player::Spec;
-use crate::referee::Turn;
+use crate::turn::Turn;
 use crate::{Result, files, report};
 
 #[derive(clap::Args)]

@@ -12,7 +12,10 @@ pub const FORMATS: &[&dyn Format] = &[&knockout::Knockout, &round_robin::RoundRo
 const FEWEST_ENTRANTS: usize = 2;
 
 pub fn format(name: &str) -> Result<&'static dyn Format, Refusal> {
-    FORMATS.iter().copied().find(|format| format.name() == name).ok_or_else(|| Refusal::UnknownFormat(excerpt(name)))
+    FORMATS.iter().copied().find(|format| format.name() == name).ok_or_else(|| {
+        let names = FORMATS.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
+        Refusal::UnknownFormat(format!("there is no format {:?}; choose one of {names}", excerpt(name)))
+    })
 }
 
 /// How an event is paired and ranked. The defaults suit one game a board and a ranking by points.

@@ -1,7 +1,6 @@
 //! Statements and transactions on the pool's connections, with time limits.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, sleep_until, timeout_at};
@@ -10,12 +9,11 @@ use super::damage::Damage;
 use super::health::Health;
 use super::pool::{Lease, Pool};
 use super::session::{Output, Protocol, Row, Session};
+use super::timeouts::STATEMENT_TIMEOUT;
 use super::{Database, Dialect, Sql, postgres};
 use crate::error::code_of;
 use crate::{StoreError, sql};
 
-/// A statement that takes this long is given up.
-pub(super) const STATEMENT_TIMEOUT: Duration = Duration::from_secs(5);
 const SERIALIZATION_FAILURE: &str = "40001";
 
 /// A connection that is safe to drop at any `await`: it goes back to its pool clean, or not at all.

@@ -7,14 +7,10 @@ use tokio::sync::Notify;
 use turnhall_runtime::ids;
 
 use super::connection::Connection;
-use super::{Database, Dialect, Migration, Migrations, Sql};
+use super::{Database, Dialect, Sql};
 use crate::{StoreError, sql};
 
 pub(super) const TABLE: &str = "history";
-pub(super) const MIGRATIONS: Migrations = Migrations {
-    table: "history_migrations",
-    steps: &[Migration::new("CREATE TABLE history (id BIGINT NOT NULL PRIMARY KEY, epoch TEXT NOT NULL)")],
-};
 /// Begins a statement that does nothing, except that it breaks a constraint if the condition that follows is true.
 pub(super) const FAIL_IF: &str = "INSERT INTO history (id, epoch) SELECT 0, NULL WHERE";
 const CHECK_PAUSE: Duration = Duration::from_secs(1);

@@ -6,10 +6,10 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 use tokio::time::{Instant, sleep};
 
-use super::connection::STATEMENT_TIMEOUT;
 use super::postgres::{self, Server};
 use super::session::Session;
-use super::{CONNECT_TIMEOUT, Database, Dialect, Sql, epoch, indexes, scrub};
+use super::timeouts::{CONNECT_TIMEOUT, STATEMENT_TIMEOUT};
+use super::{Database, Dialect, Sql, epoch, indexes, scrub};
 use crate::{StoreError, release, row, sql};
 
 /// A row for each step that has run. Every release reads these columns, so they never change.
@@ -20,6 +20,10 @@ const TRY_LOCK: &str = "SELECT CAST(1 AS BIGINT) WHERE pg_try_advisory_xact_lock
 const LOCK_PAUSE: Duration = Duration::from_millis(25);
 const INDEX_PAUSE: Duration = Duration::from_millis(250);
 const POSTGRES_SETTINGS: &str = "SET LOCAL statement_timeout = 0; SET LOCAL client_min_messages = warning";
+pub(super) const EPOCH_MIGRATIONS: Migrations = Migrations {
+    table: "history_migrations",
+    steps: &[Migration::new("CREATE TABLE history (id BIGINT NOT NULL PRIMARY KEY, epoch TEXT NOT NULL)")],
+};
 
 /// One service's schema. Steps are only ever added at the end: a step that has run is never changed.
 pub struct Migrations {
@@ -88,7 +92,7 @@ impl Database {
 
 /// The store's own schema, and then the services'.
 pub(super) fn with_own<'a>(schemas: &[&'a Migrations]) -> Vec<&'a Migrations> {
-    [&[&epoch::MIGRATIONS], schemas].concat()
+    [&[&EPOCH_MIGRATIONS], schemas].concat()
 }
 
 /// Begins a transaction that no other migration runs beside. After an error, the caller must close the session.

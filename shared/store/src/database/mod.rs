@@ -3,6 +3,7 @@
 mod batch;
 mod connection;
 mod damage;
+mod dialect;
 mod epoch;
 mod health;
 mod indexes;
@@ -16,22 +17,25 @@ mod scrub;
 mod session;
 mod sql;
 pub mod sqlite_file;
+mod timeouts;
 mod transfer;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use batch::BatchConnection;
 use connection::Connection;
 pub use connection::Transaction;
 use damage::Damage;
+use dialect::Dialect;
 use health::Health;
 pub use inspection::{Contents, inspect};
 pub use migrations::{Migrated, Migration, Migrations};
 use pool::{Pool, Source};
 use session::Row;
 pub use sql::{Sql, Value};
+use timeouts::CONNECT_TIMEOUT;
 use tokio::sync::{Notify, Semaphore, watch};
 pub use transfer::Transferred;
 use turnhall_domain::time::Moment;
@@ -39,7 +43,6 @@ use turnhall_runtime::Clock;
 
 use crate::StoreError;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const MOST_WAITING_WRITES: usize = 4096;
 const PURGE_STEP: u32 = 1000;
 const SQLITE_READERS: u32 = 4;
@@ -49,21 +52,6 @@ const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous
     PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON";
 /// Every commit empties a reader's cache, so a larger one would only hold memory.
 const SQLITE_READER_SETUP: &str = "PRAGMA query_only = ON; PRAGMA cache_size = -250";
-
-#[derive(Clone, Copy, PartialEq)]
-enum Dialect {
-    Sqlite,
-    Postgres,
-}
-
-impl Dialect {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Sqlite => "SQLite",
-            Self::Postgres => "PostgreSQL",
-        }
-    }
-}
 
 /// A handle on the database. Connections are made when they are needed, and again after a failure.
 #[derive(Clone)]

@@ -14,6 +14,7 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 
 use self::wal::Wal;
 use super::epoch;
+use super::migrations::EPOCH_MIGRATIONS;
 use super::sqlite_file::{TABLES, unusable, url_path};
 use crate::StoreError;
 
@@ -126,7 +127,7 @@ async fn read_contents(uri: &str) -> Result<Contents, StoreError> {
 
 async fn read_tables(connection: &mut SqliteConnection) -> Result<Contents, StoreError> {
     let tables: Vec<String> = sqlx::query_scalar(TABLES).fetch_all(&mut *connection).await?;
-    if !tables.is_empty() && !tables.iter().any(|table| table == epoch::MIGRATIONS.table) {
+    if !tables.is_empty() && !tables.iter().any(|table| table == EPOCH_MIGRATIONS.table) {
         return Err(damaged("the file is a SQLite database, but not Turnhall's"));
     }
     let mut contents = Contents::Unused;

@@ -16,8 +16,9 @@ use tokio::sync::OnceCell;
 use self::overdue::Overdue;
 use self::pooler::Greeting;
 use self::url::Target;
+use super::Sql;
 use super::session::Session;
-use super::{CONNECT_TIMEOUT, Sql};
+use super::timeouts::CONNECT_TIMEOUT;
 use crate::error::code_of;
 use crate::{StoreError, sql};
 

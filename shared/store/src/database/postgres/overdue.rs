@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 
 use super::{ConnectError, Server, within_timeout};
 use crate::database::Sql;
-use crate::database::connection::STATEMENT_TIMEOUT;
+use crate::database::timeouts::STATEMENT_TIMEOUT;
 
 const MARK: &str = "/* turnhall */";
 /// A condition that is always false, and takes that lock. The first key spells "Turn".
