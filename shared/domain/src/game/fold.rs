@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::history::History;
+use super::imported::ImportedEntry;
 use super::list::List;
 use super::ply::Stamp;
-use super::saved::ImportedEntry;
 use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, Step, turns};
 use crate::rules::{GameType, Random, Registry, RulesFailure, script};
 

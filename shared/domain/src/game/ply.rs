@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Secret, SeenMove};
+use super::Secret;
 use crate::rules::script::StoredState;
 use crate::rules::{Draw, MoveDetails, MoveView, PlayedMove, Position};
 use crate::time::Moment;
@@ -43,6 +43,19 @@ pub(super) struct Replay {
 struct Extras {
     views: Option<Box<[MoveView]>>,
     replay: Replay,
+}
+
+/// A move, as far as a viewer may see it.
+pub struct SeenMove<'a> {
+    pub text: &'a str,
+    pub(super) shown: Option<&'a Ply>,
+}
+
+impl SeenMove<'_> {
+    /// Absent unless the whole move is shown.
+    pub fn details(&self) -> Option<MoveDetails> {
+        self.shown.map(Ply::details)
+    }
 }
 
 impl Ply {

@@ -1,33 +1,9 @@
 //! Between a game and what a file holds: a simple game's [`Record`], or a general game's transcript.
 
-use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
-
+use super::imported::{Imported, ImportedEntry};
 use super::{Game, Occupant, Ply, Setup};
 use crate::record::{Entry, Record};
-use crate::rules::{Outcome, Transcript, TranscriptStep};
-use crate::time::as_optional_millis;
-use crate::time_control::TimeControl;
-
-/// What a file said about a game. Its moves were refereed; the rest are its claims. Part of the [stored format](super::Event).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Imported {
-    pub(super) entries: Vec<ImportedEntry>,
-    /// One for each seat.
-    pub names: Vec<String>,
-    tags: Vec<(String, String)>,
-    /// Only kept to be exported again: play goes on untimed.
-    time_control: Option<TimeControl>,
-    pub result: Option<Outcome>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub(super) enum ImportedEntry {
-    Move(String, #[serde(with = "as_optional_millis")] Option<Duration>),
-    Withdrawal(usize),
-}
+use crate::rules::{Transcript, TranscriptStep};
 
 impl Setup {
     /// A game that begins with everything that a record holds.

@@ -3,12 +3,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Event, EventKind, Game, Imported, Refusal, Secret, Step, Timing};
+use super::{Imported, Timing};
 use crate::bot_level::BotLevel;
 use crate::metadata::Metadata;
-use crate::rules::script::StoredState;
-use crate::rules::{GameType, Position, Random, RulesFailure};
-use crate::time::Moment;
+use crate::rules::{GameType, Position};
 
 /// What a game is created with. Only its metadata can change. Part of the [stored format](super::Event).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -143,48 +141,6 @@ impl Setup {
         }
     }
 
-    /// Decides the first event of a game.
-    pub fn create(self, game_type: &GameType, now: Moment) -> Result<Step, Refusal> {
-        if self.seats.len() != game_type.sides().len() {
-            return Err(Refusal::SeatCount { needed: game_type.sides().len(), given: self.seats.len() });
-        }
-        let invited_once = |seat: &Occupant| {
-            !matches!(seat, Occupant::Invited(_)) || self.seats.iter().filter(|other| *other == seat).count() == 1
-        };
-        if !self.seats.iter().all(invited_once) {
-            return Err(Refusal::InvitedTwice);
-        }
-        for seat in &self.seats {
-            match seat {
-                Occupant::Bot(_) if game_type.has_free_form_moves() => return Err(Refusal::NoBots),
-                Occupant::Bot(level) => _ = level.check(game_type)?,
-                _ => {}
-            }
-        }
-        if self.rated && !self.can_be_rated(game_type) {
-            return Err(Refusal::CannotBeRated);
-        }
-        let result = self.imported.as_ref().and_then(|imported| imported.result.clone());
-        let mut event = Event { result, ..Event::new(now, EventKind::Created(Box::new(self.clone()))) };
-        if self.seats.iter().all(Occupant::is_taken) {
-            event = self.starting(event, game_type)?;
-        }
-        let game = Game::begin(&event, game_type)?;
-        if let Some(outcome) = game.position.outcome().filter(|_| event.result.is_none()) {
-            return Err(Refusal::FinishedPosition(outcome.reason));
-        }
-        Ok(game.into_step(event)?)
-    }
-
-    /// The event that fills the last seat, with the chance that sets a general game up. That alone may end it.
-    pub(super) fn starting(&self, event: Event, game_type: &GameType) -> Result<Event, RulesFailure> {
-        let Some(options) = &self.options else { return Ok(event) };
-        let mut random = Random::system();
-        let start = game_type.set_up(options, &mut random)?;
-        let event = Event { result: start.outcome(), draws: Secret(random.take_draws()), ..event };
-        Ok(event.leading_to(&start, StoredState::of(&start, None, None)))
-    }
-
     /// Whether at most one person will ever play: a practice board, or a game against bots.
     pub fn is_solo(&self) -> bool {
         let first = self.seats.iter().find(|seat| seat.player().is_some());
@@ -222,7 +178,7 @@ impl Setup {
         self.rating_pool.is_some() || self.options.as_ref().is_none_or(|it| *it == game_type.default_options())
     }
 
-    fn can_be_rated(&self, game_type: &GameType) -> bool {
+    pub(super) fn can_be_rated(&self, game_type: &GameType) -> bool {
         let members: Vec<_> = self.seats.iter().filter_map(Occupant::member).collect();
         let all_differ = members.iter().enumerate().all(|(index, member)| !members[..index].contains(member));
         let has_a_bot = self.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_)));

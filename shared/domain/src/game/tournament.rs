@@ -1,10 +1,8 @@
 //! What sets a tournament game apart: somebody waits for its result, so not playing it is losing it.
 
 use super::{Event, Game, Refusal, Step};
+use crate::record::NO_SHOW;
 use crate::time::Moment;
-
-/// Why a tournament game ended whose loser never moved. With no scores, neither player came.
-pub const NO_SHOW: &str = "no-show";
 
 impl Game {
     pub(super) fn is_in_tournament(&self) -> bool {

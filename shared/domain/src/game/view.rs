@@ -1,7 +1,7 @@
 //! A game as one viewer may see it. Positions, moves and legal moves leave the state machine in no other way.
 
-use super::{Game, Phase, Ply, Refusal};
-use crate::rules::{MOST_SEATS, MoveDetails, Transcript, TranscriptStep};
+use super::{Game, Phase, Ply, Refusal, SeenMove};
+use crate::rules::{MOST_SEATS, Transcript, TranscriptStep};
 
 /// The seats whose secrets someone may know. Viewers who are equal are shown the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,19 +24,6 @@ impl Viewer {
 pub struct GameView<'a> {
     game: &'a Game,
     viewer: Viewer,
-}
-
-/// A move, as far as a viewer may see it.
-pub struct SeenMove<'a> {
-    pub text: &'a str,
-    pub(super) shown: Option<&'a Ply>,
-}
-
-impl SeenMove<'_> {
-    /// Absent unless the whole move is shown.
-    pub fn details(&self) -> Option<MoveDetails> {
-        self.shown.map(Ply::details)
-    }
 }
 
 impl Game {

@@ -16,6 +16,7 @@ mod encoding;
 mod error;
 mod header;
 mod lexer;
+mod limits;
 mod main_line;
 mod outdated;
 mod result;
@@ -30,24 +31,13 @@ use std::time::Duration;
 
 pub use encoding::decode;
 pub use error::{BadFile, BadGame, Problem};
+pub use limits::{DEEPEST_NESTING, LARGEST_FILE, LONGEST_VALUE, MOST_GAMES, MOST_MOVES, MOST_TAGS};
+pub use result::NO_SHOW;
 pub use write::{numbered_moves, write};
 
 use crate::rules::{GameType, Outcome, Position, Registry};
 use crate::time::Moment;
 use crate::time_control::TimeControl;
-
-/// The most bytes in a file.
-pub const LARGEST_FILE: usize = 32 << 20;
-/// The most games in a file.
-pub const MOST_GAMES: usize = 100_000;
-/// The most moves in a game, counting every side's. The 75-move rule ends chess before 17,700.
-pub const MOST_MOVES: usize = 20_000;
-/// The most variations inside one another.
-pub const DEEPEST_NESTING: usize = 1_000;
-/// The most tags that a game keeps, besides those that become fields of its [`Record`].
-pub const MOST_TAGS: usize = 100;
-/// The most characters that a name or a tag's value keeps.
-pub const LONGEST_VALUE: usize = 255;
 
 /// One game, as a file holds it.
 #[derive(Clone, Debug)]

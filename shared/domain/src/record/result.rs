@@ -5,6 +5,8 @@ use super::tag::{Tag, find};
 use super::{BadGame, Problem};
 use crate::rules::{Outcome, Position, quote};
 
+/// Why a tournament game ended whose loser never moved. With no scores, neither player came.
+pub const NO_SHOW: &str = "no-show";
 /// The reason of a result that only the file vouches for.
 pub(super) const RECORDED: &str = "recorded";
 
@@ -36,7 +38,7 @@ pub(super) fn termination(result: Option<&Outcome>) -> &'static str {
     match result {
         None => "unterminated",
         Some(result) if result.scores.is_empty() || result.reason.starts_with("abandon") => ABANDONED,
-        Some(result) if [crate::game::NO_SHOW, FORFEIT].contains(&result.reason.as_str()) => ABANDONED,
+        Some(result) if [NO_SHOW, FORFEIT].contains(&result.reason.as_str()) => ABANDONED,
         Some(result) if result.reason.starts_with("time") => "time forfeit",
         Some(_) => "normal",
     }

@@ -1,10 +1,9 @@
 //! Which rules a game of a file is read by.
 
-use super::tag::{Tag, find};
+use super::tag::{RULES_VERSION, Tag, find};
 use super::{BadGame, Problem};
 use crate::rules::{GameType, Registry, quote};
 
-pub(super) const TAG: &str = "RulesVersion";
 /// The version of a file that names none. Exports leave it out.
 pub(super) const UNNAMED: u32 = 1;
 
@@ -15,7 +14,7 @@ pub(super) fn candidates(
     registry: &Registry,
 ) -> Result<(GameType, Vec<GameType>), BadGame> {
     let mut versions = registry.versions(latest);
-    let Some(tag) = find(tags, TAG) else {
+    let Some(tag) = find(tags, RULES_VERSION) else {
         let likeliest = versions.iter().position(|rules| rules.rules_version() == UNNAMED).unwrap_or(0);
         return Ok((versions.remove(likeliest), versions));
     };
@@ -33,8 +32,8 @@ pub(super) fn candidates(
 /// A warning, if the game was read by a version that it neither names nor implies.
 pub(super) fn warning(tags: &[Tag], rules: &GameType) -> Option<BadGame> {
     let version = rules.rules_version();
-    (version != UNNAMED && find(tags, TAG).is_none()).then(|| {
-        let cause = format!("the game names no version of its rules, and was read by {version}; add [{TAG} \"{version}\"] if that is right");
+    (version != UNNAMED && find(tags, RULES_VERSION).is_none()).then(|| {
+        let cause = format!("the game names no version of its rules, and was read by {version}; add [{RULES_VERSION} \"{version}\"] if that is right");
         BadGame::new(find(tags, "GameType").map_or(1, |tag| tag.line), Problem::UnknownGameType, cause)
     })
 }

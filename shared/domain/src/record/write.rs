@@ -50,7 +50,7 @@ fn tags(record: &Record) -> Vec<(String, String)> {
         tags.add("GameType", game_type.name());
     }
     if game_type.rules_version() != version::UNNAMED {
-        tags.add(version::TAG, game_type.rules_version().to_string());
+        tags.add(tag::RULES_VERSION, game_type.rules_version().to_string());
     }
     for (name, unknown) in [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?")] {
         let day = date.as_ref().filter(|_| name == "Date").map(|(day, _)| day.clone());

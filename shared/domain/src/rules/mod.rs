@@ -10,6 +10,7 @@ mod erased;
 mod error;
 mod game_type;
 mod general;
+mod movers;
 mod options;
 mod outcome;
 mod played_move;
@@ -38,8 +39,9 @@ pub(crate) use transcript::{Transcript, TranscriptStep};
 pub use self::{
     error::{RegisterError, RulesFailure, UnknownGameType},
     game_type::{GameType, RulesKind},
+    movers::Movers,
     played_move::PlayedMove,
-    position::{Movers, Position, perft},
+    position::{Position, perft},
     random::Draw,
     registry::{Registry, without_seats},
 };

@@ -1,14 +1,9 @@
 use std::fmt;
 
-use smallvec::SmallVec;
-
 use super::erased::{ErasedState, State};
-use super::{GameType, MoveError, Outcome, PlayedMove, Random};
+use super::{GameType, MoveError, Movers, Outcome, PlayedMove, Random};
 use crate::sampling::Observation;
 use crate::walk::Walk;
-
-/// The seats that may move, in order.
-pub type Movers = SmallVec<[usize; 4]>;
 
 /// A position in any game, with as much of its history as the rules need.
 ///
