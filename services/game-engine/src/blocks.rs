@@ -1,4 +1,4 @@
-//! What a block or a mute refuses. A blocked player gets a refusal that could have another cause.
+//! Enforces blocks and mutes. A blocked player's refusal could have another cause, so it does not reveal the block.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use turnhall_store::live::{Bus, RESTRICTED_PLAYERS, Subscription};
 use crate::error::Error;
 use crate::log::Log;
 
-/// A request with more is refused later, and must cost no look-ups.
+/// Limits the look-ups for a request with too many seats, which is refused later.
 const MOST_SEATS: usize = 64;
 
 pub struct Blocks {
@@ -39,7 +39,7 @@ impl Blocks {
         self.restrictions.of(invited.collect()).await.blockers_of(inviter)
     }
 
-    /// For anything that shows others a player's own text.
+    /// Call this before storing text of the player's that others will see.
     pub async fn check_not_muted(&self, player_id: &str) -> Result<(), Error> {
         let restricted = self.of(Some(player_id)).await;
         restricted.mute(player_id, self.clock.now()).map_or(Ok(()), |mute| Err(Error::Muted(mute.clone())))
@@ -47,7 +47,7 @@ impl Blocks {
 
     pub async fn check_join(&self, game_id: &str, joiner: &str, invite_code: &str) -> Result<(), Error> {
         let cached = self.log.cached(game_id).await?;
-        // Another replica may have seated someone whom this one has not heard of.
+        // The cached game may lack a player whom another replica has just seated.
         let game = if cached.game().seats().len() > 2 { self.log.current(game_id).await? } else { cached.game() };
         let is_asking =
             game.phase() == Phase::Waiting && !game.has_player(joiner) && game.admit(Some(joiner), invite_code).is_ok();

@@ -39,7 +39,7 @@ pub struct Creation {
 /// Counts each player's waiting rooms.
 pub struct OpenRooms {
     counts: GroupRead,
-    /// They make one player's rooms open one at a time, so that a burst cannot slip past the limit.
+    /// One player's rooms open one at a time under these locks, so that a burst cannot exceed the limit.
     locks: Vec<Arc<Mutex<()>>>,
     hasher: RandomState,
 }
@@ -128,7 +128,7 @@ impl Creation {
         }
     }
 
-    /// A repeated request makes nothing, so no limit refuses it.
+    /// Ignores a failed `check` if the request is a retry, since a retry creates nothing.
     async fn unless_repeat(
         &self,
         check: Result<(), Error>,

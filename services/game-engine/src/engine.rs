@@ -1,4 +1,4 @@
-//! One replica: its parts, each handed those beneath it, and their background work.
+//! One replica: builds its parts, hands each the parts that it uses, and starts their background work.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -44,7 +44,7 @@ const PREVIEW_PAUSE: Duration = Duration::from_secs(1);
 const IDLE_GAME_PAUSE: Duration = Duration::from_secs(60);
 const TIDY_PAUSE: Duration = Duration::from_secs(600);
 
-/// It owns no game: any replica can serve any of them.
+/// One replica. It owns no game: any replica can serve any game.
 pub struct Engine {
     pub context: Context,
     pub registry: Registry,

@@ -45,7 +45,7 @@ impl Exports {
         Ok(File::new(id, game.game_type(), text))
     }
 
-    /// With every secret, for an admin.
+    /// A game with every secret shown, for an admin.
     pub async fn of_whole_game(&self, id: &str) -> Result<File, Error> {
         let game = self.log.current(id).await?;
         if !game.game_type().is_general() {

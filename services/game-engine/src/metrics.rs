@@ -73,7 +73,7 @@ impl Metrics {
     }
 }
 
-/// These are the whole cluster's, so every replica reports the same.
+/// These gauges cover the whole cluster, so every replica reports the same values.
 pub fn keep_gauges<F>(lifecycle: &Lifecycle, database: Database, bot_backlog: impl Fn() -> F + Send + Sync + 'static)
 where
     F: Future<Output = Result<[usize; 2], StoreError>> + Send,

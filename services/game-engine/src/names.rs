@@ -20,9 +20,9 @@ use crate::error::Error;
 
 const CACHED_PLAYERS: usize = 100_000;
 const SEATS_IN_A_CALL: usize = 500;
-/// How long an old name or rating can last if the news of its change is lost.
+/// How long a stale name or rating can be shown if the announcement of its change is lost.
 const LIFETIME: Duration = Duration::from_secs(60);
-/// Games go on without accounts, so a reply goes without names rather than wait longer.
+/// Games must go on while accounts is down, so after this long a reply is sent without names.
 const TIMEOUT: Duration = Duration::from_secs(2);
 /// After a failure, replies do not wait for accounts for this long.
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
@@ -151,7 +151,7 @@ impl Names {
         found
     }
 
-    /// With whether it is fresh. One that is not is still shown if accounts does not answer.
+    /// The cached description, and whether it is fresh. A stale one is still shown if accounts does not answer.
     fn cached(&self, seat: &SeatedPlayer) -> Option<(SeatDescription, bool)> {
         let (key, time) = (key(seat), wire::moment(seat.time.unwrap_or_default()));
         let holds = |(known, _): &Known| {

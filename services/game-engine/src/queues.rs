@@ -21,7 +21,7 @@ impl Queues {
     pub async fn put(&self, queue: &Queue, request_id: Option<String>) -> Result<(), Error> {
         let Queue { name, game_type, rating_pool: pool, .. } = queue;
         let taken = |owner: &str| Error::PoolTaken { pool: pool.clone(), game_type: owner.to_owned() };
-        // A game type's name is that of its own pool.
+        // A game type's name is reserved for its default pool.
         if let Some(owner) = self.registry.resolve_even_retired(pool).ok().filter(|_| pool != game_type) {
             return Err(taken(owner.name()));
         }
@@ -65,12 +65,12 @@ impl Queues {
         self.read(sql!("name IN").list(names)).await
     }
 
-    /// The game type of a pool that some queue has now.
+    /// The game type of a rating pool, if some queue still uses that pool.
     pub async fn game_type_of_open_pool(&self, pool: &str) -> Result<Option<String>, Error> {
         Ok(self.read(sql!("rating_pool = $1", pool)).await?.pop().map(|queue| queue.game_type))
     }
 
-    /// Whether a game type of this name would share its ratings with another's.
+    /// Whether another game type's rating pool has this name, so that the two would share ratings.
     pub async fn has_pool_named_like(&self, game_type: &str) -> Result<bool, StoreError> {
         let others = sql!("SELECT name FROM rating_pools WHERE name <> game_type");
         Ok(self.database.fetch::<(String,)>(others).await?.iter().any(|(pool,)| without_seats(pool) == game_type))

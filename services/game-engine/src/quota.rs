@@ -53,8 +53,8 @@ impl<'a> Charge<'a> {
         Some(Self { player_id, expire_time: if setup.is_study() { Moment::NEVER } else { expiry(event.time) }, bytes })
     }
 
-    /// For what a script's event in a game for one person has beyond any other's, such as a snapshot. No deletion
-    /// gives this back, so it expires.
+    /// The extra charge for a large event, such as a snapshot, in a script's game for one person. Deleting the game
+    /// does not refund it, so it expires.
     pub fn of_large_event(Step { event, game }: &'a Step, text: &str) -> Option<Self> {
         let (setup, bytes) = (game.setup(), text.len() as i64);
         let is_charged = bytes > LARGE_EVENT_BYTES && game.sequence() > 1 && game.game_type().manifest().is_some();
@@ -86,7 +86,8 @@ impl<'a> Charge<'a> {
     }
 }
 
-/// A game for one person is theirs to pay for, even as the rematch of one that somebody else created.
+/// In a game for one person that player pays, even if it is the rematch of someone else's game. Otherwise the creator
+/// does.
 fn payer(setup: &Setup) -> Option<&str> {
     let creator = setup.creator.as_deref()?;
     Some(setup.seats.iter().find_map(Occupant::player).filter(|_| setup.is_solo()).unwrap_or(creator))
@@ -118,7 +119,7 @@ pub struct Quota {
     database: Database,
     clock: Clock,
     used: GroupRead,
-    /// In bytes, unless there is no quota.
+    /// In bytes. `None` if there is no quota.
     most: Option<u64>,
 }
 

@@ -57,7 +57,7 @@ impl Removals {
         done
     }
 
-    /// Takes over the retries for one game. Accounts would repeat its whole batch, and never get to the next.
+    /// Queues a retry for one game. Failing would make accounts repeat its whole batch, and never reach the next.
     async fn put_off(&self, id: &str, player_id: &str) -> Result<(), StoreError> {
         let message = Message { id: ids::new_id(), payload: format!("{id} {player_id}").into_bytes() };
         let mut transaction = self.database.begin().await?;

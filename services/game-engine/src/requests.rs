@@ -5,7 +5,7 @@ use turnhall_store::{Database, Requests, StoreError, Transaction};
 
 pub const REQUESTS: Requests = Requests { table: "game_requests" };
 
-/// Begins an admin's write. Gives nothing for a repeated request, which would undo whatever has been done since.
+/// Begins an admin's write. Returns `None` for a retry, which must not run again and undo later changes.
 pub async fn begin_once(
     database: &Database,
     clock: &Clock,

@@ -1,4 +1,4 @@
-//! Runs work that may call a game's rules. A script's is done on the scripts' threads, and any other at once.
+//! Runs work that may call a game's rules: on the scripts' threads for a script, and inline for any other game.
 
 use turnhall_domain::rules::{GameType, RulesFailure};
 use turnhall_script::{Catalog, Pool, Unanswered};
@@ -11,7 +11,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    /// Work that has had to be abandoned is refused for the same `subject`, until its thread has ended.
+    /// If work hangs and is abandoned, further work on the same `subject` is refused until its thread has ended.
     pub async fn run<T: Send + 'static>(
         &self,
         game_type: &GameType,
@@ -19,7 +19,7 @@ impl Runner {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Error> {
         let Some(manifest) = game_type.manifest() else { return Ok(work()) };
-        // A stuck version must not hold up the one that mends it.
+        // Keyed by version, so that a stuck version does not hold up the one that fixes it.
         let (version, subject) = (format!("{} {}", manifest.name, game_type.rules_version()), subject());
         // Boxed, so that other games' moves do not carry the space for it.
         Box::pin(self.pool.run(&version, &subject, work)).await.map_err(|unanswered| {

@@ -36,7 +36,8 @@ impl Scripts {
         self.spread(&manifest.name).await
     }
 
-    /// Publishes those of a folder's scripts that have changed since a folder last did. If one fails its check, none is.
+    /// Publishes the scripts that have changed since a folder was last published. If one fails its check, none is
+    /// published.
     pub async fn publish_folder(&self, scripts: &[Script]) -> Result<(), Error> {
         let (mut files, mut changed) = (HashMap::new(), Vec::new());
         for script in scripts {
@@ -129,7 +130,7 @@ impl Scripts {
         Ok(manifest)
     }
 
-    /// Returns the version, which is an earlier one if that is the same.
+    /// Returns the version number. A script that was published before gets its earlier number.
     async fn store(
         &self,
         mut transaction: Transaction,

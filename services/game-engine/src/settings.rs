@@ -12,9 +12,9 @@ pub struct Settings {
     pub lag_allowance: Duration,
     /// How long a room waits with nobody joining or leaving.
     pub room_ttl: Duration,
-    /// How long a game is kept after its end, unless that is for ever.
+    /// How long a game is kept after its end. `None` keeps it for ever.
     pub retention: Option<Duration>,
-    /// The bytes that each player may store, unless there is no limit.
+    /// The bytes that each player may store. `None` for no limit.
     pub storage_quota: Option<u64>,
     /// Whether games' starts and ends go to the feed.
     pub has_feed: bool,

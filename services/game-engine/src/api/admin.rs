@@ -41,7 +41,7 @@ impl AdminApi {
         }
     }
 
-    /// A cheat's games outlive their account.
+    /// Also finds a deleted player who still has games, so that staff can list and void a cheater's games.
     async fn resolve_even_deleted(&self, named: NamedPlayer) -> Result<String, Error> {
         if named.external_id.is_empty() && self.0.voids.has_games(&named.player_id).await? {
             return Ok(named.player_id);
@@ -66,7 +66,7 @@ impl GameAdminService for AdminApi {
         let request_id = ids::request_id(request.get_ref().request_id.clone())?;
         let (id, game) = match (setup::read_started(&self.0, request.into_inner()).await, request_id) {
             (Ok(step), request_id) => self.0.creation.create(ids::new_id(), step, request_id).await?,
-            // A repeat finds its game, though a player has been banned since, or a season has ended.
+            // A retry must get the game that it made, even if a player has since been banned or the rating pool closed.
             (Err(refusal), Some(request_id)) => {
                 self.0.creation.made_by(ids::ADMIN, &request_id).await?.ok_or(refusal)?
             }
@@ -132,7 +132,7 @@ impl GameAdminService for AdminApi {
         self.check_not_own(&actor, &game_id).await?;
         let game = self.command(&game_id, request_id, Action::Abort).await?;
         let mut game = self.as_a_spectator(&game_id, &game, Detail::default()).await;
-        // An operator must be able to end a game while accounts is away.
+        // An operator must be able to end a game while the accounts service is down.
         let _ = self.add_external_ids(std::slice::from_mut(&mut game)).await;
         Ok(Response::new(AbortGameResponse { game: Some(game) }))
     }

@@ -69,7 +69,7 @@ pub async fn list_versions(
     Ok(ListGameTypeVersionsResponse { versions, next_page_token })
 }
 
-/// PostgreSQL would refuse some text that no script has as its name.
+/// Refuses control characters, which no script's name has and some of which PostgreSQL would reject.
 pub fn read_name(name: &str) -> Result<&str, Error> {
     if name.contains(char::is_control) { Err(Error::ScriptNotFound(name.to_owned(), None)) } else { Ok(name) }
 }

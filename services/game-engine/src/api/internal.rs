@@ -49,7 +49,7 @@ impl InternalGameService for InternalApi {
 
     async fn make_bot_move(&self, request: Request<MakeBotMoveRequest>) -> Reply<MakeBotMoveResponse> {
         let request = request.into_inner();
-        // The sequence may since have come to mean another position.
+        // After a restore, the job's sequence may refer to another position.
         if *request.epoch != **self.0.log.epoch() {
             return Ok(Response::new(MakeBotMoveResponse { played: false }));
         }

@@ -13,7 +13,7 @@ use crate::error::Error;
 const GAMES_IN_A_PAGE: i32 = 10;
 const MESSAGES_IN_A_PAGE: usize = 500;
 
-/// A key of a page of games is a game's id. One of a page of chat is that, a space and a sequence.
+/// While games are paged, the page token holds a game's id. For chat it holds a game's id, a space and a sequence.
 pub async fn page(engine: &Engine, request: &ExportPlayerGamesRequest) -> Result<ExportPlayerGamesResponse, Status> {
     let (page, player) = (Page::new(GAMES_IN_A_PAGE, &request.page_token)?, request.player_id.as_str());
     let Some((game_id, sequence)) = page.after.as_deref().and_then(|key| key.split_once(' ')) else {

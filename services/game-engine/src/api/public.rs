@@ -42,14 +42,14 @@ impl PublicApi {
         self.0.names.filled(self.0.log.view(id, game, viewer).game(detail)).await
     }
 
-    /// The caller of a read as a viewer.
+    /// The caller as a viewer of the game. Refuses a `seat` that is not theirs.
     fn viewer(game: &domain::Game, caller: &Caller, seat: Option<i32>) -> Result<Viewer, Status> {
         let seat = read_seat(seat)?;
         game.admit_to_seat(caller.player_id(), seat).map_err(Error::from)?;
         Ok(game.viewer(caller.player_id(), seat))
     }
 
-    /// Puts `heartbeat` in each silence, and ends the stream at shutdown.
+    /// Sends `heartbeat` whenever the stream is idle, and ends the stream at shutdown.
     fn stream<U: Clone + Send + 'static, R: Send + 'static>(
         &self,
         updates: impl Stream<Item = Result<U, Error>> + Send + 'static,
@@ -123,7 +123,7 @@ impl GameService for PublicApi {
         let seat = read_seat(request.seat)?;
         let action = Action::Move {
             seat,
-            // A missing number is stale like any other, and so the answer names the right one.
+            // A missing number is refused as stale, so the error tells the caller the right one.
             number: request.move_number.try_into().unwrap_or(0),
             text: request.r#move,
             expected_sequence: request

@@ -19,7 +19,7 @@ const LONGEST_CHAT_MESSAGE: usize = 500;
 /// These break a line without being control characters.
 const LINE_SEPARATORS: [char; 2] = ['\u{2028}', '\u{2029}'];
 
-/// There is none if the request names a player or a tournament that cannot exist.
+/// Returns `None` if the request names a player or a tournament that cannot exist.
 pub fn read_filter<'a>(
     registry: &Registry,
     caller: &'a Caller,
@@ -49,13 +49,13 @@ pub fn read_filter<'a>(
     }))
 }
 
-/// The game type's own name, unless any will do.
+/// The game type's canonical name, or `None` if the request does not filter by type.
 pub fn read_game_type_filter(registry: &Registry, name: &str) -> Result<Option<String>, Status> {
     let game_type = (!name.is_empty()).then(|| registry.resolve_even_retired(name)).transpose();
     Ok(game_type.map_err(wire::unknown_game_type(registry))?.map(|game_type| game_type.name().to_owned()))
 }
 
-/// The phases that a list asks for. None is any.
+/// The phases that a list asks for. An empty result matches every phase.
 pub fn read_state_filter(single: i32, several: &[i32]) -> Result<Vec<Phase>, Status> {
     const PHASES: [Phase; 4] = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished];
     let is_state = |number: &i32| v1::GameState::try_from(*number).is_ok();

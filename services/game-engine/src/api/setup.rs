@@ -90,7 +90,7 @@ async fn read_named_seats(engine: &Engine, seats: Vec<NamedSeat>) -> Result<Vec<
     seats.iter().map(occupant).collect()
 }
 
-/// Nothing stands for the game type's own.
+/// Returns `None` for the game type's default pool.
 async fn read_rating_pool(engine: &Engine, game_type: &GameType, pool: String) -> Result<Option<String>, Status> {
     if pool.is_empty() || pool == game_type.name() {
         return Ok(None);
@@ -114,7 +114,7 @@ fn read_timing(
         away: read_timeout("awayTimeout", away, usual.away)?,
         ..usual
     };
-    // Those who are asked to a slow game may not look for days.
+    // A slow game's room stays open longer, since invited players may not look for days.
     let is_room = !setup.seats.iter().all(Occupant::is_taken);
     Ok(Timing { room: timing.room.max(timing.patience().filter(|_| is_room)), ..timing })
 }

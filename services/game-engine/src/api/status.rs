@@ -42,7 +42,7 @@ impl From<Error> for Status {
             Error::PoolTaken { .. } => invalid_field("ratingPool", error),
             Error::SlowReader => Reason::SlowReader.because(error),
             Error::Restoring => of_one_game(Reason::Unavailable, error),
-            // A newer replica beside this one may know them, so another try may work.
+            // A replica of a newer release may know this event format or these rules, so a retry may work.
             Error::Unreadable { cause: cause @ (LogError::UnknownForm(_) | LogError::UnknownRules(..)), .. } => {
                 of_one_game(Reason::Unavailable, format!("This server cannot read the game, because {cause}."))
             }

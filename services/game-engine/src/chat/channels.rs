@@ -4,7 +4,7 @@ use turnhall_domain::game::{Game, Phase};
 
 pub const PLAYERS: &str = "players";
 pub const SPECTATORS: &str = "spectators";
-/// What is left of a message that was removed, or of a deleted player's: its number, which must not be given out again.
+/// Holds removed messages, and those of deleted players. The row stays so that its sequence is not used again.
 pub const ERASED: &str = "erased";
 /// Tells streams that an earlier message has been removed. Its text is that message's sequence.
 pub const REMOVALS: &str = "removals";
@@ -14,7 +14,8 @@ pub fn written_by(game: &Game, player_id: &str) -> &'static str {
     if is_among_players(game, player_id) { PLAYERS } else { SPECTATORS }
 }
 
-/// Spectators may well say what the best move is, so a player must not read them, with or without a token.
+/// Players cannot read the spectators' channel until the game ends, since it may suggest moves. Nor can readers without
+/// a token, who may be players.
 pub fn read_by(game: &Game, player_id: Option<&str>) -> &'static [&'static str] {
     match (player_id.map(|player_id| is_among_players(game, player_id)), game.ending().is_some()) {
         (Some(true), true) => &[PLAYERS, SPECTATORS],
@@ -24,7 +25,7 @@ pub fn read_by(game: &Game, player_id: Option<&str>) -> &'static [&'static str] 
     }
 }
 
-/// Until a private room starts, whoever has its code is a friend of its host.
+/// Until a private room starts, anyone with its invite code counts as a player.
 fn is_among_players(game: &Game, player_id: &str) -> bool {
     game.members().any(|member| member == player_id)
         || (game.phase() == Phase::Waiting && game.setup().invite_code.is_some())

@@ -30,7 +30,7 @@ use crate::requests::REQUESTS;
 const MOST_MESSAGES: i64 = 1000;
 const PAGE: usize = 100;
 
-/// A game's chat, and what lets someone in.
+/// Names a game's chat, with the invite code if the game is private.
 #[derive(Clone, Copy)]
 pub struct Access<'a> {
     pub game_id: &'a str,
@@ -75,11 +75,11 @@ impl Chat {
             create_time: Some(wire::timestamp(now)),
             external_id: String::new(),
         };
-        // A repeat stores nothing, so this is heeded only once the request is known to be new.
+        // A retry stores nothing, so a mute or a full quota refuses only a request that turns out to be new.
         let room = self.blocks.check_not_muted(player_id).await.and(self.quota.check(player_id).await);
         let mut transaction = self.database.begin().await?;
         message.sequence = table::insert(&mut transaction, game_id, &message, now).await?;
-        // A request id has no control characters, so this key is no CreateGame's.
+        // Request ids have no control characters, so this key cannot collide with one of CreateGame's.
         if let Some(key) = request_id.map(|id| format!("chat\t{game_id}\t{id}")) {
             let made = REQUESTS.claim(&mut transaction, player_id, &key, &message.sequence.to_string(), now).await?;
             if let Some(earlier) = made.parse::<i32>().ok().filter(|&made| made != message.sequence) {
@@ -157,7 +157,8 @@ impl Chat {
             loop {
                 let more = next.len() == PAGE;
                 let may_have_started = !next.is_empty() && cached.game().phase() == Phase::Waiting;
-                // The start and the end change who may read what, and what is skipped here is not sent later.
+                // A game's start and end change who may read what. Refresh first, since a skipped message is never sent
+                // later.
                 if may_have_started || next.iter().any(|message| message.channel == SPECTATORS && is_hidden(message)) {
                     chat.log.refresh(cached).await?;
                 }

@@ -7,7 +7,7 @@ use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
 
 use super::channels::ERASED;
 
-/// Games, each with the sequence of its newest message. A list of ids completes it.
+/// Selects games, each with the sequence of its newest message. The caller appends a list of ids.
 pub const NEWEST: &str =
     "SELECT id, (SELECT COALESCE(MAX(sequence), 0) FROM chat_messages WHERE game_id = id) FROM games WHERE id IN";
 const MOST_ATTEMPTS: usize = 32;
@@ -75,7 +75,7 @@ pub async fn erase(database: &Database, player_id: &str) -> Result<(), StoreErro
     database.execute(erasure().then("player_id =").value(player_id)).await.map(|_| database.scrub_soon())
 }
 
-/// A condition completes it.
+/// The statement that erases messages. The caller appends its condition.
 pub fn erasure() -> Sql {
     sql!("UPDATE chat_messages SET player_id = '', text = '', create_time = 0, channel = $1 WHERE", ERASED)
 }

@@ -19,7 +19,7 @@ pub struct Transcripts {
 }
 
 impl Transcripts {
-    /// Both channels, unless the reader plays in the game: they see what any player would.
+    /// Staff read both channels, except in a game that they play in, where they see what any player would.
     pub async fn for_staff(
         &self,
         game_id: &str,
@@ -33,7 +33,7 @@ impl Transcripts {
         Ok(table::messages_after(&self.database, game_id, after, channels, limit).await?)
     }
 
-    /// All of one player's messages, so that no flood can push the worst out, and the latest of the others'.
+    /// All of one player's messages, so that they cannot bury one under many others, and everyone else's latest.
     pub async fn evidence(
         &self,
         access: Access<'_>,
@@ -51,13 +51,13 @@ impl Transcripts {
         let others = "game_id = $1 AND player_id NOT IN ($2, '') ORDER BY sequence DESC LIMIT $3";
         sent.extend(table::select(&self.database, sql!(others, access.game_id, player_id, CONTEXT)).await?);
         let mut messages = Vec::from_iter(sent.into_iter().filter_map(|sent| sent.message));
-        // A reporter who is staff could otherwise read the spectators of their own game.
+        // Otherwise a staff member could read the spectators' chat of their own game by reporting someone.
         messages.retain(|it| it.channel == PLAYERS || channels::read_by(&game, Some(reporter)).contains(&&*it.channel));
         messages.sort_by_key(|message| message.sequence);
         Ok(messages)
     }
 
-    /// A player's messages that follow one, in all games.
+    /// A player's messages in all games, starting after the given game and sequence.
     pub async fn sent_by(
         &self,
         player_id: &str,

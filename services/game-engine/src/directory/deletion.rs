@@ -16,7 +16,7 @@ use crate::requests::REQUESTS;
 /// Few, since a game may be thousands of rows and appends wait behind a write on SQLite.
 const GAMES_AT_ONCE: usize = 50;
 const TABLES_BY_GAME: [&str; 3] = ["game_events", "game_players", "chat_messages"];
-/// Games, each with the bytes of its first event and its number of events. A list of ids completes it.
+/// Selects games, each with the size of its first event and its number of events. The caller appends a list of ids.
 const SIZES: &str = "SELECT game_id, CAST(OCTET_LENGTH(event) AS BIGINT), \
     (SELECT MAX(sequence) FROM game_events WHERE game_id = created.game_id) \
     FROM game_events AS created WHERE sequence = 1 AND game_id IN";
@@ -30,7 +30,7 @@ pub struct Deletion {
 
 impl Deletion {
     pub async fn delete_for(&self, player_id: &str, id: &str) -> Result<(), Error> {
-        // A request id has no control characters, so this key is no CreateGame's.
+        // Request ids have no control characters, so this key cannot collide with one of CreateGame's.
         let request_key = format!("delete\t{id}");
         if let Err(error) = self.end_for_deletion(id, player_id).await {
             let is_gone = matches!(error, Error::GameNotFound(_)) && ids::is_id(id);
@@ -44,10 +44,10 @@ impl Deletion {
         Ok(())
     }
 
-    /// An import that another person has played on in stays, since it is their game too.
+    /// Keeps an import that another person has continued to play, since it is their game too.
     pub async fn delete_imports_of(&self, player_id: &str) -> Result<(), Error> {
         let imports = sql!("SELECT id FROM games WHERE imported = 1 AND creator = $1", player_id);
-        // Only the log can say whether these are the player's alone, and only an event can keep it so.
+        // Someone else may have joined these, which only the log shows. Ending each first stops anyone from joining.
         let open_to_others = imports.clone().then("AND (study = 0 OR state <> 'finished')");
         for (id,) in self.database.fetch::<(String,)>(open_to_others).await? {
             match contained(self.end_for_deletion(&id, player_id)).await {

@@ -29,7 +29,7 @@ pub struct Filter<'a> {
     pub phases: Vec<Phase>,
     pub rated: Option<bool>,
     pub study: Option<bool>,
-    /// Lists this player's bot-only games, in place of those that `player` is in.
+    /// If set, lists this player's bot-only games instead of the games that `player` is in.
     pub bot_owner: &'a str,
     pub callers_turn: bool,
 }
@@ -66,14 +66,14 @@ impl Range {
             Some(after) => select.then("(").then(column).then(",").then(id).then(") <").list([value, after.into()]),
             None => select.then(column).then("<=").value(value),
         };
-        // Unlike a join, this cannot be planned from its other side.
+        // A subquery rather than a join, so that the planner cannot start from `games`.
         let select = select.then("AND (SELECT 1 FROM games WHERE id =").then(id).and(conditions).then(") IS NOT NULL");
         select.then("ORDER BY").then(column).then("DESC,").then(id).then("DESC LIMIT").value(limit).then(") AS part")
     }
 }
 
 impl Filter<'_> {
-    /// The query for the ids and sequences of the games, newest first. There is none if no game can match.
+    /// The query for the ids and sequences of the games, newest first. Returns `None` if no game can match.
     pub fn select(&self, after: Option<&str>, limit: usize) -> Option<Sql> {
         let parts = self.ranges().into_iter().map(|range| range.select(self.conditions(), after, limit));
         let parts = parts.reduce(|parts, part| parts.then("UNION").and(part))?;
@@ -81,13 +81,13 @@ impl Filter<'_> {
         Some(select.then(") AS parts ORDER BY id DESC LIMIT").value(limit).then(") AS games ORDER BY id DESC"))
     }
 
-    /// Only a game's log says whose turn it is.
+    /// Applies `callers_turn`, which the query cannot: only a game's log says whose turn it is.
     pub fn passes(&self, game: &v1::Game) -> bool {
         let mut movers = game.movers.iter().filter_map(|&seat| game.seats.get(usize::try_from(seat).ok()?));
         !self.callers_turn || movers.any(|seat| seat.bot.is_empty() && Some(seat.player_id.as_str()) == self.caller)
     }
 
-    /// On a row of `games`, each after `AND`.
+    /// The filter's conditions on a row of `games`. Each begins with `AND`.
     fn conditions(&self) -> Sql {
         const HAS_MEMBER: &str = "(SELECT 1 FROM game_players WHERE game_id = games.id AND player_id =";
         let mut query = match self.private_reader() {
@@ -123,7 +123,7 @@ impl Filter<'_> {
         query
     }
 
-    /// Between them they hold every game that meets the conditions.
+    /// Index ranges that together hold every game that meets the conditions.
     fn ranges(&self) -> Vec<Range> {
         match (self.player, self.opponent) {
             _ if !self.bot_owner.is_empty() => self.bot_only_ranges(),
@@ -184,7 +184,7 @@ impl Filter<'_> {
         self.caller.filter(|_| !self.player.is_empty())
     }
 
-    /// Nobody is playing an unfinished import for one person, so it is no live game to watch.
+    /// Public lists leave out unfinished one-person imports, since nobody is playing them.
     fn hides_idle_imports(&self) -> bool {
         !self.is_admin && self.player.is_empty() && self.bot_owner.is_empty() && self.study.is_none()
     }

@@ -86,7 +86,7 @@ impl Listing {
         Ok(self.database.fetch_optional::<(String,)>(read).await?.is_some())
     }
 
-    /// The game at `sequence` or later: its preview if that will do, and otherwise from the log.
+    /// The game at `sequence` or later: from its preview if that is current, and otherwise from the log.
     async fn read(
         &self,
         preview: Option<v1::Game>,
@@ -95,7 +95,7 @@ impl Listing {
         caller: Option<&str>,
         summary: bool,
     ) -> Result<v1::Game, Error> {
-        // One that is ahead of the log may be from a copy of this deployment.
+        // A preview that is ahead of the log may come from a copy of this deployment on the same Redis.
         if let Some(preview) = preview.filter(|preview| i64::from(preview.sequence) == sequence) {
             return Ok(preview);
         }

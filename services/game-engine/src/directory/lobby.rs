@@ -1,5 +1,4 @@
-//! The public rooms. A replica keeps one copy for each filter that is watched, and each watcher is sent how it differs
-//! from theirs.
+//! The public rooms. A replica keeps one list for each filter that is watched, and sends each watcher the changes.
 //!
 //! A lobby that is too full chooses every host's first room before any host's second, so a few hosts cannot fill it.
 
@@ -23,7 +22,7 @@ use crate::referee::Publisher;
 use crate::view::Detail;
 
 const MOST_ROOMS: usize = 500;
-/// For the changes whose announcements were lost.
+/// Polling finds the changes whose announcements were lost.
 const POLL: Duration = Duration::from_secs(1);
 /// A busy lobby is read no more often than this.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
@@ -40,7 +39,7 @@ pub struct Lobby {
     database: Database,
     log: Arc<Log>,
     names: Arc<Names>,
-    /// Locked during a read, so that an older one cannot replace a newer.
+    /// Locked during a read, so that an older read cannot overwrite a newer one.
     copies: Mutex<Copies>,
 }
 
@@ -103,7 +102,7 @@ impl Lobby {
     async fn read(&self, copies: &mut Copies, game_types: Vec<String>) -> Result<(), Error> {
         let chosen = self.choose(None).await?;
         self.update(copies.entry(None).or_default(), &chosen).await?;
-        // Usually these are all the rooms that there are.
+        // Unless the unfiltered list is full, it holds every room, and the filtered lists need no query.
         let cut_short = if chosen.len() < MOST_ROOMS { HashSet::new() } else { self.with_rooms(&game_types).await? };
         for game_type in game_types {
             let own = if cut_short.contains(&game_type) { Some(self.choose(Some(&game_type)).await?) } else { None };

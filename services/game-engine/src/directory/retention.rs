@@ -1,4 +1,4 @@
-//! Deletes games that ended long ago, if the operator wants that. Ratings are accounts' own, and need no game.
+//! Deletes games that ended long ago, if the operator wants that. Ratings are stored by accounts, and are not affected.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,7 +19,7 @@ pub struct Retention {
     pub deletion: Arc<Deletion>,
     pub peers: Peers,
     pub clock: Clock,
-    /// How long a game is kept after its end, unless that is for ever.
+    /// How long a game is kept after its end. `None` keeps it for ever.
     pub period: Option<Duration>,
 }
 
@@ -29,7 +29,7 @@ impl Retention {
         let cutoff = self.clock.now() - period;
         self.delete_games("", cutoff).await?;
 
-        // A tournament's games stay for as long as it does, however long it runs.
+        // A tournament's games are kept until the tournament itself is deleted.
         let mut after = String::new();
         loop {
             let read = "SELECT DISTINCT tournament_id FROM games WHERE tournament_id > $1 AND end_time < $2 \

@@ -10,14 +10,15 @@ use turnhall_runtime::wire;
 
 use crate::view::View;
 
-/// How long past its thinking time a bot may be before its job is taken for lost. Short, since it then thinks again.
+/// How long past its thinking time a bot's job counts as lost. Short, since the repeated job needs thinking time too.
 const PATIENCE: Duration = Duration::from_millis(500);
-/// The part of a bot's time that is kept for sending and committing its answer, unless that is over a quarter of it.
+/// Reserved from a bot's time for sending and committing its answer, but never more than a quarter of that time.
 const COMMIT_TIME: Duration = Duration::from_millis(100);
 
-/// A bot-only game's turn is likelier to be waiting than lost. It gets twice as long again as it has waited, in this range.
+/// A late job of a bot-only game is more likely queued than lost. So the sweep asks again only after twice the time
+/// waited so far, clamped to this range.
 const BOT_ONLY_PATIENCE: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(60)];
-/// The time that a bot-only game's turn gets however long it has waited, since nobody is waiting for the answer.
+/// The least search time for a bot-only game's turn, however long it was queued. Nobody is waiting for the answer.
 const LEAST_BOT_ONLY_TIME: Duration = Duration::from_millis(100);
 
 /// What all bot jobs have in common.

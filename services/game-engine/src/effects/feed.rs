@@ -24,7 +24,7 @@ pub(super) fn of_step(id: &str, before: Option<&Game>, Step { event, game }: &St
         let event = FeedEvent { id, r#type: kind.to_owned(), time, data: Some(data) };
         Message { payload: event.encode_to_vec(), id: event.id }
     };
-    // Nobody plays a file's games by importing them, and there may be thousands.
+    // Imported games that are finished, or only for study, make no events: a file may hold thousands.
     let is_played = || setup.imported.as_ref().is_none_or(|imported| imported.result.is_none() && !setup.is_study());
     let news = [
         starts.then_some((1, "game.started")),
@@ -34,7 +34,7 @@ pub(super) fn of_step(id: &str, before: Option<&Game>, Step { event, game }: &St
     news.into_iter().flatten().filter(|_| is_played()).map(message).collect()
 }
 
-/// It has nothing that a spectator could not see.
+/// The game as the feed shows it, with nothing that a spectator could not see.
 fn shown(game: &Game) -> FeedGame {
     let (setup, result) = (game.setup(), view::result(game));
     let seat = |(index, (seat, side)): (usize, (&Seat, &String))| FeedSeat {

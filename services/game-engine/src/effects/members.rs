@@ -33,7 +33,7 @@ impl Category {
         1 + 2 * private + 4 * rated + 8 * study + 16 * finished
     }
 
-    /// A game has one once nobody can join or leave it.
+    /// A game gets its category once nobody can join or leave it.
     fn of(game: &Game) -> Option<Self> {
         let setup = game.setup();
         let (study, finished) = (setup.is_study(), game.ending().is_some());
@@ -72,7 +72,7 @@ pub(super) fn changes(before: Option<&Game>, Step { event, game }: &Step) -> (Ve
     (ids.iter().map(member).collect(), earlier.difference(&ids).map(|&id| id.to_owned()).collect())
 }
 
-/// Those who are seated, and until the room closes those who are invited.
+/// The seated players and, until the game ends, the invited ones.
 fn listed_players(game: &Game) -> BTreeSet<&str> {
     let is_listed = |member: &&str| game.has_player(member) || game.ending().is_none() && !game.is_hidden_from(member);
     game.members().filter(is_listed).collect()

@@ -15,14 +15,14 @@ use turnhall_domain::game::{BotDuty, EventKind, Game, Step};
 use turnhall_proto::internal::v1::BotJob;
 use turnhall_store::outbox::Message;
 
-/// Of a plain move, all of it is empty.
+/// For a plain move, every field is empty.
 #[derive(Default)]
 pub struct Effects {
-    /// The game's row in the directory, unless the stored one will still do.
+    /// The game's new row in `games`, or `None` if the stored one needs no change.
     pub row: Option<GameRow>,
-    /// All in whose lists the game is, if their rows may have changed.
+    /// The players whose lists show the game, if their rows may have changed.
     pub members: Vec<Member>,
-    /// Those from whose lists the step takes the game.
+    /// The players whose lists no longer show the game.
     pub leavers: Vec<String>,
     /// For the players' inboxes.
     pub notices: Vec<Message>,
@@ -32,7 +32,7 @@ pub struct Effects {
     pub report: Option<Message>,
     /// For the ratings.
     pub result: Option<Message>,
-    /// For the wait before the next quick match.
+    /// Reports a player who walked out of a quick match, and may have to wait before the next.
     pub dodge: Option<Message>,
     pub bot_job: Option<Box<BotJob>>,
     /// The sequence of a job that a bot may be searching, and whose answer is no longer wanted.
@@ -40,7 +40,7 @@ pub struct Effects {
     pub changes_lobby: bool,
 }
 
-/// Only a game's first step has no game `before` it.
+/// `before` is `None` only for a game's first step.
 pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms, has_feed: bool) -> Effects {
     let Step { event, game } = step;
     let (members, leavers) = members::changes(before, step);

@@ -9,9 +9,9 @@ use turnhall_proto::v1::Notification;
 use turnhall_runtime::wire;
 use turnhall_store::outbox::Message;
 
-/// These call a player to a game. Accounts marks them as read at the player's next notice of that game.
+/// Notices that ask a player to act. Accounts marks them as read at the player's next notice of the same game.
 const PROMPTS: [&str; 4] = ["invitation", "match-found", "game-started", "your-turn"];
-/// Tells nothing, and only outdates the prompts that a player has answered.
+/// Shows no notification. It only marks the prompts that a player has answered as read.
 const ANSWERED: &str = "answered";
 
 struct Draft<'a> {
@@ -23,7 +23,7 @@ struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// Nobody is told of their own doing.
+    /// Leaves `from` out of the recipients, so that nobody is told of their own action.
     fn new(kind: &'static str, to: impl IntoIterator<Item = &'a str>, from: Option<&'a str>) -> Self {
         Self { kind, to: to.into_iter().filter(|&player| Some(player) != from).collect(), from, rematch_id: None }
     }
@@ -48,7 +48,7 @@ pub(super) fn of_step(id: &str, before: Option<&Game>, step: &Step) -> Vec<Messa
             notification: Some(notification).filter(|_| kind != ANSWERED),
             cause: Some(GameMoment { game_id: game_id.to_owned(), sequence: wire::count(sequence) }),
             prompt: PROMPTS.contains(&kind) || is_offer,
-            // It may be their turn as well.
+            // An offer must not clear a `your-turn` prompt, since it may still be the player's turn.
             keeps_prompts: is_offer,
             invited_ids: invited(game).map(str::to_owned).collect(),
             inviter_id: invited(game).next().and(game.setup().creator.clone()).unwrap_or_default(),

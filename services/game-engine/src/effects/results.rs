@@ -6,7 +6,7 @@ use turnhall_proto::internal::v1::{Dodge, GameReport, RatedResult};
 use turnhall_runtime::wire;
 use turnhall_store::outbox::Message;
 
-/// If the step ends or voids a rated game that was played.
+/// The message for ratings, if the step ends or voids a rated game that was played.
 pub(super) fn for_ratings(id: &str, Step { event, game }: &Step) -> Option<Message> {
     let is_void = event.kind == EventKind::Voided;
     let ending = game.ending().filter(|_| (event.result.is_some() || is_void) && game.is_rateable())?;
@@ -30,7 +30,7 @@ pub(super) fn dodge(id: &str, before: &Game, step: &Step) -> Option<Message> {
     Some(Message { id: id.to_owned(), payload: Dodge { player_id, game_id: id.to_owned(), time }.encode_to_vec() })
 }
 
-/// If the step ends a tournament's game.
+/// The message for the tournament, if the step ends one of its games.
 pub(super) fn for_tournament(id: &str, Step { event, game }: &Step) -> Option<Message> {
     let outcome = event.result.as_ref()?;
     let report = GameReport {

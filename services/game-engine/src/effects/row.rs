@@ -28,7 +28,8 @@ pub fn earliest(moments: [Option<Moment>; 3]) -> Moment {
     moments.into_iter().flatten().min().unwrap_or(Moment::NEVER)
 }
 
-/// A move leaves the row alone if the game goes on, and the sweep is sure to come in time for its new deadlines.
+/// The row after a step. Returns `None` for a move after which the game goes on, if the stored `check_at` is sure to be
+/// early enough for the new deadlines.
 pub(super) fn after(before: Option<&Game>, Step { event, game }: &Step, bots: &BotTerms) -> Option<GameRow> {
     let check_at = if game.has_idle_mover() { event.time } else { latest_check(game, event.time, bots) };
     let is_plain = matches!(event.kind, EventKind::Moved { .. })
@@ -44,7 +45,7 @@ pub(super) fn after(before: Option<&Game>, Step { event, game }: &Step, bots: &B
 
 /// The latest time for which the sweep may plan its next visit, if it sees the game at `now`.
 pub fn latest_check(game: &Game, now: Moment, bots: &BotTerms) -> Moment {
-    // A mover may go away at once.
+    // Assume the worst: a mover disconnects right now.
     let absence = game.next_absence(|_| now, &Uptime::default()).map(|(deadline, _)| deadline);
     earliest([game.next_deadline(), bots.overdue_at(game, now), absence])
 }

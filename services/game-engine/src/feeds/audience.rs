@@ -20,10 +20,10 @@ pub struct Audience<T> {
 struct State<T> {
     /// The events that some watcher has yet to read, each with the number of those watchers.
     unread: VecDeque<(T, usize)>,
-    /// How many events have come before those.
+    /// How many events have been dropped from the front of `unread`.
     passed: u64,
     watchers: usize,
-    /// Each has one reference for every watcher in it, besides this one.
+    /// A group's reference count is its number of watchers, plus one for this list.
     later_groups: Vec<Arc<Notify>>,
     waking: Waking,
     is_closed: bool,
@@ -41,7 +41,7 @@ enum Waking {
 pub struct Feed<T> {
     audience: Arc<Audience<T>>,
     group: Arc<Notify>,
-    /// How many events come before this watcher's next.
+    /// The index of this watcher's next event, counted from the audience's first.
     position: u64,
 }
 
@@ -52,7 +52,7 @@ impl<T: Clone + Send + 'static> Audience<T> {
         Arc::new(Self { first_group: Arc::default(), state: Mutex::new(state) })
     }
 
-    /// The feed has the events that are told from now on.
+    /// Adds a watcher, whose feed gets every event from now on.
     pub fn join(self: &Arc<Self>, is_player: bool) -> Feed<T> {
         let has_room = |group: &&Arc<Notify>| Arc::strong_count(group) <= GROUP_SIZE;
         let mut state = self.state.lock();
@@ -109,7 +109,7 @@ impl<T: Clone + Send + 'static> Audience<T> {
 }
 
 impl<T> State<T> {
-    /// Drops the events that all have read, and those that only a watcher too far behind has not.
+    /// Drops the events that every watcher has read, and any beyond [`MOST_EVENTS_BEHIND`].
     fn drop_passed(&mut self) {
         while self.unread.len() > MOST_EVENTS_BEHIND || self.unread.front().is_some_and(|(_, readers)| *readers == 0) {
             self.unread.pop_front();
@@ -119,10 +119,10 @@ impl<T> State<T> {
 }
 
 impl<T: Clone> Feed<T> {
-    /// Gives nothing once the watcher has fallen too far behind, or the audience is closed.
+    /// Returns `None` once the watcher has fallen too far behind, or the audience is closed.
     pub async fn next(&mut self) -> Option<T> {
         loop {
-            // It counts from its making, so an event that comes after the look below is not missed.
+            // Created before the check below, so that an event that arrives in between still wakes this task.
             let told = self.group.notified();
             {
                 let mut state = self.audience.state.lock();

@@ -73,7 +73,7 @@ impl Listener for Broadcast {
 impl Drop for Broadcast {
     fn drop(&mut self) {
         let mut by_game = self.all.by_game.lock();
-        // A new watcher may have put another in its place.
+        // A new watcher may already have replaced this entry with a new broadcast.
         if by_game.get(&self.source.game_id).is_some_and(|listed| listed.strong_count() == 0) {
             by_game.remove(&self.source.game_id);
         }

@@ -1,4 +1,5 @@
-//! The events that a watcher has missed, a page at a time, so that one who does not read holds no whole log.
+//! Reads the events that a watcher has missed, a page at a time, so that a stalled watcher holds no whole log in
+//! memory.
 
 use tokio::sync::Semaphore;
 use turnhall_domain::game::{Game, Step};
@@ -15,7 +16,7 @@ pub struct CatchUp {
     last: u32,
     reader: Reader,
     legal_moves: bool,
-    /// Whether it is more than a page, which is more than a player who reconnects has missed.
+    /// Whether more than one page was missed. A player who only reconnects misses less.
     pub is_backlog: bool,
     /// The game at the cursor or a little before it. With none, folding starts at the first event.
     folded: Option<Box<Game>>,
@@ -32,7 +33,7 @@ impl CatchUp {
         self.cursor >= self.last
     }
 
-    /// A backlog's page waits for one of `backlog_reads`.
+    /// For a backlog, waits for a permit from `backlog_reads` first.
     pub async fn next_page(&mut self, log: &Log, id: &str, backlog_reads: &Semaphore) -> Result<Vec<GameEvent>, Error> {
         let (after, folded) = (self.cursor, self.folded.take());
         if self.is_done() {
@@ -41,7 +42,7 @@ impl CatchUp {
         let _permit = if self.is_backlog { backlog_reads.acquire().await.ok() } else { None };
         self.cursor = self.last.min(after + EVENTS_IN_A_PAGE);
         let Folded { game, steps, .. } = log.fold(id, folded.map(|game| *game), after, self.cursor).await?;
-        // Only a deletion takes events away, and the feed that follows would leave a gap.
+        // Events are missing, so the game was deleted. Going on would leave a gap before the live events.
         if game.sequence() < self.cursor {
             return Err(Error::GameNotFound(id.to_owned()));
         }

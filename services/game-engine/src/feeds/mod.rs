@@ -31,8 +31,8 @@ use crate::presence::{Presence, Visit};
 use crate::referee::Referee;
 use crate::view::{Detail, Reader};
 
-/// Reading a backlog, and sending it on, happens after the gateway has let a stream in. Without a bound of its own, a
-/// crowd that asks for whole games or chats would take every connection and every core.
+/// Backlogs are read after the gateway has admitted a stream, so its load shedding does not cover them. Without this
+/// limit, a crowd that asks for whole games or chats would take every connection and every core.
 pub const CONCURRENT_BACKLOGS: usize = 2;
 
 /// What a watcher asks for.
@@ -42,7 +42,7 @@ pub struct Watch<'a> {
     pub invite_code: &'a str,
     /// The last event that the watcher has.
     pub cursor: Option<u32>,
-    /// The cursor's, or empty.
+    /// The epoch that `cursor` belongs to, or empty.
     pub epoch: &'a str,
     pub legal_moves: bool,
 }
@@ -96,7 +96,7 @@ impl Feeds {
         };
 
         let (feeds, mut rating_changes) = (self.clone(), self.await_ratings(&broadcast, game_id, &game));
-        // Reads are boxed, since an open stream keeps space for each one that it names.
+        // Reads are boxed, since the stream would otherwise reserve space for their futures for as long as it is open.
         Ok(async_stream::try_stream! {
             let cached = &following.cached;
             loop {
@@ -155,7 +155,7 @@ impl Feeds {
     }
 
     async fn message(&self, cached: &CachedGame, event: Arc<SharedEvent>, form: Form) -> Message {
-        // The log has no name for someone who joins.
+        // The log holds only the joiner's id, so their name must be looked up.
         if matches!(event.event.kind, EventKind::Joined { .. }) {
             return Box::pin(async { self.own(self.named(cached, event.shown(form)).await) }).await;
         }
@@ -180,7 +180,7 @@ impl Feeds {
         if is_move {
             self.metrics.delivery.record(self.clock.now().since(event.time));
         }
-        // While every player is there, a move that does not end the game changes nothing of who is shown as present.
+        // A plain move changes the presence shown only if some player is away.
         if !is_move || event.result.is_some() || visit.misses_a_player() {
             visit.renew();
         }

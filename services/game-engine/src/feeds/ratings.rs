@@ -15,17 +15,17 @@ use turnhall_store::outbox::Outbox;
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
-/// All of a game's watchers wait on one.
+/// One future, shared by all of a game's watchers.
 pub type AwaitedChanges = Shared<BoxFuture<'static, RatingChanges>>;
 
 pub struct Ratings {
-    /// A result leaves it once accounts has recorded it, whichever replica delivers it.
+    /// A result stays in this outbox until accounts has recorded it, whichever replica delivers it.
     pub results: Outbox,
     pub peers: Peers,
 }
 
 impl Ratings {
-    /// Waits out any outage.
+    /// Polls until accounts has recorded the result, through any outage.
     pub fn await_changes(self: Arc<Self>, id: String, game: Arc<Game>) -> AwaitedChanges {
         let changes = async move {
             let mut pause = FIRST_PAUSE;

@@ -17,7 +17,8 @@ use super::{CachedGame, Outboxes};
 use crate::effects::{Effects, Member};
 use crate::quota::Charge;
 
-/// A copy that is ahead of its log must not leave a gap in it. Here `column1` is a game and `column2` a sequence.
+/// The condition that the previous event is stored, so that a cached game that is ahead of its log leaves no gap. Here
+/// `column1` is a game and `column2` a sequence.
 const FOLLOWS_ON: &str =
     "(column2 = 1 OR (SELECT 1 FROM game_events WHERE game_id = column1 AND sequence = column2 - 1) = 1)";
 
@@ -34,8 +35,8 @@ pub struct Append {
     pub earlier_rooms: i64,
     /// Created in the same transaction, so that whoever learns its id can read it.
     pub rematch: Option<Box<Append>>,
-    /// Those that it was decided under. They last until it is settled, or a caller who kept cancelling could queue any
-    /// number of appends that must lose.
+    /// The locks that the step was decided under. They are held until the append wins or loses. Otherwise a caller who
+    /// kept cancelling could queue any number of appends that must lose.
     pub locks: Vec<Arc<OwnedMutexGuard<()>>>,
 }
 
@@ -134,7 +135,8 @@ impl Appender {
     }
 }
 
-/// The table's key refuses an event whose sequence is taken, and its `NOT NULL` one that would leave a gap.
+/// The primary key refuses an event whose sequence is taken. One that would leave a gap becomes NULL, and is refused
+/// too.
 fn insert_events(database: &Database, appends: &[&Append]) -> Option<Sql> {
     let events = database.rows(appends.iter().map(|it| row![it.id(), it.step.game.sequence(), &it.text]))?;
     let insert = sql!("INSERT INTO game_events (game_id, sequence, event) SELECT column1, column2, CASE WHEN");
@@ -197,7 +199,7 @@ fn delete_leavers(database: &Database, appends: &[&Append]) -> Option<Sql> {
     Some(sql!("DELETE FROM game_players WHERE (player_id, game_id) IN (SELECT * FROM").and(leavers).then(")"))
 }
 
-/// The verdicts that the tables already give, by game.
+/// Finds the appends that have already won or lost, with their verdicts by game id.
 async fn find_settled(database: &Database, appends: &[&Append]) -> Result<Vec<(String, Verdict)>, StoreError> {
     let asked = database.rows(appends.iter().map(|append| {
         let (player_id, request_id) = append.creation_request.clone().unwrap_or_default();

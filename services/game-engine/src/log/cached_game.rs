@@ -11,23 +11,25 @@ use super::checkpoints::Checkpoints;
 
 const MOVES_OF_A_SHORT_GAME: u64 = 32;
 
-/// Hears of each event that a copy takes, in order. It must be quick, and must not use the copy.
+/// Is told of each event that is applied to a [`CachedGame`], in order. It runs under that game's lock, so it must be
+/// quick and must not call back into the game.
 pub trait Listener: Send + Sync {
     fn hear(&self, event: Event, after: Arc<Game>);
 
     fn hear_of_deletion(&self);
 }
 
-/// Only committed events are applied, one after another, so a listener hears no gap and no repeat however they arrive.
+/// Only committed events are applied, and only in sequence. So a listener sees no gap and no repeat, in whatever order
+/// events arrive.
 pub struct CachedGame {
     pub id: String,
     /// Held while a command is decided and appended, so that this replica's commands do not race each other.
     pub command_lock: Arc<tokio::sync::Mutex<()>>,
-    /// Whether it has been asked for since idle games were last dropped.
+    /// Whether the game has been used since idle games were last dropped.
     used: AtomicBool,
     deleted: SetOnce<()>,
     state: Mutex<State>,
-    /// Fixed, as the cache requires.
+    /// Set once, since the cache requires that an entry's weight never changes.
     weight: u64,
 }
 
@@ -57,19 +59,20 @@ impl CachedGame {
         self.state.lock().game.clone()
     }
 
-    /// The game as it was at `sequence` or somewhat earlier, unless that is near its start. Only fold on from it.
+    /// The latest checkpoint at or before `sequence`, if any. It is not ready to be shown, only to fold later events
+    /// onto.
     pub fn checkpoint(&self, sequence: u32) -> Option<Arc<Game>> {
         self.state.lock().checkpoints.at_or_before(sequence).cloned()
     }
 
-    /// Makes `listener` the copy's one listener. No event comes between that and `begin`, which gets the game now.
+    /// Replaces the listener, and calls `begin` with the current game. No event can be applied between the two.
     pub fn listen<T>(&self, listener: Weak<dyn Listener>, begin: impl FnOnce(&Arc<Game>) -> T) -> T {
         let mut state = self.state.lock();
         state.listener = Some(listener);
         begin(&state.game)
     }
 
-    /// Takes a committed step, if it is the next one.
+    /// Applies a committed step if it is the next in sequence, and otherwise ignores it.
     pub fn advance(&self, Step { event, game }: Step) {
         let (game, mut state) = (Arc::new(game), self.state.lock());
         if game.sequence() != state.game.sequence() + 1 {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use turnhall_domain::game::Game;
 
 const SPACING: u32 = 16;
-/// Fewer events are folded from the start in one short read, and most games end before they have this many.
+/// The sequence of the first checkpoint. Fewer events are quick to fold from the start, and most games end sooner.
 const FIRST: u32 = 2 * SPACING;
 
-/// They thin out with age, so a game of n events has about log n of them. For an event that is d behind the newest,
-/// there is one at most 3d + [`SPACING`] before it, unless it comes before the [`FIRST`].
+/// Older checkpoints are kept further apart, so a game of n events has about log n of them. An event that is d behind
+/// the newest has a checkpoint at most 3d + [`SPACING`] events before it, unless it comes before [`FIRST`].
 pub struct Checkpoints<T = Arc<Game>>(Vec<(u32, T)>);
 
 impl<T> Default for Checkpoints<T> {
@@ -19,10 +19,10 @@ impl<T> Default for Checkpoints<T> {
 }
 
 impl<T> Checkpoints<T> {
-    /// Call it for each sequence, in order.
+    /// Stores a checkpoint if one is due at `sequence`. Call it for every sequence, in order.
     pub fn offer(&mut self, sequence: u32, state: impl FnOnce() -> T) {
         if sequence >= FIRST && sequence.is_multiple_of(SPACING) {
-            // The rounder its sequence, the longer one is kept.
+            // A checkpoint whose sequence is a multiple of 2^k is kept for 2^(k+1) events.
             self.0.retain(|(kept, _)| (sequence - kept) >> kept.trailing_zeros() < 2);
             self.0.push((sequence, state()));
         }

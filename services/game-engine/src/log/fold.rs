@@ -13,9 +13,9 @@ use crate::runner::Runner;
 
 pub struct Folded {
     pub game: Game,
-    /// The last few, which are ready to be shown.
+    /// The steps after `kept_after`, ready to be shown.
     pub steps: Vec<Step>,
-    /// Only if it began at the first event. A script's are not ready to be shown, only to be folded on from.
+    /// Empty unless the fold began at the first event. A script's checkpoints can be folded onto, but not shown.
     pub checkpoints: Checkpoints,
 }
 
@@ -51,7 +51,7 @@ pub async fn fold(
 async fn script_of(runner: &Runner, first: &Event) -> Result<Option<GameType>, Error> {
     let Some((name, version)) = first.script() else { return Ok(None) };
     match runner.catalog.hold(name, version).await {
-        // The fold then says that the rules are missing.
+        // The script does not exist, which the fold then reports as missing rules.
         Err(status) if status.code() == tonic::Code::InvalidArgument => Ok(None),
         held => held.map(Some).map_err(Error::Peer),
     }

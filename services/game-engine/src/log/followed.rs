@@ -37,7 +37,7 @@ pub struct Followed {
     log: Arc<Log>,
     bus: Bus,
     lifecycle: Lifecycle,
-    /// Every followed game has the events up to here. A new follower reads the log for itself.
+    /// How far the last check read. Every followed game has the events up to here; a new follower reads the log itself.
     checked: Mutex<LogTail>,
 }
 
@@ -81,7 +81,7 @@ impl Followed {
         if count == 0 {
             return Ok(());
         }
-        // Where the new events are fewer than the games, they are the shorter read.
+        // Reading the new events is cheaper than checking every game, if there are fewer events than games.
         let behind = match tail.read(&self.log.database, count).await? {
             Some(events) => {
                 let lacks =

@@ -82,7 +82,7 @@ impl Log {
         View::new(id, &self.epoch, game, viewer)
     }
 
-    /// Makes something of a whole game's view, which for a long game is done on another thread.
+    /// Calls `make` with a view of the game. For a long game it does so off the async threads.
     pub async fn show<T: Send + 'static>(
         &self,
         id: &str,
@@ -94,7 +94,8 @@ impl Log {
         off_thread(game.plies().len() > LONG_GAME, move || make(View::new(&id, &epoch, &game, viewer))).await
     }
 
-    /// Returns once the append is on disk, or has lost. `then` runs before that, even if the caller stops waiting.
+    /// Returns once the append is on disk or has lost its race. `then` runs first, even if the caller has stopped
+    /// waiting.
     pub async fn append(
         &self,
         append: Box<Append>,
@@ -128,7 +129,7 @@ impl Log {
 
     /// Caches a game that has just been created. Returns the copy to use.
     pub async fn keep(&self, created: Arc<CachedGame>) -> Result<Arc<CachedGame>, Error> {
-        // A listing may be loading it already. A wait that blocked this thread could keep that from ending.
+        // A listing may be loading the game already. Wait without blocking this thread, which that load may need.
         self.cache.get_or_insert_async(&created.id, async { Ok(created.clone()) }).await
     }
 
@@ -184,7 +185,7 @@ impl Log {
     }
 
     async fn catch_up(&self, cached: &CachedGame, known: u32) -> Result<(), Error> {
-        // From the copy's own last event, which shows that the log still has it.
+        // Read the copy's own last event too, to check that the log still has it.
         let stored = self.stored(&cached.id, known.saturating_sub(1), u32::MAX).await?;
         if stored.is_empty() {
             return Err(self.disown(cached).await);

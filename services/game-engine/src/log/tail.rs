@@ -1,4 +1,4 @@
-//! The events of all games since the last look. SQLite has one writer, so its row ids are in the order of the commits.
+//! Reads the events of all games since the last read. SQLite has one writer, so its row ids are in commit order.
 
 use turnhall_store::{Database, StoreError, sql};
 
@@ -7,12 +7,14 @@ pub type Row = (i64, String, i64);
 
 #[derive(Clone, Default)]
 pub struct LogTail {
-    /// The whole row, since a row id is used again once the newest rows have been deleted.
+    /// The newest event read so far. The row id alone would not do, since SQLite reuses it once the newest rows are
+    /// deleted.
     newest: Option<Row>,
 }
 
 impl LogTail {
-    /// Gives nothing if there are more than `most`, or if it cannot tell where the last look ended.
+    /// Returns `None` on PostgreSQL, if there are more than `most` new events, or if the last one read has been
+    /// deleted.
     pub async fn read(&mut self, database: &Database, most: usize) -> Result<Option<Vec<Row>>, StoreError> {
         if database.is_shared() {
             return Ok(None);

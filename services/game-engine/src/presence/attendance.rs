@@ -7,24 +7,24 @@ use turnhall_runtime::wire;
 
 use super::leases::Record;
 
-/// By this long after leases were lost, every replica has written its own again.
+/// After leases are lost, every replica has rewritten its own within this time.
 pub const RECOVERY: Duration = Duration::from_secs(3);
 
 /// Who is at one game, as far as anyone can tell.
 pub struct Attendance {
     pub(super) record: Record,
-    /// Before this, the store was away and leases could not be renewed.
+    /// Before this, the lease store was down and leases could not be renewed.
     pub(super) trusted_from: Moment,
 }
 
 impl Attendance {
-    /// The moment from which a player's seat is being held: `now` for one who is here.
+    /// When the player's away timeout began to run, or `now` if they are present.
     pub fn held_from(&self, player: &str, now: Moment) -> Moment {
         let seen = self.leased_until(player).map_or(self.record.since + RECOVERY, |until| until.min(now));
         seen.max(self.trusted_from)
     }
 
-    /// Whether the player has surely not been here. Just after leases were lost, nobody can tell.
+    /// Whether the player is known never to have connected. False just after leases were lost, when nobody can tell.
     pub fn never_came(&self, player: &str, now: Moment) -> bool {
         self.leased_until(player).is_none() && self.held_from(player, now) <= now
     }

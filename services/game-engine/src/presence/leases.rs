@@ -1,4 +1,4 @@
-//! Where replicas tell each other who is at each game. It can be lost, which only restarts the holds.
+//! The store where replicas record who is at each game. Losing it only restarts the players' away timeouts.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -13,12 +13,12 @@ use turnhall_store::live::{Connection, Redis};
 const PURGE_PAUSE: Duration = Duration::from_secs(10);
 const SINCE: &str = "since";
 
-/// One holder's word that someone is at a game until some moment.
+/// A claim that someone is at a game until a given time.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lease {
     /// Empty for spectators.
     pub player: String,
-    /// A replica, or the calls of a player who has no stream. Each replaces only its own leases.
+    /// Who wrote it: a replica's id, or `calls` for a player who has no stream. A holder replaces only its own leases.
     pub holder: String,
     pub until: Moment,
     pub streams: u32,
@@ -29,7 +29,7 @@ pub struct Update {
     pub game_id: String,
     pub leases: Vec<Lease>,
     pub lifetime: Duration,
-    /// Sets the record's `since`, for a game so new that nothing of it can have been lost.
+    /// Overrides the record's `since`, for a new game that cannot have lost any leases.
     pub since: Option<Moment>,
 }
 
@@ -43,7 +43,7 @@ pub struct Record {
 
 #[async_trait]
 pub trait Leases: Send + Sync {
-    /// Writes each update and returns its game's record. Even with no updates, it fails while the store is away.
+    /// Writes each update and returns its game's record. Fails while the store is down, even with no updates.
     async fn exchange(&self, updates: &[Update], now: Moment) -> Result<Vec<Record>, StoreError>;
 }
 

@@ -22,7 +22,7 @@ use visitors::{Games, Visitors};
 use crate::log::CachedGame;
 use crate::pulse::Pulse;
 
-/// How long one call counts as being there, for a client that polls.
+/// How long a player counts as present after a call, for a client that polls.
 const CALL_LEASE: Duration = Duration::from_secs(5);
 /// A reply goes without presence rather than wait longer for it.
 const READ_TIMEOUT: Duration = Duration::from_millis(100);
@@ -40,7 +40,7 @@ pub struct Presence {
     trusted_from: Mutex<Moment>,
 }
 
-/// One open stream. Dropping it is leaving.
+/// One open stream. Its reader counts as present until it is dropped.
 pub struct Visit {
     presence: Arc<Presence>,
     cached: Arc<CachedGame>,
@@ -88,12 +88,12 @@ impl Presence {
         games.by_id.entry(cached.id.clone()).or_insert_with(|| Visitors::new(cached)).is_new = true;
     }
 
-    /// Counts a seated caller as there for a moment. With no caller, it only starts the game's record.
+    /// Counts a seated caller as present for a few seconds. With no caller, it only starts the game's record.
     pub fn note_call(&self, cached: &Arc<CachedGame>, caller: Option<&str>) {
         let game = cached.game();
         let mut games = self.games.lock();
         let known = games.by_id.get(&cached.id);
-        // With a stream here, the stream says when the player goes.
+        // A player with a stream on this replica needs no lease for a call, since the stream shows when they leave.
         let polls = |player: &&str| game.has_player(player) && !known.is_some_and(|it| it.has_stream_of(player));
         if let Some(player) = caller.filter(polls) {
             let lease = game.setup().timing.away.map_or(CALL_LEASE, |hold| hold.min(CALL_LEASE));
@@ -120,7 +120,7 @@ impl Presence {
         tokio::time::timeout(timeout, self.attendance(cached)).await.ok()?.ok()
     }
 
-    /// What a reader of the game is shown, who counts as there from now. A finished game shows nothing.
+    /// The presence to show to a reader, whose read counts as a call. Returns `None` for a finished game.
     pub async fn show_to(&self, cached: &Arc<CachedGame>, game: &Game, reader: Option<&str>) -> Option<v1::Presence> {
         if game.ending().is_some() {
             return None;
@@ -149,7 +149,7 @@ impl Presence {
             if due.len() == 0 {
                 return Ok(());
             }
-            // In memory the exchange never waits, and moves should not wait for all of this.
+            // The in-memory store never waits, so yield between batches to let moves through.
             tokio::task::yield_now().await;
         }
     }
@@ -175,12 +175,12 @@ impl Visit {
         })
     }
 
-    /// Whether some player is shown as away, so that a move may start or stop their hold.
+    /// Whether some player is shown as away, in which case a move may start or stop their away timeout.
     pub fn misses_a_player(&self) -> bool {
         self.shown.borrow().as_ref().is_some_and(|shown| shown.seats.iter().any(|seat| !seat.present))
     }
 
-    /// Has the game's leases written and shown without waiting for their renewal, which a short hold may not outlast.
+    /// Writes and shows the game's leases at the next flush. A short away timeout could end before the next renewal.
     pub fn renew(&self) {
         self.presence.games.lock().change(&self.cached);
     }

@@ -17,15 +17,15 @@ use crate::log::CachedGame;
 const RENEWAL_PAUSE: Duration = Duration::from_secs(2);
 const STREAM_LEASE: Duration = Duration::from_secs(6);
 const CALLS: &str = "calls";
-/// A record outlives the longest that the sweep may leave it alone by this much.
+/// How long a record is kept beyond the longest time that the sweep may leave it unread.
 const SPARE_LIFETIME: Duration = Duration::from_secs(60);
 
-/// A game at which nothing happens costs nothing between its renewals.
+/// The games that have visitors here. An idle game costs nothing between its renewals.
 #[derive(Default)]
 pub struct Games {
     pub by_id: HashMap<String, Visitors>,
     due: HashSet<String>,
-    /// The earliest first. One counts only while it is its game's `next_renewal`.
+    /// Earliest first. An entry is obsolete unless its time is still its game's `next_renewal`.
     renewals: VecDeque<(Instant, String)>,
 }
 
@@ -33,7 +33,7 @@ pub struct Visitors {
     pub cached: Arc<CachedGame>,
     /// By player id, which is empty without a token. A count of 0 stays until it has been written.
     pub streams: HashMap<String, u32>,
-    /// Until when each player's last call counts, until it has been written.
+    /// When each player's call lease ends. Cleared once the leases have been written.
     pub calls: HashMap<String, Moment>,
     pub announcements: Option<Subscription>,
     pub shown: watch::Sender<Option<v1::Presence>>,
@@ -45,7 +45,7 @@ pub struct Visitors {
 }
 
 impl Games {
-    /// The game's visitors, whose leases are then written as news.
+    /// The game's visitors, for changing. Their leases are written at the next flush, and the other replicas are told.
     pub fn change(&mut self, cached: &Arc<CachedGame>) -> &mut Visitors {
         self.make_due(&cached.id);
         let visitors = self.by_id.entry(cached.id.clone()).or_insert_with(|| Visitors::new(cached));
@@ -57,7 +57,8 @@ impl Games {
         self.due.insert(game_id.to_owned());
     }
 
-    /// Each update comes with whether it is news. If one is then lost, so is the trust that would act on the loss.
+    /// Returns each update that is due, with whether to announce it. A failed write needs no retry, since leases are
+    /// not trusted for a while after any failure.
     pub fn take_due(&mut self, replica: &str, is_alone: bool, now: Moment) -> Vec<(Update, bool)> {
         let instant = Instant::now();
         while let Some((time, id)) = self.renewals.pop_front_if(|(time, _)| *time <= instant) {
@@ -75,8 +76,8 @@ impl Games {
             visitors.next_renewal = None;
             if visitors.streams.is_empty() {
                 self.by_id.remove(&id);
-            // A replica writes its own leases before it reads any. So one that is alone renews them only to show
-            // what time does to an absent player.
+            // A replica writes its own leases before it reads any. So a lone replica needs renewals only while a player
+            // is absent, to keep what watchers see of them current.
             } else if !(is_alone && visitors.has_every_player()) {
                 visitors.next_renewal = Some(instant + RENEWAL_PAUSE);
                 self.renewals.push_back((instant + RENEWAL_PAUSE, id));
@@ -124,7 +125,7 @@ impl Visitors {
             streams: 0,
         };
         leases.extend(self.calls.iter().map(call));
-        // Where seats are held, who came must still be known when the time for a first move is up.
+        // With an away timeout, the record must last until the first-move deadline, to tell who never came.
         let timing = game.setup().timing;
         let first_move = timing.first_move.filter(|_| game.is_opening()).unwrap_or_default();
         let longest = timing.away.filter(|_| game.ending().is_none()).map(|hold| hold.max(first_move));

@@ -1,4 +1,5 @@
-//! The pulse: each gateway's account of its time. It says how far flags may fall, and which time is on nobody's clock.
+//! The pulse: each gateway's regular report of which moves it has answered. It decides up to when timeouts may be
+//! called, and which outages are charged to nobody's clock.
 
 mod record;
 
@@ -13,15 +14,15 @@ use turnhall_domain::time::Moment;
 use turnhall_runtime::{Clock, InFlight, TOLERATED_DELAY, Unfinished};
 use turnhall_store::{Database, StoreError, sql};
 
-/// Without trouble, this engine hears of every gateway's pulse more often than this.
+/// On a healthy server, this engine learns of every gateway's pulse more often than this.
 const OVERDUE: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const REMEMBERED_OUTAGES: usize = 10_000;
 
-/// What this replica knows. It may be behind, which only delays flags.
+/// What this replica knows of the pulses. It may be out of date, which only delays timeouts.
 #[derive(Clone, Default)]
 pub struct Account {
-    /// Known until every move that arrived before has been answered.
+    /// The outages, and the time before which every move that arrived has been answered.
     pub uptime: Uptime,
     /// Every outage that began before this is known.
     pub reported_until: Moment,
@@ -29,14 +30,14 @@ pub struct Account {
 
 pub struct Pulse {
     database: Database,
-    /// Does not queue, or writes that hold up no move would stop the clocks.
+    /// Skips the write queue. Otherwise a backlog of writes that delays no move would count as an outage.
     writer: Database,
     clock: Clock,
     account: watch::Sender<Account>,
     commits: InFlight,
-    /// When the first commit began that was slow, and is in no outage yet.
+    /// The start of the earliest slow commit that has not been recorded as an outage yet.
     slow_commit: Mutex<Option<Moment>>,
-    /// The time in the future that was last found on record, and when it was first found.
+    /// The last future time found in the database, and when this replica first saw it.
     future: Mutex<(Moment, Moment)>,
 }
 
@@ -51,7 +52,7 @@ impl Account {
 }
 
 impl Pulse {
-    /// Reads the pulse, which the first engine on a database begins.
+    /// Reads the pulse. The first engine to start on a database creates its row.
     pub async fn load(database: Database, clock: Clock) -> Result<Self, StoreError> {
         let first = "INSERT INTO game_engine (id, pulse_time) VALUES (1, $1) ON CONFLICT DO NOTHING";
         database.execute(sql!(first, clock.now())).await?;
@@ -61,7 +62,8 @@ impl Pulse {
         Ok(pulse)
     }
 
-    /// None from when the time is set back until the next pulse.
+    /// Returns `None` if the recorded pulse is in the future, as it is after the clock is set back until the next
+    /// pulse.
     pub fn account(&self, now: Moment) -> Option<Account> {
         Some(self.account.borrow().clone()).filter(|account| !account.is_ahead_of(now))
     }
@@ -70,21 +72,21 @@ impl Pulse {
         self.account(self.clock.now()).unwrap_or_default().uptime
     }
 
-    /// From when a command counts. If it came in what may turn out to be an outage, that is the outage's start.
+    /// The time from which a command counts: its arrival, or the start of a possible outage that it arrived in.
     pub fn counts_from(&self, arrival: Moment, account: &Account) -> Moment {
         let silence = Some(account.reported_until).filter(|_| self.is_overdue(account, arrival));
         let slow_commit = self.slow_commit.lock().map(|since| since.max(arrival - LONGEST_SILENCE));
         silence.into_iter().chain(slow_commit).fold(arrival, Moment::min)
     }
 
-    /// Waits for the pulse that settles a matter, unless pulses have stopped coming.
+    /// Waits briefly until `is_settled` holds. Gives up once the pulses are overdue.
     pub async fn wait_until(&self, is_settled: impl Fn(&Account) -> bool) {
         let mut account = self.account.subscribe();
         let settled = account.wait_for(|account| is_settled(account) || self.is_overdue(account, self.clock.now()));
         let _ = tokio::time::timeout(LONGEST_WAIT, settled).await;
     }
 
-    /// A manual clock moves in jumps, which stand for time without trouble.
+    /// Never true on a manual clock, whose jumps are not outages.
     fn is_overdue(&self, account: &Account, now: Moment) -> bool {
         now.since(account.reported_until) > OVERDUE && !self.clock.is_manual()
     }
@@ -94,7 +96,7 @@ impl Pulse {
         self.commits.begin(self.clock.now())
     }
 
-    /// Takes note of a commit that has lasted until now.
+    /// Notes a commit as slow if it has taken too long since `began`.
     pub fn note_commit(&self, began: Moment) {
         if self.clock.now().since(began) > TOLERATED_DELAY && !self.clock.is_manual() {
             let mut slow = self.slow_commit.lock();
@@ -120,7 +122,8 @@ impl Pulse {
         Ok(())
     }
 
-    /// While another engine keeps a later time, setting games back would have that engine flag them all.
+    /// Whether another engine, with a later clock, may still be writing the pulse. Rewinding games then would make that
+    /// engine time them all out.
     fn may_be_the_present(&self, future: Moment, now: Moment) -> bool {
         let mut found = self.future.lock();
         if found.0 != future {
@@ -129,7 +132,7 @@ impl Pulse {
         self.database.is_shared() && now.since(found.1) < LONGEST_SILENCE
     }
 
-    /// Deletes those that are never read.
+    /// Deletes the outages beyond the newest [`REMEMBERED_OUTAGES`], which are never read.
     pub async fn forget_old_outages(&self) -> Result<(), StoreError> {
         let old = "end_time <= (SELECT end_time FROM outages ORDER BY end_time DESC LIMIT 1 OFFSET $1)";
         self.database.purge("outages", "end_time", sql!(old, REMEMBERED_OUTAGES)).await
@@ -149,7 +152,7 @@ impl Pulse {
         let uptime = Uptime { known_until: Moment(answered.min(reported)), outages };
         let read = Account { uptime, reported_until: Moment(reported) };
         self.account.send_if_modified(|account| {
-            // Reads may overtake each other.
+            // Concurrent reads may finish out of order, so ignore an older one.
             let is_newer =
                 read.reported_until >= account.reported_until && read.last_outage_end() >= account.last_outage_end();
             let is_taken = is_newer || account.is_ahead_of(self.clock.now());
@@ -161,7 +164,7 @@ impl Pulse {
         Ok(())
     }
 
-    /// Reads only the new ones, which replace those that they were joined to.
+    /// Reads only the new outages, which replace any known ones that were merged into them.
     async fn read_outages(&self, known: &Account) -> Result<Vec<Outage>, StoreError> {
         let read = "SELECT start_time, end_time FROM outages WHERE end_time > $1 ORDER BY end_time DESC LIMIT $2";
         let new: Vec<(i64, i64)> = self.database.fetch(sql!(read, known.last_outage_end(), REMEMBERED_OUTAGES)).await?;

@@ -6,7 +6,7 @@ use turnhall_domain::game::CLOCK_SKEW;
 use turnhall_domain::time::Moment;
 use turnhall_store::{Database, StoreError, Transaction, sql};
 
-/// A gateway that is silent for longer is taken for dead. Its silence is an outage, and flags wait for it no more.
+/// A gateway that is silent for longer counts as dead. Its silence is an outage, and timeouts no longer wait for it.
 pub(super) const LONGEST_SILENCE: Duration = Duration::from_secs(3);
 /// An outage that is still growing at this length is logged.
 const WORRYING: Duration = Duration::from_secs(10);
@@ -42,7 +42,8 @@ struct LastPulse {
 impl Recording {
     pub async fn begin(database: &Database) -> Result<Self, StoreError> {
         let (mut transaction, is_shared) = (database.begin().await?, database.is_shared());
-        // What blocks a move must block the pulse. SQLite has only the one lock.
+        // Take the locks that a move needs, so that whatever blocks moves blocks the pulse too. SQLite has only one
+        // lock.
         if is_shared {
             transaction.execute(sql!("LOCK TABLE game_events, games IN ROW EXCLUSIVE MODE")).await?;
         }
@@ -67,7 +68,8 @@ impl Recording {
         Some(self.reported_until.max(self.last_outage_end)).filter(|&latest| latest > now + CLOCK_SKEW)
     }
 
-    /// `slow_commit` is when this engine began one. On a manual clock, a gateway's own silence is time that passed well.
+    /// `slow_commit` is when a slow commit of this engine's began. On a manual clock, the reporting gateway's own
+    /// silence is not an outage.
     pub async fn commit(
         mut self,
         report: &Report,
@@ -95,12 +97,12 @@ impl Recording {
             self.transaction.execute(sql!(upsert, &report.gateway, time, answered)).await?;
         }
 
-        // An outage takes in the wait of the moves that it left unanswered.
+        // An outage starts early enough to cover the moves that were still unanswered when it began.
         let since_unanswered = |earliest: Moment, last: &LastPulse| earliest.min(last.answered);
         let silence =
             (!dead.is_empty() || alive.is_empty()).then(|| dead.iter().fold(self.reported_until, since_unanswered));
         let (own, others): (Vec<_>, Vec<_>) = alive.iter().partition(|last| last.gateway == report.gateway);
-        // One that was taken for dead may have been cut off for hours in which the others served.
+        // Limit how far back trouble counts: a gateway may have been cut off for hours while the others served.
         let trouble =
             report.trouble.map(|since| since.max(own.into_iter().fold(self.reported_until, since_unanswered)));
         let slow_commit = slow_commit.map(|since| since.max(self.reported_until - LONGEST_SILENCE));
@@ -115,7 +117,7 @@ impl Recording {
         self.transaction.commit().await
     }
 
-    /// Joins it to those that it meets, so that lasting trouble is one row.
+    /// Merges the outage with those that it overlaps, so that lasting trouble is one row.
     async fn add_outage(&mut self, start: Moment, now: Moment) -> Result<(), StoreError> {
         self.transaction.fetch_locking::<(i64,)>(sql!("SELECT pulse_time FROM game_engine")).await?;
         let met = sql!("DELETE FROM outages WHERE end_time >= $1 RETURNING start_time, end_time", start);
@@ -125,13 +127,13 @@ impl Recording {
         if earlier_end.is_some_and(|end| end < start + WORRYING && start + WORRYING <= now) {
             tracing::warn!("games' clocks have stood still for {WORRYING:?}, as moves are being delayed or refused");
         }
-        // Replicas know that there is news by a later end.
+        // The end must grow, since that is how replicas notice a new outage.
         let end = earlier_end.map_or(now, |end| now.max(end + Duration::from_millis(1)));
         let insert = sql!("INSERT INTO outages (start_time, end_time) VALUES ($1, $2)", start, end);
         self.transaction.execute(insert).await.map(drop)
     }
 
-    /// The time has been set back. Until it caught up, no clock would run.
+    /// Drops what is dated in the future, after the clock was set back. Otherwise no game's clock would run until then.
     pub async fn forget_the_future(&mut self, now: Moment) -> Result<(), StoreError> {
         tracing::warn!("the pulse is dated after the present, so a clock was wrong; games go on from the present");
         for statement in [

@@ -1,5 +1,4 @@
-//! The limit on the bot-only games that one player has under way. They need nobody's attention, so nothing else
-//! would bound them.
+//! Limits how many bot-only games one player has under way. They run unattended, so nothing else would bound them.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
@@ -19,7 +18,7 @@ const LOCKS: usize = 1024;
 const COUNT: &str = "SELECT COUNT(*) FROM games WHERE bot_owner = column1 AND bot_owner <> '' \
                      AND state IN ('active', 'paused') AND tournament_id = ''";
 
-/// Room for one more game. It goes with that game's append, so that a burst cannot slip past the limit.
+/// A reservation for one more game. The game's append holds it, so that a burst cannot exceed the limit.
 pub type Place = Option<Arc<OwnedMutexGuard<()>>>;
 
 pub struct BotGames {
@@ -39,7 +38,7 @@ impl BotGames {
         }
     }
 
-    /// Refuses a new game that is over the limit, unless its request has been seen before and so makes nothing.
+    /// Refuses a new game that is over the limit, unless the request is a retry, which creates nothing.
     pub async fn admit(&self, game: &Game, request_id: Option<&str>) -> Result<Place, Error> {
         let Some(owner) = limited_owner(game) else { return Ok(None) };
         match (self.reserve(owner).await?, request_id) {
@@ -49,12 +48,12 @@ impl BotGames {
         }
     }
 
-    /// Whether an append leaves its game, or the rematch that it makes, newly to bots.
+    /// Whether an append adds a bot-only game: its own game loses its last person, or it creates such a rematch.
     pub fn is_one_more(before: &Game, append: &Append) -> bool {
         limited_owner(game_under_way(append)).is_some() && (append.rematch.is_some() || !before.is_bot_only())
     }
 
-    /// Holds such an append to the limit. A forfeit cannot be refused, so over the limit it ends the game.
+    /// Applies the limit to such an append. A forfeit cannot be refused, so over the limit it ends the game instead.
     pub async fn admit_append(
         &self,
         publisher: &Publisher,

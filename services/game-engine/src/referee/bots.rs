@@ -38,7 +38,7 @@ impl Bots {
         });
     }
 
-    /// The turns that more workers would serve better, and those of bot-only games.
+    /// The backlog of each queue: the released jobs of people's games, and all jobs of bot-only games.
     pub async fn backlog(self: Arc<Self>) -> Result<[usize; 2], StoreError> {
         Ok([self.queue.backlog().await?.released, self.bot_only_queue.backlog().await?.all])
     }

@@ -1,4 +1,5 @@
-//! Apply what is due, decide, append, and on losing the race read the log and decide again.
+//! The referee applies any deadline that is due, decides a command, and appends its event. If another writer got there
+//! first, it reads the log and decides again.
 
 mod bot_games;
 mod bots;
@@ -24,7 +25,7 @@ use crate::presence::Presence;
 use crate::pulse::Pulse;
 
 const MOST_ATTEMPTS: usize = 16;
-/// No call lasts this long. An older stamp is from a gateway that has yet to learn the time.
+/// No call lasts this long, so an older arrival stamp is from a gateway whose clock is not yet synchronised.
 const OLDEST_STAMP: Duration = Duration::from_secs(30);
 /// A friend who joins a room waits no longer than this to learn whether its host is there.
 const PRESENCE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -36,7 +37,7 @@ pub struct Ruling {
     pub event: Option<u32>,
 }
 
-/// Gives the step that a game is to take, if any. It may be asked more than once, and on a script's thread.
+/// Returns a game's next step, if any. It may be called more than once, and on a script's thread.
 pub trait Decide: Fn(&Game, Moment) -> Result<Option<Step>, Refusal> + Clone + Send + Sync + 'static {}
 
 impl<F: Fn(&Game, Moment) -> Result<Option<Step>, Refusal> + Clone + Send + Sync + 'static> Decide for F {}
@@ -64,7 +65,8 @@ impl Referee {
         Arc::new(Self { log, publisher, bot_games, presence, pulse, clock, metrics })
     }
 
-    /// Referees a player's command, which counts from its gateway's `stamp` if it has one, however long it then waits.
+    /// Referees a player's command. The clock stops at the gateway's arrival `stamp`, if there is one, however long the
+    /// command then waits.
     pub async fn command(&self, game_id: &str, command: Command, stamp: Option<Moment>) -> Result<Ruling, Error> {
         let now = self.clock.now();
         let time = stamp.filter(|stamp| (now - OLDEST_STAMP..now).contains(stamp)).unwrap_or(now);
@@ -76,7 +78,7 @@ impl Referee {
             self.rule_on(&cached, Some(time), text, move |game, now| game.decide(&command, now))
         };
         let mut ruling = rule().await;
-        // It is too late, unless the next pulse brings news of an outage.
+        // The command arrived after a deadline. The next pulse shows whether an outage excuses that.
         if matches!(ruling, Err(Error::Refused(Refusal::Overdue))) {
             self.pulse.wait_until(|account| account.uptime.known_until >= time).await;
             ruling = Box::pin(rule()).await;
@@ -129,10 +131,10 @@ impl Referee {
         Ok(game)
     }
 
-    /// The game as it is now, with whatever time has done to it.
+    /// The game as it is now, with any deadline that has passed applied.
     pub async fn current(&self, cached: &Arc<CachedGame>) -> Result<Arc<Game>, Error> {
         let mut game = self.settled(cached).await?;
-        // The reader could see that the deadline has passed, and should see what came of it.
+        // The deadline has passed, so wait for the pulse that lets the referee apply it.
         if let Some(deadline) = game.phase_deadline().filter(|&deadline| deadline <= self.clock.now()) {
             self.pulse.wait_until(|account| account.uptime.known_until >= deadline).await;
             game = self.settled(cached).await?;
@@ -140,7 +142,7 @@ impl Referee {
         Ok(game)
     }
 
-    /// The players who are away from a room that `joiner` would join as a friend. In doubt, all of them are.
+    /// The players who are away from a room that `joiner` would join as a friend. If presence is unknown, all of them.
     pub async fn hosts_away(&self, game_id: &str, joiner: &str) -> Result<Vec<String>, Error> {
         let cached = self.log.cached(game_id).await?;
         if !cached.game().awaits_as_friend(joiner) {
@@ -153,7 +155,7 @@ impl Referee {
         Ok(game.seats().iter().filter_map(|seat| seat.occupant.player()).filter(is_away).map(str::to_owned).collect())
     }
 
-    /// `text` is the move, if there is one. A move that has stalled a script is refused, but no other.
+    /// `text` is the move, if there is one. If a move hangs a script, it lets the runner refuse only that move again.
     async fn rule_on(
         &self,
         cached: &Arc<CachedGame>,
@@ -162,7 +164,7 @@ impl Referee {
         decide: impl Decide,
     ) -> Result<Ruling, Error> {
         let lock = Arc::new(cached.command_lock.clone().lock_owned().await);
-        // Each mover may be owed a credit, and then be too late.
+        // Each mover may need two more appends: a credit for an outage, and then a timeout.
         for _ in 0..MOST_ATTEMPTS + 2 * cached.game().seats().len() {
             // The next turn begins now, and not when this command arrived.
             let (game, now) = (cached.game(), self.clock.now());
@@ -175,7 +177,7 @@ impl Referee {
                 (self.as_of(&game, arrival, now).map_or_else(|| game.clone(), Arc::new), decide.clone());
             let subject = || format!("{} {text}", cached.id);
             let decided = self.log.runner.run(game.game_type(), subject, move || decide(&found, now)).await?;
-            // A pause would charge the mover for the outages that no event has given back.
+            // Credit any outages before a pause, which would otherwise charge them to the mover's clock.
             if matches!(&decided, Ok(Some(step)) if step.game.phase() == Phase::Paused)
                 && let Some(credit) = game.credit(&self.pulse.uptime(), now)?
             {
@@ -190,7 +192,7 @@ impl Referee {
                 Ok(None) => None,
                 Err(refusal) => Some(refusal),
             };
-            // No append has tested this answer against the log, and the copy that it rests on may be stale.
+            // Nothing was appended, so the cached game that gave this answer may be stale. Check it against the log.
             self.log.refresh(cached).await?;
             if cached.game().sequence() == game.sequence() {
                 return refusal.map_or(Ok(Ruling { game, event: None }), |refusal| Err(refusal.into()));
@@ -236,15 +238,15 @@ impl Referee {
         }
     }
 
-    /// The game as a command finds it, if that differs from `game`.
+    /// The game with its clocks as they stood when the command arrived, if that differs from `game`.
     fn as_of(&self, game: &Game, arrival: Option<Moment>, now: Moment) -> Option<Game> {
         let arrival = arrival?;
         let account = self.pulse.account(now).unwrap_or_default();
         game.as_of_arrival(self.pulse.counts_from(arrival, &account), &account.uptime, now)
     }
 
-    /// Turns a walkover into a double forfeit if its winner never came either. Any doubt goes in their favour, and
-    /// in a game that holds no seats nobody is expected before their turn.
+    /// Turns a walkover into a double forfeit if its winner is known never to have connected either. Only in a game
+    /// with an away timeout: in others, players need not be there before their turn.
     async fn heed_attendance(&self, cached: &Arc<CachedGame>, game: &Game, step: Step) -> Result<Step, Refusal> {
         let now = step.event.time;
         if let Some(winner) = game.unproven_winner(&step).filter(|_| game.setup().timing.away.is_some())
@@ -255,7 +257,7 @@ impl Referee {
         Ok(step)
     }
 
-    /// Returns whether the step won its sequence. Either way the copy is then up to date.
+    /// Returns whether the step was appended, or lost to another writer. Either way the cached game is then up to date.
     fn append(
         &self,
         cached: &Arc<CachedGame>,

@@ -1,4 +1,4 @@
-//! Takes a decided step into the log, and then to all who must hear of it.
+//! Commits a decided step to the log, and then tells watchers, other replicas, bots and outboxes.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -76,7 +76,7 @@ impl Publisher {
             span.set("turnhall.sequence", || i64::from(append.step.game.sequence()));
         }
         let publisher = self.clone();
-        // A creation may wait behind its caller's own, as in an import.
+        // A slow creation is no outage: it may be queued behind its caller's other creations, as in an import.
         let timed = (append.step.game.sequence() > 1).then(|| self.pulse.begin_commit());
         let publish = move |append, verdict: &Verdict| {
             if let Some(timed) = timed {
@@ -127,7 +127,7 @@ impl Publisher {
             (dodges, effects.dodge.is_some()),
         ];
         written.into_iter().filter(|(_, has_news)| *has_news).for_each(|(outbox, _)| outbox.wake());
-        // Until they were written, the previews would hold a whole file's games in memory.
+        // Imports get no previews, since the unwritten ones would hold a whole file's games in memory.
         if !is_import {
             self.previews.put(id, cached.game());
         }

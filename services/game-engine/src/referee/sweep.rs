@@ -16,7 +16,7 @@ use crate::log::CachedGame;
 
 const BATCH: usize = 128;
 const CONCURRENT_GAMES: usize = 16;
-/// How long a game that cannot be judged just now stands aside for the others.
+/// How long the sweep postpones a game that it cannot judge now, so that the others get their turn.
 const SETBACK: Duration = Duration::from_secs(2);
 /// In a cluster, the replica that has a game in memory gets this long to act on it before others fold its log.
 const HEAD_START: Duration = Duration::from_millis(250);
@@ -43,7 +43,7 @@ impl Sweep {
         let head_start = if self.database.is_shared() && !clock.is_manual() { HEAD_START } else { Duration::ZERO };
         loop {
             pulse.refresh().await?;
-            // After that, an outage or a move may yet come to light.
+            // Go no further than the pulse, since an outage or a move after that may still be unreported.
             let now = clock.now().min(pulse.uptime().known_until);
             let due = "SELECT id, sequence, check_at FROM games WHERE check_at <= $1 ORDER BY check_at LIMIT $2";
             let mut due: Vec<(String, i64, i64)> = self.database.fetch(sql!(due, now, BATCH)).await?;
@@ -81,7 +81,7 @@ impl Sweep {
         Visit { id, sequence: game.sequence().into(), next_check, overdue_bot: bot_is_overdue.then_some(game) }
     }
 
-    /// Forfeits a mover whose hold has ended. Returns the game, and the earliest that the next hold can end.
+    /// Forfeits a mover whose away timeout has ended. Returns the game, and the earliest that the next one can end.
     async fn judge_absence(
         &self,
         cached: &Arc<CachedGame>,
@@ -92,9 +92,9 @@ impl Sweep {
         if game.next_absence(|_| now, &uptime).is_none() {
             return Ok((game, None));
         }
-        // While nobody can tell who is there, nobody forfeits.
+        // Nobody forfeits while presence cannot be read.
         let Ok(attendance) = referee.presence.attendance(cached).await else { return Ok((game, Some(now + SETBACK))) };
-        // Someone who is here may leave at once, however long their lease.
+        // A present player counts as last seen now, and not at their lease's end, since they may leave at once.
         let attendance = Arc::new(attendance);
         let last_seen = move |player: &str| attendance.held_from(player, now);
         if game.next_absence(&last_seen, &uptime).is_some_and(|(deadline, _)| deadline <= now) {
@@ -105,8 +105,8 @@ impl Sweep {
         Ok((game, next))
     }
 
-    /// An append since the visit may have brought a deadline forward, and another replica may have been here first:
-    /// in both cases the row is left alone, and so is the bot.
+    /// Stores each game's next `check_at`, and asks overdue bots again. Skips a game that another replica has already
+    /// postponed, or whose row an append has changed, since that may have brought a deadline forward.
     async fn postpone(&self, mut visits: Vec<Visit>, now: Moment) -> Result<(), StoreError> {
         let mut transaction = self.database.begin().await?;
         // Locked in the order in which appends lock games.

@@ -26,7 +26,7 @@ impl Reader {
 pub struct View<'a> {
     id: &'a str,
     epoch: &'a str,
-    /// For what everyone may know. The rest can be had only from `seen`.
+    /// Only for public facts. Anything that may be secret comes from `seen`.
     game: &'a Game,
     seen: GameView<'a>,
 }
