@@ -9,6 +9,7 @@ use crate::holder::Holder;
 #[derive(Clone)]
 pub struct Client {
     pub address: Holder,
-    /// For a WebSocket to keep, since it outlives the HTTP connection that it began as.
+    /// The connection's place under the cap. A WebSocket keeps it, since it outlives the HTTP connection that it began
+    /// as.
     pub _place: Arc<Held>,
 }

@@ -23,13 +23,13 @@ use crate::settings::Settings;
 use crate::shedder::{self, Refusal, Shedder};
 
 const LARGEST_REPLY: usize = 16 * 1024 * 1024;
-/// JSON spells out names and default values.
+/// Larger, since JSON spells out names and default values.
 const LARGEST_JSON_REPLY: usize = 4 * LARGEST_REPLY;
 const KILOBYTE: usize = 1000;
 /// A stream's bytes are counted once this many have been sent, so that an ordinary event takes no lock.
 const STREAM_COUNTING_STEP: usize = 16 * KILOBYTE;
 
-/// The way to each service, in the order of [`Service::ALL`].
+/// Each service's port, in the order of [`Service::ALL`].
 pub type Services = [Port; Service::ALL.len()];
 
 /// A request as its transport received it.
@@ -102,7 +102,7 @@ impl Dispatcher {
         self.0.shedder.check(rpc, bearer).map_err(|refusal| self.refuse(rpc, refusal, None))
     }
 
-    /// Whose load a call adds to. With a bad token, it is the address's.
+    /// Whom the shedder charges for a call: its player, or its address if it has no valid token.
     pub fn load_bearer_of(&self, rpc: &Rpc, address: &Holder, head: &Head) -> shedder::Caller {
         let caller = authenticate(rpc.method, head, &self.0.verifier, None).unwrap_or_default();
         self.load_bearer(caller.player_id(), address)
@@ -145,7 +145,8 @@ impl Dispatcher {
     fn meter(&self, Call { rpc, address, .. }: &Call) -> Result<Option<[(Rule, Holder); 1]>, Status> {
         let rule = match () {
             _ if self.settings().rate_limits.is_off() => return Ok(None),
-            // Anyone can become many guests, each with a quota. A request and its reply are about as large as what they store.
+            // Anyone can become many guests, each with a quota, so the address has a limit too. The size of the request
+            // and its reply estimates what is stored.
             _ if rpc.stores() => Rule::StorageAddress,
             _ if rpc.only_reads() => Rule::ReadAddress,
             _ => return Ok(None),
@@ -160,7 +161,7 @@ impl Dispatcher {
         let arrival = a_move.as_ref().map(|a_move| a_move.began);
         let _held = self.guard().request_bytes.carry(&call.address, call.message.clone())?;
         let forward = async {
-            // Staff sign in as themselves, so no guesser at their address keeps them out.
+            // Staff use their own tokens, so someone guessing the admin key from their address must not lock them out.
             match call.rpc.is_admin() && !has_players_token(&call.head, &self.0.verifier) {
                 true => Box::pin(self.guard().limit_guesses(&call.address, self.forward(call, arrival))).await,
                 false => self.forward(call, arrival).await,
@@ -185,14 +186,14 @@ impl Dispatcher {
         {
             switch.refuse(&protobuf)?;
         }
-        // What a request inflates to is held too.
+        // The inflated size counts against the cap too.
         let is_inflated = matches!(call.encoding, Encoding::GzippedProtobuf);
         let protobuf = if is_inflated { guard.request_bytes.carry(address, protobuf)? } else { protobuf };
         let forwarded = rpc::Call {
             caller: Some(caller),
             arrival,
-            // Accounts counts wrong passwords by it, and a worker shares its threads by it among callers with no token.
-            // Its absence tells accounts and matchmaking that limits are off.
+            // Accounts uses the address to count wrong passwords, and a worker to share its threads among callers with
+            // no token. Leaving it out tells accounts and matchmaking that limits are off.
             address: (rpc.service == Service::AiWorker
                 || matches!(rpc.service, Service::Accounts | Service::Matchmaking) && !settings.rate_limits.is_off())
             .then(|| address.to_string()),
@@ -202,7 +203,7 @@ impl Dispatcher {
         let answer = std::pin::pin!(services[rpc.service as usize].call(forwarded));
         let is_light_move = admitted.is_light_move();
         let answer = admitted.run(answer).await;
-        // A pulse may still get through, as on a full disk, where it fits in a page that is there already.
+        // Report the outage here, since pulses may still succeed: on a full disk, a pulse fits in an existing page.
         if is_light_move && answer.as_ref().is_err_and(error::is_outage) {
             self.0.pulse.excuse_refused_move(arrival);
         }
@@ -214,7 +215,7 @@ impl Dispatcher {
 
     fn load_bearer(&self, player_id: Option<&str>, address: &Holder) -> shedder::Caller {
         let Some(id) = player_id else { return shedder::Caller { holder: address.clone(), address: None } };
-        // With limits off one address may be everybody, as in a load test.
+        // With limits off, every player may have the same address, as in a load test.
         let address = (!self.settings().rate_limits.is_off()).then(|| address.clone());
         shedder::Caller { holder: Holder::Player(id.into()), address }
     }

@@ -23,7 +23,7 @@ static RPC_STATUS: LazyLock<Option<MessageDescriptor>> = LazyLock::new(|| {
     pool.get_message_by_name("google.rpc.Status")
 });
 
-/// Describing an error costs a good part of what serving a call does, which a flooded server cannot spare.
+/// The JSON of the shedder's refusals, made once. Making it costs nearly as much as a call, too much in a flood.
 static REFUSALS: LazyLock<[(&str, String); Refusal::ALL.len()]> =
     LazyLock::new(|| Refusal::ALL.map(Refusal::status).map(|status| (status.message(), describe(status).to_string())));
 

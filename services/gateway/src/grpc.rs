@@ -29,7 +29,7 @@ pub async fn serve(dispatcher: Dispatcher, request: axum::extract::Request) -> R
     response
 }
 
-/// Answers with an error, in whichever of the two the request is.
+/// Answers with an error, in gRPC or gRPC-Web to match the request.
 pub async fn refuse(request: axum::extract::Request, status: Status) -> Response {
     let grpc = service_fn(move |_: Request| std::future::ready(Ok::<Response, Infallible>(status.clone().into_http())));
     let Ok(response) = GrpcWebLayer::new().layer(grpc).oneshot(request).await;

@@ -1,4 +1,4 @@
-//! Whom a limit is kept for.
+//! The address or player that a limit is counted for.
 
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};

@@ -9,7 +9,7 @@ use turnhall_runtime::error::{internal, quoted};
 
 pub const MEDIA_TYPE: &str = "application/json";
 const LONGEST_CAUSE: usize = 160;
-/// How the names of fields end whose values no error may repeat.
+/// Errors never quote the value of a field whose name ends in one of these.
 const SECRETS: [&str; 5] = ["password", "token", "key", "secret", "invite_code"];
 
 /// Turns any encoded message into JSON, with default values written out. Services write their own replies, which is quicker.
@@ -37,7 +37,8 @@ pub fn decode(
 
 /// Refuses text that is not JSON at all.
 pub fn broken(error: &serde_json::Error) -> Status {
-    // The parser would quote a request that was encoded twice, password and all. Its errors of syntax quote nothing.
+    // The parser's data errors would quote a doubly encoded request, password included. Its syntax errors quote
+    // nothing.
     let cause = if error.is_data() { "it is JSON of another shape".to_owned() } else { cause(error) };
     Reason::MalformedRequest.because(format!("The request is not a valid JSON object: {cause}."))
 }
@@ -107,7 +108,7 @@ fn read_field(field: &FieldDescriptor, value: Value) -> Result<prost_reflect::Va
     }
 }
 
-/// The parser quotes its input whole, whatever that holds.
+/// The parser's message, shortened and without control characters, since it may quote any amount of input.
 fn cause(error: &serde_json::Error) -> String {
     let text = error.to_string();
     let mut cause: String = text.chars().take(LONGEST_CAUSE).map(|c| if c.is_control() { ' ' } else { c }).collect();

@@ -68,9 +68,9 @@ pub struct Parts {
     pub settings: Settings,
     pub services: Services,
     pub verifier: Verifier,
-    /// Empty until it is told to [follow](Revocations::follow) accounts.
+    /// Empty until [`Revocations::follow`] is called.
     pub revocations: Revocations,
-    /// Silent until it is told to [keep](Pulse::keep) on.
+    /// Sends nothing until [`Pulse::keep`] is called.
     pub pulse: Pulse,
     /// Without it, this replica counts its rate limits alone.
     pub redis: Option<Redis>,

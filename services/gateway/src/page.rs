@@ -41,7 +41,7 @@ pub struct Page(HashMap<&'static str, File>);
 struct File {
     path: &'static str,
     gzipped: &'static [u8],
-    /// Few clients need it.
+    /// The unzipped content, made on first use since few clients need it.
     plain: OnceLock<Result<Bytes, String>>,
     tag: String,
 }

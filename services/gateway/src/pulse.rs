@@ -1,8 +1,8 @@
-//! Accounts to the engines for this gateway's time: which moves it has yet to answer, and when it may have delayed or
-//! refused one. They let no flag fall in time that has not been accounted for.
+//! Sends the engines this gateway's *pulse*: which moves it has yet to answer, and any *trouble*, or time in which it
+//! may have delayed or refused a move. Engines call no timeout in time that a pulse has not covered.
 //!
-//! Nothing that one caller can bring about counts as trouble. A slow move may be its caller's own doing, so it only
-//! keeps flags waiting.
+//! Nothing that one caller can cause counts as trouble. A slow move may be its caller's own doing, so it only postpones
+//! timeouts.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,9 +15,9 @@ use turnhall_proto::internal::v1::PulseRequest;
 use turnhall_runtime::telemetry::FailureLog;
 use turnhall_runtime::{Clock, Context, InFlight, TOLERATED_DELAY, Unfinished, ids, wire};
 
-/// A process that is stopped can tell only afterwards, from a tick that comes late.
+/// A process cannot tell that it was paused except afterwards, from a tick that comes late.
 const TICK: Duration = Duration::from_millis(100);
-/// Only the first news of trouble is sent sooner, so that pulses add nothing to a lasting overload.
+/// Ticks between pulses. Only the first report of trouble is sent sooner, so that pulses do not add to an overload.
 const TICKS_IN_A_PAUSE: u32 = 4;
 /// Short, so that the next pulse soon tries another engine.
 const TIMEOUT: Duration = Duration::from_secs(1);
@@ -37,7 +37,7 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    /// When the current tick or pulse began. A manual clock has none, since its jumps stand for time without trouble.
+    /// When the current tick or pulse began. `None` on a manual clock, whose jumps are not trouble.
     waiting_since: Option<Moment>,
     /// The start of the trouble that no engine has recorded yet.
     trouble: Option<Moment>,
@@ -63,23 +63,24 @@ impl Pulse {
         Self(Arc::new(Shared { id: ids::new_id(), clock, moves: InFlight::default(), state: Mutex::default() }))
     }
 
-    /// Sends one pulse, which ends any outage before players are served, and keeps on until the server stops.
+    /// Sends a first pulse, which ends any outage before players are served, and then more until the server stops.
     pub async fn keep(&self, context: &Context) {
-        // If it fails, so will the next, which is logged.
+        // A failure needs no log here, since the next pulse fails too and logs why.
         let _ = self.send(context, false).await;
         context.lifecycle.spawn(self.clone().keep_on(context.clone()));
     }
 
-    /// Gives a move its time of arrival. No flag falls after that time until the result is dropped.
+    /// Stamps a move with its arrival time. Engines call no timeout after that time until the result is dropped.
     pub(crate) fn receive_move(&self) -> Unfinished {
         let (mut state, now) = (self.0.state.lock(), self.0.clock.now());
         state.note_lateness(now);
-        // It may have waited unread since the trouble began, and may reach its engine before the news of that.
+        // Backdate it to the start of any trouble: it may have waited unread since then, and may reach its engine
+        // before the pulse that reports the trouble.
         self.0.moves.begin(state.trouble.unwrap_or(now))
     }
 
-    /// Stops the clocks from the arrival of a move that was refused, through no fault of its caller, until it can have
-    /// been repeated. One with no arrival was refused at once.
+    /// Reports a move that was refused through no fault of its caller. Games' clocks stop from its `arrival` (or from
+    /// now) until the client has had time to retry.
     pub(crate) fn excuse_refused_move(&self, arrival: Option<Moment>) {
         let mut state = self.0.state.lock();
         state.note_trouble(arrival.unwrap_or_else(|| self.0.clock.now()));
@@ -101,7 +102,8 @@ impl Pulse {
         self.0.state.lock().waiting_since = None;
     }
 
-    /// The moves that a stopping gateway still has must keep their flags waiting.
+    /// Resolves once the server is stopping and has no move in flight. Until then, pulses must keep covering those
+    /// moves.
     async fn end_of_service(&self, context: &Context) {
         context.lifecycle.stopping().await;
         if self.0.moves.oldest().is_some() {
@@ -119,7 +121,7 @@ impl Pulse {
     }
 
     pub(crate) fn report(&self, last: bool) -> (Moment, PulseRequest) {
-        // Under the lock, so that no move has arrived before `now` and yet is not in flight.
+        // Under the lock, so that every move that arrived before `now` is already counted as in flight.
         let mut state = self.0.state.lock();
         let (now, trouble) = self.begin_wait(&mut state);
         let pulse = PulseRequest {
@@ -132,14 +134,14 @@ impl Pulse {
         (now, pulse)
     }
 
-    /// A pulse goes the way of a move, so one that was slow or failed is trouble too.
+    /// A pulse takes the same path as a move, so a slow or failed one counts as trouble too.
     fn settle(&self, sent: Moment, is_recorded: bool) {
         let mut state = self.0.state.lock();
         if is_recorded {
             (state.trouble, state.last_recorded) = (None, Some(sent));
         }
         if !is_recorded || state.last_refusal.is_some_and(|refusal| refusal.elapsed() < RETRY_TIME) {
-            // What failed this pulse may have begun just after the last.
+            // The trouble may have begun just after the last recorded pulse.
             let since = state.last_recorded.unwrap_or(sent);
             state.note_trouble(since);
         }

@@ -13,12 +13,12 @@ use crate::encoding::Encoding;
 use crate::routing::DEFAULT_REQUEST_LIMIT;
 use crate::{framing, json, protobuf};
 
-/// Gzip can be written so that each byte takes microseconds to read.
+/// Larger gzipped requests are decoded off the async threads, since crafted gzip can take microseconds a byte.
 const SMALL_GZIP: usize = 256;
 
 pub struct Request {
     pub protobuf: Bytes,
-    /// That of the game which it names.
+    /// A hash of the game's id, if the request names one, so that a game's calls prefer the same engine.
     pub affinity: Option<u64>,
 }
 

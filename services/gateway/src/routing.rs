@@ -149,19 +149,19 @@ pub const WIDE: u32 = 512;
 const NARROW: u32 = 8;
 pub const OTHER_WIDTHS: &[(&str, u32)] = &[
     ("GameService/MakeMove", WIDE),
-    // It is slow by design, and its service sheds for itself.
+    // A hint is slow by design, and its service does its own load shedding.
     ("AiService/SuggestMove", WIDE),
     // These wait for a provider, and one that hangs must leave room for the others.
     ("SignInService/StartProviderSignIn", WIDE),
     ("SignInService/FinishProviderSignIn", WIDE),
-    // These are work for a core alone, which more at a time would only queue for.
+    // These are CPU-bound, so running more at once would only make them queue for the cores.
     ("GameService/ExportGame", NARROW),
     ("CommunityService/ExportPlayer", NARROW),
     ("GameAdminService/ExportWholeGame", NARROW),
     ("TournamentService/ExportTournament", NARROW),
 ];
 
-/// The RPCs that can play a move, which a clock times by their arrival.
+/// The RPCs that can play a move. The gateway stamps their arrival, which is when the mover's clock stops.
 pub const MOVES: [&str; 2] = ["GameService/MakeMove", "GameService/ClaimDraw"];
 
 pub struct Route {

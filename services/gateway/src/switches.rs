@@ -1,4 +1,4 @@
-//! The calls that an operator can switch off, for a game that has a front door of its own.
+//! The calls that an operator can switch off, when their own backend signs players in or starts games.
 
 use prost::Message;
 use tonic::Status;

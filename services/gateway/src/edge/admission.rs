@@ -18,7 +18,7 @@ use crate::guard::Held;
 use crate::holder::Holder;
 use crate::{error, grpc};
 
-/// A busy server must not be taken for a dead one.
+/// These skip the caps and rate limits, so that a busy server is not taken for a dead one.
 const PROBES: [&str; 3] = ["/healthz", "/readyz", "/grpc.health.v1.Health/Check"];
 
 /// The connection that a request came on.
@@ -52,13 +52,14 @@ pub async fn admit(
     }
 }
 
-/// Reflection answers for as long as its request goes on, and shutdown would wait for that.
+/// Ends a streamed request at shutdown. Reflection answers for as long as its request lasts, which would delay that.
 fn until_stopping(dispatcher: &Dispatcher, request: Request) -> Request {
     let lifecycle = dispatcher.lifecycle().clone();
     request.map(|body| Body::from_stream(body.into_data_stream().take_until(async move { lifecycle.stopping().await })))
 }
 
-/// Returns a place among the open streams for one that the dispatcher will not see: reflection's, or a health watch.
+/// Applies the address's limits. For reflection and health watches, which bypass the dispatcher, it also returns a
+/// place under the cap on streams.
 fn judge(dispatcher: &Dispatcher, accepted: Accepted, request: &mut Request) -> Result<Option<Held>, Status> {
     let (guard, place) = (dispatcher.guard(), accepted.place?);
     let address = Holder::address(dispatcher.settings().trusted_proxies.client(accepted.peer, request.headers()));

@@ -93,14 +93,15 @@ impl Door {
             tokio::select! {
                 () = self.dispatcher.lifecycle().stopping() => {}
                 () = activity.idle() => {}
-                // So that the client's next try comes on a connection that may have a place.
+                // Close a refused connection after one call, so that the client retries on a new one, which may fit
+                // under the cap.
                 () = activity.first_call(), if refused => {}
             }
         };
         let ignored_goodbye = async {
             activity.idle().await;
             sleep(LONGEST_GOODBYE).await;
-            // A call may have crossed the goodbye.
+            // A call may have begun just as the close was sent, so wait for it too.
             activity.idle().await;
         };
         let connection = http.serve_connection_with_upgrades(TokioIo::new(socket), service).into_owned();

@@ -1,4 +1,4 @@
-//! Counts what a WebSocket has buffered, which its library keeps to itself.
+//! Counts the bytes that a WebSocket has buffered, which its library does not report.
 
 use std::io;
 use std::pin::Pin;
@@ -11,7 +11,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use super::read_ahead::ReadAhead;
 use crate::guard::Held;
 
-/// The bytes read from one connection that are no whole message yet. It counts nothing until it is started.
+/// The bytes read from one connection that do not yet form a whole message. It counts nothing until it is started.
 #[derive(Clone, Default)]
 pub struct Meter(Arc<Mutex<Option<Reading>>>);
 

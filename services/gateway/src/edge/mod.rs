@@ -1,4 +1,4 @@
-//! The public port, from the socket up to the router: TLS, caps, timeouts, addresses and headers.
+//! The public port, from the socket up to the router: the TLS handshake, caps, timeouts, addresses and headers.
 
 mod admission;
 mod connection;
@@ -23,7 +23,7 @@ use crate::dispatch::Dispatcher;
 
 pub fn serve(port: TcpListener, routes: Router, dispatcher: Dispatcher) {
     let settings = dispatcher.settings();
-    // Innermost first. A refusal needs the headers as much as a reply does.
+    // Innermost first. The header layers are outermost, since refusals need their headers too.
     let router = routes
         .layer(RequestBodyDeadlineLayer::new(settings.client_timeout))
         .layer(from_fn_with_state(dispatcher.clone(), admission::admit))

@@ -21,7 +21,7 @@ tokio::task_local! {
 
 /// The calls of one connection. Only a whole request counts, so neither a trickle of bytes nor pings keep it open.
 pub struct Activity {
-    /// How many are open, and when the connection is idle if none is.
+    /// How many calls are open, and when the connection will count as idle if none is.
     calls: Mutex<(usize, Instant)>,
     between_calls: Duration,
     begun: Notify,
@@ -51,7 +51,7 @@ impl Activity {
         self.begun.notified().await;
     }
 
-    /// Resolves once no call has been open for too long.
+    /// Resolves once the connection has gone too long without an open call.
     pub async fn idle(&self) {
         loop {
             let (open, deadline) = *self.calls.lock();
@@ -102,7 +102,8 @@ fn mark_unread(unread: bool) {
     let _ = UNREAD_SINCE.try_with(|since| since.set(unread.then(Instant::now)));
 }
 
-/// Drops a task whose reply has had no room for this long: an HTTP/1 connection, or a single stream of HTTP/2.
+/// Drops a task whose client has read nothing of a reply for this long. A task is an HTTP/1 connection, or one HTTP/2
+/// stream.
 #[derive(Clone, Copy)]
 pub struct UnlessUnread(pub Duration);
 

@@ -12,7 +12,7 @@ use turnhall_runtime::Reason;
 use crate::holder::Holder;
 use crate::settings::Most;
 
-/// So much of a message counts against no cap on bytes, so that large ones cannot keep out moves.
+/// This much of each message counts against no cap on bytes, so that large messages cannot crowd out moves.
 pub const SMALL_MESSAGE: usize = 8 * 1024;
 
 pub struct Cap {

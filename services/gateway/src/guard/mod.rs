@@ -43,7 +43,7 @@ pub struct Lease {
 impl Guard {
     /// `shared` says whether the counters will be reconciled with other replicas'.
     pub fn new(settings: &Settings, clock: Clock, revocations: Revocations, shared: bool) -> Self {
-        // With limits off one address may be everybody, as in a load test.
+        // With limits off, every player may have the same address, as in a load test.
         let lift = |most| if settings.rate_limits.is_off() { Most { per_address: usize::MAX, ..most } } else { most };
         Self {
             counters: Arc::new(Counters::new(settings.rate_limits.clone(), clock, shared)),
@@ -66,7 +66,7 @@ impl Guard {
         self.revocations.check(&identity.session_id)
     }
 
-    /// Follows the check of the token. A stream gets a lease.
+    /// Checks the session and the rate limits of a call whose token has been verified. A stream gets a lease.
     pub fn judge(&self, rpc: &Rpc, address: &Holder, identity: Option<&Identity>) -> Result<Option<Lease>, Status> {
         identity.map(|identity| self.check_session(identity)).transpose()?;
         let player = identity.map(|identity| Holder::Player(identity.player_id.as_str().into()));
@@ -81,8 +81,8 @@ impl Guard {
         Ok(Some(Lease { held, tie }))
     }
 
-    /// Runs a call that may be a guess at the admin key. After too many wrong ones it is refused unseen, or the guessing
-    /// could go on.
+    /// Runs a call that may be a guess at the admin key. After too many wrong keys from an address, its calls are
+    /// refused without checking the key, so that guessing gains nothing.
     pub async fn limit_guesses<T>(
         &self,
         address: &Holder,

@@ -16,7 +16,7 @@ use turnhall_runtime::{Context, WhenWoken, error, wire};
 const PAUSE: Duration = Duration::from_secs(1);
 /// Short, so that a replica of accounts which has frozen delays a revocation little.
 const TIMEOUT: Duration = Duration::from_secs(1);
-/// Games go on without accounts, so a gateway that cannot reach it becomes ready all the same.
+/// Games must go on while accounts is down, so a gateway that cannot reach it becomes ready after this long.
 const PATIENCE_AT_START: Duration = Duration::from_secs(5);
 const PAUSE_AT_START: Duration = Duration::from_millis(100);
 const MOST_PAGES: usize = 1000;
@@ -35,7 +35,7 @@ struct State {
     streaming: HashMap<String, watch::Sender<()>>,
 }
 
-/// An open stream's tie to its session.
+/// Tells an open stream when its session is revoked.
 #[derive(Clone)]
 pub struct Tie(watch::Receiver<()>);
 
@@ -47,7 +47,7 @@ impl Revocations {
                 tokio::time::sleep(PAUSE_AT_START).await;
             }
         };
-        // If it runs out, the next poll fails too, which is logged.
+        // A timeout needs no log here, since the next poll fails too and logs why.
         let _ = tokio::time::timeout(PATIENCE_AT_START, first).await;
         let state = (self.clone(), context.clone());
         context.lifecycle.repeat("reading revocations", PAUSE, state, |(list, context)| list.poll(context));
@@ -57,7 +57,7 @@ impl Revocations {
         self.0.lock().check(session_id)
     }
 
-    /// Checks and ties in one step, so that no revocation can fall between the two.
+    /// Checks the session and subscribes to its revocation under one lock, so that none can be missed in between.
     pub(crate) fn tie(&self, session_id: &str) -> Result<Tie, Status> {
         let mut state = self.0.lock();
         state.check(session_id)?;
@@ -114,7 +114,7 @@ impl State {
 }
 
 impl Tie {
-    /// Ends the replies with `SESSION_REVOKED` when the session is, ahead of any that are waiting.
+    /// Ends the replies with `SESSION_REVOKED` as soon as the session is revoked, dropping any that are waiting.
     pub fn bind<T: Send + 'static>(mut self, replies: Replies<T>) -> Replies<T> {
         let revoked = WhenWoken::new(async move { while self.0.changed().await.is_ok() {} });
         let mut replies = replies.take_until(revoked);

@@ -78,7 +78,7 @@ impl Schemas {
         let mut properties = Map::new();
         for field in &fields {
             let mut schema = self.field(field, direction);
-            // Whatever stands beside a reference is ignored.
+            // OpenAPI 3.0 ignores the siblings of a `$ref`, so wrap it to keep the description.
             if schema.get("$ref").is_some() {
                 schema = json!({"allOf": [schema]});
             }

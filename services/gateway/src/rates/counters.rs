@@ -12,7 +12,7 @@ use turnhall_runtime::{Clock, error};
 use super::rules::{Rate, RateLimits, Rule};
 use crate::holder::Holder;
 
-/// Past this the least used are forgotten, which a busy client's is not.
+/// Beyond this the least used counters are evicted, so a busy client's is kept.
 pub(super) const MOST_COUNTERS: usize = 200_000;
 pub(super) const MOST_UNSHARED: usize = 50_000;
 const PURGE_PAUSE: i64 = 60_000_000;
@@ -29,7 +29,7 @@ struct State {
     /// When each debt is paid off.
     paid_off: Cache<Key, i64>,
     next_purge: i64,
-    /// What has been spent since the last reconciliation. Absent where there is nobody to tell.
+    /// What has been spent since the last reconciliation. `None` without Redis.
     unshared: Option<HashMap<Key, i64>>,
 }
 
@@ -64,7 +64,7 @@ impl Counters {
         self.judge(&mut self.state.lock(), keys, self.now())
     }
 
-    /// The second half.
+    /// The second half of [`Self::take`].
     pub fn count(&self, keys: &[Key]) {
         self.count_many(keys, 1);
     }
@@ -82,7 +82,7 @@ impl Counters {
         let Some((wait, key, rate)) = waits.filter(|(wait, ..)| *wait > 0).max_by_key(|(wait, ..)| *wait) else {
             return Ok(());
         };
-        // So that the next refusal knows of what other replicas have let through.
+        // Queue the counter for reconciliation, so that the next check includes what other replicas have let through.
         state.note(key, 0);
         let (name, holder) = (key.0.name(), key.1.noun());
         // Rounded up to the clock's own step, so that a retry on time is let in.
@@ -112,14 +112,15 @@ impl Counters {
         self.state.lock().unshared.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    /// Adds each counter's debt, and says as of when. Spending that is still unshared is left for the next report.
+    /// Returns the time, and a report of each counter's debt then. Spending that is still unshared is left for the
+    /// next.
     pub(super) fn report(&self, spending: impl Iterator<Item = (Key, i64)>) -> (i64, Vec<Report>) {
         let (state, now) = (self.state.lock(), self.now());
         let report = |(key, spent)| Report { debt: (state.debt(&key, now) - state.unshared(&key)).max(0), key, spent };
         (now, spending.map(report).collect())
     }
 
-    /// Takes in what all replicas together owed at `time`.
+    /// Raises the local debts to what all replicas together owed at `time`.
     pub(super) fn learn(&self, time: i64, debts: impl Iterator<Item = (Key, i64)>) {
         let mut state = self.state.lock();
         for (key, shared) in debts {

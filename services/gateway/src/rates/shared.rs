@@ -23,7 +23,7 @@ pub fn keep_reconciled(counters: Arc<Counters>, redis: Redis, lifecycle: &Lifecy
     });
 }
 
-/// What cannot be sent is dropped, not sent twice. It still counts here, and the next report of the debt carries it.
+/// Spending that fails to send is not retried, which could count it twice. The next report of the debt includes it.
 pub(super) async fn reconcile(counters: &Counters, redis: &Redis) -> Result<(), StoreError> {
     let mut spending = counters.take_unshared().into_iter();
     // The connection logs its own troubles.

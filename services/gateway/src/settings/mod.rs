@@ -22,7 +22,7 @@ pub struct Settings {
     pub streams: Most,
     /// For a new connection's TLS handshake, and again for the head of its first request.
     pub handshake_timeout: Duration,
-    /// For whatever else a client is waited for: its next request, a body, or its reading of a reply.
+    /// For every other wait on a client: for its next request, for a body, or for it to read a reply.
     pub client_timeout: Duration,
 }
 

@@ -12,7 +12,8 @@ use url::{Position, Url};
 
 const PREFLIGHT_LIFETIME: Duration = Duration::from_secs(7200);
 
-/// A list, or else any. Any is safe: a token is not a cookie, so a page can only send one that it was given.
+/// The allowed origins, or `None` for any. Any is safe: a token is not a cookie, so a page can only send one that it
+/// was given.
 #[derive(Clone, Debug)]
 pub struct Origins(Option<Vec<HeaderValue>>);
 

@@ -1,4 +1,4 @@
-//! Whose word is taken for a client's address.
+//! The trusted proxies, whose `X-Forwarded-For` gives a client's address.
 
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;

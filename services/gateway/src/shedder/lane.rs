@@ -1,4 +1,4 @@
-//! A bound on the calls that are under way, with a line in front of it.
+//! Limits how many calls run at once, and queues the rest.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep, timeout};
 pub const LONGEST_LINE: u32 = 4096;
 /// A call that takes this long, while others are quicker, has met a stalled replica. It goes on, but frees its place.
 pub const STALL: Duration = Duration::from_secs(1);
-/// The usual time of a call is a moving average of about so many.
+/// A lane's usual call time is a moving average over about this many calls.
 const RECENT_CALLS: u32 = 8;
 
 pub struct Lane {
@@ -44,7 +44,7 @@ impl Lane {
         ahead < LONGEST_LINE && wait <= longest_wait / 2
     }
 
-    /// A call that pauses counts as in line. Otherwise a flood would be read in full before any of it was refused.
+    /// Sleeps while counting as queued. Otherwise a flood would be read in full before any of it was refused.
     pub async fn pause(&self, time: Duration) {
         let _in_line = InLine::join(self);
         sleep(time).await;
@@ -72,7 +72,8 @@ impl Place<'_> {
         let outcome = match timeout(STALL, &mut call).await {
             Ok(outcome) => outcome,
             Err(_) => {
-                // Where every call is slow the service is saturated, and more calls would only lengthen its queue.
+                // If every call is slow, the service is saturated and not stalled. Keep the place, since more calls
+                // would only lengthen its queue.
                 let is_saturated = *self.lane.usual_time.lock() >= STALL / 2;
                 let _kept = is_saturated.then_some(self.permit);
                 call.await

@@ -9,14 +9,15 @@ use tokio::time::Instant;
 use crate::holder::Holder;
 
 pub const WINDOW: Duration = Duration::from_secs(1);
-/// A player bears this share of their address's load, since anyone can become many guests. A classroom stays light.
+/// This share of an address's load is added to each of its players', since anyone can become many guests. It is small
+/// enough that a classroom stays light.
 const SHARE_OF_ADDRESS: f64 = 1.0 / 64.0;
 
 #[derive(Clone)]
 pub struct Caller {
     /// The player, or without a token the address.
     pub holder: Holder,
-    /// A player's address, unless one address may be everybody.
+    /// The player's address. `None` without a token, or when rate limits are off.
     pub address: Option<Holder>,
 }
 
@@ -26,7 +27,7 @@ pub fn cost_of(bytes: usize) -> u64 {
 
 pub struct Loads(Mutex<Windows>);
 
-/// Only two are kept, so whoever stops calling is soon forgotten.
+/// The current window and the previous one, so a caller who stops is soon forgotten.
 struct Windows {
     start: Instant,
     current: HashMap<Holder, u64>,
@@ -45,7 +46,8 @@ impl Loads {
         self.0.lock().add(caller, cost)
     }
 
-    /// Adds a call only if `judge` refuses it for the caller's load. Counting those is what keeps a flood's line short.
+    /// Calls `judge` with the caller's load, and counts the call only if it is refused. Counting refusals keeps a
+    /// flooding caller heavy, and so its queue short.
     pub fn judge<E>(&self, caller: &Caller, judge: impl FnOnce(f64) -> Result<(), E>) -> Result<(), E> {
         // Added first and taken back, since in a flood nearly all are refused.
         let mut windows = self.0.lock();

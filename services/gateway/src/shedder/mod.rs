@@ -33,7 +33,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 /// Even the heaviest may wait this long, so that a busy backend is not refused by a server that keeps up with it.
 const SHORTEST_WAIT: Duration = Duration::from_millis(100);
 
-/// Whose doing a refusal is.
+/// Why a call was shed: the server is overloaded, or the caller is calling too much.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refusal {
     Server,
@@ -106,7 +106,7 @@ impl Shedder {
         }
     }
 
-    /// Refuses a call that would wait too long, before its message is read. `caller` is asked only if there is a line.
+    /// Refuses a call that would wait too long, before its message is read. Calls `caller` only if calls are queued.
     pub fn check(&self, rpc: &Rpc, caller: impl FnOnce() -> Caller) -> Result<(), Refusal> {
         let lanes = &self.lanes[&rpc.method.index()];
         if !lanes.light.has_a_line() && !lanes.heavy.has_a_line() {

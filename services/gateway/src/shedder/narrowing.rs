@@ -1,4 +1,5 @@
-//! Narrows heavy callers' lanes while moves are slow, since all lanes share the cores and the database.
+//! Slows heavy callers while moves are slow, since all lanes share the cores and the database. A slow move raises a
+//! *factor*, which then decays. A heavy call takes that many places in its lane, so fewer run at once.
 
 use std::time::Duration;
 
@@ -9,14 +10,15 @@ pub const SLOW_MOVE: Duration = Duration::from_millis(15);
 pub const GREATEST_FACTOR: f64 = 64.0;
 /// Lower, because the other RPCs' lanes have fewer places than MakeMove's.
 const GREATEST_FACTOR_OF_OTHER_CALLS: f64 = 16.0;
-/// The lanes double in width in this time.
+/// The factor halves in this time.
 pub const WIDENING: Duration = Duration::from_secs(1);
 /// For this long after a light caller's move, a heavy caller's slow move narrows the lanes too: it warns that the next
 /// light move would be slow. Without light callers there is nobody to protect, and narrowing would only cost throughput.
 pub const VIGILANCE: Duration = Duration::from_secs(2);
-/// A heavy caller's call pauses this long for each step of narrowing. Narrow lanes alone leave the cores full of quick calls.
+/// A heavy call first pauses this long for each unit that the factor is above 1. Narrow lanes alone would still let
+/// quick calls fill the cores.
 pub const PAUSE_STEP: Duration = Duration::from_millis(5);
-/// So a caller who waits for each answer keeps nearly 40 calls a second.
+/// Limits the pause, so that a caller who waits for each answer still gets nearly 40 calls a second.
 pub const MOST_PAUSE_STEPS: f64 = 5.0;
 
 pub struct Narrowing(Mutex<State>);
@@ -41,20 +43,20 @@ impl Narrowing {
         widened(self.0.lock().raised).min(heaviness * heaviness).min(most).round() as u32
     }
 
-    /// How long that call pauses first. While bots are short of CPU, that is as long as in the narrowest lanes.
+    /// How long such a call pauses first. While bots are short of CPU, it pauses as if the factor were at its greatest.
     pub fn pause(&self, heaviness: f64, is_short_of_cpu: bool) -> Duration {
         let factor = if is_short_of_cpu { GREATEST_FACTOR } else { widened(self.0.lock().raised) };
         PAUSE_STEP * (factor.min(heaviness * heaviness) - 1.0).clamp(0.0, MOST_PAUSE_STEPS).round() as u32
     }
 
-    /// Takes note of a move that has just been answered. One that took three times too long narrows the lanes threefold.
+    /// Notes a move that has just been answered. If it took n times [`SLOW_MOVE`], the factor is multiplied by n.
     pub fn note_move(&self, start: Instant, is_light: bool) {
         let (now, mut state) = (Instant::now(), self.0.lock());
         if is_light {
             state.vigilant_until = now + VIGILANCE;
         }
         let slowness = (now - start).div_duration_f64(SLOW_MOVE);
-        // An earlier move says nothing of the width that the lanes have now.
+        // Ignore a move that began before the last raise, since it does not show the effect of that raise.
         if slowness > 1.0 && now < state.vigilant_until && start >= state.raised.1 {
             state.raised = ((widened(state.raised) * slowness).min(GREATEST_FACTOR), now);
         }

@@ -1,4 +1,4 @@
-//! Spreads large requests over time. Taken as fast as they come, a few at once keep every core copying, and moves wait.
+//! Limits the bandwidth of large requests. Unlimited, a few of them keep every core busy copying, and delay moves.
 
 use std::time::Duration;
 
@@ -7,14 +7,14 @@ use tokio::time::{Instant, sleep_until};
 
 /// A request up to this size is never held back.
 pub const SMALL_REQUEST: usize = 64 << 10;
-/// In a second, for each core. A request passes twice: as it is read, and on the way to its service.
+/// Bytes a second for each core. A request is counted twice: as it is read, and as it is sent to its service.
 pub const BYTES_A_CORE: f64 = 32e6;
-/// Time that went unused counts for this long, since timers are coarser than a request's parts.
+/// How much unused time can be made up later. Timers are too coarse to pace each chunk of a request exactly.
 const CREDIT: Duration = Duration::from_millis(2);
 
 pub struct Throttle {
     bytes_a_second: f64,
-    /// When all that has been let through has had its time.
+    /// When the bytes let through so far will have been paid for at the allowed rate.
     free_at: Mutex<Instant>,
 }
 
@@ -23,7 +23,7 @@ impl Throttle {
         Self { bytes_a_second: BYTES_A_CORE * cores as f64, free_at: Mutex::new(Instant::now()) }
     }
 
-    /// Waits until it is the turn of `bytes` more of a request that has `size` so far. First come, first served.
+    /// Waits until `bytes` more may pass, first come, first served. `size` is the request's size so far.
     pub async fn pass(&self, bytes: usize, size: usize) {
         if size <= SMALL_REQUEST {
             return;

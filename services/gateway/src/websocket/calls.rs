@@ -36,12 +36,13 @@ pub struct Calls {
     address: Holder,
     has_heard_a_frame: bool,
     outgoing: Outgoing,
-    /// Kept even when it was refused, so that later calls are refused too and do not run as nobody.
+    /// Kept even if the token was refused, so that later calls are refused too instead of running anonymously.
     authorization: Option<HeaderValue>,
-    /// Whose load this token's calls add to. It is cached, so that a flood does not cost a token check for each frame.
+    /// Whom the shedder charges for this token's calls. Cached, so that a flood does not cost a token check for each
+    /// frame.
     load_bearer: OnceLock<shedder::Caller>,
     open: HashMap<String, AbortHandle>,
-    /// Each gives its id once it has queued its last frame.
+    /// Each future returns its call's id once it has queued its last frame.
     running: FuturesUnordered<Abortable<BoxFuture<'static, String>>>,
 }
 
@@ -72,7 +73,7 @@ impl Calls {
         if names_token {
             (self.authorization, self.load_bearer) = (Some(UNREADABLE_TOKEN), OnceLock::new());
         }
-        // Whatever answers this frame ends its id, so nothing may go on running under it.
+        // Any answer to this frame ends its id, so cancel a call that is still running under that id.
         let was_open = self.open.remove(&*id).inspect(AbortHandle::abort).is_some();
         let outcome = match command {
             Ok(Command::Cancel) => return None,
@@ -113,7 +114,8 @@ impl Calls {
         }
     }
 
-    /// A token is taken even when its frame is over the rate limit, so that no call runs as the player before.
+    /// The token is replaced even if its frame is over the rate limit, so that no later call runs as the previous
+    /// player.
     fn sign_in(&mut self, token: &str, admitted: Result<(), Status>) -> Result<(), Status> {
         self.authorization = Some(format!("Bearer {token}").parse().unwrap_or(UNREADABLE_TOKEN));
         admitted.and_then(|()| self.dispatcher.check_token(token, &self.address))
@@ -155,7 +157,8 @@ impl Calls {
     }
 }
 
-/// Returns the call's last frame. A stream waits for room in the queue, which leaves its service to judge it too slow.
+/// Runs a call, and returns its last frame. A stream waits for room in the queue; its service closes it if it falls too
+/// far behind.
 ///
 /// What only the opening needs is boxed, so that a long-lived stream does not keep the space for it.
 async fn run(dispatcher: &Dispatcher, call: Box<Call>, id: &str, outgoing: &Outgoing) -> Result<Message, Status> {

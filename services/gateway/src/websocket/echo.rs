@@ -1,4 +1,4 @@
-//! The way of a frame through every parser between a socket and a service, for the fuzzer and the benchmarks.
+//! Passes a frame through every parser between a socket and a service, for the fuzzer and the benchmarks.
 
 use bytes::Bytes;
 use prost::Message as _;

@@ -95,7 +95,7 @@ pub fn end(id: &str, outcome: Result<(), &Status>) -> Message {
         Ok(()) => frame(id, [b"", b""], true),
         Err(status) => frame(id, [br#","error":"#, error::as_json(status).as_bytes()], true),
     };
-    // Each of its parts was text.
+    // Cannot fail, since every part is UTF-8.
     Message::Text(frame.try_into().unwrap_or_default())
 }
 

@@ -68,7 +68,8 @@ pub async fn upgrade(
         })
 }
 
-/// A ping or a pong may come between the parts of a message, and so finishes only itself.
+/// How many buffered bytes a message frees. A ping or a pong may come between the fragments of another message, so it
+/// frees only its own.
 fn bytes_finished(message: &Message) -> usize {
     match message {
         Message::Ping(payload) | Message::Pong(payload) => CONTROL_HEADER + payload.len(),
