@@ -1,4 +1,4 @@
-//! Whom each player has blocked. The engine and matchmaking ask for it, and do the refusing.
+//! Stores whom each player has blocked. The engine and matchmaking enforce the blocks.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -69,7 +69,7 @@ impl Blocks {
         Ok(self.database.fetch(sql!(read, player_id)).await?.into_iter().map(block).collect())
     }
 
-    /// The blocks and mutes of those of the players who have any.
+    /// The blocks and mutes of each of these players. Those with none are left out.
     pub async fn restrictions(&self, ids: &[String]) -> Result<HashMap<String, PlayerRestrictions>, Error> {
         let read = sql!("SELECT player_id, blocked_id, CAST(NULL AS BIGINT) FROM blocks WHERE player_id IN").list(ids);
         let mutes =

@@ -1,4 +1,5 @@
-//! The quick matches that each player has lately aborted or never come to. Matchmaking makes them wait for these.
+//! *Dodges* are the quick matches that a player has recently aborted or never joined. Matchmaking makes repeat dodgers
+//! wait.
 
 use std::time::Duration;
 
@@ -26,7 +27,7 @@ impl Dodges {
         Ok(())
     }
 
-    /// How many there are, and when the last was.
+    /// A player's number of recent dodges, and the time of the last.
     pub async fn of(&self, player_id: &str) -> Result<(u32, Moment), StoreError> {
         let read = "SELECT COUNT(*), COALESCE(MAX(end_time), 0) FROM dodges WHERE player_id = $1 AND end_time > $2";
         let found = self.database.fetch_optional(sql!(read, player_id, self.clock.now() - MEMORY)).await?;

@@ -10,7 +10,7 @@ use turnhall_store::{StoreError, Transaction, sql};
 
 use crate::ratings::Key;
 
-/// When each such game ended, and what it added to a rating. A loss adds less than nothing.
+/// When each such game ended, and its rating change, which is negative for a loss.
 #[derive(Default)]
 pub struct Gains(HashMap<Key, Vec<(Moment, f64)>>);
 

@@ -1,4 +1,4 @@
-//! Leaderboards. A rank comes from the counts of players at each rating, and never from the players themselves.
+//! Leaderboards. A rank is a sum of the counts of players at each rating, so it needs no scan of the players.
 
 use std::collections::BTreeMap;
 

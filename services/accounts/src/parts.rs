@@ -26,7 +26,7 @@ pub struct Parts {
     pub outside: Outside,
 }
 
-/// The operator's own servers through which players get into their accounts.
+/// The site's address, and the mail server and identity providers that players sign in through.
 #[derive(Clone, Default)]
 pub struct Outside {
     /// Where players' browsers find the site, without a slash at its end.

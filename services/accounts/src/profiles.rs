@@ -71,7 +71,7 @@ impl Profiles {
                 // If this repeats a change of password, the old password no longer matches.
                 return if self.requests.is_done(request).await? { Ok(()) } else { Err(refusal) };
             }
-            // A new address brings its holders' salt.
+            // A new email means hashing the password again, with the salt that its holders share.
             let kept = (!account.password_hash.is_empty()).then_some(&changes.current_password);
             if let Some(password) = changes.password.as_ref().or(kept) {
                 new_hash = Some(self.hash_for(email.unwrap_or(&account.email), password).await?);
@@ -145,7 +145,8 @@ impl Profiles {
         self.hash_for(&self.players.account(id).await?.map(|it| it.email).unwrap_or_default(), password).await
     }
 
-    /// Sets the password of a player whose row is locked, and ends every other way in that the old one gave.
+    /// Sets the password of a player whose row is locked, and revokes their sessions, mailed links and linked
+    /// identities.
     pub async fn replace_password(&self, transaction: &mut Transaction, id: &str, hash: String) -> Result<(), Error> {
         players::set_password(transaction, id, hash).await?;
         players::forget_links(transaction, id).await?;
@@ -170,7 +171,7 @@ impl Profiles {
         Ok(self.removals.delete(transaction, id).await?)
     }
 
-    /// A session alone, which may be stolen, must not take over or delete an account that has another way in.
+    /// Requires the password or a recent sign-in, so that a stolen session alone cannot take over or delete an account.
     pub async fn confirm_owner(
         &self,
         caller: &Identity,

@@ -75,7 +75,7 @@ impl Standing {
         Standing { rating: elo::after_game(self.elo(), &ratings).value, ..self.counting(overall_score(opponents)) }
     }
 
-    /// Without an earlier game, but with the same streaks.
+    /// The standing with one earlier game taken out. Streaks are left as they are.
     pub fn without(self, score: f64, gain: f64) -> Standing {
         let game = Standing::default().counting(score);
         let (wins, losses, draws) = (self.wins - game.wins, self.losses - game.losses, self.draws - game.draws);
@@ -139,7 +139,7 @@ impl Ratings {
         Ok(ratings)
     }
 
-    /// Without their seats, which accounts does not know.
+    /// A game's rating changes. Every `seat` is 0, since accounts does not know the seats.
     pub async fn changed_by(&self, game_id: &str) -> Result<Vec<SeatRatingChange>, Error> {
         let read =
             sql!("SELECT player_id, rating_before, rating_after FROM rating_changes WHERE game_id = $1", game_id);

@@ -1,6 +1,6 @@
 //! Takes back what voided games did to ratings.
 //!
-//! History is not rewritten: a *refund* is one more rating change, by as much the other way. Later games keep theirs.
+//! History is not rewritten: a *refund* is one more rating change, equal and opposite. Later games keep their changes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -38,7 +38,7 @@ impl Refunds {
         let (mut after, mut news) = (BTreeMap::<Key, Standing>::new(), Vec::new());
         for result in voided {
             let (pool, id) = (&result.rating_pool, format!("{}{REFUND}", result.game_id));
-            // A game that counted for nobody gets a row of no player, so that its result cannot count later.
+            // If the game changed no rating, insert a row with no player, so that its result cannot be applied later.
             let mark = "SELECT $1, '', $2, 0, 0, 0, 0, 0, 'private', 0 WHERE NOT EXISTS (SELECT 1 FROM rating_changes WHERE game_id = $1)";
             transaction
                 .execute(sql!("INSERT INTO rating_changes").then(CHANGE_COLUMNS).and(sql!(mark, &result.game_id, pool)))
@@ -92,7 +92,7 @@ impl Refunds {
     }
 }
 
-/// Streaks are counted again from the games that stand. A player with none leaves the pool.
+/// Stores a refunded standing, with its streaks recounted. A player with no games left is removed from the pool.
 async fn store(
     transaction: &mut Transaction,
     key @ (player, pool): &Key,

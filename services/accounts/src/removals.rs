@@ -59,7 +59,7 @@ impl Outboxes {
 impl Removals {
     /// Bans a player whose row the transaction has locked, and commits it.
     pub async fn ban(&self, mut transaction: Transaction, id: &str) -> Result<(), Error> {
-        // A guest has no other way back in once the ban is over.
+        // A guest keeps their refresh tokens, which are their only way back in after the ban.
         if Account::lock(&mut transaction, id).await?.kind == GUEST {
             self.revocations.revoke_access(&mut transaction, id).await?;
         } else {
@@ -70,11 +70,11 @@ impl Removals {
     }
 
     pub async fn unban(&self, mut transaction: Transaction, id: &str) -> Result<(), StoreError> {
-        // Otherwise the repeat of the removal would end what the player starts from now on.
+        // Withdraw the removal's delayed repeat, which would otherwise end games that the player starts from now on.
         for outbox in self.outboxes.all() {
             outbox.withdraw(&mut transaction, id).await?;
         }
-        // A guest could not come back during the ban, so their time to do so starts again.
+        // Restart a guest's inactivity period, since they could not come back during the ban.
         let renew = "UPDATE players SET sign_in_time = $1 WHERE id = $2 AND kind = 'guest' AND state = 'banned'";
         transaction.execute(sql!(renew, self.clock.now(), id)).await?;
         set_state(&mut transaction, id, ACTIVE).await?;

@@ -48,7 +48,7 @@ pub struct Results {
 }
 
 impl Results {
-    /// News of a voiding may overtake its game's result, so it counts as that too.
+    /// A voiding may arrive before its game's result, so it carries the result too: apply that, and then refund it.
     pub async fn record(&self, results: &[RatedResult]) -> Result<(), Error> {
         self.apply(results).await?;
         self.refunds.record(results.iter().filter(|result| result.void_time.is_some()).collect()).await

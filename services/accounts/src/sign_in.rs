@@ -37,7 +37,7 @@ struct Found {
     transaction: Transaction,
     id: String,
     is_new: bool,
-    /// Those whose block of a former owner has just passed to them.
+    /// The players who had blocked the key's former owner, and so now block this one.
     blockers: Vec<String>,
 }
 
@@ -145,7 +145,7 @@ impl SignIn {
             return Err(Error::invalid_field("externalId", format!("must have 1 to {LONGEST_EXTERNAL_ID} bytes")));
         }
         let key = Key::external(&request.external_id);
-        // Admin calls take either id, and would then act on the other player.
+        // Admin calls accept a player id or an external id, so this one would make them act on the wrong player.
         let is_a_players_id =
             ids::is_id(&request.external_id) && self.players.account(&request.external_id).await?.is_some();
         if is_a_players_id && key.owner(&self.database).await?.is_none() {
@@ -167,8 +167,8 @@ impl SignIn {
         self.open_with_key(transaction, &id, blockers).await
     }
 
-    /// Gives the caller an identity. Nothing comes back if it is another player's, unless the caller is a guest: they
-    /// then sign in as that player.
+    /// Links an identity to the caller. Returns `None` if it is another player's, unless the caller is a guest, who is
+    /// then signed in as that player.
     pub async fn link(&self, caller: &Identity, identity: &Key) -> Result<Option<SignedIn>, Error> {
         let (id, mut transaction) = (caller.player_id.as_str(), self.database.begin().await?);
         let is_guest = lock_caller(&mut transaction, caller).await?.kind == GUEST;

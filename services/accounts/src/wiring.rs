@@ -1,4 +1,4 @@
-//! One replica: its parts, each handed those beneath it, and their background work.
+//! One replica: builds its parts, hands each the parts that it uses, and starts their background work.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -18,7 +18,7 @@ pub struct Avoidance<'a> {
 /// Some of a seeker's candidates, who may meet it and each other.
 pub struct Choice {
     pub entries: Vec<Entry>,
-    /// Whether they fill the game, and none has just played another.
+    /// Whether they fill the game with nobody meeting their last opponent.
     pub is_best: bool,
 }
 
@@ -28,12 +28,12 @@ impl<'a> Avoidance<'a> {
     }
 
     pub async fn note(&mut self, tickets: &[Ticket]) {
-        // One call for a page of tickets, and not one for each match.
+        // Fetch the whole page's blocks in one call, so that each match finds them cached.
         self.restrictions.of(tickets.iter().map(|ticket| ticket.player_id.as_str()).collect()).await;
         self.tickets.extend(tickets.iter().map(|ticket| (ticket.id.clone(), ticket.clone())));
     }
 
-    /// The first `count` who will do. A last opponent is taken only if the game cannot be filled otherwise.
+    /// The first `count` candidates who may meet. A last opponent is taken only if the game cannot be filled otherwise.
     pub async fn choose(&mut self, seeker: &Entry, candidates: &[Entry], count: usize) -> Result<Choice, StoreError> {
         let everyone = || candidates.iter().chain([seeker]).filter(|_| !candidates.is_empty());
         let unknown = Vec::from_iter(everyone().map(|it| &it.id).filter(|&id| !self.tickets.contains_key(id)));

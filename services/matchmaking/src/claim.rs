@@ -22,7 +22,7 @@ use crate::{Matchmaking, convert, ticket};
 pub struct Match {
     pub pool: Pool,
     pub tickets: Vec<Entry>,
-    /// The levels of those that take the other seats.
+    /// The levels of the bots that take the other seats.
     pub bots: Vec<String>,
 }
 
@@ -99,7 +99,7 @@ impl Matchmaking {
         let mut ended: Vec<(String,)> = transaction.fetch(update.list(&settled).then("RETURNING id")).await?;
         let refused: Vec<_> = games.into_iter().filter(|game| !settled.contains(&game.game_id)).collect();
         for ArrangedGame { game_id, game_type, .. } in refused {
-            // During an upgrade another engine may have the rules, so the tickets get until their time is up.
+            // During an upgrade another engine may have the rules, so keep retrying until the tickets expire.
             let may_yet_start = sql!("SELECT id FROM tickets WHERE game_id = $1 AND end_time > $2", &game_id, now);
             if self.parts.registry.resolve(&game_type).is_ok()
                 && !transaction.fetch::<(String,)>(may_yet_start).await?.is_empty()

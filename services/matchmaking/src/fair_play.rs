@@ -9,7 +9,7 @@ use turnhall_store::{Database, StoreError, Transaction, row, sql};
 
 const SEATS_REMEMBERED: usize = 10;
 const MEMORY: Duration = Duration::from_secs(30 * 24 * 60 * 60);
-/// Anyone can be called away now and then.
+/// This many dodges earn no wait, since anyone can be called away now and then.
 const FREE_DODGES: u32 = 2;
 const MOST_DOUBLINGS: u32 = 6;
 
@@ -39,7 +39,7 @@ impl RecentMatches {
         Ok(Self(transaction.fetch(read).await?.into_iter().map(recent).collect()))
     }
 
-    /// Deals at random, and then swaps any two who have had those seats more often than each other's.
+    /// Shuffles the seats, and then swaps two players if, between them, they have had each other's seat less often.
     pub fn deal(&mut self, game_type: &str, seats: &mut [Seat]) {
         let key = |seat: &Seat| (seat.player_id.clone(), game_type.to_owned());
         let times = |seat: &Seat, index| self.0.get(&key(seat)).map_or(0, |it| it.times_in(index));
@@ -62,7 +62,7 @@ impl RecentMatches {
         }
     }
 
-    /// Some match must have been dealt.
+    /// Call this only after [`Self::deal`], since it needs at least one row to write.
     pub async fn write(self, transaction: &mut Transaction, now: Moment) -> Result<(), StoreError> {
         let rows = self.0.into_iter().filter_map(|((player, game_type), Recent { seats, opponents })| {
             Some(row![player, game_type, Vec::from_iter(seats.iter().map(usize::to_string)).join(" "), opponents?, now])

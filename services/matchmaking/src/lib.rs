@@ -66,7 +66,7 @@ pub struct Parts {
     pub window: Window,
     /// How long a ticket waits without being read or watched.
     pub ticket_ttl: Duration,
-    /// The first wait that repeated dodges earn.
+    /// The wait after a player's first dodge beyond the free ones. It doubles with each further one.
     pub abort_wait: Duration,
 }
 

@@ -1,7 +1,7 @@
 //! Serves pools, a round at a time: oldest ticket first, each looking up its neighbours in the index.
 //!
-//! A round leaves too few tickets in any window to fill a game, so it leaves few in all. Its cost therefore follows the
-//! matches that it makes, and each of those is O(log n).
+//! After a round, no rating window has enough tickets to fill a game, so few are left waiting. A round's cost is
+//! therefore proportional to the matches that it makes, at O(log n) each.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -27,7 +27,7 @@ const PAGE: usize = 256;
 const MOST_CANDIDATES: usize = 512;
 /// A round mostly waits for the stores, so several run at once.
 const CONCURRENT_ROUNDS: usize = 4;
-/// A slow pool gets a round from one review in so many.
+/// A pool of slow games gets a round only once in this many reviews.
 const SLOW_TURNS: usize = 120;
 const TAKEN_POOL_PAUSE: Duration = Duration::from_millis(20);
 
@@ -82,7 +82,7 @@ impl Matchmaking {
                     database.note(outcome);
                 }
             }
-            // A round finds out an entry that is left behind, so a failure here costs little.
+            // A later round removes any entry that is left behind, so a failure here costs little.
             let removed = join_all(removals.iter().map(|(pool, work)| self.index.remove(pool, &work.departures))).await;
             removed.into_iter().for_each(|outcome| _ = index.note(outcome));
             if !taken.is_empty() {
@@ -109,7 +109,7 @@ impl Matchmaking {
         Ok(())
     }
 
-    /// Gives the pool back with the outcome on the shared index and, if that failed, on an index of the round's own.
+    /// Serves a pool with the shared index or, if that fails, with a temporary one. Returns the pool and both outcomes.
     async fn serve_on_any_index(
         &self,
         pool: Pool,

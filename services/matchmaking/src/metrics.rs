@@ -36,7 +36,7 @@ impl Metrics {
 }
 
 impl Matchmaking {
-    /// These are the whole cluster's, so every replica reports the same.
+    /// These gauges cover the whole cluster, so every replica reports the same values.
     pub fn keep_gauges(self: &Arc<Self>) {
         let gauges = [
             gauge!(description: "Waiting tickets", "turnhall_tickets"),

@@ -23,8 +23,8 @@ pub struct Pool {
     pub tag: String,
 }
 
-/// The stored form: `chess:300000:2000:0:true`. The rest follows as JSON in base64, since braces in a key would choose its
-/// Redis slot. A release that would misread such a pool's tickets cannot read the pool.
+/// The stored form: `chess:300000:2000:0:true`. Any other fields follow as JSON in base64, since braces in a key would
+/// choose its Redis slot. An older release cannot parse that suffix, and so leaves those tickets alone.
 impl fmt::Display for Pool {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let [initial, increment, per_move] = self.time_control.map(TimeControl::parts).unwrap_or_default().map(millis);
@@ -43,7 +43,8 @@ impl Pool {
         Timing::suited_to(Some(self.time_control?), false).patience()
     }
 
-    /// Tickets for rules that were taken out meet in twos, and expire when their game cannot start.
+    /// The number of seats. If the rules are no longer registered it is 2, and the tickets expire when their game
+    /// cannot start.
     pub fn seats(&self, registry: &Registry) -> usize {
         registry.resolve_even_retired(&self.game_type).map_or(2, |game_type| game_type.sides().len())
     }

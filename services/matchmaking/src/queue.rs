@@ -129,7 +129,7 @@ impl Matchmaking {
         Ok(self.end_waiting(cancel.list(player_ids.flat_map(|id| ticket::places(&id)))).await?)
     }
 
-    /// Reading them keeps none alive.
+    /// A player's waiting tickets. Unlike [`Self::read`], this does not keep them alive.
     pub async fn waiting_tickets_of(&self, player_id: &str) -> Result<Vec<Ticket>, Error> {
         let read =
             sql!("SELECT").then(COLUMNS).then("FROM tickets WHERE state IN ('waiting', 'paired') AND player_id IN");

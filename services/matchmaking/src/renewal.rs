@@ -17,7 +17,7 @@ pub struct Renewal {
 impl BatchWriter for Renewal {
     /// A ticket's id.
     type Item = String;
-    /// Its new end, unless it has stopped waiting or its time is up.
+    /// The ticket's new `end_time`. `None` if it has stopped waiting or has expired.
     type Verdict = Option<Moment>;
 
     fn key(id: &String) -> Cow<'_, str> {

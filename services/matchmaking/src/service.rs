@@ -27,7 +27,7 @@ impl Matchmaking {
 #[tonic::async_trait]
 impl MatchmakingService for Service {
     async fn join_queue(&self, request: Request<JoinQueueRequest>) -> Reply<JoinQueueResponse> {
-        // A load test gives up every match that it makes.
+        // With rate limits off, dodges earn no wait, since a load test gives up every match that it makes.
         let is_limited = request.extensions().get::<ClientAddress>().is_some();
         let (caller, request) = Caller::of(request);
         let player_id = caller.signed_in()?;

@@ -1,4 +1,4 @@
-//! Bots that take the seats of those who never came.
+//! Stand-ins: bots that fill the empty seats when a ticket has waited long enough.
 
 use std::collections::HashSet;
 
@@ -25,8 +25,8 @@ impl Matchmaking {
         )
     }
 
-    /// Starts a game for each ticket that has waited long enough, oldest first. The tickets in its window that would
-    /// settle for bots too play in it, or else each would get a game of its own a moment later.
+    /// Starts a game for each ticket that has waited long enough, oldest first. Other tickets in its window that accept
+    /// bots join that game, or else each would get a game of its own a moment later.
     pub async fn seat_stand_ins(&self) -> Result<(), StoreError> {
         let now = self.context.clock.now();
         let due = "SELECT id, pool, rating, create_time, bot_level FROM tickets \

@@ -12,7 +12,7 @@ use crate::pool::Pool;
 /// What a [`Row`] holds.
 pub const COLUMNS: &str = "id, pool, rating, state, game_id, create_time, end_time, player_id, avoid, last_opponents";
 pub type Row = (String, String, i64, String, String, i64, i64, String, String, String);
-/// A player has one place for a live ticket and one for a slow one. `player_id` names the place, and ends so for the second.
+/// A player may have one live ticket and one slow one. For the slow one, the `player_id` column ends in this suffix.
 const SLOW: &str = " slow";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub struct Ticket {
 #[derive(Clone, Copy)]
 pub struct StandIn {
     pub after: Duration,
-    /// Without one, it follows from the ticket's rating, up to `top`.
+    /// If `None`, the level is chosen from the ticket's rating, up to `top`.
     pub level: Option<BotLevel>,
     pub top: u16,
 }

@@ -24,7 +24,7 @@ pub enum Action {
     Finish(&'static str),
 }
 
-/// Pairing a large field keeps a thread busy for seconds.
+/// Call this off the async threads, since pairing a large field takes seconds.
 pub fn next(event: &Event, now: Moment) -> Action {
     match event.header.state {
         TournamentState::Open => match event.header.settings.start_time.map_or(Moment::NEVER, wire::moment) {

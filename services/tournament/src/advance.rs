@@ -104,7 +104,7 @@ impl Change<'_> {
         }
         let boards = "tournament_boards (tournament_id, round, number, first_id, second_id, ruling, in_rematch_round)";
         self.insert(boards, rows).await?;
-        // The games' results wake the tournament. A round without games is over already.
+        // The games' results bring `check_at` forward. A round without games is over already.
         self.header.check_at = if pairings.is_empty() { self.now } else { Moment::NEVER };
         self.arrange(pairings).await?;
 

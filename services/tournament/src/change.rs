@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::header::Header;
 use crate::{Director, REQUESTS, ROWS_AT_ONCE};
 
-/// Dropping it changes nothing.
+/// Dropping it without a commit rolls everything back.
 pub struct Change<'a> {
     pub director: &'a Director,
     pub transaction: Transaction,
@@ -29,7 +29,7 @@ impl Director {
         Ok(Change::new(self, transaction, Header::from_row(row.ok_or_else(|| Error::NotFound(id.to_owned()))?)?))
     }
 
-    /// For a batch of messages, in which a tournament that has been deleted must not hold up the others.
+    /// Returns `None` for a deleted tournament, which must not hold up the others in a batch of messages.
     pub async fn change_if_exists(&self, id: &str) -> Result<Option<Change<'_>>, Error> {
         match self.change(id).await {
             Err(Error::NotFound(_)) => Ok(None),

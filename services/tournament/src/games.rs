@@ -43,7 +43,7 @@ impl Change<'_> {
         Ok(self.send(&self.director.pairings, messages).await?)
     }
 
-    /// Has one entrant forfeit the game that they are in, or with none has every game aborted.
+    /// Forfeits one entrant's current game. With no entrant, aborts every game.
     pub async fn call_off(&mut self, entrant_id: Option<&str>) -> Result<(), Error> {
         let mut select = sql!(
             "SELECT game.id, one.id, one.player_id, one.bot, other.player_id, other.bot FROM tournament_games AS game \

@@ -76,9 +76,9 @@ pub struct Parts {
     pub database: Database,
     pub registry: Registry,
     pub bus: Bus,
-    /// How long a tournament is kept after its end, unless that is for ever.
+    /// How long a tournament is kept after its end. `None` keeps it for ever.
     pub retention: Option<Duration>,
-    /// The bytes that each organiser's recent tournaments may take, unless there is no limit.
+    /// The bytes that each organiser's recent tournaments may take. `None` for no limit.
     pub storage_quota: Option<u64>,
 }
 

@@ -19,7 +19,7 @@ use crate::{Director, feed};
 const MOST_UNFINISHED: i64 = 10;
 /// An organiser cannot delete a tournament, so it counts against their quota only for this long.
 const COUNTED_FOR: Duration = DAY.saturating_mul(30);
-/// More than its row takes, which keeps the rows that a check adds up few.
+/// More than a tournament's row takes, so that the quota also bounds how many rows its check must add up.
 const TOURNAMENT_BYTES: i64 = 25_000;
 /// For an entry, and again for each round.
 const ENTRANT_BYTES: i64 = 200;
@@ -67,7 +67,7 @@ impl Director {
         Ok(change.commit().await?)
     }
 
-    /// A tournament that exists is never stopped by the quota, since others play in it.
+    /// Checked only at creation. The quota never stops an existing tournament, since others play in it.
     async fn check_quota(&self, organiser_id: &str) -> Result<(), Error> {
         let Some(most) = self.storage_quota.filter(|_| organiser_id != ids::ADMIN) else { return Ok(()) };
         let used = "SELECT CAST(COALESCE(SUM($1 + $2 * entrant_count * (round + 1)), 0) AS BIGINT) FROM tournaments \

@@ -1,6 +1,7 @@
 //! A tournament as a reply shows it: its settings, and its first standings and boards.
 //!
-//! Every entry makes a new version and is answered with one, so an entry must not cause a read of the whole field.
+//! Every entry makes a new version, and its reply shows that version. So an entry must not cause a read of the whole
+//! field.
 
 use std::sync::Arc;
 
@@ -93,7 +94,8 @@ impl Overview {
     }
 }
 
-/// Whether a late entrant would rank below all who are shown. They have met nobody, so they change no tie-break.
+/// Whether the overview stays right after late entries, because a late entrant would rank below all who are shown. They
+/// have met nobody, so they change no tie-break.
 fn outlasts_entries(event: &Event) -> bool {
     let Event { header, standings, play, entrants, .. } = event;
     let Some(shown) = standings.get(..MOST_SHOWN).filter(|_| header.round > 0) else { return false };
@@ -102,6 +104,6 @@ fn outlasts_entries(event: &Event) -> bool {
         let is_seeded_ahead = play.entrants.get(standing.entrant).is_some_and(|it| it.first_round < header.round);
         standing.points > points || (points == 0.0 && is_seeded_ahead)
     };
-    // A second bot of a level gives the first a number.
+    // A bot without a number would get one if a second of its level entered.
     shown.iter().all(stays_ahead) && entrants.iter().all(|it| it.bot.is_empty() || it.bot_number > 0)
 }

@@ -20,10 +20,10 @@ impl Director {
     pub async fn forget_old_tournaments(self: Arc<Self>, retention: Duration) -> Result<(), StoreError> {
         let oldest = "SELECT id FROM tournaments WHERE end_time > 0 AND end_time < $1 ORDER BY end_time LIMIT 1";
         let cutoff = self.context.clock.now() - retention;
-        // Any whose deletion was broken off come first.
+        // First finish any deletion that was interrupted.
         self.purge_deleted().await?;
         while let Some((id,)) = self.database.fetch_optional::<(String,)>(sql!(oldest, cutoff)).await? {
-            // It vanishes at once. Its other rows may be too many for one transaction, and follow.
+            // Delete its own row first, which hides it at once. Its other rows may be too many for one transaction.
             let mut transaction = self.database.begin().await?;
             transaction.execute(sql!("DELETE FROM tournaments WHERE id = $1", &id)).await?;
             transaction

@@ -8,7 +8,7 @@ use turnhall_runtime::wire;
 
 use crate::error::Error;
 
-/// Its fields are those of a player's request, under the same numbers, and one more.
+/// Has the fields of `CreateTournamentRequest`, under the same numbers, and one more.
 pub type Settings = turnhall_proto::v1::ArrangeTournamentRequest;
 
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);

@@ -20,7 +20,7 @@ impl Api {
         Ok(Some(self.accounts.profiles.read(id, Viewer::Admin).await?))
     }
 
-    /// Imposes or lifts one. For a deleted player who could come back, it goes to their latest account.
+    /// Imposes or lifts a sanction. For a deleted player who could come back, it applies to their latest account.
     pub(super) async fn sanction(
         &self,
         actor: &Actor,

@@ -17,7 +17,7 @@ const USUAL_PAGE: usize = 100;
 const LARGEST_PAGE: usize = 1000;
 
 impl Api {
-    /// A backend must not wait for events that will never come.
+    /// Refuses the request while the feed is off, so that a backend does not wait for events that will never come.
     fn read_types(&self, types: &[String]) -> Result<Vec<String>, Error> {
         self.accounts.feed_writer.retention.ok_or(Error::FeedOff)?;
         events::read_types(types)
@@ -53,7 +53,8 @@ impl FeedAdminService for Api {
             loop {
                 let page = feed.read(after, &types, USUAL_PAGE).await?;
                 after = page.end;
-                // Even without events, so that the cursor of a stream with rare types stays within the retention.
+                // Sent even without events, so that the cursor of a stream of rare types never falls behind the
+                // retention.
                 yield WatchEventsResponse { events: unnumbered(page.events), cursor: FeedReader::cursor(&epoch, after) };
                 if !page.more {
                     tail.next_after(after).await;

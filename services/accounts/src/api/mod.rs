@@ -49,7 +49,7 @@ fn request_key(caller: &str, scope: &str, request_id: &str) -> Result<Option<Req
     Ok(ids::request_id(request_id.to_owned())?.map(|id| RequestKey::new(caller, scope, &id)))
 }
 
-/// An admin's request ids are kept apart for each RPC, and for each player or webhook that it is about.
+/// An admin's request ids are scoped to the RPC, and to the player or webhook that it is about.
 fn admin_key_of(rpc: &str, id: &str, request_id: &str) -> Result<Option<RequestKey>, Status> {
     request_key(ids::ADMIN, &format!("{rpc} {}", if ids::is_id(id) { id } else { "" }), request_id)
 }

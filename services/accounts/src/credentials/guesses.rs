@@ -36,7 +36,7 @@ pub enum Guesser<'a> {
 pub struct Guesses {
     database: Database,
     clock: Clock,
-    /// Keeps names and addresses out of the tables.
+    /// Hashes names and addresses, so that the tables hold neither.
     key: Secret,
 }
 
@@ -64,11 +64,12 @@ impl Guesses {
         outcome
     }
 
-    /// The same for an email. `holders` gives those who hold it and have the password, each with something of theirs.
+    /// Like [`Self::allow`], for a sign-in by email. `holders` gives the players who hold the email and have this
+    /// password.
     ///
-    /// Anyone can become a holder with a guess as their password, so being right proves nothing. Only a holder at an
-    /// address that is known for them is refunded, or let past the strangers' limit. They go first, and so learn nothing
-    /// of the others. No step depends on who else holds the email.
+    /// An attacker can register with the email and a guessed password, so a match proves nothing. A guess is refunded,
+    /// or exempt from the strangers' limit, only for a holder who has signed in from this address before. Such a holder
+    /// is chosen first, and so learns nothing of the others. No step depends on who else holds the email.
     pub async fn choose<T>(
         &self,
         email: &str,

@@ -14,7 +14,8 @@ const LENGTHS: RangeInclusive<usize> = 8..=256;
 const MOST_THREADS: usize = 8;
 const WAITING_FOR_EACH_THREAD: usize = 128;
 
-/// Argon2id with the library's defaults, which are OWASP's: 19 MiB, two passes, one lane. Each hash names its own.
+/// Argon2id with the library's defaults, which are OWASP's: 19 MiB, two passes, one lane. Each stored hash records its
+/// own parameters.
 pub struct Passwords {
     threads: Arc<Semaphore>,
     queue: Semaphore,
@@ -43,7 +44,7 @@ impl Passwords {
         self.hash_like(password, others.first().map_or("", String::as_str)).await
     }
 
-    /// What a password would be stored as beside `others`: one hash for each of their salts, and at least one.
+    /// Hashes a password with each distinct salt in `others`, or with a new salt if there are none.
     pub async fn candidates(&self, password: &str, others: &[String]) -> Result<Vec<String>, Error> {
         let mut recipes = Vec::new();
         let mut hashes = Vec::new();
@@ -67,7 +68,8 @@ impl Passwords {
         Ok(self.run(hash).await?.map_err(Error::internal)?.to_string())
     }
 
-    /// With an empty `hash` it does the same work and says no, so its time does not tell whether an account exists.
+    /// With an empty `hash` it does the same work and returns false, so its timing does not reveal whether an account
+    /// exists.
     pub async fn verify(&self, password: &str, hash: &str) -> Result<bool, Error> {
         let (password, hash) = (normalised(password), hash.to_owned());
         self.run(move || match hash.as_str() {

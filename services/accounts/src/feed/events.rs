@@ -20,7 +20,7 @@ const TYPES: [&str; 10] = [
     "report.created",
 ];
 
-/// Reads a request's `types`. None is all.
+/// Reads a request's `types`. An empty list means every type.
 pub fn read_types(asked: &[String]) -> Result<Vec<String>, Error> {
     if let Some(unknown) = asked.iter().find(|name| !TYPES.contains(&name.as_str())) {
         let problem = format!("has the unknown type {}. The types are {}", quoted(unknown), TYPES.join(", "));
@@ -33,7 +33,7 @@ pub fn player_created(id: &str, now: Moment) -> FeedEvent {
     event("player.created", now, FeedEventData { player: wire::feed_player(id), ..Default::default() })
 }
 
-/// The one event that stores an external id, since nothing else can then tell the backend whom to forget.
+/// The only event that stores an external id, since after the deletion it can no longer be looked up.
 pub fn player_deleted(id: &str, external_id: String, now: Moment) -> FeedEvent {
     let player = Some(FeedPlayer { id: id.to_owned(), external_id, ..Default::default() });
     event("player.deleted", now, FeedEventData { player, ..Default::default() })
@@ -71,7 +71,7 @@ pub fn report_created(report: &Report) -> FeedEvent {
     event("report.created", wire::moment(report.create_time.unwrap_or_default()), data)
 }
 
-/// The player whose own text an event holds, or else nothing.
+/// The id of the player whose own text an event holds. Empty if it holds none.
 pub fn author(event: &FeedEvent) -> &str {
     match event.data.as_ref() {
         Some(FeedEventData { game: Some(game), .. }) if !game.metadata.is_empty() => &game.creator_id,

@@ -12,7 +12,7 @@ pub use writer::FeedWriter;
 
 /// The key of the row in `feed_ends`, and of the feed's tail.
 const KEY: &str = "feed";
-/// The query for that tail.
+/// The query for the feed's newest number.
 pub const NEWEST: &str = "SELECT id, newest FROM feed_ends WHERE id IN";
 
 /// The feed has the events after `forgotten`, up to `newest`.

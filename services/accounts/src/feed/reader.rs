@@ -40,7 +40,7 @@ impl FeedReader {
         Ends::read(&self.database).await
     }
 
-    /// Call it before the first read, so that nothing falls between the two.
+    /// Call this before the first read, so that no event is missed in between.
     pub fn follow(&self) -> Tail {
         self.tails.follow(KEY)
     }
@@ -80,7 +80,7 @@ impl FeedReader {
             condition = condition.then("AND type IN").list(types);
         }
         let mut events = self.stored(condition.then("ORDER BY number LIMIT").value(most + 1)).await?;
-        // Checked after the read, since they may be forgotten at any time.
+        // Checked after the read, since old events may be deleted at any time.
         if events.first().is_none_or(|(first, _)| *first != after + 1) && self.ends().await?.forgotten > after {
             return Err(Error::CursorPastRetention);
         }
@@ -91,7 +91,7 @@ impl FeedReader {
         Ok(FeedPage { events, end, more: end < newest })
     }
 
-    /// The first few of those with these numbers that are still kept.
+    /// The events with these numbers that are still kept, as many as fit in a page.
     pub async fn find(&self, numbers: impl Iterator<Item = i64>) -> Result<Vec<Numbered>, Error> {
         self.with_players(self.stored(sql!("number IN").list(numbers)).await?).await
     }
@@ -117,7 +117,7 @@ impl FeedReader {
         rows.into_iter().map(decode).collect::<Result<_, _>>().map_err(Error::internal)
     }
 
-    /// Keeps as many as fit in a page, and at least one.
+    /// Fills in the events' players. Keeps as many events as fit in a page, and at least one.
     async fn with_players(&self, mut events: Vec<Numbered>) -> Result<Vec<Numbered>, Error> {
         let (mut ids, mut bytes) = (BTreeSet::new(), 0);
         events.retain_mut(|(_, event)| {

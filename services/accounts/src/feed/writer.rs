@@ -21,7 +21,8 @@ pub struct FeedWriter {
     pub database: Database,
     pub clock: Clock,
     pub tails: Arc<Tails>,
-    /// The events of single players' transactions. If those took the feed's lock, they would commit one at a time.
+    /// Queues the events of single players' transactions, which would commit one at a time if each took the feed's
+    /// lock.
     pub outbox: Outbox,
     /// Absent while the feed is switched off.
     pub retention: Option<Duration>,
@@ -53,7 +54,7 @@ impl FeedWriter {
         let mut known: HashSet<String> = self.database.fetch(known).await?.into_iter().map(|(id,)| id).collect();
         events.retain(|event| known.insert(event.id.clone()));
         let mut transaction = self.database.begin().await?;
-        // A deletion ends its player's games, so their events may come after it.
+        // Deleting a player ends their games, so those events may arrive later. Erase the player's text from them.
         let authors = Vec::from_iter(events.iter().map(events::author).filter(|id| !id.is_empty()).map(str::to_owned));
         if !authors.is_empty() {
             let states = Account::lock_all(&mut transaction, authors.iter()).await?;
@@ -64,7 +65,7 @@ impl FeedWriter {
         self.commit(transaction, &events).await
     }
 
-    /// For a player whose row the transaction has locked.
+    /// Erases a player's own text from stored events. The transaction must have locked their row.
     pub async fn erase_text_of(&self, transaction: &mut Transaction, player_id: &str) -> Result<(), StoreError> {
         let read = sql!("SELECT number, content FROM feed_events WHERE author_id = $1 AND author_id <> ''", player_id);
         for (number, content) in transaction.fetch::<(i64, Vec<u8>)>(read).await? {
@@ -76,7 +77,7 @@ impl FeedWriter {
         Ok(())
     }
 
-    /// While the feed is off, things happen that it will never have. So every cursor from before must expire.
+    /// Expires every existing cursor, since the feed misses whatever happens while it is switched off.
     async fn mark_gap(&self) -> Result<(), StoreError> {
         let skip = "INSERT INTO feed_ends (id, forgotten, newest) VALUES ($1, 1, 1) \
                     ON CONFLICT (id) DO UPDATE SET newest = feed_ends.newest + 1, forgotten = feed_ends.newest + 1";
@@ -86,7 +87,7 @@ impl FeedWriter {
             .await
     }
 
-    /// Has an event added soon after the transaction. Call [`Self::wake`] once that has committed.
+    /// Queues an event to be added soon after the transaction. Call [`Self::wake`] once that has committed.
     pub async fn add_later(&self, transaction: &mut Transaction, event: FeedEvent) -> Result<(), StoreError> {
         let message = self.retention.map(|_| Message { payload: event.encode_to_vec(), id: event.id });
         self.outbox.put(transaction, Vec::from_iter(message)).await

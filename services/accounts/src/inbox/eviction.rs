@@ -1,4 +1,4 @@
-//! Which notifications a full inbox gives up.
+//! Chooses which notifications to delete from a full inbox.
 //!
 //! Anyone can invite a player, so invitations have room of their own and push out nothing else.
 
@@ -11,17 +11,17 @@ pub struct Stored {
     pub sequence: i64,
     /// Empty unless it is about an invitation.
     pub inviter_id: String,
-    /// Whether it is an unread call to a game.
+    /// Whether it is an unread prompt, such as an open invitation.
     pub awaits_answer: bool,
 }
 
 /// The sequences to delete from one player's notifications.
 ///
-/// Of those about invitations, the old news goes first. Then the inviter with the most loses their oldest, and among
-/// equals the latest comer loses, so that a flood from many guests cannot push out what was there before it.
+/// Among invitations, those that await no answer go first. Then the inviter with the most loses their oldest. On a tie
+/// the most recent inviter loses, so that a flood from many guests cannot push out what was there before.
 pub fn evicted(mut inbox: Vec<Stored>) -> Vec<i64> {
     inbox.sort_by_key(|it| Reverse(it.sequence));
-    // The next sequence follows from the newest, so that one stays.
+    // Always keep the newest, since the next sequence is counted from it.
     let newest = inbox.first().map(|it| it.sequence);
     let (others, invitations): (Vec<_>, Vec<_>) = inbox.iter().partition(|it| it.inviter_id.is_empty());
     let (open, closed): (Vec<_>, Vec<_>) = invitations.into_iter().partition(|it| it.awaits_answer);

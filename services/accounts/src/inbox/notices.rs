@@ -24,7 +24,7 @@ use crate::error::Error;
 use crate::feed::{FeedWriter, events};
 use crate::players::{Account, DELETED};
 
-/// A trim reads the whole inbox, so a full one is trimmed only once for this many new notifications.
+/// A trim reads the whole inbox, so a full one is trimmed only after this many new notifications.
 const TRIM_STEP: i64 = 100;
 const DELETED_AT_ONCE: usize = 1000;
 
@@ -71,7 +71,7 @@ impl Notices {
             let insert = sql!("INSERT INTO notifications").then(columns).then("SELECT * FROM").and(rows);
             transaction.execute(insert).await?;
         }
-        // A stream reads which are unread after every notification, so a player who gets one needs no new version.
+        // A stream rereads the unread list after every notification, so a player who gets one needs no new version.
         for notification in &fresh {
             outdated.remove(notification.player_id);
         }
@@ -119,7 +119,8 @@ fn drafts<'a>(notices: &'a [Notice], causes: &LatestCauses<'_>) -> Vec<Fresh<'a>
     for notice in notices {
         let Some(notification) = &notice.notification else { continue };
         for player_id in notice.player_ids.iter().filter(|&player_id| seen.insert((&notice.id, player_id))) {
-            // A prompt that its own batch outdates is stored as read, which spares an update and an index entry.
+            // A prompt that a later notice in this batch outdates is stored as read, which saves an update and an index
+            // entry.
             let read = prompt_of(notice).is_some_and(|prompt| causes.outdates(player_id, prompt));
             let content = Notification { read, ..notification.clone() }.encode_to_vec();
             drafts.push(Fresh { player_id, sequence: 0, notice, read, content });

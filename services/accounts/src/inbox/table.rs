@@ -2,9 +2,9 @@
 
 use turnhall_store::{Sql, StoreError, Transaction, sql};
 
-/// For each player, and as many again about invitations.
+/// The most notifications kept for each player. As many again are kept about invitations.
 pub const MOST_KEPT: i64 = 200;
-/// Players with the sequences of their newest notifications. It ends with `IN`.
+/// Selects players, each with the sequence of their newest notification. The caller appends a list of ids.
 pub const NEWEST: &str =
     "SELECT id, (SELECT COALESCE(MAX(sequence), 0) FROM notifications WHERE player_id = id) FROM players WHERE id IN";
 

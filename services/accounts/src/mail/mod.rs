@@ -20,9 +20,9 @@ use crate::requests::{RequestKey, Requests};
 use crate::sessions::{Sessions, SignedIn, hash, lock_caller};
 
 const LIFETIME: Duration = Duration::from_secs(60 * 60);
-/// Of one purpose. Whoever uses these up on another's account leaves its owner with links that work.
+/// For each account and purpose. If someone else uses up the limit, the owner still has the links that were sent.
 const MOST_LIVE_LINKS: i64 = 5;
-/// Each is also the path of its page.
+/// The purposes of links. Each is also the path of the page that its link opens.
 const VERIFY: &str = "verify-email";
 const RESET: &str = "reset-password";
 
@@ -58,7 +58,8 @@ impl Mail {
         self.send_link(smtp, id, &player.email, VERIFY, "Confirm your email address", text).await
     }
 
-    /// Only the account's own session can use the link. Otherwise an address's owner could be tricked into giving it away.
+    /// Only the account's own session can use the link. Otherwise an email's owner could be tricked into verifying it
+    /// for someone else's account.
     pub async fn verify(&self, caller: &Identity, token: &str, request: Option<RequestKey>) -> Result<(), Error> {
         let id = caller.player_id.as_str();
         let email = Email::new(&self.profiles.read(id, Viewer::Player(Some(id))).await?.email);
@@ -76,7 +77,8 @@ impl Mail {
         Ok(())
     }
 
-    /// The reply comes before the address is looked up, so that nothing in it, nor its time, tells whether it is known.
+    /// Replies before the email is looked up, so that neither the reply nor its timing reveals whether the email is
+    /// known.
     pub async fn send_reset(self: &Arc<Self>, email: &str, lifecycle: &Lifecycle) -> Result<(), Error> {
         let smtp = self.smtp.clone().ok_or(Error::MailOff)?;
         if emails::check(email)?.is_empty() {

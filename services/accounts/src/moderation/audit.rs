@@ -22,7 +22,7 @@ pub struct AuditLog {
 }
 
 impl AuditLog {
-    /// An entry with an outcome replaces the same one without, in whichever order they come.
+    /// An entry with an outcome replaces the same entry without one, in whichever order they arrive.
     pub async fn record(&self, entries: &[AuditEntry]) -> Result<(), Error> {
         let replace =
             "DO UPDATE SET player_id = excluded.player_id, game_id = excluded.game_id, content = excluded.content";

@@ -1,4 +1,4 @@
-//! What staff work with.
+//! Moderation: roles, reports, sanctions and the audit log.
 
 mod audit;
 mod reports;

@@ -90,7 +90,7 @@ impl Reports {
         Ok(Report { chat: self.find(id, "chat").await?.chat, ..self.find(id, "content").await? })
     }
 
-    /// With the next page's token. A `moderator` gets none about themselves.
+    /// A page of reports, and the next page's token. A `moderator` gets no reports about themselves.
     pub async fn list(
         &self,
         open: Option<bool>,
@@ -126,7 +126,7 @@ impl Reports {
         self.database.purge("reports", "id", sql!("create_time < $1", self.clock.now() - KEPT_FOR)).await
     }
 
-    /// A player can be reported after deleting their account.
+    /// Includes deleted players, since they can still be reported.
     async fn name_of(&self, id: &str) -> Result<String, Error> {
         let read = sql!("SELECT name FROM players WHERE id = $1", if ids::is_id(id) { id } else { "" });
         self.database

@@ -18,7 +18,7 @@ pub struct Roles {
 }
 
 impl Roles {
-    /// Empty unless the session still stands. A ban or a deletion revokes it.
+    /// The caller's role, or empty if their session has been revoked, as by a ban or a deletion.
     pub async fn of_caller(&self, player_id: &str, session_id: &str) -> Result<String, StoreError> {
         let read = "SELECT role FROM roles JOIN sessions ON sessions.player_id = roles.player_id \
                     WHERE roles.player_id = $1 AND id = $2 AND revoke_time IS NULL";
@@ -35,7 +35,7 @@ impl Roles {
         Ok(role.map(|(role,)| role).unwrap_or_default())
     }
 
-    /// Otherwise one moderator could lock out all the other staff.
+    /// Refuses a moderator who acts on other staff. Otherwise one could lock out all the rest.
     pub async fn check_may_act_on(&self, actor: &Actor, id: &str) -> Result<(), Error> {
         if actor.moderator().is_some() && !self.of(id).await?.is_empty() { Err(Error::StaffProtected) } else { Ok(()) }
     }

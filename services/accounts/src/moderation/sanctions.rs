@@ -14,7 +14,7 @@ use crate::players::{Account, DELETED, names};
 use crate::removals::Removals;
 use crate::requests::{RequestKey, Requests};
 
-/// It goes into errors, whose headers have little room.
+/// The reason is sent in error headers, which have little room.
 const LONGEST_REASON: usize = 200;
 const LONGEST: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 const LIFTED_AT_ONCE: usize = 100;
@@ -28,7 +28,7 @@ pub struct Sanctions {
 }
 
 impl Sanctions {
-    /// One that begins now.
+    /// Reads a request for a sanction that begins now.
     pub fn read(&self, reason: String, duration: Option<prost_types::Duration>) -> Result<Sanction, Error> {
         Error::check_line("reason", &reason, LONGEST_REASON)?;
         let end = |duration| match Duration::try_from(duration) {
@@ -43,7 +43,7 @@ impl Sanctions {
         Ok(Sanction { reason, end_time: duration.map(end).transpose()? })
     }
 
-    /// Imposes or replaces a sanction, or without one lifts it. The player may have been deleted.
+    /// Imposes or replaces a sanction, or lifts it if `it` is `None`. The player may have been deleted.
     pub async fn set(
         &self,
         id: &str,

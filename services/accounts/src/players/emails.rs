@@ -1,7 +1,7 @@
 //! Email addresses. Any number of players may *hold* one, and only verifying it makes it one player's.
 //!
-//! Signing in by an address goes by the password. All of its holders hash their passwords with one salt, so a sign-in
-//! costs one hash however many there are, and its time does not tell whether there are any.
+//! At a sign-in by email, the password picks the holder. All holders of an email hash their passwords with one salt, so
+//! a sign-in costs one hash however many there are, and its timing does not reveal whether there are any.
 
 use email_address::{EmailAddress, Options};
 use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
@@ -14,7 +14,7 @@ use crate::error::Error;
 const HELD: &str = "email";
 pub const VERIFIED: &str = "verified-email";
 const LONGEST: usize = 254;
-/// First holders who register at the same moment get different salts.
+/// How many holders' salts to read. An email can have several if its first holders registered at the same moment.
 const SAMPLED: usize = 4;
 const MOST_ALIKE: usize = 1000;
 
@@ -40,7 +40,7 @@ impl Email {
         Ok(database.fetch(read).await?.into_iter().map(|(id,)| id).collect())
     }
 
-    /// Those of a few holders, which between them have every salt: the one who has verified it, and the earliest.
+    /// The hashes of the verified holder and of the earliest holders, which between them have every salt in use.
     pub async fn password_hashes(&self, database: &Database) -> Result<Vec<String>, StoreError> {
         let read =
             sql!("SELECT password_hash FROM player_keys JOIN players ON id = player_id WHERE password_hash <> '' AND");
@@ -52,7 +52,7 @@ impl Email {
         Ok(hashes.into_iter().map(|(hash,)| hash).collect())
     }
 
-    /// The one who has verified it first, and then the earliest.
+    /// The holders with this password hash. The verified holder comes first, and then the earliest.
     pub async fn holders_with(&self, database: &Database, password_hash: &str) -> Result<Vec<String>, StoreError> {
         let read = sql!("SELECT id FROM player_keys JOIN players ON id = player_id WHERE").and(self.held());
         let verified = self.verified_by(database).await?.unwrap_or_default();
@@ -66,7 +66,7 @@ impl Email {
         transaction.fetch_locking::<(String,)>(lock.then(") ORDER BY id")).await.map(drop)
     }
 
-    /// Makes it one holder's, and takes it from the others. Their rows must be locked.
+    /// Gives the email to one holder, and removes it from the others. Their rows must be locked.
     pub async fn verify(&self, transaction: &mut Transaction, player_id: &str) -> Result<(), StoreError> {
         let others = sql!("FROM player_keys WHERE").and(self.held()).then("AND player_id <>").value(player_id);
         for start in ["UPDATE players SET email = '' WHERE id IN", "DELETE FROM mail_links WHERE player_id IN"] {

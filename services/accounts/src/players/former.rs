@@ -1,5 +1,5 @@
-//! Players who have given up an id in another sign-in, by deleting their account or by unlinking it. What was held
-//! against them passes to whoever comes back with that id.
+//! Players who have given up an external id or a provider's identity, by deleting their account or by unlinking it.
+//! Their sanctions and dodges, and others' blocks of them, pass to whoever comes back with that id.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::error::Error;
 
 /// As long as a report is kept, since one may lead to a ban after the deletion. A sanction prolongs it.
 const MEMORY: Duration = Duration::from_secs(90 * 24 * 60 * 60);
-/// The tables of what is held against a player, each with the column that names them.
+/// The tables whose rows pass on, each with the column that names the player.
 const HELD_AGAINST: [(&str, &str); 3] = [("sanctions", "player_id"), ("blocks", "blocked_id"), ("dodges", "player_id")];
 
 #[derive(Clone)]
@@ -95,7 +95,7 @@ async fn release(transaction: &mut Transaction, id: &str) -> Result<(), StoreErr
     Ok(())
 }
 
-/// It has no key, since a ban must outlast any change of the server's keys.
+/// An unkeyed hash, since a ban must outlast any change of the server's keys.
 fn hashed(kind: &str, key: &[u8]) -> String {
     BASE64_URL_SAFE_NO_PAD.encode(Sha256::new().chain_update(kind).chain_update(" ").chain_update(key).finalize())
 }

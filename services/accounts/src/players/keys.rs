@@ -1,4 +1,4 @@
-//! What no two players may share: a name, a verified email, an id in another sign-in.
+//! What no two players may share: a name, a verified email, an external id or a provider's identity.
 
 use turnhall_proto::v1::Identity;
 use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
@@ -8,7 +8,8 @@ use super::names::{self, Name};
 use crate::error::Error;
 
 pub const NAME: &str = "name";
-/// The kind of a name that others may have too. Its key ends with a zero byte and the player's id, and only finds them.
+/// The kind of key for a name that need not be unique. It ends with a zero byte and the player's id, and is only for
+/// search.
 pub const SHARED_NAME: &str = "shared-name";
 const LOOK: &str = "look";
 pub const EXTERNAL_ID: &str = "external";
@@ -78,7 +79,7 @@ async fn replace(
     Ok(true)
 }
 
-/// An external player's name is the game's own business, and need not be unique. After a refusal, drop the transaction.
+/// Fails if the name is taken, and the transaction must then be dropped. An external player's name need not be unique.
 pub async fn set_name(transaction: &mut Transaction, player_id: &str, kind: &str, name: &Name) -> Result<(), Error> {
     let key = Key::name(name.as_str());
     let keys = match kind {
@@ -92,7 +93,7 @@ pub async fn set_name(transaction: &mut Transaction, player_id: &str, kind: &str
     Ok(())
 }
 
-/// A player's ids in other sign-ins.
+/// The query for a player's external id and providers' identities.
 pub fn identities_of(player_id: &str) -> Sql {
     // The `||` keeps SQLite from looking through every key of those kinds.
     let read = "SELECT kind, key FROM player_keys WHERE player_id = $1 AND kind || '' IN ($2, $3)";

@@ -27,7 +27,7 @@ pub const ACTIVE: &str = "active";
 pub const BANNED: &str = "banned";
 pub const DELETED: &str = "deleted";
 
-/// What decides what may be done with an account.
+/// The fields that decide what may be done with an account.
 pub struct Account {
     pub kind: String,
     pub state: String,
@@ -35,7 +35,7 @@ pub struct Account {
     pub email: String,
 }
 
-/// That of a row of `players`. The `||` keeps SQLite from looking through every external id.
+/// The external id of a row of `players`. The `||` keeps SQLite from looking through every external id.
 const EXTERNAL_ID: &str = "(SELECT key FROM player_keys WHERE player_id = players.id AND kind || '' = 'external')";
 /// Follows the columns of `players` in a read of profiles.
 const STANDING: &str = ", (SELECT COUNT(*) FROM player_keys WHERE player_id = players.id AND kind || '' = 'verified-email'), \
@@ -171,7 +171,7 @@ impl Players {
         self.database.fetch(read).await?.into_iter().map(profile).collect()
     }
 
-    /// As the feed shows them: a narrower read, since it makes one for every few events.
+    /// Players as the feed shows them. It reads fewer columns than [`Self::read_all`], since the feed calls it often.
     pub async fn in_events(&self, ids: impl Iterator<Item = &str>) -> Result<HashMap<String, FeedPlayer>, Error> {
         let Some(ids) = self.database.rows(ids.filter(|id| ids::is_id(id)).map(|id| row![id])) else {
             return Ok(HashMap::new());

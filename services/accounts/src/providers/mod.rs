@@ -1,4 +1,5 @@
-//! Signing in through OpenID providers. An identity joins an account only at its owner's wish, and never by an email.
+//! Signing in through OpenID providers. An identity is linked to an account only at its owner's request, and never by a
+//! matching email.
 
 mod openid;
 
@@ -66,7 +67,7 @@ impl Providers {
             }
             self.profiles.confirm_owner(caller, is_limited, &request.current_password, &account).await?;
         }
-        // Each provider has its own, so that one cannot pass its reply off as another's.
+        // Each provider has its own redirect URI, so that one cannot pass its reply off as another's.
         let usual = || format!("{}/sign-in/{}", self.public_url, provider.name);
         let redirect_uri = if request.redirect_uri.is_empty() { usual() } else { request.redirect_uri };
         let random = || random_text().map_err(Error::internal);

@@ -14,7 +14,7 @@ pub fn issue(key: &Secret, session_id: &str, now: Moment) -> Result<String, Erro
 /// The session and the time of a token that was issued under this key.
 pub fn origin<'a>(key: &Secret, token: &'a str) -> Option<(&'a str, Moment)> {
     let (content, _) = token.rsplit_once('.')?;
-    // Hashes are compared, so that the time taken says nothing of the right seal.
+    // Compare hashes, so that the timing reveals nothing about the right seal.
     let mut fields = (hash(&sealed(key, content)) == hash(token)).then(|| content.split('.'))?;
     Some((fields.next()?, Moment(fields.next()?.parse().ok()?)))
 }

@@ -10,7 +10,7 @@ use turnhall_store::{Database, StoreError, Transaction, sql};
 use crate::error::Error;
 
 const PAGE: usize = 5000;
-/// A revocation can commit this long after its time was taken, and a token be signed this long after it.
+/// Allows for a revocation that commits after its timestamp, and for a token that is signed just after it.
 const OVERLAP: Duration = Duration::from_secs(15);
 
 /// Some of one player's sessions.

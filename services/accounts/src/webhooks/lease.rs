@@ -1,6 +1,6 @@
 //! The right to send one webhook its events, and the reads and writes of the sender that has it.
 //!
-//! They run on the server's own threads. At a sender's low priority, they would keep moves waiting for a connection.
+//! These run on the server's own threads. At a sender's low priority they would hold connections that moves need.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ impl Lease {
         self.run(async move { Ok(feed.ends().await?.forgotten) }).await
     }
 
-    /// By an event's number, how often it has failed.
+    /// The events that are due for a retry, by number, each with how often it has failed.
     pub async fn due_retries(&self, most: usize) -> Result<BTreeMap<i64, i64>, Error> {
         let due = "SELECT number, attempts FROM webhook_failures JOIN feed_events USING (number) \
                    WHERE webhook_id = $1 AND retry_time <= $2 ORDER BY retry_time LIMIT $3";

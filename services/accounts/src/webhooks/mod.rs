@@ -73,7 +73,8 @@ impl Webhooks {
         Ok(())
     }
 
-    /// Has the failed events sent again, with all their retries, and every event `after` a number too.
+    /// Resends the failed events, each with a fresh set of retries. With `after`, also resends every event after that
+    /// number.
     pub async fn replay(&self, id: &str, after: Option<i64>, request: Option<RequestKey>) -> Result<Webhook, Error> {
         if let Some(mut transaction) = self.requests.begin_once(request).await? {
             // Without its lease the sender stops, and another starts from what is stored.
@@ -91,7 +92,7 @@ impl Webhooks {
         self.get(id).await
     }
 
-    /// At most `limit` of those after a number, each with its own.
+    /// At most `limit` failures after the event number `after`, each with its event's number.
     pub async fn failures(&self, id: &str, after: i64, limit: usize) -> Result<Vec<(i64, WebhookFailure)>, Error> {
         self.get(id).await?;
         let read = "SELECT number, id, type, attempts, error, attempt_time, retry_time FROM webhook_failures \

@@ -7,10 +7,10 @@ use turnhall_domain::time::Moment;
 
 /// The seconds before each retry. The last is repeated.
 const RETRY_DELAYS: [u64; 11] = [1, 5, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200];
-/// These take three days.
+/// With the delays above, this many attempts take three days.
 const MOST_ATTEMPTS: usize = 47;
-/// After so many new events in a row have gone unanswered, the receiver is *down*. New events then wait in the feed, where
-/// they cost nothing, except for one in each pause. Any answer ends that.
+/// After this many new events in a row go unanswered, the receiver counts as *down*. New events then stay in the feed,
+/// and only one is tried in each [`PAUSE_WHILE_DOWN`], until the receiver answers.
 const FAILURES_OF_A_DOWN_RECEIVER: usize = 100;
 const PAUSE_WHILE_DOWN: Duration = Duration::from_secs(10);
 
@@ -18,7 +18,7 @@ const PAUSE_WHILE_DOWN: Duration = Duration::from_secs(10);
 #[derive(Clone, Copy)]
 pub struct Attempt {
     pub number: i64,
-    /// How many have failed before it, or nothing if the event comes straight from the feed.
+    /// How many attempts have failed before it. `None` if the event comes straight from the feed.
     pub failed_before: Option<usize>,
 }
 
@@ -43,9 +43,9 @@ pub struct Progress {
     pub read: i64,
     /// Events that had passed their retention when their turn came, since the last save.
     pub missed: i64,
-    /// For each event since the last save: its failure, or nothing if a retry has succeeded.
+    /// Each event's outcome since the last save: its failure, or `None` if a retry has succeeded.
     pub outcomes: BTreeMap<i64, Option<Failure>>,
-    /// The events that are being tried for the first time, and again.
+    /// The events in flight: those on their first attempt, and those being retried.
     first_attempts: BTreeSet<i64>,
     retries: BTreeSet<i64>,
     failures_in_a_row: usize,

@@ -19,12 +19,12 @@ use super::progress::Refusal;
 use crate::error::Error;
 
 const LONGEST_URL: usize = 2000;
-/// Until the reply's status, which alone decides.
+/// How long to wait for the reply's status, which alone decides success.
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// A reply's body is read only so that its connection can be used again. One that is larger or slower is hung up on.
 const LARGEST_REPLY: usize = 16 * 1024;
 const REPLY_TIMEOUT: Duration = Duration::from_millis(100);
-/// Less than the 5 s after which Node closes a connection, or a request could meet the closing.
+/// Shorter than Node's 5 s keep-alive, so that a request is not sent on a connection that is just being closed.
 const IDLE_TIME: Duration = Duration::from_secs(4);
 
 /// The URL as it will be requested.
@@ -49,7 +49,7 @@ pub fn read_url(text: &str) -> Result<String, Error> {
 pub struct Receiver {
     url: String,
     signer: standardwebhooks::Webhook,
-    /// It follows no redirect. A machine with no root certificates has none for https.
+    /// The client, which follows no redirect. An error for an https URL on a machine with no root certificates.
     client: Result<Client<Connector, Full<Bytes>>, String>,
 }
 
@@ -65,7 +65,7 @@ impl Receiver {
     pub async fn post(&self, event: &FeedEvent) -> Result<(), Refusal> {
         let status = self.status_of(event).await.map_err(|error| Refusal { error, is_an_answer: false })?;
         let note = if status.is_redirection() { ", and redirects are not followed" } else { "" };
-        // These come from a proxy in its place, or ask for less.
+        // These statuses come from a proxy in front of the receiver, or ask the sender to slow down.
         let is_an_answer = !matches!(status.as_u16(), 429 | 502..=504);
         if status.is_success() {
             Ok(())

@@ -24,14 +24,14 @@ const AT_ONCE: usize = 16;
 /// So that retries which hang leave room for new events.
 const RETRIES_AT_ONCE: usize = AT_ONCE / 2;
 const PAGE: usize = 500;
-/// After a read that did not fill a page, so that on a busy server the next has many events and not one.
+/// The pause after a read that did not fill a page, so that a busy server reads events in batches and not one by one.
 const GATHERING: Duration = Duration::from_millis(60);
 
 pub struct Sender {
     pub lease: Lease,
     pub receiver: Arc<Receiver>,
     pub progress: Progress,
-    /// The number that the webhook's row has.
+    /// The progress that was last saved in the webhook's row.
     pub saved: i64,
     /// New events, and retries.
     pub waiting: [VecDeque<(Attempt, FeedEvent)>; 2],
@@ -125,7 +125,7 @@ impl Sender {
     /// Returns false if the lease has been lost.
     async fn save(&mut self) -> Result<bool, Error> {
         let Self { lease, progress, saved, .. } = self;
-        // A server that runs alone has nobody to keep a lease from.
+        // A lone server need not renew its lease, since no other replica could take it.
         if progress.sent() == *saved && progress.outcomes.is_empty() && !lease.database.is_shared() {
             return Ok(true);
         }

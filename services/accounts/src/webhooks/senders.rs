@@ -22,7 +22,7 @@ use crate::error::Error;
 use crate::feed::FeedReader;
 
 const REVIEW_PAUSE: Duration = Duration::from_secs(1);
-/// Leaves a quarter of a core that moves want too.
+/// At this niceness, a sender gets a quarter of a core that moves also want.
 const NICENESS: i32 = 5;
 
 /// Senders have threads of their own, at a lower priority, so that a burst of events holds up no move.
@@ -56,7 +56,7 @@ impl Senders {
     }
 
     pub fn start(self: &Arc<Self>, lifecycle: &Lifecycle) {
-        // So that the first failure shows as a rise.
+        // Start the counters at zero, so that the first failure shows as an increase.
         [true, false].into_iter().for_each(|are_accepted| super::sender::attempts(are_accepted).increment(0));
         self.keep_gauges(lifecycle);
         let senders = self.clone();
@@ -86,7 +86,7 @@ impl Senders {
         Ok(())
     }
 
-    /// Gives nothing if another replica was quicker.
+    /// Returns `None` if another replica took the lease first.
     async fn take_over(&self, webhook_id: String, old_lease: &str) -> Result<Option<Sender>, Error> {
         let (lease, mut transaction) = (ids::new_id(), self.database.begin().await?);
         let take = "UPDATE webhooks SET lease = $1, lease_time = $2 WHERE id = $3 AND lease = $4 \

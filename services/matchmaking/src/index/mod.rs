@@ -20,8 +20,8 @@ pub struct Entry {
 /// Every operation costs O(log n) for each entry that it is given.
 #[async_trait]
 pub trait PoolIndex: Send + Sync {
-    /// Takes a pool for a round, unless another matchmaker has it. This only saves work, so it lapses by itself.
-    /// Returns the newest id that has been added, or empty text if that is not known.
+    /// Takes a pool's lease for a round, or returns `None` if another matchmaker has it. The lease only saves work, and
+    /// expires by itself. Returns the newest id that has been added, or empty text if that is not known.
     async fn take(&self, pool: &Pool) -> Result<Option<String>, StoreError>;
 
     async fn release(&self, pool: &Pool) -> Result<(), StoreError>;
