@@ -12,7 +12,8 @@ use crate::servers::Servers;
 use crate::{Error, Request, Result, v1};
 
 const DEFAULT_RETRY_LIMIT: Duration = Duration::from_secs(30);
-/// In a row. If new tokens keep arriving expired, the servers' clocks disagree and more would not help.
+/// The most refreshes in a row. If new tokens keep arriving expired, the servers' clocks disagree and more would not
+/// help.
 const MOST_REFRESHES: u32 = 3;
 
 /// A connection to a Turnhall server, and at most one player's session. Clones are cheap, and share both.
@@ -92,7 +93,8 @@ impl Client {
         }
         let (sign_in, send) = (self.credentials.sign_ins(), |request| self.servers.unary(R::PATH, request));
         let reply = match self.persist(backoff, request, R::BEARER, send).await {
-            // The try whose reply was lost revoked it. Without such a try, the call has done nothing.
+            // An earlier try, whose reply was lost, revoked the session. Without such a try, the error is a real
+            // refusal.
             Err(error) if R::ENDS_SESSION && backoff.met_outage && error.reason() == "SESSION_REVOKED" => {
                 Default::default()
             }
@@ -131,7 +133,7 @@ impl Client {
             };
             let refresh_may_help = match error.reason() {
                 "TOKEN_EXPIRED" => refreshes_left > 0,
-                // Its key may have been retired, which a refresh token outlives.
+                // The token's signing key may have been retired, and the refresh token still works then.
                 "TOKEN_INVALID" => refreshes_left == MOST_REFRESHES,
                 _ => false,
             };

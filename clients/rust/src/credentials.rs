@@ -35,7 +35,7 @@ impl Credentials {
         });
     }
 
-    /// Tells one session from the next, whose tokens both change as they are refreshed.
+    /// Counts sign-ins. It identifies the current session, which its tokens cannot, since both change on a refresh.
     pub fn sign_ins(&self) -> u64 {
         self.sign_ins.load(Relaxed)
     }

@@ -73,7 +73,8 @@ impl Servers {
         });
         let reply = reply.await.unwrap_or_else(|_| Err(Error::unreachable("it did not answer in time")));
         if reply.as_ref().is_err_and(Error::is_outage) {
-            // Of calls that fail together only the first moves on, or they could come full circle.
+            // Only the first of several calls that fail together moves on, or they could cycle back to the failed
+            // server.
             let _ = self.current.compare_exchange(index, (index + 1) % self.channels.len(), Relaxed, Relaxed);
         }
         reply

@@ -23,7 +23,7 @@ pub fn verify_webhook(secret: &str, headers: &HeaderMap, body: &[u8]) -> Result<
 }
 
 fn read(secret: &str, headers: &HeaderMap, body: &[u8]) -> std::result::Result<FeedEvent, Box<dyn std::error::Error>> {
-    // Anyone can sign with an empty key, which a setting that is missing would give.
+    // Refuse an empty secret, as from a missing setting, since anyone can sign with it.
     if secret.trim_start_matches("whsec_").is_empty() {
         return Err("the secret is empty".into());
     }

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant, SystemTime};
 use parking_lot::Mutex;
 use turnhall_domain::time::Moment;
 
-/// A busy server may be this late without being in trouble. A longer delay is on no player's clock.
+/// A busy server may be this late without that counting as an outage. A longer delay is on no player's clock.
 pub const TOLERATED_DELAY: Duration = Duration::from_millis(300);
-/// A step of a wall clock that lasts this long is taken for a correction.
+/// A jump of the wall clock that lasts this long is accepted as a correction.
 const LASTING_STEP: Duration = Duration::from_secs(15);
 const MICROS_IN_A_MILLI: i64 = 1000;
 
@@ -21,7 +21,7 @@ pub struct Clock {
     wall: Arc<Mutex<Wall>>,
 }
 
-/// How the wall clock that is followed stands to this one.
+/// Whether the wall clock that this clock follows agrees with it.
 #[derive(Clone, Copy, Debug, Default)]
 enum Wall {
     #[default]
@@ -94,8 +94,8 @@ impl Clock {
     }
 }
 
-/// The nearest offset that agrees with an answer. So a slow answer never makes a clock worse, and each quick one
-/// brings it to within its round trip.
+/// The offset nearest to the current one that is consistent with `told`. So a slow answer never makes the clock worse,
+/// and each quick one brings it to within its round trip.
 fn corrected(offset: i64, told: Moment, asked: i64, answered: i64) -> i64 {
     // `told` may have been rounded or cut to a millisecond.
     let told = told.0.saturating_mul(MICROS_IN_A_MILLI);

@@ -1,5 +1,5 @@
-//! Threads' shares of the CPU. People's bots find out when they are short of it on this machine, and heavy callers and
-//! bot-only games are then slowed.
+//! Measures how much CPU a thread gets. When searches for people's bots get too little, the server slows heavy callers
+//! and bot-only games.
 
 use std::time::{Duration, Instant};
 
@@ -10,13 +10,13 @@ use tokio::sync::Notify;
 /// it would miss its deadlines.
 pub const BACKGROUND_NICENESS: i32 = 10;
 
-/// A search is short if, for one such window, it has had less than this share of a core.
+/// A search is short of CPU if it gets less than [`ENOUGH`] of a core over one such window.
 const WINDOW: Duration = Duration::from_millis(50);
 const ENOUGH: f64 = 0.7;
 /// Long enough to last from one of a bot's turns to the next.
 const MEMORY: Duration = Duration::from_secs(2);
 
-/// The cores are the process's, whatever it runs.
+/// Global, since all services in a process share its cores.
 static LAST_SHORTAGE: Mutex<Option<Instant>> = Mutex::new(None);
 static FOUND: Notify = Notify::const_new();
 
@@ -28,12 +28,12 @@ pub fn note_shortage() {
     *LAST_SHORTAGE.lock() = Some(Instant::now());
 }
 
-/// Resolves when a search of this process is next short.
+/// Resolves when a search in this process is next short of CPU.
 pub async fn own_shortage() {
     FOUND.notified().await;
 }
 
-/// The share of a core that one thread is getting, while it has work all the time.
+/// Tracks the share of a core that one continuously busy thread gets.
 #[derive(Default)]
 pub struct Share {
     /// When the window began, and the thread's CPU time then.
@@ -84,7 +84,7 @@ pub fn lower_priority(niceness: i32) {
     }
 }
 
-/// Elsewhere the niceness is the whole process's.
+/// Does nothing, since on other systems the niceness applies to the whole process.
 #[cfg(not(target_os = "linux"))]
 pub fn lower_priority(_niceness: i32) {}
 

@@ -13,7 +13,7 @@ const TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Sets the clock by an engine's, and keeps it so for as long as the server runs.
 pub async fn follow_the_engines_clock(context: &Context) {
-    // If it fails, so will the next, which is logged.
+    // A failure needs no log here, since the next try fails too and logs why.
     let _ = ask(context.clone()).await;
     context.lifecycle.repeat("asking an engine for the time", PAUSE, context.clone(), ask);
 }

@@ -274,7 +274,7 @@ pub fn overloaded_for(cause: impl ToString, wait: Duration) -> Status {
     Reason::Overloaded.with_delay(cause, [], Some(wait))
 }
 
-/// A failure that may pass, and that says nothing of the server's health.
+/// A temporary failure of one game, marked so that [`is_outage`] does not count it against the server.
 pub fn of_one_game(reason: Reason, cause: impl ToString) -> Status {
     reason.with_facts(cause, [("scope", "game".to_owned())])
 }

@@ -15,7 +15,7 @@ pub const ADMIN: &str = "admin";
 const LONGEST_ID: usize = 64;
 const LONGEST_REQUEST_ID: usize = 128;
 
-/// The clock that dates this process's ids, and what keeps them in order though it steps back a little.
+/// The clock that dates this process's ids, and the state that keeps them in order if it steps back a little.
 static SOURCE: LazyLock<Mutex<(Clock, ContextV7)>> = LazyLock::new(|| Mutex::new((Clock::system(), ContextV7::new())));
 
 /// A new unique id. Ids sort by age, which orders lists and keeps the rows in use close together in every index.
@@ -34,7 +34,7 @@ pub fn date_by(clock: &Clock) {
     }
 }
 
-/// Whether the server could have made this id. Anything else names nothing, and is kept from the stores.
+/// Whether the server could have made this id. Other text cannot name anything, so callers do not send it to a store.
 pub fn is_id(text: &str) -> bool {
     (1..=LONGEST_ID).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }

@@ -37,7 +37,7 @@ impl Lifecycle {
         lifecycle
     }
 
-    /// A share of this life, which ends with it, or sooner by an [abort](Self::abort) of its own.
+    /// A child lifecycle. It ends with this one, or sooner if it is [aborted](Self::abort).
     pub fn part(&self) -> Self {
         Self { stopping: self.stopping.child_token(), stopped: self.stopped.child_token(), ..self.clone() }
     }
@@ -48,7 +48,7 @@ impl Lifecycle {
 
     /// Runs work that shutdown waits for. It must watch [`Self::stopping`], or be short.
     pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
-        // Unboxed, the wrapper would keep room for three copies of it, in every connection's task.
+        // Boxed, or the wrapper would reserve space for three copies of the future, in every connection's task.
         self.work.spawn(select(self.until_stopped(), Box::pin(work)).map(drop));
     }
 
@@ -76,7 +76,7 @@ impl Lifecycle {
         self.spawn_helper(async move {
             let mut failures = FailureLog::new(name);
             loop {
-                // Nothing would start the chore again, and the server would stay ready without it.
+                // Catch a panic, or the chore would stop for good while the server stayed ready.
                 match AssertUnwindSafe(chore(state.clone())).catch_unwind().await {
                     Ok(outcome) => failures.note(outcome),
                     Err(_) => failures.note(Err::<(), _>("it panicked")),
@@ -109,7 +109,7 @@ impl Lifecycle {
         }))
     }
 
-    /// Says why `subject` keeps this server from being ready, or that it no longer does.
+    /// Sets or clears the reason why `subject` keeps this server from being ready.
     pub fn set_obstacle(&self, subject: &str, obstacle: Option<String>) {
         self.obstacles.send_if_modified(|obstacles| match obstacle {
             Some(obstacle) if obstacles.get(subject) == Some(&obstacle) => false,
@@ -127,7 +127,7 @@ impl Lifecycle {
         self.obstacles.borrow().values().cloned().collect()
     }
 
-    /// Says what is wrong with `subject`, which this server can be ready without, or that nothing is.
+    /// Sets or clears a warning about `subject`, which does not affect readiness.
     pub fn set_warning(&self, subject: &'static str, warning: Option<String>) {
         match warning {
             Some(warning) => self.warnings.lock().insert(subject, warning),

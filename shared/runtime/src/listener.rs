@@ -23,7 +23,7 @@ const MOST_PUBLIC_STREAMS: u32 = 4096;
 const PROXY_CONNECTION_WINDOW: u32 = 16 << 20;
 /// Between services, one stream carries all the calls of a link, so its window is large.
 pub(crate) const SERVICE_STREAM_WINDOW: u32 = 4 << 20;
-/// No stream can use this up, and so hold up the others.
+/// So large that no one stream can use it up and stall the others.
 pub(crate) const SERVICE_CONNECTION_WINDOW: u32 = (1 << 31) - 1;
 /// Accepting fails when descriptors run out, and trying again at once would spin.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
@@ -65,7 +65,7 @@ pub fn http<E>(executor: E, audience: Audience) -> Builder<E> {
     http.http2().timer(TokioTimer::new()).keep_alive_interval(KEEPALIVE);
     match audience {
         Audience::Public | Audience::Proxy => {
-            // The gateway times its clients itself, alike in both versions.
+            // The gateway applies its own timeouts, the same for HTTP/1 and HTTP/2.
             http.http1().header_read_timeout(None).max_buf_size(LARGEST_PUBLIC_HEAD);
             http.http2().max_concurrent_streams(MOST_PUBLIC_STREAMS);
         }
@@ -81,7 +81,8 @@ pub fn http<E>(executor: E, audience: Audience) -> Builder<E> {
         http.http2().initial_connection_window_size(PROXY_CONNECTION_WINDOW);
     }
     if audience != Audience::Public {
-        // Against rapid-reset attacks, HTTP/2 closes a connection with many reset streams. Here they are cancelled calls.
+        // HTTP/2 closes a connection with many reset streams, to stop rapid-reset attacks. Here they are only cancelled
+        // calls.
         http.http2().max_pending_accept_reset_streams(usize::MAX).max_local_error_reset_streams(None);
     }
     http

@@ -9,7 +9,7 @@ use turnhall_domain::rules::GameType;
 
 use crate::Reason;
 
-/// Of their JSON. They are part of the key of a ticket's pool.
+/// The limit on the options' JSON, since it is part of the key of a ticket's pool.
 const MOST_BYTES: usize = 1500;
 
 /// A request's options with the defaults filled in, or nothing if they are the defaults.

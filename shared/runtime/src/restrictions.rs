@@ -1,4 +1,4 @@
-//! Whom players have blocked, and whether they are muted, as a service other than accounts knows it.
+//! A cache of players' blocks and mutes, for the services other than accounts.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,12 +16,13 @@ use turnhall_proto::v1::Sanction;
 use crate::rpc::Peers;
 use crate::wire;
 
-/// In players and their blocks.
+/// Counted in players, with extra weight for their blocks.
 const CAPACITY: usize = 100_000;
 const PLAYERS_IN_A_CALL: usize = 100;
 /// How long a change can go unheeded if its announcement is lost.
 const LIFETIME: Duration = Duration::from_secs(30);
-/// Play goes on without accounts, by what was last known. After a failure, nothing waits for it for as long again.
+/// How long to wait for accounts before using what was last known. After a failure, it is not asked again for this
+/// long.
 const TIMEOUT: Duration = Duration::from_secs(2);
 
 type Known = (Arc<PlayerRestrictions>, Instant);
@@ -33,7 +34,7 @@ pub struct Restrictions {
     retry_time: Mutex<Instant>,
 }
 
-/// Those of some players, at one moment.
+/// Some players' blocks and mutes, as of one moment.
 #[derive(Default)]
 pub struct Restricted(HashMap<String, Arc<PlayerRestrictions>>);
 
@@ -97,7 +98,7 @@ async fn ask(peers: &Peers, player_ids: Vec<String>) -> Result<Option<HashMap<St
 }
 
 impl Restricted {
-    /// For a service that asks too seldom to keep anything. Nobody is restricted if accounts does not answer.
+    /// Reads without a cache, for a service that seldom asks. Nobody is restricted if accounts does not answer.
     pub async fn read(peers: &Peers, player_id: &str) -> Self {
         let answers = ask(peers, vec![player_id.to_owned()]).await.ok().flatten().unwrap_or_default();
         Self(answers.into_iter().map(|(id, restrictions)| (id, Arc::new(restrictions))).collect())

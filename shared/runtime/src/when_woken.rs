@@ -1,12 +1,12 @@
-//! A task polls all its futures whenever any of them wakes it. That is dear for one that takes a lock which every
-//! connection shares, such as the wait for shutdown.
+//! A task polls all its futures whenever any of them wakes it. That is costly for a future that takes a lock which
+//! every connection shares, such as the wait for shutdown.
 
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::task::{Context, Poll, Wake, Waker};
 
-/// Polls a future only after it has itself asked for that.
+/// Polls the inner future only after that future's own waker has fired.
 pub struct WhenWoken<F> {
     future: Pin<Box<F>>,
     relay: Option<Arc<Relay>>,

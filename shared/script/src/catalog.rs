@@ -42,7 +42,7 @@ impl Catalog {
             let _refreshed = refreshed.drop_guard();
             catalog.registry.scripts().forget_unused();
             match catalog.refresh().await {
-                // An engine that is away or not yet upgraded is reported elsewhere.
+                // An engine that is down or not yet upgraded is reported elsewhere.
                 Err(status) if status.code() == Code::Internal => Err(status.message().to_owned()),
                 _ => Ok(()),
             }

@@ -1,4 +1,4 @@
-//! The conformance check: plays random games, and compares each call with one on an instance that has seen less.
+//! The conformance check: plays random games, and repeats each call on a newer instance to detect hidden state.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ use crate::{Instance, Pool, Script, ScriptError};
 const POSITIONS: usize = 2000;
 const MOST_MOVES: usize = 500;
 const MOVES_SHOWN: usize = 30;
-/// So many calls are compared with a fresh instance's, however long loading takes. Later it gets half of the time.
+/// This many calls are always compared with a fresh instance's. After that, loading gets at most half of the time.
 const FRESH_CALLS: usize = 4;
 
 /// How long a check may go on beginning games and moves.

@@ -26,7 +26,7 @@ thread_local! {
     static KEPT: RefCell<Vec<Rc<Kept>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Tells the operator, since a player is not told the cause. It is quoted, since it may hold a player's move.
+/// Logs and counts a script's failure, whose cause players are not told. The cause is quoted, since it may hold a move.
 pub fn report(name: &str, version: u32, failure: &RulesFailure) {
     let labels = [("game_type", name.to_owned())];
     metrics::counter!(description: "Calls of scripts that failed", "turnhall_script_failures_total", &labels)
@@ -127,7 +127,7 @@ impl Version {
         let allowance = FIRST_AUDITS + call_time.get().mul_f64(SHARE_OF_AUDITS);
         let is_audited = !call_time.get().is_zero() && audit_time.get() < allowance;
         let (result, mut again) = random.with_repeat(|random| call(instance, random));
-        // It has had all of its time.
+        // The call may have used up its time, so do not repeat it.
         if instance.machine.is_spoiled() {
             return result;
         }

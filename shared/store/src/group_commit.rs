@@ -130,7 +130,7 @@ impl<W: BatchWriter> Committer<W> {
                 }
             }
             if let Err(outage) = self.settle(batch.into_values()).await {
-                // Those behind would each wait for the same timeout.
+                // Fail the queued items too, or each would wait for the same timeout.
                 let behind = waiting.drain(..).chain(std::iter::from_fn(|| submissions.try_recv().ok()));
                 behind.for_each(|(_, reply)| drop(reply.send(Err(outage.clone()))));
             }
@@ -153,7 +153,7 @@ impl<W: BatchWriter> Committer<W> {
             Err(error @ StoreError::Unreachable(_)) => Some(error),
             Err(_) => None,
         };
-        // Singly, so that one bad item fails alone. This also settles a commit whose outcome is unknown.
+        // Retry one at a time, so that a bad item fails alone. This also settles a commit whose outcome is unknown.
         for (item, rest) in items.into_iter().zip(rest) {
             let outcome = match &outage {
                 Some(error) => Err(error.clone()),

@@ -10,7 +10,7 @@ use crate::{Database, StoreError, row, sql};
 
 type Question = (String, oneshot::Sender<Result<i64, StoreError>>);
 
-/// Reads a number for a key. Whatever is asked during one statement shares the next, and so is read after it was asked.
+/// Reads a number for a key. Keys that are asked for during one statement share the next, so no answer is stale.
 pub struct GroupRead(mpsc::Sender<Question>);
 
 impl GroupRead {
@@ -25,7 +25,7 @@ impl GroupRead {
                 let read = sql!("SELECT column1, COALESCE((").then(select).then("), 0) FROM").and(keys);
                 let numbers = database.fetch(read).await.map(HashMap::<String, i64>::from_iter);
                 if numbers.is_err() {
-                    // Those behind would each wait for the same timeout.
+                    // Fail the queued reads too, or each would wait for the same timeout.
                     batch.extend(std::iter::from_fn(|| questions.try_recv().ok()));
                 }
                 for (key, reply) in batch.drain(..) {

@@ -16,11 +16,11 @@ use crate::{Database, Sql, StoreError, Transaction, row, sql};
 
 const LARGEST_BATCH: usize = 256;
 const POLL: Duration = Duration::from_millis(500);
-/// After a delivery, so that on a busy server the next has many messages and not one.
+/// The pause after a delivery, so that a busy server sends messages in batches and not one by one.
 const GATHERING: Duration = Duration::from_millis(100);
 /// A replica delivers its own rows at once, and anyone's once they are this old: their writer may have died.
 const ADOPTION_AGE: Duration = Duration::from_secs(2);
-/// How long a message that its destination did not take stands aside for the others.
+/// How long a message that its destination did not take is postponed, so that the others get their turn.
 const SETBACK: Duration = Duration::from_secs(5);
 
 /// A row of the outbox.

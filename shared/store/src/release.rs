@@ -6,7 +6,7 @@ use crate::StoreError;
 
 /// This release.
 pub const CURRENT: &str = env!("CARGO_PKG_VERSION");
-/// The oldest release of data that shuts none out.
+/// As an oldest release, this lets every release use the data.
 pub const ANY: &str = "0.0.0";
 
 /// Refuses data that needs a later release than this. `subject` begins the message.

@@ -36,7 +36,7 @@ impl Requests {
         now: Moment,
     ) -> Result<String, StoreError> {
         let claim = sql!("INSERT INTO").then(self.table).then("(player_id, request_id, made_id, create_time)");
-        // The update changes nothing, but makes an earlier row come back.
+        // The update changes nothing, but makes `RETURNING` give the row that exists.
         let claim = claim.rows([row![player_id, request_id, made_id, now]]).then(
             "ON CONFLICT (player_id, request_id) DO UPDATE SET request_id = excluded.request_id RETURNING made_id",
         );

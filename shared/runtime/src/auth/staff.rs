@@ -40,7 +40,7 @@ impl Actor {
         (extensions.remove().unwrap_or_default(), message)
     }
 
-    /// The id of one who is no more than a moderator, and so may not act in their own cause.
+    /// The actor's id if they are only a moderator. Moderators may not act on their own games, messages or reports.
     pub fn moderator(&self) -> Option<&str> {
         if let Self::Staff { player_id, role: Role::Moderator } = self { Some(player_id) } else { None }
     }

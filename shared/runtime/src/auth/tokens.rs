@@ -96,7 +96,7 @@ impl Verifier {
         Ok(identity)
     }
 
-    /// So that memory follows the players who are here, and not all who have been.
+    /// Drops expired tokens now and then, so that memory is proportional to the players who are active.
     fn forget_expired(&self) {
         let now = self.clock.now();
         if self.next_purge.load(Relaxed) <= now.0 {

@@ -27,7 +27,7 @@ const KEPT: [&str; 11] = [
     "reason",
     "resolution",
 ];
-/// Where a reply has the id of what the call made or meant.
+/// The entry's fields that are read from the reply, each with its JSON pointer.
 const MADE: [(&str, &str); 6] = [
     ("playerId", "/playerId"),
     ("playerId", "/player/id"),
@@ -45,7 +45,8 @@ type Store = dyn Fn(String, Vec<u8>, bool) -> BoxFuture<'static, Result<(), Stat
 
 pub struct Auditor {
     pub clock: Clock,
-    /// Takes an entry's id, its bytes, and whether it has an outcome. That one replaces the one without.
+    /// Stores an entry, given its id, its bytes and whether it has an outcome. One with an outcome replaces one
+    /// without.
     pub store: Arc<Store>,
 }
 

@@ -21,7 +21,7 @@ tokio::task_local! {
 
 /// Ends an incoming call at its deadline, which the calls that it makes then inherit.
 pub async fn enforce<T>(deadline: Instant, work: impl Future<Output = Result<T, Status>> + Unpin) -> Result<T, Status> {
-    // A caller in this process has a timer already.
+    // Skip the timer if a caller in this process has one that fires no later.
     if DEADLINE.try_with(|inherited| *inherited <= deadline).unwrap_or(false) {
         return work.await;
     }

@@ -7,13 +7,14 @@ use tonic::Status;
 
 const PAUSE: Duration = Duration::from_secs(10);
 
-/// Wraps each update in a reply, and puts `heartbeat` in each silence, so that a client can tell quiet from dead.
+/// Wraps each update in a reply, and sends `heartbeat` while idle, so that a client can tell a quiet stream from a dead
+/// one.
 pub fn with_heartbeats<U: Clone + Send, R>(
     updates: impl Stream<Item = Result<U, Status>> + Send,
     heartbeat: U,
     reply: impl Fn(U) -> R + Send,
 ) -> impl Stream<Item = Result<R, Status>> + Send {
-    // One timer for the stream's life, since putting a timer off costs less than making another.
+    // One timer for the stream's life, since resetting a timer is cheaper than making another.
     let (mut updates, mut silence) = (Box::pin(updates), Box::pin(sleep(PAUSE)));
     stream::poll_fn(move |context| {
         let update = match updates.poll_next_unpin(context) {

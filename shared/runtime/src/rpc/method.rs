@@ -13,7 +13,8 @@ const UNKNOWN: Contract = Contract {
     streams: false,
 };
 
-/// An RPC of the contracts, or else the one that stands for all others. So no caller can make up a name or a label.
+/// A known RPC, or one placeholder for all unknown names, so that no caller can make up a span's name or a metric's
+/// label.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Method(usize);
 

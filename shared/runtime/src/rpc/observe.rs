@@ -11,7 +11,7 @@ use super::outcome::{self, CODES};
 use super::{Service, trace};
 use crate::telemetry::{Span, TraceContext};
 
-/// A call that runs out of time sooner was given up by its caller, who must not be able to raise an alarm that way.
+/// A timeout sooner than this was the caller's own choice. It is no failure of the server's, so it raises no alarm.
 const SHORTEST_FAIR_DEADLINE: Duration = Duration::from_secs(1);
 
 /// The series of one method. Each is made at its first use, since most codes never occur.
@@ -55,7 +55,7 @@ impl Meter {
             role,
             method,
             calls: Default::default(),
-            // It is there from the first call, since Prometheus sees no rise in a series that begins above zero.
+            // Registered before any failure, since Prometheus sees no increase in a series that begins above zero.
             failures: counter!(
                 description: "Calls that failed through the server's fault",
                 "turnhall_rpc_failures_total", "role" => role

@@ -72,7 +72,8 @@ fn resource(service_name: &str) -> Resource {
 #[derive(Debug)]
 struct Sender {
     otlp: opentelemetry_otlp::SpanExporter,
-    /// Apart from the server's, and never dropped, since an export to a silent collector outlasts the server.
+    /// Separate from the server's runtime, and never dropped, since an export to a silent collector may outlast the
+    /// server.
     runtime: &'static Runtime,
     failures: Mutex<FailureLog>,
 }

@@ -80,7 +80,7 @@ pub fn poll<const N: usize, S, F, E>(
     }
     lifecycle.spawn_helper(async move {
         loop {
-            // A store that is away says so in the log itself.
+            // Only at debug level, since a store that is down logs that itself.
             let values = read(state.clone()).await.map_err(|error| tracing::debug!("a gauge is unknown: {error}"));
             gauges.iter().zip(values.unwrap_or([f64::NAN; N])).for_each(|(gauge, value)| gauge.set(value));
             tokio::time::sleep(POLL_PAUSE).await;

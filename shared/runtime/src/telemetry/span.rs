@@ -108,7 +108,7 @@ impl Span {
         Self { context: parent.with_span(span).with_value(Name(name)), name }
     }
 
-    /// It stands in its parent's place, so that a trace stays whole across a process that exports nothing.
+    /// A span that is not exported. It keeps its parent's ids, so that a trace stays whole across such a process.
     pub(crate) fn unrecorded(name: &'static str, parent: Option<TraceContext>) -> Self {
         Self { context: parent.unwrap_or_else(TraceContext::unsampled_root).as_parent().with_value(Name(name)), name }
     }

@@ -12,7 +12,7 @@ use turnhall_runtime::cpu;
 const LONGEST_CALL: Duration = Duration::from_millis(500);
 /// A playout that takes longer counts as a draw, so that even a slow script's bot answers in time.
 const LONGEST_PLAYOUT: Duration = Duration::from_millis(10);
-/// Every draw is stored.
+/// The limit for one call, since every draw is stored in its event.
 const MOST_DRAWS: u32 = 20_000;
 const MOST_LINES: usize = 200;
 const LONGEST_LINE: usize = 4000;

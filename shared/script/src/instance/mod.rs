@@ -21,7 +21,7 @@ const WORDS_IN_A_STEP: usize = 500;
 /// Use it only on a [`Pool`](crate::Pool)'s thread, since a call may not return.
 pub struct Instance {
     pub(crate) machine: Machine,
-    /// Without what only publishing knows.
+    /// The manifest, without the fields that publishing fills in.
     pub manifest: Manifest,
 }
 

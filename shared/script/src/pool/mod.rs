@@ -20,7 +20,7 @@ const TICK: Duration = Duration::from_millis(10);
 /// A thread that has had no job for this long ends, and frees its instances.
 const IDLE_TIME: Duration = Duration::from_secs(60);
 const STACK: usize = 8 << 20;
-/// Leaves a quarter of a core that another thread wants, so that a call which is only slow can still end in time.
+/// At this niceness a thread gets a quarter of a contended core, so a call that is merely slow can still end in time.
 const SLOW_NICENESS: i32 = 5;
 const ABANDONED_NICENESS: i32 = 19;
 
@@ -79,7 +79,7 @@ struct Progress {
     is_loading: AtomicBool,
 }
 
-/// Tells the watchdog that this thread's job is getting on.
+/// Tells the watchdog that this thread's job is making progress.
 pub(crate) fn note_call() {
     PROGRESS.with(|progress| progress.call.fetch_add(1, Relaxed));
 }

@@ -56,7 +56,8 @@ impl<T, R> Roster<T, R> {
         self.running.iter().filter(|it| it.ticks < SLOW).count()
     }
 
-    /// A new thread would have to load its script too, which slows the load that is under way, and so on without end.
+    /// False if every waiting job's script is being loaded already. A new thread would load it too, which slows the
+    /// first load, and so would cause ever more threads.
     pub fn can_use_a_new_thread(&self) -> bool {
         let loads = Vec::from_iter(self.running.iter().filter(|it| it.is_loading && it.ticks_in_call < ABANDONED));
         self.waiting.iter().any(|job| loads.iter().all(|load| load.game_type != job.game_type))

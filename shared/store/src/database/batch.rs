@@ -41,7 +41,8 @@ impl BatchConnection {
         let script = match database.dialect {
             Dialect::Sqlite => sqlite_script(first, others.chain(guard)),
             Dialect::Postgres => {
-                // The guard's condition is evaluated exactly once, and last, so it also readies the commit.
+                // The guard's condition is evaluated exactly once, and last, so the settings for the commit are added
+                // to it.
                 let guard = guard.unwrap_or_else(|| sql!(epoch::FAIL_IF).then("FALSE"));
                 postgres_statement(first, std::iter::once(postgres::or_ready_to_commit(guard)).chain(others))
             }

@@ -93,7 +93,7 @@ impl Connection {
         self.damage.note(&error);
         if let StoreError::Interrupted(cause) = &error {
             self.health.note_failure(code.as_deref(), cause, &self.pool);
-            // Without a code it is no answer of the database's, and the connection itself is broken.
+            // An error without a code did not come from the database, so the connection itself is broken.
             if code.is_none() {
                 self.lease = None;
             }
@@ -139,7 +139,7 @@ impl Drop for Connection {
         let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
         let (pool, in_transaction) = (self.pool.clone(), self.in_transaction);
         let deadline = self.unfinished.unwrap_or_else(|| Instant::now() + STATEMENT_TIMEOUT);
-        // Closing the connection would not stop its statement, so it keeps its place while the statement runs.
+        // Closing the connection would not stop its statement, so it keeps its place in the pool until that ends.
         runtime.spawn(async move {
             let is_clean = tokio::select! {
                 biased;
@@ -169,7 +169,7 @@ async fn tidy(session: &mut Session, in_transaction: bool) -> Result<(), StoreEr
     }
 }
 
-/// Resolves if a connection that is silent past its deadline has nothing running behind it. SQLite always answers.
+/// Resolves if a connection is silent past its deadline and PostgreSQL is running nothing slow. Never on SQLite.
 async fn found_dead(pool: &Pool, deadline: Instant) {
     let Some(server) = pool.server() else { return std::future::pending().await };
     sleep_until(deadline).await;
@@ -228,7 +228,8 @@ impl Transaction {
 
     /// The same, and returns all their rows.
     pub async fn commit_fetching<T: Row>(mut self, last: Vec<Sql>) -> Result<Vec<T>, StoreError> {
-        // PostgreSQL would roll back and call that a success, and SQLite would commit the other statements.
+        // Refuse to commit after a failed statement. PostgreSQL would roll back yet report success, and SQLite would
+        // commit the other statements.
         if self.connection.spoiled || self.connection.unfinished.is_some() {
             return Err(StoreError::Refused("a statement of the transaction did not succeed".to_owned()));
         }

@@ -1,4 +1,5 @@
-//! The epoch names a database's history. A restore starts another, and whatever was learnt from the old one is void.
+//! The epoch is an id for a database's history. A restore starts a new one, which voids whatever was read under the
+//! old.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -33,7 +34,8 @@ pub(super) fn read() -> Sql {
     sql!("SELECT epoch FROM history")
 }
 
-/// `pg_restore` makes every table anew, so the table's number gives a restore away before the epoch has been changed.
+/// Includes the table's OID on PostgreSQL. `pg_restore` recreates every table, so that reveals a restore even before
+/// the epoch is changed.
 fn read_mark(dialect: Dialect) -> &'static str {
     match dialect {
         Dialect::Sqlite => "SELECT epoch FROM history",
@@ -53,13 +55,13 @@ impl Database {
         transaction.commit().await.map(|()| epoch)
     }
 
-    /// A handle that writes nothing once the database has another history than now.
+    /// A handle that refuses to write once the database has been restored.
     pub async fn pinned(&self) -> Result<Self, StoreError> {
         self.damage.forget();
         Ok(Self { pin: Some(Arc::new(Pin { mark: self.mark().await?, doubted: Notify::new() })), ..self.clone() })
     }
 
-    /// Resolves once the database has another history than this handle was [pinned](Self::pinned) to.
+    /// Resolves once the database has been restored since this handle was [pinned](Self::pinned).
     pub async fn restored(&self) {
         let Some(pin) = &self.pin else { return std::future::pending().await };
         loop {
@@ -70,7 +72,7 @@ impl Database {
         }
     }
 
-    /// Fails if the database has another history than this handle was pinned to.
+    /// Fails if the database has been restored since this handle was pinned.
     pub(super) async fn check_pin(&self) -> Result<(), StoreError> {
         let Some(pin) = &self.pin else { return Ok(()) };
         pin.check(self.fetch(sql!(read_mark(self.dialect))).await)
@@ -96,7 +98,7 @@ impl Pin {
     fn check(&self, marks: Result<Vec<(String,)>, StoreError>) -> Result<(), StoreError> {
         match marks {
             Ok(marks) if marks.first().is_some_and(|(mark,)| *mark == self.mark) => Ok(()),
-            // It is refused while the table is gone.
+            // The read is refused during a restore, while the table is missing.
             Ok(_) | Err(StoreError::Refused(_)) => {
                 self.doubted.notify_one();
                 Err(StoreError::Unreachable("it is being restored".to_owned()))

@@ -19,10 +19,10 @@ const SQLITE_TRIAL: &str = "CREATE TABLE trial_write AS SELECT zeroblob(1000000)
 const POSTGRES_TRIAL: &str =
     "CREATE UNLOGGED TABLE trial_write AS SELECT repeat('x', 1000) AS filler FROM generate_series(1, 1000)";
 
-/// What the statements of this process have met.
+/// The faults that this process's statements have run into.
 #[derive(Default)]
 pub(super) struct Health {
-    /// From a write that met it until a trial write succeeds.
+    /// Set by a write that fails, and cleared when a trial write succeeds.
     fault: Mutex<Option<WriteFault>>,
     /// The verdict of the last [check](Database::check_writes).
     refuses_writes: AtomicBool,
@@ -46,7 +46,8 @@ impl Health {
 
     fn note_fault(&self, fault: WriteFault, pool: &Pool) {
         *self.fault.lock() = Some(fault);
-        // Another host may be the primary by now. Or the setting, which a session keeps for life, may have been reset.
+        // Reconnect: another host may be the primary by now, or the read-only setting, which a session keeps, may be
+        // off.
         if let Some(server) = pool.server().filter(|_| fault == WriteFault::ReadOnly) {
             server.retire_connections();
         }
@@ -129,7 +130,7 @@ impl Database {
                 Dialect::Postgres => transaction.execute(sql!(POSTGRES_TRIAL)).await.map(drop),
             }
         };
-        // A trial that is not allowed shows nothing, and must not keep the process unready for ever.
+        // A trial that lacks the privileges proves nothing, and must not keep the process unready for ever.
         if let Ok(()) | Err(StoreError::Refused(_)) = trial.await {
             *self.health.fault.lock() = None;
         }

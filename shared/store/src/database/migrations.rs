@@ -1,4 +1,4 @@
-//! Brings schemas up to date, and keeps a release off one that has left it behind.
+//! Brings schemas up to date, and stops a release from using a schema that is too new for it.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -14,8 +14,8 @@ use crate::{StoreError, release, row, sql};
 
 /// A row for each step that has run. Every release reads these columns, so they never change.
 const BOOKKEEPING: &str = "(step BIGINT NOT NULL PRIMARY KEY, checksum BYTEA NOT NULL, applied_by TEXT NOT NULL, oldest_release TEXT NOT NULL)";
-/// Lets replicas and jobs start together. It goes with its transaction, which PostgreSQL ends if the holder freezes.
-/// Every release takes the same number, which spells "Turnhall".
+/// The lock that lets replicas and jobs start together. It ends with its transaction, which PostgreSQL ends if the
+/// holder freezes. Every release uses the same number, which spells "Turnhall".
 const TRY_LOCK: &str = "SELECT CAST(1 AS BIGINT) WHERE pg_try_advisory_xact_lock(6085896289984277612)";
 const LOCK_PAUSE: Duration = Duration::from_millis(25);
 const INDEX_PAUSE: Duration = Duration::from_millis(250);
@@ -45,7 +45,7 @@ impl Migration {
         Self { sql, oldest_release: release::ANY }
     }
 
-    /// Shuts out the releases before this one, which must be no later than the one before the step's own.
+    /// Shuts out releases older than `oldest_release`, which must be no later than the release before this step's own.
     pub const fn needs(self, oldest_release: &'static str) -> Self {
         Self { oldest_release, ..self }
     }
@@ -72,7 +72,7 @@ pub struct Migrated {
 impl Database {
     /// Applies the missing steps in one transaction, except that PostgreSQL commits before each step of indexes.
     pub async fn migrate(&self, schemas: &[&Migrations]) -> Result<Migrated, StoreError> {
-        // Out of the pool, so that no other work meets what is left if this is dropped.
+        // Not a pooled connection, so that no other work inherits its open transaction if this future is dropped.
         let mut session = self.writers.connect().await?;
         let outcome = match self.writers.server() {
             Some(server) => run_beside_writers(server, &mut session, schemas).await,
@@ -177,7 +177,7 @@ async fn commit_and_run(server: &Server, session: &mut Session, statement: &str)
 enum Indexes {
     InTransaction,
     Concurrently,
-    /// Another replica is at one, and any step might wait for its table with other tables locked.
+    /// Another replica is changing an index. Wait, since any step might block on that table while it has others locked.
     BeingChanged,
 }
 
@@ -218,7 +218,7 @@ async fn apply(
     timed(dialect, epoch::begin_first().run_on(session)).await.map(|()| next)
 }
 
-/// A step may take any time, but in the rest, silence from PostgreSQL is a lost connection.
+/// Limits the time of anything but a step itself, so that a lost connection to PostgreSQL is noticed.
 async fn timed<T, E>(dialect: Dialect, work: impl Future<Output = Result<T, E>>) -> Result<T, StoreError>
 where
     StoreError: From<E>,
@@ -234,7 +234,7 @@ impl Migrations {
         sql!("CREATE TABLE IF NOT EXISTS").then(self.table).then(BOOKKEEPING).run_on(connection).await?;
         let read = sql!("SELECT checksum, applied_by, oldest_release FROM").then(self.table).then("ORDER BY step");
         let done: Vec<(Vec<u8>, String, String)> = read.fetch_on(connection).await?;
-        // The latest step that objects has the most to ask.
+        // Newest first, since the latest step that refuses this release names the highest version needed.
         for (_, applied_by, oldest_release) in done.iter().rev() {
             release::check("the database", applied_by, oldest_release)?;
         }

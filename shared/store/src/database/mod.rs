@@ -47,7 +47,7 @@ const MOST_WAITING_WRITES: usize = 4096;
 const PURGE_STEP: u32 = 1000;
 const SQLITE_READERS: u32 = 4;
 
-/// Only `FULL` survives a power cut. What is kept in memory is only the means to undo one statement.
+/// Only `FULL` survives a power cut. `temp_store` is safe in memory, since it holds only single statements' undo data.
 const SQLITE_WRITER_SETUP: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -4000; \
     PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON";
 /// Every commit empties a reader's cache, so a larger one would only hold memory.
@@ -62,7 +62,7 @@ pub struct Database {
     /// Ordinary writes queue here, which leaves connections to the batches.
     ordinary_writes: Arc<Semaphore>,
     waiting_room: Arc<Semaphore>,
-    /// From a diagnosis that finds the database gone until a probe finds it back.
+    /// Set when a diagnosis finds the database unreachable, and cleared when a probe gets through.
     outage: watch::Sender<bool>,
     damage: Damage,
     health: Arc<Health>,

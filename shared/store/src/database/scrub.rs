@@ -18,10 +18,10 @@ use crate::{StoreError, sql};
 
 /// Other writes wait while a table is rewritten, so a larger one is left as it is.
 const MOST_ROWS_REWRITTEN: usize = 50_000;
-/// Lets one scrub serve all the services that delete something of one player's.
+/// A short wait, so that one scrub covers what all the services delete for a player.
 const GATHERING: Duration = Duration::from_millis(250);
 const REST: Duration = Duration::from_secs(1);
-/// The time between two rewrites. A row takes about 4 µs, so however often players delete, writes wait 0.1% of the time.
+/// The pause between rewrites, for each row rewritten. A row takes about 4 µs, so writes wait at most 0.1% of the time.
 const REWRITE_PAUSE_PER_ROW: Duration = Duration::from_millis(4);
 const FAILURE_PAUSE: Duration = Duration::from_secs(30);
 const READER_PAUSE: Duration = Duration::from_secs(5);

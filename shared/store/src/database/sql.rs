@@ -137,7 +137,8 @@ impl Sql {
         self.values.len()
     }
 
-    /// SQLite finds each `$N` by a search of all the others, so where they simply count up they become `?`.
+    /// Replaces `$1`, `$2`… with `?` for SQLite if they are in order, since SQLite looks up each `$N` by a linear
+    /// search.
     pub(super) fn suited_to(self, dialect: Dialect) -> Self {
         if dialect != Dialect::Sqlite || self.values.is_empty() {
             return self;

@@ -6,8 +6,8 @@ use tokio::sync::{Notify, mpsc};
 
 type Listener = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
-/// Publish and subscribe. A message may be lost, or come from a copy of this deployment. So a listener takes it
-/// only as a reason to look at the database, and also looks without one.
+/// Publish and subscribe. A message may be lost, or come from a copy of this deployment. So a listener treats it only
+/// as a prompt to read the database, and also polls.
 #[derive(Clone, Default)]
 pub struct Bus(Arc<Shared>);
 
@@ -100,7 +100,7 @@ impl Drop for Subscription {
             topics.listeners.remove(&self.topic);
             self.bus.note_change(&mut topics, &self.topic);
         }
-        // The listener goes after the lock, since it may own a subscription of its own.
+        // Drop the listener after the lock is released, since it may own a subscription of its own.
         drop(topics);
     }
 }

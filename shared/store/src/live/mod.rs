@@ -1,4 +1,4 @@
-//! Live state: whatever makes things prompt, and can be lost without losing anything.
+//! Live state: pub/sub, queues and other data that only speed things up, and can be lost safely.
 
 mod bus;
 mod redis;

@@ -65,7 +65,7 @@ impl Tails {
         self.bus.publish(&self.topic(key), &number.to_be_bytes());
     }
 
-    /// Call it before the first read of the table, so that nothing falls between the two.
+    /// Call this before the first read of the table, so that no item is missed in between.
     pub fn follow(&self, key: &str) -> Tail {
         let mut followed = self.lists.followed.lock();
         let end = followed.get(key).and_then(Weak::upgrade).unwrap_or_else(|| {

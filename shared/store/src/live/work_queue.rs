@@ -44,8 +44,8 @@ pub struct Backlog {
 /// Jobs for whichever worker is free. A job may be lost or repeated, so its maker checks that the work got done.
 #[async_trait]
 pub trait WorkQueue: Send + Sync {
-    /// Replaces an older job of the same key. The same job again keeps its place if it is still waiting, and is
-    /// otherwise taken for lost. Never waits.
+    /// Replaces an older job of the same key. Pushing the same job again keeps its place if it is still waiting; if it
+    /// was pulled, it counts as lost and is queued again. Never waits.
     fn push(&self, job: Job);
 
     /// Waits for the next job. Call it only with room for the job.

@@ -18,7 +18,7 @@ pub const PATH: &str = "/turnhall.internal.v1.LinkService/Link";
 const WINDOW: u32 = 64 << 10;
 const FULL_BATCH: usize = 256 << 10;
 
-/// What a message takes of its stream's window. Credit comes back by half windows, so none may take more.
+/// How much of its stream's window a message uses. Capped at half, since credit comes back in half windows.
 fn cost(message: &[u8]) -> u32 {
     const BOOKKEEPING: usize = 64;
     (message.len() + BOOKKEEPING).try_into().unwrap_or(u32::MAX).min(WINDOW / 2)

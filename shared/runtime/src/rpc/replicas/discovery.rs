@@ -14,7 +14,7 @@ use super::replica::{Health, Replica};
 use crate::rpc::Service;
 
 const PAUSE: Duration = Duration::from_secs(1);
-/// While a caller finds no replica ready. Hurrying for nobody would swamp a cluster that is starting.
+/// The pause while callers are finding no replica ready. Always checking this often would swamp a starting cluster.
 const HURRIED_PAUSE: Duration = Duration::from_millis(100);
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(2);
 const FORM: &str = "must be URLs such as http://HOST:8080, separated by commas";

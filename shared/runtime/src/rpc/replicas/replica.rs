@@ -106,11 +106,11 @@ impl Replica {
         let answer = timeout(CHECK_TIMEOUT, health.check(HealthCheckRequest { service })).await;
         let health = match answer {
             Ok(Ok(reply)) if reply.get_ref().status() != ServingStatus::Serving => Health::NotServing,
-            // The check needs no key, so only a link shows that this process has the right one.
+            // The health check needs no key, so only opening a link proves that this process has the right service key.
             Ok(Ok(_)) if needs_links && self.link(Traffic::Play).await.is_none() => Health::Unready,
             Ok(Ok(_)) => Health::Ready,
             Ok(Err(status)) if status.code() == Code::NotFound => Health::TooOld,
-            // A missed check does not make it any newer.
+            // A replica that was too old still is, even if this check failed.
             _ if self.health() == Health::TooOld => Health::TooOld,
             _ => Health::Unready,
         };
@@ -155,7 +155,7 @@ impl Replica {
         let Use::Links(token) = &self.usage else { return None };
         let opening = {
             let mut link = self.links[traffic as usize].lock();
-            // `peek` knows nothing of an opening that ended after all its callers had given up.
+            // `peek` alone would miss an opening that finished after all its callers had given up.
             match link.as_ref().and_then(|opening| opening.peek().cloned().or_else(|| opening.clone().now_or_never())) {
                 Some(Some(open)) if open.takes_calls() => return Some(open),
                 Some(_) => *link = None,
@@ -186,7 +186,7 @@ fn was_never_sent(error: &(dyn Error + 'static)) -> bool {
     causes(error).any(|cause| {
         cause.is::<tonic::ConnectError>()
             || cause.downcast_ref::<hyper::Error>().is_some_and(hyper::Error::is_canceled)
-            // HTTP/2's word that a server which is shutting down has not looked at the call.
+            // These HTTP/2 errors mean that the server, as when it is shutting down, has not processed the call.
             || cause.downcast_ref::<h2::Error>().is_some_and(|error| match error.reason() {
                 Some(h2::Reason::NO_ERROR) => error.is_go_away() && error.is_remote(),
                 reason => reason == Some(h2::Reason::REFUSED_STREAM),

@@ -39,7 +39,7 @@ pub async fn inspect(file: &Path) -> Result<Contents, StoreError> {
     let index = beside(file, "-shm");
     let had_index = index.exists();
     match inspect_once(file).await {
-        // A connection that an earlier server in this process gave up on has just closed, and taken the WAL with it.
+        // Try again: a connection left by an earlier server in this process has just closed, and deleted the WAL.
         Err(_) if had_index && !index.exists() => inspect_once(file).await,
         verdict => verdict,
     }

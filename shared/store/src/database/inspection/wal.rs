@@ -17,7 +17,8 @@ pub struct Wal {
     pub pages: HashSet<u32>,
     /// The database's length in pages at the last commit, if there is one.
     pub page_count: Option<u32>,
-    /// Whether SQLite would drop commits that were whole once. A crash tears only the last.
+    /// Whether SQLite would drop commits that were once complete. A crash can only tear the last one, so this is
+    /// damage.
     pub is_garbled: bool,
 }
 

@@ -71,7 +71,7 @@ impl From<StoreError> for ConnectError {
     }
 }
 
-/// Only an unsafe pooler ends a start. A wrong password may be about to be put right.
+/// Only an unsafe pooler is fatal at start-up. A wrong password is retried, since it may be about to be corrected.
 impl From<ConnectError> for StoreError {
     fn from(error: ConnectError) -> Self {
         match error {
@@ -146,7 +146,7 @@ impl Server {
                 Err(error) => failures.push((index, error)),
             }
         }
-        // Anyone can read why a process is not ready, so hosts go by their numbers.
+        // Name hosts by number, since anyone can read why a process is not ready.
         failures.sort_by_key(|(index, _)| *index);
         let causes: Vec<_> = failures.iter().map(|(index, error)| format!("host {}: {error}", index + 1)).collect();
         let is_turned_down = failures.iter().all(|(_, error)| matches!(error, ConnectError::TurnedDown(_)));

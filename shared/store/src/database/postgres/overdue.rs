@@ -3,8 +3,9 @@
 //! PostgreSQL goes on with a statement whose client has left. Behind a pooler, a client does not know which server
 //! process runs its statement. So statements with a time limit carry a mark, and any replica cancels those that are overdue.
 //!
-//! A commit must never be cancelled: it would stop waiting for the standby and be visible, though a failover could still
-//! lose it. So a server process takes a lock on its own number before it commits, and only who gets that lock may cancel it.
+//! A commit must never be cancelled: it would stop waiting for the standby and be visible, though a failover could
+//! still lose it. So a server process takes an advisory lock on its own pid before it commits, and a replica cancels it
+//! only if it can get that lock.
 
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ const MARK: &str = "/* turnhall */";
 pub const FORBID_CANCEL: &str = "pg_advisory_xact_lock(1416983150, pg_backend_pid()) IS NULL";
 const CANCEL: &str = "CASE WHEN pg_try_advisory_xact_lock(1416983150, pid) THEN pg_cancel_backend(pid) END";
 const LOOK_PAUSE: Duration = Duration::from_millis(500);
-/// Looks stop when no connection is waiting, and then the last one says nothing after this long.
+/// How long a [`Look`] stays valid. Looks are made only while some connection is waiting.
 const LOOK_LIFE: Duration = Duration::from_secs(3);
 
 pub fn marked_as_timed(sql: Sql) -> Sql {
@@ -28,7 +29,7 @@ pub fn marked_as_timed(sql: Sql) -> Sql {
 
 #[derive(Default)]
 pub struct Overdue {
-    /// Held during a look, so that all the connections that wait cost one more between them.
+    /// Held during a look, so that all waiting connections share one extra connection for it.
     turn: tokio::sync::Mutex<()>,
     last: parking_lot::Mutex<Option<(Instant, Option<Look>)>>,
 }
@@ -48,7 +49,8 @@ impl Overdue {
 }
 
 impl Server {
-    /// Returns once the server shows that it runs nothing slow. While it cannot be asked, new connections are of no use.
+    /// Returns once the server shows that it runs nothing slow. Keeps waiting while it is unreachable, since new
+    /// connections would be of no use.
     pub async fn end_overdue_statements(&self) {
         while self.shared_look().await.is_none_or(|look| look.any_is_slow) {
             sleep(LOOK_PAUSE).await;

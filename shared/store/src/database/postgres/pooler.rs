@@ -12,7 +12,8 @@ use crate::sql;
 const GREETING: &str = "SELECT current_setting('transaction_read_only'), \
     (SELECT COUNT(*) FROM pg_prepared_statements WHERE name LIKE 'sqlx%' AND statement = current_query())";
 const DUPLICATE_PREPARED_STATEMENT: &str = "42P05";
-/// Which of two connections asks next. Repeats find a pooler that rotates its servers, and changes one that reuses them.
+/// The order in which two connections ask for their pid. Repeats detect a pooler that rotates its server sessions, and
+/// switches detect one that reuses them.
 const TURNS: [usize; 10] = [0, 0, 1, 1, 0, 1, 1, 0, 0, 1];
 
 const SHARES_STATEMENTS: &str = "the connection pooler in front of PostgreSQL lets its clients use each other's prepared \

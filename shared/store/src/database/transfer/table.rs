@@ -18,7 +18,7 @@ pub struct Table {
     pub rows: u64,
 }
 
-/// Stands for a table's rows, in whatever order they are read.
+/// A fingerprint of a table's rows that does not depend on their order.
 #[derive(Default, PartialEq)]
 pub struct Contents {
     rows: u64,
@@ -67,7 +67,7 @@ impl Table {
                 .map_err(|error| StoreError::Unfit(format!("the table {} cannot be copied: {error}", self.name)))?;
             advance(batch.len() as u64);
         }
-        // Or the first queries would be planned for an empty table.
+        // Otherwise the first queries would be planned for an empty table.
         Sql::composed(format!("ANALYZE {}", self.name)).run_on(target).await?;
         Ok(contents)
     }

@@ -88,7 +88,8 @@ impl Address {
         let (sentinels, master_name, master) = match self {
             Self::Hosts(hosts) => {
                 let servers = hosts.clone();
-                // So that one which answers, and is of no use, does not hide the others.
+                // Start with another host next time, so that one which answers but is unusable does not hide the
+                // others.
                 hosts.rotate_left(1);
                 return Ok(servers);
             }

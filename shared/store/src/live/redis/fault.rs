@@ -64,7 +64,7 @@ impl Fault {
         self.summary != NO_CHANNELS
     }
 
-    /// The same for each failure with one cause. Refusals differ by their command.
+    /// A key for logging each cause once. For a refusal it is the summary, since the detail varies with the command.
     pub fn cause(&self) -> &str {
         if self.summary == UNREACHABLE { &self.detail } else { self.summary }
     }

@@ -31,7 +31,8 @@ const CHECK_PAUSE: Duration = Duration::from_millis(500);
 #[derive(Clone)]
 pub struct Redis {
     link: watch::Receiver<Result<Link, String>>,
-    /// A Redis that refuses some work keeps its link, since the rest may free its memory or carry the bots.
+    /// Separate from `link`, since a Redis that refuses some commands stays connected: others may free its memory, or
+    /// keep bots playing.
     fault: watch::Receiver<Option<Fault>>,
     names: Arc<Names>,
 }
@@ -72,7 +73,7 @@ impl Redis {
             .map_err(|cause| StoreError::Unreachable(format!("Redis: {cause}")))
     }
 
-    /// For a chore that uses only Redis: leaves out the failures that are logged here, so that each is logged once.
+    /// Drops the failures that the monitor logs already, so that a chore that uses only Redis does not log them again.
     pub fn unless_logged(outcome: Result<(), StoreError>) -> Result<(), StoreError> {
         outcome.or_else(|error| if matches!(error, StoreError::Unreachable(_)) { Ok(()) } else { Err(error) })
     }
@@ -88,7 +89,7 @@ impl Redis {
         }
     }
 
-    /// From now on, readiness names any fault of Redis. Only a process that lives on the bot queue becomes unready.
+    /// Reports any fault of Redis in readiness from now on. Only a process that `needs_queue` becomes unready.
     pub fn keep_reported(&self, needs_queue: bool, lifecycle: &Lifecycle) {
         let (mut faults, life) = (self.fault.clone(), lifecycle.clone());
         let report = move |fault: &Option<Fault>| {

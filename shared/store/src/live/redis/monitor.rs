@@ -107,7 +107,8 @@ impl Monitor {
             probed => probed.err().map(|error| Fault::of(&error)),
         };
         if std::mem::replace(&mut self.last_probe_failed, failure.is_some()) {
-            // The probe speaks for them, and so the fault ends as soon as it is mended.
+            // The probe has found these refusals too, so forget them. The fault then ends as soon as the probe
+            // succeeds.
             refusals.forget();
         }
         Ok(Checked { new_link: is_new.then_some(link), fault: failure.or_else(|| refusals.recent()) })

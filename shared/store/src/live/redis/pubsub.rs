@@ -76,7 +76,7 @@ async fn listen(master: &Master, names: &Names, own_id: &str, bus: &Bus) -> Resu
             }
             changes = match tokio::time::timeout(CHECK_PAUSE, bus.changed_topics()).await {
                 Ok(changes) => changes,
-                // A connection that has gone silent looks just like a quiet one.
+                // Ping when idle, since a dead connection looks just like a quiet one.
                 Err(_) => in_time(commands.ping::<redis::Value>()).await.map(|_| Default::default())?,
             };
         }

@@ -45,7 +45,7 @@ struct Keys {
 }
 
 impl Keys {
-    /// Finishes one job, and then adds others. A change that is lost is made up for when a job is pushed again.
+    /// Finishes one job, and then adds others. A failure is ignored, since the engine pushes an overdue job again.
     async fn change(&self, finished: Option<&Pulled>, added: &[Job]) {
         let Ok(mut connection) = self.redis.connection() else { return };
         let (receipt, key) = finished.map_or(("", ""), |pulled| (pulled.receipt.as_str(), pulled.job.key.as_str()));
