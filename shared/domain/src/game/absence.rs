@@ -1,13 +1,15 @@
-//! Players who have gone. Who is present is not in the log, so the caller says; only the forfeit is an event.
+//! Players who have disconnected. A mover's seat is held for the away timeout, their *hold*, and is then forfeited.
+//! Presence is not in the log, so the caller supplies it; only the forfeit is an event.
 
 use super::uptime::excused;
 use super::{Game, Phase, Refusal, Step, Uptime};
 use crate::time::Moment;
 
 impl Game {
-    /// When a mover forfeits unless they come back. Nobody waits for the other players, so they may be away.
+    /// When an absent mover forfeits unless they come back. Only movers have a deadline, since nobody waits for the
+    /// others.
     pub fn absence_deadline(&self, seat: usize, last_seen: impl Fn(&str) -> Moment, uptime: &Uptime) -> Option<Moment> {
-        // The time for a first move is the time to show up, however short the hold.
+        // No hold runs before a first move, which has its own timeout, however short the hold is.
         let is_expected = self.phase() == Phase::Active && self.first_move_timeout(seat).is_none();
         let hold = self.setup.timing.away.filter(|_| is_expected)?;
         // The hold starts again with each turn, after a pause and after a long outage. A short one only lengthens it.
@@ -42,7 +44,8 @@ impl Game {
         ended.map(|(_, seat)| self.step(self.forfeit(seat, "abandonment", now))).transpose()
     }
 
-    /// Whether the seat's last move was made for it. That starts no new hold, or a player could be away for ever.
+    /// Whether the seat's last move was made for it on a timeout. Such a move does not restart the hold, or a player
+    /// could stay away for ever.
     fn is_idle(&self, seat: usize) -> bool {
         self.game_type().is_general() && self.last_ply_of(seat).is_some_and(|ply| ply.timed_out)
     }

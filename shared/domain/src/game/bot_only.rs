@@ -1,4 +1,4 @@
-//! Bot-only games: those in which no person plays, or none is left. One player answers for each.
+//! Bot-only games: those in which no person plays, or none is left. Each has one player as its owner.
 
 use super::Game;
 
@@ -12,7 +12,8 @@ impl Game {
         self.is_bot_only().then(|| self.bot_owner())?
     }
 
-    /// The player for whom the game's bots think: the first who still plays, or else whoever brought the game about.
+    /// The player whose share of the workers the game's bots use: the first who still plays, or else the game's creator
+    /// or organiser, or else its first member.
     pub fn bot_owner(&self) -> Option<&str> {
         let initiator = || self.setup.creator.as_deref().or(self.setup.organiser.as_deref());
         self.people_in_play().next().or_else(initiator).or_else(|| self.members().next())

@@ -17,7 +17,7 @@ pub struct BotDuty {
     pub level: BotLevel,
     /// The offer of a draw that it is to answer. Without one, it is to move.
     pub draw_offer: Option<u32>,
-    /// The event since which it has been asked for, which its answer names. Other movers' moves leave that as it is.
+    /// The sequence at which the bot was first asked, which its answer names. Other movers' moves do not change it.
     pub sequence: u32,
 }
 
@@ -50,7 +50,7 @@ impl Game {
         let (brief, turn) = (longest / 4, self.turn_of(duty.seat));
         let wanted = match duty.draw_offer {
             Some(_) => brief,
-            // An offer or a lost job has the bot asked again, which does not start its turn afresh.
+            // A bot is asked again after an offer or a lost job, and then gets only the rest of its turn's time.
             None => longest.saturating_sub(turn.map(|turn| turn.timer.spent_by(now)).unwrap_or_default()).max(brief),
         };
         let is_running = self.phase() == Phase::Active && turn.is_some();
@@ -75,7 +75,8 @@ impl Game {
         self.step(event).map(Some)
     }
 
-    /// If a script fails on a move that it lists, the bot plays another. If those fail too, nobody could go on.
+    /// If a script fails on one of its own legal moves, the bot tries a few others. If those fail too, the game cannot
+    /// go on.
     fn bots_move(&self, seat: usize, text: &str, now: Moment) -> Result<Event, Refusal> {
         let is_broken = |refusal: &Refusal| match refusal {
             Refusal::Move(MoveError::Failed(failure)) => !failure.is_out_of_time,

@@ -19,7 +19,7 @@ pub struct ClockFace {
     pub running: Vec<usize>,
     /// From when it does.
     pub running_since: Option<Moment>,
-    /// For each seat, when it is too late, if it is a person's and a mover.
+    /// For each seat, when its time runs out. `None` unless it is a mover that a person plays.
     pub deadlines: Vec<Option<Moment>>,
 }
 

@@ -2,7 +2,7 @@ use super::{Event, EventKind, Game, OfferKind, Phase, Refusal, Step, fold};
 use crate::metadata::Edit;
 use crate::time::Moment;
 
-/// Past this many events that are not moves, a game takes only what brings it to an end.
+/// Past this many events that are not moves, a game accepts only commands that bring it closer to its end.
 const MOST_NON_MOVE_EVENTS: u32 = 2000;
 
 /// Something that a player asks of a game.
@@ -60,7 +60,7 @@ pub enum Action {
 }
 
 impl Command {
-    /// What tells this request from every other in the game: who asked, for what, and its id. It is stored.
+    /// Identifies this request within the game: who asked, for what action, and its id. It is stored with the event.
     fn request_key(&self) -> Option<String> {
         let action = match self.action {
             Action::Join { .. } => "join",

@@ -39,7 +39,8 @@ impl Setup {
         Ok(game.into_step(event)?)
     }
 
-    /// The event that fills the last seat, with the chance that sets a general game up. That alone may end it.
+    /// Adds a general game's set-up, with its draws, to the event that fills the last seat. The set-up may end the
+    /// game.
     pub(super) fn starting(&self, event: Event, game_type: &GameType) -> Result<Event, RulesFailure> {
         let Some(options) = &self.options else { return Ok(event) };
         let mut random = Random::system();

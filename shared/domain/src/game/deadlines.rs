@@ -10,7 +10,7 @@ const EMPTY_ROOM_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl Game {
-    /// When the game next changes if nobody does anything. Absence is apart, since presence is not in the log.
+    /// When the game next changes if nobody does anything. It ignores absence, since presence is not in the log.
     pub fn next_deadline(&self) -> Option<Moment> {
         self.phase_deadline().into_iter().chain(self.offers().iter().map(|offer| offer.expire_time)).min()
     }
@@ -64,7 +64,7 @@ impl Game {
         self.step(event).map(Some)
     }
 
-    /// What is due in place of a late player's move, if the rules never come back from making it.
+    /// A late player's forfeit, for when the rules hang while making their timeout move.
     pub fn forfeit_on_time(&self, now: Moment) -> Result<Option<Step>, Refusal> {
         let forfeit = |(_, seat)| self.step(self.forfeit(seat, "timeout", self.not_before_last_event(now)));
         self.next_flag().map(forfeit).transpose()

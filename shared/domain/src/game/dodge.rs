@@ -27,7 +27,7 @@ impl Game {
     fn is_dodge(&self, seat: usize, now: Moment) -> bool {
         let waited = self.turns.iter().map(|turn| turn.timer.spent_by(now)).max().unwrap_or_default();
         self.setup.origin() == Origin::QuickMatch
-            // Its players may well have closed the app, and nobody sits waiting.
+            // A slow game has no dodges: its players may have closed the app, and nobody sits waiting.
             && !self.setup.timing.is_slow()
             && self.members().nth(1).is_some()
             && (self.movers().any(|mover| mover == seat) || waited < PATIENCE)

@@ -18,7 +18,7 @@ use crate::time::{Moment, as_millis, as_optional_millis};
 /// Each kind of rules has a format of its own, so that a release which would misread its events refuses them.
 const FORMATS: [(u32, RulesKind); 4] =
     [(1, RulesKind::Simple), (2, RulesKind::General), (3, RulesKind::Script), (ARRANGED, RulesKind::Simple)];
-/// That of a simple game's first event, if 0.1.0 would rate the game wrongly.
+/// The format of a simple game's first event if 0.1.0 would rate the game wrongly, and so must refuse it.
 const ARRANGED: u32 = 4;
 
 /// One thing that happened in a game.

@@ -110,7 +110,8 @@ impl Game {
         })
     }
 
-    /// The same game, only to be folded on from. A script's is then smaller, since it has no views or legal moves.
+    /// The same game, for folding later events onto but not for showing. A script's is smaller, without views or legal
+    /// moves.
     pub fn unevaluated(self: &Arc<Self>) -> Arc<Game> {
         match script::unevaluated(&self.position) {
             Some(position) => Arc::new(Game { position, ..Game::clone(self) }),

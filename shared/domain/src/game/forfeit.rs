@@ -5,7 +5,7 @@ use crate::bot_level::BotLevel;
 use crate::rules::{Outcome, Position};
 use crate::time::Moment;
 
-/// It plays on for someone who has left, so it should neither spoil the game nor take a thread for long.
+/// The bot that takes over for someone who has left. It should neither spoil the game nor take a thread for long.
 const SUBSTITUTE: BotLevel = BotLevel::Medium;
 
 /// Scores every forfeit, whether `seat` resigns, leaves or runs out of time. `playing` are the seats still in play.

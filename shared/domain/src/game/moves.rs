@@ -8,7 +8,8 @@ use crate::rules::{Position, Random};
 use crate::time::Moment;
 
 impl Game {
-    /// Returns the seat that moves. `number` may be from any time in its turn, since others may have moved meanwhile.
+    /// Checks that the player may move, and returns their seat. `number` may date from any time in the seat's turn,
+    /// since others may have moved meanwhile.
     pub(super) fn check_turn(
         &self,
         player: &str,
@@ -69,7 +70,7 @@ impl Game {
         Some(event)
     }
 
-    /// Whether this move has been played, however it is spelled: as one of the player's seats' first from `number` on.
+    /// Whether this move, in any spelling, is the first that one of the player's seats has made from move `number` on.
     pub(super) fn has_move(&self, player: &str, wanted: Option<usize>, number: usize, text: &str) -> bool {
         let Some(from) = number.checked_sub(1).filter(|&from| from < self.plies().len()) else { return false };
         // With one mover at a time, a move lands at its number or not at all.
@@ -114,7 +115,7 @@ impl Game {
 
     /// A claim that fails plays no move.
     pub(super) fn claim_event(&self, seat: usize, with_move: Option<&str>, now: Moment) -> Result<Event, Refusal> {
-        // Or a player could try moves for free, and learn which of them end the game.
+        // General games have no claims, since a failed claim would let a player try a move for free.
         if self.game_type().is_general() {
             return Err(Refusal::NoDrawToClaim);
         }

@@ -19,7 +19,7 @@ impl Game {
         self.seats.iter().enumerate().any(|(index, seat)| seat.is_in_play() && !self.has_moved(index))
     }
 
-    /// Once chance has been drawn it is too late, or a player could throw a bad hand away.
+    /// No abort once chance has been drawn, or a player could throw a bad hand away.
     pub(super) fn can_abort(&self) -> bool {
         self.is_opening() && !self.history.has_drawn_chance()
     }

@@ -1,7 +1,7 @@
 //! A clock charges only the player's own time.
 //!
 //! A move stores its player's clock, so most time is given back with no event: the move is decided against a copy of
-//! the game whose timer waives that time. A credit is an event only where players need to hear of it.
+//! the game whose timer leaves that time out. A `Credited` event is written only when players need to be told.
 
 use std::time::Duration;
 
@@ -27,7 +27,8 @@ impl Game {
         })
     }
 
-    /// The same for the answer of a bot, whose own time is its search. A search overruns only on a server in trouble.
+    /// Like [`Self::as_of_arrival`], for a bot's answer. A bot is charged only for its search, up to its budget, since
+    /// a search overruns only on a server in trouble.
     pub fn as_of_search(&self, search: Duration, now: Moment) -> Option<Game> {
         let bot = self.bot_duty()?.seat;
         self.charging(now, |turn| Some(search.min(self.thinking_budget(bot).filter(|_| turn.seat == bot)?)))
@@ -57,7 +58,7 @@ impl Game {
         event.map(|event| self.step(event)).transpose()
     }
 
-    /// Whether players see a clock running that has missed a long outage.
+    /// Whether a person's clock is shown running without the credit for a long outage.
     pub(super) fn shows_a_wrong_clock(&self, uptime: &Uptime, now: Moment) -> bool {
         self.turns.iter().any(|&Turn { seat, timer, .. }| {
             let is_running = self.is_on_clock(seat) && self.person_in(seat).is_some() && timer.since <= now;
@@ -65,7 +66,8 @@ impl Game {
         })
     }
 
-    /// The event that brings a game back from the future, where its clocks would stand still.
+    /// If the game's times are in the future, as after the server's clock is set back, the event that resets them to
+    /// `now`. Without it, the game's clocks would stand still.
     pub fn rewind(&self, now: Moment) -> Result<Option<Step>, Refusal> {
         let starts = self.turns.iter().map(|turn| turn.timer.since - RECONNECT_TIME);
         let is_ahead = starts.fold(self.last_event_time, Moment::max) > now + CLOCK_SKEW;

@@ -1,4 +1,4 @@
-//! A move as a game keeps it. Every running game holds all of its own, so what most moves lack takes no space.
+//! A move as a game keeps it. Every running game holds all its moves, so rarely used fields are boxed to save space.
 
 use std::sync::Arc;
 use std::time::Duration;

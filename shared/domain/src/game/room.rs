@@ -22,7 +22,7 @@ impl Game {
         self.seats.iter().filter_map(|seat| seat.occupant.member())
     }
 
-    /// Whether a member's invitation is kept from them.
+    /// Whether an invited member must not hear of the game, because they have blocked its creator.
     pub fn is_hidden_from(&self, member: &str) -> bool {
         self.setup.blocked_by.iter().any(|blocker| blocker == member) && !self.has_player(member)
     }

@@ -16,7 +16,7 @@ pub struct Setup {
     /// Absent for the standard start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_position: Option<String>,
-    /// A general game's, with the defaults filled in. No other game has any. Most games share their type's.
+    /// A general game's options, with the defaults filled in. Shared with the game type if they are all defaults.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub options: Option<Arc<Value>>,
     pub seats: Vec<Occupant>,
@@ -48,10 +48,10 @@ pub struct Setup {
     /// The named queue that it comes from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub queue: Option<String>,
-    /// A named queue's, in place of the game type's own.
+    /// A named queue's rating pool, in place of the game type's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating_pool: Option<String>,
-    /// That of its players' tickets.
+    /// The tag of its players' tickets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
     #[serde(default, skip_serializing_if = "Metadata::is_empty")]
@@ -173,7 +173,7 @@ impl Setup {
         self.tag.is_some() || !matches!(self.origin(), Origin::QuickMatch | Origin::Admin)
     }
 
-    /// Other options than the defaults need a named queue's pool.
+    /// A game with non-default options can be rated only in a named queue's pool.
     pub(super) fn has_rateable_options(&self, game_type: &GameType) -> bool {
         self.rating_pool.is_some() || self.options.as_ref().is_none_or(|it| *it == game_type.default_options())
     }

@@ -1,4 +1,4 @@
-//! What sets a tournament game apart: somebody waits for its result, so not playing it is losing it.
+//! Tournament games. Others wait for the result, so a player who does not play loses instead of aborting.
 
 use super::{Event, Game, Refusal, Step};
 use crate::record::NO_SHOW;
@@ -26,7 +26,8 @@ impl Game {
         self.step(event).map(Some)
     }
 
-    /// The person to whom `step` gives a win before anyone has moved. The log cannot say whether they came.
+    /// The winner, if `step` awards a no-show win before anyone has moved. The log cannot say whether they came
+    /// themselves.
     pub fn unproven_winner(&self, step: &Step) -> Option<&str> {
         let result = step.event.result.as_ref().filter(|result| result.reason == NO_SHOW && self.plies().is_empty())?;
         self.seats.iter().zip(&result.scores).find(|(_, score)| **score > 0.0)?.0.occupant.player()

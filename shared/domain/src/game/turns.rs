@@ -27,7 +27,7 @@ pub(super) fn next(
     now: Moment,
     goes_on: impl Fn(&Turn) -> bool,
 ) -> Turns {
-    // The time to reconnect after an outage is everyone's.
+    // A new turn starts no earlier than the others, so that every mover gets the time to reconnect after an outage.
     let since = earlier.iter().map(|turn| turn.timer.since).fold(now, Moment::max);
     let turn_of = |seat| match earlier.iter().find(|turn| turn.seat == seat && goes_on(turn)) {
         Some(&turn) => turn,
@@ -42,7 +42,7 @@ pub(super) struct Timer {
     pub spent: Duration,
     /// From when the turn has run without a break. In the future while players are given time to reconnect.
     pub since: Moment,
-    /// What the command that is being decided is not charged. It is in no event, and so in no game after one.
+    /// Time that is not charged to the command being decided. It is never stored, and the next event resets it.
     pub waived: Duration,
 }
 

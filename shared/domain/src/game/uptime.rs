@@ -7,7 +7,7 @@ use crate::time::Moment;
 
 /// After an outage of over [`LONG`], players get this long to reconnect.
 pub(super) const RECONNECT_TIME: Duration = Duration::from_secs(10);
-/// By then clients have begun to give up on their connections.
+/// An outage is *long* past this, when clients begin to give up on their connections.
 const LONG: Duration = Duration::from_secs(2);
 
 /// A time in which the server may have kept a player from moving.
@@ -20,14 +20,15 @@ pub struct Outage {
 /// What is known about when players could play.
 #[derive(Clone, Debug, Default)]
 pub struct Uptime {
-    /// No later deadline of a mover's can be enforced yet, since an outage or a move may still come to light.
+    /// A mover's deadline after this cannot be enforced yet, since an outage or a move may still be unreported.
     pub known_until: Moment,
     /// Oldest first. They do not overlap.
     pub outages: Arc<[Outage]>,
 }
 
 impl Outage {
-    /// Includes the time to reconnect, or after a short outage as long again in which to repeat a call.
+    /// When the excused time ends. After a long outage players get time to reconnect; after a short one, its length
+    /// again.
     pub fn excused_until(self) -> Moment {
         self.end + if self.is_long() { RECONNECT_TIME } else { self.end.since(self.start) }
     }
@@ -45,7 +46,7 @@ impl Uptime {
     }
 }
 
-/// How much of the time from `since` on is excused by those `outages` that put off `deadline`, and where that time ends.
+/// The time from `since` on that is excused by the `outages` that began before the (extended) `deadline`, and its end.
 pub(super) fn excused(outages: impl Iterator<Item = Outage>, since: Moment, deadline: Moment) -> (Duration, Moment) {
     let (mut credit, mut until) = (Duration::ZERO, since);
     for outage in outages {

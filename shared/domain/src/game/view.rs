@@ -29,7 +29,7 @@ pub struct GameView<'a> {
 impl Game {
     /// A player as a viewer. They look from `seat` if it is theirs, and otherwise from their first mover or first seat.
     pub fn viewer(&self, player: Option<&str>, seat: Option<usize>) -> Viewer {
-        // Everyone is shown the same of a simple game.
+        // A simple game looks the same to everyone.
         let Some(player) = player.filter(|_| self.game_type().is_general()) else { return Viewer::SPECTATOR };
         let is_own = |&seat: &usize| self.is_seated(player, seat);
         Viewer {

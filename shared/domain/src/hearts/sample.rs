@@ -18,7 +18,7 @@ pub fn sample(view: &View, seat: usize, random: &mut Random) -> Option<Deal> {
         deal.passed[previous(seat)] = view.received;
         deal.begin_play(first.leader % SEATS);
         for (player, card) in view.tricks.iter().flat_map(|trick| trick.plays()).take(SEATS * HAND) {
-            // A player who does not do a duty has no card for it.
+            // A player who did not play from a set that they had to has no card of that set.
             let undone = deal.duties().into_iter().take_while(|duty| !duty.contains(card));
             hidden.lacks[player] = undone.fold(hidden.lacks[player], |lacks, duty| lacks | duty);
             hidden.cards = hidden.cards.without(card);

@@ -142,7 +142,7 @@ impl MainLine {
         is_chess(self.position.game_type()) && text.is_some_and(|text| self.play(text, line).is_ok())
     }
 
-    /// Moves that were left out matter more than any other warning.
+    /// Replaces any other warning, since moves that were left out matter most.
     fn leave_out_move(&mut self) {
         self.warning.clone_from(&self.null_move);
     }

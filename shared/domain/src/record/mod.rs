@@ -125,8 +125,8 @@ pub fn read(bytes: &[u8], registry: &Registry) -> Result<Vec<Result<Record, BadG
     Ok(games(&text, registry).collect())
 }
 
-/// Counts the games of a [decoded](decode) file, which is far cheaper than refereeing them. A caller whose `most` is
-/// not [`MOST_GAMES`] words [`BadFile::TooManyGames`] itself.
+/// Counts the games of a [decoded](decode) file, which is far cheaper than refereeing them. The message of
+/// [`BadFile::TooManyGames`] names [`MOST_GAMES`], so a caller with another `most` must write its own.
 pub fn count(text: &str, most: usize) -> Result<usize, BadFile> {
     match split::games(text).take(most.saturating_add(1)).count() {
         0 => Err(BadFile::NoGames),

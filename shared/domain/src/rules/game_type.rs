@@ -14,7 +14,7 @@ use crate::sampling::InformationSet;
 #[derive(Clone)]
 pub struct GameType(Arc<Seated>);
 
-/// The ways of writing a game. Two games of one name and version are the same only if this is.
+/// The ways of writing a game. Two games with the same name and version are the same only if their kind is too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RulesKind {
     Simple,

@@ -123,7 +123,7 @@ impl Position {
 
     /// Whether the seat has left already: it cannot win, and withdrawing it succeeds but changes nothing.
     pub fn has_withdrawn(&self, seat: usize) -> bool {
-        // Nobody plays on alone, and so chess is spared its search.
+        // A two-seat game cannot go on after a withdrawal. Checking that first spares chess the search in `can_win`.
         if self.game_type.sides().len() <= 2 || self.can_win(seat) {
             return false;
         }

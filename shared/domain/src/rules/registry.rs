@@ -10,7 +10,7 @@ use crate::hearts::Hearts;
 const LONGEST_NAME: usize = 64;
 /// Of a general game.
 pub(crate) const MOST_SEATS: usize = 32;
-/// A plug-in may be older than a built-in game of its name, and then replaces it. None is older than these.
+/// The names that no plug-in may take. One may replace a later built-in game, since it may have had that name first.
 const FIRST_BUILT_INS: [&str; 3] = ["tic-tac-toe", "gomoku", "chess"];
 
 /// The games that a server offers. Cheap to clone.
@@ -54,7 +54,8 @@ impl Registry {
         &self.scripts
     }
 
-    /// Says why a script cannot be published under a name. One that is older than a built-in game keeps its name.
+    /// Says why a script cannot be published under a name. A script that had the name before a built-in game did keeps
+    /// it.
     pub fn check_script_name(&self, name: &str) -> Result<(), RegisterError> {
         check_name(name, true)?;
         let is_taken = self.newest(name).is_some_and(|holder| holder.kind() != RulesKind::Script);

@@ -36,7 +36,8 @@ impl Published {
         for (name, (replaced, _)) in std::mem::replace(&mut versions.active, active) {
             versions.earlier.insert((name, replaced.rules_version()), replaced);
         }
-        // A restored database may give a number to another script, so an active version is held only as that.
+        // After a restore, a version number may mean another script. So drop any earlier copy with an active version's
+        // number.
         let Versions { active, earlier, .. } = &mut *versions;
         for (name, (game_type, _)) in active {
             earlier.remove(&(name.clone(), game_type.rules_version()));
