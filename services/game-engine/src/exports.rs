@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use turnhall_domain::game::{Game, Viewer};
 use turnhall_domain::record;
 use turnhall_domain::rules::GameType;
@@ -14,8 +14,8 @@ use crate::log::Log;
 use crate::names::Names;
 
 const CONCURRENT_READS: usize = 4;
-/// A file ends early at this many moves, to stay under the 4 MiB that gRPC clients take by default.
-const FULL_FILE: usize = 50_000;
+/// In bytes, well under the 4 MiB that gRPC clients take by default.
+const LARGEST_PAGE: usize = 1 << 20;
 
 pub struct Exports {
     pub log: Arc<Log>,
@@ -61,33 +61,29 @@ impl Exports {
         Ok(move |id: &str| names.get(id).cloned().unwrap_or_default())
     }
 
-    /// A file of a tournament's games, and how many of those asked for it covers.
+    /// A file of a tournament's games, and how many of those asked for it covers. It covers at least one.
     pub async fn of_tournament(&self, event: &str, wanted: Vec<ExportedGame>) -> Result<(String, usize), Error> {
-        let read = |wanted: ExportedGame| async move { (self.log.current(&wanted.game_id).await, wanted) };
-        let mut reads = stream::iter(wanted).map(read).buffered(CONCURRENT_READS);
-        let (mut games, mut covered, mut moves) = (Vec::new(), 0, 0);
-        while moves < FULL_FILE
-            && let Some((game, wanted)) = reads.next().await
+        let mut parts = stream::iter(wanted).map(|game| self.tournament_game(event, game)).buffered(CONCURRENT_READS);
+        let (mut file, mut covered) = (String::new(), 0);
+        while let Some(part) = parts.try_next().await?
+            && (file.is_empty() || file.len() + part.len() <= LARGEST_PAGE)
         {
+            file += &part;
             covered += 1;
-            match game {
-                Ok(game) => {
-                    moves += game.plies().len();
-                    games.push((game, wanted));
-                }
-                Err(Error::GameNotFound(_)) => {}
-                Err(error) => return Err(error),
-            }
         }
-        let players: Vec<&str> = games.iter().flat_map(|(game, _)| game.members()).collect();
-        let names = self.names.of(players.into_iter()).await?;
-        let (log, event) = (self.log.clone(), event.to_owned());
-        let write = move |(game, ExportedGame { game_id, round }): &(Arc<Game>, ExportedGame)| {
-            let tags = vec![("Event".to_owned(), event.clone()), ("Round".to_owned(), round.clone())];
-            let view = log.view(game_id, game, Viewer::SPECTATOR);
-            let file = view.file(Some(tags), |id| names.get(id).cloned().unwrap_or_default());
-            if game.game_type().is_general() { file } else { format!("{}\n\n", file.trim_end()) }
+        Ok((file, covered))
+    }
+
+    /// A game's part of a tournament's file. It is empty if the game has been deleted.
+    async fn tournament_game(&self, event: &str, wanted: ExportedGame) -> Result<String, Error> {
+        let game = match self.log.current(&wanted.game_id).await {
+            Err(Error::GameNotFound(_)) => return Ok(String::new()),
+            found => found?,
         };
-        Ok((off_thread(true, move || games.iter().map(write).collect()).await, covered))
+        let name_of = self.names_in(&game).await?;
+        let tags = vec![("Event".to_owned(), event.to_owned()), ("Round".to_owned(), wanted.round)];
+        let text =
+            self.log.show(&wanted.game_id, &game, Viewer::SPECTATOR, |view| view.file(Some(tags), name_of)).await;
+        Ok(if game.game_type().is_general() { text } else { format!("{}\n\n", text.trim_end()) })
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use turnhall_sdk::v1::*;
 
 use super::{LIARS_DICE, Studio, counting};
-use crate::harness::{InProcess, Table, eventually, next_event, reason, result, until, watch};
+use crate::harness::{InProcess, Table, eventually, next_event, reason, result, watch};
 use crate::tournaments::Event;
 
 #[tokio::test]
@@ -30,13 +30,23 @@ async fn liars_dice_has_quick_match_ratings_bots_and_tournaments() {
     for level in ["easy", "medium"] {
         cup.add_bot(level).await.unwrap();
     }
-    let about = json!({"tournamentId": cup.id});
-    players[1].call::<StartTournamentRequest>(about.clone()).await.unwrap();
-    until("the cup to end", async || {
-        players[1].call::<GetTournamentRequest>(about.clone()).await.unwrap().tournament.unwrap().end_reason
-            == "completed"
-    })
-    .await;
+    cup.start().await.unwrap();
+    assert_eq!(cup.end().await.end_reason, "completed");
+}
+
+#[tokio::test]
+async fn a_tournament_with_long_moves_is_exported_in_pages_of_a_mebibyte() {
+    let studio = Studio::open("").await;
+    studio.publish(&counting(1, r#"legalMoves: () => ["x".repeat(4000)],"#), "").await.unwrap();
+    let organiser = studio.deployment.guest().await;
+    let league = Event::open(&organiser, json!({"gameType": "counting", "format": "round-robin"})).await;
+    for _ in 0..3 {
+        league.add_bot("easy").await.unwrap();
+    }
+    league.start().await.unwrap();
+    league.end().await;
+    let games: Vec<_> = league.export_pages("").await.iter().map(|page| page.lines().count()).collect();
+    assert_eq!(games, [2, 1]);
 }
 
 #[tokio::test]

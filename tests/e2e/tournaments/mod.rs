@@ -65,7 +65,7 @@ impl Event {
         Ok(caller.call::<WithdrawTournamentRequest>(request).await?.tournament.unwrap())
     }
 
-    async fn start(&self) -> Result<Tournament> {
+    pub async fn start(&self) -> Result<Tournament> {
         Ok(self.organiser.call::<StartTournamentRequest>(self.about(json!({}))).await?.tournament.unwrap())
     }
 
@@ -94,7 +94,7 @@ impl Event {
         self.until("a game", has_it).await.boards[0].game_ids[number - 1].clone()
     }
 
-    async fn end(&self) -> Tournament {
+    pub async fn end(&self) -> Tournament {
         self.until("the end", |it| it.end_time.is_some()).await
     }
 
@@ -143,14 +143,18 @@ impl Event {
     }
 
     async fn export(&self, format: &str) -> String {
-        let (mut text, mut token) = (String::new(), String::new());
+        self.export_pages(format).await.concat()
+    }
+
+    pub async fn export_pages(&self, format: &str) -> Vec<String> {
+        let (mut pages, mut token) = (Vec::new(), String::new());
         loop {
             let request = self.about(json!({"format": format, "pageToken": token}));
             let page = self.organiser.call::<ExportTournamentRequest>(request).await.unwrap();
-            text += &page.text;
+            pages.push(page.text);
             token = page.next_page_token;
             if token.is_empty() {
-                return text;
+                return pages;
             }
         }
     }
