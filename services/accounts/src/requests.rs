@@ -1,6 +1,6 @@
 //! Makes a write that has a `requestId` happen once, however often it is sent.
 
-use turnhall_runtime::{Clock, ids};
+use turnhall_runtime::Clock;
 use turnhall_store::{Database, StoreError, Transaction};
 
 const TABLE: turnhall_store::Requests = turnhall_store::Requests { table: "account_requests" };
@@ -27,9 +27,8 @@ pub struct Requests {
 impl Requests {
     /// Begins a write, unless its request has been done already.
     pub async fn begin_once(&self, request: Option<RequestKey>) -> Result<Option<Transaction>, StoreError> {
-        let mut transaction = self.database.begin().await?;
-        let attempt = ids::new_id();
-        Ok((self.claim(&mut transaction, request, &attempt).await? == attempt).then_some(transaction))
+        let request = request.as_ref().map(|RequestKey { caller, key }| (caller.as_str(), key.as_str()));
+        TABLE.begin_once(&self.database, request, self.clock.now()).await
     }
 
     /// Records that the request makes `id`, unless it has made something already. Returns whichever it made.

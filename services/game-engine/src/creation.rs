@@ -1,14 +1,13 @@
 //! Starting games.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use tokio::sync::{Mutex, OwnedMutexGuard};
 use turnhall_domain::game::{Game, Occupant, Phase, Step};
-use turnhall_runtime::{Lifecycle, ids};
-use turnhall_store::{Database, GroupRead};
+use turnhall_runtime::ids;
+use turnhall_store::Database;
 
 use crate::error::Error;
+use crate::game_count::GameCount;
 use crate::log::{Append, CachedGame, Log, Verdict};
 use crate::names::Names;
 use crate::presence::Presence;
@@ -17,7 +16,7 @@ use crate::referee::{BotGames, Publisher};
 use crate::requests::REQUESTS;
 
 const MOST_OPEN_ROOMS: i64 = 20;
-const ROOM_LOCKS: usize = 1024;
+pub const OPEN_ROOMS: &str = "SELECT COUNT(*) FROM games WHERE creator = column1 AND state = 'waiting'";
 
 pub enum Stored {
     New(Arc<CachedGame>),
@@ -33,35 +32,27 @@ pub struct Creation {
     pub presence: Arc<Presence>,
     pub quota: Arc<Quota>,
     pub names: Arc<Names>,
-    pub open_rooms: OpenRooms,
-}
-
-/// Counts each player's waiting rooms.
-pub struct OpenRooms {
-    counts: GroupRead,
-    /// One player's rooms open one at a time under these locks, so that a burst cannot exceed the limit.
-    locks: Vec<Arc<Mutex<()>>>,
-    hasher: RandomState,
-}
-
-impl OpenRooms {
-    pub fn new(database: &Database, lifecycle: &Lifecycle) -> Self {
-        let count = "SELECT COUNT(*) FROM games WHERE creator = column1 AND state = 'waiting'";
-        Self {
-            counts: GroupRead::start(database.clone(), count, lifecycle),
-            locks: (0..ROOM_LOCKS).map(|_| Arc::default()).collect(),
-            hasher: RandomState::new(),
-        }
-    }
-
-    /// The count cannot grow on this replica while the lock is held.
-    async fn count(&self, creator: &str) -> Result<(i64, OwnedMutexGuard<()>), Error> {
-        let lock = self.locks[self.hasher.hash_one(creator) as usize % ROOM_LOCKS].clone().lock_owned().await;
-        Ok((self.counts.get(creator).await?, lock))
-    }
+    pub open_rooms: GameCount,
 }
 
 impl Creation {
+    /// Creates the game that a request asks for, unless reading the request has refused it. A retry gets the game that it
+    /// made even then, since a mute, a ban or a retirement may have come in between.
+    pub async fn create_requested<E: From<Error>>(
+        &self,
+        creator: &str,
+        request_id: Option<String>,
+        step: Result<Step, E>,
+    ) -> Result<(String, Arc<Game>), E> {
+        let (refusal, request_id) = match (step, request_id) {
+            (Ok(step), request_id) => return Ok(self.create(ids::new_id(), step, request_id).await?),
+            (Err(refusal), Some(request_id)) => (refusal, request_id),
+            (Err(refusal), None) => return Err(refusal),
+        };
+        let id = REQUESTS.find(&self.database, creator, &request_id).await.map_err(Error::from)?.ok_or(refusal)?;
+        Ok(self.log.current(&id).await.map(|game| (id, game))?)
+    }
+
     /// Creates the game `id` with its first step. If it exists, or `request_id` has made another, returns that game
     /// with its id instead.
     pub async fn create(
@@ -92,8 +83,8 @@ impl Creation {
         let (mut locks, mut earlier_rooms) = (Vec::new(), 0);
         if let Some(creator) = creator.as_deref().filter(|_| step.game.phase() == Phase::Waiting) {
             self.check_invitations(&step.game).await?;
-            let (count, lock) = self.open_rooms.count(creator).await?;
-            locks.push(Arc::new(lock));
+            let (count, lock) = self.open_rooms.hold(creator).await?;
+            locks.push(lock);
             earlier_rooms = count;
             let room = if earlier_rooms < MOST_OPEN_ROOMS { Ok(()) } else { Err(Error::TooManyRooms(MOST_OPEN_ROOMS)) };
             self.unless_repeat(room, creator, request_id.as_deref()).await?;
@@ -110,12 +101,6 @@ impl Creation {
             Verdict::Lost => Stored::Before(id),
             Verdict::MadeBefore(earlier) => Stored::Before(earlier),
         })
-    }
-
-    /// The game that an earlier request has made, with its id.
-    pub async fn made_by(&self, creator: &str, request_id: &str) -> Result<Option<(String, Arc<Game>)>, Error> {
-        let Some(id) = REQUESTS.find(&self.database, creator, request_id).await? else { return Ok(None) };
-        self.log.current(&id).await.map(|game| Some((id, game)))
     }
 
     async fn check_invitations(&self, game: &Game) -> Result<(), Error> {

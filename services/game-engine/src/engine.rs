@@ -16,11 +16,12 @@ use turnhall_store::{Database, StoreError};
 use crate::Parts;
 use crate::blocks::Blocks;
 use crate::chat::{Chat, Transcripts};
-use crate::creation::{Creation, OpenRooms};
+use crate::creation::{Creation, OPEN_ROOMS};
 use crate::directory::{Deletion, Listing, Lobby, Retention};
 use crate::effects::BotTerms;
 use crate::exports::Exports;
 use crate::feeds::{Broadcasts, CONCURRENT_BACKLOGS, Feeds, Ratings};
+use crate::game_count::GameCount;
 use crate::imports::Imports;
 use crate::log::{Followed, Log, Outboxes, Previews};
 use crate::metrics::{self, Metrics};
@@ -154,7 +155,7 @@ impl Engine {
             presence: presence.clone(),
             quota: quota.clone(),
             names: names.clone(),
-            open_rooms: OpenRooms::new(&database, lifecycle),
+            open_rooms: GameCount::new(&database, OPEN_ROOMS, lifecycle),
         });
         let deletion = Arc::new(Deletion {
             database: database.clone(),

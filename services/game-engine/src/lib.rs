@@ -28,6 +28,7 @@ mod engine;
 mod error;
 mod exports;
 mod feeds;
+mod game_count;
 mod imports;
 mod log;
 mod metrics;

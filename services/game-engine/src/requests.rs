@@ -12,9 +12,6 @@ pub async fn begin_once(
     action: &str,
     request_id: Option<String>,
 ) -> Result<Option<Transaction>, StoreError> {
-    let mut transaction = database.begin().await?;
-    let Some(request_id) = request_id else { return Ok(Some(transaction)) };
-    let (caller, attempt) = (format!("{} {action}", ids::ADMIN), ids::new_id());
-    let first = REQUESTS.claim(&mut transaction, &caller, &request_id, &attempt, clock.now()).await?;
-    Ok((first == attempt).then_some(transaction))
+    let caller = format!("{} {action}", ids::ADMIN);
+    REQUESTS.begin_once(database, request_id.as_deref().map(|id| (&*caller, id)), clock.now()).await
 }

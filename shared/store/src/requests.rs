@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use turnhall_domain::time::Moment;
+use turnhall_runtime::ids;
 
 use crate::{Database, StoreError, Transaction, row, sql};
 
@@ -41,6 +42,20 @@ impl Requests {
             "ON CONFLICT (player_id, request_id) DO UPDATE SET request_id = excluded.request_id RETURNING made_id",
         );
         Ok(transaction.fetch_optional(claim).await?.map_or_else(|| made_id.to_owned(), |(made_id,)| made_id))
+    }
+
+    /// Begins a write. Returns `None` if its request, given as a player and a request id, has been done already.
+    pub async fn begin_once(
+        self,
+        database: &Database,
+        request: Option<(&str, &str)>,
+        now: Moment,
+    ) -> Result<Option<Transaction>, StoreError> {
+        let mut transaction = database.begin().await?;
+        let Some((player_id, request_id)) = request else { return Ok(Some(transaction)) };
+        let attempt = ids::new_id();
+        let first = self.claim(&mut transaction, player_id, request_id, &attempt, now).await?;
+        Ok((first == attempt).then_some(transaction))
     }
 
     pub async fn forget_old(self, database: &Database, now: Moment) -> Result<(), StoreError> {

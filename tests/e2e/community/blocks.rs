@@ -7,7 +7,8 @@ use crate::harness::until;
 async fn a_blocked_player_gets_no_seat_or_rematch_and_is_not_told_why() {
     let site = Site::start().await;
     let ([ada, troll], friend) = (site.two().await, site.guest().await);
-    let played = ada.beat(&troll).await;
+    let (played, offered) = (ada.beat(&troll).await, ada.beat(&troll).await);
+    let offer = ada.ok("MakeOffer", json!({"gameId": offered, "kind": "rematch"})).await["game"]["offers"][0].take();
     ada.block(&troll).await;
     assert_eq!(
         rows(ada.ok("ListBlocks", json!({})).await["blocks"].as_array().unwrap(), "playerId"),
@@ -23,6 +24,8 @@ async fn a_blocked_player_gets_no_seat_or_rematch_and_is_not_told_why() {
     assert_eq!((refusal.reason, refusal.message), (when_full.reason, when_full.message));
     let rematch = json!({"gameId": played, "kind": "rematch"});
     assert_eq!(troll.outcome("MakeOffer", rematch.clone()).await, "OFFER_NOT_ALLOWED");
+    let acceptance = json!({"gameId": offered, "offerId": offer["id"], "accept": true});
+    assert_eq!(troll.outcome("AnswerOffer", acceptance).await, "OFFER_NOT_ALLOWED");
 
     ada.ok("UnblockPlayer", json!({"playerId": troll.id})).await;
     until("the block to be lifted", async || troll.outcome("JoinGame", second.clone()).await == OK).await;

@@ -9,6 +9,8 @@ async fn a_muted_player_plays_on_but_writes_nothing_that_others_see() {
     let [ada, troll] = site.two().await;
     let game = ada.play(&troll, "e4").await;
     assert_eq!(troll.say(&game, "first").await, OK);
+    let titled = json!({"gameType": "chess", "metadata": {"title": "Welcome"}, "requestId": "before-the-mute"});
+    let room = troll.ok("CreateGame", titled.clone()).await;
     site.admin.ok("MutePlayer", json!({"playerId": troll.id, "reason": "Insults", "duration": "3600s"})).await;
     until("the mute to be known", async || troll.say(&game, "more").await == "PLAYER_MUTED").await;
 
@@ -21,6 +23,7 @@ async fn a_muted_player_plays_on_but_writes_nothing_that_others_see() {
     ] {
         assert_eq!(troll.outcome(name, request).await, "PLAYER_MUTED", "{name}");
     }
+    assert_eq!(troll.ok("CreateGame", titled).await["game"]["id"], room["game"]["id"]);
     troll.ok("MakeMove", json!({"gameId": game, "moveNumber": 2, "move": "e5"})).await;
     assert_eq!(troll.player("me").await["mute"]["reason"], "Insults");
     assert!(ada.player(&troll.id).await.get("mute").is_none());

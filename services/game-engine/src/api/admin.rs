@@ -64,14 +64,8 @@ impl AdminApi {
 impl GameAdminService for AdminApi {
     async fn start_game(&self, request: Request<StartGameRequest>) -> Reply<StartGameResponse> {
         let request_id = ids::request_id(request.get_ref().request_id.clone())?;
-        let (id, game) = match (setup::read_started(&self.0, request.into_inner()).await, request_id) {
-            (Ok(step), request_id) => self.0.creation.create(ids::new_id(), step, request_id).await?,
-            // A retry must get the game that it made, even if a player has since been banned or the rating pool closed.
-            (Err(refusal), Some(request_id)) => {
-                self.0.creation.made_by(ids::ADMIN, &request_id).await?.ok_or(refusal)?
-            }
-            (Err(refusal), None) => return Err(refusal),
-        };
+        let step = setup::read_started(&self.0, request.into_inner()).await;
+        let (id, game) = self.0.creation.create_requested(ids::ADMIN, request_id, step).await?;
         Ok(Response::new(StartGameResponse { game: self.shown(&id, &game, Detail::default()).await? }))
     }
 

@@ -84,8 +84,9 @@ impl GameService for PublicApi {
 
     async fn create_game(&self, request: Request<CreateGameRequest>) -> Reply<CreateGameResponse> {
         let (caller, request) = Caller::of(request);
-        let (step, request_id) = setup::read_requested(&self.0, caller.signed_in()?, &request).await?;
-        let (id, game) = self.0.creation.create(ids::new_id(), step, request_id).await?;
+        let (creator, request_id) = (caller.signed_in()?, ids::request_id(request.request_id.clone())?);
+        let step = setup::read_requested(&self.0, creator, &request).await;
+        let (id, game) = self.0.creation.create_requested(creator, request_id, step).await?;
         let game = self
             .shown(&id, &game, game.viewer(caller.player_id(), None), Detail::write(request.include_legal_moves))
             .await;
@@ -220,6 +221,9 @@ impl GameService for PublicApi {
 
     async fn answer_offer(&self, request: Request<AnswerOfferRequest>) -> Reply<AnswerOfferResponse> {
         let (caller, request) = Caller::of(request);
+        if request.accept {
+            self.0.blocks.check_rematch(&request.game_id, caller.signed_in()?).await?;
+        }
         // No offer has the id 0.
         let offer = request.offer_id.parse().unwrap_or(0);
         let action = Action::Answer { offer, accept: request.accept, rematch_id: ids::new_id() };

@@ -57,7 +57,6 @@ pub fn read_game_type_filter(registry: &Registry, name: &str) -> Result<Option<S
 
 /// The phases that a list asks for. An empty result matches every phase.
 pub fn read_state_filter(single: i32, several: &[i32]) -> Result<Vec<Phase>, Status> {
-    const PHASES: [Phase; 4] = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished];
     let is_state = |number: &i32| v1::GameState::try_from(*number).is_ok();
     if !is_state(&single) {
         return Err(invalid_field("state", "must be a GameState"));
@@ -66,7 +65,7 @@ pub fn read_state_filter(single: i32, several: &[i32]) -> Result<Vec<Phase>, Sta
         return Err(invalid_field("states", "must be GameStates"));
     }
     let is_asked = |number: i32| number == single || several.contains(&number);
-    Ok(PHASES.into_iter().filter(|&phase| is_asked(state(phase).into())).collect())
+    Ok(Phase::ALL.into_iter().filter(|&phase| is_asked(state(phase).into())).collect())
 }
 
 pub fn read_requested_seats(seats: &[v1::SeatRequest], caller: &str) -> Result<Vec<Occupant>, Status> {

@@ -14,12 +14,8 @@ use super::request::{read_arranged_seat, read_name_of, read_requested_seats, rea
 use crate::engine::Engine;
 use crate::error::Error;
 
-/// A game that a player asks for, with the request id.
-pub async fn read_requested(
-    engine: &Engine,
-    creator: &str,
-    request: &CreateGameRequest,
-) -> Result<(Step, Option<String>), Status> {
+/// A game that a player asks for.
+pub async fn read_requested(engine: &Engine, creator: &str, request: &CreateGameRequest) -> Result<Step, Status> {
     let game_type = wire::read_game_type(&engine.registry, &request.game_type)?;
     let start = wire::read_position(&game_type, &request.start_position)?;
     let mut seats = read_requested_seats(&request.seats, creator)?;
@@ -45,8 +41,7 @@ pub async fn read_requested(
         invite_code: invite_code(request.private)?,
         ..setup
     };
-    let request_id = ids::request_id(request.request_id.clone())?;
-    Ok((first_step(engine, setup, game_type, creator).await?, request_id))
+    Ok(first_step(engine, setup, game_type, creator).await?)
 }
 
 /// A game that an admin starts.

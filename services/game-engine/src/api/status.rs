@@ -86,7 +86,7 @@ fn refusal(refusal: Refusal) -> Status {
         Refusal::UndoNotAllowed | Refusal::UndoWouldReveal => Reason::UndoNotAllowed,
         Refusal::NothingToUndo(_) => Reason::NothingToUndo,
         Refusal::NothingToRedo(_) => Reason::NothingToRedo,
-        Refusal::TooManyInterludes => Reason::GameTooLong,
+        Refusal::TooManyNonMoveEvents => Reason::GameTooLong,
         Refusal::Overdue => return of_one_game(Reason::Unavailable, refusal),
         Refusal::Broken(error) => return internal(error),
     };

@@ -10,7 +10,6 @@ use turnhall_store::{Sql, Value, sql};
 use crate::effects::{ANY_OPPONENT, Category, state_name};
 use crate::log::LAST_SEQUENCE;
 
-const PHASES: [Phase; 4] = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished];
 /// What a game's `study`, `imported` and `rated` can be.
 const KINDS: [[bool; 3]; 5] =
     [[false, false, false], [false, false, true], [false, true, false], [true, false, false], [true, true, false]];
@@ -140,7 +139,7 @@ impl Filter<'_> {
 
     fn bot_only_ranges(&self) -> Vec<Range> {
         let owned = sql!("bot_owner <> '' AND bot_owner = $1", self.bot_owner);
-        let phases = PHASES.into_iter().filter(|&phase| self.allows_phase(phase));
+        let phases = Phase::ALL.into_iter().filter(|&phase| self.allows_phase(phase));
         phases.map(|phase| Range::of_games(owned.clone(), "state", state_name(phase))).collect()
     }
 
@@ -150,7 +149,7 @@ impl Filter<'_> {
             None => sql!(visibility),
         };
         let mut ranges = Vec::new();
-        for phase in PHASES.into_iter().filter(|&phase| self.allows_phase(phase)) {
+        for phase in Phase::ALL.into_iter().filter(|&phase| self.allows_phase(phase)) {
             for [study, imported, rated] in KINDS {
                 let is_hidden = study && imported && phase != Phase::Finished && self.hides_idle_imports();
                 if self.allows_kind(rated, study) && !is_hidden && !(study && phase == Phase::Waiting) {

@@ -1,48 +1,34 @@
 //! Limits how many bot-only games one player has under way. They run unattended, so nothing else would bound them.
 
-use std::hash::{BuildHasher, RandomState};
-use std::sync::Arc;
-
-use tokio::sync::{Mutex, OwnedMutexGuard};
 use turnhall_domain::game::{Game, Phase};
 use turnhall_runtime::Lifecycle;
-use turnhall_store::{Database, GroupRead};
+use turnhall_store::Database;
 
 use super::Publisher;
 use crate::error::Error;
+use crate::game_count::{GameCount, Hold};
 use crate::log::Append;
 use crate::requests::REQUESTS;
 
 const MOST_BOT_GAMES: i64 = 20;
-const LOCKS: usize = 1024;
 const COUNT: &str = "SELECT COUNT(*) FROM games WHERE bot_owner = column1 AND bot_owner <> '' \
                      AND state IN ('active', 'paused') AND tournament_id = ''";
 
-/// A reservation for one more game. The game's append holds it, so that a burst cannot exceed the limit.
-pub type Place = Option<Arc<OwnedMutexGuard<()>>>;
-
 pub struct BotGames {
     database: Database,
-    counts: GroupRead,
-    locks: Vec<Arc<Mutex<()>>>,
-    hasher: RandomState,
+    count: GameCount,
 }
 
 impl BotGames {
     pub fn new(database: &Database, lifecycle: &Lifecycle) -> Self {
-        Self {
-            database: database.clone(),
-            counts: GroupRead::start(database.clone(), COUNT, lifecycle),
-            locks: (0..LOCKS).map(|_| Arc::default()).collect(),
-            hasher: RandomState::new(),
-        }
+        Self { database: database.clone(), count: GameCount::new(database, COUNT, lifecycle) }
     }
 
     /// Refuses a new game that is over the limit, unless the request is a retry, which creates nothing.
-    pub async fn admit(&self, game: &Game, request_id: Option<&str>) -> Result<Place, Error> {
+    pub async fn admit(&self, game: &Game, request_id: Option<&str>) -> Result<Option<Hold>, Error> {
         let Some(owner) = limited_owner(game) else { return Ok(None) };
         match (self.reserve(owner).await?, request_id) {
-            (Some(place), _) => Ok(Some(place)),
+            (Some(hold), _) => Ok(Some(hold)),
             (None, Some(id)) if REQUESTS.find(&self.database, owner, id).await?.is_some() => Ok(None),
             (None, _) => Err(Error::TooManyBotGames(MOST_BOT_GAMES)),
         }
@@ -61,8 +47,8 @@ impl BotGames {
         mut append: Box<Append>,
     ) -> Result<Box<Append>, Error> {
         match self.admit(game_under_way(&append), None).await {
-            Ok(place) => {
-                append.locks.extend(place);
+            Ok(hold) => {
+                append.locks.extend(hold);
                 Ok(append)
             }
             Err(refusal @ Error::TooManyBotGames(_)) => {
@@ -73,13 +59,13 @@ impl BotGames {
         }
     }
 
-    async fn reserve(&self, owner: &str) -> Result<Place, Error> {
+    async fn reserve(&self, owner: &str) -> Result<Option<Hold>, Error> {
         // First without the lock, so that the thousands of refusals of one import share their reads.
-        if self.counts.get(owner).await? >= MOST_BOT_GAMES {
+        if self.count.get(owner).await? >= MOST_BOT_GAMES {
             return Ok(None);
         }
-        let lock = self.locks[self.hasher.hash_one(owner) as usize % LOCKS].clone().lock_owned().await;
-        Ok((self.counts.get(owner).await? < MOST_BOT_GAMES).then(|| Arc::new(lock)))
+        let (count, hold) = self.count.hold(owner).await?;
+        Ok((count < MOST_BOT_GAMES).then_some(hold))
     }
 }
 

@@ -22,8 +22,6 @@ on_both_back_ends!(
     a_few_hosts_cannot_fill_the_lobby_of_any_game_type,
 );
 
-const PHASES: [Phase; 4] = [Phase::Waiting, Phase::Active, Phase::Paused, Phase::Finished];
-
 /// A game as the directory has it.
 #[derive(Clone)]
 struct Stored {
@@ -50,7 +48,7 @@ impl Stored {
         let (study, imported) = (players.len() == 1 && random.bool(), random.u8(..4) == 0);
         Self {
             game_type: ["chess", "gomoku"][random.usize(..2)],
-            phase: PHASES[random.usize(usize::from(study)..4)],
+            phase: Phase::ALL[random.usize(usize::from(study)..4)],
             private: random.bool(),
             rated: players.len() == 2 && !imported && random.bool(),
             players,
@@ -113,7 +111,7 @@ async fn every_filter_finds_what_a_plain_scan_does_in_games_of_any_release(store
             rated: [None, None, Some(false), Some(true)][random.usize(..4)],
             study: [None, None, Some(false), Some(true)][random.usize(..4)],
             game_type: random.bool().then(|| "gomoku".to_owned()),
-            phases: PHASES.into_iter().filter(|_| random.u8(..4) == 0).collect(),
+            phases: Phase::ALL.into_iter().filter(|_| random.u8(..4) == 0).collect(),
             ..Default::default()
         };
         let after = random.bool().then(|| games[random.usize(..600)].id.as_str());

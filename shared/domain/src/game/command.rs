@@ -121,7 +121,7 @@ impl Game {
             Action::Join { .. } | Action::Offer { .. } | Action::Undo { .. } | Action::Redo { .. } | Action::Label(_)
         );
         if prolongs && self.non_move_events >= MOST_NON_MOVE_EVENTS {
-            return Err(Refusal::TooManyInterludes);
+            return Err(Refusal::TooManyNonMoveEvents);
         }
         if self.next_deadline().is_some_and(|deadline| deadline <= now) {
             return Err(Refusal::Overdue);

@@ -107,6 +107,10 @@ pub enum Phase {
     Finished,
 }
 
+impl Phase {
+    pub const ALL: [Self; 4] = [Self::Waiting, Self::Active, Self::Paused, Self::Finished];
+}
+
 /// One side of a game, and who plays it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Seat {

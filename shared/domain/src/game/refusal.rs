@@ -66,7 +66,7 @@ pub enum Refusal {
     #[error("there are only {0} of your moves to redo")]
     NothingToRedo(usize),
     #[error("this game has had too many events besides its moves; it can only be played out or resigned")]
-    TooManyInterludes,
+    TooManyNonMoveEvents,
 
     /// The caller should have applied what was [due](super::Game::due) first.
     #[error("a deadline has passed and has yet to be judged; try again")]

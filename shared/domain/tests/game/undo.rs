@@ -45,6 +45,6 @@ fn a_game_takes_only_so_many_events_besides_its_moves_and_can_still_be_finished(
         table.act("ada", Action::Undo { steps: 1 }).unwrap();
         table.act("ada", Action::Redo { steps: 1 }).unwrap();
     }
-    assert_eq!(table.act("ada", Action::Undo { steps: 1 }), Err(Refusal::TooManyInterludes));
+    assert_eq!(table.act("ada", Action::Undo { steps: 1 }), Err(Refusal::TooManyNonMoveEvents));
     assert_eq!(table.play("b1 a2 b2 a3").result(), "[1.0, 0.0] line");
 }

@@ -30,7 +30,7 @@ impl Secret {
 
     /// The key for one purpose: the hexadecimal HMAC-SHA256 of `purpose` under this secret.
     pub fn derive(&self, purpose: &str) -> Secret {
-        Secret(hex(&self.mac(purpose)))
+        Secret(hex::encode(self.mac(purpose)))
     }
 
     /// For the one use in which a key is sent: as an admin's bearer token.
@@ -39,7 +39,7 @@ impl Secret {
     }
 
     /// Takes the same time however much of `text` is right.
-    pub(super) fn matches(&self, text: &str) -> bool {
+    pub(crate) fn matches(&self, text: &str) -> bool {
         Sha256::digest(&self.0).as_slice().ct_eq(Sha256::digest(text).as_slice()).into()
     }
 
@@ -63,7 +63,7 @@ pub struct PublicKey(pub(super) ed25519_dalek::VerifyingKey);
 impl PublicKey {
     /// The `kid` of the tokens that this key checks.
     pub(super) fn id(&self) -> String {
-        hex(&Sha256::digest(self.0.as_bytes())[..8])
+        hex::encode(&Sha256::digest(self.0.as_bytes())[..8])
     }
 }
 
@@ -97,11 +97,7 @@ impl ServiceToken {
         format!("Bearer {}", self.0.0)
     }
 
-    pub(super) fn matches(&self, token: &str) -> bool {
+    pub(crate) fn matches(&self, token: &str) -> bool {
         self.0.matches(token)
     }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -35,7 +35,7 @@ impl Serialize for Value {
             Self::Integer(value) => value.serialize(serializer),
             Self::Real(value) => value.serialize(serializer),
             Self::Text(value) => value.serialize(serializer),
-            Self::Bytes(value) => data_encoding::HEXLOWER.encode(value).serialize(serializer),
+            Self::Bytes(value) => hex::encode(value).serialize(serializer),
         }
     }
 }
