@@ -7,6 +7,7 @@ mod convert;
 mod draws;
 mod intake;
 mod pool;
+mod question;
 mod schedule;
 mod searching;
 mod service;

@@ -8,40 +8,18 @@ use metrics::gauge;
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::oneshot;
 use tonic::Status;
-use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::Position;
-use turnhall_domain::sampling::Observation;
 use turnhall_runtime::error::internal;
 use turnhall_runtime::telemetry::Span;
 use turnhall_runtime::{Reason, cpu};
 use turnhall_script::Pool;
 use turnhall_search::Answer;
 
-use crate::schedule::{Claim, Schedule, Ticket};
+use crate::question::{Question, Task};
+use crate::schedule::{Schedule, Ticket};
 use crate::searching;
 
 /// How often a search that panics is run.
 const TRIES: usize = 2;
-
-/// What a search knows of its game.
-#[derive(Clone)]
-pub enum Knowledge {
-    Position(Position),
-    Observation(Observation),
-}
-
-#[derive(Clone)]
-pub struct Question {
-    pub knowledge: Knowledge,
-    pub level: BotLevel,
-    pub seed: u64,
-    pub claim: Claim,
-}
-
-pub struct Task {
-    pub question: Question,
-    pub answer: oneshot::Sender<Result<Answer, Status>>,
-}
 
 /// The threads end when it is dropped.
 pub struct SearchPool(Arc<Shared>);

@@ -10,7 +10,7 @@ use turnhall_runtime::{Reason, cpu};
 use turnhall_script::Pool;
 use turnhall_search::{Answer, Searcher, search_observation};
 
-use crate::pool::{Knowledge, Question, Task};
+use crate::question::{Knowledge, Question, Task};
 use crate::schedule::Kind;
 
 /// A search offers its core to other threads this often. Linux lets even a thread of low priority finish its time

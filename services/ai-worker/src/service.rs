@@ -12,7 +12,7 @@ use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::rpc::{ClientAddress, Reply};
 use turnhall_runtime::{Reason, wire};
 
-use crate::pool::{Knowledge, Question};
+use crate::question::{Knowledge, Question};
 use crate::schedule::{Claim, Kind};
 use crate::{Worker, convert};
 

@@ -11,7 +11,7 @@ use turnhall_proto::internal::v1::{BotJob, BotObservation};
 use turnhall_runtime::{Reason, wire};
 
 use crate::draws::{self, Standing};
-use crate::pool::{Knowledge, Question};
+use crate::question::{Knowledge, Question};
 use crate::schedule::{Claim, Kind};
 use crate::{Worker, convert};
 

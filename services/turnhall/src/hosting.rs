@@ -12,7 +12,8 @@ use turnhall_runtime::rpc::{self, Service, Slot};
 use turnhall_store::Database;
 
 use crate::StartError;
-use crate::services::{self, Supplies};
+use crate::services::Supplies;
+use crate::tables;
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
@@ -60,7 +61,7 @@ impl Hosting {
 
     async fn start_run(&self, database: &Database) -> Result<Run, StartError> {
         let Supplies { context, .. } = &*self.supplies;
-        let schemas: Vec<_> = self.slots.keys().copied().filter_map(services::migrations).collect();
+        let schemas: Vec<_> = self.slots.keys().copied().filter_map(tables::migrations).collect();
         let database = crate::stores::prepare(database, &schemas, context).await?;
         turnhall_runtime::ids::date_by(&context.clock);
         let context = Context { lifecycle: context.lifecycle.part(), ..context.clone() };
@@ -91,7 +92,7 @@ impl Hosting {
     }
 
     fn those(&self, with_tables: bool) -> Vec<(Service, Slot)> {
-        let wanted = |(service, _): &(Service, _)| services::migrations(*service).is_some() == with_tables;
+        let wanted = |(service, _): &(Service, _)| tables::migrations(*service).is_some() == with_tables;
         self.slots.clone().into_iter().filter(wanted).collect()
     }
 }

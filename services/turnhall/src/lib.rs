@@ -33,6 +33,7 @@ mod server;
 mod services;
 mod settings;
 mod stores;
+mod tables;
 mod variables;
 
 pub use builder::ServerBuilder;

@@ -1,4 +1,4 @@
-//! Hands each service its parts. The only place that knows them all.
+//! Hands each service its parts.
 
 use std::num::NonZeroUsize;
 
@@ -6,31 +6,13 @@ use turnhall_runtime::Context;
 use turnhall_runtime::auth::Signer;
 use turnhall_runtime::rpc::{Routes, Service};
 use turnhall_script::{Catalog, Effort, Script};
-use turnhall_store::{Database, Migrations};
+use turnhall_store::Database;
 
 use crate::StartError;
 use crate::keys::Keys;
 use crate::output::failure_in_lines;
 use crate::settings::Settings;
 use crate::stores::Stores;
-
-pub fn migrations(service: Service) -> Option<&'static Migrations> {
-    match service {
-        Service::Accounts => Some(&turnhall_accounts::MIGRATIONS),
-        Service::Matchmaking => Some(&turnhall_matchmaking::MIGRATIONS),
-        Service::GameEngine => Some(&turnhall_game_engine::MIGRATIONS),
-        Service::Tournament => Some(&turnhall_tournament::MIGRATIONS),
-        Service::AiWorker => None,
-    }
-}
-
-pub fn all_migrations() -> Vec<&'static Migrations> {
-    Service::ALL.into_iter().filter_map(migrations).collect()
-}
-
-pub fn personal_tables() -> Vec<&'static str> {
-    [turnhall_accounts::PERSONAL_TABLES, turnhall_game_engine::PERSONAL_TABLES].concat()
-}
 
 /// Everything that the services of one process draw on.
 pub struct Supplies {

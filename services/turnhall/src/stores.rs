@@ -11,7 +11,7 @@ use turnhall_store::{Contents, Database, Migrations, StoreError};
 
 use crate::data_dir::DataDir;
 use crate::settings::{Role, Settings};
-use crate::{StartError, services};
+use crate::{StartError, tables};
 
 const PROBE_PAUSE: Duration = Duration::from_secs(1);
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
@@ -65,7 +65,7 @@ impl Stores {
     /// From now on, a database that is lost, damaged or takes no writes makes this process unready, and deleted data is scrubbed.
     pub fn watch_database(&self, context: &Context) {
         let Some(database) = &self.database else { return };
-        database.keep_scrubbed(&context.lifecycle, services::personal_tables());
+        database.keep_scrubbed(&context.lifecycle, tables::personal_tables());
         context.lifecycle.spawn_helper(report_damage(database.clone(), self.remedy.clone(), context.lifecycle.clone()));
         let state = Arc::new((database.clone(), context.clone()));
         context.lifecycle.repeat("the database", PROBE_PAUSE, state, async |state: Arc<(Database, Context)>| {

@@ -43,7 +43,7 @@ pub fn run(options: &Options) -> Result<()> {
         format!("    // {name}\n    Weight {{ worth: {worth:?}, promise: {promise:?} }},\n")
     };
     let rows: String = feature_names().iter().enumerate().map(row).collect();
-    let head = "//! Written by `turnhall-trainer grid-tune`.\n\nuse super::outlook::{FEATURES, Weight};\n\n";
+    let head = "//! Written by `turnhall-trainer grid-tune`.\n\nuse super::features::{FEATURES, Weight};\n\n";
     files::write(&options.out, format!("{head}pub(super) const WEIGHTS: [Weight; FEATURES] = [\n{rows}];\n"))
 }
 

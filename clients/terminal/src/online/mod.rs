@@ -1,5 +1,6 @@
 //! Play on a server, through the SDK and the public API alone.
 
+mod choice;
 mod commands;
 mod connection;
 mod console;
@@ -45,7 +46,7 @@ pub fn run(address: &str, options: &Options, registry: &Registry, screen: &mut S
 
 /// Plays one game after another, until the person leaves.
 async fn visit(connection: &Connection, options: &Options, registry: &Registry, screen: &mut Screen) -> Result {
-    let Some(mut plan) = Plan::choose(connection, options, registry, screen).await? else { return Ok(()) };
+    let Some(mut plan) = choice::choose(connection, options, registry, screen).await? else { return Ok(()) };
     let mut console = Console::open(screen)?;
     while let Some(mut link) = enter(&plan, connection, registry, &mut console).await? {
         loop {

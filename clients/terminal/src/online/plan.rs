@@ -3,13 +3,10 @@
 use turnhall_domain::rules::Registry;
 use turnhall_sdk::v1;
 
-use super::connection::Connection;
-use super::lobby;
 use super::view::View;
 use crate::error::{Result, refused};
 use crate::offline::Seat;
 use crate::options::{GameLink, Options};
-use crate::screen::Screen;
 use crate::time;
 
 pub enum Plan {
@@ -21,44 +18,6 @@ pub enum Plan {
 }
 
 impl Plan {
-    /// `None` if there is no game to go to.
-    pub async fn choose(
-        connection: &Connection,
-        options: &Options,
-        registry: &Registry,
-        screen: &mut Screen,
-    ) -> Result<Option<Self>> {
-        let flags = &options.online;
-        if flags.lobby {
-            return lobby::browse(connection, options.named_game().unwrap_or_default(), registry, screen).await;
-        }
-        if let Some(link) = &flags.decline {
-            return lobby::decline(connection, link, screen).await.map(|()| None);
-        }
-        if let Some(link) = &flags.join {
-            return Ok(Some(Self::Join(link.clone())));
-        }
-        let existing = match (&flags.watch, &flags.resume) {
-            (Some(Some(link)), _) | (_, Some(Some(link))) => Some(link.clone()),
-            (Some(None), _) => Some(lobby::newest_to_watch(connection).await?),
-            (_, Some(None)) => Some(lobby::newest_own(connection).await?),
-            (None, None) if creates_game(options)? => None,
-            (None, None) => lobby::awaited_in(connection, screen).await?,
-        };
-        if let Some(link) = existing {
-            return Ok(Some(Self::Open(link)));
-        }
-        // A name goes to the server unjudged, since it may have games that this program lacks.
-        let game_type = match options.named_game() {
-            Some(name) => name,
-            None => match options.choose_game(registry, screen)? {
-                Some(chosen) => chosen.name().to_owned(),
-                None => return Ok(None),
-            },
-        };
-        Self::new_game(game_type, options, registry).map(Some)
-    }
-
     /// The plan for another game like the one that this plan led to.
     pub fn again(self, last: &View) -> Self {
         let v1::Game { game_type, time_control, rated, private, start_position, seats, .. } = last.game.clone();
@@ -84,7 +43,7 @@ impl Plan {
         }
     }
 
-    fn new_game(game_type: String, options: &Options, registry: &Registry) -> Result<Self> {
+    pub fn new_game(game_type: String, options: &Options, registry: &Registry) -> Result<Self> {
         let flags = &options.online;
         if !creates_game(options)? {
             return Ok(Self::QuickMatch(v1::JoinQueueRequest {
@@ -111,7 +70,7 @@ impl Plan {
 }
 
 /// Whether the flags set up a game of their own, rather than ask for a quick match.
-fn creates_game(options: &Options) -> Result<bool> {
+pub fn creates_game(options: &Options) -> Result<bool> {
     let flags = &options.online;
     let is_against_bot = flags.bot.is_some() && flags.bot_after.is_none();
     let creates = is_against_bot || flags.host || flags.private || flags.invite.is_some() || !options.seats.is_empty();

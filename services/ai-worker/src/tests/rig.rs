@@ -18,7 +18,8 @@ use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::live::Job;
 use turnhall_testkit::{Stores, answering, context, until};
 
-use crate::pool::{Knowledge, Question, SearchPool};
+use crate::pool::SearchPool;
+use crate::question::{Knowledge, Question};
 use crate::schedule::{Claim, Kind};
 use crate::{Parts, Worker};
 

@@ -10,7 +10,7 @@ use super::{Folder, reach_postgres};
 use crate::data_dir::DataDir;
 use crate::output::{failure, print};
 use crate::settings::{DAY, time_or_none};
-use crate::{StartError, services};
+use crate::{StartError, tables};
 
 #[derive(Args)]
 pub struct Migrate {
@@ -37,7 +37,7 @@ impl Migrate {
 
 async fn migrate(database: Database) -> Result<(), StartError> {
     let progress = Progress::start("Migrating", None);
-    let migrated = database.migrate(&services::all_migrations()).await;
+    let migrated = database.migrate(&tables::all_migrations()).await;
     database.close().await;
     drop(progress);
     let (name, release) = (database.name(), release::CURRENT);

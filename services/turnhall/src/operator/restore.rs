@@ -11,7 +11,7 @@ use super::progress::Progress;
 use super::{Folder, archive, blocking, is_stream};
 use crate::data_dir::{DATABASE, DataDir, SECRET};
 use crate::output::{failure, print};
-use crate::{StartError, services};
+use crate::{StartError, tables};
 
 #[derive(Args)]
 pub struct Restore {
@@ -72,5 +72,5 @@ async fn check(unpacked: &Path, has_secret: bool) -> Result<(), StartError> {
     if has_secret {
         DataDir::secret_in(unpacked)?;
     }
-    sqlite_file::revive(&unpacked.join(DATABASE), &services::all_migrations()).await.map_err(failure)
+    sqlite_file::revive(&unpacked.join(DATABASE), &tables::all_migrations()).await.map_err(failure)
 }

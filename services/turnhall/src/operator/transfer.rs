@@ -9,7 +9,7 @@ use super::progress::Progress;
 use super::{Folder, reach_postgres};
 use crate::data_dir::{DataDir, SECRET};
 use crate::output::{failure, print};
-use crate::{StartError, services};
+use crate::{StartError, tables};
 
 #[derive(Args)]
 pub struct MoveToPostgres {
@@ -33,7 +33,7 @@ impl MoveToPostgres {
             progress.bar.set_length(2 * so_far.rows);
             progress.bar.set_position(so_far.copied + so_far.verified);
         };
-        let moved = database.transfer_from(&file, &services::all_migrations(), show).await;
+        let moved = database.transfer_from(&file, &tables::all_migrations(), show).await;
         drop(progress);
         let Transferred { tables, rows, .. } = moved.map_err(|error| failure(format!("the move failed: {error}")))?;
         print(&format!(

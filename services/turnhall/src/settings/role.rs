@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use turnhall_runtime::rpc::Service;
 
-use crate::services;
+use crate::tables;
 
 /// A part of the server that can run in a process of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Role {
     }
 
     pub fn needs_database(self) -> bool {
-        matches!(self, Self::Service(service) if services::migrations(service).is_some())
+        matches!(self, Self::Service(service) if tables::migrations(service).is_some())
     }
 
     pub fn needs_redis(self) -> bool {

@@ -5,8 +5,9 @@ use turnhall_domain::grid::{Grid, GridState};
 use turnhall_domain::rules::Rules;
 
 use super::cells::Cells;
+use super::features::Patterns;
 use super::lines::Lines;
-use super::outlook::{Outlooks, Patterns, THREATS, Threat, WORTH_PER_POINT, outlooks};
+use super::outlook::{Outlooks, THREATS, Threat, WORTH_PER_POINT, outlooks};
 use super::pattern::{Classifier, Line};
 use crate::score::GUESS_LIMIT;
 

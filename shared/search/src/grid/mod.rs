@@ -6,6 +6,7 @@ mod board;
 mod book;
 mod cells;
 mod deepen;
+mod features;
 mod horizon;
 mod lapses;
 mod lines;

@@ -7,9 +7,10 @@ use turnhall_domain::rules::Rules;
 
 use super::board::Board;
 pub use super::book::{MOST_MARKS, headings};
+pub use super::features::feature_names;
+use super::features::features;
 use super::moves::Urgency;
-use super::outlook::features;
-pub use super::outlook::{WORTH_PER_POINT, feature_names};
+pub use super::outlook::WORTH_PER_POINT;
 use crate::budget::Budget;
 use crate::table::Table;
 use crate::{Answer, Task};

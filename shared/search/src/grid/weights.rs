@@ -1,6 +1,6 @@
 //! Written by `turnhall-trainer grid-tune`.
 
-use super::outlook::{FEATURES, Weight};
+use super::features::{FEATURES, Weight};
 
 pub(super) const WEIGHTS: [Weight; FEATURES] = [
     // One

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use turnhall_proto::v1::{FeedEvent, FeedPlayer, FeedSeat, Game, GameResult, GameState};
 
 use super::Report;
-use super::coverage::{ENDS_REPORTED, FOLLOWED, LOOKED_UP, REDELIVERED};
+use super::counts::{ENDS_REPORTED, FOLLOWED, LOOKED_UP, REDELIVERED};
 use super::property::{FEED_EARLY, FEED_GAP, FEED_WRONG, STALLED, WEBHOOK_WRONG};
 use crate::history::{Backend, Delivery, History, Lookup, finished_game, voided_game};
 

@@ -7,7 +7,7 @@ use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::{GameEvent, MakeMoveRequest, MakeMoveResponse, WatchGameRequest};
 
 use super::case::{Case, GameFile, move_of};
-use super::coverage::{CARDS, DICE};
+use super::counts::{CARDS, DICE};
 use super::property::{CARD_CHANGED, MOVE_LOST};
 use super::{Report, liveness, streams, writes};
 use crate::history::{Call, History, Outcome, Watch};

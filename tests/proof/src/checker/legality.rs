@@ -6,7 +6,7 @@ use turnhall_proto::v1::{GameEvent, GameState};
 use super::Report;
 use super::board::Board;
 use super::case::{move_of, summary};
-use super::coverage::{BOT_MOVES, GAMES, MOVES, TAKEBACKS};
+use super::counts::{BOT_MOVES, GAMES, MOVES, TAKEBACKS};
 use super::property::ILLEGAL_LOG;
 use crate::history::FinalGame;
 

@@ -5,6 +5,7 @@ mod backend;
 mod board;
 mod cards;
 mod case;
+mod counts;
 mod coverage;
 mod endings;
 mod legality;

@@ -8,7 +8,7 @@ use turnhall_proto::v1::{Game, WatchGameRequest};
 
 use super::Report;
 use super::case::{GameFile, instant, length, move_of};
-use super::coverage::{CLOCKS_AT_STAKE, DEFAULTS, HOLDS_AT_STAKE};
+use super::counts::{CLOCKS_AT_STAKE, DEFAULTS, HOLDS_AT_STAKE};
 use super::property::OUTAGE_CHARGED;
 use super::turns::{Turn, turns};
 use crate::history::{Fault, FinalGame, History, SECOND, Time};

@@ -8,7 +8,7 @@ use turnhall_proto::v1::{Game, MakeMoveRequest, WatchGameRequest};
 
 use super::Report;
 use super::case::{GameFile, instant, length, move_of};
-use super::coverage::STALLED_MOVES;
+use super::counts::STALLED_MOVES;
 use super::property::{FLAGGED_IN_TIME, STALL_CHARGED};
 use super::turns::{Turn, turns};
 use crate::history::{Call, Fault, FinalGame, Outcome, SECOND, Time, is_token_refusal};

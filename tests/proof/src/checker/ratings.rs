@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use turnhall_proto::v1::RatingChange;
 
 use super::Report;
-use super::coverage::{RATED, REFUNDS};
+use super::counts::{RATED, REFUNDS};
 use super::property::MISCOUNTED;
 use super::tally::{MOST_ARRANGED_GAIN, Tally};
 use crate::history::{FinalGame, FinalLeaderboard, Reading};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::coverage::MOVES;
+use super::counts::MOVES;
 
 /// One fault of the server's can break a property hundreds of times.
 const MOST_SHOWN: usize = 5;

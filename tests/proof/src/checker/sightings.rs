@@ -7,7 +7,7 @@ use turnhall_proto::v1::{Game, GameEvent, MakeMoveResponse, WatchGameRequest};
 
 use super::Report;
 use super::case::{GameFile, move_of, summary};
-use super::coverage::{SHOWN, STREAMED};
+use super::counts::{SHOWN, STREAMED};
 use super::property::{EVENT_LOST, MOVE_LOST, STALE_ANSWER};
 use crate::history::{Call, Time};
 

@@ -6,7 +6,7 @@ use turnhall_proto::v1::watch_game_response::Update;
 
 use super::Report;
 use super::case::GameFile;
-use super::coverage::{OVER_WEBSOCKET, RESUMED};
+use super::counts::{OVER_WEBSOCKET, RESUMED};
 use super::property::STREAM_GAP;
 
 pub fn check(game: &GameFile, report: &mut Report) {

@@ -6,7 +6,7 @@ use turnhall_proto::v1::*;
 
 use super::Report;
 use super::case::Case;
-use super::coverage::{CANCELLED, MATCHED};
+use super::counts::{CANCELLED, MATCHED};
 use super::property::{STALLED, TICKET_MISUSED};
 use crate::history::{Call, History, Time};
 

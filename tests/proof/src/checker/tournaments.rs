@@ -7,7 +7,7 @@ use turnhall_proto::v1::*;
 
 use super::Report;
 use super::case::Case;
-use super::coverage::TOURNAMENTS;
+use super::counts::TOURNAMENTS;
 use super::property::{STALLED, TOURNAMENT_WRONG};
 use crate::history::FinalTournament;
 

@@ -6,7 +6,7 @@ use turnhall_proto::v1::VoidGameRequest;
 
 use super::Report;
 use super::case::{GameFile, is_voiding};
-use super::coverage::{VOIDED, VOIDED_AGAIN};
+use super::counts::{VOIDED, VOIDED_AGAIN};
 use super::property::{EVENT_LOST, NOT_ONCE};
 use crate::history::{FinalGame, Outcome};
 

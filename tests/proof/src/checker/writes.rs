@@ -7,7 +7,7 @@ use turnhall_proto::v1::*;
 
 use super::Report;
 use super::case::{Case, GameFile};
-use super::coverage::{ACKNOWLEDGED, RACES, REPEATED, UNKNOWN};
+use super::counts::{ACKNOWLEDGED, RACES, REPEATED, UNKNOWN};
 use super::property::{MOVE_LOST, NOT_ONCE};
 use super::sightings::Seen;
 use crate::history::{Call, Outcome, is_token_refusal};

@@ -11,7 +11,7 @@ use tonic::Status;
 use turnhall_sdk::v1;
 
 use super::calls::Call;
-use super::lines::{grpc_reply, http2, start_grpc};
+use super::lines::{broken, grpc_reply, http2, start_grpc};
 
 /// The flag and the length in front of a gRPC message.
 const PREFIX: usize = 5;
@@ -48,8 +48,4 @@ impl Caller {
         let response = start_grpc(&mut connection, self.gateway, call, self.token.as_deref()).map_err(broken)?;
         grpc_reply(response).await
     }
-}
-
-pub fn broken(cause: impl ToString) -> Status {
-    Status::unknown(cause.to_string())
 }

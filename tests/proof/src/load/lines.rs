@@ -15,7 +15,6 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use tonic::Status;
 use tonic_types::StatusExt;
 
-use super::caller::broken;
 use super::calls::Call;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -140,4 +139,8 @@ fn refusal(status: Status) -> Answer {
         Some(info) if info.reason == "OVERLOADED" && details.retry_info().is_some() => Answer::Refused,
         _ => Answer::Failed(status.message().to_owned()),
     }
+}
+
+pub fn broken(cause: impl ToString) -> Status {
+    Status::unknown(cause.to_string())
 }

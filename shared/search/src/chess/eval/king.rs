@@ -1,17 +1,10 @@
 //! A king's shelter, and the attack on the other king.
 
-use cozy_chess::{BitBoard, Board, Color, Piece, get_king_moves};
+use cozy_chess::{Board, Color, Piece, get_king_moves};
 
 use super::pieces::Reach;
 use super::{Tally, terms};
-use crate::chess::board::{ahead, attacks};
-
-/// The squares around a king, and one rank more towards the opponent.
-#[inline]
-pub(super) fn zone(board: &Board, color: Color) -> BitBoard {
-    let around = get_king_moves(board.king(color));
-    around | ahead(around, color)
-}
+use crate::chess::board::attacks;
 
 #[inline(always)]
 pub(super) fn tally_shelter(board: &Board, us: Color, tally: &mut impl Tally) {

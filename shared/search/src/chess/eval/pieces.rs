@@ -3,8 +3,15 @@
 use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square, get_king_moves};
 
 use super::terms::{self, Term};
-use super::{Tally, all_ahead, distance, from_edge, king, shade};
+use super::{Tally, all_ahead, distance, from_edge, shade};
 use crate::chess::board::{ahead, attacks, beside, pawn_attacks};
+
+/// The squares around a king, and one rank more towards the opponent.
+#[inline]
+fn king_zone(board: &Board, color: Color) -> BitBoard {
+    let around = get_king_moves(board.king(color));
+    around | ahead(around, color)
+}
 
 /// The squares that one side attacks.
 pub(super) struct Reach {
@@ -62,7 +69,7 @@ fn tally_kind(board: &Board, us: Color, kind: (Piece, Term, Term), reach: &mut R
         Piece::Rook => board.occupied() - own(Piece::Queen) - own(Piece::Rook),
         _ => board.occupied(),
     };
-    let (zone, officer) = (king::zone(board, !us), piece as usize - 1);
+    let (zone, officer) = (king_zone(board, !us), piece as usize - 1);
     let (our_king, their_king, pawns) = (board.king(us), board.king(!us), board.pieces(Piece::Pawn).len() as i32);
     // Each term is tallied once for the kind, since the network pays for every entry.
     let (mut zone_attacks, mut from_our_king, mut from_their_king) = (0, 0, 0);

@@ -1,6 +1,6 @@
 //! Iterative deepening: the search of `advanced`, `hard` and the numbers, one ply deeper each time until it is stopped.
 
-use super::principal::Node;
+use super::node::Node;
 use super::pruning::late_reduction;
 use super::{INFINITY, Search, is_lost};
 use crate::chess::root::Root;

@@ -3,7 +3,7 @@
 use cozy_chess::{Board, Color, Piece, Square};
 use fastrand::Rng;
 
-use super::picker::Candidate;
+use super::candidate::Candidate;
 
 /// Every merit stays within this.
 const MOST_MERIT: i32 = 8192;

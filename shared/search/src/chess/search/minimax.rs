@@ -2,8 +2,8 @@
 
 use cozy_chess::Board;
 
+use super::node::Node;
 use super::picker::Picker;
-use super::principal::Node;
 use super::{INFINITY, Search, without_moves};
 use crate::chess::board::{after, has_moves};
 use crate::chess::root::Root;

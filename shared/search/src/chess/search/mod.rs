@@ -1,9 +1,11 @@
 //! The tree search: its state, and the rules that end a line.
 
+mod candidate;
 mod deepening;
 mod history;
 mod lapses;
 mod minimax;
+mod node;
 mod picker;
 mod principal;
 mod pruning;
@@ -14,9 +16,9 @@ use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::chess::ChessState;
 
+use self::candidate::Candidate;
 pub(crate) use self::history::History;
 use self::lapses::Lapses;
-use self::picker::Candidate;
 use super::board::{DRAWN_CLOCK, convert, is_dead, is_in_check, is_mated, key, pack};
 use super::eval::Evaluator;
 use crate::Task;

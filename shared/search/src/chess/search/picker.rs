@@ -1,10 +1,11 @@
 //! Hands out a position's moves, the likeliest to refute first, and generates them only as they are needed.
 
-use cozy_chess::{BitBoard, Board, Color, Move, Piece, Rank};
+use cozy_chess::{BitBoard, Board, Move, Piece, Rank};
 
 use super::Search;
+use super::candidate::Candidate;
 use super::history::Context;
-use crate::chess::board::{attacks, en_passant_square, officers, pawn_attacks, victim};
+use crate::chess::board::{attacks, en_passant_square, pawn_attacks, victim};
 use crate::chess::exchange::{gains_at_least, worth};
 
 /// Sound captures are ranked around this, quiet moves around 0, and losing captures around its negative.
@@ -13,35 +14,6 @@ const KILLER_RANK: i32 = 1 << 16;
 const CHECK_BONUS: i32 = 4000;
 /// For a piece that leaves a pawn's attack, and against one that steps into it.
 const ESCAPE_BONUS: i32 = 6000;
-
-#[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    pub mv: Move,
-    pub color: Color,
-    pub piece: Piece,
-    pub victim: Option<Piece>,
-    /// Whether it is a generated quiet move whose piece attacks the king from its new square.
-    pub is_quiet_check: bool,
-    /// Whether a pawn comes within two steps of promotion, with no piece to stop it. That may be worth any sacrifice.
-    pub is_breakthrough: bool,
-    rank: i32,
-}
-
-impl Candidate {
-    #[inline]
-    fn new(board: &Board, piece: Piece, mv: Move, victim: Option<Piece>) -> Self {
-        let color = board.side_to_move();
-        let is_breakthrough = piece == Piece::Pawn
-            && mv.to.rank().relative_to(color) >= Rank::Sixth
-            && officers(board, !color).is_empty();
-        Self { mv, color, piece, victim, is_quiet_check: false, is_breakthrough, rank: 0 }
-    }
-
-    #[inline]
-    pub fn is_quiet(&self) -> bool {
-        self.victim.is_none() && self.mv.promotion.is_none()
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {

@@ -2,7 +2,9 @@
 
 use cozy_chess::{Board, Move};
 
-use super::picker::{Candidate, Picker};
+use super::candidate::Candidate;
+use super::node::Node;
+use super::picker::Picker;
 use super::pruning::Verdict;
 use super::{INFINITY, MOST_PLIES, Search, bound, is_lost, without_moves};
 use crate::chess::board::{after, is_in_check, unpack, victim};
@@ -11,29 +13,6 @@ use crate::table::{Bound, Finding};
 
 /// No more failed moves than this are blamed at one node.
 const MOST_BLAMED: usize = 16;
-
-/// A question about a position: what is its score, if that lies between `alpha` and `beta`?
-#[derive(Clone, Copy)]
-pub(super) struct Node {
-    pub alpha: i32,
-    pub beta: i32,
-    pub depth: i32,
-    pub ply: usize,
-    /// Whether some move is expected to reach `beta`.
-    pub expects_cut: bool,
-}
-
-impl Node {
-    pub fn is_principal(&self) -> bool {
-        self.beta - self.alpha > 1
-    }
-
-    /// The same question after a move.
-    pub fn child(&self, depth: i32) -> Self {
-        let expects_cut = !self.is_principal() && !self.expects_cut;
-        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, expects_cut }
-    }
-}
 
 impl Search<'_, '_> {
     /// The score means nothing once the budget is spent.

@@ -3,8 +3,8 @@
 use cozy_chess::Board;
 
 use super::Search;
-use super::picker::Candidate;
-use super::principal::Node;
+use super::candidate::Candidate;
+use super::node::Node;
 use crate::chess::board::{is_in_check, officers};
 use crate::chess::exchange::gains_at_least;
 use crate::score::is_decided;

@@ -36,7 +36,7 @@ fn allowed(doctor: impl FnOnce(&mut History)) {
 
 #[test]
 fn the_sample_passes_and_everything_in_it_is_counted() {
-    use super::coverage::*;
+    use super::counts::*;
     let report = super::check(&sample::history(), &DEMANDS);
     assert!(report.passed(), "{report}");
     let counted = [GAMES, MOVES, BOT_MOVES, TAKEBACKS, RATED, MATCHED, RESUMED, CLOCKS_AT_STAKE, HOLDS_AT_STAKE];

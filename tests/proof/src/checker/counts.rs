@@ -1,0 +1,33 @@
+//! The names of what the checker counts in a run.
+
+pub const ACKNOWLEDGED: &str = "moves acknowledged";
+pub const BOT_MOVES: &str = "moves by bots";
+pub const CANCELLED: &str = "tickets cancelled";
+pub const CARDS: &str = "views of a deal compared";
+pub const CLOCKS_AT_STAKE: &str = "full outages: clocks at stake";
+pub const DICE: &str = "games of liar's dice replayed";
+pub const DEFAULTS: &str = "games lost on time or by absence";
+pub const ENDS_REPORTED: &str = "feed: ends of games compared";
+pub const FOLLOWED: &str = "feed: events followed by cursor";
+pub const GAMES: &str = "games";
+pub const HOLDS_AT_STAKE: &str = "full outages: seat holds at stake";
+pub const LOOKED_UP: &str = "feed: games read on hearing of their end";
+pub const MATCHED: &str = "tickets matched";
+pub const MOVES: &str = "moves in the final logs";
+pub const OVER_WEBSOCKET: &str = "streams over WebSocket";
+pub const RACES: &str = "moves raced from two devices";
+pub const RATED: &str = "games recounted for ratings";
+pub const REDELIVERED: &str = "feed: deliveries that were repeats";
+pub const REFUNDS: &str = "refunds recounted for ratings";
+pub const REPEATED: &str = "writes sent more than once";
+pub const RESUMED: &str = "streams resumed by cursor";
+pub const SHOWN: &str = "replies and snapshots compared";
+pub const STALLED_MOVES: &str = "moves on the clock that met a stall";
+pub const STREAMED: &str = "streamed events compared";
+pub const TAKEBACKS: &str = "takebacks and undos";
+pub const TOURNAMENTS: &str = "tournaments";
+pub const UNKNOWN: &str = "writes with a try of unknown outcome";
+pub const VOIDED: &str = "games voided";
+pub const VOIDED_AGAIN: &str = "games voided by more than one call";
+pub const REFRESHES: &str = "sessions refreshed";
+pub const SIGN_INS: &str = "sign-ins";
