@@ -7,8 +7,8 @@ import tarfile
 from pathlib import Path
 
 import pytest
-import rest
-from programs import ROOT, Scope, eventually, run
+from installed import serves_the_site_and_games
+from programs import ROOT, Scope, run
 
 pytestmark = pytest.mark.slow
 # Kept, so that other people's crates are compiled once.
@@ -20,26 +20,11 @@ def cargo(*arguments: str | Path, cwd: Path) -> str:
     return run(["cargo", *arguments], cwd=cwd, env=environment, timeout=1800)
 
 
-def serves_the_page_and_a_quick_match(scope: Scope) -> None:
-    port = scope.port()
-    command = [scope.folder / "bin/turnhall", "--listen", f"127.0.0.1:{port}"]
-    scope.start("turnhall", command, cwd=scope.folder).await_ready(lambda: rest.send(port, "/readyz")[0] == 200)
-    assert "<title>Turnhall" in rest.send(port, "/")[1]
-
-    guests = {guest.id: guest for guest in [rest.Guest(port), rest.Guest(port)]}
-    for guest in guests.values():
-        ticket = guest.call("tickets", {"gameType": "tic-tac-toe"})["ticket"]
-    game = guest.game(eventually("a match", lambda: guest.call(f"tickets/{ticket['id']}")["ticket"]["gameId"]))
-    for number, move in enumerate(["a1", "a2", "b1", "b2", "c1"], 1):
-        game = guests[game["seats"][game["turn"]]["playerId"]].move(game["id"], number, move)
-    assert game["result"] == {"scores": [1, 0], "reason": "line", "points": []}
-
-
 def test_from_git(scope: Scope) -> None:
     """It installs the last commit."""
     source = ["--git", ROOT.as_uri(), "--locked", "turnhall"]
     cargo("install", "--debug", "--root", scope.folder, *source, cwd=scope.folder)
-    serves_the_page_and_a_quick_match(scope)
+    serves_the_site_and_games(scope, [scope.folder / "bin/turnhall"])
 
 
 def test_from_packaged_crates(scope: Scope) -> None:
@@ -59,7 +44,7 @@ def test_from_packaged_crates(scope: Scope) -> None:
     (scope.folder / ".cargo/config.toml").write_text(f"[patch.crates-io]\n{patches}")
 
     cargo("install", "--debug", "--root", scope.folder, "--path", crates["turnhall"], cwd=scope.folder)
-    serves_the_page_and_a_quick_match(scope)
+    serves_the_site_and_games(scope, [scope.folder / "bin/turnhall"])
 
     manifest = shutil.copytree(ROOT / "examples/bot-rust", scope.folder / "bot") / "Cargo.toml"
     manifest.write_text(manifest.read_text().replace('path = "../../clients/rust", ', ""))

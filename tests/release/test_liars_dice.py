@@ -2,13 +2,13 @@
 
 import json
 import random
-import re
 import shutil
 from collections import Counter
 from typing import Any
 
 import pytest
 import rest
+from installed import serve
 from programs import ROOT, TURNHALL, Scope, eventually
 
 pytestmark = pytest.mark.slow
@@ -23,13 +23,6 @@ export default {
   },
 };
 """
-
-
-def start(scope: Scope, *arguments: str) -> int:
-    server = scope.start("turnhall", [TURNHALL, *arguments, "--listen", "127.0.0.1:0"], cwd=scope.folder)
-    address = re.compile(r"http://127\.0\.0\.1:(\d+)")
-    server.await_ready(lambda: address.search(server.log()))
-    return int(address.findall(server.log())[0])
 
 
 def actions_of(state: Any) -> dict[str, int]:
@@ -63,7 +56,7 @@ def test_the_rules_for_two_agree_with_openspiel(scope: Scope) -> None:
     (scope.folder / "spied.js").write_text(
         (GAME / "rules.js").read_text().replace("export default", "const rules =") + SPY
     )
-    port = start(scope, "game", "dev", "spied.js", "--no-open")
+    _, port = serve(scope, [TURNHALL, "game", "dev", "spied.js", "--no-open"])
     reasons: Counter[str] = Counter()
     for seed in range(10_000):
         dice = seed % 5 + 1
@@ -89,7 +82,7 @@ def test_the_rules_for_two_agree_with_openspiel(scope: Scope) -> None:
 
 def test_hard_wins_four_games_in_five_against_easy(scope: Scope) -> None:
     shutil.copytree(GAME, scope.folder / "games/liars-dice")
-    port = start(scope, "serve", "--games", "games", "--rate-limits", "off", "--bot-think-time", "200ms")
+    _, port = serve(scope, [TURNHALL, "serve", "--games", "games", "--rate-limits", "off", "--bot-think-time", "200ms"])
     owner = rest.Guest(port)
 
     def create(hard_seat: int) -> str:
