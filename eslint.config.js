@@ -4,10 +4,19 @@ import hooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
+const checkedJavaScript = ["clients/rules/src/**/*.js", "packaging/npm/*.js", "tests/release/interfaces/*.js"];
+
 export default defineConfig(
-  globalIgnores(["target", "**/dist", "**/generated", "clients/web/assets", "tests/browser/playwright-report"]),
+  globalIgnores([
+    "target",
+    "**/dist",
+    "**/generated",
+    "clients/web/assets",
+    "tests/browser/playwright-report",
+    "tests/released",
+  ]),
   {
-    files: ["**/*.{ts,tsx}", "clients/rules/src/**/*.js"],
+    files: ["**/*.{ts,tsx}", ...checkedJavaScript],
     extends: [js.configs.recommended, typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
@@ -16,7 +25,7 @@ export default defineConfig(
     },
   },
   // The type checker knows the globals.
-  { files: ["clients/rules/src/**/*.js"], rules: { "no-undef": "off" } },
+  { files: checkedJavaScript, rules: { "no-undef": "off" } },
   {
     files: ["clients/web/src/**/*.{ts,tsx}"],
     extends: [hooks.configs.flat.recommended, accessibility.flatConfigs.recommended],

@@ -180,6 +180,9 @@ need_deployment_tools() {
         missing+=("Docker Compose 2 or later: put it on PATH as docker-compose, ahead of version 1")
     fi
     if [[ ${1:-} != --full ]]; then return; fi
+    need curl
+    need openssl
+    need_from_conda_forge grpcurl
     need_from_conda_forge kubectl kubernetes-client
     need_from_conda_forge kube-apiserver kubernetes-server
     need_from_conda_forge etcd
@@ -264,6 +267,11 @@ need_python() {
     fi
     "$python" -m pip install --quiet --disable-pip-version-check "$@" ||
         missing+=("$* from PyPI: install Python 3 with its venv module")
+}
+
+# For the guard of the Rust interface, which reads rustdoc's pages.
+need_html_parser() {
+    need_python 'beautifulsoup4~=4.13'
 }
 
 # build_with_server PROGRAM: builds a program of the tests, and the server unless TURNHALL_BIN names one. Sets `built`.

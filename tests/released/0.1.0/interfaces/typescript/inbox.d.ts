@@ -1,0 +1,12 @@
+import type { JsonObject } from "@bufbuild/protobuf";
+import { type TurnhallError } from "./error.js";
+import type { Reply } from "./link.js";
+export declare class Inbox {
+    constructor(open: (listener: (reply: Reply) => void) => () => void);
+    next(signal: AbortSignal): Promise<{
+        body: JsonObject;
+    } | {
+        error: TurnhallError;
+    }>;
+    close(): void;
+}
