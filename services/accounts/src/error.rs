@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use turnhall_domain::metadata::BadMetadata;
+use turnhall_domain::rules::quote;
 use turnhall_proto::v1::Sanction;
-use turnhall_runtime::error::quoted;
 use turnhall_store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
@@ -14,11 +14,11 @@ pub enum Error {
     InvalidField { field: &'static str, problem: String },
     #[error("The page token is not from this list.")]
     BadPageToken,
-    #[error("There is no player {}. Check the id.", quoted(.0))]
+    #[error("There is no player {}. Check the id.", quote(.0))]
     PlayerNotFound(String),
     #[error("A name {0}")]
     InvalidName(String),
-    #[error("The name {}, or one that looks like it, is taken. Choose another.", quoted(.0))]
+    #[error("The name {}, or one that looks like it, is taken. Choose another.", quote(.0))]
     NameTaken(String),
     #[error("You have an account already. To make another, send no token.")]
     AlreadyRegistered,
@@ -50,7 +50,7 @@ pub enum Error {
     NeedsAdminKey,
     #[error("You have blocked {0} players, which is the limit. Unblock one first.")]
     TooManyBlocks(i64),
-    #[error("There is no report {}. One is kept for 90 days.", quoted(.0))]
+    #[error("There is no report {}. One is kept for 90 days.", quote(.0))]
     ReportNotFound(String),
     #[error("This server sends no mail. Its operator has set no `--smtp-url`.")]
     MailOff,
@@ -72,9 +72,9 @@ pub enum Error {
     UnknownRefreshToken,
     #[error("The session has been revoked.")]
     SessionRevoked,
-    #[error("No player has the external id {}. They get one when they first sign in.", quoted(.0))]
+    #[error("No player has the external id {}. They get one when they first sign in.", quote(.0))]
     ExternalIdNotFound(String),
-    #[error("The player {} has been banned, and cannot play.", quoted(.0))]
+    #[error("The player {} has been banned, and cannot play.", quote(.0))]
     NamedPlayerBanned(String),
     #[error(
         "Events after this cursor have passed their retention. Go on from the oldest that is kept, with no `after`."
@@ -87,7 +87,7 @@ pub enum Error {
     CursorBeforeRestore,
     #[error("This server keeps no events. Its operator has set `--event-retention off`.")]
     FeedOff,
-    #[error("There is no webhook {}. Check the id.", quoted(.0))]
+    #[error("There is no webhook {}. Check the id.", quote(.0))]
     WebhookNotFound(String),
     #[error("There are {0} webhooks, which is the limit. Delete one first.")]
     TooManyWebhooks(i64),

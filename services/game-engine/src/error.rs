@@ -5,9 +5,9 @@ use std::panic::AssertUnwindSafe;
 use futures_util::FutureExt;
 use turnhall_domain::game::{LogError, Refusal};
 use turnhall_domain::record::BadFile;
+use turnhall_domain::rules::quote;
 use turnhall_domain::rules::{MoveError, RulesFailure};
 use turnhall_proto::v1::Sanction;
-use turnhall_runtime::error::quoted;
 use turnhall_script::ScriptError;
 use turnhall_store::StoreError;
 
@@ -15,9 +15,9 @@ use turnhall_store::StoreError;
 pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
-    #[error("There is no game {}. Check the id.", quoted(.0))]
+    #[error("There is no game {}. Check the id.", quote(.0))]
     GameNotFound(String),
-    #[error("There is no player {} to invite. Check the id.", quoted(.0))]
+    #[error("There is no player {} to invite. Check the id.", quote(.0))]
     PlayerNotFound(String),
     #[error(
         "You have {0} rooms waiting. Close one before you open another: LeaveGame frees your seat, and then closes \
@@ -54,14 +54,14 @@ pub enum Error {
     #[error(
         "There is no {}script named {}. `turnhall game versions` lists them.",
         .1.map(|version| format!("version {version} of a ")).unwrap_or_default(),
-        quoted(.0)
+        quote(.0)
     )]
     ScriptNotFound(String, Option<u32>),
-    #[error("There is no queue {}. ListQueues gives their names.", quoted(.0))]
+    #[error("There is no queue {}. ListQueues gives their names.", quote(.0))]
     QueueNotFound(String),
     #[error("There are {0} queues, which is the limit. Delete one first.")]
     TooManyQueues(i64),
-    #[error("cannot be {}, which is a pool of {game_type}. Name another", quoted(.pool))]
+    #[error("cannot be {}, which is a pool of {game_type}. Name another", quote(.pool))]
     PoolTaken { pool: String, game_type: String },
     #[error("The game's rules are still busy with an earlier call that ran out of time. Try again.")]
     RulesBusy,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use prost_reflect::{DescriptorPool, FieldDescriptor, MethodDescriptor};
 use tonic::Status;
+use turnhall_domain::rules::quote;
 use turnhall_runtime::Reason;
-use turnhall_runtime::error::quoted;
 use turnhall_runtime::rpc::{Method, Service};
 
 use crate::rates::Class;
@@ -66,7 +66,7 @@ impl Api {
 
     pub fn find(&self, name: &str) -> Result<&Arc<Rpc>, Status> {
         self.rpcs.get(name).ok_or_else(|| {
-            let name = quoted(name.rsplit('.').next().unwrap_or(name));
+            let name = quote(name.rsplit('.').next().unwrap_or(name));
             Reason::UnknownMethod
                 .because(format!("There is no method {name}. Name one as in `{PACKAGE}.GameService/MakeMove`."))
         })

@@ -4,8 +4,9 @@ use bytes::Bytes;
 use prost_reflect::{DynamicMessage, FieldDescriptor, Kind, MessageDescriptor, ReflectMessage, SerializeOptions};
 use serde_json::{Map, Value, json};
 use tonic::Status;
+use turnhall_domain::rules::quote;
 use turnhall_runtime::Reason;
-use turnhall_runtime::error::{internal, quoted};
+use turnhall_runtime::error::internal;
 
 pub const MEDIA_TYPE: &str = "application/json";
 const LONGEST_CAUSE: usize = 160;
@@ -88,7 +89,7 @@ fn bind(message: &mut DynamicMessage, name: &str, text: &str) -> Result<(), Stat
 fn field(message: &MessageDescriptor, name: &str) -> Result<FieldDescriptor, Status> {
     message.get_field_by_json_name(name).or_else(|| message.get_field_by_name(name)).ok_or_else(|| {
         let known: Vec<_> = message.fields().map(|field| field.json_name().to_owned()).collect();
-        let (message, name, known) = (message.name(), quoted(name), known.join(", "));
+        let (message, name, known) = (message.name(), quote(name), known.join(", "));
         Reason::MalformedRequest.because(format!("{message} has no field {name}. Its fields are: {known}."))
     })
 }

@@ -44,8 +44,8 @@ use bytes::Bytes;
 use http::Method;
 use http::header::CONTENT_TYPE;
 use tokio::net::TcpListener;
+use turnhall_domain::rules::quote;
 use turnhall_runtime::auth::Verifier;
-use turnhall_runtime::error::quoted;
 use turnhall_runtime::{Context, Reason, health};
 use turnhall_store::live::Redis;
 
@@ -124,12 +124,12 @@ async fn unrouted(dispatcher: Dispatcher, page: Arc<Page>, request: Request) -> 
     if let Some(file) = page.answer(&request) {
         return file;
     }
-    let path = quoted(request.uri().path());
+    let path = quote(request.uri().path());
     error::response(&Reason::UnknownMethod.because(format!("There is no route {path}. `/openapi.json` lists them.")))
 }
 
 async fn wrong_http_method(method: Method) -> Response {
-    let method = quoted(method.as_str());
+    let method = quote(method.as_str());
     let message = format!("This route does not take {method}. The `Allow` header lists what it takes.");
     error::response(&Reason::WrongHttpMethod.because(message))
 }

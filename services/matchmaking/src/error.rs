@@ -1,13 +1,13 @@
 //! Why matchmaking did not do what was asked. `service` gives each error its reason and status.
 
+use turnhall_domain::rules::quote;
 use turnhall_domain::time::Moment;
-use turnhall_runtime::error::quoted;
 use turnhall_runtime::wire;
 use turnhall_store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("You have no ticket {}. One that has ended is kept for an hour.", quoted(.0))]
+    #[error("You have no ticket {}. One that has ended is kept for an hour.", quote(.0))]
     TicketNotFound(String),
     #[error("You are already waiting for {game_type}, with other settings. Leave that queue first.")]
     AlreadyQueued { ticket_id: String, game_type: String },

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use tonic::Status;
+use turnhall_domain::rules::quote;
 use turnhall_proto::internal::v1::GetQueuesRequest;
 use turnhall_proto::v1::Queue;
-use turnhall_runtime::error::{explained, quoted};
+use turnhall_runtime::error::explained;
 use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::{Reason, ids, options, wire};
 use turnhall_store::sql;
@@ -17,7 +18,7 @@ use crate::pool::Pool;
 /// A queue's pool, without a tag.
 pub async fn find(peers: &Peers, name: &str) -> Result<Pool, Status> {
     let found = if ids::is_id(name) { pools(peers, vec![name.to_owned()]).await?.pop() } else { None };
-    let missing = || format!("There is no queue {}. ListQueues gives their names.", quoted(name));
+    let missing = || format!("There is no queue {}. ListQueues gives their names.", quote(name));
     found.ok_or_else(|| Reason::QueueNotFound.because(missing()))
 }
 

@@ -3,10 +3,11 @@
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game::Refusal;
+use turnhall_domain::rules::quote;
 use turnhall_domain::rules::{GameType, Registry};
 use turnhall_proto::internal::v1::GetNamesRequest;
 use turnhall_proto::v1::JoinQueueRequest;
-use turnhall_runtime::error::{explained, invalid_field, quoted};
+use turnhall_runtime::error::{explained, invalid_field};
 use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::{Reason, ids, options, wire};
 
@@ -60,7 +61,7 @@ pub async fn read_wishes(request: &JoinQueueRequest, game_type: &GameType, peers
         let names = reply.map_err(explained)?.into_inner().names;
         if let Some(unknown) = avoid.iter().find(|&id| !names.contains_key(id)) {
             return Err(Reason::PlayerNotFound
-                .because(format!("There is no player {} to avoid. Check the id.", quoted(unknown))));
+                .because(format!("There is no player {} to avoid. Check the id.", quote(unknown))));
         }
     }
     let stand_in = stand_in.map(|after| StandIn { after, level, top: BotLevel::top(game_type) });

@@ -1,7 +1,7 @@
 //! Why the service did not do what was asked. `status` gives each error its reason and status.
 
+use turnhall_domain::rules::quote;
 use turnhall_pairing::Refusal;
-use turnhall_runtime::error::quoted;
 use turnhall_store::StoreError;
 
 const REMOVED: &str = "The organiser removed you from this tournament, so you cannot join it again.";
@@ -22,7 +22,7 @@ pub enum Error {
     /// The format does not allow these settings, or this many entrants.
     #[error(transparent)]
     Format(#[from] Refusal),
-    #[error("There is no tournament {}. Check the id.", quoted(.0))]
+    #[error("There is no tournament {}. Check the id.", quote(.0))]
     NotFound(String),
     #[error("This tournament is private: send its `inviteCode`.")]
     Private,

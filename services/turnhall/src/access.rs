@@ -86,7 +86,7 @@ impl Connection {
     pub async fn call<R: Request>(&self, request: R) -> Result<R::Response, StartError> {
         self.0.call(request).await.map_err(|error| match error.reason() {
             "ADMIN_KEY_REQUIRED" if self.0.session().is_none() => {
-                failure("the server refused the key; give the --admin-key, --secret or --data-dir that it has")
+                failure("the server refused the key; give its --admin-key, or if it was started without one, its --secret or --data-dir")
             }
             "INVALID_SCRIPT" => failure_in_lines(error.message()),
             _ => failure(error),

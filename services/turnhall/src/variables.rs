@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use clap::Command;
-use turnhall_runtime::error::quoted;
+use turnhall_domain::rules::quote;
 
 const PREFIX: &str = "TURNHALL_";
 /// `play` reads it only when it is online, and so not through its flag.
@@ -21,7 +21,7 @@ pub fn warnings(program: &Command) -> Vec<String> {
     let strays = names.filter(|name| name.to_ascii_uppercase().starts_with(PREFIX) && !is_read(name));
     let warning = |stray: String| {
         let nearest = nearest(&stray.to_ascii_uppercase(), &known);
-        format!("the variable {} is not a setting, and is ignored; the nearest is {nearest}", quoted(&stray))
+        format!("the variable {} is not a setting, and is ignored; the nearest is {nearest}", quote(&stray))
     };
     strays.map(warning).collect()
 }

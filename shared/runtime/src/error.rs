@@ -9,7 +9,8 @@ use turnhall_proto::v1::Sanction;
 
 const DOMAIN: &str = "turnhall";
 const RETRY_DELAY: Duration = Duration::from_millis(250);
-const LONGEST_QUOTE: usize = 40;
+/// In bytes. A message travels twice in the headers, escaped, and gRPC clients drop a reply with over 8 KiB of those.
+const LONGEST_MESSAGE: usize = 1500;
 
 macro_rules! reasons {
     ($($variant:ident $name:literal $code:ident,)*) => {
@@ -161,7 +162,7 @@ impl Reason {
     /// An error whose message is not made into a sentence, such as one that begins with a file's name.
     pub fn verbatim(self, message: impl ToString) -> Status {
         let details = ErrorDetails::with_error_info(self.name(), DOMAIN, []);
-        Status::with_error_details(self.code(), message.to_string(), details)
+        Status::with_error_details(self.code(), shortened(message.to_string()), details)
     }
 
     /// An error with facts that a program can act on, too.
@@ -180,7 +181,7 @@ impl Reason {
         if retry_delay.is_some() {
             details.set_retry_info(retry_delay);
         }
-        Status::with_error_details(self.code(), as_sentence(message.to_string()), details)
+        Status::with_error_details(self.code(), shortened(as_sentence(message.to_string())), details)
     }
 
     /// The reason that a status carries, if this release knows it.
@@ -188,6 +189,14 @@ impl Reason {
         let info = status.get_details_error_info()?;
         Self::ALL.iter().copied().find(|reason| reason.name() == info.reason)
     }
+}
+
+fn shortened(mut message: String) -> String {
+    if message.len() > LONGEST_MESSAGE {
+        message.truncate(message.floor_char_boundary(LONGEST_MESSAGE - '…'.len_utf8()));
+        message.push('…');
+    }
+    message
 }
 
 /// The domain's errors are phrases, as Rust's are; a client shows a sentence.
@@ -312,11 +321,4 @@ pub fn explained(status: Status) -> Status {
             Reason::Unavailable.because("A service could not be reached. Try again.")
         }
     }
-}
-
-/// Quotes a user's text for a message: short, and with control characters escaped.
-pub fn quoted(text: &str) -> String {
-    let start: String = text.chars().take(LONGEST_QUOTE).collect();
-    let more = if start.len() < text.len() { "…" } else { "" };
-    format!("{start:?}{more}")
 }

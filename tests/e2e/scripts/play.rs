@@ -37,7 +37,8 @@ async fn liars_dice_has_quick_match_ratings_bots_and_tournaments() {
 #[tokio::test]
 async fn a_tournament_with_long_moves_is_exported_in_pages_of_a_mebibyte() {
     let studio = Studio::open("").await;
-    studio.publish(&counting(1, r#"legalMoves: () => ["x".repeat(4000)],"#), "").await.unwrap();
+    let long_moves = r#"players: { min: 2, max: 2 }, legalMoves: () => ["x".repeat(4000)],"#;
+    studio.publish(&counting(1, long_moves), "").await.unwrap();
     let organiser = studio.deployment.guest().await;
     let league = Event::open(&organiser, json!({"gameType": "counting", "format": "round-robin"})).await;
     for _ in 0..3 {

@@ -72,6 +72,8 @@ async fn what_cannot_be_published_is_refused_and_leaves_nothing() {
     let studio = Studio::open("").await;
     for (source, words) in [
         (counting(1, "setup: () => Math.random()"), "rules.js:6: in `setup`"),
+        // The whole message, with its moves, is too long for gRPC's headers.
+        (counting(1, "legalMoves: () => ['é'.repeat(2000)]"), "éé…"),
         (counting(1, "name: 'nim'"), "is taken"),
         (counting(1, "name: 'mnk-3x3-3'"), "is taken"),
         (counting(1, "\0"), "zero byte"),

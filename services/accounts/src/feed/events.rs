@@ -1,8 +1,8 @@
 //! The types of events, and those that accounts itself causes.
 
+use turnhall_domain::rules::quote;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::{FeedEvent, FeedEventData, FeedPlayer, Notification, RatingChange, Report};
-use turnhall_runtime::error::quoted;
 use turnhall_runtime::{ids, wire};
 
 use crate::error::Error;
@@ -23,7 +23,7 @@ const TYPES: [&str; 10] = [
 /// Reads a request's `types`. An empty list means every type.
 pub fn read_types(asked: &[String]) -> Result<Vec<String>, Error> {
     if let Some(unknown) = asked.iter().find(|name| !TYPES.contains(&name.as_str())) {
-        let problem = format!("has the unknown type {}. The types are {}", quoted(unknown), TYPES.join(", "));
+        let problem = format!("has the unknown type {}. The types are {}", quote(unknown), TYPES.join(", "));
         return Err(Error::invalid_field("types", problem));
     }
     Ok(TYPES.into_iter().map(str::to_owned).filter(|name| asked.contains(name)).collect())

@@ -2,12 +2,13 @@
 
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::rules::quote;
 use turnhall_domain::rules::{GameType, without_seats};
 use turnhall_proto::v1::{
     GameTypeVersion, GetGameTypeRequest, GetGameTypeResponse, ListGameTypeVersionsRequest,
     ListGameTypeVersionsResponse, ListGameTypesRequest, ListGameTypesResponse,
 };
-use turnhall_runtime::error::{explained, quoted};
+use turnhall_runtime::error::explained;
 use turnhall_runtime::paging::{self, Page};
 use turnhall_runtime::{Reason, wire};
 
@@ -52,7 +53,7 @@ async fn in_version(engine: &Engine, name: &str, version: u32) -> Result<GameTyp
         None => None,
     };
     let name = if active.is_general() { name } else { active.name() };
-    let missing = || Reason::UnknownGameType.because(format!("There is no version {version} of {}.", quoted(name)));
+    let missing = || Reason::UnknownGameType.because(format!("There is no version {version} of {}.", quote(name)));
     engine.registry.resolve_version(name, version, active.kind()).ok_or_else(missing)
 }
 

@@ -87,7 +87,7 @@ pub enum RegisterError {
 }
 
 /// The start of some input, escaped and in quotes, so that it is safe in a message or a log line.
-pub(crate) fn quote(input: &str) -> String {
+pub fn quote(input: &str) -> String {
     const LONGEST: usize = 40;
     let mut shown = String::new();
     for character in input.chars() {

@@ -23,7 +23,8 @@ mod transcript;
 
 pub use any_rules::AnyRules;
 pub use conformance::{Nonconformance, check};
-pub(crate) use error::quote;
+#[doc(hidden)]
+pub use error::quote;
 pub use error::{MoveError, PositionError};
 pub use general::{GeneralRules, MoveView};
 pub use outcome::Outcome;
