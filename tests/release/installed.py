@@ -4,10 +4,11 @@ import os
 import re
 import signal
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import rest
-from programs import Command, Process, Scope, eventually
+from programs import ROOT, Command, Process, Scope, eventually, run
 
 SCRIPT = """
 export default {
@@ -23,6 +24,15 @@ export default {
   outcome: ({ stones, turn }) => (stones > 0 ? null : { scores: [turn, 1 - turn], reason: "last-stone" }),
 };
 """
+
+
+# Kept, so that other people's crates are compiled once.
+INSTALL_TARGET = ROOT / "target/install"
+
+
+def cargo(*arguments: str | Path, cwd: Path) -> str:
+    environment = os.environ | {"CARGO_TARGET_DIR": str(INSTALL_TARGET), "CARGO_PROFILE_DEV_DEBUG": "0"}
+    return run(["cargo", *arguments], cwd=cwd, env=environment, timeout=1800)
 
 
 def end_group(leader: int) -> None:

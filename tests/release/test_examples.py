@@ -10,20 +10,24 @@ from pathlib import Path
 
 import pytest
 import rest
+from installed import INSTALL_TARGET, cargo
 from programs import BARE, ROOT, TURNHALL, Process, Scope, eventually, run
 
 EXAMPLES = ROOT / "examples"
 
 
-@pytest.fixture(scope="module")
-def typescript_project(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    folder = tmp_path_factory.mktemp("typescript") / "bot"
-    shutil.copytree(EXAMPLES / "bot-typescript", folder, ignore=shutil.ignore_patterns("node_modules"))
+def build_typescript_bot(examples: Path, folder: Path) -> Path:
+    shutil.copytree(examples / "bot-typescript", folder, ignore=shutil.ignore_patterns("node_modules"))
     run(["npm", "run", "build", "--workspace", "clients/typescript"], cwd=ROOT, env=os.environ)
     package = run(["npm", "pack", "--silent", ROOT / "clients/typescript/dist"], cwd=folder, env=os.environ).strip()
     run(["npm", "install", "--prefer-offline", f"./{package}"], cwd=folder, env=os.environ)
     run(["npm", "run", "build"], cwd=folder, env=os.environ)
     return folder
+
+
+@pytest.fixture(scope="module")
+def typescript_project(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return build_typescript_bot(EXAMPLES, tmp_path_factory.mktemp("typescript") / "bot")
 
 
 def serve(scope: Scope, port: int) -> Process:
@@ -39,13 +43,30 @@ def test_each_bot_is_under_sixty_lines() -> None:
 
 
 def test_the_bots_play_one_another_and_outlive_a_killed_server(scope: Scope, typescript_project: Path) -> None:
+    play_one_another(scope, EXAMPLES, typescript_project, TURNHALL.with_name("example-bot"))
+
+
+@pytest.mark.slow
+def test_the_last_releases_bots_do_so_unchanged_on_todays_sdks(scope: Scope) -> None:
+    examples = Path(os.environ["TURNHALL_TEST_RELEASE"], "examples")
+    manifest = shutil.copytree(examples / "bot-rust", scope.folder / "rust") / "Cargo.toml"
+    manifest.write_text(
+        re.sub(r'path = "../../clients/rust".*(?= })', f'path = "{ROOT}/clients/rust"', manifest.read_text())
+    )
+    shutil.copy(ROOT / "Cargo.lock", manifest.parent)
+    cargo("build", cwd=manifest.parent)
+    typescript = build_typescript_bot(examples, scope.folder / "typescript")
+    play_one_another(scope, examples, typescript, INSTALL_TARGET / "debug/example-bot")
+
+
+def play_one_another(scope: Scope, examples: Path, typescript_project: Path, rust_bot: Path) -> None:
     port = scope.port()
     server = serve(scope, port)
-    run([EXAMPLES / "bot-python/generate", scope.folder / "python"])
+    run([examples / "bot-python/generate", scope.folder / "python"])
     commands = {
-        "rust": [TURNHALL.with_name("example-bot")],
+        "rust": [rust_bot],
         "typescript": ["node", typescript_project / "bot.js"],
-        "python": [sys.executable, "-B", EXAMPLES / "bot-python/bot.py"],
+        "python": [sys.executable, "-B", examples / "bot-python/bot.py"],
     }
     environment = BARE | {"PYTHONPATH": str(scope.folder / "python")}
     arguments = [f"127.0.0.1:{port}", "mnk-7x7-4"]

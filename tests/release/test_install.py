@@ -1,23 +1,14 @@
 """Turnhall as `cargo install` makes it outside the checkout. The builds are unoptimised, which saves minutes."""
 
 import json
-import os
 import shutil
 import tarfile
-from pathlib import Path
 
 import pytest
-from installed import serves_the_site_and_games
-from programs import ROOT, Scope, run
+from installed import INSTALL_TARGET, cargo, serves_the_site_and_games
+from programs import ROOT, Scope
 
 pytestmark = pytest.mark.slow
-# Kept, so that other people's crates are compiled once.
-TARGET = ROOT / "target/install"
-
-
-def cargo(*arguments: str | Path, cwd: Path) -> str:
-    environment = os.environ | {"CARGO_TARGET_DIR": str(TARGET), "CARGO_PROFILE_DEV_DEBUG": "0"}
-    return run(["cargo", *arguments], cwd=cwd, env=environment, timeout=1800)
 
 
 def test_from_git(scope: Scope) -> None:
@@ -32,7 +23,7 @@ def test_from_packaged_crates(scope: Scope) -> None:
     crates = {crate["name"]: f"{crate['name']}-{crate['version']}" for crate in members if crate["publish"] != []}
     cargo("package", "--no-verify", "--allow-dirty", *[f"--package={name}" for name in crates], cwd=ROOT)
     for crate in crates.values():
-        with tarfile.open(TARGET / f"package/{crate}.crate") as archive:
+        with tarfile.open(INSTALL_TARGET / f"package/{crate}.crate") as archive:
             archive.extractall(scope.folder)
         assert (scope.folder / crate / "LICENSE-MIT").read_text() == (ROOT / "LICENSE-MIT").read_text()
     # A package's files all have one old date, by which cargo would take them for those of an earlier run.

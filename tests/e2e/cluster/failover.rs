@@ -1,38 +1,26 @@
 //! With two replicas of each role, what players notice when one restarts or dies.
 
-use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-use futures_util::future::join_all;
 use tokio::time::sleep;
-use turnhall_sdk::v1::{ListTournamentsRequest, SuggestMoveRequest};
 
-use super::{assert_within, expect_moves};
+use super::assert_within;
+use super::traffic::{FLAGS, under_traffic};
+use crate::harness::Deployment;
 use crate::harness::cluster::ROLES;
-use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, move_text};
-use crate::harness::{Deployment, OUT_OF_BOOK, Player, Table, next_event, until, watch};
 
 /// How long a replica stays dead, which is more than play may take to resume.
 const AFTERMATH: Duration = Duration::from_secs(4);
-const PACE: Duration = Duration::from_millis(20);
-const WAITS: [&str; 6] = [MATCH, MOVE, BOT, SIGN_IN, HINT, TOURNAMENTS];
-const MATCH: &str = "a match";
-const MOVE: &str = "a move to reach the opponent";
-const BOT: &str = "a bot's move";
-const SIGN_IN: &str = "a sign-in";
-const HINT: &str = "a hint";
-const TOURNAMENTS: &str = "the list of tournaments";
 
 #[tokio::test]
 #[ignore = "slow"]
 async fn a_rolling_restart_of_every_role_fails_no_call_of_the_sdk() {
-    under_traffic(async |cluster, traffic| {
+    under_traffic(Deployment::cluster(FLAGS).await, async |cluster, traffic| {
         for (role, index) in each_replica() {
             cluster.replica(role, index).terminate().await;
             cluster.replica(role, index).restart().await;
             traffic.await_everything().await;
         }
-        println!("{} waits, and no call failed", traffic.waits.borrow().len());
     })
     .await;
 }
@@ -40,7 +28,7 @@ async fn a_rolling_restart_of_every_role_fails_no_call_of_the_sdk() {
 #[tokio::test]
 #[ignore = "slow"]
 async fn play_resumes_within_three_seconds_of_any_replicas_death() {
-    under_traffic(async |cluster, traffic| {
+    under_traffic(Deployment::cluster(FLAGS).await, async |cluster, traffic| {
         for (role, index) in each_replica() {
             cluster.replica(role, index).kill();
             let death = Instant::now();
@@ -57,86 +45,4 @@ async fn play_resumes_within_three_seconds_of_any_replicas_death() {
 
 fn each_replica() -> impl Iterator<Item = (&'static str, usize)> {
     ROLES.into_iter().flat_map(|role| [(role, 0), (role, 1)])
-}
-
-/// The SDK has its defaults, and bots think for as long as they do by default. Any call that fails, fails the test.
-async fn under_traffic(operate: impl AsyncFnOnce(&mut Deployment, &Traffic)) {
-    // The pair's ratings drift apart, and a wait for their windows to widen would be taken for one on a replica.
-    let (mut cluster, traffic) = (Deployment::cluster("--ai-threads 1 --match-window 2000").await, Traffic::default());
-    let players = cluster.guests(5).await;
-    let operating = async {
-        traffic.await_everything().await;
-        operate(&mut cluster, &traffic).await;
-    };
-    tokio::select! {
-        _ = traffic.meet_and_play([players[0].clone(), players[1].clone()]) => unreachable!(),
-        // One for each worker.
-        _ = join_all(players[2..4].iter().map(|player| traffic.play_bots(player))) => unreachable!(),
-        _ = traffic.look_around(&players[4]) => unreachable!(),
-        () = operating => {}
-    }
-}
-
-#[derive(Default)]
-struct Traffic {
-    /// What a player waited for, from when and until when.
-    waits: RefCell<Vec<(&'static str, Instant, Instant)>>,
-}
-
-impl Traffic {
-    async fn meet_and_play(&self, players: [Player; 2]) {
-        loop {
-            let table = self.timed(MATCH, Table::between(players.clone(), GAME_TYPE)).await;
-            let mut stream = watch(&table.players[1].client, &table.id).await;
-            for (number, mover) in (1..=LAST_MOVE).zip(table.players.iter().cycle()) {
-                let made = async { mover.make_move(&table.id, number, &move_text(number)).await.unwrap() };
-                self.timed(MOVE, async { tokio::join!(made, expect_moves(&mut stream, number..=number)) }).await;
-            }
-        }
-    }
-
-    async fn play_bots(&self, player: &Player) {
-        loop {
-            let game = player.create("chess", &["me", "hard"], OUT_OF_BOOK).await.unwrap();
-            let mut stream = watch(&player.client, &game.id).await;
-            let answered = async {
-                player.make_move(&game.id, 1, "Be3").await.unwrap();
-                assert_eq!([next_event(&mut stream).await.0, next_event(&mut stream).await.0], [2, 3]);
-            };
-            self.timed(BOT, answered).await;
-            player.resign(&game.id).await.unwrap();
-        }
-    }
-
-    async fn look_around(&self, Player { client, .. }: &Player) {
-        let hint = SuggestMoveRequest { game_type: "tic-tac-toe".into(), level: "easy".into(), ..Default::default() };
-        loop {
-            self.timed(SIGN_IN, client.with_session(None).sign_in_as_guest()).await.unwrap();
-            self.timed(HINT, client.call(hint.clone())).await.unwrap();
-            self.timed(TOURNAMENTS, client.call(ListTournamentsRequest::default())).await.unwrap();
-        }
-    }
-
-    async fn timed<T>(&self, what: &'static str, wait: impl Future<Output = T>) -> T {
-        sleep(PACE).await;
-        let start = Instant::now();
-        let outcome = wait.await;
-        self.waits.borrow_mut().push((what, start, Instant::now()));
-        outcome
-    }
-
-    /// Waits until each kind of thing has been asked for again, and has come.
-    async fn await_everything(&self) {
-        let now = Instant::now();
-        for wanted in WAITS {
-            until(wanted, async || self.waits.borrow().iter().any(|&(what, from, _)| what == wanted && from > now))
-                .await;
-        }
-    }
-
-    /// A wait that had begun by then counts from `moment`.
-    fn longest_wait_after(&self, moment: Instant) -> (Duration, &'static str) {
-        let length = |&(what, from, until): &(_, Instant, Instant)| (until.duration_since(from.max(moment)), what);
-        self.waits.borrow().iter().map(length).max().unwrap()
-    }
 }

@@ -14,6 +14,8 @@ mod operations;
 mod postgres;
 mod redis;
 mod redis_setups;
+mod traffic;
+mod upgrade;
 mod workers;
 mod wrong_clocks;
 

@@ -72,6 +72,11 @@ impl Server {
         self.variables.insert(name.to_owned(), value.to_string());
     }
 
+    /// From the next start on, it runs this.
+    pub fn set_program(&mut self, program: &Path) {
+        program.clone_into(&mut self.program);
+    }
+
     /// From the next start on, its system clock is off by this, such as `-90` seconds or `+1h`. Needs libfaketime.
     pub fn set_clock_error(&mut self, error: Option<&'static str>) {
         self.clock_error = error;
