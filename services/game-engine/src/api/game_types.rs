@@ -2,8 +2,7 @@
 
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::quote;
-use turnhall_domain::rules::{GameType, without_seats};
+use turnhall_domain::rules::{GameType, quote, without_seats};
 use turnhall_proto::v1::{
     GameTypeVersion, GetGameTypeRequest, GetGameTypeResponse, ListGameTypeVersionsRequest,
     ListGameTypeVersionsResponse, ListGameTypesRequest, ListGameTypesResponse,

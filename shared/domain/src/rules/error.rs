@@ -91,12 +91,20 @@ pub fn quote(input: &str) -> String {
     const LONGEST: usize = 40;
     let mut shown = String::new();
     for character in input.chars() {
-        let escaped = character.escape_debug();
-        if shown.chars().count() + escaped.len() > LONGEST {
+        let escaped = if character == '\'' { character.to_string() } else { character.escape_debug().to_string() };
+        if shown.chars().count() + escaped.chars().count() > LONGEST {
             shown.push('…');
             break;
         }
-        shown.extend(escaped);
+        shown += &escaped;
     }
     format!("\"{shown}\"")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_quote_escapes_what_would_end_it_and_keeps_an_apostrophe() {
+        assert_eq!(super::quote("O'Brien \"\n"), r#""O'Brien \"\n""#);
+    }
 }
