@@ -12,7 +12,7 @@ use super::expect_moves;
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, move_text};
 use crate::harness::{Deployment, OUT_OF_BOOK, Player, Table, next_event, until, watch};
 
-/// A pair's ratings drift apart, and a wait for their windows to widen would be taken for one on a replica.
+/// The rating window is wide because the two players' ratings drift apart. A slow match would look like a slow replica.
 pub const FLAGS: &str = "--ai-threads 1 --match-window 2000";
 const PACE: Duration = Duration::from_millis(20);
 const WAITS: [&str; 6] = [MATCH, MOVE, BOT, SIGN_IN, HINT, TOURNAMENTS];
