@@ -8,7 +8,8 @@ use std::time::Duration;
 use clap::value_parser;
 use tokio::time::{Instant, sleep_until};
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::{GameType, Registry};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::Registry;
 
 use crate::{Failure, Figures, Load, Result, Scripts, Transport, Venue};
 

@@ -152,7 +152,7 @@ async fn keep_playing(run: Run, mut table: impl Table, number: usize, scripts: S
 
 #[cfg(test)]
 mod tests {
-    use turnhall_domain::rules::Registry;
+    use turnhall_domain::registry::Registry;
 
     use super::*;
     use crate::{Failure, Percentiles};

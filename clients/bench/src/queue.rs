@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tokio::time::Instant;
-use turnhall_domain::rules::GameType;
+use turnhall_domain::game_type::GameType;
 
 use crate::Result;
 use crate::failure::patiently;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use turnhall_domain::rules::GameType;
+use turnhall_domain::game_type::GameType;
 
 const SCRIPTS: usize = 4;
 /// Each script is the longest of so many random games, which makes every game of tic-tac-toe nine moves.
@@ -44,7 +44,7 @@ fn random_game(game_type: &GameType, rng: &mut Rng) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use turnhall_domain::rules::Registry;
+    use turnhall_domain::registry::Registry;
 
     use super::*;
 

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use turnhall_domain::game_type::GameType;
 use turnhall_domain::record::{self, BadGame, LARGEST_FILE, Record};
-use turnhall_domain::rules::{GameType, Registry};
+use turnhall_domain::registry::Registry;
 
 use crate::error::{Error, Result, refused};
 

@@ -24,7 +24,7 @@ mod wording;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use crate::error::Error;
 use crate::screen::Screen;

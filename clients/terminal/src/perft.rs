@@ -1,6 +1,7 @@
 //! `turnhall perft`.
 
-use turnhall_domain::rules::{Registry, perft};
+use turnhall_domain::game_type::perft;
+use turnhall_domain::registry::Registry;
 
 use crate::error::{Result, refused};
 use crate::screen::Screen;

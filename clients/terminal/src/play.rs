@@ -1,6 +1,6 @@
 //! `turnhall play`, offline or on a server.
 
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use crate::error::Result;
 use crate::options::Options;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 use turnhall_domain::record::{self, Record};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use crate::error::Result;
 use crate::offline::Game;

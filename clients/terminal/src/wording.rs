@@ -1,7 +1,8 @@
 //! Sentences about a game, from plain values.
 
+use turnhall_domain::game_type::Position;
 use turnhall_domain::hearts;
-use turnhall_domain::rules::{MoveView, Position};
+use turnhall_domain::rules::MoveView;
 
 use crate::family::Family;
 

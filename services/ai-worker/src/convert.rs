@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tonic::Status;
-use turnhall_domain::rules::{GameType, Position};
+use turnhall_domain::game_type::{GameType, Position};
 use turnhall_proto::off_thread;
 use turnhall_proto::v1::SuggestMoveResponse;
 use turnhall_runtime::error::invalid_field;

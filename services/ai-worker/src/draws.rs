@@ -1,8 +1,9 @@
 //! Decides whether a bot wants a draw.
 
 use turnhall_domain::chess::ChessState;
+use turnhall_domain::game_type::Position;
 use turnhall_domain::grid::GridState;
-use turnhall_domain::rules::{Outcome, Position};
+use turnhall_domain::rules::Outcome;
 use turnhall_search::Answer;
 
 /// Evaluations, in hundredths of a pawn or the like.

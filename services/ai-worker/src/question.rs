@@ -3,8 +3,7 @@
 use tokio::sync::oneshot;
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::Position;
-use turnhall_domain::sampling::Observation;
+use turnhall_domain::game_type::{Observation, Position};
 use turnhall_search::Answer;
 
 use crate::schedule::Claim;

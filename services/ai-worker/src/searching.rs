@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use metrics::{counter, histogram};
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::sampling::Observation;
+use turnhall_domain::game_type::Observation;
 use turnhall_runtime::{Reason, cpu};
 use turnhall_script::Pool;
 use turnhall_search::{Answer, Searcher, search_observation};

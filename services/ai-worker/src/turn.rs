@@ -4,8 +4,7 @@ use std::time::Instant;
 
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::{Position, RulesKind};
-use turnhall_domain::sampling::Observation;
+use turnhall_domain::game_type::{Observation, Position, RulesKind};
 use turnhall_proto::internal::v1::make_bot_move_request::Action;
 use turnhall_proto::internal::v1::{BotJob, BotObservation};
 use turnhall_runtime::{Reason, wire};

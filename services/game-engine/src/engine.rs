@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use tokio::sync::Semaphore;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_runtime::{Clock, Context};
 use turnhall_script::Pool;
 use turnhall_store::live::{Redis, Tails};

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use turnhall_domain::game::{Game, Viewer};
+use turnhall_domain::game_type::GameType;
 use turnhall_domain::record;
-use turnhall_domain::rules::GameType;
 use turnhall_proto::internal::v1::ExportedGame;
 use turnhall_proto::off_thread;
 

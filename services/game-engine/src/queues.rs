@@ -1,7 +1,7 @@
 //! The named queues, and their rating pools. They are kept here since every service that needs them calls the engine.
 
 use prost::Message as _;
-use turnhall_domain::rules::{Registry, without_seats};
+use turnhall_domain::registry::{Registry, without_seats};
 use turnhall_proto::v1::Queue;
 use turnhall_runtime::Clock;
 use turnhall_store::{Database, Sql, StoreError, sql};

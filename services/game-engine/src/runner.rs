@@ -1,6 +1,7 @@
 //! Runs work that may call a game's rules: on the scripts' threads for a script, and inline for any other game.
 
-use turnhall_domain::rules::{GameType, RulesFailure};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::rules::RulesFailure;
 use turnhall_script::{Catalog, Pool, Unanswered};
 
 use crate::error::Error;

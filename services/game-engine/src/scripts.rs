@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use turnhall_domain::rules::script::Manifest;
+use turnhall_domain::script::Manifest;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::GameTypeVersion;
 use turnhall_runtime::{Clock, wire};

@@ -26,7 +26,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use pairing::Window;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_proto::internal::v1::internal_matchmaking_service_server;
 use turnhall_proto::v1::matchmaking_service_server;
 use turnhall_runtime::rpc::Routes;

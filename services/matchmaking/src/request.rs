@@ -3,7 +3,9 @@
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game::Refusal;
-use turnhall_domain::rules::{GameType, Registry, quote};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::quote;
 use turnhall_proto::internal::v1::GetNamesRequest;
 use turnhall_proto::v1::JoinQueueRequest;
 use turnhall_runtime::error::{explained, invalid_field};

@@ -1,5 +1,6 @@
 //! Joining and leaving.
 
+use futures_util::future::try_join_all;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_proto::internal::v1::GetRatingRequest;
 use turnhall_proto::v1::{JoinTournamentRequest, TournamentState, WithdrawTournamentRequest};
@@ -11,6 +12,9 @@ use crate::change::Change;
 use crate::error::Error;
 use crate::header::Header;
 use crate::settings::size;
+
+/// More would only wait for the accounts service's connections.
+const RATINGS_AT_ONCE: usize = 8;
 
 /// An entrant's id, player id and withdrawal.
 type Entry = (String, String, String);
@@ -53,8 +57,8 @@ impl Director {
     /// Enters all of the players for the admin key, or none.
     pub async fn enter_all(&self, id: &str, player_ids: &[String], request_id: &str) -> Result<Header, Error> {
         let (header, mut ratings) = (self.header(id).await?, Vec::new());
-        for player_id in player_ids {
-            ratings.push(self.rating_of(player_id, &header).await?);
+        for players in player_ids.chunks(RATINGS_AT_ONCE) {
+            ratings.extend(try_join_all(players.iter().map(|player_id| self.rating_of(player_id, &header))).await?);
         }
         let mut change = self.change(id).await?;
         if change.repeat_of(ids::ADMIN, &format!("enter {id}"), request_id, &ids::new_id()).await?.is_some() {

@@ -36,7 +36,8 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
-use turnhall_domain::rules::{GameType, Registry};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::Registry;
 use turnhall_proto::internal::v1::internal_tournament_service_server;
 use turnhall_proto::v1::tournament_service_server;
 use turnhall_runtime::Context;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tonic::Status;
 use turnhall_domain::metadata::Metadata;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_domain::time_control::TimeControl;
 use turnhall_runtime::error::invalid_field;
 use turnhall_runtime::{options, wire};

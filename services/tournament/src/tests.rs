@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use prost::Message as _;
 use tonic::Status;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::*;
 use turnhall_runtime::{Clock, wire};

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, Command, FromArgMatches};
-use turnhall_domain::rules::{AnyRules, RegisterError, Registry};
+use turnhall_domain::registry::{AnyRules, RegisterError, Registry};
 use turnhall_runtime::{Clock, options};
 
 use crate::settings::Settings;

@@ -39,5 +39,16 @@ mod variables;
 pub use builder::ServerBuilder;
 pub use error::StartError;
 pub use server::Server;
-pub use turnhall_domain::rules;
 pub use turnhall_runtime::Clock;
+
+/// What a game is to Turnhall.
+///
+/// A game implements [`Rules`](rules::Rules) or, if it has chance, secrets or simultaneous moves,
+/// [`GeneralRules`](rules::GeneralRules). It tests that with [`check`](rules::check).
+pub mod rules {
+    pub use turnhall_domain::registry::{AnyRules, check};
+    pub use turnhall_domain::rules::{
+        GeneralRules, MoveDetails, MoveError, MoveView, Nonconformance, Outcome, PositionError, Random, ReplayError,
+        Rules, replay,
+    };
+}

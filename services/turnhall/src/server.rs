@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::TcpListener;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_gateway::{Pulse, Revocations};
 use turnhall_runtime::auth::Verifier;
 use turnhall_runtime::listener::{self, Audience};

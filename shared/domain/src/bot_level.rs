@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::chess::ChessState;
+use crate::game_type::GameType;
 use crate::grid::GridState;
-use crate::rules::{GameType, quote};
+use crate::rules::quote;
 
 /// How well a bot plays. Every level plays every game type. It is stored as its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

@@ -3,23 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use crate::rules::{GameType, GeneralRules, MoveView, Outcome, Random};
-
-/// All that a mover knows.
-#[derive(Clone)]
-pub struct Observation {
-    pub game_type: GameType,
-    pub seat: usize,
-    pub view: String,
-    pub legal_moves: Vec<String>,
-}
-
-impl Observation {
-    /// Absent if the rules cannot read the view.
-    pub fn information_set(&self) -> Option<Box<dyn InformationSet>> {
-        self.game_type.information_set(&self.view, self.seat)
-    }
-}
+use crate::rules::{GeneralRules, MoveView, Outcome, Random};
 
 /// The states that a seat cannot tell apart.
 pub trait InformationSet {

@@ -4,15 +4,10 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::rules::{Outcome, Position, Rules};
+use crate::rules::{Outcome, Rules};
 
 /// A move that was legal where the walk began has a *tag* below this, which is the same wherever it is played.
 pub const TAGS: usize = 1024;
-
-/// Begins a walk. A general game has none, since it is searched by [sampling](crate::sampling).
-pub fn from(position: &Position) -> Option<Box<dyn Walk>> {
-    position.walk()
-}
 
 /// A position on a walk.
 pub trait Walk {

@@ -5,7 +5,7 @@ use prost_types::{ListValue, Struct};
 use serde_json::Value;
 use tonic::Status;
 use turnhall_domain::game::Refusal;
-use turnhall_domain::rules::GameType;
+use turnhall_domain::game_type::GameType;
 
 use crate::Reason;
 

@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::game_type::{GameType, Position};
 use turnhall_domain::metadata::BadMetadata;
-use turnhall_domain::rules::{GameType, MoveError, Position, Registry, UnknownGameType};
+use turnhall_domain::registry::{Registry, UnknownGameType};
+use turnhall_domain::rules::MoveError;
 use turnhall_domain::time::{Moment, millis};
 use turnhall_domain::time_control::TimeControl;
 use turnhall_proto::v1;

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
-use turnhall_domain::rules::script::Manifest;
-use turnhall_domain::rules::{GameType, Registry, without_seats};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::{Registry, without_seats};
+use turnhall_domain::script::Manifest;
 use turnhall_proto::internal::v1::{GetScriptRequest, ListScriptsRequest};
 use turnhall_runtime::Context;
 use turnhall_runtime::error::internal;

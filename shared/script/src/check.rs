@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use serde_json::Value;
-use turnhall_domain::rules::script::{Evaluation, Manifest, Mover, Turn};
-use turnhall_domain::rules::{MoveError, Random, Registry, RulesFailure};
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::{MoveError, Random, RulesFailure};
+use turnhall_domain::script::{Evaluation, Manifest, Mover, Turn};
 use turnhall_runtime::options;
 
 use crate::{Instance, Pool, Script, ScriptError};

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use turnhall_domain::rules::script::{Evaluation, Interpreter, Manifest, Played, Turn};
-use turnhall_domain::rules::{GameType, MoveError, Random, RulesFailure};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::rules::{MoveError, Random, RulesFailure};
 use turnhall_domain::sampling::InformationSet;
+use turnhall_domain::script::{Evaluation, Interpreter, Manifest, Played, Turn};
 
 use crate::version::Version;
 use crate::{Script, sampling};

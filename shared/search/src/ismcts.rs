@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 
 use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::game_type::Observation;
 use turnhall_domain::rules::Random;
-use turnhall_domain::sampling::{Observation, Sample};
+use turnhall_domain::sampling::Sample;
 
 use crate::{Answer, skill};
 

@@ -17,9 +17,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::chess::ChessState;
+use turnhall_domain::game_type::{Observation, Position};
 use turnhall_domain::grid::GridState;
-use turnhall_domain::rules::Position;
-use turnhall_domain::sampling::Observation;
 
 use crate::any_game::Tree;
 use crate::budget::Budget;
@@ -82,7 +81,7 @@ impl Searcher {
     /// so far. Above [`BotLevel::Easy`], even a search stopped at once takes a win in one and stops a loss in one.
     ///
     /// ```
-    /// use turnhall_domain::{bot_level::BotLevel, rules::Registry};
+    /// use turnhall_domain::{bot_level::BotLevel, registry::Registry};
     /// use turnhall_search::Searcher;
     ///
     /// let position = Registry::standard().resolve("tic-tac-toe")?.position("oo./.../xx. x")?;

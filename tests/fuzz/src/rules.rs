@@ -1,6 +1,7 @@
 //! Game types, positions and moves. An input is a game type, a position and moves, a line each.
 
-use turnhall_domain::rules::{GameType, Position, Registry};
+use turnhall_domain::game_type::{GameType, Position};
+use turnhall_domain::registry::Registry;
 
 use crate::{Target, check_refusal};
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use turnhall_domain::record::{self, Entry, Record};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use crate::{Target, check_refusal};
 

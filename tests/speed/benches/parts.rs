@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use turnhall_domain::game::{Action, Command, Event, Game, Occupant, Setup};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_domain::time::Moment;
 use turnhall_gateway::Echo;
 use turnhall_proto::server::{Encode, Format};

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
-use turnhall_domain::rules::GameType;
+use turnhall_domain::game_type::GameType;
 
 use crate::adjudication::Adjudication;
 use crate::jobs::Conditions;

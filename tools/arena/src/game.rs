@@ -1,8 +1,9 @@
 //! A game in progress.
 
+use turnhall_domain::game_type::{GameType, Position};
 use turnhall_domain::grid::{Grid, GridState};
 use turnhall_domain::record::{Entry, Record};
-use turnhall_domain::rules::{GameType, Outcome, Position};
+use turnhall_domain::rules::Outcome;
 use turnhall_engine::Point;
 
 use crate::Result;

@@ -4,7 +4,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::{Position, Random};
+use turnhall_domain::game_type::Position;
+use turnhall_domain::rules::Random;
 use turnhall_search::search_observation;
 
 use crate::elo::Estimate;

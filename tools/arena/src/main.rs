@@ -20,7 +20,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
-use turnhall_domain::rules::{GameType, Registry, UnknownGameType};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::{Registry, UnknownGameType};
 use turnhall_engine::EngineCommand;
 
 /// Every error here ends as a message.

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use fastrand::Rng;
+use turnhall_domain::game_type::GameType;
 use turnhall_domain::grid::Grid;
-use turnhall_domain::rules::{GameType, Rules};
+use turnhall_domain::rules::Rules;
 
 use crate::game::Game;
 use crate::{Result, files};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use turnhall_domain::rules::GameType;
+use turnhall_domain::game_type::GameType;
 
 use crate::elo::{self, Estimate};
 use crate::player::Spec;

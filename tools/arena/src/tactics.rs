@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use turnhall_domain::chess::mend_fen;
-use turnhall_domain::rules::GameType;
+use turnhall_domain::game_type::GameType;
 
 use crate::game::Game;
 use crate::jobs::Conditions;

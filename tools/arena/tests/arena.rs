@@ -6,7 +6,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 use turnhall_domain::record;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 const ARENA: &str = env!("CARGO_BIN_EXE_turnhall-arena");
 

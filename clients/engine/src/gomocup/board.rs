@@ -1,7 +1,8 @@
 //! The stones as a Gomocup manager tells of them: by owner, with no colours and in no promised order.
 
+use turnhall_domain::game_type::{GameType, Position};
 use turnhall_domain::grid::{Grid, GridState};
-use turnhall_domain::rules::{GameType, Position, Registry};
+use turnhall_domain::registry::Registry;
 
 use crate::Point;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 use turnhall_domain::time_control::TimeControl;
 use turnhall_search::Answer;
 
@@ -67,7 +67,7 @@ impl Limits {
 
 #[cfg(test)]
 mod tests {
-    use turnhall_domain::rules::Registry;
+    use turnhall_domain::registry::Registry;
 
     use super::*;
 

@@ -13,7 +13,8 @@ use std::time::Instant;
 use parking_lot::Mutex;
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::chess::mend_fen;
-use turnhall_domain::rules::{Position, Registry};
+use turnhall_domain::game_type::Position;
+use turnhall_domain::registry::Registry;
 use turnhall_search::Searcher;
 
 use self::limits::Limits;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 use turnhall_search::{Answer, Searcher};
 
 use super::limits::Limits;

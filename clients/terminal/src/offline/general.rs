@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::{GameType, Position, Random};
+use turnhall_domain::game_type::{GameType, Position};
+use turnhall_domain::rules::Random;
 use turnhall_search::search_observation;
 
 use super::Seat;

@@ -12,7 +12,7 @@ pub use game::Game;
 pub use seat::Seat;
 use table::Table;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_search::{Answer, Searcher};
 
 use crate::command::Command;

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 
 use crate::error::{Result, refused};
 

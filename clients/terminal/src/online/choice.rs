@@ -1,6 +1,6 @@
 //! Chooses where to go, from the flags and from the games that exist.
 
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use super::connection::Connection;
 use super::lobby;

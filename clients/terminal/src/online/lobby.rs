@@ -1,7 +1,7 @@
 //! Finding games that exist: one's own, open rooms, and games to watch.
 
 use futures_util::future::try_join_all;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_sdk::v1::{self, GameState, SeatState};
 
 use super::connection::Connection;

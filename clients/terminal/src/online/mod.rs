@@ -17,7 +17,7 @@ mod session;
 mod status;
 mod view;
 
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_sdk::v1;
 
 use self::connection::Connection;

@@ -1,6 +1,6 @@
 //! The lines that tell what happens in a game on a server.
 
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_sdk::v1::game_event::Kind;
 use turnhall_sdk::v1::{self, GameState, SeatState};
 

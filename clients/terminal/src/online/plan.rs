@@ -1,6 +1,6 @@
 //! What the flags ask of a server.
 
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_sdk::v1;
 
 use super::view::View;

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use futures_util::{FutureExt, StreamExt, TryFutureExt};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_sdk::v1::{self, TicketState};
 
 use super::connection::Connection;

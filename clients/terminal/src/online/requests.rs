@@ -1,8 +1,8 @@
 //! The calls behind the commands. Each runs while the game goes on being shown.
 
 use futures_util::FutureExt;
+use turnhall_domain::game_type::Position;
 use turnhall_domain::record;
-use turnhall_domain::rules::Position;
 use turnhall_sdk::v1;
 
 use super::reply::Reply;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::{BoxFuture, OptionFuture};
 use futures_util::{FutureExt, StreamExt};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_sdk::v1::watch_game_response::Update;
 use turnhall_sdk::v1::{self, GameState};
 

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use online::GameLink;
-use turnhall_domain::rules::{GameType, Registry};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::Registry;
 
 use crate::error::{Result, refused};
 use crate::input;

@@ -9,7 +9,9 @@ use std::cell::RefCell;
 use std::fmt::Display;
 
 use serde_json::{Value, json};
-use turnhall_domain::rules::{PlayedMove, Position, Registry};
+use turnhall_domain::game_type::Position;
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::PlayedMove;
 use turnhall_search::Searcher;
 
 const GAME_OVER: &str = "The game is over.";

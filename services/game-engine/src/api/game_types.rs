@@ -2,7 +2,9 @@
 
 use tonic::Status;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::{GameType, quote, without_seats};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::without_seats;
+use turnhall_domain::rules::quote;
 use turnhall_proto::v1::{
     GameTypeVersion, GetGameTypeRequest, GetGameTypeResponse, ListGameTypeVersionsRequest,
     ListGameTypeVersionsResponse, ListGameTypesRequest, ListGameTypesResponse,

@@ -2,8 +2,8 @@
 
 use tonic::Status;
 use turnhall_domain::game::{Occupant, Setup, Step, Timing};
+use turnhall_domain::game_type::GameType;
 use turnhall_domain::metadata::{Entries, Metadata};
-use turnhall_domain::rules::GameType;
 use turnhall_proto::internal::v1::ArrangedGame;
 use turnhall_proto::v1::{CreateGameRequest, NamedPlayer, NamedSeat, StartGameRequest, TimeControl};
 use turnhall_runtime::auth::invite_code;

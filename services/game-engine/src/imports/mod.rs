@@ -21,7 +21,7 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 use turnhall_domain::game::Game;
 use turnhall_domain::record::BadGame;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_runtime::{Clock, cpu, ids};
 use turnhall_store::{Database, sql};
 

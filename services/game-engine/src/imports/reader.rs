@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 use turnhall_domain::game::{Occupant, Setup, Step};
 use turnhall_domain::record::{self, BadGame, Record};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_domain::time::Moment;
 use turnhall_runtime::auth::invite_code;
 

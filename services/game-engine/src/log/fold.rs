@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use turnhall_domain::game::{Event, Game, LogError, Step};
-use turnhall_domain::rules::{GameType, Registry};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::Registry;
 use turnhall_proto::off_thread;
 
 use super::LONG_GAME;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use turnhall_domain::game::{Game, Refusal, Step};
-use turnhall_domain::rules::GameType;
+use turnhall_domain::game_type::GameType;
 use turnhall_runtime::options;
 use turnhall_runtime::telemetry::{Span, TraceContext};
 use turnhall_store::live::Bus;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use turnhall_domain::rules::{MoveError, Outcome, PositionError, Registry, Rules};
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::{MoveError, Outcome, PositionError, Rules};
 use turnhall_runtime::Clock;
 use turnhall_store::live::Live;
 use turnhall_testkit::{Stores, on_both_back_ends};

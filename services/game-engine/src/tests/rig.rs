@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures_util::{FutureExt, Stream, StreamExt};
 use prost::Message;
 use tonic::{Request, Status};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_proto::internal::v1::internal_game_service_server::InternalGameService;
 use turnhall_proto::internal::v1::*;
 use turnhall_proto::v1::game_service_server::GameService;

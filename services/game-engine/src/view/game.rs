@@ -1,6 +1,6 @@
 use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game::{Game, Occupant, Phase, Seat};
-use turnhall_domain::rules::GameType;
+use turnhall_domain::game_type::GameType;
 use turnhall_proto::v1;
 use turnhall_runtime::{options, wire};
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tonic::Status;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_proto::internal::v1::*;
 use turnhall_runtime::Clock;
 use turnhall_runtime::rpc::Channel;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_runtime::auth::random_text;
 use turnhall_runtime::telemetry::logs::{self, Format};
 use turnhall_script::{CONSOLE_TARGET, Effort, Script, ScriptError};

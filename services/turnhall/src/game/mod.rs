@@ -8,7 +8,7 @@ mod workbench;
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 use turnhall_script::{Effort, Pool, Report, Script};
 use turnhall_sdk::v1;
 

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::script::{Evaluation, Manifest, Turn};
-use turnhall_domain::rules::{GameType, MoveError, Random, RulesFailure};
-use turnhall_domain::sampling::Observation;
+use turnhall_domain::game_type::{GameType, Observation};
+use turnhall_domain::rules::{MoveError, Random, RulesFailure};
+use turnhall_domain::script::{Evaluation, Manifest, Turn};
 use turnhall_runtime::options;
 use turnhall_script::{Instance, Script};
 

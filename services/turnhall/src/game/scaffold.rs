@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use crate::StartError;
 use crate::output::{failure, print};

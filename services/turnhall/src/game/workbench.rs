@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use serde_json::{Value, json};
 use tokio::sync::watch;
-use turnhall_domain::rules::script::Manifest;
+use turnhall_domain::script::Manifest;
 use turnhall_script::{Instance, Pool, Script};
 
 use super::rehearsal::{self, Request};

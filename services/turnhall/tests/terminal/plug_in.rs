@@ -3,7 +3,8 @@
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
-use turnhall::rules::{MoveError, Outcome, PositionError, Registry, Rules};
+use turnhall::rules::{MoveError, Outcome, PositionError, Rules};
+use turnhall_domain::registry::Registry;
 use turnhall_terminal::TerminalCommand;
 
 /// Add one or two to the total; whoever reaches four wins. It holds its version, which only the title shows.

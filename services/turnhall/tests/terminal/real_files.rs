@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use turnhall_domain::record::{self, Entry, Record};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use crate::{run, turnhall};
 

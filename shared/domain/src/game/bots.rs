@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::{Event, Game, OfferKind, Phase, Refusal, Step};
 use crate::bot_level::BotLevel;
+use crate::game_type::Observation;
 use crate::rules::MoveError;
-use crate::sampling::Observation;
 use crate::time::Moment;
 
 const MOST_OTHER_MOVES: usize = 8;

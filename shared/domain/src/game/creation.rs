@@ -1,8 +1,9 @@
 //! Decides a game's first event, and the one that starts play.
 
 use super::{Event, EventKind, Game, Occupant, Refusal, Secret, Setup, Step};
-use crate::rules::script::StoredState;
-use crate::rules::{GameType, Random, RulesFailure};
+use crate::game_type::GameType;
+use crate::game_type::stored_state::StoredState;
+use crate::rules::{Random, RulesFailure};
 use crate::time::Moment;
 
 impl Setup {

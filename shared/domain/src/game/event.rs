@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{OfferKind, Secret, Setup};
 use crate::bot_level::BotLevel;
+use crate::game_type::stored_state::StoredState;
+use crate::game_type::{GameType, Position, RulesKind};
 use crate::metadata::Metadata;
-use crate::rules::script::StoredState;
-use crate::rules::{Draw, GameType, Outcome, Position, RulesFailure, RulesKind};
+use crate::rules::{Draw, Outcome, RulesFailure};
 use crate::time::{Moment, as_millis, as_optional_millis};
 
 /// Each kind of rules has a format of its own, so that a release which would misread its events refuses them.

@@ -9,7 +9,9 @@ use super::imported::ImportedEntry;
 use super::list::List;
 use super::ply::Stamp;
 use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, Step, turns};
-use crate::rules::{GameType, Random, Registry, RulesFailure, script};
+use crate::game_type::{GameType, stored_state};
+use crate::registry::Registry;
+use crate::rules::{Random, RulesFailure};
 
 impl Game {
     /// The game after the first event of its log.
@@ -104,7 +106,7 @@ impl Game {
 
     /// A folded game of a script can be shown and played on only after this, which runs the script.
     pub fn evaluated(self) -> Result<Game, RulesFailure> {
-        Ok(match script::evaluated(&self.position)? {
+        Ok(match stored_state::evaluated(&self.position)? {
             Some(position) => Game { position, ..self },
             None => self,
         })
@@ -113,7 +115,7 @@ impl Game {
     /// The same game, for folding later events onto but not for showing. A script's is smaller, without views or legal
     /// moves.
     pub fn unevaluated(self: &Arc<Self>) -> Arc<Game> {
-        match script::unevaluated(&self.position) {
+        match stored_state::unevaluated(&self.position) {
             Some(position) => Arc::new(Game { position, ..Game::clone(self) }),
             None => self.clone(),
         }
@@ -189,7 +191,7 @@ impl Game {
         self.start_time = self.is_full().then_some(event.time);
         if let Some(options) = self.setup.options.as_ref().filter(|_| self.is_full()) {
             self.position = match &event.state {
-                Some(state) => script::restore_set_up(self.game_type(), &state.0),
+                Some(state) => stored_state::restore_set_up(self.game_type(), &state.0),
                 None => Random::replay(&event.draws.0, |random| self.game_type().set_up(options, random))
                     .map_err(|error| error.to_string())?
                     .map_err(|error| error.to_string())?,

@@ -2,7 +2,8 @@
 
 use super::{Event, EventKind, Game, Phase, Refusal, Step};
 use crate::bot_level::BotLevel;
-use crate::rules::{Outcome, Position};
+use crate::game_type::Position;
+use crate::rules::Outcome;
 use crate::time::Moment;
 
 /// The bot that takes over for someone who has left. It should neither spoil the game nor take a thread for long.

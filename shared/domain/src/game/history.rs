@@ -3,8 +3,9 @@ use std::sync::Arc;
 use super::Secret;
 use super::list::{List, Slice};
 use super::ply::{Ply, Replay, Stamp};
-use crate::rules::script::{self, StoredState};
-use crate::rules::{Draw, PlayedMove, Position, Random};
+use crate::game_type::Position;
+use crate::game_type::stored_state::{self, StoredState};
+use crate::rules::{Draw, PlayedMove, Random};
 
 /// Every so many moves keep their position, so that going back costs the same however long the game is. A script's
 /// event has a snapshot at the same moves, which bounds the cost of loading its game too.
@@ -140,7 +141,7 @@ fn replay(
     state: Option<&Arc<StoredState>>,
 ) -> Result<PlayedMove, String> {
     if let Some(after) = state {
-        return Ok(script::restore_move(position, text, after));
+        return Ok(stored_state::restore_move(position, text, after));
     }
     match Random::replay(draws, |random| position.play_for(seat, text, random)).map_err(|error| error.to_string())? {
         Ok(played) => Ok(played),

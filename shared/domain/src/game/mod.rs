@@ -58,8 +58,9 @@ pub use uptime::{Outage, Uptime};
 pub use view::{GameView, Viewer};
 
 use crate::bot_level::BotLevel;
+use crate::game_type::{GameType, Position};
 pub use crate::record::NO_SHOW;
-use crate::rules::{GameType, Outcome, Position};
+use crate::rules::Outcome;
 use crate::time::Moment;
 
 /// A game after some event. Clones share its history, so they cost the same however long it is.
@@ -160,11 +161,6 @@ impl Game {
 
     pub fn game_type(&self) -> &GameType {
         self.position.game_type()
-    }
-
-    /// The position, unless the game has secrets. Those leave only through [`Self::seen_by`].
-    pub fn open_position(&self) -> Option<&Position> {
-        (!self.game_type().has_secrets()).then_some(&self.position)
     }
 
     pub fn seats(&self) -> &[Seat] {

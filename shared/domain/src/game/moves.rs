@@ -2,9 +2,10 @@
 
 use super::history::CHECKPOINT_SPACING;
 use super::{Event, EventKind, Game, LogError, Phase, Ply, Refusal, Secret};
+use crate::game_type::Position;
+use crate::game_type::stored_state::StoredState;
 use crate::record::MOST_MOVES;
-use crate::rules::script::StoredState;
-use crate::rules::{Position, Random};
+use crate::rules::Random;
 use crate::time::Moment;
 
 impl Game {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Secret;
-use crate::rules::script::StoredState;
-use crate::rules::{Draw, MoveDetails, MoveView, PlayedMove, Position};
+use crate::game_type::Position;
+use crate::game_type::stored_state::StoredState;
+use crate::rules::{Draw, MoveDetails, MoveView, PlayedMove};
 use crate::time::Moment;
 
 /// One move. What it was is [for each viewer to see](super::GameView).

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::{Imported, Timing};
 use crate::bot_level::BotLevel;
+use crate::game_type::{GameType, Position};
 use crate::metadata::Metadata;
-use crate::rules::{GameType, Position};
 
 /// What a game is created with. Only its metadata can change. Part of the [stored format](super::Event).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,8 @@ use super::split::GameText;
 use super::tag::Tag;
 use super::{BadGame, DEEPEST_NESTING, Entry, MOST_MOVES, Problem, is_chess, result, tag, times, words};
 use crate::chess::is_move_notation;
-use crate::rules::{MoveError, Position};
+use crate::game_type::Position;
+use crate::rules::MoveError;
 
 pub(super) struct MainLine {
     pub entries: Vec<Entry>,

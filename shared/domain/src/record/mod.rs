@@ -1,7 +1,7 @@
 //! Saved games: PGN for chess, and a move list in the same syntax for every other game type.
 //!
 //! ```
-//! use turnhall_domain::{record, rules::Registry};
+//! use turnhall_domain::{record, registry::Registry};
 //!
 //! let games = record::read(b"1. f3 e5 2. g4 Qh4#", &Registry::standard())?;
 //! let game = games[0].clone()?;
@@ -35,7 +35,9 @@ pub use limits::{DEEPEST_NESTING, LARGEST_FILE, LONGEST_VALUE, MOST_GAMES, MOST_
 pub use result::NO_SHOW;
 pub use write::{numbered_moves, write};
 
-use crate::rules::{GameType, Outcome, Position, Registry};
+use crate::game_type::{GameType, Position};
+use crate::registry::Registry;
+use crate::rules::Outcome;
 use crate::time::Moment;
 use crate::time_control::TimeControl;
 

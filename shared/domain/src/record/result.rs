@@ -3,7 +3,8 @@
 use super::claim::{self, Claim};
 use super::tag::{Tag, find};
 use super::{BadGame, Problem};
-use crate::rules::{Outcome, Position, quote};
+use crate::game_type::Position;
+use crate::rules::{Outcome, quote};
 
 /// Why a tournament game ended whose loser never moved. With no scores, neither player came.
 pub const NO_SHOW: &str = "no-show";

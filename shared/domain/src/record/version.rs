@@ -2,7 +2,9 @@
 
 use super::tag::{RULES_VERSION, Tag, find};
 use super::{BadGame, Problem};
-use crate::rules::{GameType, Registry, quote};
+use crate::game_type::GameType;
+use crate::registry::Registry;
+use crate::rules::quote;
 
 /// The version of a file that names none. Exports leave it out.
 pub(super) const UNNAMED: u32 = 1;

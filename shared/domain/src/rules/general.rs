@@ -8,13 +8,16 @@ use serde_json::Value;
 
 use super::{MoveError, Outcome, Random};
 
+/// Of a general game.
+pub(crate) const MOST_SEATS: usize = 32;
+
 /// The rules of any turn-based game: one with chance, secrets, simultaneous moves, options or a range of seats.
 ///
 /// Stored games are replayed through these methods, so each must depend on its arguments alone. A *seat* is a number
 /// from 0, and a *mover* is a seat that may move now. Nobody is ever shown the state, only a [view](Self::view) of it.
 ///
 /// ```
-/// # use turnhall_domain as turnhall;
+/// # mod turnhall { pub mod rules { pub use turnhall_domain::{registry::check, rules::*}; } }
 /// use serde::{Deserialize, Serialize};
 /// use turnhall::rules::{GeneralRules, MoveError, Outcome, Random};
 ///
@@ -173,7 +176,7 @@ pub trait GeneralRules: Send + Sync + 'static {
     }
 }
 
-pub(super) fn numbered_sides(seats: usize) -> Vec<String> {
+pub(crate) fn numbered_sides(seats: usize) -> Vec<String> {
     (1..=seats).map(|number| format!("player-{number}")).collect()
 }
 

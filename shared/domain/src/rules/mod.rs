@@ -1,51 +1,25 @@
-//! What a game is to Turnhall.
-//!
-//! A game implements [`Rules`] or, if it has chance, secrets or simultaneous moves, [`GeneralRules`]. It tests that with
-//! [`check`]. What these docs show is kept from release to release. The hidden items serve Turnhall's own crates, and
-//! may change.
+//! What a game's author implements: [`Rules`] or, for chance, secrets or simultaneous moves, [`GeneralRules`].
 
-mod any_rules;
-mod conformance;
-mod erased;
+pub(crate) mod conformance;
 mod error;
-mod game_type;
 mod general;
 mod movers;
-mod options;
+pub(crate) mod options;
 mod outcome;
 mod played_move;
-mod position;
 mod random;
-mod registry;
-#[doc(hidden)]
-pub mod script;
 mod transcript;
 
-pub use any_rules::AnyRules;
-pub use conformance::{Nonconformance, check};
-#[doc(hidden)]
-pub use error::quote;
-pub use error::{MoveError, PositionError};
+pub use conformance::Nonconformance;
+pub use error::{MoveError, PositionError, RulesFailure, quote};
 pub use general::{GeneralRules, MoveView};
+pub(crate) use general::{MOST_SEATS, numbered_sides};
+pub use movers::Movers;
 pub use outcome::Outcome;
-pub use played_move::MoveDetails;
-pub use random::Random;
-pub(crate) use registry::MOST_SEATS;
+pub use played_move::{MoveDetails, PlayedMove};
+pub use random::{Draw, Random};
 pub use transcript::{ReplayError, replay};
 pub(crate) use transcript::{Transcript, TranscriptStep};
-
-// A `Registry` erases a game's types, so that the server handles every game as a `GameType` and its `Position`s, with
-// moves and positions as text.
-#[doc(hidden)]
-pub use self::{
-    error::{RegisterError, RulesFailure, UnknownGameType},
-    game_type::{GameType, RulesKind},
-    movers::Movers,
-    played_move::PlayedMove,
-    position::{Position, perft},
-    random::Draw,
-    registry::{Registry, without_seats},
-};
 
 /// The rules of a turn-based game with no chance and no hidden information.
 ///
@@ -53,7 +27,7 @@ pub use self::{
 /// handed whatever a client sent, and must not panic. A *seat* is an index into [`sides`](Self::sides).
 ///
 /// ```
-/// # use turnhall_domain as turnhall;
+/// # mod turnhall { pub mod rules { pub use turnhall_domain::{registry::check, rules::*}; } }
 /// use turnhall::rules::{MoveError, Outcome, PositionError, Rules};
 ///
 /// /// Take one to three stones; whoever takes the last wins.

@@ -1,7 +1,7 @@
 use serde_json::{Map, Value};
 
 /// An object of options, with the `default` of each property of the schema that it lacks, and its keys sorted.
-pub(super) fn with_defaults(schema: Option<&Value>, options: Value) -> Value {
+pub(crate) fn with_defaults(schema: Option<&Value>, options: Value) -> Value {
     let mut options = if let Value::Object(options) = options { options } else { Map::new() };
     for (name, property) in schema.and_then(|schema| schema["properties"].as_object()).into_iter().flatten() {
         if let Some(default) = property.get("default") {

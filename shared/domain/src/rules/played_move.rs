@@ -14,7 +14,7 @@ pub struct PlayedMove {
 
 impl PlayedMove {
     /// A general game's move, with a view for each seat and then a spectator.
-    pub(super) fn general(text: String, views: Box<[MoveView]>) -> Self {
+    pub(crate) fn general(text: String, views: Box<[MoveView]>) -> Self {
         let details = MoveDetails::plain(&text);
         Self { details, text, views: views.iter().any(|view| *view != MoveView::Shown).then_some(views) }
     }

@@ -50,7 +50,7 @@ impl Transcript {
 #[error("{0}")]
 pub struct ReplayError(String);
 
-/// The state at the end of a *transcript*: a game that [`check`](super::check) reported, or an admin exported.
+/// The state at the end of a *transcript*: a game that [`check`](crate::registry::check) reported, or an admin exported.
 pub fn replay<R: GeneralRules>(rules: &R, transcript: &str) -> Result<R::State, ReplayError> {
     let transcript = serde_json::from_str(transcript).map_err(|error| format!("this is no transcript: {error}"));
     transcript.and_then(|transcript| play(rules, transcript)).map_err(ReplayError)

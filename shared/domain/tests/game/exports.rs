@@ -2,7 +2,7 @@
 
 use turnhall_domain::game::*;
 use turnhall_domain::record;
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use crate::table::Table;
 

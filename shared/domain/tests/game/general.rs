@@ -2,7 +2,8 @@
 
 use turnhall_domain::game::*;
 use turnhall_domain::hearts::Hearts;
-use turnhall_domain::rules::{GeneralRules, Registry, check, replay};
+use turnhall_domain::registry::{Registry, check};
+use turnhall_domain::rules::{GeneralRules, replay};
 use turnhall_domain::time::Moment;
 
 use crate::bids::Bids;
@@ -106,7 +107,7 @@ fn each_viewer_sees_what_the_rules_show_them_also_after_the_end() {
     assert_eq!(table.game.admit_to_seat(Some("ada"), Some(1)), Err(Refusal::NotSeated));
     table.play_out();
     assert_eq!(table.moves_seen_by("eve"), ["?"; 9].join(" "));
-    assert!(table.game.open_position().is_none() && table.game.record(str::to_owned).is_none());
+    assert!(table.game.record(str::to_owned).is_none());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use turnhall_domain::game::*;
 use turnhall_domain::record::{self, MOST_MOVES};
-use turnhall_domain::rules::{MoveError, Outcome, PositionError, Registry, Rules};
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::{MoveError, Outcome, PositionError, Rules};
 
 use crate::table::Table;
 
@@ -72,7 +73,7 @@ fn a_game_is_replayed_only_by_the_rules_that_it_began_under() {
     for (began_on, count) in [(&[1][..], "2"), (&[1, 10], "20")] {
         let mut table = table_on(began_on);
         table.play("add add");
-        assert_eq!(table.fold_with(&registry_of(&[1, 10])).unwrap().open_position().unwrap().text(), count);
+        assert_eq!(table.fold_with(&registry_of(&[1, 10])).unwrap().seen_by(Viewer::SPECTATOR).position(), count);
         assert!(matches!(table.fold_with(&registry_of(&[5])), Err(LogError::UnknownRules(..))));
     }
 }

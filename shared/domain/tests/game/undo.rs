@@ -1,21 +1,21 @@
 use turnhall_domain::game::*;
 
-use crate::table::{Table, setup};
+use crate::table::{Table, position, setup};
 
 #[test]
 fn undo_and_redo_restore_every_position_of_a_long_game() {
     let mut table = Table::new(setup("chess", "", "ada ada", Timing::default()));
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut positions = vec![table.game.open_position().unwrap().text()];
+    let mut positions = vec![position(&table.game).text()];
     for _ in 0..100 {
-        let text = rng.choice(table.game.open_position().unwrap().legal_moves()).unwrap();
-        positions.push(table.play(&text).game.open_position().unwrap().text());
+        let text = rng.choice(position(&table.game).legal_moves()).unwrap();
+        positions.push(position(&table.play(&text).game).text());
     }
     for steps in 1..=100 {
         table.act("ada", Action::Undo { steps }).unwrap();
-        assert_eq!(table.game.open_position().unwrap().text(), positions[100 - steps]);
+        assert_eq!(position(&table.game).text(), positions[100 - steps]);
         table.act("ada", Action::Redo { steps }).unwrap();
-        assert_eq!(table.game.open_position().unwrap().text(), positions[100]);
+        assert_eq!(position(&table.game).text(), positions[100]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A bad game is named with its line and move, and spoils no other.
 
 use turnhall_domain::record::{self, BadFile, Problem};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use crate::read;
 

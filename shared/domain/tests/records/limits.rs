@@ -1,6 +1,6 @@
 use turnhall_domain::record::{self, BadFile, Problem};
 use turnhall_domain::record::{DEEPEST_NESTING, LARGEST_FILE, LONGEST_VALUE, MOST_GAMES, MOST_MOVES, MOST_TAGS};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 use crate::{only_game, read};
 

@@ -12,7 +12,7 @@ mod untidy_files;
 mod writing;
 
 use turnhall_domain::record::{self, BadGame, Entry, Record};
-use turnhall_domain::rules::Registry;
+use turnhall_domain::registry::Registry;
 
 fn read(file: impl AsRef<[u8]>) -> Vec<Result<Record, BadGame>> {
     record::read(file.as_ref(), &Registry::standard()).unwrap()

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use turnhall_domain::record::{self, Entry, Record};
-use turnhall_domain::rules::{Outcome, Registry};
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::Outcome;
 use turnhall_domain::time_control::TimeControl;
 
 use crate::{played, read};

@@ -1,7 +1,8 @@
 use std::time::Duration;
 
 use turnhall_domain::record::{self, Entry, Record};
-use turnhall_domain::rules::{MoveError, Outcome, PositionError, Registry, Rules};
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::{MoveError, Outcome, PositionError, Rules};
 use turnhall_domain::time::Moment;
 use turnhall_domain::time_control::TimeControl;
 

@@ -1,5 +1,5 @@
 use turnhall_domain::chess::ChessState;
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 
 use crate::{check_reading, check_refused, played, standing};
 

@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use turnhall_domain::rules::{MoveError, Outcome, PositionError, Rules, check};
+use turnhall_domain::registry::check;
+use turnhall_domain::rules::{MoveError, Outcome, PositionError, Rules};
 
 /// Add one or two to the total; whoever reaches nine wins.
 struct Race {

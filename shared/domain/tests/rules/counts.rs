@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use turnhall_domain::rules::{Position, perft};
+use turnhall_domain::game_type::{Position, perft};
 
 use crate::{game, outside_data, played};
 

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use serde_json::{Value, json};
+use turnhall_domain::game_type::RulesKind;
 use turnhall_domain::hearts::{Card, Deal, Hearts, View};
-use turnhall_domain::rules::RulesKind;
+use turnhall_domain::registry::{RegisterError, Registry, UnknownGameType, check};
 use turnhall_domain::rules::*;
 
 struct Variant {

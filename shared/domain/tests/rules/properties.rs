@@ -4,7 +4,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use turnhall_domain::rules::{Position, Registry};
+use turnhall_domain::game_type::Position;
+use turnhall_domain::registry::Registry;
 
 use crate::{game, played};
 

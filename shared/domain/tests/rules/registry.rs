@@ -1,5 +1,6 @@
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::{MoveError, Outcome, PositionError, RegisterError, Registry, Rules};
+use turnhall_domain::registry::{RegisterError, Registry};
+use turnhall_domain::rules::{MoveError, Outcome, PositionError, Rules};
 
 use crate::{check_reading, game, standing};
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 
 use crate::{game, played};
 

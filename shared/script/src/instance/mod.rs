@@ -9,8 +9,8 @@ use machine::Machine;
 use rquickjs::convert::List;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use turnhall_domain::rules::script::{Evaluation, Manifest, MoveList, Played, Turn};
 use turnhall_domain::rules::{MoveError, Random, RulesFailure};
+use turnhall_domain::script::{Evaluation, Manifest, MoveList, Played, Turn};
 
 use crate::{Script, pool};
 

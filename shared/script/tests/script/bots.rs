@@ -1,7 +1,8 @@
 //! Bots search a script's game from what their seat knows.
 
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::{GameType, Random};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::rules::Random;
 use turnhall_script::Script;
 use turnhall_search::{Answer, search_observation};
 

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::mpsc;
 
 use serde_json::Value;
-use turnhall_domain::rules::script::Turn;
 use turnhall_domain::rules::{MoveError, Random};
+use turnhall_domain::script::Turn;
 use turnhall_script::{Instance, Pool, Script, Unanswered};
 
 use crate::{LIARS_DICE, check, counting, game_type};

@@ -1,7 +1,8 @@
 //! A script's game as a log: what is stored, and what it takes to read it back.
 
 use turnhall_domain::game::{Action, BotAction, Command, Event, Game, Occupant, Refusal, Setup, Step, Viewer};
-use turnhall_domain::rules::{MoveError, Registry};
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::MoveError;
 use turnhall_domain::time::Moment;
 use turnhall_script::Script;
 

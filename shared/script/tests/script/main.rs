@@ -7,7 +7,8 @@ mod faults;
 mod files;
 mod logs;
 
-use turnhall_domain::rules::{GameType, Registry};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::Registry;
 use turnhall_script::{Effort, Instance, Pool, Report, Script};
 
 const LIARS_DICE: &str = include_str!("../../../../examples/liars-dice/rules.js");

@@ -1,8 +1,9 @@
 //! Any registered game, from its rules alone: the search sees how games end and nothing else.
 
 use fastrand::Rng;
-use turnhall_domain::rules::{Outcome, Position};
-use turnhall_domain::walk::{self, Guide, Walk};
+use turnhall_domain::game_type::Position;
+use turnhall_domain::rules::Outcome;
+use turnhall_domain::walk::{Guide, Walk};
 
 use super::game::{Breadth, Choice, DRAWN, Game, Move, Omitted, SEATS, Scores, Trail, WON, must_stop};
 use crate::budget::Budget;
@@ -40,7 +41,7 @@ impl Seating {
 impl ByRules {
     pub fn new(position: &Position) -> Option<Self> {
         let seating = Seating { searcher: position.turn(), seats: position.game_type().sides().len() };
-        Some(Self { walk: walk::from(position)?, seating })
+        Some(Self { walk: position.walk()?, seating })
     }
 }
 

@@ -171,7 +171,7 @@ impl Search<'_, '_> {
 
 #[cfg(test)]
 mod tests {
-    use turnhall_domain::rules::Registry;
+    use turnhall_domain::registry::Registry;
 
     use super::*;
     use crate::any_game::by_rules::ByRules;

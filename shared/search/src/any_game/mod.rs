@@ -11,8 +11,8 @@ mod tree;
 mod windows;
 
 use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::game_type::Position;
 use turnhall_domain::grid::GridState;
-use turnhall_domain::rules::Position;
 
 use self::by_rules::ByRules;
 use self::floor::Floor;

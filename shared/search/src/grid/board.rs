@@ -214,7 +214,7 @@ impl Board {
 
 #[cfg(test)]
 mod tests {
-    use turnhall_domain::rules::Registry;
+    use turnhall_domain::registry::Registry;
 
     use super::*;
 

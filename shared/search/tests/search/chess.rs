@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel::{self, Advanced, Hard, Medium, Novice, Number};
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 
 use crate::{at, match_points, start, think};
 

@@ -1,6 +1,8 @@
 //! A game for the search to play as a plug-in.
 
-use turnhall_domain::rules::{MoveError, Outcome, Position, PositionError, Registry, Rules};
+use turnhall_domain::game_type::Position;
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::{MoveError, Outcome, PositionError, Rules};
 
 const COLUMNS: u32 = 7;
 const ROWS: u32 = 6;

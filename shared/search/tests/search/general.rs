@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::{GeneralRules, MoveError, Outcome, Position, Random, Registry};
+use turnhall_domain::game_type::Position;
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::{GeneralRules, MoveError, Outcome, Random};
 
 use crate::{play_out, think};
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use turnhall_domain::bot_level::BotLevel::{self, Advanced, Easy, Hard, Medium};
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 
 use crate::{after, at, play_out, start, think};
 

@@ -1,7 +1,7 @@
 //! Levels that are numbers.
 
 use turnhall_domain::bot_level::BotLevel::{Easy, Number};
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 
 use crate::{after, at, match_points, start, think};
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use turnhall_domain::bot_level::BotLevel::{self, Advanced, Easy, Hard, Medium, Novice};
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 use turnhall_search::Searcher;
 
 use crate::{after, match_points, play_out, start, think};

@@ -6,7 +6,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use turnhall_domain::bot_level::BotLevel::{self, Advanced, Easy, Hard, Medium, Novice};
-use turnhall_domain::rules::{MoveError, Outcome, Position, PositionError, Registry, Rules};
+use turnhall_domain::game_type::Position;
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::{MoveError, Outcome, PositionError, Rules};
 use turnhall_search::Searcher;
 
 use crate::{connect_four, match_points, play_out, search, start, think};

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use turnhall_domain::bot_level::BotLevel;
-use turnhall_domain::rules::Position;
+use turnhall_domain::game_type::Position;
 use turnhall_search::{Answer, Searcher};
 
 use super::{Player, Reply};

@@ -4,7 +4,8 @@ pub mod fit;
 pub mod record;
 
 use turnhall_domain::grid::GridState;
-use turnhall_domain::rules::{Registry, Rules};
+use turnhall_domain::registry::Registry;
+use turnhall_domain::rules::Rules;
 
 use crate::Result;
 

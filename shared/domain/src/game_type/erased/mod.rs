@@ -2,21 +2,23 @@
 //! way of writing a game.
 
 mod general;
+pub mod script;
 mod simple;
 
 use std::any::Any;
 use std::sync::Arc;
 
 pub(super) use general::GeneralAdapter;
+pub(super) use script::ScriptAdapter;
 use serde_json::Value;
 pub(super) use simple::SimpleAdapter;
 
-use super::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random, RulesFailure};
+use crate::rules::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random, RulesFailure};
 use crate::sampling::InformationSet;
 use crate::walk::Walk;
 
 /// A state never changes, so that the copies of a game can share it. A move gives a new one.
-pub(super) type State = Arc<dyn ErasedState>;
+pub type State = Arc<dyn ErasedState>;
 
 pub(super) trait ErasedRules: Send + Sync {
     fn sides(&self, seats: usize) -> Vec<String>;
@@ -29,7 +31,7 @@ pub(super) trait ErasedRules: Send + Sync {
 }
 
 /// The methods that take a seat and a move are called only for a mover.
-pub(super) trait ErasedState: Send + Sync {
+pub trait ErasedState: Send + Sync {
     fn typed(&self) -> &dyn Any;
     fn movers(&self) -> Movers;
     fn view(&self, seat: Option<usize>) -> String;

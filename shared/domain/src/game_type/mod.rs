@@ -1,14 +1,23 @@
+//! Any game with its types erased, as the server handles it: a [`GameType`] and its [`Position`]s, with moves and
+//! positions as text.
+
+mod delta;
+mod erased;
+mod observation;
+mod position;
+pub(crate) mod stored_state;
+
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
+use erased::{ErasedRules, GeneralAdapter, ScriptAdapter, SimpleAdapter};
+pub use observation::Observation;
+pub use position::{Position, perft};
 use serde_json::Value;
 
-use super::erased::{ErasedRules, GeneralAdapter, SimpleAdapter};
-use super::script::state::ScriptAdapter;
-use super::script::{Interpreter, Manifest};
-use super::{GeneralRules, Position, PositionError, Random, Rules, RulesFailure, options};
-use crate::sampling::InformationSet;
+use crate::rules::{GeneralRules, Rules, options};
+use crate::script::{Interpreter, Manifest};
 
 /// A game's rules for one number of seats, with their types erased. Cheap to clone.
 #[derive(Clone)]
@@ -43,7 +52,7 @@ struct Family {
 }
 
 impl GameType {
-    pub(super) fn simple(rules: impl Rules) -> Self {
+    pub(crate) fn simple(rules: impl Rules) -> Self {
         let seats = rules.sides().len();
         Self::for_fewest(Family {
             name: rules.name(),
@@ -59,7 +68,7 @@ impl GameType {
         })
     }
 
-    pub(super) fn general(rules: impl GeneralRules) -> Self {
+    pub(crate) fn general(rules: impl GeneralRules) -> Self {
         Self::for_fewest(Family {
             name: rules.name(),
             title: rules.title(),
@@ -146,12 +155,12 @@ impl GameType {
         self.manifest().is_some_and(|manifest| manifest.free_form_moves)
     }
 
-    pub(super) fn interpreter(&self) -> Option<&Arc<dyn Interpreter>> {
+    fn interpreter(&self) -> Option<&Arc<dyn Interpreter>> {
         self.0.family.script.as_ref().map(|(_, interpreter)| interpreter)
     }
 
     /// Whether anything else holds these rules, for any number of seats.
-    pub(super) fn is_shared(&self) -> bool {
+    pub(crate) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1 || Arc::strong_count(&self.0.family) > 1
     }
 
@@ -175,24 +184,8 @@ impl GameType {
         self.0.family.default_options.get_or_init(|| self.with_default_options(Value::Null).into()).clone()
     }
 
-    /// The standard start. A general game has none, and so this is an empty position until it is [set up](Self::set_up).
-    pub fn start(&self) -> Position {
-        let start = (!self.is_general()).then(|| self.set_up(&Value::Null, &mut Random::system()).ok());
-        start.flatten().unwrap_or_else(|| Position::new(self.clone(), None))
-    }
-
-    /// The position in which play begins. Only a script can fail.
-    pub fn set_up(&self, options: &Value, random: &mut Random) -> Result<Position, RulesFailure> {
-        Ok(Position::new(self.clone(), Some(self.0.family.rules.set_up(self.sides().len(), options, random)?)))
-    }
-
-    /// Reads and validates a position, which may be a finished one.
-    pub fn position(&self, text: &str) -> Result<Position, PositionError> {
-        Ok(Position::new(self.clone(), Some(self.0.family.rules.parse(text)?)))
-    }
-
-    pub(crate) fn information_set(&self, view: &str, seat: usize) -> Option<Box<dyn InformationSet>> {
-        self.0.family.rules.information_set(view, seat)
+    fn rules(&self) -> &dyn ErasedRules {
+        &*self.0.family.rules
     }
 }
 

@@ -1,18 +1,15 @@
-//! The adapter for scripts.
+//! A script's states in a log. An event stores enough for the log to be folded without running the script.
 
 use std::any::Any;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Evaluation, Interpreter, Played, Turn, delta};
-use crate::rules::erased::{ErasedRules, ErasedState, State};
-use crate::rules::{
-    GameType, MoveError, MoveView, Movers, Outcome, PlayedMove, Position, PositionError, Random, RulesFailure, general,
-};
-use crate::sampling::InformationSet;
+use super::erased::script::{Evaluated, played_move};
+use super::erased::{ErasedState, State};
+use super::{GameType, Position, delta};
+use crate::rules::{MoveError, Movers, Outcome, PlayedMove, Random, RulesFailure};
 
 /// What an event keeps of the state that it led to. Part of the stored format.
 ///
@@ -30,16 +27,6 @@ pub(crate) struct StoredState {
     snapshot: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     delta: Vec<String>,
-}
-
-pub(in crate::rules) struct ScriptAdapter(pub Arc<dyn Interpreter>);
-
-/// A state that can be shown and played on.
-struct Evaluated {
-    script: Arc<dyn Interpreter>,
-    seats: usize,
-    json: String,
-    evaluation: Evaluation,
 }
 
 /// A state that has come from a log. It has only its movers, until it is [`evaluated`].
@@ -105,78 +92,6 @@ fn json_of(position: &Position) -> Option<String> {
 
 fn hash(state: &str) -> u64 {
     Sha256::digest(state).first_chunk().map_or(0, |bytes| u64::from_be_bytes(*bytes))
-}
-
-fn played_move(text: &str, seen_as: &[String]) -> PlayedMove {
-    let view = |seen: &String| match seen.as_str() {
-        MoveView::HIDDEN => MoveView::Hidden,
-        _ if seen == text => MoveView::Shown,
-        _ => MoveView::As(seen.clone()),
-    };
-    PlayedMove::general(text.to_owned(), seen_as.iter().map(view).collect())
-}
-
-impl ErasedRules for ScriptAdapter {
-    fn sides(&self, seats: usize) -> Vec<String> {
-        general::numbered_sides(seats)
-    }
-
-    fn set_up(&self, seats: usize, options: &Value, random: &mut Random) -> Result<State, RulesFailure> {
-        Evaluated::new(&self.0, seats, self.0.set_up(seats, options, random)?)
-    }
-
-    fn parse(&self, _: &str) -> Result<State, PositionError> {
-        Err(PositionError::new("this game is set up by its rules, and takes no start position"))
-    }
-
-    fn information_set(&self, view: &str, seat: usize) -> Option<Box<dyn InformationSet>> {
-        self.0.information_set(view, seat)
-    }
-}
-
-impl Evaluated {
-    #[expect(clippy::new_ret_no_self)]
-    fn new(script: &Arc<dyn Interpreter>, seats: usize, json: String) -> Result<State, RulesFailure> {
-        Ok(Arc::new(Self { evaluation: script.evaluate(seats, &json)?, script: script.clone(), seats, json }))
-    }
-}
-
-impl ErasedState for Evaluated {
-    fn typed(&self) -> &dyn Any {
-        self
-    }
-
-    fn movers(&self) -> Movers {
-        self.evaluation.moving_seats()
-    }
-
-    fn view(&self, seat: Option<usize>) -> String {
-        let views = &self.evaluation.views;
-        seat.and_then(|seat| views.get(seat)).or(views.last()).unwrap_or(&self.json).clone()
-    }
-
-    fn legal_moves(&self, seat: usize) -> Vec<String> {
-        self.evaluation.legal_moves(seat)
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        self.evaluation.outcome.clone()
-    }
-
-    fn canonical(&self, _: usize, text: &str) -> Result<String, MoveError> {
-        Ok(text.trim().to_owned())
-    }
-
-    fn play(&self, seat: usize, text: &str, random: &mut Random) -> Result<(State, PlayedMove), MoveError> {
-        let Self { script, seats, json, evaluation } = self;
-        let text = evaluation.admit(seat, text)?;
-        let Played { state, seen_as } = script.play(Turn { seats: *seats, state: json, seat, text }, random)?;
-        Ok((Self::new(script, *seats, state)?, played_move(text, &seen_as)))
-    }
-
-    fn timeout_move(&self, seat: usize) -> Option<String> {
-        self.evaluation.mover(seat)?.timeout_move.clone()
-    }
 }
 
 impl ErasedState for Restored {

@@ -1,15 +1,26 @@
+//! The game types that a server offers, by name.
+
+mod any_rules;
+mod check;
+mod error;
+mod published;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::script::Published;
-use super::{AnyRules, GameType, RegisterError, RulesKind, UnknownGameType, quote};
+pub use any_rules::AnyRules;
+pub use check::check;
+pub use error::{RegisterError, UnknownGameType};
+pub use published::Published;
+
 use crate::chess::Chess;
+use crate::game_type::{GameType, RulesKind};
 use crate::grid::{self, Grid};
 use crate::hearts::Hearts;
+use crate::rules::conformance::is_kebab_case;
+use crate::rules::{MOST_SEATS, quote};
 
 const LONGEST_NAME: usize = 64;
-/// Of a general game.
-pub(crate) const MOST_SEATS: usize = 32;
 /// The names that no plug-in may take. One may replace a later built-in game, since it may have had that name first.
 const FIRST_BUILT_INS: [&str; 3] = ["tic-tac-toe", "gomoku", "chess"];
 
@@ -32,7 +43,7 @@ impl Registry {
 
     /// Adds a game under its name. Clones made earlier do not get it.
     ///
-    /// Register the [versions](super::Rules::version) of one game oldest first: new games use the last.
+    /// Register the [versions](crate::rules::Rules::version) of one game oldest first: new games use the last.
     pub fn register<Kind>(&mut self, rules: impl AnyRules<Kind>) -> Result<(), RegisterError> {
         let game_type = rules.into_game_type();
         let name = game_type.name();
@@ -171,8 +182,4 @@ fn has_sound_sides(game_type: &GameType) -> bool {
     };
     let is_in_bounds = *range.start() >= 2 && (*range.end() <= MOST_SEATS || !game_type.is_general());
     is_in_bounds && !range.is_empty() && range.into_iter().all(all_differ)
-}
-
-pub(super) fn is_kebab_case(name: &str) -> bool {
-    name.split('-').all(|word| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')))
 }

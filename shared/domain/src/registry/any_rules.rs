@@ -1,5 +1,5 @@
-use super::conformance::{self, Nonconformance};
-use super::{GameType, GeneralRules, Rules};
+use crate::game_type::GameType;
+use crate::rules::{GeneralRules, Nonconformance, Rules, conformance};
 
 /// Either [`Rules`] or [`GeneralRules`]. Implement one of those, and never this.
 pub trait AnyRules<Kind> {

@@ -1,14 +1,16 @@
 use std::fmt;
 
+use serde_json::Value;
+
 use super::erased::{ErasedState, State};
-use super::{GameType, MoveError, Movers, Outcome, PlayedMove, Random};
-use crate::sampling::Observation;
+use super::{GameType, Observation};
+use crate::rules::{MoveError, Movers, Outcome, PlayedMove, PositionError, Random, RulesFailure};
 use crate::walk::Walk;
 
 /// A position in any game, with as much of its history as the rules need.
 ///
 /// ```
-/// use turnhall_domain::rules::Registry;
+/// use turnhall_domain::registry::Registry;
 ///
 /// let mut position = Registry::standard().resolve("chess")?.start();
 /// let played = position.play("Nf3")?;
@@ -21,6 +23,24 @@ pub struct Position {
     game_type: GameType,
     /// Absent until a general game is set up.
     state: Option<State>,
+}
+
+impl GameType {
+    /// The standard start. A general game has none, and so this is an empty position until it is [set up](Self::set_up).
+    pub fn start(&self) -> Position {
+        let start = (!self.is_general()).then(|| self.set_up(&Value::Null, &mut Random::system()).ok());
+        start.flatten().unwrap_or_else(|| Position::new(self.clone(), None))
+    }
+
+    /// The position in which play begins. Only a script can fail.
+    pub fn set_up(&self, options: &Value, random: &mut Random) -> Result<Position, RulesFailure> {
+        Ok(Position::new(self.clone(), Some(self.rules().set_up(self.sides().len(), options, random)?)))
+    }
+
+    /// Reads and validates a position, which may be a finished one.
+    pub fn position(&self, text: &str) -> Result<Position, PositionError> {
+        Ok(Position::new(self.clone(), Some(self.rules().parse(text)?)))
+    }
 }
 
 impl Position {
@@ -131,12 +151,13 @@ impl Position {
         after.withdraw(seat) && after == *self
     }
 
-    /// The typed [`Rules::State`](super::Rules::State), if it is an `S`: for code that knows one game, such as its bot.
+    /// The typed [`Rules::State`](crate::rules::Rules::State), if it is an `S`: for code that knows one game, such as its bot.
     pub fn state<S: 'static>(&self) -> Option<&S> {
         self.state.as_ref()?.typed().downcast_ref()
     }
 
-    pub(crate) fn walk(&self) -> Option<Box<dyn Walk>> {
+    /// Begins a walk. A general game has none, since it is searched by [sampling](crate::sampling).
+    pub fn walk(&self) -> Option<Box<dyn Walk>> {
         self.state.as_ref()?.walk()
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use crate::rules::GameType;
+use crate::game_type::GameType;
 
 /// Clones share their contents.
 #[derive(Clone, Debug, Default)]
@@ -65,15 +65,15 @@ impl Published {
         active.or_else(|| versions.earlier.get(&(name.to_owned(), version))).cloned()
     }
 
-    pub(in crate::rules) fn active(&self, name: &str) -> Option<GameType> {
+    pub(super) fn active(&self, name: &str) -> Option<GameType> {
         self.read().active.get(name).map(|(game_type, _)| game_type.clone())
     }
 
-    pub(in crate::rules) fn is_retired(&self, name: &str) -> bool {
+    pub(super) fn is_retired(&self, name: &str) -> bool {
         self.read().active.get(name).is_some_and(|&(_, is_retired)| is_retired)
     }
 
-    pub(in crate::rules) fn names(&self) -> Vec<String> {
+    pub(super) fn names(&self) -> Vec<String> {
         self.read().active.keys().cloned().collect()
     }
 

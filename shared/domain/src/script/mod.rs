@@ -1,20 +1,14 @@
 //! Games that are written as scripts. An [`Interpreter`] runs them, and is all that this crate knows of JavaScript.
 //!
-//! A script is slow and may fail, so it is run only to decide a step or to *evaluate* a state. An event stores enough for
-//! a log to be folded without it.
+//! A script is slow and may fail, so it is run only to decide a step or to *evaluate* a state.
 
-mod delta;
 mod move_list;
-mod published;
-pub(super) mod state;
 
 pub use move_list::MoveList;
-pub use published::Published;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub(crate) use state::{StoredState, evaluated, restore_move, restore_set_up, unevaluated};
 
-use super::{MoveError, MoveView, Movers, Outcome, Random, RulesFailure};
+use crate::rules::{MoveError, MoveView, Movers, Outcome, Random, RulesFailure};
 use crate::sampling::InformationSet;
 
 /// What is known of a script without running it. It is stored with each version.
