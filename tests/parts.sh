@@ -3,10 +3,10 @@
 
 parts=(rust web deploy)
 
-# The other parts need these, which the Rust tests would have built. With --workspace and --examples the dependencies
-# have the features that they have for those tests, and are not built twice.
+# With --workspace and --examples the dependencies have the features that they have for the Rust tests, and are not built
+# twice.
 # shellcheck disable=SC2034 # For the scripts that source this.
-build_servers=(cargo build --workspace --locked --examples --bin turnhall --bin test-server)
+build_servers=(cargo build --workspace --locked --examples --bin turnhall --bin test-server --bin with-cluster)
 
 # choose_parts USAGE [PART...]: with no part, all are chosen.
 choose_parts() {

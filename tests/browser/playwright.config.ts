@@ -31,7 +31,7 @@ const firefox = {
 
 export default defineConfig<object, WorkerFixtures>({
   testDir: "specs",
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 120_000,

@@ -60,7 +60,7 @@ async fn bad_input_is_refused_alike_on_every_transport() {
 
 #[tokio::test]
 async fn a_request_that_cannot_be_read_is_refused_with_the_cause() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let json: &[(&[u8], &str)] = &[
         (br#"{"gameType": chess}"#, "valid JSON"),
@@ -86,7 +86,7 @@ async fn a_request_that_cannot_be_read_is_refused_with_the_cause() {
 
 #[tokio::test]
 async fn a_stream_that_cannot_open_is_refused_like_any_call() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     for transport in Transport::STREAMING {
         for (reason, name) in [("GAME_NOT_FOUND", "WatchGame"), ("TOKEN_MISSING", "WatchTicket")] {
             let outcome = deployment.wire(transport).watch(name, json!({})).await.next().await;

@@ -16,7 +16,7 @@ async fn channel(deployment: &Deployment) -> Channel {
 
 #[tokio::test]
 async fn a_server_says_what_it_is_and_that_it_is_well() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     for (path, expected) in [("", "<title>Turnhall"), ("healthz", "ok"), ("readyz", "ready")] {
         let response = http().get(format!("http://{}/{path}", deployment.address())).send().await.unwrap();
         assert!(response.error_for_status().unwrap().text().await.unwrap().contains(expected));
@@ -38,7 +38,7 @@ macro_rules! reflection_test {
             use tonic_reflection::pb::$version::server_reflection_request::MessageRequest;
             use tonic_reflection::pb::$version::server_reflection_response::MessageResponse;
 
-            let deployment = Deployment::start().await;
+            let deployment = Deployment::shared().await;
             let mut client = ServerReflectionClient::new(channel(&deployment).await);
             let mut ask = async |question| {
                 let request = ServerReflectionRequest { host: String::new(), message_request: Some(question) };
@@ -66,7 +66,7 @@ reflection_test!(reflection_v1alpha_shows_the_public_api_alone, v1alpha);
 /// Every REST reply in this suite is also checked against the document.
 #[tokio::test]
 async fn openapi_describes_every_unary_rpc_with_its_comments() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let api = OpenApi::fetch(deployment.address()).await;
     assert!(api.0["openapi"].as_str().unwrap().starts_with("3."));
     let unary: Vec<_> = contract::methods().iter().filter(|method| !method.is_server_streaming()).collect();

@@ -36,7 +36,7 @@ async fn resigning_loses_whoevers_turn_it_is() {
 
 #[tokio::test]
 async fn a_practice_board_takes_every_sides_moves_from_one_player() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let game = player.create("mnk-4x4-3-3p", &["me"; 3], "").await.unwrap();
     let game = player.play(game, "a1 a2 a4 b1 b2 b4 d3 d1 c4").await;

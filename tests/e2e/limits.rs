@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use serde_json::{Value, json};
+use turnhall_testkit::ADMIN_KEY;
 
 use crate::harness::{Deployment, InProcess, Socket, Transport, Wire, http, until};
 
 const LIMITED: &str = "RATE_LIMITED";
-const ADMIN_KEY: &str = "the-admin-key-of-the-rate-limit-tests";
 
 /// Asks for a guest on behalf of `client`, and returns the `Retry-After` if that is refused.
 async fn ask_for_guest(gateway: SocketAddr, client: &str) -> Option<u64> {

@@ -23,7 +23,7 @@ async fn a_move_whose_reply_was_lost_is_applied_once_however_late_it_is_resent()
 
 #[tokio::test]
 async fn of_two_moves_for_one_number_one_wins_and_the_other_is_told_the_number() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let elsewhere = turnhall_sdk::Client::connect(deployment.addresses().pop().unwrap()).await.unwrap();
     let twin = Player { client: elsewhere.with_session(player.client.session()), ..player.clone() };
@@ -43,7 +43,7 @@ async fn of_two_moves_for_one_number_one_wins_and_the_other_is_told_the_number()
 
 #[tokio::test]
 async fn an_expected_sequence_refuses_a_move_after_anything_else() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let game = player.play(player.practice("chess", "").await, "e4").await;
     let expecting = |sequence| MakeMoveRequest {
@@ -59,7 +59,7 @@ async fn an_expected_sequence_refuses_a_move_after_anything_else() {
 
 #[tokio::test]
 async fn a_stream_cut_at_the_instant_of_a_move_resumes_with_that_move_once() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (player, spectator) = (deployment.guest().await, deployment.client().await);
     let game = player.practice("mnk-25x25-25", "").await;
     let mut stream = spectator.watch_game(&game.id).await.unwrap();

@@ -7,7 +7,7 @@ use crate::harness::{Deployment, http};
 
 #[tokio::test]
 async fn a_game_is_played_as_curl_would_play_it() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let url = |path: &str| format!("http://{}/v1/{path}", deployment.address());
     let guest: Value = http().post(url("guests")).send().await.unwrap().json().await.unwrap();
     let send = async |request: reqwest::RequestBuilder| -> Value {
@@ -32,7 +32,7 @@ async fn a_game_is_played_as_curl_would_play_it() {
 
 #[tokio::test]
 async fn errors_have_their_http_status_and_one_body() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let oversized = " ".repeat(70_000);
     for (call, body, status, reason) in [
         ("GET /nowhere", "", 404, "UNKNOWN_METHOD"),
@@ -62,7 +62,7 @@ async fn errors_have_their_http_status_and_one_body() {
 
 #[tokio::test]
 async fn a_page_from_any_origin_may_call() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let grpc_web = "turnhall.v1.GameService/ListGameTypes";
     let from_page = |verb, path: &str| {
         http().request(verb, format!("http://{}/{path}", deployment.address())).header("origin", "https://game.example")

@@ -42,7 +42,7 @@ async fn every_stream(deployment: &Deployment, player: &Player, friend: &Player)
 
 #[tokio::test]
 async fn after_logout_every_kind_of_stream_ends_and_is_refused_on_every_transport() {
-    let deployment = Deployment::with_flags("--ticket-ttl 1h").await;
+    let deployment = Deployment::shared().await;
     let (player, friend) = (deployment.guest().await, deployment.guest().await);
     let streams = every_stream(&deployment, &player, &friend).await;
     let mut open = Vec::new();

@@ -7,7 +7,7 @@ const PROMOTION: &str = "8/P6k/8/8/8/8/8/K7 w - - 0 1";
 
 #[tokio::test]
 async fn games_end_when_the_rules_say_and_not_before() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let (late, early) = (format!("{ROOK_ENDING} 149 120"), format!("{ROOK_ENDING} 99 120"));
     // The position after d5 counts as the first of its repetitions, since the pinned pawn could never take en passant.
@@ -32,7 +32,7 @@ async fn games_end_when_the_rules_say_and_not_before() {
 
 #[tokio::test]
 async fn a_move_is_recorded_and_streamed_in_one_spelling() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let castling = "4k3/8/8/8/8/8/8/4K2R w K - 0 1";
     for (start, sent, recorded, pieces) in [
@@ -57,7 +57,7 @@ async fn a_move_is_recorded_and_streamed_in_one_spelling() {
 
 #[tokio::test]
 async fn an_impossible_position_is_refused_with_the_cause() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     for (position, cause) in [
         ("4k3/8/8/8/8/8/8/K3K3 w - - 0 1", "more than one king"),

@@ -33,7 +33,7 @@ async fn concurrent_calls_share_one_refresh_and_a_stored_session_resumes() {
 
 #[tokio::test]
 async fn a_move_in_a_followed_game_is_answered_with_the_sequence_of_its_event() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let game = player.practice("chess", "").await;
     let mut events = player.client.watch_game(&game.id).await.unwrap();
@@ -74,7 +74,7 @@ async fn calls_and_streams_ride_out_a_crash_and_a_shutdown() {
 
 #[tokio::test]
 async fn a_write_whose_reply_is_lost_happens_once() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let relay = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let client = Client::connect_any([relay.local_addr().unwrap(), deployment.address()]).await.unwrap();

@@ -113,7 +113,7 @@ async fn shutdown_ends_streams_resumably_on_every_transport() {
 
 #[tokio::test]
 async fn internal_and_unknown_rpcs_are_out_of_reach() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     for name in [
         "turnhall.internal.v1.InternalGameService/StartGames",
         "turnhall.internal.v1.InternalAccountService/RecordResults",

@@ -11,7 +11,7 @@ use crate::harness::{Deployment, Socket};
 
 #[tokio::test]
 async fn one_socket_carries_many_calls_and_a_cancelled_stream_falls_silent() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let game = player.practice("tic-tac-toe", "").await;
     let mut socket = Socket::connect(deployment.address()).await;
@@ -60,7 +60,7 @@ async fn bad_frames_are_answered_and_the_connection_goes_on() {
 
 #[tokio::test]
 async fn a_frame_past_the_hard_cap_closes_the_connection() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let mut socket = Socket::connect(deployment.address()).await;
     // Only the header of a masked text frame: the server must not wait for the rest.
     let header = [&[0x81, 0xff][..], &(9u64 << 20).to_be_bytes(), &[0; 4]].concat();
@@ -70,7 +70,7 @@ async fn a_frame_past_the_hard_cap_closes_the_connection() {
 
 #[tokio::test]
 async fn text_that_is_not_utf8_closes_the_connection_with_1007() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     // Masked with zeros: a text frame, the same in two parts, a close frame's reason, and an opcode that does not exist.
     for (frames, code) in [
         (&b"\x81\x82\0\0\0\0\xc3\x28"[..], 1007),
@@ -86,7 +86,7 @@ async fn text_that_is_not_utf8_closes_the_connection_with_1007() {
 
 #[tokio::test]
 async fn the_token_comes_from_the_handshake_or_the_latest_token_frame() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (first, second) = (deployment.guest().await, deployment.guest().await);
     let mut handshake = format!("ws://{}/v1/ws", deployment.address()).into_client_request().unwrap();
     handshake.headers_mut().insert("authorization", format!("Bearer {}", first.token()).parse().unwrap());

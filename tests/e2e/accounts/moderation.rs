@@ -59,7 +59,7 @@ async fn players_are_found_by_id_email_external_id_or_the_start_of_a_name() {
 
 #[tokio::test]
 async fn an_aborted_game_has_no_scores_and_changes_no_rating() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let (ada, bob) = (site.guest().await, site.guest().await);
     let id = ada.play(&bob, "e4 e5").await;
     site.admin.ok("AbortGame", json!({"gameId": id})).await;

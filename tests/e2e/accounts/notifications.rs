@@ -48,7 +48,7 @@ async fn someone_who_was_offline_finds_each_kind_on_return_and_no_turn_of_a_fast
 
 #[tokio::test]
 async fn a_stream_sends_the_unread_and_then_the_new_or_resumes_from_a_cursor() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     for transport in Transport::STREAMING {
         let (ada, bob) = (site.guest().await, site.guest().await);
         tokio::join!(ada.invite(&bob), ada.invite(&bob), ada.invite(&bob));
@@ -77,7 +77,7 @@ async fn a_stream_sends_the_unread_and_then_the_new_or_resumes_from_a_cursor() {
 
 #[tokio::test]
 async fn notifications_are_marked_as_read_singly_up_to_one_or_all_and_only_by_their_owner() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let (ada, bob) = (site.guest().await, site.guest().await);
     futures_util::future::join_all((0..5).map(|_| ada.invite(&bob))).await;
     bob.await_notifications(5).await;
@@ -104,7 +104,7 @@ async fn await_unread(user: &User, game_id: &str, expected: &[&str]) {
 
 #[tokio::test]
 async fn a_call_to_a_game_clears_itself_once_it_is_answered() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let (ada, bob) = (site.guest().await, site.guest().await);
     let id = ada.invite_to(&bob, json!({"gameType": "chess", "timeControl": {"perMove": "86400s"}})).await;
     await_unread(&bob, &id, &["invitation"]).await;
@@ -161,7 +161,7 @@ async fn a_second_device_follows_reads_and_renames() {
 
 #[tokio::test]
 async fn invitations_that_are_made_and_withdrawn_in_a_flood_do_not_push_out_a_real_one() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let (friend, pest, bob) = (site.guest().await, site.guest().await, site.guest().await);
     let real = friend.invite(&bob).await;
     bob.await_notifications(1).await;

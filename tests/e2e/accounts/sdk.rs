@@ -98,7 +98,7 @@ async fn the_admin_key_goes_with_admin_calls_alone() {
 
 #[tokio::test]
 async fn a_session_that_this_server_never_issued_is_refused_after_one_refresh() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let foreign = Session { access_token: "a.b.c".into(), refresh_token: "d".into(), expire_time: None };
     let error = me(&site.deployment.client().await.with_session(foreign)).await.unwrap_err();
     assert!(error.reason() == "TOKEN_INVALID" && error.message().contains("refresh token"), "{error}");

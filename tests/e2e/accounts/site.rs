@@ -1,11 +1,10 @@
 //! A deployment with an admin key, and callers who speak JSON to it with no help from the SDK.
 
 use serde_json::{Value, json};
+pub use turnhall_testkit::ADMIN_KEY;
 
 use crate::harness::{Deployment, Transport, Wire, eventually, until};
 
-/// It begins like a flag, as one random key in 64 does.
-pub const ADMIN_KEY: &str = "-the-admin-key-of-a-test-deployment";
 pub const PASSWORD: &str = "correct horse battery";
 pub const NEW_PASSWORD: &str = "tr0ub4dor and three";
 pub const OK: &str = "OK";
@@ -17,6 +16,11 @@ pub struct Site {
 }
 
 impl Site {
+    /// See [`Deployment::shared`].
+    pub async fn shared() -> Self {
+        Self::on(Deployment::shared().await)
+    }
+
     pub async fn start() -> Self {
         Self::with_flags("").await
     }
@@ -26,7 +30,10 @@ impl Site {
     }
 
     pub async fn with_variables(flags: &str, variables: &[(&str, &str)]) -> Self {
-        let deployment = Deployment::with_variables(&format!("--admin-key {ADMIN_KEY} {flags}"), variables).await;
+        Self::on(Deployment::with_variables(&format!("--admin-key {ADMIN_KEY} {flags}"), variables).await)
+    }
+
+    fn on(deployment: Deployment) -> Self {
         let [admin, nobody] = [Some(ADMIN_KEY), None].map(|token| User::bearing(&deployment, token));
         Self { deployment, admin, nobody }
     }

@@ -8,7 +8,7 @@ use crate::harness::{eventually, until};
 
 #[tokio::test]
 async fn statistics_and_history_are_kept_for_each_pool_and_leave_out_unrated_games() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let (ada, bob) = (site.guest().await, site.guest().await);
     let mut history = Vec::new();
     for (score, wins_losses_draws_and_streaks) in [
@@ -137,7 +137,7 @@ async fn ratings_are_right_when_many_games_of_one_player_end_at_once_and_the_thi
 
 #[tokio::test]
 async fn beating_forty_new_guests_in_ones_own_rooms_leaves_a_rating_low_and_provisional() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let (farmer, friend) = (site.guest().await, site.guest().await);
     for (number, guest) in site.guests(40).await.iter().enumerate() {
         let id = farmer.play(guest, if number % 4 == 0 { "e4" } else { "e4 e5 Nf3 Nc6" }).await;
@@ -173,7 +173,7 @@ async fn quick_matches_against_new_guests_have_no_daily_limit() {
 
 #[tokio::test]
 async fn a_game_in_which_a_seat_never_moved_changes_no_rating() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let (ada, bob) = (site.guest().await, site.guest().await);
     for moves in ["", "e4"] {
         bob.ok("Resign", json!({"gameId": ada.play(&bob, moves).await})).await;

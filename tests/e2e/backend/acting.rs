@@ -115,7 +115,7 @@ async fn a_backend_runs_a_tournament_and_hears_who_won() {
 
 #[tokio::test]
 async fn a_backend_has_no_limit_on_its_open_tournaments() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     for _ in 0..12 {
         site.admin.ok("ArrangeTournament", cup(json!({}))).await;
     }

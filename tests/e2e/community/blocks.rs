@@ -5,7 +5,7 @@ use crate::harness::until;
 
 #[tokio::test]
 async fn a_blocked_player_gets_no_seat_or_rematch_and_is_not_told_why() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let ([ada, troll], friend) = (site.two().await, site.guest().await);
     let (played, offered) = (ada.beat(&troll).await, ada.beat(&troll).await);
     let offer = ada.ok("MakeOffer", json!({"gameId": offered, "kind": "rematch"})).await["game"]["offers"][0].take();
@@ -49,7 +49,7 @@ async fn a_blocked_players_invitation_seems_sent_and_never_arrives() {
 
 #[tokio::test]
 async fn a_blocked_players_chat_is_hidden_from_the_blocker_alone() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let [ada, troll] = site.two().await;
     let game = ada.play(&troll, "e4").await;
     let mut stream = ada.wire.watch("WatchChat", json!({"gameId": game})).await;
@@ -80,7 +80,7 @@ async fn a_block_keeps_a_waiting_ticket_from_a_match() {
 
 #[tokio::test]
 async fn only_another_player_can_be_blocked_and_a_deletion_clears_the_block() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let [ada, troll] = site.two().await;
     for (id, reason) in [("me", "INVALID_FIELD"), ("nobody", "PLAYER_NOT_FOUND"), ("a\0b", "PLAYER_NOT_FOUND")] {
         assert_eq!(ada.outcome("BlockPlayer", json!({"playerId": id})).await, reason);

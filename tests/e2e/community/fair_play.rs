@@ -51,7 +51,7 @@ async fn the_last_opponent_is_passed_over_while_another_waits() {
 
 #[tokio::test]
 async fn a_rated_game_under_way_bars_hints_for_its_type_alone() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let [ada, bob] = site.two().await;
     let hint = async |game_type| ada.outcome("SuggestMove", json!({"gameType": game_type, "level": "easy"})).await;
     let game = ada.invite(&bob).await;

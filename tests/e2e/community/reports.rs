@@ -52,7 +52,7 @@ async fn a_bad_report_is_refused_with_its_cause_and_many_are_limited() {
 
 #[tokio::test]
 async fn a_removed_message_goes_from_lists_and_from_open_streams() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let [ada, troll] = site.two().await;
     let game = ada.play(&troll, "e4").await;
     let mut stream = ada.wire.watch("WatchChat", json!({"gameId": game})).await;

@@ -40,7 +40,7 @@ async fn voiding_a_game_gives_its_ratings_back_once_and_leaves_later_games_their
 
 #[tokio::test]
 async fn all_of_a_deleted_cheats_games_can_be_voided() {
-    let site = Site::start().await;
+    let site = Site::shared().await;
     let ([ada, bob], cheat) = (site.two().await, site.guest().await);
     let games = [cheat.beat(&ada).await, cheat.beat(&bob).await, cheat.play(&ada, "e4 e5").await];
     cheat.ok("DeletePlayer", json!({"playerId": "me"})).await;

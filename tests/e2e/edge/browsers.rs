@@ -65,7 +65,7 @@ async fn every_response_has_the_security_headers_and_a_page_can_read_a_refusal()
 
 #[tokio::test]
 async fn the_openapi_document_asks_for_the_admin_key_on_the_admin_routes_alone() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let api = OpenApi::fetch(deployment.address()).await;
     assert_eq!(api.0["components"]["securitySchemes"]["adminKey"]["scheme"], "bearer");
     for operation in api.operations() {

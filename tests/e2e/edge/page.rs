@@ -22,7 +22,7 @@ fn header<'a>(response: &'a Response, name: &str) -> &'a str {
 
 #[tokio::test]
 async fn every_file_is_served_in_both_encodings_with_its_type_and_its_caching() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     for (extension, media_type) in [(".js", "text/javascript"), (".css", "text/css"), (".wasm", "application/wasm")] {
         let (path, _) = turnhall_web::FILES.iter().find(|(path, _)| path.ends_with(extension)).expect(extension);
         assert!(header(&send(&deployment, Method::GET, path, BROWSER).await, "content-type").starts_with(media_type));
@@ -46,7 +46,7 @@ async fn every_file_is_served_in_both_encodings_with_its_type_and_its_caching() 
 
 #[tokio::test]
 async fn the_page_is_revalidated_and_runs_only_its_own_scripts() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let page = send(&deployment, Method::GET, "/", ("if-none-match", "W/\"older\"")).await;
     let again = send(&deployment, Method::GET, "/", ("if-none-match", header(&page, "etag"))).await;
     assert_eq!((page.status().as_u16(), again.status().as_u16()), (200, 304));
@@ -62,7 +62,7 @@ async fn the_page_is_revalidated_and_runs_only_its_own_scripts() {
 
 #[tokio::test]
 async fn the_apps_urls_open_the_page_and_the_api_keeps_its_errors() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let page = send(&deployment, Method::GET, "/", BROWSER).await.text().await.unwrap();
     for path in ["/games/7?code=x", "/tournaments/7", "/players/j.doe", "/practice"] {
         assert_eq!(send(&deployment, Method::GET, path, BROWSER).await.text().await.unwrap(), page, "{path}");

@@ -1,13 +1,13 @@
 //! No token, key or password reaches a log or an error.
 
 use serde_json::{Value, json};
+use turnhall_testkit::ADMIN_KEY;
 
 use crate::harness::cluster::{SERVICE_KEY, SIGNING_KEY};
 use crate::harness::{Deployment, Socket, Transport, contract};
 
 /// All digits, so that it can be sent as a number too.
 const PASSWORD: &str = "8675309867530986";
-const ADMIN_KEY: &str = "the-admin-key-that-no-log-may-hold-01";
 
 /// As text, and as the two ways in which libraries dump bytes.
 fn spellings(secret: &str) -> [String; 3] {

@@ -1,8 +1,6 @@
 //! A [`Deployment`] as a cluster: a process for each replica of each role, on a PostgreSQL and a Redis of its own.
 
-use std::collections::BTreeMap;
-
-use turnhall_testkit::{Postgres, Redis};
+use turnhall_testkit::{Postgres, Redis, form_cluster};
 pub use turnhall_testkit::{ROLES, SERVICE_KEY, SIGNING_KEY};
 
 use super::{Deployment, Process};
@@ -22,19 +20,14 @@ impl Deployment {
 
     pub fn plan_on(postgres: Postgres, redis: Redis, replicas: usize, flags: &str) -> Self {
         let processes = ROLES.iter().flat_map(|role| (0..replicas).map(|_| Process::new(role, flags))).collect();
-        let mut cluster = Self { processes, stores: Some((postgres, redis)), connections: 0.into() };
+        let mut cluster = Self { processes, stores: Some((postgres, redis)), ..Self::default() };
         cluster.connect_processes();
         cluster
     }
 
-    /// Tells each process of the stores and of the others.
     pub fn connect_processes(&mut self) {
         let (database_url, redis_url) = (self.postgres().url(), self.redis().url());
-        let urls = |role| self.replicas(role).map(|replica| replica.url()).collect::<Vec<_>>().join(",");
-        let services = BTreeMap::from(ROLES.map(|role| (role, urls(role))));
-        for process in &mut self.processes {
-            process.join_cluster(&database_url, &redis_url, |role| services[role].clone());
-        }
+        form_cluster(self.processes.iter_mut().map(|process| &mut **process), &database_url, &redis_url);
     }
 
     pub fn postgres(&self) -> &Postgres {

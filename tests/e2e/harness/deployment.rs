@@ -3,19 +3,32 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustix::process::Signal;
 use turnhall_sdk::Client;
-use turnhall_testkit::{Postgres, Redis};
+use turnhall_testkit::{Postgres, Redis, shared_flags};
 
 use super::{Player, Process, Transport, Wire};
 
-/// A running Turnhall with data of its own: one process, or with `TURNHALL_TEST_MODE=cluster` two for each role.
+/// A running Turnhall: one process, or with `TURNHALL_TEST_MODE=cluster` two for each role.
+#[derive(Default)]
 pub struct Deployment {
     /// Gateways first, so that they are the first to be killed.
     pub processes: Vec<Process>,
     pub(super) stores: Option<(Postgres, Redis)>,
+    /// The gateways of a cluster that this test did not start.
+    pub(super) shared_gateways: Vec<SocketAddr>,
     pub(super) connections: AtomicUsize,
 }
 
 impl Deployment {
+    /// For a test that stops no process, and that other tests' players cannot disturb. So it takes no name or queue that
+    /// another might, and does not read lists of everyone's games. Under `with-cluster`, all such tests use that cluster.
+    pub async fn shared() -> Self {
+        let Ok(gateways) = std::env::var("TURNHALL_TEST_GATEWAYS") else {
+            return Self::with_flags(&shared_flags()).await;
+        };
+        Self { shared_gateways: gateways.split(',').map(|it| it.parse().unwrap()).collect(), ..Self::default() }
+    }
+
+    /// With processes and data of its own.
     pub async fn start() -> Self {
         Self::with_flags("").await
     }
@@ -40,11 +53,11 @@ impl Deployment {
     }
 
     pub fn is_cluster(&self) -> bool {
-        self.stores.is_some()
+        self.stores.is_some() || !self.shared_gateways.is_empty()
     }
 
     fn plan_alone(flags: &str) -> Self {
-        Self { processes: vec![Process::new("", flags)], stores: None, connections: 0.into() }
+        Self { processes: vec![Process::new("", flags)], ..Self::default() }
     }
 
     /// One process, whatever `TURNHALL_TEST_MODE` says.
@@ -56,16 +69,13 @@ impl Deployment {
 
     /// The first gateway's address, which a restart keeps.
     pub fn address(&self) -> SocketAddr {
-        self.processes[0].address()
+        self.addresses()[0]
     }
 
     /// Every gateway's address.
     pub fn addresses(&self) -> Vec<SocketAddr> {
-        self.processes
-            .iter()
-            .filter(|process| matches!(process.role, "" | "gateway"))
-            .map(|process| process.address())
-            .collect()
+        let own = self.processes.iter().filter(|process| matches!(process.role, "" | "gateway"));
+        own.map(|process| process.address()).chain(self.shared_gateways.iter().copied()).collect()
     }
 
     /// Each new connection prefers the next gateway.
@@ -95,6 +105,7 @@ impl Deployment {
 
     /// `kill -9`, for every Turnhall process. A cluster's stores go on.
     pub fn kill(&mut self) {
+        assert!(self.shared_gateways.is_empty(), "a test that kills processes needs its own");
         self.processes.iter().for_each(|process| process.signal(Signal::KILL));
         self.processes.iter_mut().for_each(|process| process.kill());
     }

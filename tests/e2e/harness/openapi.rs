@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 
 use serde_json::Value;
+use tokio::sync::OnceCell;
 
 use super::http;
 
@@ -24,6 +25,12 @@ impl Operation<'_> {
 impl OpenApi {
     pub async fn fetch(address: SocketAddr) -> Self {
         Self(http().get(format!("http://{address}/openapi.json")).send().await.unwrap().json().await.unwrap())
+    }
+
+    /// Fetched once, since it is large and every server of a test run has the same.
+    pub async fn cached(address: SocketAddr) -> &'static Self {
+        static DOCUMENT: OnceCell<OpenApi> = OnceCell::const_new();
+        DOCUMENT.get_or_init(|| Self::fetch(address)).await
     }
 
     pub fn operations(&self) -> impl Iterator<Item = Operation<'_>> {

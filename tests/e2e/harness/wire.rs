@@ -106,7 +106,7 @@ impl Wire {
     }
 
     async fn rest(&self, name: &str, mut request: Value) -> Result<Value, Refusal> {
-        let api = OpenApi::fetch(self.address).await;
+        let api = OpenApi::cached(self.address).await;
         let mut in_url = json!({});
         for parameter in api.operation(name).description["parameters"].as_array().unwrap() {
             let field = parameter["name"].as_str().unwrap();
@@ -120,7 +120,7 @@ impl Wire {
 
     /// Finds the route in the OpenAPI document, and holds the reply to it.
     async fn rest_with_body(&self, name: &str, in_url: Value, body: Vec<u8>) -> Result<Value, Refusal> {
-        let api = OpenApi::fetch(self.address).await;
+        let api = OpenApi::cached(self.address).await;
         let operation = api.operation(name);
         let (mut path, mut query) = (operation.path.to_owned(), Vec::new());
         for (field, value) in in_url.as_object().unwrap() {

@@ -35,7 +35,7 @@ pub async fn heard(chat: &mut Watch<WatchChatResponse>, count: usize) -> Vec<Cha
 
 #[tokio::test]
 async fn only_players_read_their_channel_and_the_spectators_channel_is_closed_to_them_until_the_end() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (table, spectator) = (deployment.table(json!({})).await, deployment.guest().await);
     let ([white, black], this_game) = (&table.players, json!({"gameId": table.id}));
     let no_token = deployment.passer_by().await;
@@ -64,7 +64,7 @@ async fn only_players_read_their_channel_and_the_spectators_channel_is_closed_to
 
 #[tokio::test]
 async fn what_a_friend_writes_before_joining_reaches_the_host() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (host, friend) = (deployment.guest().await, deployment.guest().await);
     for settings in [json!({"private": true}), json!({"seats": [{"playerId": "me"}, {"playerId": friend.id}]})] {
         let room = host.open(settings).await.unwrap();
@@ -97,7 +97,7 @@ async fn chat_is_stored_and_resumes_from_a_cursor() {
 
 #[tokio::test]
 async fn a_message_is_one_line_of_plain_text_from_the_tokens_player() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let id = player.practice("chess", "").await.id;
     for text in ["", "  ", "two\nlines", "two\u{2028}lines", "\u{1b}[2J", "nul\0", &"é".repeat(501)] {
@@ -118,7 +118,7 @@ async fn a_message_is_one_line_of_plain_text_from_the_tokens_player() {
 
 #[tokio::test]
 async fn a_thousand_messages_at_once_arrive_in_one_order_and_are_a_players_limit() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = deployment.table(json!({})).await;
     let ([white, black], this_game) = (&table.players, json!({"gameId": table.id, "afterSequence": 0}));
     let mut live = black.stream::<WatchChatRequest>(this_game.clone()).await.unwrap();

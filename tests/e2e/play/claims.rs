@@ -7,7 +7,7 @@ use crate::harness::{Deployment, result};
 
 #[tokio::test]
 async fn threefold_counts_a_position_whose_en_passant_capture_was_never_legal() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     for ending in ["1: claim Nb8", "Nb8, 0: claim", "Nb8, 1: claim"] {
         let table = deployment.table(json!({})).await;
         let game = table.script("e4 c5 e5 Qb6 Nf3 Qe6 Ng1 d5 Nf3 Nc6 Ng1 Nb8 Nf3 Nc6 Ng1").await;
@@ -21,7 +21,7 @@ async fn threefold_counts_a_position_whose_en_passant_capture_was_never_legal() 
 
 #[tokio::test]
 async fn the_hundredth_quiet_half_move_only_allows_a_claim() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let settings = json!({"startPosition": "7k/8/6K1/8/8/8/8/R7 w - - 99 120"});
     for (steps, claimable, expected) in [
         ("0: claim -> NO_DRAW_TO_CLAIM", "", None),

@@ -57,7 +57,7 @@ async fn a_move_1_ms_before_the_deadline_stands_and_no_increment_rescues_one_1_m
 
 #[tokio::test]
 async fn a_move_that_races_the_flag_gives_one_or_the_other() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = [deployment.guest().await, deployment.guest().await];
     let races = (0..20).map(async |race| {
         let table = Table::seat(players.clone(), json!({"timeControl": {"initial": "1s"}})).await;
@@ -100,7 +100,7 @@ async fn days_for_each_move_do_not_carry_over() {
 
 #[tokio::test]
 async fn a_game_whose_first_move_never_comes_is_aborted_unrated() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let unplayed = deployment.table(json!({"rated": true, "firstMoveTimeout": "1s"})).await;
     assert_eq!(result(&unplayed.players[0].await_end(&unplayed.id).await), (NO_SCORES, "no-first-move"));
 
@@ -124,7 +124,7 @@ async fn the_second_player_has_a_first_move_timeout_too() {
 
 #[tokio::test]
 async fn a_flag_is_a_draw_only_against_a_side_that_cannot_mate() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     for (position, scores, exported) in
         [("4k3/8/8/8/8/8/8/3QK3 w - - 0 1", DRAWN, "1/2-1/2"), ("4kn2/8/8/8/8/8/P7/4K3 w - - 0 1", SECOND_WINS, "0-1")]
     {
@@ -138,7 +138,7 @@ async fn a_flag_is_a_draw_only_against_a_side_that_cannot_mate() {
 
 #[tokio::test]
 async fn the_default_timeouts_suit_the_clock() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let (room, against_a_bot) = (json!([]), json!([{"playerId": "me"}, {"bot": "easy"}]));
     for (control, seats, seconds) in [
@@ -157,7 +157,7 @@ async fn the_default_timeouts_suit_the_clock() {
 
 #[tokio::test]
 async fn a_bot_plays_on_the_clock() {
-    let deployment = Deployment::with_flags("--bot-think-time 100ms").await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let seats = json!([{"bot": "hard"}, {"playerId": "me"}]);
     let game =

@@ -23,7 +23,7 @@ async fn is_gone(reader: &Player, game_id: &str) -> bool {
 
 #[tokio::test]
 async fn a_deleted_game_is_gone_its_streams_end_and_a_repeat_succeeds() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (owner, other) = (deployment.guest().await, deployment.guest().await);
     for id in [
         import(&owner, "1-0", json!({})).await,
@@ -56,7 +56,7 @@ async fn a_deleted_game_is_gone_its_streams_end_and_a_repeat_succeeds() {
 
 #[tokio::test]
 async fn imports_go_with_their_account_but_a_game_that_another_person_sits_in_stays() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(2).await;
     let [owner, friend] = &players[..] else { unreachable!() };
     let seats = |black| json!({"public": true, "seats": [{"playerId": "me"}, black]});

@@ -15,7 +15,7 @@ fn apply(mut game: Game, event: GameEvent) -> Game {
 
 #[tokio::test]
 async fn a_client_that_applies_only_events_holds_what_get_game_says() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (players, spectator) = (deployment.guests(3).await, deployment.passer_by().await);
     let clock = json!({"initial": "3600s", "increment": "1s"});
     for (settings, steps) in [
@@ -72,7 +72,7 @@ async fn a_move_names_its_piece_capture_check_notation_line_clock_and_time() {
 
 #[tokio::test]
 async fn a_stream_cut_at_the_instant_of_a_move_resumes_with_true_clocks() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = deployment.table(json!({"gameType": "mnk-25x25-25", "timeControl": {"initial": "3600s"}})).await;
     let spectator = deployment.passer_by().await;
     let (mut stream, mut cursor) = (spectator.events(&table.id).await, 2);
@@ -115,7 +115,7 @@ async fn a_spectator_who_stops_reading_holds_nobody_up_and_can_resume() {
 
 #[tokio::test]
 async fn events_have_the_legal_moves_for_the_watchers_who_ask() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = deployment.table(json!({"gameType": "tic-tac-toe"})).await;
     let [asking, other] = &table.players;
     table.play("a1 b1 a2 b2").await;

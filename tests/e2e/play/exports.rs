@@ -50,7 +50,7 @@ async fn a_chess_game_is_exported_as_pgn_with_names_and_clocks() {
 
 #[tokio::test]
 async fn a_game_that_is_cut_short_is_imported_with_a_problem_and_exported_as_it_is_played_on() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(1).await;
     let file = "[PlyCount \"5\"]\n1. e4 e5 2. Nf3 -- 3. Nxe5 *\n\n1. e4 e4 *";
     let ImportGamesResponse { games, problems } = players[0].import(file).await.unwrap();
@@ -65,7 +65,7 @@ async fn a_game_that_is_cut_short_is_imported_with_a_problem_and_exported_as_it_
 
 #[tokio::test]
 async fn any_game_comes_back_from_its_export_the_same() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(3).await;
     for (count, settings, steps) in [
         (2, json!({}), "e4 d5 exd5 c6 dxc6 Nf6 cxb7 e5 bxa8=N Bc5 Nf3 O-O"),

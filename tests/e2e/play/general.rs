@@ -88,7 +88,7 @@ async fn every_mover_is_told_and_listed_and_only_the_order_of_scores_is_rated() 
 
 #[tokio::test]
 async fn a_player_with_several_seats_names_the_one_to_look_from_and_to_move() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let id = player.create("whispers-3p", &["me", "me", "easy"], "").await.unwrap().id;
     let look = async |seat| {

@@ -9,7 +9,7 @@ use crate::harness::{Deployment, Transport, reason, result, script, with_fields}
 
 #[tokio::test]
 async fn an_unfinished_game_is_played_on_alone_against_a_bot_or_with_a_friend() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(2).await;
     let import = async |black| {
         let request = json!({"text": "[White \"Ada\"]\n\n1. f3 e5 *", "seats": [{"playerId": "me"}, black]});
@@ -31,7 +31,7 @@ async fn an_unfinished_game_is_played_on_alone_against_a_bot_or_with_a_friend() 
 
 #[tokio::test]
 async fn a_finished_game_is_for_study_with_the_files_claims_and_is_never_rated() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = deployment.table(json!({"rated": true, "gameType": "gomoku"})).await;
     let [importer, other] = &table.players;
     let shuffle = "Nf3 Nf6 Ng1 Ng8 ".repeat(5);
@@ -88,7 +88,7 @@ async fn bad_games_are_reported_by_number_line_and_move_while_the_rest_are_impor
 
 #[tokio::test]
 async fn a_file_gives_the_same_game_in_every_usual_encoding() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let text = "Club night\r\n\r\n[White \"Réti\"]\r\n\r\n1. e4 $1 e5 {a note} 2. Nf3 Nc6\r\n\r\n3. Bc4 Bc5 4. 0-0\r\n";
     let marked = format!("\u{feff}{text}");
@@ -111,7 +111,7 @@ async fn a_file_gives_the_same_game_in_every_usual_encoding() {
 
 #[tokio::test]
 async fn an_import_is_private_unless_it_is_made_public() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (owner, stranger) = (deployment.guest().await, deployment.guest().await);
     let import = async |more| owner.call::<ImportGamesRequest>(with_fields(json!({"text": "1. e4"}), more)).await;
     for (more, is_seen) in [(json!({}), false), (json!({"private": true}), false), (json!({"public": true}), true)] {
@@ -124,7 +124,7 @@ async fn an_import_is_private_unless_it_is_made_public() {
 
 #[tokio::test]
 async fn a_file_is_read_up_to_the_limits_and_refused_whole_past_them() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let padded = |bytes: usize| format!("1. e4 {{{}}} e5", "x".repeat(bytes));
     let short_game = "[Event \"?\"]\n1. e4 1-0\n\n";

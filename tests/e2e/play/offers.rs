@@ -9,7 +9,7 @@ use crate::harness::*;
 
 #[tokio::test]
 async fn an_offer_takes_effect_only_once_it_is_accepted() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = [deployment.guest().await, deployment.guest().await];
     let (active, paused, finished) = (GameState::Active, GameState::Paused, GameState::Finished);
     for (steps, state, moves, offers) in [
@@ -39,7 +39,7 @@ async fn an_offer_takes_effect_only_once_it_is_accepted() {
 
 #[tokio::test]
 async fn offers_cannot_be_used_to_pester() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = deployment.table(json!({})).await;
     let steps = "0: offer draw, 1: decline, 0: offer draw -> TOO_MANY_OFFERS, e4 e5, \
                  0: offer draw, 0: decline, 0: offer draw -> TOO_MANY_OFFERS, d4 d5, \
@@ -98,7 +98,7 @@ async fn a_takeback_restores_the_clocks_and_a_resent_move_is_not_played_again() 
 
 #[tokio::test]
 async fn both_players_ask_for_a_rematch_at_once_and_get_one_game_with_sides_swapped() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let mut table = deployment.table(json!({"rated": true, "timeControl": {"initial": "3600s"}})).await;
     for games in 2..12 {
         let ended = table.script("e4 e5, 0: resign").await;
@@ -118,7 +118,7 @@ async fn both_players_ask_for_a_rematch_at_once_and_get_one_game_with_sides_swap
 
 #[tokio::test]
 async fn among_three_players_everyone_must_agree() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(3).await;
     let id = seat(&players, json!({"gameType": "mnk-5x5-4-3p"})).await;
     let game = script(&players, &id, "a1 b1 c1, 0: offer takeback, 1: accept").await;
@@ -129,7 +129,7 @@ async fn among_three_players_everyone_must_agree() {
 
 #[tokio::test]
 async fn a_bot_agrees_to_anything_but_an_early_draw() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let id = player.create("chess", &["me", "easy"], "").await.unwrap().id;
     player.script(&id, "0: offer pause, 0: e4 -> GAME_PAUSED, 0: offer resume, 0: offer draw, e4").await;

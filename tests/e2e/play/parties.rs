@@ -8,7 +8,7 @@ use crate::harness::{Deployment, InProcess, pool, remaining, result, script, sea
 
 #[tokio::test]
 async fn a_player_who_resigns_is_skipped_and_the_others_play_on() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(4).await;
     for (count, steps, scores, why) in [
         (3, "a1, 1: resign, 1: e5 -> NOT_SEATED, 2: c1, 0: a2, 2: c2, 0: a3", &[1.0, 0.0, 0.0][..], "line"),
@@ -44,7 +44,7 @@ async fn a_player_whose_flag_falls_is_skipped_and_the_next_clock_starts() {
 
 #[tokio::test]
 async fn flags_fall_one_after_another_until_one_of_four_is_left() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(4).await;
     let id = seat(&players, json!({"gameType": "mnk-5x5-3-4p", "timeControl": {"perMove": "1s"}})).await;
     assert_eq!(result(&players[0].await_end(&id).await), (&[0.0, 0.0, 0.0, 1.0][..], "timeout"));
@@ -52,7 +52,7 @@ async fn flags_fall_one_after_another_until_one_of_four_is_left() {
 
 #[tokio::test]
 async fn people_and_bots_share_a_board_and_the_bots_play_on_past_a_resignation() {
-    let deployment = Deployment::with_flags("--bot-think-time 100ms").await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(2).await;
     let seats = json!([{"bot": "easy"}, {"playerId": "me"}, {"bot": "medium"}, {}]);
     let room = players[0].open(json!({"gameType": "mnk-5x5-4-4p", "seats": seats})).await.unwrap();

@@ -14,7 +14,7 @@ async fn room_with_a_short_hold(deployment: &Deployment) -> Table {
 
 #[tokio::test]
 async fn the_opponent_sees_the_hold_count_down_and_coming_back_restores_the_whole_game() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = deployment.table(json!({"awayTimeout": "600s", "timeControl": {"initial": "3600s"}})).await;
     let [white, black] = &table.players;
     let (mut staying, leaving) = (white.events(&table.id).await, black.events(&table.id).await);
@@ -61,7 +61,7 @@ async fn a_player_forfeits_when_the_hold_ends_and_a_return_starts_it_afresh() {
 
 #[tokio::test]
 async fn closing_one_of_two_tabs_leaves_the_player_present() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = room_with_a_short_hold(&deployment).await;
     let tabs = [deployment.tab(&table.players[0]).await, deployment.tab(&table.players[0]).await];
     let (mut kept, closed) = (tabs[0].events(&table.id).await, tabs[1].events(&table.id).await);
@@ -78,7 +78,7 @@ async fn closing_one_of_two_tabs_leaves_the_player_present() {
 
 #[tokio::test]
 async fn a_client_that_only_polls_rest_counts_as_present() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = room_with_a_short_hold(&deployment).await;
     let poller = deployment.wire(Transport::Rest).with_token(table.players[0].token());
     table.players[1].script(&table.id, "0: join").await;
@@ -105,7 +105,7 @@ async fn a_player_who_closes_the_game_but_keeps_the_lobby_open_is_away() {
 
 #[tokio::test]
 async fn a_spectator_who_takes_a_seat_is_present_through_the_same_stream() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let Table { id, players } = room_with_a_short_hold(&deployment).await;
     let (leaving, mut staying) = (players[0].events(&id).await, players[1].events(&id).await);
     await_presence(&mut staying, "the watcher to be counted", |now| now.spectators == 1).await;
@@ -117,7 +117,7 @@ async fn a_spectator_who_takes_a_seat_is_present_through_the_same_stream() {
 
 #[tokio::test]
 async fn spectators_join_at_any_time_and_are_counted() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = deployment.table(json!({})).await;
     let mut players_view = table.players[0].events(&table.id).await;
     let mut streams = Vec::new();

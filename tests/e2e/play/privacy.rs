@@ -20,7 +20,7 @@ async fn refusals(visitor: &Player, game: Value) -> Vec<Option<String>> {
 
 #[tokio::test]
 async fn a_non_member_can_neither_read_nor_post_in_a_private_room() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (players, passer_by) = (deployment.guests(3).await, deployment.passer_by().await);
     let [host, friend, stranger] = &players[..] else { unreachable!() };
     let room = host.open(json!({"private": true})).await.unwrap();
@@ -76,7 +76,7 @@ async fn a_private_game_and_its_rematch_are_listed_only_to_their_players() {
 
 #[tokio::test]
 async fn a_private_games_rating_changes_are_listed_only_to_its_players() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(3).await;
     let [host, friend, stranger] = &players[..] else { unreachable!() };
     let mut ids = Vec::new();

@@ -13,7 +13,7 @@ fn occupants(game: &Game) -> Vec<(&str, SeatState)> {
 
 #[tokio::test]
 async fn a_room_waits_until_its_last_seat_is_taken() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(3).await;
     let room = players[0].open(json!({})).await.unwrap();
     assert_eq!(occupants(&room), [(&*players[0].id, SeatState::Taken), ("", SeatState::Open)]);
@@ -28,7 +28,7 @@ async fn a_room_waits_until_its_last_seat_is_taken() {
 
 #[tokio::test]
 async fn a_leaves_a_seat_c_takes_it_and_a_is_refused_a_move() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(3).await;
     let room = players[0].open(json!({})).await.unwrap();
     let game = script(&players, &room.id, "0: leave, 2: join 0, 1: join, 0: e4 -> NOT_SEATED, 2: d4").await;
@@ -38,7 +38,7 @@ async fn a_leaves_a_seat_c_takes_it_and_a_is_refused_a_move() {
 
 #[tokio::test]
 async fn of_many_who_race_for_the_last_seat_one_gets_it() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let room = deployment.guest().await.open(json!({})).await.unwrap();
     let racers = deployment.guests(8).await;
     let outcomes = join_all(racers.iter().map(|racer| racer.call::<JoinGameRequest>(json!({"gameId": room.id})))).await;
@@ -51,7 +51,7 @@ async fn of_many_who_race_for_the_last_seat_one_gets_it() {
 
 #[tokio::test]
 async fn leaving_closes_an_empty_room_aborts_an_unplayed_game_and_forfeits_any_other() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(2).await;
     for (steps, expected) in [
         ("0: leave, 1: leave -> NOT_SEATED, 0: leave, 1: join -> GAME_OVER", (NO_SCORES, "aborted")),
@@ -81,7 +81,7 @@ async fn nobody_is_seated_in_a_rated_game_until_they_accept_the_invitation() {
 
 #[tokio::test]
 async fn declining_an_invitation_closes_the_room() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(3).await;
     let room = players[0].open(json!({"seats": [{"playerId": "me"}, {"playerId": players[1].id}]})).await.unwrap();
     let steps = "1: leave, 1: join -> GAME_OVER, 2: join -> GAME_OVER, 0: offer rematch -> OFFER_NOT_ALLOWED";
@@ -90,7 +90,7 @@ async fn declining_an_invitation_closes_the_room() {
 
 #[tokio::test]
 async fn a_room_that_makes_no_sense_is_refused() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (host, other) = (deployment.guest().await, json!({"playerId": deployment.guest().await.id}));
     let me = json!({"playerId": "me"});
     for (expected, settings) in [
@@ -130,7 +130,7 @@ async fn a_stale_room_expires_after_an_hour_and_an_empty_one_after_five_minutes(
 
 #[tokio::test]
 async fn a_player_has_at_most_twenty_rooms_waiting() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let players = deployment.guests(2).await;
     let open = async |number: usize| players[0].open(json!({"requestId": number.to_string()})).await;
     let mut rooms = Vec::new();
@@ -151,7 +151,7 @@ async fn a_player_has_at_most_twenty_rooms_waiting() {
 
 #[tokio::test]
 async fn an_abort_that_comes_too_late_is_refused_and_loses_nothing() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let table = deployment.table(json!({"rated": true})).await;
     table.play("e4 e5").await;
     let abort = json!({"gameId": table.id, "abortOnly": true});

@@ -27,7 +27,7 @@ async fn undo_and_redo_go_any_number_of_steps_until_a_new_move_clears_the_line()
 
 #[tokio::test]
 async fn undo_restores_castling_and_en_passant_rights_and_the_count_of_repetitions() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     for (opening, undone, right) in [
         ("e4 e5 Nf3 Nf6 Bc4 Bc5", "Ke2 Ke7 Ke1", "e1g1"),
@@ -48,7 +48,7 @@ async fn undo_restores_castling_and_en_passant_rights_and_the_count_of_repetitio
 
 #[tokio::test]
 async fn against_a_bot_a_step_takes_the_bots_reply_with_it() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let player = deployment.guest().await;
     let id = player.create("chess", &["easy", "me"], "").await.unwrap().id;
     player.await_game(&id, "the bot's move", |game| game.moves.len() == 1).await;
@@ -71,7 +71,7 @@ async fn a_bots_late_answer_to_an_undone_move_is_ignored() {
 
 #[tokio::test]
 async fn a_game_between_people_has_no_undo_rated_or_not() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     for rated in [true, false] {
         let table = deployment.table(json!({"rated": rated})).await;
         table.script("e4 e5, 1: undo -> UNDO_NOT_ALLOWED, 0: redo -> UNDO_NOT_ALLOWED").await;

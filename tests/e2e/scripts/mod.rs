@@ -7,11 +7,11 @@ mod publishing;
 use serde_json::json;
 use turnhall_sdk::Result;
 use turnhall_sdk::v1::*;
+use turnhall_testkit::ADMIN_KEY;
 
 use crate::harness::{Deployment, Player, until};
 
 pub const LIARS_DICE: &str = include_str!("../../../examples/liars-dice/rules.js");
-const ADMIN_KEY: &str = "the-admin-key-of-a-test-of-scripts-1";
 
 /// Two players add `step` to a count, with any move, until it reaches 100. `changes` replaces any of its parts.
 pub fn counting(step: u32, changes: &str) -> String {
@@ -38,8 +38,10 @@ struct Studio {
 
 impl Studio {
     async fn open(flags: &str) -> Self {
-        let deployment =
-            Deployment::with_flags(&format!("--admin-key {ADMIN_KEY} --bot-think-time 100ms {flags}")).await;
+        Self::on(Deployment::with_flags(&format!("--admin-key {ADMIN_KEY} --bot-think-time 100ms {flags}")).await).await
+    }
+
+    async fn on(deployment: Deployment) -> Self {
         let admin = Player { id: String::new(), client: deployment.client().await.with_admin_key(ADMIN_KEY) };
         Self { deployment, admin }
     }

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 use turnhall_sdk::v1::*;
 
 use super::{LIARS_DICE, Studio, counting};
-use crate::harness::{InProcess, Table, eventually, next_event, reason, result, watch};
+use crate::harness::{Deployment, InProcess, Table, eventually, next_event, reason, result, watch};
 use crate::tournaments::Event;
 
 #[tokio::test]
 async fn liars_dice_has_quick_match_ratings_bots_and_tournaments() {
-    let studio = Studio::open("").await;
+    let studio = Studio::on(Deployment::shared().await).await;
     studio.publish(LIARS_DICE, "").await.unwrap();
     let players = [studio.deployment.guest().await, studio.deployment.guest().await];
     eventually("matchmaking to know it", async || players[0].join("liars-dice-6p").await.ok()).await;

@@ -12,11 +12,11 @@ use subjects::Subject;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use turnhall_sdk::v1::*;
+use turnhall_testkit::ADMIN_KEY;
 
 use crate::harness::{Deployment, Player, Replies, Transport, Wire, contract, eventually, soon, until};
 use crate::monitoring::collector::Collector;
 
-const ADMIN_KEY: &str = "the-admin-key-of-a-test-of-secrecy-1";
 /// The people of a game for four, whose last seat is a bot's, and then a spectator and someone with no token.
 const CALLERS: [&str; 5] = ["seat 0", "seat 1", "seat 2", "a spectator", "nobody"];
 const PEOPLE: usize = 3;
@@ -292,5 +292,17 @@ async fn a_deliberate_leak_is_caught() {
     let leaks = sightings(&["view", "move", "log"].map(|leak| (Transport::Grpc, Subject::whispers(leak)))).await.leaks;
     for leak in ["4-stock in GetGame over Grpc for nobody", "4-1 in WatchGame over Grpc for seat 0", "4-2 in the log"] {
         assert!(leaks.contains(leak), "no {leak} among {leaks:#?}");
+    }
+}
+
+mod cluster {
+    use super::*;
+
+    #[tokio::test]
+    async fn no_secret_reaches_redis_or_the_log_of_another_role() {
+        let games = [Subject::whispers("none"), Subject::liars_dice()].map(|subject| (Transport::Grpc, subject));
+        let Sightings { leaks, allowed } = sightings(&games).await;
+        assert_eq!(leaks, BTreeSet::new());
+        assert!(allowed.contains("4-3 in Redis"), "this test needs TURNHALL_TEST_MODE=cluster");
     }
 }

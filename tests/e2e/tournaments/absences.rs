@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 use turnhall_sdk::v1::*;
 
 use super::{Event, standing};
+use turnhall_testkit::ADMIN_KEY;
+
 use crate::harness::{Deployment, Transport, reason, result, script, watch, with_fields};
 
-const ADMIN_KEY: &str = "the-admin-key-of-a-tournament-test";
 /// Long enough for the server to know who has not come.
 const NO_SHOW_TIME: &str = "6s";
 
@@ -24,7 +25,7 @@ fn has(board: &Board, player_id: &str) -> bool {
 
 #[tokio::test]
 async fn a_withdrawal_during_a_game_is_a_forfeit_and_the_last_pairing() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let event = Event::started(&deployment, 4, json!({"format": "swiss", "rounds": 2})).await;
     let boards = event.round(1).await;
     let (leaver, game_id) = (event.seated(&boards[0])[1], &boards[0].game_ids[0]);
@@ -42,7 +43,7 @@ async fn a_withdrawal_during_a_game_is_a_forfeit_and_the_last_pairing() {
 
 #[tokio::test]
 async fn one_who_is_removed_between_their_rounds_forfeits_the_rest_without_a_game() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let event = Event::started(&deployment, 4, json!({"format": "round-robin", "roundBreak": "0.2s"})).await;
     let (boards, leaver) = (event.round(1).await, &event.players[0]);
     event.favourites_win(&boards[..1]).await;
@@ -97,7 +98,7 @@ async fn an_aborted_game_is_replayed_once_and_then_lost_by_both() {
 
 #[tokio::test]
 async fn a_no_show_loses_to_one_who_came_and_no_rating_changes() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let settings = json!({"format": "round-robin", "doubleRoundRobin": true, "rated": true});
     let settings = with_fields(settings, json!({"firstMoveTimeout": NO_SHOW_TIME}));
     let event = Event::started(&deployment, 2, settings).await;
@@ -114,7 +115,7 @@ async fn a_no_show_loses_to_one_who_came_and_no_rating_changes() {
 
 #[tokio::test]
 async fn with_both_absent_in_a_semi_final_or_the_final_the_event_ends_and_lists_everyone_once() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     // Of each semi-final, whether anyone comes. Nobody comes to a final.
     let run = async |semi_finals: [bool; 2]| {
         let event = Event::started(&deployment, 4, json!({"firstMoveTimeout": NO_SHOW_TIME})).await;

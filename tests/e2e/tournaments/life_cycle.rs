@@ -10,7 +10,7 @@ use crate::harness::{Deployment, InProcess, reason, result};
 
 #[tokio::test]
 async fn bad_settings_are_refused_with_the_reason() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let organiser = deployment.guest().await;
     for (fields, expected, word) in [
         (json!({"name": " "}), "INVALID_FIELD", "name"),
@@ -101,7 +101,7 @@ async fn one_that_is_empty_at_its_set_time_is_cancelled_and_its_organiser_is_tol
 
 #[tokio::test]
 async fn a_swiss_with_too_many_rounds_is_started_with_fewer() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let start = async |event: &Event, rounds: i32| {
         event.organiser.call::<StartTournamentRequest>(event.about(json!({"rounds": rounds}))).await
     };

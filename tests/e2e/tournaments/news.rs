@@ -8,7 +8,7 @@ use crate::harness::{Deployment, script};
 
 #[tokio::test]
 async fn a_bye_a_replay_and_the_end_are_told_to_those_whom_they_concern() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let event = Event::started(&deployment, 3, json!({})).await;
     let [top_seed, second, third] = &event.players[..] else { unreachable!() };
     assert_eq!(event.told(top_seed, "tournament-bye").await.len(), 1);
@@ -28,7 +28,7 @@ async fn a_bye_a_replay_and_the_end_are_told_to_those_whom_they_concern() {
 
 #[tokio::test]
 async fn an_organiser_who_plays_hears_of_a_cancellation_once() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let event = Event::entered(&deployment, 1, json!({})).await;
     event.join(&event.organiser).await.unwrap();
     event.cancel().await.unwrap();

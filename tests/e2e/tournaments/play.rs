@@ -29,7 +29,7 @@ async fn a_knockout_between_perfect_players_ends() {
 
 #[tokio::test]
 async fn a_tournament_game_has_a_deadline_and_no_way_round_it() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let event = Event::started(&deployment, 2, json!({"rated": true})).await;
     let steps = "b2 a1, 0: offer pause -> OFFER_NOT_ALLOWED, 1: offer takeback -> OFFER_NOT_ALLOWED";
     let game = script(&event.players, &event.game(1).await, steps).await;
@@ -42,7 +42,7 @@ async fn a_tournament_game_has_a_deadline_and_no_way_round_it() {
 
 #[tokio::test]
 async fn bots_are_distinct_entrants_whose_games_are_unrated() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let event = Event::entered(&deployment, 1, json!({"format": "round-robin", "rated": true})).await;
     let person = &event.players[0];
     assert_ne!(event.add_bot("easy").await.unwrap(), event.add_bot("easy").await.unwrap());
@@ -63,7 +63,7 @@ async fn bots_are_distinct_entrants_whose_games_are_unrated() {
 
 #[tokio::test]
 async fn bots_of_one_level_are_numbered_in_the_standings_the_boards_and_the_report() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let event = Event::entered(&deployment, 1, json!({"format": "round-robin"})).await;
     for level in ["easy", "novice", "easy"] {
         event.add_bot(level).await.unwrap();
@@ -79,7 +79,7 @@ async fn bots_of_one_level_are_numbered_in_the_standings_the_boards_and_the_repo
 
 #[tokio::test]
 async fn a_late_entrant_gets_half_a_point_and_is_paired_from_the_next_round() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let settings = json!({"format": "swiss", "rounds": 2, "lateEntry": true, "halfPointBye": true});
     let mut event = Event::started(&deployment, 3, settings).await;
     let (first, late) = (event.round(1).await, deployment.guest().await);
@@ -98,7 +98,7 @@ async fn a_late_entrant_gets_half_a_point_and_is_paired_from_the_next_round() {
 
 #[tokio::test]
 async fn an_event_is_watched_announced_and_exported() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let settings = json!({"gameType": "chess", "format": "round-robin", "doubleRoundRobin": true});
     let event = Event::entered(&deployment, 2, settings).await;
     let mut stream =

@@ -14,7 +14,7 @@ async fn let_back(event: &Event, caller: &Player, entrant_id: &str) -> Result<To
 
 #[tokio::test]
 async fn one_who_is_removed_before_the_start_stays_out_until_let_back() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let (organiser, player) = (deployment.guest().await, deployment.guest().await);
     let event = Event::open(&organiser, json!({"private": true})).await;
     let with_code = event.about(json!({"inviteCode": event.get().await.invite_code}));
@@ -39,7 +39,7 @@ async fn one_who_is_removed_before_the_start_stays_out_until_let_back() {
 
 #[tokio::test]
 async fn late_entry_is_no_way_back_and_a_removal_after_the_start_is_final() {
-    let deployment = Deployment::start().await;
+    let deployment = Deployment::shared().await;
     let event = Event::entered(&deployment, 5, json!({"format": "swiss", "rounds": 3, "lateEntry": true})).await;
     let (open, [early, late]) = (event.get().await, [&event.players[0], &event.players[1]]);
     event.withdraw(&event.organiser, &standing(&open, early).entrant_id).await.unwrap();

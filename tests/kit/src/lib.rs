@@ -38,7 +38,9 @@ pub use proxy::Proxy;
 pub use redis::{Redis, RedisOptions};
 pub use redis_cluster::RedisCluster;
 pub use sentinels::Sentinels;
-pub use server::{ROLES, SERVICE_KEY, SIGNING_KEY, Server, http, turnhall_free, variable_of};
+pub use server::{
+    ADMIN_KEY, ROLES, SERVICE_KEY, SIGNING_KEY, Server, form_cluster, http, shared_flags, turnhall_free, variable_of,
+};
 pub use service::{answering, context, from_player, refusal};
 pub use standby::WithStandby;
 pub use stores::{Stores, live_on};

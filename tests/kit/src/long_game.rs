@@ -1,4 +1,5 @@
-use turnhall_domain::rules::{Position, Registry};
+use turnhall_domain::game_type::Position;
+use turnhall_domain::registry::Registry;
 
 /// A pawn moves this often, to keep clear of the 75-move rule. It is odd, so that the sides take turns at it.
 const PAWN_SPACING: usize = 121;

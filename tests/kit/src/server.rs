@@ -15,6 +15,8 @@ use crate::wall_clock::fake_time;
 use crate::{Port, WallClock, until};
 
 pub const ROLES: [&str; 6] = ["gateway", "accounts", "matchmaking", "game-engine", "ai-worker", "tournament"];
+/// It begins like a flag, as one random key in 64 does.
+pub const ADMIN_KEY: &str = "-the-admin-key-of-a-test-deployment";
 pub const SERVICE_KEY: &str = "the-service-key-of-a-test-cluster-01";
 pub const SIGNING_KEY: &str = "the-signing-key-of-a-test-cluster-01";
 const LOG_LINES_SHOWN: usize = 30;
@@ -208,6 +210,21 @@ impl Drop for Server {
                 lines[lines.len().saturating_sub(LOG_LINES_SHOWN)..].join("\n")
             );
         }
+    }
+}
+
+/// The flags of the deployment that tests share.
+pub fn shared_flags() -> String {
+    format!("--admin-key {ADMIN_KEY} --bot-think-time 100ms --ticket-ttl 1h")
+}
+
+/// Tells each server of the stores and of the others.
+pub fn form_cluster<'a>(servers: impl IntoIterator<Item = &'a mut Server>, database_url: &str, redis_url: &str) {
+    let servers = Vec::from_iter(servers);
+    let urls = |role| Vec::from_iter(servers.iter().filter(|it| it.role == role).map(|it| it.url())).join(",");
+    let services = BTreeMap::from(ROLES.map(|role| (role, urls(role))));
+    for server in servers {
+        server.join_cluster(database_url, redis_url, |role| services[role].clone());
     }
 }
 

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use turnhall_bench::{Room, Transport, Venue};
 use turnhall_sdk::Client;
 use turnhall_store::Database;
-use turnhall_testkit::{Postgres, ROLES, Redis, Server};
+use turnhall_testkit::{Postgres, ROLES, Redis, Server, form_cluster};
 
 pub struct Deployment {
     /// The first has the public port.
@@ -40,9 +40,7 @@ impl Deployment {
     pub async fn cluster(binary: &Path) -> Self {
         let (postgres, redis) = (Postgres::start_as_installed(), Redis::start());
         let mut servers = ROLES.map(|role| Server::new(binary, role, ""));
-        let urls = servers.each_ref().map(Server::url);
-        let url_of = |role: &str| urls[ROLES.iter().position(|&it| it == role).unwrap()].clone();
-        servers.iter_mut().for_each(|server| server.join_cluster(&postgres.url(), &redis.url(), url_of));
+        form_cluster(&mut servers, &postgres.url(), &redis.url());
         Self::start(servers.into(), TempDir::new().unwrap(), Some((postgres, redis))).await
     }
 

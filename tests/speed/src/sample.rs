@@ -5,7 +5,8 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use tokio::time::{Instant, sleep};
 use turnhall_bench::{Figures, Load, Scripts, Table};
-use turnhall_domain::rules::{GameType, Registry};
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::Registry;
 
 use crate::usage::Usage;
 
