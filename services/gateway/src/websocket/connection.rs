@@ -23,6 +23,10 @@ pub const PING_INTERVAL: Duration = Duration::from_secs(15);
 /// Two pings have gone unanswered by then.
 pub const LONGEST_SILENCE: Duration = Duration::from_secs(40);
 pub const LONGEST_WRITE: Duration = Duration::from_secs(20);
+/// A client that has had this many frames in a row answered at once is flooding, and is not read for [`REST`]. Its frames
+/// then come in large batches, which take far fewer system calls to refuse.
+pub const FLOOD: usize = 4;
+pub const REST: Duration = Duration::from_millis(20);
 const LONGEST_GOODBYE: Duration = Duration::from_secs(1);
 
 pub async fn serve(
@@ -61,7 +65,7 @@ async fn read(
     let mut no_first_frame = Some(Box::pin(sleep(dispatcher.settings().client_timeout)));
     let mut writer_gone = WhenWoken::new(outgoing.closed());
     let mut calls = Calls::new(dispatcher, address, authorization, outgoing.clone());
-    let mut last_heard = Instant::now();
+    let (mut last_heard, mut rest) = (Instant::now(), None);
     let mut pings = interval_at(last_heard + PING_INTERVAL, PING_INTERVAL);
     loop {
         no_first_frame.take_if(|_| calls.has_heard_a_frame());
@@ -79,10 +83,12 @@ async fn read(
                 silence if silence < LONGEST_SILENCE => calls.send(Message::Ping(Bytes::new())).await?,
                 _ => return Some(close(close_code::POLICY, "Pings went unanswered.")),
             },
-            received = source.next() => {
+            Some(()) = OptionFuture::from(rest.as_mut()) => rest = None,
+            received = source.next(), if rest.is_none() => {
                 last_heard = Instant::now();
-                if let Err(farewell) = take_frames(received, source, &mut calls).await {
-                    return farewell;
+                match take_frames(received, source, &mut calls).await {
+                    Ok(must_rest) => rest = must_rest.then(|| Box::pin(sleep(REST))),
+                    Err(farewell) => return farewell,
                 }
             }
         }
@@ -90,14 +96,14 @@ async fn read(
 }
 
 /// Acts on a frame. While frames are answered at once, as in a flood, it goes straight on to those that have arrived too,
-/// which makes a refusal cheaper. An error is the connection's end.
+/// which makes a refusal cheaper. Returns whether it has caught up with a flood. An error is the connection's end.
 async fn take_frames(
     first: Option<Result<Message, axum::Error>>,
     source: &mut (impl Stream<Item = Result<Message, axum::Error>> + Unpin),
     calls: &mut Calls,
-) -> Result<(), Option<CloseFrame>> {
+) -> Result<bool, Option<CloseFrame>> {
     let mut received = first;
-    for left in (0..QUEUED_FRAMES).rev() {
+    for taken in 1..=QUEUED_FRAMES {
         let answer = match received.ok_or(None)? {
             Ok(Message::Text(text)) => calls.accept(&text.into()),
             Ok(Message::Binary(bytes)) => calls.accept(&bytes),
@@ -107,12 +113,13 @@ async fn take_frames(
         };
         let Some(answer) = answer else { break };
         calls.send(answer).await.ok_or(None)?;
-        match (left > 0).then(|| source.next().now_or_never()).flatten() {
-            Some(next) => received = next,
+        match (taken < QUEUED_FRAMES).then(|| source.next().now_or_never()) {
+            Some(Some(next)) => received = next,
+            Some(None) => return Ok(taken >= FLOOD),
             None => break,
         }
     }
-    Ok(())
+    Ok(false)
 }
 
 /// Writes until the queue ends. Gives up on a client that has stopped reading.

@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use turnhall_runtime::rpc::{Answer, Port};
 
 use super::calls::MOST_CALLS;
-use super::connection::{self, LONGEST_SILENCE, LONGEST_WRITE, PING_INTERVAL, QUEUED_FRAMES};
+use super::connection::{self, FLOOD, LONGEST_SILENCE, LONGEST_WRITE, PING_INTERVAL, QUEUED_FRAMES, REST};
 use crate::dispatch::Dispatcher;
 use crate::testing::{address, dispatcher, dispatcher_of, nothing_for};
 
@@ -110,6 +110,21 @@ async fn calls_are_bounded_and_cancelling_one_makes_room() {
     assert_eq!(peer.answer().await, ("room".into(), String::new()));
     peer.call(1, "GameService/GetGame");
     assert_eq!(peer.answer().await, ("1".into(), "MALFORMED_REQUEST".into()), "an id that is in use");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_flood_of_refused_frames_earns_a_rest_and_a_few_do_not() {
+    for (refused, wait) in [(FLOOD - 1, Duration::ZERO), (FLOOD, REST)] {
+        let (mut peer, start) = (Peer::connect(&dispatcher(|call| Some(nothing_for(&call)))), Instant::now());
+        (0..refused).for_each(|id| peer.call(id, "GameService/Nothing"));
+        for id in 0..refused {
+            assert_eq!(peer.answer().await, (id.to_string(), "UNKNOWN_METHOD".into()));
+        }
+        assert_eq!(start.elapsed(), Duration::ZERO);
+        peer.call("next", "GameService/GetGame");
+        assert_eq!(peer.answer().await, ("next".into(), String::new()));
+        assert_eq!(start.elapsed(), wait);
+    }
 }
 
 #[tokio::test(start_paused = true)]
