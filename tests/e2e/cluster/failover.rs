@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use tokio::time::sleep;
 
 use super::assert_within;
-use super::traffic::{FLAGS, under_traffic};
+use super::traffic::{FLAGS, each_replica, under_traffic};
 use crate::harness::Deployment;
 use crate::harness::cluster::ROLES;
 
@@ -15,12 +15,8 @@ const AFTERMATH: Duration = Duration::from_secs(4);
 #[tokio::test]
 #[ignore = "slow"]
 async fn a_rolling_restart_of_every_role_fails_no_call_of_the_sdk() {
-    under_traffic(Deployment::cluster(FLAGS).await, async |cluster, traffic| {
-        for (role, index) in each_replica() {
-            cluster.replica(role, index).terminate().await;
-            cluster.replica(role, index).restart().await;
-            traffic.await_everything().await;
-        }
+    under_traffic(Deployment::cluster(FLAGS).await, 0, async |cluster, traffic| {
+        traffic.replace_in_turn(cluster, ROLES).await;
     })
     .await;
 }
@@ -28,8 +24,8 @@ async fn a_rolling_restart_of_every_role_fails_no_call_of_the_sdk() {
 #[tokio::test]
 #[ignore = "slow"]
 async fn play_resumes_within_three_seconds_of_any_replicas_death() {
-    under_traffic(Deployment::cluster(FLAGS).await, async |cluster, traffic| {
-        for (role, index) in each_replica() {
+    under_traffic(Deployment::cluster(FLAGS).await, 0, async |cluster, traffic| {
+        for (role, index) in each_replica(ROLES) {
             cluster.replica(role, index).kill();
             let death = Instant::now();
             sleep(AFTERMATH).await;
@@ -41,8 +37,4 @@ async fn play_resumes_within_three_seconds_of_any_replicas_death() {
         }
     })
     .await;
-}
-
-fn each_replica() -> impl Iterator<Item = (&'static str, usize)> {
-    ROLES.into_iter().flat_map(|role| [(role, 0), (role, 1)])
 }

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
+use serde_json::json;
 use tokio::time::sleep;
-use turnhall_sdk::v1::{ListTournamentsRequest, SuggestMoveRequest};
+use turnhall_sdk::Watch;
+use turnhall_sdk::v1::{ListTournamentsRequest, SuggestMoveRequest, WatchGameResponse};
 
 use super::expect_moves;
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, move_text};
-use crate::harness::{Deployment, OUT_OF_BOOK, Player, Table, next_event, until, watch};
+use crate::harness::{Deployment, OUT_OF_BOOK, Player, SERVER, Table, next_event, until, watch};
 
 /// The rating window is wide because the two players' ratings drift apart. A slow match would look like a slow replica.
 pub const FLAGS: &str = "--ai-threads 1 --match-window 2000";
@@ -24,8 +26,13 @@ const HINT: &str = "a hint";
 const TOURNAMENTS: &str = "the list of tournaments";
 
 /// The SDK has its defaults, and bots think for as long as they do by default. Any call that fails, fails the test.
-pub async fn under_traffic(mut cluster: Deployment, operate: impl AsyncFnOnce(&mut Deployment, &Traffic)) {
-    let (players, traffic) = (cluster.guests(5).await, Traffic::default());
+/// `tables` more games run beside those that keep each role at work.
+pub async fn under_traffic(
+    mut cluster: Deployment,
+    tables: usize,
+    operate: impl AsyncFnOnce(&mut Deployment, &Traffic),
+) {
+    let (players, crowd, traffic) = (cluster.guests(5).await, cluster.guests(2 * tables).await, Traffic::default());
     let operating = async {
         traffic.await_everything().await;
         operate(&mut cluster, &traffic).await;
@@ -35,6 +42,7 @@ pub async fn under_traffic(mut cluster: Deployment, operate: impl AsyncFnOnce(&m
         // One for each worker.
         _ = join_all(players[2..4].iter().map(|player| traffic.play_bots(player))) => unreachable!(),
         _ = traffic.look_around(&players[4]) => unreachable!(),
+        _ = join_all(crowd.as_chunks().0.iter().map(|pair| traffic.play_on_the_clock(pair))), if tables > 0 => unreachable!(),
         () = operating => {}
     }
     traffic.assert_no_move_is_lost(&players[0]).await;
@@ -53,11 +61,25 @@ impl Traffic {
         loop {
             let table = self.timed(MATCH, Table::between(players.clone(), GAME_TYPE)).await;
             let mut stream = watch(&table.players[1].client, &table.id).await;
-            for (number, mover) in (1..=LAST_MOVE).zip(table.players.iter().cycle()) {
-                let made = async { mover.make_move(&table.id, number, &move_text(number)).await.unwrap() };
-                self.timed(MOVE, async { tokio::join!(made, expect_moves(&mut stream, number..=number)) }).await;
-                self.made.borrow_mut().insert(table.id.clone(), number);
-            }
+            self.play(&table, async |number| expect_moves(&mut stream, number..=number).await).await;
+        }
+    }
+
+    async fn play_on_the_clock(&self, players: &[Player; 2]) {
+        let settings = json!({"gameType": GAME_TYPE, "timeControl": {"initial": "600s"}});
+        loop {
+            let table = Table::seat(players.clone(), settings.clone()).await;
+            let mut stream = watch(&table.players[1].client, &table.id).await;
+            self.play(&table, async |number| assert_eq!(next_move(&mut stream).await, move_text(number))).await;
+        }
+    }
+
+    /// `await_sight` returns once the opponent has the move of that number.
+    async fn play(&self, table: &Table, mut await_sight: impl AsyncFnMut(usize)) {
+        for (number, mover) in (1..=LAST_MOVE).zip(table.players.iter().cycle()) {
+            let made = async { mover.make_move(&table.id, number, &move_text(number)).await.unwrap() };
+            self.timed(MOVE, async { tokio::join!(made, await_sight(number)) }).await;
+            self.made.borrow_mut().insert(table.id.clone(), number);
         }
     }
 
@@ -100,6 +122,17 @@ impl Traffic {
         outcome
     }
 
+    /// Stops each replica of these roles in turn, and starts today's program in its place.
+    pub async fn replace_in_turn(&self, cluster: &mut Deployment, roles: [&'static str; 6]) {
+        for (role, index) in each_replica(roles) {
+            let replica = cluster.replica(role, index);
+            replica.terminate().await;
+            replica.set_program(SERVER.as_ref());
+            replica.restart().await;
+            self.await_everything().await;
+        }
+    }
+
     /// Waits until each kind of thing has been asked for again, and has come.
     pub async fn await_everything(&self) {
         let now = Instant::now();
@@ -113,5 +146,19 @@ impl Traffic {
     pub fn longest_wait_after(&self, moment: Instant) -> (Duration, &'static str) {
         let length = |&(what, from, until): &(_, Instant, Instant)| (until.duration_since(from.max(moment)), what);
         self.waits.borrow().iter().map(length).max().unwrap()
+    }
+}
+
+pub fn each_replica(roles: [&'static str; 6]) -> impl Iterator<Item = (&'static str, usize)> {
+    roles.into_iter().flat_map(|role| [(role, 0), (role, 1)])
+}
+
+/// Passes over other events, such as time that is given back after an outage.
+async fn next_move(stream: &mut Watch<WatchGameResponse>) -> String {
+    loop {
+        let (_, text) = next_event(stream).await;
+        if !text.is_empty() {
+            return text;
+        }
     }
 }

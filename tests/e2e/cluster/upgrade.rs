@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::traffic::{FLAGS, under_traffic};
-use crate::harness::{Deployment, SERVER};
+use crate::harness::Deployment;
 
 const ORDER: [&str; 6] = ["game-engine", "ai-worker", "accounts", "matchmaking", "tournament", "gateway"];
 
@@ -17,15 +17,9 @@ async fn an_upgrade_from_the_last_release_fails_no_call_and_loses_no_move() {
     cluster.processes.iter_mut().for_each(|process| process.set_program(&released));
     cluster.restart().await;
 
-    under_traffic(cluster, async |cluster, traffic| {
+    under_traffic(cluster, 30, async |cluster, traffic| {
         let start = Instant::now();
-        for (role, index) in ORDER.into_iter().flat_map(|role| [(role, 0), (role, 1)]) {
-            let replica = cluster.replica(role, index);
-            replica.terminate().await;
-            replica.set_program(SERVER.as_ref());
-            replica.restart().await;
-            traffic.await_everything().await;
-        }
+        traffic.replace_in_turn(cluster, ORDER).await;
         let (longest, what) = traffic.longest_wait_after(start);
         println!("The longest wait was {longest:.2?}, for {what}");
         cluster.assert_it_works().await;
