@@ -46,9 +46,10 @@ pub use turnhall_runtime::Clock;
 /// A game implements [`Rules`](rules::Rules) or, if it has chance, secrets or simultaneous moves,
 /// [`GeneralRules`](rules::GeneralRules). It tests that with [`check`](rules::check).
 pub mod rules {
-    pub use turnhall_domain::registry::{AnyRules, check};
+    pub use turnhall_domain::game_type::{GameType, Position, perft};
+    pub use turnhall_domain::registry::{AnyRules, RegisterError, Registry, UnknownGameType, check};
     pub use turnhall_domain::rules::{
-        GeneralRules, MoveDetails, MoveError, MoveView, Nonconformance, Outcome, PositionError, Random, ReplayError,
-        Rules, replay,
+        GeneralRules, MoveDetails, MoveError, MoveView, Nonconformance, Outcome, PlayedMove, PositionError, Random,
+        ReplayError, Rules, replay,
     };
 }

@@ -52,6 +52,30 @@ struct Family {
 }
 
 impl GameType {
+    /// The canonical name: the short one, where there is one.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The name that people read.
+    pub fn title(&self) -> &str {
+        &self.0.family.title
+    }
+
+    /// See [`Rules::version`].
+    pub fn rules_version(&self) -> u32 {
+        self.0.family.version
+    }
+
+    /// The names of the sides, in seat order.
+    pub fn sides(&self) -> &[String] {
+        &self.0.sides
+    }
+}
+
+// For Turnhall's own crates.
+#[doc(hidden)]
+impl GameType {
     pub(crate) fn simple(rules: impl Rules) -> Self {
         let seats = rules.sides().len();
         Self::for_fewest(Family {
@@ -109,26 +133,6 @@ impl GameType {
         let name =
             if seats == *family.seats.start() { family.name.clone() } else { format!("{}-{seats}p", family.name) };
         family.seats.contains(&seats).then(|| Self(Arc::new(Seated { name, sides: family.rules.sides(seats), family })))
-    }
-
-    /// The canonical name: the short one, where there is one.
-    pub fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    /// The name that people read.
-    pub fn title(&self) -> &str {
-        &self.0.family.title
-    }
-
-    /// See [`Rules::version`].
-    pub fn rules_version(&self) -> u32 {
-        self.0.family.version
-    }
-
-    /// The names of the sides, in seat order.
-    pub fn sides(&self) -> &[String] {
-        &self.0.sides
     }
 
     /// The numbers of seats that the game's name may ask for.

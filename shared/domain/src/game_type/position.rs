@@ -33,6 +33,7 @@ impl GameType {
     }
 
     /// The position in which play begins. Only a script can fail.
+    #[doc(hidden)]
     pub fn set_up(&self, options: &Value, random: &mut Random) -> Result<Position, RulesFailure> {
         Ok(Position::new(self.clone(), Some(self.rules().set_up(self.sides().len(), options, random)?)))
     }
@@ -44,18 +45,9 @@ impl GameType {
 }
 
 impl Position {
-    pub(super) fn new(game_type: GameType, state: Option<State>) -> Self {
-        Self { game_type, state }
-    }
-
     /// The game that is being played.
     pub fn game_type(&self) -> &GameType {
         &self.game_type
-    }
-
-    /// The seats that may move, as indexes into [`GameType::sides`].
-    pub fn movers(&self) -> Movers {
-        self.state.as_ref().map(|state| state.movers()).unwrap_or_default()
     }
 
     /// The first of the movers, or 0 if there is none.
@@ -63,25 +55,9 @@ impl Position {
         self.movers().first().copied().unwrap_or(0)
     }
 
-    /// What a seat sees of the position, or with `None` a spectator.
-    pub fn view(&self, seat: Option<usize>) -> String {
-        self.state.as_ref().map(|state| state.view(seat)).unwrap_or_default()
-    }
-
     /// A spectator's view. [`GameType::position`] reads it back, without history such as repetitions in chess.
     pub fn text(&self) -> String {
         self.view(None)
-    }
-
-    /// All that a seat knows.
-    pub fn observation(&self, seat: usize) -> Observation {
-        let (view, legal_moves) = (self.view(Some(seat)), self.legal_moves_for(seat));
-        Observation { game_type: self.game_type.clone(), seat, view, legal_moves }
-    }
-
-    /// A seat's canonical moves, by the rules of movement alone: chess has some even after an automatic draw.
-    pub fn legal_moves_for(&self, seat: usize) -> Vec<String> {
-        self.state_for(seat).map(|state| state.legal_moves(seat)).unwrap_or_default()
     }
 
     /// Those of the first mover.
@@ -94,31 +70,14 @@ impl Position {
         self.state.as_ref()?.outcome()
     }
 
-    /// The canonical spelling of a seat's legal move.
-    pub fn canonical_for(&self, seat: usize, text: &str) -> Result<String, MoveError> {
-        self.state_for(seat).ok_or_else(MoveError::no_mover)?.canonical(seat, text)
-    }
-
     /// That of the first mover's.
     pub fn canonical(&self, text: &str) -> Result<String, MoveError> {
         self.canonical_for(self.turn(), text)
     }
 
-    /// Plays one of a seat's legal moves, in any spelling. An error leaves the position unchanged, and draws nothing.
-    pub fn play_for(&mut self, seat: usize, text: &str, random: &mut Random) -> Result<PlayedMove, MoveError> {
-        let (after, played) = self.state_for(seat).ok_or_else(MoveError::no_mover)?.play(seat, text, random)?;
-        self.state = Some(after);
-        Ok(played)
-    }
-
     /// Plays for the first mover.
     pub fn play(&mut self, text: &str) -> Result<PlayedMove, MoveError> {
         self.play_for(self.turn(), text, &mut Random::system())
-    }
-
-    /// The move to make for a mover whose time has run out, if the rules have one.
-    pub fn timeout_move(&self, seat: usize) -> Option<String> {
-        self.state_for(seat)?.timeout_move(seat)
     }
 
     /// The reason for which a player may claim a draw now.
@@ -154,6 +113,52 @@ impl Position {
     /// The typed [`Rules::State`](crate::rules::Rules::State), if it is an `S`: for code that knows one game, such as its bot.
     pub fn state<S: 'static>(&self) -> Option<&S> {
         self.state.as_ref()?.typed().downcast_ref()
+    }
+}
+
+// For Turnhall's own crates.
+#[doc(hidden)]
+impl Position {
+    pub(super) fn new(game_type: GameType, state: Option<State>) -> Self {
+        Self { game_type, state }
+    }
+
+    /// The seats that may move, as indexes into [`GameType::sides`].
+    pub fn movers(&self) -> Movers {
+        self.state.as_ref().map(|state| state.movers()).unwrap_or_default()
+    }
+
+    /// What a seat sees of the position, or with `None` a spectator.
+    pub fn view(&self, seat: Option<usize>) -> String {
+        self.state.as_ref().map(|state| state.view(seat)).unwrap_or_default()
+    }
+
+    /// All that a seat knows.
+    pub fn observation(&self, seat: usize) -> Observation {
+        let (view, legal_moves) = (self.view(Some(seat)), self.legal_moves_for(seat));
+        Observation { game_type: self.game_type.clone(), seat, view, legal_moves }
+    }
+
+    /// A seat's canonical moves, by the rules of movement alone: chess has some even after an automatic draw.
+    pub fn legal_moves_for(&self, seat: usize) -> Vec<String> {
+        self.state_for(seat).map(|state| state.legal_moves(seat)).unwrap_or_default()
+    }
+
+    /// The canonical spelling of a seat's legal move.
+    pub fn canonical_for(&self, seat: usize, text: &str) -> Result<String, MoveError> {
+        self.state_for(seat).ok_or_else(MoveError::no_mover)?.canonical(seat, text)
+    }
+
+    /// Plays one of a seat's legal moves, in any spelling. An error leaves the position unchanged, and draws nothing.
+    pub fn play_for(&mut self, seat: usize, text: &str, random: &mut Random) -> Result<PlayedMove, MoveError> {
+        let (after, played) = self.state_for(seat).ok_or_else(MoveError::no_mover)?.play(seat, text, random)?;
+        self.state = Some(after);
+        Ok(played)
+    }
+
+    /// The move to make for a mover whose time has run out, if the rules have one.
+    pub fn timeout_move(&self, seat: usize) -> Option<String> {
+        self.state_for(seat)?.timeout_move(seat)
     }
 
     /// Begins a walk. A general game has none, since it is searched by [sampling](crate::sampling).

@@ -60,6 +60,27 @@ impl Registry {
         Ok(())
     }
 
+    /// Finds the rules for a new game by any of their names: `mnk-3x3-3` gives the type named `tic-tac-toe`.
+    pub fn resolve(&self, name: &str) -> Result<GameType, UnknownGameType> {
+        let game_type = self.resolve_even_retired(name)?;
+        match self.is_retired(&game_type) {
+            true => Err(UnknownGameType::Name(format!("the game type {name} is retired, and takes no new games"))),
+            false => Ok(game_type),
+        }
+    }
+
+    /// The built-in games, the registered ones, and the scripts that are not retired. Other grids are too many to list.
+    pub fn list(&self) -> Vec<GameType> {
+        let (mut seen, scripts) = (HashSet::new(), self.scripts.names());
+        let names = self.built_in.iter().chain(self.registered.iter()).map(GameType::name);
+        let names = names.chain(scripts.iter().map(String::as_str)).filter(|&name| seen.insert(name));
+        names.filter_map(|name| self.newest(name)).filter(|game_type| !self.is_retired(game_type)).collect()
+    }
+}
+
+// For Turnhall's own crates.
+#[doc(hidden)]
+impl Registry {
     /// Every clone of the registry has the same.
     pub fn scripts(&self) -> &Published {
         &self.scripts
@@ -74,15 +95,6 @@ impl Registry {
             Err(RegisterError::NameTaken(name.into()))
         } else {
             Ok(())
-        }
-    }
-
-    /// Finds the rules for a new game by any of their names: `mnk-3x3-3` gives the type named `tic-tac-toe`.
-    pub fn resolve(&self, name: &str) -> Result<GameType, UnknownGameType> {
-        let game_type = self.resolve_even_retired(name)?;
-        match self.is_retired(&game_type) {
-            true => Err(UnknownGameType::Name(format!("the game type {name} is retired, and takes no new games"))),
-            false => Ok(game_type),
         }
     }
 
@@ -132,14 +144,6 @@ impl Registry {
             it.name() == latest.name() && it.rules_version() < latest.rules_version() && !it.is_general()
         };
         self.registered.iter().filter(is_earlier).chain([latest]).cloned().collect()
-    }
-
-    /// The built-in games, the registered ones, and the scripts that are not retired. Other grids are too many to list.
-    pub fn list(&self) -> Vec<GameType> {
-        let (mut seen, scripts) = (HashSet::new(), self.scripts.names());
-        let names = self.built_in.iter().chain(self.registered.iter()).map(GameType::name);
-        let names = names.chain(scripts.iter().map(String::as_str)).filter(|&name| seen.insert(name));
-        names.filter_map(|name| self.newest(name)).filter(|game_type| !self.is_retired(game_type)).collect()
     }
 
     pub fn is_retired(&self, game_type: &GameType) -> bool {

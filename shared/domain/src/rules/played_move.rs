@@ -12,6 +12,8 @@ pub struct PlayedMove {
     pub(crate) views: Option<Box<[MoveView]>>,
 }
 
+// For Turnhall's own crates.
+#[doc(hidden)]
 impl PlayedMove {
     /// A general game's move, with a view for each seat and then a spectator.
     pub(crate) fn general(text: String, views: Box<[MoveView]>) -> Self {
