@@ -21,7 +21,7 @@ transformers:
 images:
   - name: turnhall
     newName: registry.example.com/turnhall # Yours.
-    newTag: 0.1.0
+    newTag: 0.2.0
 
 configMapGenerator:
   - name: settings
