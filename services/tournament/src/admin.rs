@@ -6,39 +6,44 @@ use turnhall_proto::internal::v1::organise_request::Action;
 use turnhall_proto::v1::*;
 use turnhall_runtime::{ids, wire};
 
-use crate::Director;
+use crate::change::Change;
 use crate::error::Error;
 use crate::header::Header;
+use crate::replica::Replica;
 use crate::request::read_settings;
+use crate::store::Store;
 
-pub async fn act(director: &Director, action: Action) -> Result<Header, Status> {
+pub async fn act(replica: &Replica, action: Action) -> Result<Header, Status> {
     let checked = |request_id| ids::request_id(request_id).map(Option::unwrap_or_default);
     Ok(match action {
         Action::Arrange(asked) => {
             let request_id = checked(asked.request_id.clone())?;
-            director.create(ids::ADMIN, read_settings(asked, &director.registry)?, &request_id).await?
+            replica.organising.create(ids::ADMIN, read_settings(asked, &replica.registry)?, &request_id).await?
         }
-        Action::Get(request) => director.header(&request.tournament_id).await?,
+        Action::Get(request) => replica.store.header(&request.tournament_id).await?,
         Action::Enter(EnterPlayersRequest { tournament_id, players, request_id }) => {
             let player_ids = Vec::from_iter(players.into_iter().map(|player| player.player_id));
-            director.enter_all(&tournament_id, &player_ids, &checked(request_id)?).await?
+            replica.entries.enter_all(&tournament_id, &player_ids, &checked(request_id)?).await?
         }
         Action::Start(StartAnyTournamentRequest { tournament_id, rounds, request_id }) => {
-            let (header, request_id) = (director.header(&tournament_id).await?, checked(request_id)?);
-            director.start(&header.organiser_id, StartTournamentRequest { tournament_id, rounds, request_id }).await?
+            let (header, request_id) = (replica.store.header(&tournament_id).await?, checked(request_id)?);
+            replica
+                .organising
+                .start(&header.organiser_id, StartTournamentRequest { tournament_id, rounds, request_id })
+                .await?
         }
         Action::Cancel(CancelAnyTournamentRequest { tournament_id: id, .. }) => {
-            director.cancel(&director.header(&id).await?.organiser_id, &id).await?
+            replica.organising.cancel(&replica.store.header(&id).await?.organiser_id, &id).await?
         }
         Action::Label(LabelTournamentRequest { tournament_id, metadata, trusted_metadata, request_id }) => {
             let edit = Edit { own: metadata, trusted: trusted_metadata };
-            label(director, &tournament_id, edit, &checked(request_id)?).await?
+            label(&replica.store, &tournament_id, edit, &checked(request_id)?).await?
         }
     })
 }
 
-async fn label(director: &Director, id: &str, edit: Edit, request_id: &str) -> Result<Header, Status> {
-    let (mut change, action) = (director.change(id).await?, format!("label {id}"));
+async fn label(store: &Store, id: &str, edit: Edit, request_id: &str) -> Result<Header, Status> {
+    let (mut change, action) = (Change::begin(store, id).await?, format!("label {id}"));
     if change.repeat_of(ids::ADMIN, &action, request_id, &ids::new_id()).await.map_err(Error::from)?.is_some() {
         return Ok(change.header);
     }

@@ -7,11 +7,12 @@ use turnhall_store::{StoreError, Transaction, Value, sql};
 
 use crate::error::Error;
 use crate::header::Header;
-use crate::{Director, REQUESTS, ROWS_AT_ONCE};
+use crate::store::Store;
+use crate::{REQUESTS, ROWS_AT_ONCE};
 
 /// Dropping it without a commit rolls everything back.
 pub struct Change<'a> {
-    pub director: &'a Director,
+    pub store: &'a Store,
     pub transaction: Transaction,
     /// Written back by the commit.
     pub header: Header,
@@ -19,28 +20,26 @@ pub struct Change<'a> {
     to_wake: Vec<&'a Outbox>,
 }
 
-impl Director {
-    pub async fn change(&self, id: &str) -> Result<Change<'_>, Error> {
+impl<'a> Change<'a> {
+    pub fn new(store: &'a Store, transaction: Transaction, header: Header) -> Self {
+        Self { store, transaction, header, now: store.clock.now(), to_wake: Vec::new() }
+    }
+
+    pub async fn begin(store: &'a Store, id: &str) -> Result<Self, Error> {
         if !ids::is_id(id) {
             return Err(Error::NotFound(id.to_owned()));
         }
-        let mut transaction = self.database.begin().await?;
+        let mut transaction = store.database.begin().await?;
         let row = transaction.fetch_locking(Header::select().then("id =").value(id)).await?.pop();
-        Ok(Change::new(self, transaction, Header::from_row(row.ok_or_else(|| Error::NotFound(id.to_owned()))?)?))
+        Ok(Self::new(store, transaction, Header::from_row(row.ok_or_else(|| Error::NotFound(id.to_owned()))?)?))
     }
 
     /// Returns `None` for a deleted tournament, which must not hold up the others in a batch of messages.
-    pub async fn change_if_exists(&self, id: &str) -> Result<Option<Change<'_>>, Error> {
-        match self.change(id).await {
+    pub async fn begin_if_exists(store: &'a Store, id: &str) -> Result<Option<Self>, Error> {
+        match Self::begin(store, id).await {
             Err(Error::NotFound(_)) => Ok(None),
             change => change.map(Some),
         }
-    }
-}
-
-impl<'a> Change<'a> {
-    pub fn new(director: &'a Director, transaction: Transaction, header: Header) -> Self {
-        Self { director, transaction, header, now: director.context.clock.now(), to_wake: Vec::new() }
     }
 
     /// Records that a request makes `made_id`. If it is a repeat, returns what it made the first time.
@@ -85,8 +84,8 @@ impl<'a> Change<'a> {
         self.transaction.execute(self.header.upsert()).await?;
         self.transaction.commit().await?;
         self.to_wake.into_iter().for_each(Outbox::wake);
-        self.director.events.remove(&(self.header.id.clone(), self.header.version - 1));
-        self.director.versions.announce(&self.header.id, self.header.version, &[]);
+        self.store.events.remove(&(self.header.id.clone(), self.header.version - 1));
+        self.store.versions.announce(&self.header.id, self.header.version, &[]);
         Ok(self.header)
     }
 }

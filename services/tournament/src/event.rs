@@ -2,17 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use quick_cache::Weighter;
 use turnhall_pairing::{self as pairing, Format, Standing};
 use turnhall_proto::v1;
-use turnhall_store::sql;
 
 use crate::error::Error;
 use crate::header::Header;
 use crate::outcome::Outcome;
-use crate::{Director, settings};
+use crate::settings;
 
 pub const ENTRANT_COLUMNS: &str = "id, player_id, bot, rating, rounds_missed, withdrawal, entry_version";
 pub type EntrantRow = (String, String, String, i64, i64, String, i64);
@@ -67,38 +64,6 @@ impl Match {
 
     pub fn is_being_played(&self) -> bool {
         self.games.iter().any(|game| game.outcome.is_none())
-    }
-}
-
-#[derive(Clone)]
-pub struct BySize;
-
-impl Weighter<(String, i64), Arc<Event>> for BySize {
-    fn weight(&self, _: &(String, i64), event: &Arc<Event>) -> u64 {
-        // What the header and the cache's own entry cost, in rows.
-        const OVERHEAD: usize = 500;
-        (OVERHEAD + event.entrants.len() + event.matches.iter().map(Vec::len).sum::<usize>()) as u64
-    }
-}
-
-impl Director {
-    /// The rows may be newer than `header`. That is safe, because an action decided on an old version cannot commit.
-    pub async fn event(&self, header: Header) -> Result<Arc<Event>, Error> {
-        self.events.get_or_insert_async(&(header.id.clone(), header.version), self.load(header)).await
-    }
-
-    pub async fn load(&self, header: Header) -> Result<Arc<Event>, Error> {
-        let of_it = |select| sql!(select).then("WHERE tournament_id =").value(&header.id);
-        // In this order, so that each board's games and entrants are found.
-        let boards = of_it("SELECT round, first_id, second_id, ruling, in_rematch_round FROM tournament_boards");
-        let boards = self.database.fetch(boards.then("ORDER BY round, number")).await?;
-        let games = of_it("SELECT id, round, board, first_id, state FROM tournament_games");
-        let games = self.database.fetch(games.then("ORDER BY round, board, number")).await?;
-        let entrants = of_it("FROM tournament_entrants").after(&["SELECT", ENTRANT_COLUMNS]);
-        let entrants = self.database.fetch(entrants).await?;
-        let removed = self.removals(&header.id).await?;
-        let assemble = move || Event::assemble(header, entrants, boards, games, removed).map(Arc::new);
-        tokio::task::spawn_blocking(assemble).await.map_err(Error::internal)?
     }
 }
 

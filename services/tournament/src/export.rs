@@ -3,27 +3,36 @@
 use std::sync::Arc;
 
 use turnhall_domain::record;
+use turnhall_domain::registry::Registry;
 use turnhall_proto::internal::v1::{ExportGamesRequest, ExportedGame, GetNamesRequest};
 use turnhall_proto::v1::{ExportTournamentRequest, ExportTournamentResponse};
 use turnhall_runtime::paging;
+use turnhall_runtime::rpc::Peers;
 
+use crate::ROWS_AT_ONCE;
 use crate::error::Error;
 use crate::event::{Entrant, Event};
-use crate::settings::size;
-use crate::{Director, ROWS_AT_ONCE};
+use crate::reading::Reader;
+use crate::settings::{self, size};
 
 const GAMES_PER_PAGE: usize = 500;
 /// With the longest lines, of 99 rounds, a page stays under the 4 MiB that gRPC clients take by default.
 const LINES_PER_PAGE: usize = 3000;
 
-impl Director {
+pub struct Exporter {
+    pub reader: Arc<Reader>,
+    pub peers: Peers,
+    pub registry: Registry,
+}
+
+impl Exporter {
     pub async fn export(
         &self,
         viewer: Option<&str>,
         offset: usize,
         request: ExportTournamentRequest,
     ) -> Result<ExportTournamentResponse, Error> {
-        let event = self.admitted(viewer, &request.tournament_id, &request.invite_code).await?;
+        let event = self.reader.admitted(viewer, &request.tournament_id, &request.invite_code).await?;
         match request.format.as_str() {
             "" | "pgn" => self.games_file(&event, offset).await,
             "trf" => self.report_file(event, offset).await,
@@ -42,8 +51,8 @@ impl Director {
         let games =
             page.map(|(id, round, board)| ExportedGame { game_id: (*id).clone(), round: format!("{round}.{board}") });
         let request = ExportGamesRequest { event: event.header.settings.name.clone(), games: games.collect() };
-        let file = self.context.peers.game_engine().export_games(request).await.map_err(Error::Peer)?.into_inner();
-        let game_type = self.game_type(&event.header.settings.game_type)?;
+        let file = self.peers.game_engine().export_games(request).await.map_err(Error::Peer)?.into_inner();
+        let game_type = settings::game_type(&self.registry, &event.header.settings.game_type)?;
         let (media_type, extension) = match game_type.is_general() {
             true => ("application/jsonl", "jsonl"),
             false => (record::media_type(&game_type), record::extension(&game_type)),
@@ -60,7 +69,7 @@ impl Director {
         let mut names = Vec::new();
         for entrants in event.entrants.chunks(ROWS_AT_ONCE) {
             let player_ids = entrants.iter().map(|it| it.player_id.clone()).filter(|id| !id.is_empty()).collect();
-            let found = self.context.peers.accounts().get_names(GetNamesRequest { player_ids }).await;
+            let found = self.peers.accounts().get_names(GetNamesRequest { player_ids }).await;
             let mut found = found.map_err(Error::Peer)?.into_inner().names;
             names.extend(entrants.iter().map(|Entrant { player_id, bot, bot_number, .. }| {
                 match (bot.as_str(), bot_number) {

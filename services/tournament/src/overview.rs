@@ -5,27 +5,43 @@
 
 use std::sync::Arc;
 
+use quick_cache::sync::Cache;
 use tokio::sync::Mutex;
 use turnhall_proto::v1::Tournament;
 use turnhall_runtime::wire;
 use turnhall_store::{Sql, sql};
 
-use crate::Director;
 use crate::convert::{self, MOST_SHOWN};
 use crate::error::Error;
 use crate::event::{ENTRANT_COLUMNS, EntrantRow, Event};
 use crate::header::Header;
+use crate::store::Store;
+
+const CACHED_OVERVIEWS: usize = 512;
 
 /// The newest overview of one tournament. It is locked during a read, so that all who want a version share one.
-pub type Slot = Arc<Mutex<Option<Overview>>>;
+type Slot = Arc<Mutex<Option<Overview>>>;
 
-pub struct Overview {
+struct Overview {
     shown: Tournament,
     /// Whether late entries leave its standings and boards as they are.
     outlasts_entries: bool,
 }
 
-impl Director {
+pub struct Overviews {
+    store: Arc<Store>,
+    slots: Cache<String, Slot>,
+}
+
+impl Overviews {
+    pub fn new(store: Arc<Store>) -> Self {
+        Self { store, slots: Cache::new(CACHED_OVERVIEWS) }
+    }
+
+    pub fn clear(&self) {
+        self.slots.retain(|_, _| false);
+    }
+
     /// The tournament at the header's version or later.
     pub async fn shown(&self, header: Header) -> Result<Option<Tournament>, Error> {
         self.overview(&header.id.clone(), header.version, async { Ok(header) }).await.map(Some)
@@ -38,7 +54,7 @@ impl Director {
         version: i64,
         header: impl Future<Output = Result<Header, Error>>,
     ) -> Result<Tournament, Error> {
-        let slot = self.overviews.get_or_insert_async(id, async { Ok::<_, Error>(Slot::default()) }).await?;
+        let slot = self.slots.get_or_insert_async(id, async { Ok::<_, Error>(Slot::default()) }).await?;
         let mut known = slot.lock().await;
         if let Some(known) = known.as_ref().filter(|known| i64::from(known.shown.version) >= version) {
             return Ok(known.shown.clone());
@@ -47,14 +63,14 @@ impl Director {
         let overview = match known.take().and_then(|known| known.after_entries(&header)) {
             Some(overview) => overview,
             None if header.round == 0 => Overview::of(&self.top_seeds(header).await?),
-            None => Overview::of(&*self.event(header).await?),
+            None => Overview::of(&*self.store.event(header).await?),
         };
         Ok(known.insert(overview).shown.clone())
     }
 
     /// The event with only the entrants that are shown. Until the first round, the standings are the seeding.
     async fn top_seeds(&self, header: Header) -> Result<Event, Error> {
-        let mut entrants: Vec<EntrantRow> = self.database.fetch(select_top_seeds(&header.id)).await?;
+        let mut entrants: Vec<EntrantRow> = self.store.database.fetch(select_top_seeds(&header.id)).await?;
         // A bot has a number if there is another of its level, even one that is not shown.
         let is_alone = |row: &&EntrantRow| entrants.iter().filter(|other| other.2 == row.2).count() == 1;
         let bots = entrants.iter().filter(|row| !row.2.is_empty() && entrants.len() == MOST_SHOWN);
@@ -65,9 +81,9 @@ impl Director {
                 &header.id,
                 level
             ));
-            entrants.extend(self.database.fetch_optional::<EntrantRow>(second).await?);
+            entrants.extend(self.store.database.fetch_optional::<EntrantRow>(second).await?);
         }
-        let removed = self.removals(&header.id).await?;
+        let removed = self.store.removals(&header.id).await?;
         Event::assemble(header, entrants, Vec::new(), Vec::new(), removed)
     }
 }

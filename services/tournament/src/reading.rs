@@ -4,30 +4,32 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::Stream;
+use turnhall_domain::registry::Registry;
 use turnhall_proto::v1::*;
 use turnhall_runtime::ids;
 use turnhall_runtime::paging::Page;
-use turnhall_store::{StoreError, sql};
+use turnhall_store::sql;
 
 use crate::error::Error;
 use crate::event::Event;
 use crate::header::{self, Header};
-use crate::{Director, convert};
+use crate::overview::Overviews;
+use crate::store::Store;
+use crate::{convert, settings};
 
 /// Changes that come closer together than this reach a watcher as one.
 const WATCH_PACE: Duration = Duration::from_millis(100);
-pub const VERSIONS: &str = "SELECT id, version FROM tournaments WHERE id IN";
 
-impl Director {
-    pub async fn header(&self, id: &str) -> Result<Header, Error> {
-        let select = Header::select().then("id =").value(id);
-        let row = if ids::is_id(id) { self.database.fetch_optional(select).await? } else { None };
-        Header::from_row(row.ok_or_else(|| Error::NotFound(id.to_owned()))?)
-    }
+pub struct Reader {
+    pub store: Arc<Store>,
+    pub overviews: Arc<Overviews>,
+    pub registry: Registry,
+}
 
+impl Reader {
     /// A tournament's header, for a viewer who may see it.
     pub async fn admit(&self, viewer: Option<&str>, id: &str, invite_code: &str) -> Result<Header, Error> {
-        let header = self.header(id).await?;
+        let header = self.store.header(id).await?;
         if header.lets_in(viewer, invite_code) {
             return Ok(header);
         }
@@ -35,8 +37,8 @@ impl Director {
         let entry =
             sql!("SELECT id FROM tournament_entrants WHERE player_id = $1 AND tournament_id = $2", player_id, id);
         // A removed player may still look, because the notification of their removal links to the tournament.
-        match self.database.fetch_optional::<(String,)>(entry).await?.is_some()
-            || self.was_removed(id, player_id).await?
+        match self.store.database.fetch_optional::<(String,)>(entry).await?.is_some()
+            || self.store.was_removed(id, player_id).await?
         {
             true => Ok(header),
             false => Err(Error::Private),
@@ -45,7 +47,7 @@ impl Director {
 
     /// The whole tournament, for such a viewer.
     pub async fn admitted(&self, viewer: Option<&str>, id: &str, invite_code: &str) -> Result<Arc<Event>, Error> {
-        self.event(self.admit(viewer, id, invite_code).await?).await
+        self.store.event(self.admit(viewer, id, invite_code).await?).await
     }
 
     pub async fn list(
@@ -74,12 +76,13 @@ impl Director {
             state => query = query.then("AND state =").value(header::state_name(state)),
         }
         if !request.game_type.is_empty() {
-            query = query.then("AND game_type =").value(self.game_type(&request.game_type)?.name());
+            query =
+                query.then("AND game_type =").value(settings::game_type(&self.registry, &request.game_type)?.name());
         }
         if let Some(after) = &page.after {
             query = query.then("AND id <").value(after);
         }
-        let rows = self.database.fetch(query.then("ORDER BY id DESC LIMIT").value(page.limit())).await?;
+        let rows = self.store.database.fetch(query.then("ORDER BY id DESC LIMIT").value(page.limit())).await?;
         let summary = |row| Header::from_row(row).map(|header| convert::summary(&header));
         let mut tournaments = rows.into_iter().map(summary).collect::<Result<Vec<_>, _>>()?;
         let next_page_token = page.close(&mut tournaments, |tournament| tournament.id.clone());
@@ -128,8 +131,8 @@ impl Director {
     ) -> Result<impl Stream<Item = Result<Tournament, Error>> + use<>, Error> {
         let first = self.admit(viewer, &request.tournament_id, &request.invite_code).await?;
         // A change between that read and this is found by the next check.
-        let mut tail = self.versions.follow(&first.id);
-        let mut shown = self.shown(first).await?.unwrap_or_default();
+        let mut tail = self.store.versions.follow(&first.id);
+        let mut shown = self.overviews.shown(first).await?.unwrap_or_default();
         Ok(async_stream::try_stream! {
             loop {
                 let (version, is_over) = (shown.version, shown.end_time.is_some());
@@ -140,14 +143,9 @@ impl Director {
                 tokio::time::sleep(WATCH_PACE).await;
                 tail.next_after(version.into()).await;
                 let id = &request.tournament_id;
-                shown = self.overview(id, tail.newest(), self.header(id)).await?;
+                shown = self.overviews.overview(id, tail.newest(), self.store.header(id)).await?;
             }
         })
-    }
-
-    /// Finds the changes whose announcements were lost.
-    pub async fn check_watched(self: Arc<Self>) -> Result<(), StoreError> {
-        self.versions.check().await
     }
 }
 

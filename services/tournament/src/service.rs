@@ -16,11 +16,12 @@ use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
 use turnhall_runtime::{Reason, Restricted, ids};
 
+use crate::replica::Replica;
 use crate::request::read_settings;
 use crate::settings::Settings;
-use crate::{Director, admin, own_data};
+use crate::{admin, own_data};
 
-pub struct Service(pub Arc<Director>);
+pub struct Service(pub Arc<Replica>);
 
 #[tonic::async_trait]
 impl TournamentService for Service {
@@ -33,14 +34,15 @@ impl TournamentService for Service {
             return Err(sanctioned(Reason::PlayerMuted, "You cannot create a tournament, since you are muted", mute));
         }
         let asked = Settings::decode(&*request.encode_to_vec()).map_err(internal)?;
-        let header = self.0.create(organiser_id, read_settings(asked, &self.0.registry)?, &request_id).await?;
-        Ok(Response::new(CreateTournamentResponse { tournament: self.0.shown(header).await? }))
+        let header =
+            self.0.organising.create(organiser_id, read_settings(asked, &self.0.registry)?, &request_id).await?;
+        Ok(Response::new(CreateTournamentResponse { tournament: self.0.overviews.shown(header).await? }))
     }
 
     async fn get_tournament(&self, request: Request<GetTournamentRequest>) -> Reply<GetTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let header = self.0.admit(caller.player_id(), &request.tournament_id, &request.invite_code).await?;
-        Ok(Response::new(GetTournamentResponse { tournament: self.0.shown(header).await? }))
+        let header = self.0.reader.admit(caller.player_id(), &request.tournament_id, &request.invite_code).await?;
+        Ok(Response::new(GetTournamentResponse { tournament: self.0.overviews.shown(header).await? }))
     }
 
     async fn list_tournaments(&self, request: Request<ListTournamentsRequest>) -> Reply<ListTournamentsResponse> {
@@ -48,13 +50,13 @@ impl TournamentService for Service {
         let page = Page::new(request.page_size, &request.page_token)?;
         request.player_id = caller.resolve(&request.player_id)?.to_owned();
         request.organiser_id = caller.resolve(&request.organiser_id)?.to_owned();
-        Ok(Response::new(self.0.list(caller.player_id(), &page, request).await?))
+        Ok(Response::new(self.0.reader.list(caller.player_id(), &page, request).await?))
     }
 
     async fn join_tournament(&self, request: Request<JoinTournamentRequest>) -> Reply<JoinTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let (header, entrant_id) = self.0.join(writer(&caller, &request.request_id)?, request).await?;
-        Ok(Response::new(JoinTournamentResponse { tournament: self.0.shown(header).await?, entrant_id }))
+        let (header, entrant_id) = self.0.entries.join(writer(&caller, &request.request_id)?, request).await?;
+        Ok(Response::new(JoinTournamentResponse { tournament: self.0.overviews.shown(header).await?, entrant_id }))
     }
 
     async fn withdraw_tournament(
@@ -62,27 +64,27 @@ impl TournamentService for Service {
         request: Request<WithdrawTournamentRequest>,
     ) -> Reply<WithdrawTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let header = self.0.withdraw(writer(&caller, &request.request_id)?, request).await?;
-        Ok(Response::new(WithdrawTournamentResponse { tournament: self.0.shown(header).await? }))
+        let header = self.0.entries.withdraw(writer(&caller, &request.request_id)?, request).await?;
+        Ok(Response::new(WithdrawTournamentResponse { tournament: self.0.overviews.shown(header).await? }))
     }
 
     async fn start_tournament(&self, request: Request<StartTournamentRequest>) -> Reply<StartTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let header = self.0.start(writer(&caller, &request.request_id)?, request).await?;
-        Ok(Response::new(StartTournamentResponse { tournament: self.0.shown(header).await? }))
+        let header = self.0.organising.start(writer(&caller, &request.request_id)?, request).await?;
+        Ok(Response::new(StartTournamentResponse { tournament: self.0.overviews.shown(header).await? }))
     }
 
     async fn cancel_tournament(&self, request: Request<CancelTournamentRequest>) -> Reply<CancelTournamentResponse> {
         let (caller, request) = Caller::of(request);
-        let header = self.0.cancel(writer(&caller, &request.request_id)?, &request.tournament_id).await?;
-        Ok(Response::new(CancelTournamentResponse { tournament: self.0.shown(header).await? }))
+        let header = self.0.organising.cancel(writer(&caller, &request.request_id)?, &request.tournament_id).await?;
+        Ok(Response::new(CancelTournamentResponse { tournament: self.0.overviews.shown(header).await? }))
     }
 
     type WatchTournamentStream = Replies<WatchTournamentResponse>;
 
     async fn watch_tournament(&self, request: Request<WatchTournamentRequest>) -> Reply<Self::WatchTournamentStream> {
         let (caller, request) = Caller::of(request);
-        let updates = self.0.clone().follow(caller.player_id(), request).await?;
+        let updates = self.0.reader.clone().follow(caller.player_id(), request).await?;
         let updates = updates.map_ok(Update::Tournament).map_err(Status::from);
         let reply = |update| WatchTournamentResponse { update: Some(update) };
         let replies = with_heartbeats(updates, Update::Heartbeat(Heartbeat::default()), reply);
@@ -93,37 +95,39 @@ impl TournamentService for Service {
         let (caller, mut request) = Caller::of(request);
         let page = Page::new(request.page_size, &request.page_token)?;
         request.player_id = caller.resolve(&request.player_id)?.to_owned();
-        Ok(Response::new(self.0.standings(caller.player_id(), &page, request).await?))
+        Ok(Response::new(self.0.reader.standings(caller.player_id(), &page, request).await?))
     }
 
     async fn list_boards(&self, request: Request<ListBoardsRequest>) -> Reply<ListBoardsResponse> {
         let (caller, mut request) = Caller::of(request);
         let page = Page::new(request.page_size, &request.page_token)?;
         request.player_id = caller.resolve(&request.player_id)?.to_owned();
-        Ok(Response::new(self.0.boards(caller.player_id(), &page, request).await?))
+        Ok(Response::new(self.0.reader.boards(caller.player_id(), &page, request).await?))
     }
 
     async fn export_tournament(&self, request: Request<ExportTournamentRequest>) -> Reply<ExportTournamentResponse> {
         let (caller, request) = Caller::of(request);
         let offset: usize = Page::new(0, &request.page_token)?.after_or(0)?;
-        Ok(Response::new(self.0.export(caller.player_id(), offset, request).await?))
+        Ok(Response::new(self.0.exporter.export(caller.player_id(), offset, request).await?))
     }
 }
 
 #[tonic::async_trait]
-impl InternalTournamentService for Director {
+impl InternalTournamentService for Service {
     async fn report_games(&self, request: Request<ReportGamesRequest>) -> Reply<ReportGamesResponse> {
-        self.record(request.into_inner().reports).await?;
+        self.0.games.record(request.into_inner().reports).await?;
         Ok(Response::new(ReportGamesResponse {}))
     }
 
     async fn organise(&self, request: Request<OrganiseRequest>) -> Reply<OrganiseResponse> {
         let action = request.into_inner().action.ok_or_else(|| internal("an admin's call has no action"))?;
-        Ok(Response::new(OrganiseResponse { tournament: self.shown(admin::act(self, action).await?).await? }))
+        Ok(Response::new(OrganiseResponse {
+            tournament: self.0.overviews.shown(admin::act(&self.0, action).await?).await?,
+        }))
     }
 
     async fn find_tournaments(&self, request: Request<FindTournamentsRequest>) -> Reply<FindTournamentsResponse> {
-        let tournament_ids = self.existing(request.into_inner().tournament_ids).await?;
+        let tournament_ids = self.0.store.existing(request.into_inner().tournament_ids).await?;
         Ok(Response::new(FindTournamentsResponse { tournament_ids }))
     }
 
@@ -131,7 +135,7 @@ impl InternalTournamentService for Director {
         &self,
         request: Request<ExportPlayerTournamentsRequest>,
     ) -> Reply<ExportPlayerTournamentsResponse> {
-        Ok(Response::new(own_data::page(self, request.into_inner()).await?))
+        Ok(Response::new(own_data::page(&self.0.reader, request.into_inner()).await?))
     }
 
     async fn remove_from_tournaments(
@@ -139,8 +143,8 @@ impl InternalTournamentService for Director {
         request: Request<RemoveFromTournamentsRequest>,
     ) -> Reply<RemoveFromTournamentsResponse> {
         for removal in request.into_inner().removals {
-            self.remove_entrant(&removal.player_id).await?;
-            self.remove_organiser(&removal.player_id).await?;
+            self.0.entries.remove_entrant(&removal.player_id).await?;
+            self.0.organising.remove_organiser(&removal.player_id).await?;
         }
         Ok(Response::new(RemoveFromTournamentsResponse {}))
     }

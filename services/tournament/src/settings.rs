@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use turnhall_domain::game_type::GameType;
+use turnhall_domain::registry::Registry;
 use turnhall_domain::time::Moment;
 use turnhall_pairing::{Format, Refusal, Rules};
 use turnhall_runtime::wire;
@@ -15,6 +17,11 @@ pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const DEFAULT_REPLAYS: i32 = 2;
 const DEFAULT_MISSED_ROUNDS: i32 = 2;
 const LONGEST_WAIT: Duration = DAY.saturating_mul(366);
+
+/// A retired one too, since its tournaments go on.
+pub fn game_type(registry: &Registry, name: &str) -> Result<GameType, Error> {
+    registry.resolve_even_retired(name).map_err(|error| Error::UnknownGameType(error.to_string()))
+}
 
 /// Nobody could join an event whose start has passed, so it would only be cancelled.
 pub fn check_start_time(settings: &Settings, now: Moment) -> Result<(), Error> {

@@ -16,9 +16,11 @@ use turnhall_store::outbox::RelayError;
 use turnhall_store::{row, sql};
 use turnhall_testkit::{Stores, answering, context, on_both_back_ends, postgres_rows_read, sqlite_plan};
 
+use crate::change::Change;
+use crate::replica::Replica;
 use crate::request::read_settings;
 use crate::settings::Settings;
-use crate::{Director, MIGRATIONS, Parts, action, convert, overview};
+use crate::{MIGRATIONS, Parts, action, convert, overview, retention};
 
 on_both_back_ends!(
     a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board,
@@ -66,8 +68,8 @@ impl Engine {
 struct Rig {
     clock: Clock,
     engine: Arc<Engine>,
-    one: Arc<Director>,
-    other: Arc<Director>,
+    one: Replica,
+    other: Replica,
     id: String,
 }
 
@@ -80,7 +82,7 @@ impl Rig {
             let context =
                 context(&clock, answering("StartGames", move |it| std::future::ready(engine.start_games(it))));
             let (database, live) = (stores.migrated(&MIGRATIONS).await, stores.live(&context.lifecycle).await);
-            Director::new(
+            Replica::new(
                 context,
                 Parts {
                     database,
@@ -94,10 +96,11 @@ impl Rig {
         let (one, other) = (replica().await, replica().await);
         let settings = Settings { name: "Cup".into(), game_type: "chess".into(), format: format.into(), ..settings };
         let request_id = settings.request_id.clone();
-        let id = one.create(BOSS, read_settings(settings, &one.registry).unwrap(), &request_id).await.unwrap().id;
+        let id =
+            one.organising.create(BOSS, read_settings(settings, &one.registry).unwrap(), &request_id).await.unwrap().id;
         for _ in 0..entrants {
             let request = JoinTournamentRequest { tournament_id: id.clone(), bot: "easy".into(), ..Default::default() };
-            other.join(BOSS, request).await.unwrap();
+            other.entries.join(BOSS, request).await.unwrap();
         }
         Self { clock, engine, one, other, id }
     }
@@ -114,19 +117,19 @@ impl Rig {
 
     async fn start(&self) {
         let request = StartTournamentRequest { tournament_id: self.id.clone(), ..Default::default() };
-        self.one.start(BOSS, request).await.unwrap();
+        self.one.organising.start(BOSS, request).await.unwrap();
     }
 
     /// Turns the bots into people, each with their entrant's id as their own.
     async fn make_people(&self) {
-        let mut change = self.one.change(&self.id).await.unwrap();
+        let mut change = Change::begin(&self.one.store, &self.id).await.unwrap();
         change.transaction.execute(sql!("UPDATE tournament_entrants SET player_id = id, bot = ''")).await.unwrap();
         change.commit().await.unwrap();
     }
 
     /// Enters people with assorted ratings.
     async fn fill(&self, people: usize) {
-        let mut change = self.one.change(&self.id).await.unwrap();
+        let mut change = Change::begin(&self.one.store, &self.id).await.unwrap();
         let (first, round) = (change.header.entrant_count, change.header.round);
         let entrant = |n: usize| row![&self.id, format!("e{n}"), format!("p{n}"), "", 1000 + n * 37 % 50, round, "", 0];
         change.insert("tournament_entrants", (first..first + people).map(entrant).collect()).await.unwrap();
@@ -137,28 +140,28 @@ impl Rig {
     /// Enters a bot, checks the reply against the whole event, and returns whether the reply took reading that.
     async fn entry_reads_the_field(&self, level: &str) -> bool {
         let request = JoinTournamentRequest { tournament_id: self.id.clone(), bot: level.into(), ..Default::default() };
-        let (header, _) = self.other.join(BOSS, request).await.unwrap();
-        let shown = self.one.shown(header.clone()).await.unwrap().unwrap();
-        assert_eq!(shown, convert::tournament(&self.other.load(header.clone()).await.unwrap()));
-        self.one.events.get(&(header.id, header.version)).is_some()
+        let (header, _) = self.other.entries.join(BOSS, request).await.unwrap();
+        let shown = self.one.overviews.shown(header.clone()).await.unwrap().unwrap();
+        assert_eq!(shown, convert::tournament(&self.other.store.load(header.clone()).await.unwrap()));
+        self.one.store.events.get(&(header.id, header.version)).is_some()
     }
 
     /// The notices of one kind that wait in the outbox.
     async fn notices(&self, kind: &str) -> Vec<Notice> {
         let waiting = sql!("SELECT payload FROM tournament_outbox WHERE destination = 'notifications'");
-        let rows: Vec<(Vec<u8>,)> = self.one.database.fetch(waiting).await.unwrap();
+        let rows: Vec<(Vec<u8>,)> = self.one.store.database.fetch(waiting).await.unwrap();
         let notices = rows.iter().map(|(payload,)| Notice::decode(&**payload).unwrap());
         notices.filter(|it| it.notification.as_ref().unwrap().kind == kind).collect()
     }
 
     /// Has both replicas do all that is due at once, and returns the tournament.
     async fn settle(&self) -> Tournament {
-        tokio::try_join!(self.one.advance(&self.id), self.other.advance(&self.id)).unwrap();
+        tokio::try_join!(self.one.sweep.advance(&self.id), self.other.sweep.advance(&self.id)).unwrap();
         for replica in [&self.one, &self.other] {
-            replica.advance(&self.id).await.unwrap();
+            replica.sweep.advance(&self.id).await.unwrap();
             deliver(replica).await.unwrap();
         }
-        self.one.shown(self.one.header(&self.id).await.unwrap()).await.unwrap().unwrap()
+        self.one.overviews.shown(self.one.store.header(&self.id).await.unwrap()).await.unwrap().unwrap()
     }
 
     async fn report(&self, board: &Board, scores: &[f64], no_show: bool) {
@@ -171,40 +174,41 @@ impl Rig {
                 no_show,
             }]
         };
-        tokio::try_join!(self.one.record(report()), self.other.record(report())).unwrap();
+        tokio::try_join!(self.one.games.record(report()), self.other.games.record(report())).unwrap();
     }
 
     async fn withdraw(&self, entrant_id: &str) {
         let (tournament_id, entrant_id) = (self.id.clone(), entrant_id.to_owned());
         self.other
+            .entries
             .withdraw(BOSS, WithdrawTournamentRequest { tournament_id, entrant_id, ..Default::default() })
             .await
             .unwrap();
     }
 }
 
-async fn deliver(replica: &Arc<Director>) -> Result<usize, RelayError<Status>> {
-    replica.pairings.deliver_due(|games| replica.clone().start_games(games)).await
+async fn deliver(replica: &Replica) -> Result<usize, RelayError<Status>> {
+    replica.store.pairings.deliver_due(|games| replica.games.clone().start(games)).await
 }
 
 async fn a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board(stores: Stores) {
     let rig = Rig::started(&stores, "swiss", 8).await;
     // First it dies with the round written and not committed.
-    let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
-    drop(rig.one.prepare(&event, action::next(&event, rig.clock.now())).await.unwrap().unwrap());
-    assert_eq!(rig.other.header(&rig.id).await.unwrap().round, 0);
+    let event = rig.one.store.event(rig.one.store.header(&rig.id).await.unwrap()).await.unwrap();
+    drop(rig.one.sweep.prepare(&event, action::next(&event, rig.clock.now())).await.unwrap().unwrap());
+    assert_eq!(rig.other.store.header(&rig.id).await.unwrap().round, 0);
 
     // Then it dies once the engine has the games, before it hears so.
-    rig.one.advance(&rig.id).await.unwrap();
+    rig.one.sweep.advance(&rig.id).await.unwrap();
     rig.engine.losing_replies.store(true, Relaxed);
     deliver(&rig.one).await.unwrap_err();
     rig.engine.losing_replies.store(false, Relaxed);
     rig.clock.advance(MINUTE);
-    rig.other.advance(&rig.id).await.unwrap();
+    rig.other.sweep.advance(&rig.id).await.unwrap();
     assert_eq!(deliver(&rig.other).await.unwrap(), 4);
 
     // What it had decided at first can no longer commit.
-    assert!(rig.one.prepare(&event, action::next(&event, rig.clock.now())).await.unwrap().is_none());
+    assert!(rig.one.sweep.prepare(&event, action::next(&event, rig.clock.now())).await.unwrap().is_none());
     let mut shown: Vec<_> = rig.settle().await.boards.into_iter().map(|board| board.game_ids).collect();
     shown.sort();
     assert_eq!(shown.len(), 4);
@@ -213,10 +217,10 @@ async fn a_replica_that_dies_while_starting_a_round_leaves_one_game_a_board(stor
 
 async fn a_pairing_that_a_withdrawal_overtook_is_dropped(stores: Stores) {
     let rig = Rig::started(&stores, "swiss", 5).await;
-    let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
+    let event = rig.one.store.event(rig.one.store.header(&rig.id).await.unwrap()).await.unwrap();
     let (action, leaver) = (action::next(&event, rig.clock.now()), &event.entrants[0].id);
     rig.withdraw(leaver).await;
-    assert!(rig.one.prepare(&event, action).await.unwrap().is_none());
+    assert!(rig.one.sweep.prepare(&event, action).await.unwrap().is_none());
     let paired: Vec<_> = rig.settle().await.boards.into_iter().flat_map(|board| board.entrants).collect();
     assert!(paired.len() == 4 && paired.iter().all(|entrant| entrant.entrant_id != *leaver));
 }
@@ -295,7 +299,7 @@ async fn a_withdrawal_before_a_replay_forfeits_it(stores: Stores) {
     let ended = rig.settle().await;
     assert_eq!((ended.state(), &*ended.boards[0].result), (TournamentState::Finished, "forfeit"));
     assert_eq!(ended.standings[0].entrant_id, board.entrants[1].entrant_id);
-    let games: Vec<(String,)> = rig.one.database.fetch(sql!("SELECT id FROM tournament_games")).await.unwrap();
+    let games: Vec<(String,)> = rig.one.store.database.fetch(sql!("SELECT id FROM tournament_games")).await.unwrap();
     assert_eq!(games.len(), 1);
 }
 
@@ -315,13 +319,13 @@ async fn one_who_withdraws_in_the_break_is_not_paired_again(stores: Stores) {
 
 async fn a_swiss_round_that_needs_a_rematch_is_played_and_announced(stores: Stores) {
     let rig = Rig::started_with(&stores, "swiss", 6, Settings { rounds: 4, ..Default::default() }).await;
-    let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
+    let event = rig.one.store.event(rig.one.store.header(&rig.id).await.unwrap()).await.unwrap();
     // Each of the first three has met each of the last three.
     let board = |(round, seed): (usize, usize)| {
         let [first, second] = [seed, 3 + (seed + round) % 3].map(|seed| &event.entrants[seed].id);
         row![&rig.id, round + 1, seed + 1, first, second, "drawn", false]
     };
-    let mut change = rig.one.change(&rig.id).await.unwrap();
+    let mut change = Change::begin(&rig.one.store, &rig.id).await.unwrap();
     change.insert("tournament_boards", (0..9).map(|index| board((index / 3, index % 3))).collect()).await.unwrap();
     change.header.round = 3;
     change.commit().await.unwrap();
@@ -334,11 +338,11 @@ async fn a_swiss_round_that_needs_a_rematch_is_played_and_announced(stores: Stor
 
 async fn a_pairing_that_outlives_its_tournament_leaves_the_outbox(stores: Stores) {
     let rig = Rig::started(&stores, "knockout", 2).await;
-    rig.one.advance(&rig.id).await.unwrap();
-    rig.one.cancel(BOSS, &rig.id).await.unwrap();
+    rig.one.sweep.advance(&rig.id).await.unwrap();
+    rig.one.organising.cancel(BOSS, &rig.id).await.unwrap();
     rig.clock.advance(2 * MINUTE);
-    rig.one.clone().forget_old_tournaments(MINUTE).await.unwrap();
-    rig.one.header(&rig.id).await.unwrap_err();
+    retention::forget_old_tournaments(rig.one.store.clone(), MINUTE).await.unwrap();
+    rig.one.store.header(&rig.id).await.unwrap_err();
 
     assert_eq!(deliver(&rig.one).await.unwrap(), 1);
     rig.clock.advance(MINUTE);
@@ -357,7 +361,7 @@ async fn a_game_in_which_some_seat_never_moved_is_a_forfeit_whatever_its_scores(
         let ended = rig.settle().await;
         assert_eq!((&*ended.boards[0].result, &ended.boards[0].scores[..]), (result, &points[..]), "{scores:?}");
         assert!(ended.end_time.is_some() && ended.standings.iter().all(|it| it.games_played == 0));
-        let event = rig.one.event(rig.one.header(&rig.id).await.unwrap()).await.unwrap();
+        let event = rig.one.store.event(rig.one.store.header(&rig.id).await.unwrap()).await.unwrap();
         let report = turnhall_pairing::trf(&event.play, "", &[]);
         assert_eq!(report.lines().filter_map(|line| line.get(94..)).collect::<Vec<_>>(), cells);
     }
@@ -369,8 +373,13 @@ async fn seeds_follow_the_order_of_entry_whatever_the_ids(stores: Stores) {
     let ids = ["c", "a", "b"];
     for id in ids {
         let request = JoinTournamentRequest { tournament_id: rig.id.clone(), bot: "easy".into(), ..Default::default() };
-        let (_, made) = rig.one.join(BOSS, request).await.unwrap();
-        rig.one.database.execute(sql!("UPDATE tournament_entrants SET id = $1 WHERE id = $2", id, made)).await.unwrap();
+        let (_, made) = rig.one.entries.join(BOSS, request).await.unwrap();
+        rig.one
+            .store
+            .database
+            .execute(sql!("UPDATE tournament_entrants SET id = $1 WHERE id = $2", id, made))
+            .await
+            .unwrap();
     }
     let standings = rig.settle().await.standings;
     assert_eq!(standings.iter().map(|it| &it.entrant_id).collect::<Vec<_>>(), ids);
@@ -383,7 +392,7 @@ async fn a_double_round_robin_keeps_the_schedule_that_it_was_created_with(stores
         let mut tournament = rig.settle().await;
         if is_from_the_first_release {
             let as_migrated = sql!("UPDATE tournaments SET swaps_last_rounds = 0 WHERE id = $1", &rig.id);
-            rig.one.database.execute(as_migrated).await.unwrap();
+            rig.one.store.database.execute(as_migrated).await.unwrap();
         }
         let (top_seed, mut sides) = (tournament.standings[0].entrant_id.clone(), String::new());
         while tournament.end_time.is_none() {
@@ -406,8 +415,8 @@ async fn a_start_time_must_be_ahead_but_a_late_repeat_succeeds(stores: Stores) {
     let start_time = Some(wire::timestamp(clock.now() + INSTANT));
     let settings = Settings { start_time, request_id: "first".into(), ..Default::default() };
     let rig = Rig::new(&stores, clock, "knockout", 0, settings).await;
-    let settings = rig.one.header(&rig.id).await.unwrap().settings;
-    let create = |request_id: &'static str| rig.other.create(BOSS, settings.clone(), request_id);
+    let settings = rig.one.store.header(&rig.id).await.unwrap().settings;
+    let create = |request_id: &'static str| rig.other.organising.create(BOSS, settings.clone(), request_id);
     rig.clock.advance(INSTANT);
     assert_eq!(create("first").await.unwrap().id, rig.id);
     assert_eq!(Status::from(create("second").await.unwrap_err()).message(), "`startTime` must be in the future.");
@@ -423,7 +432,7 @@ async fn an_entry_is_answered_as_the_whole_field_would_be_without_reading_it(sto
         rig.fill(2000).await;
         assert!(!rig.entry_reads_the_field("easy").await);
 
-        let (database, query) = (&rig.one.database, overview::select_top_seeds(&rig.id));
+        let (database, query) = (&rig.one.store.database, overview::select_top_seeds(&rig.id));
         if database.is_shared() {
             stores.postgres().sql("ANALYZE");
             let (rows, plan) = postgres_rows_read(database, query).await;
@@ -451,7 +460,7 @@ async fn a_late_entry_is_answered_likewise_if_it_ranks_below_those_shown(stores:
             no_show: false,
         };
         for (finished, is_read) in [(&boards[..30], half_point_bye), (&boards[30..], false)] {
-            rig.one.record(finished.iter().map(report).collect()).await.unwrap();
+            rig.one.games.record(finished.iter().map(report).collect()).await.unwrap();
             assert!(rig.entry_reads_the_field("easy").await);
             assert_eq!(rig.entry_reads_the_field("easy").await, is_read);
         }
@@ -461,12 +470,13 @@ async fn a_late_entry_is_answered_likewise_if_it_ranks_below_those_shown(stores:
 async fn an_organisers_tournaments_count_against_their_quota_for_thirty_days(stores: Stores) {
     let settings = Settings { request_id: "first".into(), ..Default::default() };
     let rig = Rig::new(&stores, Clock::manual(), "swiss", 0, settings).await;
-    let settings = rig.one.header(&rig.id).await.unwrap().settings;
-    let create =
-        |organiser: &'static str, request_id: &'static str| rig.other.create(organiser, settings.clone(), request_id);
+    let settings = rig.one.store.header(&rig.id).await.unwrap().settings;
+    let create = |organiser: &'static str, request_id: &'static str| {
+        rig.other.organising.create(organiser, settings.clone(), request_id)
+    };
     rig.fill(4500).await;
     for _ in 0..3 {
-        rig.one.cancel(BOSS, &create(BOSS, "").await.unwrap().id).await.unwrap();
+        rig.one.organising.cancel(BOSS, &create(BOSS, "").await.unwrap().id).await.unwrap();
     }
     let refusal = Status::from(create(BOSS, "").await.unwrap_err());
     assert_eq!(turnhall_runtime::Reason::of(&refusal), Some(turnhall_runtime::Reason::StorageFull));
