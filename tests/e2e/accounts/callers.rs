@@ -66,8 +66,9 @@ enum Scene {
     /// The owner organises it, and has entered it with the seated player.
     PublicCup,
     PrivateCup,
-    /// A webhook and a named queue.
-    Backend,
+    NamedQueue,
+    /// Each caller gets one, and a server takes 32, so only three rows may have this scene.
+    Webhook,
     /// A report about the owner.
     Reported,
 }
@@ -191,7 +192,7 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("ListAllChatMessages", Private, plain(), MODERATOR),
         ("LabelGame", Private, plain(), KEY),
         ("PutQueue", Guests, chess(), ADMIN),
-        ("DeleteQueue", Backend, plain(), ADMIN),
+        ("DeleteQueue", NamedQueue, plain(), ADMIN),
         ("ArrangeTournament", Guests, cup(plain()), KEY),
         ("GetAnyTournament", PrivateCup, plain(), MODERATOR),
         ("EnterPlayers", PrivateCup, json!({"players": [{"externalId": "7"}]}), ADMIN),
@@ -202,9 +203,9 @@ fn table() -> Vec<(&'static str, Scene, Value, Outcomes)> {
         ("CancelAnyTournament", PrivateCup, plain(), MODERATOR),
         ("CreateWebhook", Guests, plain(), KEY),
         ("ListWebhooks", Guests, plain(), ADMIN),
-        ("ListWebhookFailures", Backend, plain(), ADMIN),
-        ("ReplayWebhook", Backend, plain(), ADMIN),
-        ("DeleteWebhook", Backend, plain(), ADMIN),
+        ("ListWebhookFailures", Webhook, plain(), ADMIN),
+        ("ReplayWebhook", Webhook, plain(), ADMIN),
+        ("DeleteWebhook", Webhook, plain(), ADMIN),
         ("EditPlayer", Guests, json!({"trustedMetadata": {"coins": "9"}}), KEY),
         ("ListReports", Guests, plain(), MODERATOR),
         ("GetReport", Reported, plain(), MODERATOR),
@@ -261,8 +262,8 @@ impl Scene {
                 known["entrantId"] = owner.ok("JoinTournament", entry).await["entrantId"].take();
                 known["tournamentId"] = id.clone();
             }
-            Backend => {
-                admin.ok("PutQueue", json!({"name": owner.id, "gameType": "chess"})).await;
+            NamedQueue => _ = admin.ok("PutQueue", json!({"name": owner.id, "gameType": "chess"})).await,
+            Webhook => {
                 known["webhookId"] = admin.ok("CreateWebhook", json!({"url": url})).await["webhook"]["id"].take();
             }
             Reported => {
