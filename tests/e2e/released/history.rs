@@ -22,6 +22,7 @@ pub async fn play(turnhall: InProcess) -> (InProcess, [Player; 2]) {
                   1: offer resume, 0: accept, d5, 1: offer draw, 0: accept, 0: offer rematch, 1: accept";
     table(clock("600s")).await.script(offers).await;
     table(json!({})).await.script("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1, 1: claim Ng8").await;
+    table(json!({})).await.script("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8, 0: claim").await;
     table(json!({"gameType": "gomoku"})).await.script("h8 h9, 1: resign").await;
     let practice = players[0].practice("chess", "7k/P6p/8/8/8/8/8/K7 w - - 0 1").await;
     players[0].script(&practice.id, "a8=N Kg7 Nb6, 0: undo 2, 0: redo").await;

@@ -2,6 +2,7 @@
 
 mod history;
 mod stored;
+mod studio;
 mod surface;
 mod upgrades;
 

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use serde_json::{Value, json};
 use turnhall::Clock;
-use turnhall_testkit::{Postgres, Redis};
+use turnhall_testkit::{ADMIN_KEY, Postgres, Redis};
 
+use super::studio;
 use crate::data::world::{NAME, PASSWORD, World};
 use crate::data::{Home, bash, success};
 use crate::harness::{InProcess, Transport, Wire, contract, result};
@@ -17,13 +19,13 @@ const DUMP: &str = "postgres.sql.gz";
 const REPLIES: &str = "replies.json";
 /// The year 2100. A test's clock only goes forward, and nothing in the data may have aged when it is opened.
 const START: i64 = 4_102_444_800_000;
-/// These differ from one start to the next.
-const PASSING: [&str; 3] = ["epoch", "presence", "serverTime"];
+/// These differ from one start or restore to the next.
+const PASSING: [&str; 4] = ["cursor", "epoch", "presence", "serverTime"];
 
 async fn start_at(moment: i64, settings: &[(&str, &str)]) -> InProcess {
     let clock = Clock::manual();
     clock.advance(Duration::from_millis((moment - clock.now().0).try_into().unwrap()));
-    InProcess::start_on(clock, settings).await
+    InProcess::start_on(clock, &[settings, &[("admin-key", ADMIN_KEY)]].concat()).await
 }
 
 fn wire(turnhall: &InProcess) -> Wire {
@@ -34,22 +36,29 @@ pub async fn record(folder: &Path) {
     let home = Home::new();
     let turnhall = start_at(START, &[("data-dir", home.data_dir().to_str().unwrap())]).await;
     let (turnhall, pair) = super::history::play(turnhall).await;
-    let mut four = Vec::new();
-    while four.len() < 4 {
-        four.push(turnhall.guest().await);
-    }
-    let world = World::make(four).await;
+    let four_guests = async || join_all([(); 4].map(|()| turnhall.guest())).await;
+    let world = World::make(four_guests().await).await;
+    let (admin, customers) = (wire(&turnhall).with_token(ADMIN_KEY.to_owned()), four_guests().await);
+    let wires = Vec::from_iter(customers.iter().map(|player| wire(&turnhall).with_token(player.token())));
+    let general_games = studio::make(&admin, &customers, &wires).await;
     home.await_deliveries().await;
 
     let mut players = Vec::new();
-    for player in world.players.iter().chain(&pair) {
+    for player in world.players.iter().chain(&pair).chain(&customers) {
         // A call renews a token that has run out.
         player.games().await;
         let calls = read_everything(&wire(&turnhall).with_token(player.token())).await;
         players.push(json!({"refreshToken": player.client.session().unwrap().refresh_token, "calls": calls}));
     }
+    let mut calls = Vec::new();
+    for (method, request) in studio::admin_reads(&customers) {
+        calls.push(json!({"method": method, "request": request, "reply": ask(&admin, method, &request).await}));
+    }
     let secret = std::fs::read_to_string(home.data_dir().join("secret")).unwrap();
-    let replies = json!({"time": turnhall.now(), "secret": secret, "unfinished": world.unfinished, "players": players});
+    let replies = json!({
+        "time": turnhall.now(), "secret": secret, "players": players, "admin": {"calls": calls},
+        "unfinished": world.unfinished, "unfinishedGeneral": general_games,
+    });
     assert_has_every_kind_of_event(&replies);
     std::fs::write(folder.join(REPLIES), replies.to_string() + "\n").unwrap();
     turnhall.server.shut_down().await;
@@ -74,6 +83,8 @@ async fn read_everything(wire: &Wire) -> Vec<Value> {
     read("GetPlayer", json!({"playerId": "me"})).await;
     read("ListRatingChanges", json!({"playerId": "me"})).await;
     read("ListNotifications", json!({})).await;
+    read("ListBlocks", json!({})).await;
+    read("ListQueues", json!({})).await;
     read("GetLeaderboard", json!({"ratingPool": "tic-tac-toe"})).await;
     for game in listed(read("ListGames", json!({"playerId": "me", "pageSize": 100})).await, "games") {
         for method in ["GetGame", "WatchGame", "ListChatMessages", "ExportGame"] {
@@ -102,8 +113,16 @@ async fn ask(wire: &Wire, method: &str, request: &Value) -> Value {
     events.into()
 }
 
-fn calls_of(player: &Value) -> impl Iterator<Item = &Value> {
-    player["calls"].as_array().unwrap().iter()
+/// None for a caller whom an older release did not record.
+fn calls_of(caller: &Value) -> impl Iterator<Item = &Value> {
+    caller["calls"].as_array().into_iter().flatten()
+}
+
+async fn assert_answers_alike(wire: &Wire, caller: &Value) {
+    for call in calls_of(caller) {
+        let today = ask(wire, call["method"].as_str().unwrap(), &call["request"]).await;
+        assert_eq!(difference(&call["reply"], &today), None, "{} of {}", call["method"], call["request"]);
+    }
 }
 
 fn assert_has_every_kind_of_event(replies: &Value) {
@@ -130,17 +149,15 @@ fn replies_of(release: &Path) -> Value {
     serde_json::from_slice(&std::fs::read(release.join(REPLIES)).unwrap()).unwrap()
 }
 
-/// Old sessions and passwords work, every read gives what it gave, and an unfinished game goes on.
+/// Old sessions and passwords work, every read gives what it gave, and unfinished games go on.
 async fn assert_opens(replies: &Value, settings: &[(&str, &str)]) {
     let turnhall = start_at(replies["time"].as_i64().unwrap(), settings).await;
+    assert_answers_alike(&wire(&turnhall).with_token(ADMIN_KEY.to_owned()), &replies["admin"]).await;
     let mut wires = Vec::new();
     for player in replies["players"].as_array().unwrap() {
         let renewed = ask(&wire(&turnhall), "RefreshSession", &json!({"refreshToken": player["refreshToken"]})).await;
         let wire = wire(&turnhall).with_token(renewed["session"]["accessToken"].as_str().unwrap().to_owned());
-        for call in calls_of(player) {
-            let today = ask(&wire, call["method"].as_str().unwrap(), &call["request"]).await;
-            assert_eq!(difference(&call["reply"], &today), None, "{} of {}", call["method"], call["request"]);
-        }
+        assert_answers_alike(&wire, player).await;
         wires.push(wire);
     }
     let visitor = turnhall.guest().await;
@@ -151,6 +168,9 @@ async fn assert_opens(replies: &Value, settings: &[(&str, &str)]) {
         ask(mover, "MakeMove", &json!({"gameId": game, "moveNumber": number, "move": text})).await;
     }
     assert_eq!(result(&visitor.game(game.as_str().unwrap()).await), (&[1.0, 0.0][..], "checkmate"));
+    for id in replies["unfinishedGeneral"].as_array().into_iter().flatten() {
+        assert!(studio::play_on(&wires[wires.len() - 4..], id.as_str().unwrap(), usize::MAX).await, "{id} goes on");
+    }
     super::upgrades::assert_study_boards_are_known(&wires).await;
     super::upgrades::assert_public_rating_changes_are_shown(&wires[0], &wire(&turnhall)).await;
     super::upgrades::assert_an_import_goes_with_its_account(&wires[2], &wires[3]).await;
