@@ -88,6 +88,10 @@ pub fn bash(postgres: &Postgres, home: &Home, script: &str) -> Command {
     let mut bash = turnhall_free("bash");
     bash.args(["-e", "-o", "pipefail", "-c", &format!("turnhall() {{ '{SERVER}' \"$@\"; }}\n{script}")])
         .current_dir(home.path(""));
+    // `pg_dump` refuses a server that is newer than itself.
+    if let Ok(programs) = std::env::var("TURNHALL_TEST_POSTGRES") {
+        bash.env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
+    }
     bash.env("PGHOST", "127.0.0.1").env("PGPORT", postgres.address().port().to_string()).env("PGUSER", "turnhall");
     bash
 }
