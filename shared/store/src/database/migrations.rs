@@ -99,7 +99,8 @@ pub(super) fn with_own<'a>(schemas: &[&'a Migrations]) -> Vec<&'a Migrations> {
 pub(super) async fn begin(session: &mut Session) -> Result<(), StoreError> {
     let dialect = session.dialect();
     if dialect == Dialect::Sqlite {
-        return Ok(session.script(sql!("BEGIN")).await.map(drop)?);
+        // A transaction that has read already would be refused the write lock, and not wait for it.
+        return Ok(session.script(sql!("BEGIN IMMEDIATE")).await.map(drop)?);
     }
     let try_lock = postgres::begin().then(";").then(POSTGRES_SETTINGS).then(";").then(TRY_LOCK);
     while timed(dialect, session.script(try_lock.clone())).await?.rows::<(i64,)>()?.is_empty() {

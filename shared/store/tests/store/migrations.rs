@@ -21,6 +21,18 @@ on_both_back_ends!(
 );
 
 #[tokio::test]
+async fn a_migration_waits_for_a_write_that_is_under_way() {
+    let (stores, schema) = (Stores::embedded(), release(&[FIRST, SECOND]));
+    let database = stores.migrated(&release(&[FIRST])).await;
+    let mut transaction = database.begin().await.unwrap();
+    transaction.execute(sql!("UPDATE counter SET total = 10")).await.unwrap();
+    let mut migrating = std::pin::pin!(stores.migrated(&schema));
+    assert!(tokio::time::timeout(std::time::Duration::from_millis(100), &mut migrating).await.is_err());
+    transaction.commit().await.unwrap();
+    assert_eq!(number(&migrating.await, TOTAL).await, 11);
+}
+
+#[tokio::test]
 async fn ten_replicas_of_two_services_migrate_at_once_whatever_the_default_isolation() {
     let stores = Stores::cluster();
     for isolation in ["read committed", "repeatable read", "serializable"] {
