@@ -1,7 +1,7 @@
 import type { AuditEntry } from "@turnhall/sdk/admin";
 import { capitalize, lengthLabel } from "../catalog/words";
 import { Time } from "../ui/Time";
-import { useList } from "./data";
+import { useLateReload, useList } from "./data";
 import { Filters, useFilter } from "./Filters";
 import { Listing } from "./Listing";
 import { ConsolePage, IdLink, Who } from "./parts";
@@ -39,11 +39,16 @@ interface AuditProps extends Partial<Pick<AuditEntry, "actorId" | "playerId" | "
 /** `BanPlayer` and `webhookId` as words. */
 const inWords = (name: string) => capitalize(name.replace(/(?<=.)[A-Z]/g, " $&").toLowerCase());
 
+/** An entry is listed up to about a second after its action. */
+const ENTRY_DELAY_MS = 2000;
+
 export function Audit({ title, ...request }: AuditProps) {
+  const entries = useList(staff.moderation.listAuditEntries, "entries", request);
+  useLateReload(entries.reload, ENTRY_DELAY_MS);
   return (
     <Listing
       title={title}
-      rows={useList(staff.moderation.listAuditEntries, "entries", request)}
+      rows={entries}
       empty="No entries"
       keyOf={({ id }) => id}
       columns={{

@@ -31,6 +31,21 @@ const readers = createListeners();
 /** Reads all that is on the page again. One action may change several of its parts. */
 export const refresh = readers.notify;
 
+/** Reloads a second time after each refresh, for what the server lists only a moment after its cause. */
+export function useLateReload(reload: () => void, delayMs: number): void {
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const unsubscribe = readers.subscribe(() => {
+      clearTimeout(timer);
+      timer = setTimeout(reload, delayMs);
+    });
+    return () => {
+      unsubscribe();
+      clearTimeout(timer);
+    };
+  }, [reload, delayMs]);
+}
+
 function useRefreshed<Read extends Query<unknown>>(query: Read): Read {
   useEffect(() => readers.subscribe(query.reload), [query.reload]);
   return query;
