@@ -113,9 +113,8 @@ async fn ask(wire: &Wire, method: &str, request: &Value) -> Value {
     events.into()
 }
 
-/// None for a caller whom an older release did not record.
 fn calls_of(caller: &Value) -> impl Iterator<Item = &Value> {
-    caller["calls"].as_array().into_iter().flatten()
+    caller["calls"].as_array().unwrap().iter()
 }
 
 async fn assert_answers_alike(wire: &Wire, caller: &Value) {
@@ -152,7 +151,10 @@ fn replies_of(release: &Path) -> Value {
 /// Old sessions and passwords work, every read gives what it gave, and unfinished games go on.
 async fn assert_opens(replies: &Value, settings: &[(&str, &str)]) {
     let turnhall = start_at(replies["time"].as_i64().unwrap(), settings).await;
-    assert_answers_alike(&wire(&turnhall).with_token(ADMIN_KEY.to_owned()), &replies["admin"]).await;
+    // Release 0.1.0 recorded no admin's reads.
+    if let Some(admin) = replies.get("admin") {
+        assert_answers_alike(&wire(&turnhall).with_token(ADMIN_KEY.to_owned()), admin).await;
+    }
     let mut wires = Vec::new();
     for player in replies["players"].as_array().unwrap() {
         let renewed = ask(&wire(&turnhall), "RefreshSession", &json!({"refreshToken": player["refreshToken"]})).await;

@@ -20,7 +20,7 @@ pub async fn make(admin: &Wire, players: &[Player], wires: &[Wire]) -> Vec<Strin
 
     act("PublishGameType", json!({"source": LIARS_DICE, "board": "<p>Dice"})).await;
     let finished = seat(&players[..2], json!({"gameType": "liars-dice"})).await;
-    play_on(wires, &finished, usize::MAX).await;
+    assert!(play_on(wires, &finished, usize::MAX).await);
     let dice = seat(&players[..3], json!({"gameType": "liars-dice-3p", "options": {"dice": 2}})).await;
     play_on(wires, &dice, 1).await;
     // The twelve cards that are passed, and half a trick.
