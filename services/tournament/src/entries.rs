@@ -18,7 +18,7 @@ use crate::settings::{self, size};
 use crate::store::{Store, removal_of};
 use crate::{games, notices};
 
-/// More would only wait for the accounts service's connections.
+/// How many ratings are fetched together. More would only queue for the accounts service's database.
 const RATINGS_AT_ONCE: usize = 8;
 
 /// An entrant's id, player id and withdrawal.

@@ -18,7 +18,7 @@ const DEFAULT_REPLAYS: i32 = 2;
 const DEFAULT_MISSED_ROUNDS: i32 = 2;
 const LONGEST_WAIT: Duration = DAY.saturating_mul(366);
 
-/// A retired one too, since its tournaments go on.
+/// Finds a game type even if it is retired, since its tournaments go on.
 pub fn game_type(registry: &Registry, name: &str) -> Result<GameType, Error> {
     registry.resolve_even_retired(name).map_err(|error| Error::UnknownGameType(error.to_string()))
 }

@@ -18,7 +18,7 @@ use crate::header::Header;
 const CACHED_ROWS: u64 = 500_000;
 /// Few, so that the cache has few shards, each with room for the largest event.
 const CACHED_EVENTS: usize = 64;
-/// Of those who were removed before the start.
+/// How many of the players who were removed before the start a tournament shows.
 const MOST_REMOVALS_SHOWN: usize = 100;
 const VERSIONS: &str = "SELECT id, version FROM tournaments WHERE id IN";
 

@@ -67,7 +67,7 @@ enum Scene {
     PublicCup,
     PrivateCup,
     NamedQueue,
-    /// Each caller gets one, and a server takes 32, so only three rows may have this scene.
+    /// Each of the eight callers gets a webhook, and a server allows 32. So at most three rows may use this scene.
     Webhook,
     /// A report about the owner.
     Reported,

@@ -47,7 +47,7 @@ pub async fn make(admin: &Wire, players: &[Player], wires: &[Wire]) -> Vec<Strin
     assert_eq!(&registered.id, cat);
     act("SetRole", json!({"playerId": cat, "role": "moderator"})).await;
 
-    // It comes after the only report, so no server that opens this data has anything to deliver.
+    // The webhook is made after the only report, so a server that opens this data has nothing to deliver.
     let reports = async || act("ListEvents", json!({"types": ["report.created"]})).await["events"].take();
     until("the report's event", async || reports().await != json!([])).await;
     act("CreateWebhook", json!({"url": "https://backend.invalid/events", "types": ["report.created"]})).await;

@@ -99,7 +99,7 @@ pub(super) fn with_own<'a>(schemas: &[&'a Migrations]) -> Vec<&'a Migrations> {
 pub(super) async fn begin(session: &mut Session) -> Result<(), StoreError> {
     let dialect = session.dialect();
     if dialect == Dialect::Sqlite {
-        // A transaction that has read already would be refused the write lock, and not wait for it.
+        // Take the write lock first. Once a transaction has read, SQLite fails it instead of waiting for that lock.
         return Ok(session.script(sql!("BEGIN IMMEDIATE")).await.map(drop)?);
     }
     let try_lock = postgres::begin().then(";").then(POSTGRES_SETTINGS).then(";").then(TRY_LOCK);
