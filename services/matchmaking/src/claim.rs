@@ -5,18 +5,22 @@ use std::sync::Arc;
 
 use prost::Message as _;
 use tonic::Status;
+use turnhall_domain::registry::Registry;
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{ArrangedGame, StartGamesRequest};
 use turnhall_proto::v1::Seat;
-use turnhall_runtime::ids;
-use turnhall_store::outbox::Message;
-use turnhall_store::{StoreError, row, sql};
+use turnhall_runtime::rpc::Peers;
+use turnhall_runtime::{Clock, ids};
+use turnhall_store::live::Bus;
+use turnhall_store::outbox::{Message, Outbox};
+use turnhall_store::{Database, StoreError, row, sql};
 
 use crate::error::Error;
 use crate::fair_play::RecentMatches;
 use crate::index::Entry;
+use crate::metrics::Metrics;
 use crate::pool::Pool;
-use crate::{Matchmaking, convert, ticket};
+use crate::{convert, ticket};
 
 /// Who is to play one game.
 pub struct Match {
@@ -26,17 +30,28 @@ pub struct Match {
     pub bots: Vec<String>,
 }
 
-impl Matchmaking {
+pub struct Claims {
+    pub database: Database,
+    pub clock: Clock,
+    pub registry: Registry,
+    pub bus: Bus,
+    pub peers: Peers,
+    /// Games that have been decided on, until the engine has them.
+    pub pairings: Outbox,
+    pub metrics: Metrics,
+}
+
+impl Claims {
     /// Commits each match whose tickets all still wait, and leaves the others untouched. Returns how many it committed.
     pub async fn claim(&self, matches: &[Match]) -> Result<usize, StoreError> {
         if matches.is_empty() {
             return Ok(0);
         }
-        let mut transaction = self.parts.database.begin().await?;
+        let mut transaction = self.database.begin().await?;
         // The locks keep a player from leaving, and other matchmakers from pairing the same tickets.
         let lock = sql!(
             "SELECT id, player_id, create_time FROM tickets WHERE state = 'waiting' AND end_time > $1 AND id IN",
-            self.context.clock.now()
+            self.clock.now()
         );
         let lock = lock.list(matches.iter().flat_map(|it| &it.tickets).map(|entry| &entry.id)).then("ORDER BY id");
         let rows: Vec<(String, String, i64)> = transaction.fetch_locking(lock).await?;
@@ -66,14 +81,15 @@ impl Matchmaking {
         if count > 0 {
             let update = sql!("UPDATE tickets SET state = 'paired', game_id = column2 FROM (").rows(claimed);
             transaction.execute(update.then(") AS claimed WHERE id = column1")).await?;
-            recent.write(&mut transaction, self.context.clock.now()).await?;
+            recent.write(&mut transaction, self.clock.now()).await?;
             self.pairings.put(&mut transaction, games).await?;
             transaction.commit().await?;
             self.pairings.wake();
         }
-        let now = self.context.clock.now();
+        let now = self.clock.now();
         for (found, create_times) in made {
-            self.metrics.count(found, create_times.into_iter().map(|time| now.since(time)));
+            let waits = create_times.into_iter().map(|time| now.since(time));
+            self.metrics.count(&found.tickets, !found.bots.is_empty(), waits);
         }
         Ok(count)
     }
@@ -84,16 +100,16 @@ impl Matchmaking {
         let games: Vec<_> =
             pairings.iter().filter_map(|pairing| ArrangedGame::decode(&*pairing.payload).ok()).collect();
         let request = StartGamesRequest { games: games.clone() };
-        let started = self.context.peers.game_engine().start_games(request).await?.into_inner().game_ids;
+        let started = self.peers.game_engine().start_games(request).await?.into_inner().game_ids;
         Ok(self.settle(games, started).await?)
     }
 
     /// Ends the tickets of the games that started, and of those that never will. Returns the ids of both.
     async fn settle(&self, games: Vec<ArrangedGame>, started: Vec<String>) -> Result<Vec<String>, Error> {
         let mut settled = started;
-        let now = self.context.clock.now();
+        let now = self.clock.now();
 
-        let mut transaction = self.parts.database.begin().await?;
+        let mut transaction = self.database.begin().await?;
         let update =
             sql!("UPDATE tickets SET state = 'matched', end_time = $1 WHERE state = 'paired' AND game_id IN", now);
         let mut ended: Vec<(String,)> = transaction.fetch(update.list(&settled).then("RETURNING id")).await?;
@@ -101,7 +117,7 @@ impl Matchmaking {
         for ArrangedGame { game_id, game_type, .. } in refused {
             // During an upgrade another engine may have the rules, so keep retrying until the tickets expire.
             let may_yet_start = sql!("SELECT id FROM tickets WHERE game_id = $1 AND end_time > $2", &game_id, now);
-            if self.parts.registry.resolve(&game_type).is_ok()
+            if self.registry.resolve(&game_type).is_ok()
                 && !transaction.fetch::<(String,)>(may_yet_start).await?.is_empty()
             {
                 continue;
@@ -113,7 +129,7 @@ impl Matchmaking {
         }
         transaction.commit().await?;
         for (id,) in ended {
-            self.parts.live.bus().publish(&ticket::topic(&id), &[]);
+            self.bus.publish(&ticket::topic(&id), &[]);
         }
         Ok(settled)
     }

@@ -5,7 +5,7 @@ use turnhall_proto::internal::v1::ArrangedGame;
 use turnhall_proto::v1::{self, TicketState};
 use turnhall_runtime::{options, wire};
 
-use crate::Window;
+use crate::pairing::Window;
 use crate::pool::Pool;
 use crate::ticket::{State, Ticket};
 

@@ -3,24 +3,25 @@
 //! After a round, no rating window has enough tickets to fill a game, so few are left waiting. A round's cost is
 //! therefore proportional to the matches that it makes, at O(log n) each.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
-use parking_lot::Mutex;
-use tokio::sync::Notify;
+use turnhall_domain::registry::Registry;
 use turnhall_runtime::telemetry::FailureLog;
-use turnhall_store::{StoreError, sql};
+use turnhall_runtime::{Clock, Restrictions};
+use turnhall_store::{Database, StoreError, sql};
 
+use crate::agenda::{Agenda, Work};
 use crate::avoidance::{Avoidance, Choice};
-use crate::claim::Match;
+use crate::claim::{Claims, Match};
 use crate::index::{Entry, MemoryIndex, PoolIndex};
+use crate::pairing::{self, Window};
 use crate::pool::Pool;
 use crate::ticket::{COLUMNS, Ticket};
-use crate::{Matchmaking, pairing};
 
 const PAGE: usize = 256;
 /// How many neighbours a ticket looks at, at most, for some that it may meet.
@@ -31,45 +32,24 @@ const CONCURRENT_ROUNDS: usize = 4;
 const SLOW_TURNS: usize = 120;
 const TAKEN_POOL_PAUSE: Duration = Duration::from_millis(20);
 
-/// What each pool needs done.
-#[derive(Default)]
-pub struct Agenda {
-    pools: Mutex<HashMap<Pool, Work>>,
-    wake: Notify,
-    reviews: AtomicUsize,
+pub struct Matchmaker {
+    pub database: Database,
+    pub clock: Clock,
+    pub registry: Registry,
+    pub window: Window,
+    pub restrictions: Arc<Restrictions>,
+    pub index: Box<dyn PoolIndex>,
+    pub agenda: Arc<Agenda>,
+    pub claims: Arc<Claims>,
+    /// How many reviews there have been.
+    pub reviews: AtomicUsize,
 }
 
-#[derive(Default)]
-pub struct Work {
-    /// A departure makes no new pair possible, so it alone needs no round.
-    pub needs_round: bool,
-    /// The tickets to take out of the index.
-    pub departures: Vec<Entry>,
-}
-
-impl Agenda {
-    pub fn add(&self, pools: impl IntoIterator<Item = Pool>) {
-        for pool in pools {
-            self.pools.lock().entry(pool).or_default().needs_round = true;
-            self.wake.notify_one();
-        }
-    }
-
-    pub fn take(&self) -> HashMap<Pool, Work> {
-        std::mem::take(&mut self.pools.lock())
-    }
-
-    pub fn add_departures(&self, pool: Pool, entries: impl IntoIterator<Item = Entry>) {
-        self.pools.lock().entry(pool).or_default().departures.extend(entries);
-        self.wake.notify_one();
-    }
-}
-
-impl Matchmaking {
+impl Matchmaker {
     pub async fn serve_agenda(self: Arc<Self>) {
         let (mut database, mut index) = (FailureLog::new("pairing"), FailureLog::new("the pools' index"));
         loop {
-            self.agenda.wake.notified().await;
+            self.agenda.changed().await;
             let (rounds, removals): (Vec<_>, Vec<_>) =
                 self.agenda.take().into_iter().partition(|(_, work)| work.needs_round);
             let served = stream::iter(rounds).map(|(pool, work)| self.serve_on_any_index(pool, work));
@@ -93,15 +73,13 @@ impl Matchmaking {
         }
     }
 
-    /// Expires tickets, and puts the pools that could have a pair on the agenda, since windows widen with no new
-    /// arrival. Any client can make a new pool, so one with a single ticket must cost no round.
-    pub async fn review(self: Arc<Self>) -> Result<(), StoreError> {
-        self.expire(sql!("1 = 1")).await?;
-        self.seat_stand_ins().await?;
+    /// Puts the pools that could have a pair on the agenda, since windows widen with no new arrival. Any client can
+    /// make a new pool, so one with a single ticket must cost no round.
+    pub async fn review(&self) -> Result<(), StoreError> {
         let crowded = sql!("SELECT pool FROM tickets WHERE state = 'waiting' GROUP BY pool HAVING COUNT(*) > 1");
-        let pools: Vec<(String,)> = self.parts.database.fetch(crowded).await?;
+        let pools: Vec<(String,)> = self.database.fetch(crowded).await?;
         // Slow tickets wait for days, so their pools take turns.
-        let turn = self.agenda.reviews.fetch_add(1, Relaxed);
+        let turn = self.reviews.fetch_add(1, Relaxed);
         let is_due =
             |(index, pool): &(usize, Pool)| pool.patience().is_none() || index % SLOW_TURNS == turn % SLOW_TURNS;
         let pools = pools.iter().filter_map(|(pool,)| Pool::parse(pool)).enumerate();
@@ -135,7 +113,7 @@ impl Matchmaking {
     async fn round(&self, index: &dyn PoolIndex, pool: &Pool, newest_indexed: String) -> Result<(), StoreError> {
         // New tickets are indexed before any are paired, since the newest may be the best opponent for the oldest.
         // This also refills an index that has been wiped.
-        let (mut cursor, mut avoidance) = (Some(newest_indexed), self.avoidance());
+        let (mut cursor, mut avoidance) = (Some(newest_indexed), Avoidance::new(&self.database, &self.restrictions));
         while let Some(after) = cursor {
             let tickets;
             (tickets, cursor) = self.index_page(index, pool, &after).await?;
@@ -149,7 +127,7 @@ impl Matchmaking {
             (tickets, cursor) = self.index_page(index, pool, &after).await?;
             avoidance.note(&tickets).await;
             let matches = self.find_matches(index, pool, &tickets, &mut avoidance).await?;
-            if self.claim(&matches).await? < matches.len() {
+            if self.claims.claim(&matches).await? < matches.len() {
                 self.agenda.add([pool.clone()]);
             }
         }
@@ -167,8 +145,8 @@ impl Matchmaking {
             .then(COLUMNS)
             .then("FROM tickets WHERE state = 'waiting' AND pool =")
             .value(pool.to_string());
-        let read = read.then("AND id >").value(after).then("AND end_time >").value(self.context.clock.now());
-        let rows = self.parts.database.fetch(read.then("ORDER BY id LIMIT").value(PAGE)).await?;
+        let read = read.then("AND id >").value(after).then("AND end_time >").value(self.clock.now());
+        let rows = self.database.fetch(read.then("ORDER BY id LIMIT").value(PAGE)).await?;
         let tickets = rows.into_iter().map(Ticket::from_row).collect::<Result<Vec<_>, _>>()?;
         index.add(pool, &tickets.iter().map(Ticket::entry).collect::<Vec<_>>()).await?;
         let cursor = tickets.last().filter(|_| tickets.len() == PAGE).map(|last| last.id.clone());
@@ -182,7 +160,7 @@ impl Matchmaking {
         tickets: &[Ticket],
         avoidance: &mut Avoidance<'_>,
     ) -> Result<Vec<Match>, StoreError> {
-        let (now, others) = (self.context.clock.now(), pool.seats(&self.parts.registry).saturating_sub(1));
+        let (now, others) = (self.clock.now(), pool.seats(&self.registry).saturating_sub(1));
         let (mut matches, mut spoken_for) = (Vec::new(), HashSet::new());
         // A ticket that can meet only a last opponent goes to the back, since that opponent may have someone else.
         let mut seekers = VecDeque::from_iter(tickets.iter().map(|ticket| (ticket, true)));
@@ -190,7 +168,7 @@ impl Matchmaking {
             if spoken_for.contains(&ticket.id) {
                 continue;
             }
-            let (seeker, window) = (ticket.entry(), self.parts.window.after(now.since(ticket.create_time)));
+            let (seeker, window) = (ticket.entry(), self.window.after(now.since(ticket.create_time)));
             let mut asked = others;
             let Choice { entries: mut tickets, is_best } = loop {
                 let nearest =

@@ -1,7 +1,5 @@
 //! The queues that an operator has named. The engine keeps them, and each stands for a pool.
 
-use std::sync::Arc;
-
 use tonic::Status;
 use turnhall_domain::rules::quote;
 use turnhall_proto::internal::v1::GetQueuesRequest;
@@ -9,11 +7,9 @@ use turnhall_proto::v1::Queue;
 use turnhall_runtime::error::explained;
 use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::{Reason, ids, options, wire};
-use turnhall_store::sql;
 
-use crate::Matchmaking;
-use crate::error::Error;
 use crate::pool::Pool;
+use crate::tickets::Tickets;
 
 /// A queue's pool, without a tag.
 pub async fn find(peers: &Peers, name: &str) -> Result<Pool, Status> {
@@ -23,17 +19,15 @@ pub async fn find(peers: &Peers, name: &str) -> Result<Pool, Status> {
 }
 
 /// Expires the tickets of queues that have changed or closed, since no new ticket would meet them.
-pub async fn expire_outdated(matchmaking: Arc<Matchmaking>) -> Result<(), Status> {
-    let in_use = sql!("SELECT DISTINCT pool FROM tickets WHERE state = 'waiting' AND queue <> ''");
-    let in_use: Vec<(String,)> = matchmaking.parts.database.fetch(in_use).await.map_err(Error::from)?;
-    let in_use = Vec::from_iter(in_use.iter().filter_map(|(pool,)| Pool::parse(pool)));
+pub async fn expire_outdated(tickets: &Tickets, peers: &Peers) -> Result<(), Status> {
+    let in_use = tickets.named_pools().await?;
     let names = std::collections::BTreeSet::from_iter(in_use.iter().map(|pool| pool.queue.clone()));
     if names.is_empty() {
         return Ok(());
     }
-    let current = pools(&matchmaking.context.peers, names.into_iter().collect()).await?;
+    let current = pools(peers, names.into_iter().collect()).await?;
     for pool in in_use.iter().filter(|&pool| !current.contains(&Pool { tag: String::new(), ..pool.clone() })) {
-        matchmaking.expire_pool(pool).await?;
+        tickets.expire_pool(pool).await?;
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ fn entry(number: usize, rating: i64) -> Entry {
 
 async fn the_neighbours_hold_the_best_partners_and_are_few(stores: Stores) {
     let rig = Rig::new(&stores).await;
-    let (index, mut random) = (&rig.one.index, fastrand::Rng::with_seed(1));
+    let (index, mut random) = (&rig.one.matchmaker.index, fastrand::Rng::with_seed(1));
     let mut entries: Vec<_> = (0..80).map(|number| entry(number, random.i64(-30..30) * 10)).collect();
     index.add(&pool("gomoku"), &[entry(9999, 0)]).await.unwrap();
     index.add(&chess(), &entries).await.unwrap();
@@ -34,7 +34,7 @@ async fn the_neighbours_hold_the_best_partners_and_are_few(stores: Stores) {
 
 async fn the_newest_id_is_known_until_the_pool_is_empty(stores: Stores) {
     let rig = Rig::new(&stores).await;
-    let (index, entries) = (&rig.one.index, [entry(2, 1500), entry(1, 1600)]);
+    let (index, entries) = (&rig.one.matchmaker.index, [entry(2, 1500), entry(1, 1600)]);
     let newest = async || {
         let newest = index.take(&chess()).await.unwrap().unwrap();
         index.release(&chess()).await.unwrap();
@@ -55,10 +55,10 @@ async fn the_newest_id_is_known_until_the_pool_is_empty(stores: Stores) {
 async fn a_shared_pool_is_one_matchmakers_until_it_is_released_or_lapses() {
     let stores = Stores::cluster();
     let rig = Rig::new(&stores).await;
-    let (one, other) = (&rig.one.index, &rig.other.index);
+    let (one, other) = (&rig.one.matchmaker.index, &rig.other.matchmaker.index);
     assert!(one.take(&chess()).await.unwrap().is_some());
     other.release(&chess()).await.unwrap();
-    assert!(!rig.other.serve(&chess(), &[]).await.unwrap());
+    assert!(!rig.other.matchmaker.serve(&chess(), &[]).await.unwrap());
     assert!(other.take(&pool("gomoku")).await.unwrap().is_some());
     until("the lease to lapse", async || other.take(&chess()).await.unwrap().is_some()).await;
 }

@@ -22,12 +22,12 @@ async fn join(rig: &Rig, player: &str, rating: i32, bot_after: Option<u64>) -> T
         level: Some(BotLevel::Easy),
         top: 2400,
     });
-    rig.one.join(player, pool(FOR_FOUR), rating, Wishes { stand_in, avoid: Vec::new() }, None).await.unwrap()
+    rig.one.tickets.join(player, pool(FOR_FOUR), rating, Wishes { stand_in, avoid: Vec::new() }, None).await.unwrap()
 }
 
 async fn games(rig: &Rig) -> Vec<Vec<String>> {
     rig.other.clone().review().await.unwrap();
-    rig.one.serve(&pool(FOR_FOUR), &[]).await.unwrap();
+    rig.one.matchmaker.serve(&pool(FOR_FOUR), &[]).await.unwrap();
     rig.deliver().await.unwrap();
     rig.engine.take_pairs()
 }
@@ -42,7 +42,7 @@ async fn a_ticket_takes_the_nearest_three_once_its_window_holds_them(stores: Sto
 
     join(&rig, "g", 1500, None).await;
     let leaver = join(&rig, "h", 1600, None).await;
-    rig.one.leave("h", &leaver.id).await.unwrap();
+    rig.one.tickets.leave("h", &leaver.id).await.unwrap();
     join(&rig, "i", 1790, None).await;
     assert!(games(&rig).await.is_empty());
     join(&rig, "j", 1460, None).await;
@@ -68,7 +68,7 @@ async fn no_two_at_a_table_avoid_each_other_however_far_the_others_are(stores: S
     let rig = Rig::new(&stores).await;
     let join = async |player: &str, rating, avoid: &[String]| {
         let wishes = Wishes { stand_in: None, avoid: avoid.to_vec() };
-        rig.one.join(player, pool(FOR_FOUR), rating, wishes, None).await.unwrap();
+        rig.one.tickets.join(player, pool(FOR_FOUR), rating, wishes, None).await.unwrap();
     };
     let loners = Vec::from_iter((0..40).map(|number| format!("loner{number}")));
     join("a", 1500, &loners).await;

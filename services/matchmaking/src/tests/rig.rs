@@ -15,8 +15,9 @@ use turnhall_store::outbox::RelayError;
 use turnhall_testkit::{Stores, answering, context};
 
 use crate::pool::Pool;
+use crate::replica::Replica;
 use crate::ticket::{State, Ticket};
-use crate::{MIGRATIONS, Matchmaking, Parts, Window};
+use crate::{MIGRATIONS, Parts, Window};
 
 pub const WINDOW: Window = Window { initial: 100, step: 100, interval: Duration::from_secs(5) };
 pub const TICKET_TTL: Duration = Duration::from_secs(60);
@@ -79,8 +80,8 @@ impl Engine {
 pub struct Rig {
     pub clock: Clock,
     pub engine: Arc<Engine>,
-    pub one: Arc<Matchmaking>,
-    pub other: Arc<Matchmaking>,
+    pub one: Arc<Replica>,
+    pub other: Arc<Replica>,
 }
 
 impl Rig {
@@ -96,29 +97,29 @@ impl Rig {
                 ticket_ttl: TICKET_TTL,
                 abort_wait: Duration::ZERO,
             };
-            Matchmaking::new(context, parts)
+            Replica::new(context, parts)
         };
         Self { one: replica().await, other: replica().await, clock, engine }
     }
 
     /// Odd numbers give one matchmaker, and even numbers the other.
-    pub fn replica(&self, number: usize) -> &Arc<Matchmaking> {
+    pub fn replica(&self, number: usize) -> &Arc<Replica> {
         [&self.one, &self.other][number % 2]
     }
 
     pub async fn join(&self, player: &str, rating: i32) -> Ticket {
-        self.one.join(player, chess(), rating, Default::default(), None).await.unwrap()
+        self.one.tickets.join(player, chess(), rating, Default::default(), None).await.unwrap()
     }
 
     pub async fn state(&self, player: &str, ticket: &Ticket) -> State {
-        self.other.read(player, &ticket.id).await.unwrap().state
+        self.other.tickets.read(player, &ticket.id).await.unwrap().state
     }
 
     /// Has both matchmakers serve chess at once, twice over for entries that were stale, and returns the new pairs.
     pub async fn pairs(&self) -> Vec<Vec<String>> {
         let chess = chess();
         for _ in 0..2 {
-            tokio::try_join!(self.one.serve(&chess, &[]), self.other.serve(&chess, &[])).unwrap();
+            tokio::try_join!(self.one.matchmaker.serve(&chess, &[]), self.other.matchmaker.serve(&chess, &[])).unwrap();
         }
         self.deliver().await.unwrap();
         self.engine.take_pairs()
@@ -127,7 +128,9 @@ impl Rig {
     /// Sends the engine every pairing that is due.
     pub async fn deliver(&self) -> Result<(), RelayError<Status>> {
         for replica in [&self.one, &self.other] {
-            while replica.pairings.deliver_due(|pairings| replica.clone().start_games(pairings)).await? > 0 {}
+            while replica.claims.pairings.deliver_due(|pairings| replica.claims.clone().start_games(pairings)).await?
+                > 0
+            {}
         }
         Ok(())
     }

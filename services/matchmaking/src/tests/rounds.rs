@@ -55,7 +55,7 @@ async fn rounds_pair_as_a_plain_scan_does(stores: Stores) {
                 rig.clock.advance(Duration::from_millis(random.u64(..20)));
             }
             rig.clock.advance(Duration::from_millis(random.u64(..4000)));
-            assert!(rig.one.serve(&chess(), &[]).await.unwrap());
+            assert!(rig.one.matchmaker.serve(&chess(), &[]).await.unwrap());
             rig.deliver().await.unwrap();
             assert_eq!(
                 rig.engine.take_pairs(),
@@ -65,8 +65,8 @@ async fn rounds_pair_as_a_plain_scan_does(stores: Stores) {
         }
         rig.clock.advance(TICKET_TTL);
         rig.one.clone().review().await.unwrap();
-        for (pool, work) in rig.one.agenda.take() {
-            rig.one.serve(&pool, &work.departures).await.unwrap();
+        for (pool, work) in rig.one.matchmaker.agenda.take() {
+            rig.one.matchmaker.serve(&pool, &work.departures).await.unwrap();
         }
     }
 }
@@ -83,12 +83,13 @@ async fn only_tickets_of_one_pool_meet(stores: Stores) {
     for (side, (number, pool)) in ["a", "b"].into_iter().flat_map(|side| std::iter::repeat(side).zip((0..).zip(&pools)))
     {
         let player = format!("{side}{number}");
-        tickets.push((rig.one.join(&player, pool.clone(), 1500, Default::default(), None).await.unwrap(), player));
+        tickets
+            .push((rig.one.tickets.join(&player, pool.clone(), 1500, Default::default(), None).await.unwrap(), player));
     }
     rig.run();
     for (ticket, player) in tickets {
         until("a match", async || rig.state(&player, &ticket).await == State::Matched).await;
-        let game = rig.engine.game(&rig.one.read(&player, &ticket.id).await.unwrap().game_id);
+        let game = rig.engine.game(&rig.one.tickets.read(&player, &ticket.id).await.unwrap().game_id);
         assert!(game.seats.iter().all(|seat| seat.player_id[1..] == player[1..]));
         let time_control = turnhall_runtime::wire::read_time_control(game.time_control).unwrap();
         assert_eq!(Pool { game_type: game.game_type, time_control, rated: game.rated, ..Pool::default() }, ticket.pool);
@@ -129,6 +130,7 @@ async fn a_ticket_alone_in_its_pool_costs_no_round_to_wait_or_to_expire(stores: 
     let rig = Rig::new(&stores).await;
     for number in 0..20 {
         rig.one
+            .tickets
             .join(&format!("guest{number}"), pool(&format!("game{number}")), 1500, Default::default(), None)
             .await
             .unwrap();
@@ -137,7 +139,9 @@ async fn a_ticket_alone_in_its_pool_costs_no_round_to_wait_or_to_expire(stores: 
     rig.join("bob", 2000).await;
     let rounds_of_a_review = async || {
         rig.other.clone().review().await.unwrap();
-        Vec::from_iter(rig.other.agenda.take().into_iter().filter(|(_, work)| work.needs_round).map(|(pool, _)| pool))
+        Vec::from_iter(
+            rig.other.matchmaker.agenda.take().into_iter().filter(|(_, work)| work.needs_round).map(|(pool, _)| pool),
+        )
     };
     assert_eq!(rounds_of_a_review().await, [chess()]);
     rig.clock.advance(TICKET_TTL);

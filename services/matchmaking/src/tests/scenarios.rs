@@ -29,13 +29,15 @@ async fn of_200_tickets_none_is_in_two_games_and_none_is_dropped(stores: Stores)
     let devices = players.chunks(20).enumerate().map(async |(device, players)| {
         let mut tickets = Vec::new();
         for (player, rating) in players.iter().zip(1500..) {
-            tickets.push(rig.replica(device).join(player, chess(), rating, Default::default(), None).await.unwrap());
+            tickets.push(
+                rig.replica(device).tickets.join(player, chess(), rating, Default::default(), None).await.unwrap(),
+            );
         }
         tickets
     });
     for (player, ticket) in players.iter().zip(join_all(devices).await.concat()) {
         until("a match", async || rig.state(player, &ticket).await == State::Matched).await;
-        let game = rig.engine.game(&rig.one.read(player, &ticket.id).await.unwrap().game_id);
+        let game = rig.engine.game(&rig.one.tickets.read(player, &ticket.id).await.unwrap().game_id);
         assert!(game.seats.iter().any(|seat| seat.player_id == *player));
     }
     let mut seated = rig.engine.take_pairs().concat();
@@ -45,8 +47,9 @@ async fn of_200_tickets_none_is_in_two_games_and_none_is_dropped(stores: Stores)
 
 async fn an_account_on_two_devices_has_one_ticket_and_never_meets_itself(stores: Stores) {
     let rig = Rig::new(&stores).await;
-    let joins = (0..10)
-        .map(async |device| rig.replica(device).join("ann", chess(), 1500, Default::default(), None).await.unwrap().id);
+    let joins = (0..10).map(async |device| {
+        rig.replica(device).tickets.join("ann", chess(), 1500, Default::default(), None).await.unwrap().id
+    });
     assert_eq!(BTreeSet::from_iter(join_all(joins).await).len(), 1);
     assert!(rig.pairs().await.is_empty());
     rig.join("bob", 1500).await;
@@ -62,14 +65,16 @@ async fn leaving_races_the_match_1000_times(stores: Stores) {
         let (mut matched, stayer) = (BTreeSet::new(), format!("stayer{lane}"));
         for race in 0..1000 / LANES {
             let (leaver, rating) = (format!("leaver{lane}-{race}"), lane as i32 * 1000);
-            rig.replica(race).join(&stayer, chess(), rating, Default::default(), None).await.unwrap();
-            let ticket = rig.replica(race).join(&leaver, chess(), rating, Default::default(), None).await.unwrap();
+            rig.replica(race).tickets.join(&stayer, chess(), rating, Default::default(), None).await.unwrap();
+            let ticket =
+                rig.replica(race).tickets.join(&leaver, chess(), rating, Default::default(), None).await.unwrap();
             // Gives the match a head start that varies.
             for _ in 0..race % 8 {
                 rig.state(&leaver, &ticket).await;
             }
             let left =
-                eventually("an answer", async || rig.replica(race / 2).leave(&leaver, &ticket.id).await.ok()).await;
+                eventually("an answer", async || rig.replica(race / 2).tickets.leave(&leaver, &ticket.id).await.ok())
+                    .await;
             if left.state == State::Matched {
                 assert!(rig.engine.game(&left.game_id).seats.iter().any(|seat| seat.player_id == leaver));
                 matched.insert([leaver, stayer.clone()]);
@@ -89,13 +94,13 @@ async fn the_claim_of_a_stalled_matchmaker_fails_whole(stores: Stores) {
     let (a, b) = (rig.join("a", 1500).await, rig.join("b", 1590).await);
     // It has chosen A and B, and taken them out of the index, when it stalls.
     let chosen = [a.entry(), b.entry()];
-    rig.one.index.add(&chess(), &chosen).await.unwrap();
-    rig.one.index.remove(&chess(), &chosen).await.unwrap();
+    rig.one.matchmaker.index.add(&chess(), &chosen).await.unwrap();
+    rig.one.matchmaker.index.remove(&chess(), &chosen).await.unwrap();
 
     rig.join("c", 1510).await;
-    assert!(rig.other.serve(&chess(), &[]).await.unwrap());
+    assert!(rig.other.matchmaker.serve(&chess(), &[]).await.unwrap());
     let stale = Match { pool: chess(), tickets: chosen.into(), bots: Vec::new() };
-    assert_eq!(rig.one.claim(&[stale]).await.unwrap(), 0);
+    assert_eq!(rig.one.claims.claim(&[stale]).await.unwrap(), 0);
     assert_eq!(rig.pairs().await, [["a", "c"]]);
     assert_eq!(rig.state("b", &b).await, State::Waiting);
     rig.join("d", 1600).await;
@@ -105,7 +110,7 @@ async fn the_claim_of_a_stalled_matchmaker_fails_whole(stores: Stores) {
 async fn a_pairing_made_while_the_engine_is_down_becomes_one_game(stores: Stores) {
     let rig = Rig::new(&stores).await;
     let (ann, bob) = (rig.join("ann", 1500).await, rig.join("bob", 1500).await);
-    rig.other.serve(&chess(), &[]).await.unwrap();
+    rig.other.matchmaker.serve(&chess(), &[]).await.unwrap();
     for outage in [&rig.engine.down, &rig.engine.losing_replies] {
         outage.store(true, Relaxed);
         rig.deliver().await.unwrap_err();
@@ -117,7 +122,8 @@ async fn a_pairing_made_while_the_engine_is_down_becomes_one_game(stores: Stores
         outage.store(false, Relaxed);
     }
     assert_eq!(rig.pairs().await, [["ann", "bob"]]);
-    let (ann, bob) = tokio::try_join!(rig.one.read("ann", &ann.id), rig.one.read("bob", &bob.id)).unwrap();
+    let (ann, bob) =
+        tokio::try_join!(rig.one.tickets.read("ann", &ann.id), rig.one.tickets.read("bob", &bob.id)).unwrap();
     assert_eq!((ann.state, bob.state, ann.game_id), (State::Matched, State::Matched, bob.game_id));
 }
 
@@ -154,7 +160,7 @@ async fn two_lone_players_400_apart_meet_with_no_new_arrival(stores: Stores) {
     rig.join("bob", 1900).await;
     assert!(rig.pairs().await.is_empty());
 
-    rig.one.agenda.take();
+    rig.one.matchmaker.agenda.take();
     rig.clock.advance(Duration::from_millis(1));
     rig.run();
     until("a match", async || rig.state("ann", &ann).await == State::Matched).await;
