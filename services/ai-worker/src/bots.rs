@@ -1,5 +1,6 @@
 //! Takes bots' jobs from the queues, and sees each through to the engine.
 
+use std::num::NonZeroUsize;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
@@ -9,12 +10,14 @@ use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{Semaphore, broadcast, watch};
 use tonic::Status;
 use turnhall_proto::internal::v1::{BotJob, MakeBotMoveRequest, OutdatedBotJob};
-use turnhall_runtime::cpu;
 use turnhall_runtime::error::internal;
+use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::telemetry::Span;
-use turnhall_store::live::{OUTDATED_BOT_JOBS, Pulled, WorkQueue};
+use turnhall_runtime::{Lifecycle, cpu};
+use turnhall_store::live::{Live, OUTDATED_BOT_JOBS, Pulled, WorkQueue};
 
-use crate::{Worker, intake};
+use crate::intake;
+use crate::turn::Turns;
 
 /// A notice that is missed costs only a needless search.
 const MOST_UNREAD_NOTICES: usize = 256;
@@ -22,18 +25,26 @@ const MOST_UNREAD_NOTICES: usize = 256;
 type Outdated = broadcast::Sender<OutdatedBotJob>;
 type Notices = broadcast::Receiver<OutdatedBotJob>;
 
-impl Worker {
-    pub async fn drain_bot_queues(self: Arc<Self>) {
+pub struct Bots {
+    pub lifecycle: Lifecycle,
+    pub peers: Peers,
+    pub live: Live,
+    pub threads: NonZeroUsize,
+    pub turns: Turns,
+}
+
+impl Bots {
+    pub async fn drain_queues(self: Arc<Self>) {
         let outdated = Outdated::new(MOST_UNREAD_NOTICES);
         let relay = outdated.clone();
-        let _subscription = self.parts.live.bus().subscribe(OUTDATED_BOT_JOBS.to_owned(), move |notice| {
+        let _subscription = self.live.bus().subscribe(OUTDATED_BOT_JOBS.to_owned(), move |notice| {
             let _ = OutdatedBotJob::decode(notice).map(|notice| relay.send(notice).is_ok());
         });
         tokio::join!(self.drain_games_with_people(&outdated), self.drain_bot_only_games(&outdated));
     }
 
     async fn drain_games_with_people(self: &Arc<Self>, outdated: &Outdated) {
-        let (lifecycle, held) = (&self.context.lifecycle, watch::Sender::new(0));
+        let (lifecycle, held) = (&self.lifecycle, watch::Sender::new(0));
         loop {
             let jobs = tokio::select! {
                 biased;
@@ -42,9 +53,9 @@ impl Worker {
             };
             for job in jobs {
                 held.send_modify(|held| *held += 1);
-                let (worker, notices, held) = (self.clone(), outdated.subscribe(), held.clone());
+                let (bots, notices, held) = (self.clone(), outdated.subscribe(), held.clone());
                 lifecycle.spawn(async move {
-                    worker.work(&*worker.parts.live.bot_queue(), job, notices).await;
+                    bots.work(&*bots.live.bot_queue(), job, notices).await;
                     held.send_modify(|held| *held -= 1);
                 });
             }
@@ -52,8 +63,8 @@ impl Worker {
     }
 
     async fn drain_bot_only_games(self: &Arc<Self>, outdated: &Outdated) {
-        let (lifecycle, queue) = (&self.context.lifecycle, self.parts.live.bot_only_queue());
-        let slots = Arc::new(Semaphore::new(self.parts.threads.get() * intake::BOT_ONLY_SLOTS_FOR_EACH_THREAD));
+        let (lifecycle, queue) = (&self.lifecycle, self.live.bot_only_queue());
+        let slots = Arc::new(Semaphore::new(self.threads.get() * intake::BOT_ONLY_SLOTS_FOR_EACH_THREAD));
         let take = async || {
             let slot = slots.clone().acquire_owned().await;
             if cpu::is_short() {
@@ -67,16 +78,16 @@ impl Worker {
                 () = lifecycle.stopping() => return,
                 taken = take() => taken,
             };
-            let (worker, queue, notices) = (self.clone(), queue.clone(), outdated.subscribe());
+            let (bots, queue, notices) = (self.clone(), queue.clone(), outdated.subscribe());
             lifecycle.spawn(async move {
-                tokio::join!(worker.work(&*queue, job, notices), tokio::time::sleep(intake::SHORTEST_SLOT));
+                tokio::join!(bots.work(&*queue, job, notices), tokio::time::sleep(intake::SHORTEST_SLOT));
                 drop(slot);
             });
         }
     }
 
     async fn next_jobs(&self, mut held: watch::Receiver<usize>) -> Vec<Pulled> {
-        let (queue, threads) = (self.parts.live.bot_queue(), self.parts.threads);
+        let (queue, threads) = (self.live.bot_queue(), self.threads);
         let Some(busy) = intake::busy(*held.borrow(), threads) else { return vec![queue.pull().await] };
         let freed = held.wait_for(|&held| intake::busy(held, threads).is_none());
         let is_still_busy = tokio::time::timeout(busy.pause, freed).await.is_err();
@@ -94,7 +105,7 @@ impl Worker {
         let play = AssertUnwindSafe(self.play(&turn, notices)).catch_unwind();
         let outcome = tokio::select! {
             biased;
-            () = self.context.lifecycle.stopping() => return queue.hand_back(pulled).await,
+            () = self.lifecycle.stopping() => return queue.hand_back(pulled).await,
             outcome = span.around(play) => outcome,
         };
         if let Err(status) = span.within(|| outcome.unwrap_or_else(|_| Err(internal("the rules panicked")))) {
@@ -109,7 +120,7 @@ impl Worker {
     async fn play(&self, turn: &BotJob, notices: Notices) -> Result<(), Status> {
         let began = std::time::Instant::now();
         let action = tokio::select! {
-            action = self.decide(turn) => Some(action?),
+            action = self.turns.decide(turn) => Some(action?),
             () = called_off(turn, notices) => return Ok(()),
         };
         let request = MakeBotMoveRequest {
@@ -124,7 +135,7 @@ impl Worker {
         if let Ok(game_id) = turn.game_id.parse() {
             request.metadata_mut().insert(turnhall_runtime::rpc::AFFINITY, game_id);
         }
-        self.context.peers.game_engine().make_bot_move(request).await.map(drop)
+        self.peers.game_engine().make_bot_move(request).await.map(drop)
     }
 }
 

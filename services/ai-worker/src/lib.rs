@@ -25,7 +25,11 @@ use turnhall_runtime::rpc::Routes;
 use turnhall_script::Catalog;
 use turnhall_store::live::Live;
 
+use crate::bots::Bots;
 use crate::pool::SearchPool;
+use crate::question::Seeds;
+use crate::service::Hints;
+use crate::turn::Turns;
 
 /// What a worker works with.
 pub struct Parts {
@@ -38,22 +42,18 @@ pub struct Parts {
     pub seed: Option<u64>,
 }
 
-struct Worker {
-    context: Context,
-    parts: Parts,
-    pool: SearchPool,
-}
-
-impl Worker {
-    /// The seed of a search that is given none. A fixed one still varies from move to move.
-    fn seed_after(&self, moves: &[String]) -> u64 {
-        self.parts.seed.map_or_else(|| fastrand::u64(..), |seed| seed.wrapping_add(moves.len() as u64))
-    }
-}
-
 /// Starts one worker.
 pub fn start(context: Context, parts: Parts) -> std::io::Result<Routes> {
-    let worker = Arc::new(Worker { pool: SearchPool::start(parts.threads)?, context, parts });
-    worker.context.lifecycle.spawn(worker.clone().drain_bot_queues());
-    Ok(vec![ai_service_server::handlers(worker)])
+    let (bots, hints) = wire(&context, parts)?;
+    context.lifecycle.spawn(bots.drain_queues());
+    Ok(vec![ai_service_server::handlers(hints)])
+}
+
+/// Bots and hints share one pool of threads.
+fn wire(context: &Context, parts: Parts) -> std::io::Result<(Arc<Bots>, Arc<Hints>)> {
+    let Parts { catalog, live, threads, think_time, seed } = parts;
+    let (pool, seeds, registry) = (Arc::new(SearchPool::start(threads)?), Seeds(seed), catalog.registry.clone());
+    let turns = Turns { clock: context.clock.clone(), catalog, pool: pool.clone(), seeds };
+    let bots = Bots { lifecycle: context.lifecycle.clone(), peers: context.peers.clone(), live, threads, turns };
+    Ok((Arc::new(bots), Arc::new(Hints { peers: context.peers.clone(), registry, pool, seeds, think_time })))
 }

@@ -27,3 +27,14 @@ pub struct Task {
     pub question: Question,
     pub answer: oneshot::Sender<Result<Answer, Status>>,
 }
+
+/// Gives a seed to each search that brings none. It holds the operator's fixed seed, if there is one.
+#[derive(Clone, Copy)]
+pub struct Seeds(pub Option<u64>);
+
+impl Seeds {
+    /// A fixed seed still varies from move to move.
+    pub fn after(self, moves: &[String]) -> u64 {
+        self.0.map_or_else(|| fastrand::u64(..), |seed| seed.wrapping_add(moves.len() as u64))
+    }
+}

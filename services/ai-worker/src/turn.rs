@@ -1,5 +1,6 @@
 //! What a bot does about one job: answer an offer of a draw, claim one, or move.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use tonic::Status;
@@ -7,26 +8,35 @@ use turnhall_domain::bot_level::BotLevel;
 use turnhall_domain::game_type::{Observation, Position, RulesKind};
 use turnhall_proto::internal::v1::make_bot_move_request::Action;
 use turnhall_proto::internal::v1::{BotJob, BotObservation};
-use turnhall_runtime::{Reason, wire};
+use turnhall_runtime::{Clock, Reason, wire};
+use turnhall_script::Catalog;
 
+use crate::convert;
 use crate::draws::{self, Standing};
-use crate::question::{Knowledge, Question};
+use crate::pool::SearchPool;
+use crate::question::{Knowledge, Question, Seeds};
 use crate::schedule::{Claim, Kind};
-use crate::{Worker, convert};
 
-impl Worker {
+pub struct Turns {
+    pub clock: Clock,
+    pub catalog: Catalog,
+    pub pool: Arc<SearchPool>,
+    pub seeds: Seeds,
+}
+
+impl Turns {
     pub async fn decide(&self, job: &BotJob) -> Result<Action, Status> {
-        let time = wire::moment(job.deadline.unwrap_or_default()).since(self.context.clock.now());
+        let time = wire::moment(job.deadline.unwrap_or_default()).since(self.clock.now());
         let least = wire::read_duration("leastTime", job.least_time.unwrap_or_default())?;
         let (start, time) = (Instant::now(), time.max(least).min(convert::LONGEST_SEARCH));
         let (name, version) = (&job.game_type, job.rules_version);
         let unknown = || Reason::UnknownGameType.because(format!("this worker lacks version {version} of {name}"));
         let (kind, _held) = match job.observation {
-            Some(_) if job.is_script => (RulesKind::Script, Some(self.parts.catalog.hold(name, version).await?)),
+            Some(_) if job.is_script => (RulesKind::Script, Some(self.catalog.hold(name, version).await?)),
             Some(_) => (RulesKind::General, None),
             None => (RulesKind::Simple, None),
         };
-        let game_type = self.parts.catalog.registry.resolve_version(name, version, kind);
+        let game_type = self.catalog.registry.resolve_version(name, version, kind);
         let (game_type, seat) = (game_type.ok_or_else(unknown)?, job.seat.try_into().unwrap_or_default());
         let level = wire::read_bot_level(&job.level)?;
         let question = Question {
@@ -37,7 +47,7 @@ impl Worker {
                 None => Knowledge::Position(convert::read_position(&game_type, &job.start_position, &job.moves).await?),
             },
             level,
-            seed: self.seed_after(&job.moves),
+            seed: self.seeds.after(&job.moves),
             claim: Claim {
                 kind: if job.bot_only { Kind::BotOnly } else { Kind::Turn },
                 owner: job.owner.clone(),

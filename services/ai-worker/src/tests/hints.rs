@@ -50,7 +50,7 @@ async fn a_search_whose_caller_leaves_frees_its_thread() {
     game.abort();
     assert!(game.await.is_err());
     // With an hour to go, this hint ends only if it gets the thread.
-    assert!(rig.worker.pool.search(rig.question("tic-tac-toe", Kind::Hint)).await.is_ok());
+    assert!(rig.hints.pool.search(rig.question("tic-tac-toe", Kind::Hint)).await.is_ok());
 }
 
 #[tokio::test]
@@ -58,7 +58,7 @@ async fn past_the_bound_the_heaviest_callers_hint_is_refused_with_a_retry_time()
     let rig = Rig::new(&Stores::embedded()).await;
     let _game = rig.endless_search(Kind::Turn);
     rig.await_search().await;
-    let hint = |_| Box::pin(rig.worker.pool.search(rig.question("tic-tac-toe", Kind::Hint)));
+    let hint = |_| Box::pin(rig.hints.pool.search(rig.question("tic-tac-toe", Kind::Hint)));
     let mut waiting: Vec<_> = (0..WAITING_HINTS_FOR_EACH_THREAD).map(hint).collect();
     for hint in &mut waiting {
         assert!(poll!(hint).is_pending());
@@ -77,6 +77,6 @@ async fn a_hint_survives_one_panic_and_the_thread_any_number() {
     rig.endless.panics.store(1, Relaxed);
     assert!(rig.suggest("endless").await.is_ok());
     rig.endless.panics.store(2, Relaxed);
-    assert_eq!(refusal(rig.worker.pool.search(rig.question("endless", Kind::Hint)).await), Reason::Internal);
-    assert!(rig.worker.pool.search(rig.question("tic-tac-toe", Kind::Hint)).await.is_ok());
+    assert_eq!(refusal(rig.hints.pool.search(rig.question("endless", Kind::Hint)).await), Reason::Internal);
+    assert!(rig.hints.pool.search(rig.question("tic-tac-toe", Kind::Hint)).await.is_ok());
 }

@@ -19,10 +19,11 @@ use turnhall_runtime::{Clock, ids, wire};
 use turnhall_store::live::Job;
 use turnhall_testkit::{Stores, answering, context, until};
 
-use crate::pool::SearchPool;
+use crate::Parts;
+use crate::bots::Bots;
 use crate::question::{Knowledge, Question};
 use crate::schedule::{Claim, Kind};
-use crate::{Parts, Worker};
+use crate::service::Hints;
 
 /// Every move is legal, and the game outlasts any search. Reading a position panics.
 #[derive(Clone, Default)]
@@ -93,7 +94,8 @@ impl Rules for Endless {
 }
 
 pub struct Rig {
-    pub worker: Arc<Worker>,
+    pub bots: Arc<Bots>,
+    pub hints: Arc<Hints>,
     pub endless: Endless,
     /// What the worker sends to the engine.
     pub sent: mpsc::UnboundedReceiver<MakeBotMoveRequest>,
@@ -120,17 +122,18 @@ impl Rig {
         let (live, threads) = (stores.live(&context.lifecycle).await, NonZeroUsize::MIN);
         let catalog = turnhall_script::Catalog::new(registry, context.peers.clone());
         let parts = Parts { catalog, live, threads, think_time: Duration::from_millis(100), seed: None };
-        Self { worker: Arc::new(Worker { pool: SearchPool::start(threads).unwrap(), context, parts }), endless, sent }
+        let (bots, hints) = crate::wire(&context, parts).unwrap();
+        Self { bots, hints, endless, sent }
     }
 
     pub async fn draining(stores: &Stores) -> Self {
         let rig = Self::new(stores).await;
-        rig.worker.context.lifecycle.spawn(rig.worker.clone().drain_bot_queues());
+        rig.bots.lifecycle.spawn(rig.bots.clone().drain_queues());
         rig
     }
 
     pub fn queue(&self, job: BotJob) {
-        let live = &self.worker.parts.live;
+        let live = &self.bots.live;
         let queue = if job.bot_only { live.bot_only_queue() } else { live.bot_queue() };
         queue.push(Job { key: ids::new_id(), version: 1, payload: job.encode_to_vec(), owner: job.owner });
     }
@@ -147,23 +150,23 @@ impl Rig {
             rules_version: 1,
             game_type: game_type.into(),
             level: "hard".into(),
-            deadline: Some(wire::timestamp(self.worker.context.clock.now() + Duration::from_millis(millis))),
+            deadline: Some(wire::timestamp(self.bots.turns.clock.now() + Duration::from_millis(millis))),
             ..Default::default()
         }
     }
 
     pub async fn decide(&self, job: BotJob) -> Action {
-        self.worker.decide(&job).await.unwrap()
+        self.bots.turns.decide(&job).await.unwrap()
     }
 
     pub async fn suggest(&self, game_type: &str) -> Result<SuggestMoveResponse, Status> {
         let request = SuggestMoveRequest { game_type: game_type.into(), ..Default::default() };
-        Ok(self.worker.suggest_move(Request::new(request)).await?.into_inner())
+        Ok(self.hints.suggest_move(Request::new(request)).await?.into_inner())
     }
 
     /// A question of Ann's, with an hour to go.
     pub fn question(&self, game_type: &str, kind: Kind) -> Question {
-        let knowledge = Knowledge::Position(self.worker.parts.catalog.registry.resolve(game_type).unwrap().start());
+        let knowledge = Knowledge::Position(self.hints.registry.resolve(game_type).unwrap().start());
         let deadline = Instant::now() + Duration::from_secs(3600);
         Question {
             knowledge,
@@ -175,8 +178,8 @@ impl Rig {
 
     /// A search that ends only if it is stopped.
     pub fn endless_search(&self, kind: Kind) -> tokio::task::JoinHandle<()> {
-        let (worker, question) = (self.worker.clone(), self.question("endless", kind));
-        tokio::spawn(async move { drop(worker.pool.search(question).await.unwrap()) })
+        let (pool, question) = (self.hints.pool.clone(), self.question("endless", kind));
+        tokio::spawn(async move { drop(pool.search(question).await.unwrap()) })
     }
 
     /// Waits for the endless game to be searched from now on.

@@ -46,8 +46,8 @@ async fn a_job_in_hand_at_shutdown_goes_to_another_worker(stores: Stores) {
     let job = late_job(&heir, "unanswered");
     heir.queue(job.clone());
     assert_eq!(leaving.next_game().await, "unanswered");
-    leaving.worker.context.lifecycle.shut_down(Duration::MAX).await;
-    assert_eq!(heir.worker.parts.live.bot_queue().pull().await.job.payload, job.encode_to_vec());
+    leaving.bots.lifecycle.shut_down(Duration::MAX).await;
+    assert_eq!(heir.bots.live.bot_queue().pull().await.job.payload, job.encode_to_vec());
 }
 
 async fn a_persons_game_passes_any_number_of_bot_only_ones(stores: Stores) {
@@ -96,7 +96,7 @@ async fn a_job_that_is_called_off_sends_nothing_and_leaves_the_queue() {
     let mut rig = Rig::draining(&stores).await;
     let call_off = |sequence| {
         let notice = OutdatedBotJob { game_id: "over".into(), sequence };
-        rig.worker.parts.live.bus().publish(OUTDATED_BOT_JOBS, &notice.encode_to_vec());
+        rig.bots.live.bus().publish(OUTDATED_BOT_JOBS, &notice.encode_to_vec());
     };
     rig.queue(rig.job("over", "endless", 2000));
     rig.await_search().await;
@@ -111,7 +111,7 @@ async fn a_job_that_is_called_off_sends_nothing_and_leaves_the_queue() {
 async fn a_job_that_cannot_be_done_costs_only_itself_and_leaves_the_queue() {
     let stores = Stores::cluster();
     let mut rig = Rig::draining(&stores).await;
-    rig.worker.parts.live.bot_queue().push(Job { payload: vec![255], ..Job::default() });
+    rig.bots.live.bot_queue().push(Job { payload: vec![255], ..Job::default() });
     for job in [
         BotJob { start_position: "any".into(), ..rig.job("bad", "endless", 0) },
         rig.job("bad", "unknown", 0),
