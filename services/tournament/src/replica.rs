@@ -6,6 +6,7 @@ use turnhall_domain::registry::Registry;
 use turnhall_runtime::Context;
 
 use crate::Parts;
+use crate::admin::Admin;
 use crate::advance::Sweep;
 use crate::entries::Entries;
 use crate::export::Exporter;
@@ -23,8 +24,9 @@ pub struct Replica {
     pub overviews: Arc<Overviews>,
     pub reader: Arc<Reader>,
     pub exporter: Exporter,
-    pub entries: Entries,
-    pub organising: Organising,
+    pub entries: Arc<Entries>,
+    pub organising: Arc<Organising>,
+    pub admin: Admin,
     pub games: Arc<Games>,
     pub sweep: Arc<Sweep>,
 }
@@ -35,10 +37,16 @@ impl Replica {
         let overviews = Arc::new(Overviews::new(store.clone()));
         let reader =
             Arc::new(Reader { store: store.clone(), overviews: overviews.clone(), registry: registry.clone() });
+        let entries = Arc::new(Entries { store: store.clone(), peers: peers.clone(), registry: registry.clone() });
+        let organising = Arc::new(Organising { store: store.clone(), storage_quota });
         Self {
             exporter: Exporter { reader: reader.clone(), peers: peers.clone(), registry: registry.clone() },
-            entries: Entries { store: store.clone(), peers: peers.clone(), registry: registry.clone() },
-            organising: Organising { store: store.clone(), storage_quota },
+            admin: Admin {
+                store: store.clone(),
+                entries: entries.clone(),
+                organising: organising.clone(),
+                registry: registry.clone(),
+            },
             games: Arc::new(Games { store: store.clone(), peers: peers.clone() }),
             sweep: Arc::new(Sweep::new(store.clone(), context.lifecycle.clone())),
             context,
@@ -46,6 +54,8 @@ impl Replica {
             store,
             overviews,
             reader,
+            entries,
+            organising,
         }
     }
 }

@@ -16,10 +16,10 @@ use turnhall_runtime::paging::Page;
 use turnhall_runtime::rpc::{Replies, Reply, with_heartbeats};
 use turnhall_runtime::{Reason, Restricted, ids};
 
+use crate::own_data;
 use crate::replica::Replica;
 use crate::request::read_settings;
 use crate::settings::Settings;
-use crate::{admin, own_data};
 
 pub struct Service(pub Arc<Replica>);
 
@@ -122,7 +122,7 @@ impl InternalTournamentService for Service {
     async fn organise(&self, request: Request<OrganiseRequest>) -> Reply<OrganiseResponse> {
         let action = request.into_inner().action.ok_or_else(|| internal("an admin's call has no action"))?;
         Ok(Response::new(OrganiseResponse {
-            tournament: self.0.overviews.shown(admin::act(&self.0, action).await?).await?,
+            tournament: self.0.overviews.shown(self.0.admin.act(action).await?).await?,
         }))
     }
 
