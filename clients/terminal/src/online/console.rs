@@ -9,6 +9,8 @@ use tokio::sync::mpsc;
 use tui_input::Input;
 use tui_input::backend::crossterm::EventHandler;
 
+use super::narration;
+use super::view::View;
 use crate::command::Command;
 use crate::error::Result;
 use crate::footer::Panel;
@@ -85,6 +87,16 @@ impl<'a> Console<'a> {
         let cursor = prompt.len() + self.draft.visual_cursor().saturating_sub(scroll);
         rows.push(prompt.chars().chain(self.draft.value().chars().skip(scroll)).collect());
         Ok(self.screen.panel(Panel { rows, cursor })?)
+    }
+
+    pub fn show_board(&mut self, view: &View) -> Result {
+        self.screen.board(&view.board())?;
+        self.tell(narration::clocks(view).filter(|_| !self.is_live))?;
+        self.tell(narration::standing(view))
+    }
+
+    pub fn tell(&mut self, lines: impl IntoIterator<Item = String>) -> Result {
+        Ok(lines.into_iter().try_for_each(|line| self.screen.prose(&line))?)
     }
 
     fn edit(&mut self, event: &Event) {

@@ -8,12 +8,14 @@ use turnhall_domain::registry::Registry;
 use turnhall_sdk::v1::watch_game_response::Update;
 use turnhall_sdk::v1::{self, GameState};
 
+use super::commands::{Commands, Next};
 use super::connection::Connection;
 use super::console::Console;
 use super::feed::{self, News};
-use super::reply::{Reply, Request};
+use super::reply::Reply;
+use super::requests::Requests;
 use super::view::View;
-use super::{narration, status};
+use super::{narration, parting, status};
 use crate::error::{Error, Result, refused};
 use crate::files::SaveSlot;
 use crate::options::GameLink;
@@ -21,24 +23,14 @@ use crate::options::GameLink;
 /// After so long, the next game is not held up for the last one's ratings.
 const PATIENCE_FOR_RATINGS: Duration = Duration::from_secs(8);
 
-/// Where the person goes after a game.
-pub enum Next {
-    Rematch(String),
-    /// Another game like this one.
-    Another(Box<View>),
-    Quit,
-}
-
 pub struct Session<'a, 'screen> {
-    pub(super) link: &'a GameLink,
-    pub(super) connection: &'a Connection,
-    pub(super) registry: &'a Registry,
-    pub(super) console: &'a mut Console<'screen>,
-    pub(super) view: View,
-    /// A person's move that waits for its turn.
-    pub(super) premove: Option<String>,
-    pub(super) request: Option<Request>,
-    pub(super) is_lost: bool,
+    link: &'a GameLink,
+    connection: &'a Connection,
+    registry: &'a Registry,
+    console: &'a mut Console<'screen>,
+    view: View,
+    commands: Commands<'a>,
+    is_lost: bool,
     slot: SaveSlot,
     /// Ends when the rating changes are overdue.
     new_ratings: Option<BoxFuture<'static, ()>>,
@@ -62,8 +54,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
             registry,
             console,
             view: View::new(connection.me.id.clone()),
-            premove: None,
-            request: None,
+            commands: Commands { requests: Requests { link, connection, registry, open: None }, premove: None },
             is_lost: false,
             slot: SaveSlot::default(),
             new_ratings: None,
@@ -74,7 +65,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
         };
         let outcome = session.run().await;
         if matches!(outcome, Ok(Next::Quit) | Err(Error::Refused(_))) {
-            session.part().await?;
+            parting::part(link, connection, session.console, &session.view, session.is_lost).await?;
         }
         outcome
     }
@@ -86,14 +77,14 @@ impl<'a, 'screen> Session<'a, 'screen> {
             if let Some(next) = self.take_commands()? {
                 return Ok(next);
             }
-            let rows = status::rows(&self.view, self.is_lost, self.premove.as_deref());
+            let rows = status::rows(&self.view, self.is_lost, self.commands.premove.as_deref());
             self.console.show(rows, status::prompt(&self.view))?;
             tokio::select! {
                 heard = self.console.listen() => heard?,
                 Some(news) = news.next() => self.hear(news?)?,
                 Some(said) = chat.next(), if self.view.is_known() => self.hear_chat(said)?,
-                Some(reply) = OptionFuture::from(self.request.as_mut()) => {
-                    self.request = None;
+                Some(reply) = OptionFuture::from(self.commands.requests.open.as_mut()) => {
+                    self.commands.requests.open = None;
                     let outcome = reply.and_then(|reply| self.take_reply(reply));
                     self.excuse(outcome)?;
                 }
@@ -111,8 +102,8 @@ impl<'a, 'screen> Session<'a, 'screen> {
             if let Some(game_id) = self.rematch.take() {
                 return Ok(Some(Next::Rematch(game_id)));
             }
-            let Some(command) = self.next_command() else { break };
-            let outcome = command.and_then(|command| self.obey(command));
+            let Some(command) = self.commands.next(&self.view, self.console) else { break };
+            let outcome = command.and_then(|command| self.commands.obey(command, &mut self.view, self.console));
             if let Some(next) = self.excuse(outcome)?.flatten() {
                 return Ok(Some(next));
             }
@@ -123,7 +114,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
     /// Whether the last command has had all of its effects on the screen.
     fn is_settled(&self) -> bool {
         self.view.is_known()
-            && self.request.is_none()
+            && self.commands.requests.open.is_none()
             && self.new_ratings.is_none()
             && self.view.game.sequence >= self.awaited_event
             && self.last_heard >= self.last_said
@@ -145,7 +136,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
             Reply::Export { text, path, replace } => {
                 let game_type = self.registry.resolve(&self.view.game.game_type).ok();
                 let saved = self.slot.save(&text, game_type.as_ref(), path, replace)?;
-                self.tell([saved])?;
+                self.console.tell([saved])?;
             }
         }
         Ok(())
@@ -154,7 +145,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
     fn hear(&mut self, news: News) -> Result {
         match news {
             News::Lost if std::mem::replace(&mut self.is_lost, true) => {}
-            News::Lost => self.tell(["The connection is lost. Reconnecting...".into()])?,
+            News::Lost => self.console.tell(["The connection is lost. Reconnecting...".into()])?,
             News::Update(update, now) => {
                 self.view.now = now;
                 match *update {
@@ -164,7 +155,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
                         let earlier = std::mem::replace(&mut self.view.presence, presence);
                         // A person has these in the panel.
                         if !self.console.is_live && !self.view.is(GameState::Finished) {
-                            self.tell(narration::comings_and_goings(&self.view, &earlier))?;
+                            self.console.tell(narration::comings_and_goings(&self.view, &earlier))?;
                         }
                     }
                     Update::RatingChanges(changes) => self.show_ratings(&changes.seats)?,
@@ -178,7 +169,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
     fn hear_snapshot(&mut self, game: v1::Game) -> Result {
         let earlier = std::mem::replace(&mut self.view.game, game);
         if std::mem::take(&mut self.is_lost) {
-            self.tell(["Connected again.".into()])?;
+            self.console.tell(["Connected again.".into()])?;
         }
         // A server that was restored from a backup may never reach the event again.
         if earlier.epoch != self.view.game.epoch {
@@ -188,11 +179,11 @@ impl<'a, 'screen> Session<'a, 'screen> {
             self.introduce()?;
         }
         if let Some(played) = self.view.game.last_move.as_ref().filter(|_| earlier.moves != self.view.game.moves) {
-            self.tell([narration::played(&self.view, played)])?;
+            self.console.tell([narration::played(&self.view, played)])?;
         }
         self.show_changes(&earlier)?;
         let unheard = self.view.game.offers.iter().filter(|offer| !earlier.offers.contains(offer));
-        self.tell(Vec::from_iter(unheard.map(|offer| narration::offer(&self.view, offer))))
+        self.console.tell(Vec::from_iter(unheard.map(|offer| narration::offer(&self.view, offer))))
     }
 
     fn hear_event(&mut self, event: &v1::GameEvent) -> Result {
@@ -200,7 +191,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
         turnhall_sdk::apply_game_event(&mut self.view.game, event);
         // The panel shows a person the offers that stand.
         let is_in_panel = self.console.is_live && event.offers.len() > earlier.offers.len();
-        self.tell(narration::event(&self.view, event, &earlier.offers).filter(|_| !is_in_panel))?;
+        self.console.tell(narration::event(&self.view, event, &earlier.offers).filter(|_| !is_in_panel))?;
         self.show_changes(&earlier)
     }
 
@@ -215,7 +206,7 @@ impl<'a, 'screen> Session<'a, 'screen> {
         }
         // A premove was meant for a game that has gone on, not back.
         if game.moves.len() < earlier.moves.len() || !self.view.is(GameState::Active) {
-            self.premove = None;
+            self.commands.premove = None;
         }
         let is_scored = game.result.as_ref().is_some_and(|result| !result.scores.is_empty());
         let (has_rated_result, was_played) = (
@@ -229,10 +220,10 @@ impl<'a, 'screen> Session<'a, 'screen> {
             self.introduce()?;
         }
         if self.is_worth_drawing(earlier) {
-            self.show_board()?;
+            self.console.show_board(&self.view)?;
         }
         if has_rated_result && !was_played {
-            self.tell(["No rating changes, since not everyone moved.".into()])?;
+            self.console.tell(["No rating changes, since not everyone moved.".into()])?;
         }
         if self.new_ratings.is_none() { self.advise() } else { Ok(()) }
     }
@@ -251,14 +242,14 @@ impl<'a, 'screen> Session<'a, 'screen> {
         }
         let line = (!changes.is_empty()).then(|| narration::rating_changes(&self.view, changes));
         let none = "No rating change was found. It may be late, private or past the daily limit.";
-        self.tell([line.unwrap_or(none.into())])?;
+        self.console.tell([line.unwrap_or(none.into())])?;
         self.advise()
     }
 
     fn hear_chat(&mut self, said: turnhall_sdk::Result<(String, v1::ChatMessage)>) -> Result {
         self.last_heard = said.as_ref().map_or(i32::MAX, |(_, message)| message.sequence);
         match said {
-            Ok((name, message)) => self.tell([narration::chat(&self.view, &name, &message)]),
+            Ok((name, message)) => self.console.tell([narration::chat(&self.view, &name, &message)]),
             Err(error) => {
                 self.excuse::<()>(Err(refused(format!("the chat has stopped: {}", error.message())))).map(drop)
             }
@@ -266,21 +257,11 @@ impl<'a, 'screen> Session<'a, 'screen> {
     }
 
     fn introduce(&mut self) -> Result {
-        self.tell(narration::introduction(&self.view, self.link, self.connection, self.registry))
+        self.console.tell(narration::introduction(&self.view, self.link, self.connection, self.registry))
     }
 
     fn advise(&mut self) -> Result {
         let is_due = self.view.is(GameState::Finished) && self.view.is_player();
-        self.tell(is_due.then(|| "Type rematch, new, save or quit.".into()))
-    }
-
-    pub(super) fn show_board(&mut self) -> Result {
-        self.console.screen.board(&self.view.board())?;
-        self.tell(narration::clocks(&self.view).filter(|_| !self.console.is_live))?;
-        self.tell(narration::standing(&self.view))
-    }
-
-    pub(super) fn tell(&mut self, lines: impl IntoIterator<Item = String>) -> Result {
-        Ok(lines.into_iter().try_for_each(|line| self.console.screen.prose(&line))?)
+        self.console.tell(is_due.then(|| "Type rematch, new, save or quit.".into()))
     }
 }
