@@ -54,6 +54,8 @@ pub struct Traffic {
     waits: RefCell<Vec<(&'static str, Instant, Instant)>>,
     /// How many moves of each game were acknowledged.
     made: RefCell<BTreeMap<String, usize>>,
+    /// For each game that is under way, when a move last reached the opponent.
+    last_sights: RefCell<BTreeMap<String, Instant>>,
 }
 
 impl Traffic {
@@ -80,7 +82,9 @@ impl Traffic {
             let made = async { mover.make_move(&table.id, number, &move_text(number)).await.unwrap() };
             self.timed(MOVE, async { tokio::join!(made, await_sight(number)) }).await;
             self.made.borrow_mut().insert(table.id.clone(), number);
+            self.last_sights.borrow_mut().insert(table.id.clone(), Instant::now());
         }
+        self.last_sights.borrow_mut().remove(&table.id);
     }
 
     async fn play_bots(&self, player: &Player) {
@@ -133,13 +137,16 @@ impl Traffic {
         }
     }
 
-    /// Waits until each kind of thing has been asked for again, and has come.
+    /// Waits until each kind of thing has been asked for again and has come, and every game has moved on.
     pub async fn await_everything(&self) {
         let now = Instant::now();
         for wanted in WAITS {
             until(wanted, async || self.waits.borrow().iter().any(|&(what, from, _)| what == wanted && from > now))
                 .await;
         }
+        // A wait that never ends is not among the waits, and the next restart might end it unnoticed.
+        let now = Instant::now();
+        until("a move in every game", async || self.last_sights.borrow().values().all(|&sight| sight > now)).await;
     }
 
     /// A wait that had begun by then counts from `moment`.

@@ -49,7 +49,7 @@ pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms, ha
     let is_dropped =
         |earlier: &BotDuty| Some(*earlier) != duty && (earlier.draw_offer.is_some() || moved != Some(earlier.seat));
     Effects {
-        row: row::after(before, step, bots),
+        row: row::changed(before, step, bots),
         members,
         leavers,
         notices: notices::of_step(id, before, step),

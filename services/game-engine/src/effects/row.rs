@@ -14,6 +14,17 @@ pub struct GameRow {
     pub end_time: Moment,
 }
 
+impl GameRow {
+    pub fn after(Step { event, game }: &Step, bots: &BotTerms) -> Self {
+        Self {
+            state: state_name(game.phase()),
+            in_lobby: game.is_in_lobby(),
+            check_at: if game.has_idle_mover() { event.time } else { latest_check(game, event.time, bots) },
+            end_time: game.ending().map_or(Moment::NEVER, |ending| ending.time),
+        }
+    }
+}
+
 /// A phase as the `state` column has it.
 pub fn state_name(phase: Phase) -> &'static str {
     match phase {
@@ -30,17 +41,12 @@ pub fn earliest(moments: [Option<Moment>; 3]) -> Moment {
 
 /// The row after a step. Returns `None` for a move after which the game goes on, if the stored `check_at` is sure to be
 /// early enough for the new deadlines.
-pub(super) fn after(before: Option<&Game>, Step { event, game }: &Step, bots: &BotTerms) -> Option<GameRow> {
-    let check_at = if game.has_idle_mover() { event.time } else { latest_check(game, event.time, bots) };
+pub(super) fn changed(before: Option<&Game>, step: &Step, bots: &BotTerms) -> Option<GameRow> {
+    let (Step { event, game }, row) = (step, GameRow::after(step, bots));
     let is_plain = matches!(event.kind, EventKind::Moved { .. })
         && game.phase() == Phase::Active
-        && before.is_some_and(|before| latest_check(before, event.time, bots) <= check_at);
-    (!is_plain).then(|| GameRow {
-        state: state_name(game.phase()),
-        in_lobby: game.is_in_lobby(),
-        check_at,
-        end_time: game.ending().map_or(Moment::NEVER, |ending| ending.time),
-    })
+        && before.is_some_and(|before| latest_check(before, event.time, bots) <= row.check_at);
+    (!is_plain).then_some(row)
 }
 
 /// The latest time for which the sweep may plan its next visit, if it sees the game at `now`.

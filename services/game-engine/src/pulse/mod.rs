@@ -1,10 +1,12 @@
 //! The pulse: each gateway's regular report of which moves it has answered. It decides up to when timeouts may be
 //! called, and which outages are charged to nobody's clock.
 
+mod old_gateways;
 mod record;
 
 use std::time::Duration;
 
+use old_gateways::OldGateways;
 use parking_lot::Mutex;
 pub use record::Report;
 use record::{LONGEST_SILENCE, Recording};
@@ -39,6 +41,7 @@ pub struct Pulse {
     slow_commit: Mutex<Option<Moment>>,
     /// The last future time found in the database, and when this replica first saw it.
     future: Mutex<(Moment, Moment)>,
+    old_gateways: OldGateways,
 }
 
 impl Account {
@@ -56,8 +59,9 @@ impl Pulse {
     pub async fn load(database: Database, clock: Clock) -> Result<Self, StoreError> {
         let first = "INSERT INTO game_engine (id, pulse_time) VALUES (1, $1) ON CONFLICT DO NOTHING";
         database.execute(sql!(first, clock.now())).await?;
-        let (account, commits, slow_commit, future) = Default::default();
-        let pulse = Self { writer: database.ahead_of_queue(), database, clock, account, commits, slow_commit, future };
+        let (writer, (account, commits, slow_commit, future, old_gateways)) =
+            (database.ahead_of_queue(), Default::default());
+        let pulse = Self { writer, database, clock, account, commits, slow_commit, future, old_gateways };
         pulse.refresh().await?;
         Ok(pulse)
     }
@@ -70,6 +74,11 @@ impl Pulse {
 
     pub fn uptime(&self) -> Uptime {
         self.account(self.clock.now()).unwrap_or_default().uptime
+    }
+
+    /// Whether a gateway of 0.1.0 may be running, so that every move must write its game's row.
+    pub fn has_old_gateways(&self) -> bool {
+        self.database.is_shared() && self.old_gateways.may_run()
     }
 
     /// The time from which a command counts: its arrival, or the start of a possible outage that it arrived in.
@@ -142,9 +151,11 @@ impl Pulse {
     pub async fn refresh(&self) -> Result<(), StoreError> {
         let known = self.account(self.clock.now()).unwrap_or_default();
         let read = "SELECT pulse_time, COALESCE((SELECT MIN(answered_time) FROM pulses), pulse_time), \
-                    (SELECT COALESCE(MAX(end_time), 0) FROM outages) FROM game_engine";
-        let (reported, answered, last_end): (i64, i64, i64) =
-            self.database.fetch_optional(sql!(read)).await?.unwrap_or_default();
+                    (SELECT COALESCE(MAX(end_time), 0) FROM outages),";
+        let read = sql!(read).then(OldGateways::OLDEST_PULSE).then("FROM game_engine");
+        let (reported, answered, last_end, oldest_pulse): (i64, i64, i64, Option<i64>) =
+            self.database.fetch_optional(read).await?.unwrap_or_default();
+        self.old_gateways.note(oldest_pulse.map(Moment), Moment(reported), self.clock.now());
         let outages = match Moment(last_end) > known.last_outage_end() {
             true => self.read_outages(&known).await?.into(),
             false => known.uptime.outages,

@@ -10,7 +10,7 @@ use turnhall_runtime::telemetry::{Span, TraceContext};
 use turnhall_store::live::Bus;
 
 use super::Bots;
-use crate::effects::effects;
+use crate::effects::{GameRow, effects};
 use crate::error::Error;
 use crate::log::{Append, CachedGame, Followed, Log, Outboxes, Previews, Verdict};
 use crate::metrics::Metrics;
@@ -96,6 +96,9 @@ impl Publisher {
 
     fn append(&self, cached: Arc<CachedGame>, before: Option<&Game>, step: Step) -> Append {
         let mut effects = effects(&cached.id, before, &step, &self.bots.terms, self.has_feed);
+        if self.pulse.has_old_gateways() {
+            effects.row = Some(GameRow::after(&step, &self.bots.terms));
+        }
         if let Some(job) = &mut effects.bot_job {
             job.traceparent = TraceContext::current().map(|context| context.to_string()).unwrap_or_default();
         }

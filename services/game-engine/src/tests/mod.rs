@@ -6,6 +6,7 @@ mod deadlines;
 mod faulty_rules;
 mod imports;
 mod lists;
+mod old_gateways;
 mod own_time;
 mod presence;
 mod previews;

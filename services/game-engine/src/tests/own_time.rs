@@ -14,7 +14,7 @@ use turnhall_runtime::{Clock, wire};
 use turnhall_store::sql;
 use turnhall_testkit::{Stores, from_player, on_both_back_ends};
 
-use super::rig::{Replica, SEARCH_TIME, THINK_TIME};
+use super::rig::{GATEWAY, Replica, SEARCH_TIME, THINK_TIME, gateway};
 
 const SECOND: Duration = Duration::from_secs(1);
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -34,15 +34,11 @@ fn millis_left(game: &Game) -> Vec<u128> {
     game.clock.as_ref().unwrap().remaining.iter().map(|&left| Duration::try_from(left).unwrap().as_millis()).collect()
 }
 
-fn gateway(name: &str) -> PulseRequest {
-    PulseRequest { gateway: name.into(), ..Default::default() }
-}
-
 /// Lets `length` pass, and reports it as trouble.
 async fn stall(replica: &Replica, length: Duration) {
     let trouble_time = Some(wire::timestamp(replica.clock.now()));
     replica.clock.advance(length);
-    replica.pulse_with(PulseRequest { trouble_time, ..gateway("") }).await;
+    replica.pulse_with(PulseRequest { trouble_time, ..gateway(GATEWAY) }).await;
 }
 
 async fn outages(replica: &Replica) -> Vec<(i64,)> {
@@ -55,7 +51,7 @@ async fn a_move_that_waits_keeps_its_flag_waiting_and_neither_player_is_charged(
     one.clock.advance(9 * SECOND);
     let arrival = one.clock.now();
     one.clock.advance(8 * SECOND);
-    other.pulse_with(PulseRequest { oldest_move_time: Some(wire::timestamp(arrival)), ..gateway("") }).await;
+    other.pulse_with(PulseRequest { oldest_move_time: Some(wire::timestamp(arrival)), ..gateway(GATEWAY) }).await;
     other.sweep_without_pulse().await;
     one.sweep_without_pulse().await;
     assert!(one.resign(&id, "ann").await.is_err() && !one.has_ended(&id).await, "her own later call flags nobody");
@@ -87,8 +83,8 @@ async fn a_move_that_is_refused_after_waiting_is_excused_from_its_arrival(stores
     one.clock.advance(9 * SECOND);
     let arrival = Some(wire::timestamp(one.clock.now()));
     one.clock.advance(5 * SECOND);
-    one.pulse_with(PulseRequest { oldest_move_time: arrival, ..gateway("") }).await;
-    one.pulse_with(PulseRequest { trouble_time: arrival, ..gateway("") }).await;
+    one.pulse_with(PulseRequest { oldest_move_time: arrival, ..gateway(GATEWAY) }).await;
+    one.pulse_with(PulseRequest { trouble_time: arrival, ..gateway(GATEWAY) }).await;
     one.sweep().await;
     assert_eq!(millis_left(&one.make_move(&id, "ann", 1, "h8").await.unwrap()), [1000 + 5000, 10_000]);
 }
@@ -208,7 +204,7 @@ async fn an_engine_whose_clock_is_behind_a_living_ones_sets_nothing_back() {
     for _ in 0..4 {
         [&right.clock, &yesterday].iter().for_each(|clock| clock.advance(2 * SECOND));
         right.sweep().await;
-        assert!(wrong.internal().pulse(Request::new(gateway(""))).await.is_err());
+        assert!(wrong.internal().pulse(Request::new(gateway(GATEWAY))).await.is_err());
         assert_eq!(wrong.game(&id).await.sequence, 2);
     }
 }

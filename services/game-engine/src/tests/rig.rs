@@ -26,6 +26,8 @@ pub use crate::feeds::catch_up::EVENTS_IN_A_PAGE;
 use crate::imports::{Imported, Importer};
 use crate::{MIGRATIONS, Parts, Settings, feeds};
 
+/// The name in the pulses that the rig sends.
+pub const GATEWAY: &str = "gateway";
 pub const THINK_TIME: Duration = Duration::from_secs(1);
 
 /// What every bot says that it took.
@@ -66,7 +68,7 @@ impl Replica {
         let engine = Engine::new(context, parts).await.unwrap();
         let replica = Self { engine, clock: clock.clone(), database, live };
         // As at a gateway's start, this fails if the clock is behind the database's pulse.
-        let _ = replica.internal().pulse(Request::new(PulseRequest::default())).await;
+        let _ = replica.internal().pulse(Request::new(gateway(GATEWAY))).await;
         replica
     }
 
@@ -286,7 +288,7 @@ impl Replica {
 
     /// The pulse of a gateway that has had no trouble.
     pub async fn pulse(&self) {
-        self.pulse_with(PulseRequest::default()).await;
+        self.pulse_with(gateway(GATEWAY)).await;
     }
 
     pub async fn pulse_with(&self, request: PulseRequest) {
@@ -347,6 +349,10 @@ impl Replica {
 }
 
 /// Where a game's events are announced.
+pub fn gateway(name: &str) -> PulseRequest {
+    PulseRequest { gateway: name.into(), ..Default::default() }
+}
+
 pub fn topic(id: &str) -> String {
     format!("events:{id}")
 }
