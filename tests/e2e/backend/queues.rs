@@ -57,7 +57,11 @@ async fn a_queue_rates_games_with_other_options() {
     site.admin.ok("PutQueue", queue).await;
     let listed = site.nobody.ok("ListQueues", json!({})).await;
     assert_eq!(rows(listed["queues"].as_array().unwrap(), "name ratingPool"), json!([["two-dice", "two-dice"]]));
-    let game = matched([&ann, &bob], json!({"queue": "two-dice"})).await;
+    // In a cluster that has only just started, matchmaking may not have read the scripts yet.
+    let join = json!({"queue": "two-dice"});
+    until("matchmaking to know the script", async || ann.outcome("JoinQueue", join.clone()).await != "UNAVAILABLE")
+        .await;
+    let game = matched([&ann, &bob], join).await;
     assert_eq!((&game["rated"], game["options"]["dice"].as_f64()), (&json!(true), Some(2.0)));
 }
 

@@ -124,15 +124,18 @@ async fn an_event_is_watched_announced_and_exported() {
     assert_eq!(shown, event.end().await);
     assert_eq!(shown.standings.iter().map(|it| (it.rank, it.points)).collect::<Vec<_>>(), [(1, 1.0); 2]);
 
-    let news = eventually("the final result", async || {
+    // The engine announces pairings and the tournament service the rest, so only each one's own news has an order.
+    let news = eventually("the last pairing and the final result", async || {
         let all = event.players[0].call::<ListNotificationsRequest>(json!({})).await.unwrap().notifications;
-        all.iter().any(|it| it.kind == "tournament-finished").then_some(all)
+        let has_last_pairing = all.iter().any(|it| it.kind == "tournament-pairing" && it.game_id == game_ids[1]);
+        (has_last_pairing && all.iter().any(|it| it.kind == "tournament-finished")).then_some(all)
     });
     let news = news.await;
     assert!(news.iter().all(|it| it.tournament_id == event.id));
     let news = news.iter().rev().filter(|it| it.kind != "game-over").map(|it| (&*it.kind, &*it.game_id));
-    let round = |index: usize| [("tournament-round", ""), ("tournament-pairing", &*game_ids[index])];
-    assert_eq!(news.collect::<Vec<_>>(), [&round(0)[..], &round(1), &[("tournament-finished", "")]].concat());
+    let (pairings, others): (Vec<_>, Vec<_>) = news.partition(|&(kind, _)| kind == "tournament-pairing");
+    assert_eq!(pairings, [0, 1].map(|round| ("tournament-pairing", &*game_ids[round])));
+    assert_eq!(others, [("tournament-round", ""), ("tournament-round", ""), ("tournament-finished", "")]);
 
     let pgn = event.export("pgn").await;
     assert!(pgn.matches("[Event \"The Cup\"]").count() == 2 && pgn.contains("[Round \"2.1\"]"), "{pgn}");
