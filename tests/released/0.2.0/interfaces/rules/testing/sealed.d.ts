@@ -1,0 +1,1 @@
+export declare function sealed<Result>(call: () => Result): Result;

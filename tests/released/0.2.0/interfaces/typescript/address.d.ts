@@ -1,0 +1,1 @@
+export declare function baseUrl(address: string | URL, protocol: "http" | "ws"): string;

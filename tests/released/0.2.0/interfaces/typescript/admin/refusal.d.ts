@@ -1,0 +1,2 @@
+import { TurnhallError } from "../error.js";
+export declare function refusalOf(cause: unknown): TurnhallError;
