@@ -59,6 +59,7 @@ def write_package(root: Path, side: int, exports: dict[str, str]) -> None:
         "tsconfig.build.json": {"compilerOptions": options},
         "src/index.ts": "".join(f"export {change[side]};\n" for change in [*BREAKS.values(), *COMPATIBLE]),
         "src/admin.ts": "export const admin = 1;",
+        "src/staff.ts": "import type { Grown } from './index.js'; export function borrow(_: Grown) {}",
         "src/generated/message.ts": "export interface Message { id: string }",
     }
     write(root / "clients/sdk", files)
@@ -67,9 +68,10 @@ def write_package(root: Path, side: int, exports: dict[str, str]) -> None:
 @pytest.fixture(scope="module")
 def root(tmp_path_factory: pytest.TempPathFactory) -> Path:
     root = tmp_path_factory.mktemp("interfaces")
-    write_package(root, 0, {".": "./src/index.ts", "./admin": "./src/admin.ts"})
+    kept = {".": "./src/index.ts", "./staff": "./src/staff.ts"}
+    write_package(root, 0, kept | {"./admin": "./src/admin.ts"})
     run(["node", GUARD / "record.js", "clients/sdk", "tests/released/1.0.0/interfaces/sdk"], cwd=root)
-    write_package(root, 1, {".": "./src/index.ts"})
+    write_package(root, 1, kept)
     return root
 
 

@@ -5,6 +5,9 @@ import ts from "typescript";
 import { claimsAbout, inheritanceOf } from "./claims.js";
 import { entriesOf, explain, optionsOf, readJson } from "./packages.js";
 
+/** @type {(path: string, name: string) => string} */
+const importOf = (path, name) => `import type * as ${name} from ${JSON.stringify(path.replace(/(\.d)?\.ts$/, ".js"))};`;
+
 /**
  * Why each broken name is broken, by its entry and name: `@turnhall/sdk Turnhall.close`.
  * @param {string} folder Today's package.
@@ -19,6 +22,9 @@ export function breaksOf(folder, record) {
   const compile = compiler(options);
   /** @type {Map<string, string>} */
   const breaks = new Map();
+  const checks = [];
+  // Shared by all entries, since one may take an instance of another's class.
+  const inheritance = [];
 
   for (const [entry, file] of Object.entries(recorded)) {
     const source = entries[entry];
@@ -27,9 +33,7 @@ export function breaksOf(folder, record) {
       continue;
     }
     const [old, today] = [join(record, file), join(folder, source)];
-    const imports = Object.entries({ Old: old, New: today }).map(
-      ([name, path]) => `import type * as ${name} from ${JSON.stringify(path.replace(/(\.d)?\.ts$/, ".js"))};`,
-    );
+    const imports = [importOf(old, "Old"), importOf(today, "New")];
     const { program } = compile(imports);
     // An import that fails would become `any`, which fits everything.
     for (const it of program.getSourceFiles().filter(({ fileName }) => fileName.startsWith(record))) {
@@ -41,9 +45,12 @@ export function breaksOf(folder, record) {
     const module = declarations && checker.getSymbolAtLocation(declarations);
     if (!module) throw new Error(`${old} is missing, or exports nothing.`);
     const exported = checker.getExportsOfModule(module);
-    const claims = exported.flatMap((it) => claimsAbout(checker, it, record));
-    const inheritance = exported.flatMap((it) => inheritanceOf(checker, it));
+    const alias = `Entry${String(checks.length)}`;
+    inheritance.push(importOf(today, alias), ...exported.flatMap((it) => inheritanceOf(checker, it, alias)));
+    checks.push({ entry, imports, claims: exported.flatMap((it) => claimsAbout(checker, it, record)) });
+  }
 
+  for (const { entry, imports, claims } of checks) {
     const errors = compile([...imports, ...inheritance, ...claims.flatMap((claim) => claim.anyOf)]).errors();
     for (const { name, anyOf } of claims) {
       const [first, ...others] = anyOf.map((line) => errors.get(line));

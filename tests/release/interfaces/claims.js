@@ -111,11 +111,12 @@ export function claimsAbout(checker, exported, record) {
  * function that takes an instance is not broken when the class grows.
  * @param {ts.TypeChecker} checker
  * @param {ts.Symbol} exported
+ * @param {string} today The name under which today's entry is imported.
  * @returns {string[]}
  */
-export function inheritanceOf(checker, exported) {
+export function inheritanceOf(checker, exported, today) {
   const declaration = resolved(checker, exported).declarations?.find(ts.isClassDeclaration);
   if (!declaration?.name || declaration.typeParameters) return [];
   const module = JSON.stringify(declaration.getSourceFile().fileName.replace(/(\.d)?\.ts$/, ".js"));
-  return [`declare module ${module} { interface ${declaration.name.text} extends New.${exported.name} {} }`];
+  return [`declare module ${module} { interface ${declaration.name.text} extends ${today}.${exported.name} {} }`];
 }
