@@ -54,7 +54,7 @@ pub struct Traffic {
     waits: RefCell<Vec<(&'static str, Instant, Instant)>>,
     /// How many moves of each game were acknowledged.
     made: RefCell<BTreeMap<String, usize>>,
-    /// For each game that is under way, when a move last reached the opponent.
+    /// For each game that is under way, when it began or a move last reached the opponent.
     last_sights: RefCell<BTreeMap<String, Instant>>,
 }
 
@@ -78,6 +78,7 @@ impl Traffic {
 
     /// `await_sight` returns once the opponent has the move of that number.
     async fn play(&self, table: &Table, mut await_sight: impl AsyncFnMut(usize)) {
+        self.last_sights.borrow_mut().insert(table.id.clone(), Instant::now());
         for (number, mover) in (1..=LAST_MOVE).zip(table.players.iter().cycle()) {
             let made = async { mover.make_move(&table.id, number, &move_text(number)).await.unwrap() };
             self.timed(MOVE, async { tokio::join!(made, await_sight(number)) }).await;
@@ -144,7 +145,7 @@ impl Traffic {
             until(wanted, async || self.waits.borrow().iter().any(|&(what, from, _)| what == wanted && from > now))
                 .await;
         }
-        // A wait that never ends is not among the waits, and the next restart might end it unnoticed.
+        // `waits` has only the waits that have ended, so it does not show a game that is stuck.
         let now = Instant::now();
         until("a move in every game", async || self.last_sights.borrow().values().all(|&sight| sight > now)).await;
     }
