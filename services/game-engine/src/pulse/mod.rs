@@ -59,8 +59,8 @@ impl Pulse {
     pub async fn load(database: Database, clock: Clock) -> Result<Self, StoreError> {
         let first = "INSERT INTO game_engine (id, pulse_time) VALUES (1, $1) ON CONFLICT DO NOTHING";
         database.execute(sql!(first, clock.now())).await?;
-        let (writer, (account, commits, slow_commit, future, old_gateways)) =
-            (database.ahead_of_queue(), Default::default());
+        let writer = database.ahead_of_queue();
+        let (account, commits, slow_commit, future, old_gateways) = Default::default();
         let pulse = Self { writer, database, clock, account, commits, slow_commit, future, old_gateways };
         pulse.refresh().await?;
         Ok(pulse)

@@ -96,7 +96,7 @@ impl Publisher {
 
     fn append(&self, cached: Arc<CachedGame>, before: Option<&Game>, step: Step) -> Append {
         let mut effects = effects(&cached.id, before, &step, &self.bots.terms, self.has_feed);
-        if self.pulse.has_old_gateways() {
+        if effects.row.is_none() && self.pulse.has_old_gateways() {
             effects.row = Some(GameRow::after(&step, &self.bots.terms));
         }
         if let Some(job) = &mut effects.bot_job {
