@@ -28,7 +28,7 @@ pub struct Task {
     pub answer: oneshot::Sender<Result<Answer, Status>>,
 }
 
-/// Gives a seed to each search that brings none. It holds the operator's fixed seed, if there is one.
+/// Picks the seed of a search whose caller gave none: at random, unless the operator has fixed one.
 #[derive(Clone, Copy)]
 pub struct Seeds(pub Option<u64>);
 

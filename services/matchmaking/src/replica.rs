@@ -113,7 +113,7 @@ impl Replica {
         self.claims.pairings.relay(lifecycle, "starting matched games", move |games| claims.clone().start_games(games));
     }
 
-    /// Does what the passing of time alone calls for.
+    /// Acts on tickets that have waited: expires them, seats their stand-ins, and has their pools paired again.
     pub async fn review(self: Arc<Self>) -> Result<(), StoreError> {
         self.tickets.expire(sql!("1 = 1")).await?;
         self.stand_ins.seat().await?;

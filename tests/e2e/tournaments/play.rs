@@ -124,7 +124,7 @@ async fn an_event_is_watched_announced_and_exported() {
     assert_eq!(shown, event.end().await);
     assert_eq!(shown.standings.iter().map(|it| (it.rank, it.points)).collect::<Vec<_>>(), [(1, 1.0); 2]);
 
-    // The engine announces pairings and the tournament service the rest, so only each one's own news has an order.
+    // Pairings come from the engine, and the other notifications from the tournament service. The two may interleave.
     let news = eventually("the last pairing and the final result", async || {
         let all = event.players[0].call::<ListNotificationsRequest>(json!({})).await.unwrap().notifications;
         let has_last_pairing = all.iter().any(|it| it.kind == "tournament-pairing" && it.game_id == game_ids[1]);

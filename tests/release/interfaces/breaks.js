@@ -23,7 +23,7 @@ export function breaksOf(folder, record) {
   /** @type {Map<string, string>} */
   const breaks = new Map();
   const checks = [];
-  // Shared by all entries, since one may take an instance of another's class.
+  // Collected from all entries, since a function in one entry may take an instance of a class from another.
   const inheritance = [];
 
   for (const [entry, file] of Object.entries(recorded)) {

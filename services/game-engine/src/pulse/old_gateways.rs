@@ -1,5 +1,7 @@
-//! Notices gateways of 0.1.0, as in a rolling upgrade. Their streams may come from an engine of 0.1.0, which learns of
-//! this engine's moves only from `games.sequence`. The release after 0.2.0 no longer runs beside 0.1.0, and can drop this.
+//! Detects gateways of 0.1.0 during a rolling upgrade.
+//!
+//! Such a gateway's clients may be watching a game on an engine of 0.1.0. That engine learns of this engine's moves only
+//! by polling `games.sequence`. The release after 0.2.0 does not run beside 0.1.0, and can delete this file.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -7,7 +9,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use turnhall_domain::time::Moment;
 
-/// A new gateway's next pulse hides an old one's, so not every read shows it.
+/// How long a sign of an old gateway counts. Not every read shows one, since new gateways' pulses overwrite it.
 const MEMORY: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
@@ -17,16 +19,17 @@ pub struct OldGateways {
 }
 
 impl OldGateways {
-    /// The time of the oldest row in `pulses`. An old gateway's row has no name, and counts as 0.
+    /// The earliest time in `pulses`. An old gateway sends no name, and the time of its row counts as 0.
     pub const OLDEST_PULSE: &str = "(SELECT MIN(CASE WHEN gateway = '' THEN 0 ELSE pulse_time END) FROM pulses)";
 
-    /// New engines never advance `reported` past the oldest row. Old ones do, and write no row.
+    /// `reported` is `game_engine.pulse_time`. While every gateway is new, it is never later than `oldest_pulse`. An old
+    /// gateway makes it later: a new engine writes the nameless row, and an old engine advances only `reported`.
     pub fn note(&self, oldest_pulse: Option<Moment>, reported: Moment, now: Moment) {
         let mut last_sign = self.last_sign.lock();
         if oldest_pulse.is_some_and(|oldest| oldest < reported) {
             *last_sign = Some(now);
         }
-        // Without any row, whichever gateways run are old.
+        // Each new gateway has a row, so with no rows any gateway that runs is old.
         self.may_run.store(oldest_pulse.is_none() || last_sign.is_some_and(|sign| now < sign + MEMORY), Relaxed);
     }
 

@@ -17,7 +17,7 @@ async fn writes_row(replica: &Replica, id: &str) -> bool {
 }
 
 async fn pass_a_minute(replica: &Replica) {
-    // The first pulse drops the rows of silent gateways.
+    // Twice: the first pulse deletes silent gateways' rows, and the second comes when every sign is too old.
     for _ in 0..2 {
         replica.clock.advance(Duration::from_secs(30));
         replica.pulse().await;
