@@ -22,11 +22,11 @@ mod wrong_clocks;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use turnhall_sdk::v1::{Game, WatchGameResponse};
+use turnhall_sdk::v1::{Game, JoinQueueRequest, Ticket, WatchGameResponse};
 use turnhall_sdk::{Client, Watch};
 
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, move_text, moves};
-use crate::harness::{Deployment, OUT_OF_BOOK, Player, Process, Table, eventually, next_event, result, watch};
+use crate::harness::{Deployment, OUT_OF_BOOK, Player, Process, Table, eventually, next_event, pool, result, watch};
 
 impl Deployment {
     /// Makes every process log each call that it takes, for [`Process::calls`].
@@ -87,6 +87,25 @@ impl Process {
         let marker = format!("{name} trace_id=");
         let trace = |line: &str| Some(line.split_once(" called ")?.1.split_once(&marker)?.1.to_owned());
         self.log().lines().filter_map(trace).collect()
+    }
+}
+
+/// Two tickets in one pool that avoid each other. Their pool gets round after round, so they reach the index as soon as
+/// a matchmaker has found Redis. A lone ticket gets only one round, which may come before that.
+struct UnmatchedPair([(Player, Ticket); 2]);
+
+impl UnmatchedPair {
+    async fn join(deployment: &Deployment) -> Self {
+        let (first, second) = (deployment.guest().await, deployment.guest().await);
+        let avoiding = JoinQueueRequest { avoid_player_ids: vec![first.id.clone()], ..pool("chess") };
+        let tickets = (first.join("chess").await.unwrap(), second.client.call(avoiding).await.unwrap().ticket.unwrap());
+        Self([(first, tickets.0), (second, tickets.1)])
+    }
+
+    async fn leave(self) {
+        for (player, ticket) in self.0 {
+            player.leave(&ticket.id).await;
+        }
     }
 }
 

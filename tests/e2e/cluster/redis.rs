@@ -6,13 +6,13 @@ use serde_json::json;
 use turnhall_sdk::v1::{Game, ListGamesRequest, TicketState};
 use turnhall_testkit::{Proxy, Redis, Sentinels};
 
-use super::{bots_move, bots_turn, expect_moves, watch};
+use super::{UnmatchedPair, bots_move, bots_turn, expect_moves, watch};
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, moves};
 use crate::harness::{Deployment, Player, Table, Transport, eventually, result, until};
 
 #[tokio::test]
 async fn games_between_people_go_on_while_redis_is_frozen_or_stopped() {
-    let mut cluster = Deployment::plan(2, "");
+    let mut cluster = Deployment::plan(2, "--ticket-ttl 10m");
     cluster.split_engines();
     cluster.restart().await;
     let table = Table::matched(&cluster, GAME_TYPE).await;
@@ -32,8 +32,16 @@ async fn games_between_people_go_on_while_redis_is_frozen_or_stopped() {
     let newcomers = Table::matched(&cluster, "tic-tac-toe").await;
     assert_eq!(result(&newcomers.play("a1 a2 b1 b2 c1").await).1, "line");
     let waiting = bots_turn(&table.players[0], "easy").await;
+    let early = newcomers.players[0].join("gomoku").await.unwrap();
     cluster.redis().resume();
     bots_move(&table.players[0], &waiting).await;
+
+    // No round puts the early ticket into the new index until a second ticket arrives.
+    for matchmaker in cluster.replicas("matchmaking") {
+        matchmaker.await_log("Redis works again").await;
+    }
+    let late = newcomers.players[1].join("gomoku").await.unwrap();
+    assert_eq!(newcomers.players[0].await_match(&early.id).await, newcomers.players[1].await_match(&late.id).await);
 }
 
 #[tokio::test]
@@ -169,13 +177,14 @@ async fn assert_it_works_on(cluster: &Deployment, master: &Redis) {
         master.command(&["EXISTS", &format!("preview:{}", game.id)]) == "1"
     })
     .await;
-    let ticket = player.join("chess").await.unwrap();
-    until("the ticket to be indexed", async || {
+    let waiting = UnmatchedPair::join(cluster).await;
+    until("the tickets to be indexed", async || {
         let pools = master.command(&["KEYS", "pool:*"]);
-        pools.lines().any(|pool| !master.command(&["ZSCORE", pool, &ticket.id]).is_empty())
+        let indexed: String = pools.lines().map(|pool| master.command(&["ZRANGE", pool, "0", "-1"])).collect();
+        waiting.0.iter().all(|(_, ticket)| indexed.contains(&ticket.id))
     })
     .await;
-    player.leave(&ticket.id).await;
+    waiting.leave().await;
     cluster.assert_it_works().await;
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use turnhall_sdk::v1::ListGamesRequest;
 use turnhall_testkit::{Port, Redis, RedisCluster};
 
-use super::{bots_move, bots_turn, watch};
+use super::{UnmatchedPair, bots_move, bots_turn, watch};
 use crate::harness::long_game::{GAME_TYPE, LAST_MOVE, moves};
 use crate::harness::{Deployment, Table, Transport, http, result, until};
 
@@ -83,7 +83,7 @@ async fn use_all_live_state(deployment: &Deployment, nodes: &[&Redis], database:
                 .map(|it| format!("{it}:{id}")),
         );
     }
-    let ticket = player.join("chess").await.unwrap();
+    let waiting = UnmatchedPair::join(deployment).await;
     wanted.extend(["staging:pool:", "staging:rate:", "staging:bot-jobs", "cmdstat_hget:"].map(str::to_owned));
     let mut missing = BTreeSet::from_iter(wanted);
     until("every kind of live state", async || {
@@ -94,7 +94,7 @@ async fn use_all_live_state(deployment: &Deployment, nodes: &[&Redis], database:
         missing.is_empty()
     })
     .await;
-    player.leave(&ticket.id).await;
+    waiting.leave().await;
     deployment.assert_it_works().await;
 }
 
