@@ -1,6 +1,5 @@
 """Running programs, on loopback ports of their own."""
 
-import fcntl
 import os
 import signal
 import socket
@@ -53,22 +52,13 @@ class Scope(ExitStack):
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="turnhall-deploy-")))
         # PostgreSQL's user must pass through.
         self.folder.chmod(0o711)
-        self._locks = self.enter_context(ExitStack())
 
     def port(self) -> int:
-        """Takes the same locks as tests/kit, whose tests may be running too."""
-        locks = Path(tempfile.gettempdir(), f"turnhall-ports-{os.getuid()}")
-        locks.mkdir(exist_ok=True)
-        for port in range(26_000, 32_000):
-            with ExitStack() as claim, socket.socket() as listener:
-                try:
-                    fcntl.flock(claim.enter_context(open(locks / str(port), "w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    listener.bind(("127.0.0.1", port))
-                except OSError:
-                    continue
-                self._locks.push(claim.pop_all())
-                return port
-        raise AssertionError("no port is free")
+        """A port that the system picks. A socket that never listens holds it, and lets a server listen beside it."""
+        holder = self.enter_context(socket.socket())
+        holder.bind(("127.0.0.1", 0))
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        return holder.getsockname()[1]
 
     def start(self, name: str, command: Command, **options: Any) -> "Process":
         process = Process(self.folder / f"{name}.log", command, **{"env": BARE, **options})

@@ -1,41 +1,56 @@
-use std::fs::File;
-use std::net::{SocketAddr, TcpListener};
-use std::ops::Range;
+use std::net::SocketAddr;
 
-/// Below the ephemeral ports, so that no outgoing connection takes one while its server restarts.
-const PORTS: Range<u16> = 20_000..32_000;
+use tokio::net::TcpSocket;
 
-/// A loopback port that no other test takes while this value lives. For servers that restart or cannot bind port 0.
-pub struct Port {
-    number: u16,
-    _lock: File,
-}
+/// A loopback port that the system picked, and gives to nobody else while this value lives. For servers that restart
+/// or cannot bind port 0.
+///
+/// It is held by a socket that never listens. Linux lets a server listen beside it if both set `SO_REUSEADDR`, as
+/// servers do. While none listens, connections are refused.
+pub struct Port(TcpSocket);
 
 impl Port {
     pub fn reserve() -> Self {
-        PORTS.into_iter().find_map(Self::claim).expect("a free port")
+        Self::hold(0).expect("a free port")
     }
 
-    /// Two ports that are this far apart.
+    /// Also holds the port that is this far above, for a server that derives a second port from its first.
     pub(crate) fn reserve_two(distance: u16) -> (Self, Self) {
-        let claim_both = |number| Some((Self::claim(number)?, Self::claim(number + distance)?));
-        (PORTS.start..PORTS.end - distance).find_map(claim_both).expect("two free ports")
+        let with_second = |first: Self| Self::hold(first.number().checked_add(distance)?).map(|second| (first, second));
+        (0..1000).find_map(|_| with_second(Self::reserve())).expect("two free ports")
     }
 
-    fn claim(number: u16) -> Option<Self> {
-        let locks = std::env::temp_dir().join(format!("turnhall-ports-{}", rustix::process::getuid().as_raw()));
-        std::fs::create_dir_all(&locks).unwrap();
-        let lock = File::create(locks.join(number.to_string())).ok()?;
-        lock.try_lock().ok()?;
-        TcpListener::bind(("127.0.0.1", number)).ok()?;
-        Some(Self { number, _lock: lock })
+    fn hold(number: u16) -> Option<Self> {
+        let socket = TcpSocket::new_v4().unwrap();
+        socket.bind(([127, 0, 0, 1], number).into()).ok()?;
+        // Only after binding, so that binding fails if another test holds the port.
+        socket.set_reuseaddr(true).unwrap();
+        Some(Self(socket))
     }
 
     pub fn number(&self) -> u16 {
-        self.number
+        self.address().port()
     }
 
     pub fn address(&self) -> SocketAddr {
-        ([127, 0, 0, 1], self.number).into()
+        self.0.local_addr().unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::{TcpListener, TcpStream};
+
+    use super::*;
+
+    #[test]
+    fn a_port_stays_reserved_while_its_server_starts_and_stops() {
+        let port = Port::reserve();
+        for _ in 0..2 {
+            assert!(Port::hold(port.number()).is_none());
+            assert!(TcpStream::connect(port.address()).is_err());
+            let _server = TcpListener::bind(port.address()).unwrap();
+            TcpStream::connect(port.address()).unwrap();
+        }
     }
 }
