@@ -11,7 +11,7 @@ use turnhall_runtime::{Clock, Context};
 use turnhall_script::Pool;
 use turnhall_store::live::{Redis, Tails};
 use turnhall_store::outbox::Outbox;
-use turnhall_store::{Database, StoreError};
+use turnhall_store::{Database, StoreError, epoch};
 
 use crate::Parts;
 use crate::blocks::Blocks;
@@ -82,7 +82,7 @@ impl Engine {
         // The database may have been restored, with other scripts under the same numbers.
         registry.scripts().forget_earlier();
         let Context { clock, lifecycle, peers, .. } = &context;
-        let (epoch, bus): (Arc<str>, _) = (database.epoch().await?.into(), live.bus());
+        let (epoch, bus): (Arc<str>, _) = (epoch::current(&database).await?.into(), live.bus());
         let (metrics, outboxes) = (Metrics::register(settings.bot_think_time), Outboxes::new(&database, clock));
 
         let log = Log::new(&database, runner.clone(), epoch.clone(), outboxes.clone(), lifecycle);

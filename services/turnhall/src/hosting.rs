@@ -9,11 +9,10 @@ use std::time::Duration;
 use turnhall_runtime::Context;
 use turnhall_runtime::auth::Verifier;
 use turnhall_runtime::rpc::{self, Service, Slot};
-use turnhall_store::Database;
+use turnhall_store::{Database, epoch};
 
-use crate::StartError;
 use crate::services::Supplies;
-use crate::tables;
+use crate::{StartError, tables};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
@@ -45,7 +44,7 @@ impl Hosting {
         let Supplies { context: Context { lifecycle, .. }, stores, .. } = &*self.supplies;
         let Some(database) = &stores.database else { return };
         loop {
-            run.database.restored().await;
+            epoch::restored(&run.database).await;
             tracing::warn!("the database has been restored, or has a new epoch; starting afresh from what it holds");
             self.stop(&run.context);
             run = loop {

@@ -12,6 +12,7 @@ use turnhall_runtime::rpc::{self, Peers, Replicas, Service, Slot, Use};
 use turnhall_runtime::telemetry::prometheus;
 use turnhall_runtime::{Clock, Context, Lifecycle};
 use turnhall_script::{Catalog, Effort, Script};
+use turnhall_store::metrics;
 
 use crate::data_dir::DataDir;
 use crate::hosting::Hosting;
@@ -85,7 +86,7 @@ impl Server {
         let check_effort = if workbench.is_some() { Effort::BRIEF } else { Effort::USUAL };
         let data_dir = settings.is_alone().then(|| DataDir::open(&settings.data_dir)).transpose()?;
         let stores = Stores::open(&settings, data_dir.as_ref(), &lifecycle).await?;
-        stores.database.iter().for_each(|database| database.keep_metrics(&lifecycle));
+        stores.database.iter().for_each(|database| metrics::keep_gauges(database, &lifecycle));
         if stores.redis.is_some() && (gateway.is_some() || settings.has(Role::Service(Service::AiWorker))) {
             crate::cpu_shortage::share(stores.live.bus().clone(), &lifecycle);
         }

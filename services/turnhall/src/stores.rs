@@ -7,7 +7,7 @@ use turnhall_runtime::rpc::Service;
 use turnhall_runtime::telemetry::FailureLog;
 use turnhall_runtime::{Context, Lifecycle};
 use turnhall_store::live::{Live, Redis};
-use turnhall_store::{Contents, Database, Migrations, StoreError};
+use turnhall_store::{Contents, Database, Migrations, StoreError, health, migrate, scrub};
 
 use crate::data_dir::DataDir;
 use crate::settings::{Role, Settings};
@@ -65,12 +65,12 @@ impl Stores {
     /// From now on, a database that is lost, damaged or takes no writes makes this process unready, and deleted data is scrubbed.
     pub fn watch_database(&self, context: &Context) {
         let Some(database) = &self.database else { return };
-        database.keep_scrubbed(&context.lifecycle, tables::personal_tables());
+        scrub::keep_scrubbed(database, &context.lifecycle, tables::personal_tables());
         context.lifecycle.spawn_helper(report_damage(database.clone(), self.remedy.clone(), context.lifecycle.clone()));
         let state = Arc::new((database.clone(), context.clone()));
         context.lifecycle.repeat("the database", PROBE_PAUSE, state, async |state: Arc<(Database, Context)>| {
             let (database, context) = &*state;
-            report(database, &context.lifecycle, database.probe(&context.clock).await).await
+            report(database, &context.lifecycle, health::probe(database, &context.clock).await).await
         });
     }
 
@@ -98,8 +98,8 @@ pub async fn prepare(database: &Database, schemas: &[&Migrations], context: &Con
     let mut failures = FailureLog::new("migrating the database");
     loop {
         let prepared = async {
-            database.migrate(schemas).await?;
-            database.probe(&context.clock).await?;
+            migrate(database, schemas).await?;
+            health::probe(database, &context.clock).await?;
             database.pinned().await
         };
         match report(database, &context.lifecycle, prepared.await).await {
@@ -109,7 +109,7 @@ pub async fn prepare(database: &Database, schemas: &[&Migrations], context: &Con
                 return Err(StartError::new(format!("the database cannot be migrated: {error}")));
             }
             // The obstacle has given the cause.
-            Err(_) if !database.is_up() => {}
+            Err(_) if !database.health().is_up() => {}
             Err(error) => _ = failures.note(Err::<(), _>(error)),
         }
         tokio::time::sleep(RETRY_PAUSE).await;
@@ -129,7 +129,7 @@ fn url_for<'a>(
 }
 
 async fn report_damage(database: Database, remedy: String, lifecycle: Lifecycle) {
-    let mut watch = database.watch_damage();
+    let mut watch = database.health().watch_damage();
     loop {
         let damage = watch.borrow_and_update().clone();
         if let Some(damage) = &damage {
@@ -149,10 +149,12 @@ async fn report<T>(
     lifecycle: &Lifecycle,
     outcome: Result<T, StoreError>,
 ) -> Result<T, StoreError> {
-    let absence = if outcome.is_err() { database.diagnose().await } else { None };
+    let absence = if outcome.is_err() { health::diagnose(database).await } else { None };
     let obstacle = match absence {
         Some(cause) => Some(format!("waiting for {}: {cause}", database.name())),
-        None => database.check_writes().await.map(|cause| format!("{} takes no writes: {cause}", database.name())),
+        None => {
+            health::check_writes(database).await.map(|cause| format!("{} takes no writes: {cause}", database.name()))
+        }
     };
     lifecycle.set_obstacle("database", obstacle);
     outcome

@@ -12,8 +12,8 @@ pub mod release;
 mod requests;
 
 pub use database::{
-    BatchConnection, Contents, Database, Migrated, Migration, Migrations, Sql, Transaction, Transferred, Value,
-    inspect, sqlite_file,
+    BatchConnection, Contents, Database, Migrated, Migration, Migrations, Sql, Transaction, Value, epoch, health,
+    inspect, metrics, migrate, scrub, sqlite_file, transfer,
 };
 pub use error::StoreError;
 pub use group_read::GroupRead;

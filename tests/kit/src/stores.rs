@@ -4,7 +4,7 @@ use tempfile::TempDir;
 use tokio::sync::OnceCell;
 use turnhall_runtime::Lifecycle;
 use turnhall_store::live::{self, Live};
-use turnhall_store::{Database, Migrations};
+use turnhall_store::{Database, Migrations, migrate};
 
 use crate::{Postgres, Redis};
 
@@ -63,7 +63,7 @@ impl Stores {
 
     pub async fn migrated(&self, migrations: &Migrations) -> Database {
         let database = self.database().await;
-        database.migrate(&[migrations]).await.unwrap();
+        migrate(&database, &[migrations]).await.unwrap();
         database
     }
 

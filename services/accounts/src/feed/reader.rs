@@ -7,7 +7,7 @@ use prost::Message as _;
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::FeedEvent;
 use turnhall_store::live::{Tail, Tails};
-use turnhall_store::{Database, Sql, StoreError, sql};
+use turnhall_store::{Database, Sql, StoreError, epoch, sql};
 
 use super::{Ends, KEY, events};
 use crate::error::Error;
@@ -52,7 +52,7 @@ impl FeedReader {
 
     /// The epoch for later cursors, and the number that a request's `after` stands for.
     pub async fn open_cursor(&self, after: &str) -> Result<(String, i64), Error> {
-        let (epoch, Ends { forgotten, newest }) = (self.database.epoch().await?, self.ends().await?);
+        let (epoch, Ends { forgotten, newest }) = (epoch::current(&self.database).await?, self.ends().await?);
         let cursor = after.split_once('-').and_then(|(epoch, number)| Some((epoch, number.parse::<i64>().ok()?)));
         let number = match (after, cursor) {
             ("", _) => forgotten,

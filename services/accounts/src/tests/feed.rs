@@ -1,5 +1,6 @@
 use futures_util::future::join_all;
 use turnhall_proto::v1::FeedEvent;
+use turnhall_store::epoch;
 use turnhall_testkit::{Stores, on_both_back_ends};
 
 use super::rig::{DAY, EVENT_RETENTION, MOMENT, Replica, replicas, result};
@@ -45,7 +46,7 @@ async fn a_reader_beside_racing_writers_gets_each_event_once(stores: Stores) {
 
 async fn a_cursor_is_told_of_retention_and_of_a_restore(stores: Stores) {
     let [one, other] = replicas(&stores).await;
-    let epoch = one.database.epoch().await.unwrap();
+    let epoch = epoch::current(&one.database).await.unwrap();
     let cursor = |number| FeedReader::cursor(&epoch, number);
     one.feed_writer.add(events(1..=1500)).await.unwrap();
     one.clock.advance(DAY);
@@ -60,7 +61,7 @@ async fn a_cursor_is_told_of_retention_and_of_a_restore(stores: Stores) {
         assert_eq!(ids_after(&one, after).await.unwrap(), ["1501"]);
     }
     assert!(matches!(ids_after(&one, &cursor(1502)).await, Err(Error::CursorBeforeRestore)));
-    one.database.change_epoch().await.unwrap();
+    epoch::change(&one.database).await.unwrap();
     assert!(matches!(ids_after(&other, &cursor(1501)).await, Err(Error::CursorBeforeRestore)));
 }
 

@@ -11,7 +11,7 @@ use turnhall_proto::v1::import_games_request::File;
 use turnhall_proto::v1::*;
 use turnhall_runtime::{Reason, ids, wire};
 use turnhall_store::live::BOT_ONLY_WINDOW;
-use turnhall_store::{Migrations, sql};
+use turnhall_store::{Migrations, migrate, sql};
 use turnhall_testkit::{Stores, from_player, on_both_back_ends, refusal, until};
 
 use super::rig::Replica;
@@ -192,7 +192,7 @@ async fn the_games_that_were_under_way_before_the_upgrade_get_their_owner(stores
         database.execute(sql!(insert, id, state)).await.unwrap();
     }
     database.execute(sql!("INSERT INTO game_players VALUES ('ann', 'seated')")).await.unwrap();
-    database.migrate(&[&MIGRATIONS]).await.unwrap();
+    migrate(&database, &[&MIGRATIONS]).await.unwrap();
     let owned: Vec<(String,)> = database.fetch(sql!("SELECT id FROM games WHERE bot_owner = 'ann'")).await.unwrap();
     assert_eq!(owned, [("bots".to_owned(),)]);
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use turnhall_proto::v1::MakeOfferRequest;
 use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_runtime::Reason;
-use turnhall_store::sql;
+use turnhall_store::{epoch, sql};
 use turnhall_testkit::{Stores, from_player, on_both_back_ends, refusal};
 
 use super::rig::{RETENTION, Replica};
@@ -37,7 +37,7 @@ async fn a_bots_answer_from_another_epoch_is_ignored(stores: Stores) {
     let [before] = Replica::linked(&stores).await;
     before.start_bot_game("").await;
     let job = before.jobs().await.remove(0);
-    before.database.change_epoch().await.unwrap();
+    epoch::change(&before.database).await.unwrap();
 
     let after = Replica::new(before.database.clone(), before.live.clone(), &before.clock).await;
     assert!(!after.answer(&job, "b2").await.unwrap());

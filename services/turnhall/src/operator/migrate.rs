@@ -37,7 +37,7 @@ impl Migrate {
 
 async fn migrate(database: Database) -> Result<(), StartError> {
     let progress = Progress::start("Migrating", None);
-    let migrated = database.migrate(&tables::all_migrations()).await;
+    let migrated = turnhall_store::migrate(&database, &tables::all_migrations()).await;
     database.close().await;
     drop(progress);
     let (name, release) = (database.name(), release::CURRENT);

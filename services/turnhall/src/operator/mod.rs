@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand};
-use turnhall_store::{Database, StoreError};
+use turnhall_store::{Database, StoreError, epoch};
 
 use crate::data_dir::DataDir;
 use crate::output::{failure, print};
@@ -78,7 +78,7 @@ pub async fn new_epoch(database_url: Option<&str>, data_dir: &Path) -> Result<()
         Some(url) => reach_postgres(url, Duration::ZERO).await?,
         None => Database::sqlite(&DataDir::database_in(data_dir).await?).await.map_err(failure)?,
     };
-    let changed = database.change_epoch().await;
+    let changed = epoch::change(&database).await;
     database.close().await;
     print(&format!("The {} database has the new epoch {}.", database.name(), changed.map_err(failure)?))
 }
@@ -87,7 +87,7 @@ pub async fn new_epoch(database_url: Option<&str>, data_dir: &Path) -> Result<()
 async fn reach_postgres(url: &str, patience: Duration) -> Result<Database, StartError> {
     let (database, start, mut told) = (stores::postgres(url, 1)?, Instant::now(), String::new());
     loop {
-        match database.try_connection().await {
+        match turnhall_store::health::try_connection(&database).await {
             Ok(()) => return Ok(database),
             Err(StoreError::Unreachable(cause)) if start.elapsed() < patience => {
                 if cause != told {

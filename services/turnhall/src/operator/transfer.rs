@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use clap::Args;
-use turnhall_store::Transferred;
+use turnhall_store::transfer;
+use turnhall_store::transfer::Transferred;
 
 use super::progress::Progress;
 use super::{Folder, reach_postgres};
@@ -33,7 +34,7 @@ impl MoveToPostgres {
             progress.bar.set_length(2 * so_far.rows);
             progress.bar.set_position(so_far.copied + so_far.verified);
         };
-        let moved = database.transfer_from(&file, &tables::all_migrations(), show).await;
+        let moved = transfer::from_sqlite(&database, &file, &tables::all_migrations(), show).await;
         drop(progress);
         let Transferred { tables, rows, .. } = moved.map_err(|error| failure(format!("the move failed: {error}")))?;
         print(&format!(

@@ -47,14 +47,14 @@ impl BatchConnection {
                 postgres_statement(first, std::iter::once(postgres::or_ready_to_commit(guard)).chain(others))
             }
         };
-        let mut connection = match kept.take().filter(|kept| kept.is_current() && !*database.outage.borrow()) {
+        let mut connection = match kept.take().filter(|kept| kept.is_current() && !*database.health.outage.borrow()) {
             Some(connection) => connection,
             None => database.unless_down(Connection::from(&database.writers, database)).await?,
         };
         if let Err(error) = connection.execute_whole(script).await {
             drop(connection);
             if let StoreError::Refused(_) = error {
-                database.check_pin().await?;
+                epoch::check_pin(database).await?;
             }
             return Err(error);
         }

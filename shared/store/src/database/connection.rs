@@ -5,7 +5,6 @@ use std::sync::Arc;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::damage::Damage;
 use super::health::Health;
 use super::pool::{Lease, Pool};
 use super::session::{Output, Protocol, Row, Session};
@@ -21,7 +20,6 @@ pub(super) struct Connection {
     lease: Option<Lease>,
     pool: Arc<Pool>,
     dialect: Dialect,
-    damage: Damage,
     health: Arc<Health>,
     /// The deadline of the last statement, unless that has succeeded.
     unfinished: Option<Instant>,
@@ -36,7 +34,6 @@ impl Connection {
             lease: Some(pool.take().await?),
             pool: pool.clone(),
             dialect: database.dialect,
-            damage: database.damage.clone(),
             health: database.health.clone(),
             unfinished: None,
             in_transaction: false,
@@ -90,7 +87,7 @@ impl Connection {
     fn fail(&mut self, error: sqlx::Error) -> StoreError {
         let code = code_of(&error);
         let error = StoreError::from(error);
-        self.damage.note(&error);
+        self.health.note_damage(&error);
         if let StoreError::Interrupted(cause) = &error {
             self.health.note_failure(code.as_deref(), cause, &self.pool);
             // An error without a code did not come from the database, so the connection itself is broken.

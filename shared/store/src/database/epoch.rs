@@ -1,7 +1,6 @@
 //! The epoch is an id for a database's history. A restore starts a new one, which voids whatever was read under the
 //! old.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::Notify;
@@ -43,47 +42,43 @@ fn read_mark(dialect: Dialect) -> &'static str {
     }
 }
 
-impl Database {
-    pub async fn epoch(&self) -> Result<String, StoreError> {
-        only(self.fetch_optional(read()).await)
-    }
+pub async fn current(database: &Database) -> Result<String, StoreError> {
+    only(database.fetch_optional(read()).await)
+}
 
-    /// Starts a new epoch, and returns it.
-    pub async fn change_epoch(&self) -> Result<String, StoreError> {
-        let mut transaction = self.begin().await?;
-        let epoch = only(transaction.fetch_optional(begin_next()).await)?;
-        transaction.commit().await.map(|()| epoch)
-    }
+/// Starts a new epoch, and returns it.
+pub async fn change(database: &Database) -> Result<String, StoreError> {
+    let mut transaction = database.begin().await?;
+    let epoch = only(transaction.fetch_optional(begin_next()).await)?;
+    transaction.commit().await.map(|()| epoch)
+}
 
-    /// A handle that refuses to write once the database has been restored.
-    pub async fn pinned(&self) -> Result<Self, StoreError> {
-        self.damage.forget();
-        Ok(Self { pin: Some(Arc::new(Pin { mark: self.mark().await?, doubted: Notify::new() })), ..self.clone() })
-    }
-
-    /// Resolves once the database has been restored since this handle was [pinned](Self::pinned).
-    pub async fn restored(&self) {
-        let Some(pin) = &self.pin else { return std::future::pending().await };
-        loop {
-            let _ = tokio::time::timeout(CHECK_PAUSE, pin.doubted.notified()).await;
-            if self.mark().await.is_ok_and(|mark| mark != pin.mark) {
-                return;
-            }
+/// Resolves once the database has been restored since the handle was [pinned](Database::pinned).
+pub async fn restored(database: &Database) {
+    let Some(pin) = &database.pin else { return std::future::pending().await };
+    loop {
+        let _ = tokio::time::timeout(CHECK_PAUSE, pin.doubted.notified()).await;
+        if mark(database).await.is_ok_and(|mark| mark != pin.mark) {
+            return;
         }
-    }
-
-    /// Fails if the database has been restored since this handle was pinned.
-    pub(super) async fn check_pin(&self) -> Result<(), StoreError> {
-        let Some(pin) = &self.pin else { return Ok(()) };
-        pin.check(self.fetch(sql!(read_mark(self.dialect))).await)
-    }
-
-    async fn mark(&self) -> Result<String, StoreError> {
-        only(self.fetch_optional(sql!(read_mark(self.dialect))).await)
     }
 }
 
+/// Fails if the database has been restored since the handle was pinned.
+pub(super) async fn check_pin(database: &Database) -> Result<(), StoreError> {
+    let Some(pin) = &database.pin else { return Ok(()) };
+    pin.check(database.fetch(sql!(read_mark(database.dialect))).await)
+}
+
+async fn mark(database: &Database) -> Result<String, StoreError> {
+    only(database.fetch_optional(sql!(read_mark(database.dialect))).await)
+}
+
 impl Pin {
+    pub async fn to(database: &Database) -> Result<Self, StoreError> {
+        Ok(Self { mark: mark(database).await?, doubted: Notify::new() })
+    }
+
     /// Runs `begin` and checks the history, in one round trip.
     pub async fn begin(&self, connection: &mut Connection, dialect: Dialect, begin: Sql) -> Result<(), StoreError> {
         self.check(connection.fetch_script(begin.then(";").then(read_mark(dialect))).await)

@@ -1,6 +1,7 @@
 //! Brings schemas up to date, and stops a release from using a schema that is too new for it.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
@@ -10,7 +11,7 @@ use super::postgres::{self, Server};
 use super::session::Session;
 use super::timeouts::{CONNECT_TIMEOUT, STATEMENT_TIMEOUT};
 use super::{Database, Dialect, Sql, epoch, indexes, scrub};
-use crate::{StoreError, release, row, sql};
+use crate::{StoreError, health, release, row, sql};
 
 /// A row for each step that has run. Every release reads these columns, so they never change.
 const BOOKKEEPING: &str = "(step BIGINT NOT NULL PRIMARY KEY, checksum BYTEA NOT NULL, applied_by TEXT NOT NULL, oldest_release TEXT NOT NULL)";
@@ -69,25 +70,23 @@ pub struct Migrated {
     pub ahead: Option<String>,
 }
 
-impl Database {
-    /// Applies the missing steps in one transaction, except that PostgreSQL commits before each step of indexes.
-    pub async fn migrate(&self, schemas: &[&Migrations]) -> Result<Migrated, StoreError> {
-        // Not a pooled connection, so that no other work inherits its open transaction if this future is dropped.
-        let mut session = self.writers.connect().await?;
-        let outcome = match self.writers.server() {
-            Some(server) => run_beside_writers(server, &mut session, schemas).await,
-            None => match run_whole(&mut session, schemas).await {
-                Ok(migrated) => scrub::vacuum_once(&mut session).await.map(|()| migrated),
-                failure => failure,
-            },
-        };
-        let _ = session.close().await;
-        if self.is_shared() && matches!(outcome, Err(StoreError::Interrupted(_))) {
-            // So that a full disk is reported as one.
-            self.try_write().await;
-        }
-        outcome
+/// Applies the missing steps in one transaction, except that PostgreSQL commits before each step of indexes.
+pub async fn migrate(database: &Database, schemas: &[&Migrations]) -> Result<Migrated, StoreError> {
+    // Not a pooled connection, so that no other work inherits its open transaction if this future is dropped.
+    let mut session = database.writers.connect().await?;
+    let outcome = match database.writers.server() {
+        Some(server) => run_beside_writers(server, &mut session, schemas).await,
+        None => match run_whole(&mut session, schemas).await {
+            Ok(migrated) => scrub::vacuum_once(&mut session).await.map(|()| migrated),
+            failure => failure,
+        },
+    };
+    let _ = session.close().await;
+    if database.is_shared() && matches!(outcome, Err(StoreError::Interrupted(_))) {
+        // So that a full disk is reported as one.
+        health::try_write(database).await;
     }
+    outcome
 }
 
 /// The store's own schema, and then the services'.

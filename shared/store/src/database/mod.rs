@@ -2,44 +2,38 @@
 
 mod batch;
 mod connection;
-mod damage;
 mod dialect;
-mod epoch;
-mod health;
+pub mod epoch;
+pub mod health;
 mod indexes;
 mod inspection;
-mod metrics;
+pub mod metrics;
 mod migrations;
 mod pool;
 mod postgres;
 mod rows;
-mod scrub;
+pub mod scrub;
 mod session;
 mod sql;
 pub mod sqlite_file;
 mod timeouts;
-mod transfer;
+pub mod transfer;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 pub use batch::BatchConnection;
 use connection::Connection;
 pub use connection::Transaction;
-use damage::Damage;
 use dialect::Dialect;
 use health::Health;
 pub use inspection::{Contents, inspect};
-pub use migrations::{Migrated, Migration, Migrations};
+pub use migrations::{Migrated, Migration, Migrations, migrate};
 use pool::{Pool, Source};
 use session::Row;
 pub use sql::{Sql, Value};
 use timeouts::CONNECT_TIMEOUT;
-use tokio::sync::{Notify, Semaphore, watch};
-pub use transfer::Transferred;
-use turnhall_domain::time::Moment;
-use turnhall_runtime::Clock;
+use tokio::sync::{Notify, Semaphore};
 
 use crate::StoreError;
 
@@ -62,9 +56,6 @@ pub struct Database {
     /// Ordinary writes queue here, which leaves connections to the batches.
     ordinary_writes: Arc<Semaphore>,
     waiting_room: Arc<Semaphore>,
-    /// Set when a diagnosis finds the database unreachable, and cleared when a probe gets through.
-    outage: watch::Sender<bool>,
-    damage: Damage,
     health: Arc<Health>,
     scrub_wanted: Arc<Notify>,
     pin: Option<Arc<epoch::Pin>>,
@@ -97,8 +88,6 @@ impl Database {
             writers,
             ordinary_writes,
             waiting_room,
-            outage: watch::Sender::default(),
-            damage: Damage::default(),
             health: Arc::default(),
             scrub_wanted: Arc::default(),
             pin: None,
@@ -108,6 +97,16 @@ impl Database {
     /// A handle for one writer that, like a batch, does not queue behind the ordinary writes.
     pub fn ahead_of_queue(&self) -> Self {
         Self { ordinary_writes: Arc::new(Semaphore::new(1)), ..self.clone() }
+    }
+
+    /// A handle that refuses to write once the database has been restored.
+    pub async fn pinned(&self) -> Result<Self, StoreError> {
+        self.health.forget_damage();
+        Ok(Self { pin: Some(Arc::new(epoch::Pin::to(self).await?)), ..self.clone() })
+    }
+
+    pub fn health(&self) -> &Health {
+        &self.health
     }
 
     pub fn name(&self) -> &'static str {
@@ -145,6 +144,16 @@ impl Database {
         Ok(())
     }
 
+    /// Call after committing the deletion of personal data. PostgreSQL has nothing like it, so there it does nothing.
+    pub fn scrub_soon(&self) {
+        self.scrub_wanted.notify_one();
+    }
+
+    /// A subquery that gives the rows in order, as `column1`, `column2` and so on. With no rows there is none.
+    pub fn rows<const COLUMNS: usize>(&self, rows: impl IntoIterator<Item = [Value; COLUMNS]>) -> Option<Sql> {
+        rows::subquery(self.dialect, rows)
+    }
+
     pub async fn begin(&self) -> Result<Transaction, StoreError> {
         let place = self.waiting_room.try_acquire().map_err(|_| StoreError::Overloaded)?;
         // Bounded, or with the database down each write would wait for all those ahead of it to time out.
@@ -158,27 +167,12 @@ impl Database {
     /// Gives up once the database is known to be gone. Otherwise calls that take turns, as those of one game do, would
     /// each wait out a timeout, and the later ones miss their deadlines.
     async fn unless_down<T>(&self, opening: impl Future<Output = Result<T, StoreError>>) -> Result<T, StoreError> {
-        let mut outage = self.outage.subscribe();
+        let mut outage = self.health.outage.subscribe();
         tokio::select! {
             biased;
             _ = outage.wait_for(|&down| down) => Err(StoreError::Unreachable("it is down".to_owned())),
             opened = opening => opened,
         }
-    }
-
-    /// Checks that the database answers, and keeps `clock` in step with it so that all replicas agree on the time.
-    pub async fn probe(&self, clock: &Clock) -> Result<(), StoreError> {
-        let statement = match self.dialect {
-            Dialect::Sqlite => "SELECT CAST(unixepoch('subsec') * 1000 AS BIGINT)",
-            Dialect::Postgres => "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)",
-        };
-        let mut connection = Connection::from(&self.readers, self).await?;
-        self.outage.send_if_modified(std::mem::take);
-        let asked = Instant::now();
-        for (time,) in connection.fetch::<(i64,)>(crate::sql!(statement)).await? {
-            clock.follow_wall_clock(Moment(time), asked, Instant::now());
-        }
-        Ok(())
     }
 
     /// Closes the connections. SQLite folds its log into the main file as the last one goes.

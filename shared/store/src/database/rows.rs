@@ -2,20 +2,20 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Database, Dialect, Sql, Value};
+use super::{Dialect, Sql, Value};
 
-impl Database {
-    /// A subquery that gives the rows in order, as `column1`, `column2` and so on. With no rows there is none.
-    pub fn rows<const COLUMNS: usize>(&self, rows: impl IntoIterator<Item = [Value; COLUMNS]>) -> Option<Sql> {
-        let rows: Vec<_> = rows.into_iter().collect();
-        let columns: Vec<_> = rows.first()?.iter().enumerate().map(|it| column(self.dialect, it)).collect();
-        let source = match self.dialect {
-            Dialect::Sqlite => "jsonb_each($1)",
-            Dialect::Postgres => "jsonb_array_elements(CAST($1 AS JSONB))",
-        };
-        let json = serde_json::to_string(&Vec::from_iter(rows.iter().map(|row| &row[..]))).ok()?;
-        Some(Sql::composed(format!("(SELECT {} FROM {source}) AS given", columns.join(", "))).bound(json))
-    }
+pub(super) fn subquery<const COLUMNS: usize>(
+    dialect: Dialect,
+    rows: impl IntoIterator<Item = [Value; COLUMNS]>,
+) -> Option<Sql> {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let columns: Vec<_> = rows.first()?.iter().enumerate().map(|it| column(dialect, it)).collect();
+    let source = match dialect {
+        Dialect::Sqlite => "jsonb_each($1)",
+        Dialect::Postgres => "jsonb_array_elements(CAST($1 AS JSONB))",
+    };
+    let json = serde_json::to_string(&Vec::from_iter(rows.iter().map(|row| &row[..]))).ok()?;
+    Some(Sql::composed(format!("(SELECT {} FROM {source}) AS given", columns.join(", "))).bound(json))
 }
 
 fn column(dialect: Dialect, (index, example): (usize, &Value)) -> String {

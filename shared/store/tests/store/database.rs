@@ -2,7 +2,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use turnhall_runtime::Clock;
-use turnhall_store::{Database, StoreError, row, sql};
+use turnhall_store::{Database, StoreError, health, migrate, row, sql};
 use turnhall_testkit::{Stores, on_both_back_ends, until};
 
 use crate::{SCHEMA, insert_note, notes, number};
@@ -127,7 +127,7 @@ async fn a_system_clock_follows_the_database_and_a_manual_one_does_not(stores: S
     manual.advance(DAY);
     let set_to = manual.now();
     for clock in [&ahead, &behind, &manual] {
-        database.probe(clock).await.unwrap();
+        health::probe(&database, clock).await.unwrap();
     }
     for clock in [ahead, behind] {
         assert!(clock.now().0.abs_diff(right.now().0) < 60_000);
@@ -149,7 +149,7 @@ async fn sqlite_keeps_its_data_under_any_file_name() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("my games? 100% #1 é.db");
     let database = Database::sqlite(&file).await.unwrap();
-    database.migrate(&[&SCHEMA]).await.unwrap();
+    migrate(&database, &[&SCHEMA]).await.unwrap();
     database.execute(insert_note("a")).await.unwrap();
     database.close().await;
     assert!(file.exists());

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use turnhall_runtime::Lifecycle;
 use turnhall_runtime::error::StoreFailure;
 use turnhall_store::group_commit::{BatchWriter, GroupCommit};
-use turnhall_store::{BatchConnection, Database, StoreError, row, sql};
+use turnhall_store::{BatchConnection, Database, StoreError, epoch, row, sql};
 use turnhall_testkit::{Proxy, Stores, eventually, on_both_back_ends, until};
 
 use crate::{SCHEMA, insert_note, notes};
@@ -91,7 +91,7 @@ async fn a_batch_is_not_written_into_another_history(stores: Stores) {
     let database = stores.migrated(&SCHEMA).await;
     let (group, writer) = start(&database.pinned().await.unwrap());
     group.submit(("before", 0)).await.unwrap();
-    database.change_epoch().await.unwrap();
+    epoch::change(&database).await.unwrap();
     assert!(matches!(group.submit(("before", 0)).await, Err(StoreError::Unreachable(_))));
     assert!(matches!(group.submit(("after", 0)).await, Err(StoreError::Unreachable(_))));
     assert_eq!((notes(&database).await, writer.told.lock().len()), (vec!["before".to_owned()], 1));

@@ -1,6 +1,6 @@
 //! A database that answers but takes no writes is reported with the cause, until it takes them again.
 
-use turnhall_store::{Database, sql};
+use turnhall_store::{Database, health, sql};
 use turnhall_testkit::{Postgres, Stores, WithStandby, eventually, until};
 
 use crate::batches::Batches;
@@ -8,13 +8,13 @@ use crate::{SCHEMA, insert_note, migrated, notes};
 
 async fn assert_stays_down(database: &Database, cause: &str) {
     for _ in 0..3 {
-        assert_eq!((database.check_writes().await, database.is_up()), (Some(cause), false));
+        assert_eq!((health::check_writes(database).await, database.health().is_up()), (Some(cause), false));
     }
 }
 
 async fn assert_recovers(database: &Database) {
-    until("writes to be taken", async || database.check_writes().await.is_none()).await;
-    assert!(database.is_up());
+    until("writes to be taken", async || health::check_writes(database).await.is_none()).await;
+    assert!(database.health().is_up());
     database.execute(insert_note("after")).await.unwrap();
 }
 
@@ -25,7 +25,7 @@ async fn a_read_only_postgresql_is_noticed_without_a_write_and_still_read() {
     database.execute(insert_note("a")).await.unwrap();
     postgres.sql("ALTER SYSTEM SET default_transaction_read_only = on");
     postgres.sql("SELECT pg_reload_conf()");
-    eventually("the cause", async || database.check_writes().await).await;
+    eventually("the cause", async || health::check_writes(&database).await).await;
     assert_stays_down(&database, "it is read-only").await;
     assert_eq!(notes(&database).await, ["a"]);
 
@@ -70,7 +70,7 @@ async fn postgresql_without_room_is_down_until_a_trial_write_succeeds() {
 async fn sqlite_without_room_is_down_until_there_is_room() {
     let stores = Stores::embedded();
     let database = stores.migrated(&SCHEMA).await;
-    assert_eq!(database.check_writes().await, None);
+    assert_eq!(health::check_writes(&database).await, None);
     // SQLite gives the same error at this limit as on a full disk.
     database.execute(sql!("PRAGMA max_page_count = 20")).await.unwrap();
     assert!(Batches::on(&database).insert_note(&"x".repeat(100_000)).await.is_err());
@@ -90,15 +90,16 @@ async fn a_url_of_several_hosts_follows_the_primary() {
     batches.insert_note("a").await.unwrap();
 
     let strict = Database::postgres(&format!("{}?target_session_attrs=read-write", pair.standby().url()), 1).unwrap();
-    assert_eq!(strict.diagnose().await.unwrap(), "host 1: it is read-only");
+    assert_eq!(health::diagnose(&strict).await.unwrap(), "host 1: it is read-only");
     pair.primary().crash();
-    let cause = database.diagnose().await.unwrap();
+    let cause = health::diagnose(&database).await.unwrap();
     assert!(cause.starts_with("host 1: it is read-only; host 2:"), "{cause}");
 
     // The old primary's address comes back as the standby.
     pair.promote_standby();
     pair.replace_standby();
-    eventually("the new primary", async || database.probe(&turnhall_runtime::Clock::manual()).await.ok()).await;
+    eventually("the new primary", async || health::probe(&database, &turnhall_runtime::Clock::manual()).await.ok())
+        .await;
     batches.insert_note("b").await.unwrap();
-    assert_eq!((notes(&database).await, database.check_writes().await), (vec!["a".into(), "b".into()], None));
+    assert_eq!((notes(&database).await, health::check_writes(&database).await), (vec!["a".into(), "b".into()], None));
 }

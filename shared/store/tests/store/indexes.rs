@@ -2,7 +2,7 @@
 
 use futures_util::future::join_all;
 use sqlx::Executor;
-use turnhall_store::{Database, Migration, Migrations, StoreError, sql};
+use turnhall_store::{Database, Migration, Migrations, StoreError, migrate, sql};
 use turnhall_testkit::{PgBouncer, Postgres, Stores, on_both_back_ends, until};
 
 use crate::{insert_note, number, outsider};
@@ -47,13 +47,13 @@ async fn indexes_are_built_through_pgbouncer() {
 async fn build_beside_writes(postgres: &Postgres, url: &str) {
     postgres.sql("ALTER ROLE turnhall SET default_transaction_isolation = 'repeatable read'");
     let old = Database::postgres(url, 2).unwrap();
-    old.migrate(&[&BEFORE]).await.unwrap();
+    migrate(&old, &[&BEFORE]).await.unwrap();
     let mut writer = outsider(postgres, "BEGIN; INSERT INTO notes VALUES ('open', 0)").await;
-    let replica = async |_| Database::postgres(url, 1).unwrap().migrate(&[&AFTER]).await.unwrap().applied;
+    let replica = async |_| migrate(&Database::postgres(url, 1).unwrap(), &[&AFTER]).await.unwrap().applied;
     let (applied, ()) = tokio::join!(join_all((0..4).map(replica)), async {
         await_build(&old).await;
         old.execute(insert_note("a")).await.unwrap();
-        assert_eq!(old.migrate(&[&BEFORE]).await.unwrap().applied, 0);
+        assert_eq!(migrate(&old, &[&BEFORE]).await.unwrap().applied, 0);
         writer.execute("COMMIT").await.unwrap();
     });
     assert_eq!(applied.iter().sum::<usize>(), 2);
@@ -66,14 +66,14 @@ async fn a_build_that_broke_off_is_made_again() {
     let stores = Stores::cluster();
     let (database, postgres) = (stores.migrated(&BEFORE).await, stores.postgres());
     let writer = outsider(postgres, "BEGIN; INSERT INTO notes VALUES ('open', 0)").await;
-    let (outcome, ()) = tokio::join!(database.migrate(&[&AFTER]), async {
+    let (outcome, ()) = tokio::join!(migrate(&database, &[&AFTER]), async {
         await_build(&database).await;
         postgres.sql(&format!("SELECT pg_terminate_backend(pid) {BUILDERS}"));
     });
     assert!(matches!(outcome, Err(StoreError::Interrupted(_))), "{outcome:?}");
     assert_eq!(number(&database, "SELECT count(*) FROM pg_index WHERE NOT indisvalid").await, 1);
     drop(writer);
-    assert_eq!(database.migrate(&[&AFTER]).await.unwrap().applied, 2);
+    assert_eq!(migrate(&database, &[&AFTER]).await.unwrap().applied, 2);
     assert_built(postgres);
 }
 
@@ -83,11 +83,11 @@ async fn a_build_whose_replica_has_died_is_awaited_and_kept() {
     let (database, postgres) = (stores.migrated(&BEFORE).await, stores.postgres());
     let writer = outsider(postgres, "BEGIN; INSERT INTO notes VALUES ('open', 0)").await;
     tokio::select! {
-        outcome = database.migrate(&[&AFTER]) => panic!("{outcome:?}"),
+        outcome = migrate(&database, &[&AFTER]) => panic!("{outcome:?}"),
         () = await_build(&database) => {}
     }
     let first_build = postgres.sql("SELECT CAST(to_regclass('by_id') AS oid)");
-    let (outcome, ()) = tokio::join!(database.migrate(&[&AFTER]), async {
+    let (outcome, ()) = tokio::join!(migrate(&database, &[&AFTER]), async {
         database.execute(insert_note("a")).await.unwrap();
         drop(writer);
     });
@@ -99,8 +99,8 @@ async fn a_build_whose_replica_has_died_is_awaited_and_kept() {
 async fn an_index_that_cannot_be_built_is_built_once_its_rows_are_mended(stores: Stores) {
     let database = stores.migrated(&BEFORE).await;
     database.execute(sql!("INSERT INTO notes VALUES ('twin', 0), ('twin', 1)")).await.unwrap();
-    assert!(matches!(database.migrate(&[&AFTER]).await, Err(StoreError::Refused(_))));
+    assert!(matches!(migrate(&database, &[&AFTER]).await, Err(StoreError::Refused(_))));
     database.execute(sql!("DELETE FROM notes WHERE age = 1")).await.unwrap();
-    assert_eq!(database.migrate(&[&AFTER]).await.unwrap().applied, 2);
+    assert_eq!(migrate(&database, &[&AFTER]).await.unwrap().applied, 2);
     assert!(matches!(database.execute(insert_note("twin")).await, Err(StoreError::Refused(_))));
 }

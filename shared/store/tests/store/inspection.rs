@@ -3,7 +3,7 @@
 use std::fs;
 
 use tempfile::TempDir;
-use turnhall_store::{Contents, Database, StoreError, inspect, row, sql};
+use turnhall_store::{Contents, Database, StoreError, inspect, migrate, row, sql};
 
 use crate::{SCHEMA, number};
 
@@ -31,7 +31,7 @@ async fn crash() -> Crash {
         }
     };
     let database = Database::sqlite(&path).await.unwrap();
-    database.migrate(&[&SCHEMA]).await.unwrap();
+    migrate(&database, &[&SCHEMA]).await.unwrap();
     add(&database, 0..6).await;
     database.close().await;
     let database = Database::sqlite(&path).await.unwrap();
@@ -129,7 +129,7 @@ async fn a_last_connection_that_closes_meanwhile_is_no_damage() {
     let path = folder.path().join(NAME);
     for round in 0..100_i64 {
         let database = Database::sqlite(&path).await.unwrap();
-        database.migrate(&[&SCHEMA]).await.unwrap();
+        migrate(&database, &[&SCHEMA]).await.unwrap();
         database.execute(sql!("INSERT INTO notes (id, age)").rows([row![round.to_string(), round]])).await.unwrap();
         assert_eq!(tokio::join!(inspect(&path), database.close()).0.unwrap(), Contents::Used);
     }

@@ -24,7 +24,7 @@ mod scrub;
 
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, Executor, PgConnection};
-use turnhall_store::{Database, Migration, Migrations, Sql, sql};
+use turnhall_store::{Database, Migration, Migrations, Sql, migrate, sql};
 use turnhall_testkit::Postgres;
 
 const SCHEMA: Migrations = Migrations {
@@ -38,7 +38,7 @@ fn insert_note(id: &str) -> Sql {
 
 async fn migrated(url: &str, connections: u32) -> Database {
     let database = Database::postgres(url, connections).unwrap();
-    database.migrate(&[&SCHEMA]).await.unwrap();
+    migrate(&database, &[&SCHEMA]).await.unwrap();
     database
 }
 

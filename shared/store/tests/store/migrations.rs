@@ -1,5 +1,5 @@
 use futures_util::future::join_all;
-use turnhall_store::{Database, Migrated, Migration, Migrations, StoreError, release, sql};
+use turnhall_store::{Database, Migrated, Migration, Migrations, StoreError, epoch, migrate, release, sql};
 use turnhall_testkit::{Proxy, Stores, on_both_back_ends, until};
 
 use crate::number;
@@ -66,7 +66,7 @@ async fn a_replica_that_is_cut_off_while_it_migrates_holds_up_no_other() {
         number(&stores.migrated(&release(&[FIRST, SECOND])).await, TOTAL).await
     };
     let stalled = async {
-        let _ = cut_off.migrate(&[&schema]).await;
+        let _ = migrate(&cut_off, &[&schema]).await;
         std::future::pending().await
     };
     assert_eq!(tokio::select! { total = other => total, never = stalled => never }, 1);
@@ -75,20 +75,20 @@ async fn a_replica_that_is_cut_off_while_it_migrates_holds_up_no_other() {
 async fn a_release_starts_on_the_schema_of_the_next(stores: Stores) {
     const NEXT: &[Migration] = &[FIRST, SECOND.needs(release::CURRENT)];
     let database = stores.migrated(&release(&[FIRST])).await;
-    let epoch = database.epoch().await.unwrap();
+    let epoch = epoch::current(&database).await.unwrap();
     for (steps, applied, ahead) in [(NEXT, 1, false), (&[FIRST], 0, true), (NEXT, 0, false)] {
         let ahead = ahead.then(|| release::CURRENT.to_owned());
-        assert_eq!(database.migrate(&[&release(steps)]).await.unwrap(), Migrated { applied, ahead });
+        assert_eq!(migrate(&database, &[&release(steps)]).await.unwrap(), Migrated { applied, ahead });
         assert_eq!(number(&database, TOTAL).await, 1);
     }
-    assert_eq!(database.epoch().await.unwrap(), epoch);
+    assert_eq!(epoch::current(&database).await.unwrap(), epoch);
 }
 
 async fn a_release_that_a_step_shuts_out_is_refused_with_both_versions_and_changes_nothing(stores: Stores) {
     const LATER: &[Migration] = &[FIRST, SECOND.needs("98.0.0"), SECOND];
     let database = stores.migrated(&release(LATER)).await;
     database.execute(sql!("UPDATE counter_migrations SET applied_by = '99.1.0' WHERE step > 1")).await.unwrap();
-    let refusal = database.migrate(&[&crate::SCHEMA, &release(&[FIRST])]).await.unwrap_err();
+    let refusal = migrate(&database, &[&crate::SCHEMA, &release(&[FIRST])]).await.unwrap_err();
     let expected = "the database was written by Turnhall 99.1.0 and needs 98.0.0 or later, but this is Turnhall";
     assert_eq!(refusal.to_string(), format!("{expected} {}", release::CURRENT));
     assert!(database.execute(crate::insert_note("no such table")).await.is_err());
@@ -96,7 +96,7 @@ async fn a_release_that_a_step_shuts_out_is_refused_with_both_versions_and_chang
 
 async fn a_step_that_fails_leaves_nothing_behind(stores: Stores) {
     const BROKEN: &[Migration] = &[FIRST, Migration::new("UPDATE counter SET total = 7; DELETE FROM nowhere")];
-    assert!(matches!(stores.database().await.migrate(&[&release(BROKEN)]).await, Err(StoreError::Refused(_))));
+    assert!(matches!(migrate(&stores.database().await, &[&release(BROKEN)]).await, Err(StoreError::Refused(_))));
     assert_eq!(number(&stores.migrated(&release(&[FIRST, SECOND])).await, TOTAL).await, 1);
 }
 
@@ -104,6 +104,6 @@ async fn a_step_that_was_changed_after_it_ran_is_refused(stores: Stores) {
     const ON_WINDOWS: &[Migration] =
         &[Migration::new("CREATE TABLE counter (total BIGINT NOT NULL);\r\nINSERT INTO counter VALUES (0)")];
     let database = stores.migrated(&release(&[FIRST])).await;
-    assert!(matches!(database.migrate(&[&release(&[SECOND])]).await, Err(StoreError::Unfit(_))));
-    assert_eq!(database.migrate(&[&release(ON_WINDOWS)]).await.unwrap().applied, 0);
+    assert!(matches!(migrate(&database, &[&release(&[SECOND])]).await, Err(StoreError::Unfit(_))));
+    assert_eq!(migrate(&database, &[&release(ON_WINDOWS)]).await.unwrap().applied, 0);
 }

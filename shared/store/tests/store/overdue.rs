@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use turnhall_store::{Database, StoreError, sql};
+use turnhall_store::{Database, StoreError, health, migrate, sql};
 use turnhall_testkit::{PgBouncer, Postgres, WithStandby, eventually, until};
 
 use crate::batches::Batches;
@@ -71,14 +71,14 @@ async fn with_the_standby_away_commits_stay_unseen_and_keep_their_connections() 
     let (write, batch) = tokio::join!(database.execute(insert_note("a")), batches.insert_note("b"));
     assert!(write.is_err() && batch.is_err());
     assert!(matches!(database.execute(insert_note("c")).await, Err(StoreError::Unreachable(_))));
-    let cause = eventually("the cause", async || database.check_writes().await).await;
-    assert!(cause.contains("synchronous standby") && !database.is_up(), "{cause}");
+    let cause = eventually("the cause", async || health::check_writes(&database).await).await;
+    assert!(cause.contains("synchronous standby") && !database.health().is_up(), "{cause}");
     assert_eq!(number(&observer, BLOCKED).await, 2);
     assert!(notes(&observer).await.is_empty());
 
     pair.standby().resume();
-    until("writes to be taken", async || database.check_writes().await.is_none()).await;
-    database.migrate(&[&SCHEMA]).await.unwrap();
+    until("writes to be taken", async || health::check_writes(&database).await.is_none()).await;
+    migrate(&database, &[&SCHEMA]).await.unwrap();
     batches.insert_note("d").await.unwrap();
     assert_eq!(notes(&database).await, ["a", "b", "d"]);
     assert!(!pair.primary().log().contains("canceling"), "{}", pair.primary().log());

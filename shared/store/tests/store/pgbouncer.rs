@@ -1,7 +1,7 @@
 //! Through real poolers: those that work, and those that must be refused.
 
 use futures_util::future::join_all;
-use turnhall_store::{Database, StoreError, sql};
+use turnhall_store::{Database, StoreError, health, migrate, sql};
 use turnhall_testkit::{PgBouncer, Postgres};
 
 use crate::batches::Batches;
@@ -69,7 +69,7 @@ async fn a_pooler_that_is_unsafe_is_refused_by_name_before_anything_is_written()
         // The later ones meet what the first has left on the server's connections.
         for _replica in 0..3 {
             let database = Database::postgres(&pooler.url(), 2).unwrap();
-            let outcome = database.migrate(&[&SCHEMA]).await;
+            let outcome = migrate(&database, &[&SCHEMA]).await;
             let Err(StoreError::Unfit(cause)) = outcome else { panic!("{advice}: {outcome:?}") };
             assert!(cause.contains("PgBouncer") && cause.contains(advice), "{cause}");
             assert!(database.fetch::<(String,)>(sql!("SELECT 'unsafe'")).await.is_err());
@@ -83,6 +83,6 @@ async fn a_session_that_was_not_reset_is_never_used() {
     let postgres = Postgres::start();
     let pooler = PgBouncer::old(&postgres, "pool_mode = session\nserver_reset_query =");
     let database = Database::postgres(&pooler.url(), 1).unwrap();
-    let cause = turnhall_testkit::eventually("a used session", async || database.diagnose().await).await;
+    let cause = turnhall_testkit::eventually("a used session", async || health::diagnose(&database).await).await;
     assert!(cause.contains("server_reset_query"), "{cause}");
 }

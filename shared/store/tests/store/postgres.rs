@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use sqlx::Executor;
-use turnhall_store::{Database, StoreError, sql};
+use turnhall_store::{Database, StoreError, health, sql};
 use turnhall_testkit::{Postgres, Proxy, Stores, eventually, until};
 
 use crate::batches::Batches;
@@ -114,7 +114,7 @@ async fn tls_works_through_the_url_and_checks_the_certificate() {
 
     let url = postgres.url();
     let (untrusting, _) = url.split_once("&sslrootcert").unwrap();
-    let cause = Database::postgres(untrusting, 1).unwrap().diagnose().await.unwrap();
+    let cause = health::diagnose(&Database::postgres(untrusting, 1).unwrap()).await.unwrap();
     assert!(cause.contains("certificate"), "{cause}");
 }
 
@@ -125,9 +125,9 @@ async fn errors_give_the_cause_and_never_the_password() {
     }
     let postgres = Postgres::start();
     let database = Database::postgres(&format!("postgres://stranger:hunter2@{}/x", postgres.address()), 1).unwrap();
-    let told = format!("{} {:?}", database.diagnose().await.unwrap(), database.begin().await.err());
+    let told = format!("{} {:?}", health::diagnose(&database).await.unwrap(), database.begin().await.err());
     assert!(told.contains("stranger") && !told.contains("hunter2"), "{told}");
 
     postgres.crash();
-    until("the new cause", async || database.diagnose().await.unwrap().contains("refused")).await;
+    until("the new cause", async || health::diagnose(&database).await.unwrap().contains("refused")).await;
 }

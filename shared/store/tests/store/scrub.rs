@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use sqlx::{ConnectOptions, Connection, Executor};
 use tempfile::TempDir;
 use turnhall_runtime::Lifecycle;
-use turnhall_store::{Database, row, sql};
+use turnhall_store::{Database, migrate, row, scrub, sql};
 use turnhall_testkit::until;
 
 use crate::{SCHEMA, insert_note, notes, number};
@@ -43,7 +43,7 @@ impl Folder {
 #[tokio::test]
 async fn rows_that_sqlite_has_moved_between_pages_leave_no_copy() {
     let (folder, database) = Folder::with_database().await;
-    database.migrate(&[&SCHEMA]).await.unwrap();
+    migrate(&database, &[&SCHEMA]).await.unwrap();
     // In no order and of many lengths, so that pages are split and rebuilt.
     let id = |age: i64| format!("<{:07x}>", age * 2_654_435_761 % (1 << 28));
     let rows = (0..4000).map(|age| row![id(age) + &" ".repeat((age * age % 97) as usize), age]);
@@ -53,7 +53,7 @@ async fn rows_that_sqlite_has_moved_between_pages_leave_no_copy() {
     folder.connect().await.execute("PRAGMA wal_checkpoint(TRUNCATE)").await.unwrap();
     assert!(!folder.ids().is_disjoint(&gone), "secure_delete was enough, so tables may need no rewrite");
 
-    database.keep_scrubbed(&Lifecycle::default(), vec!["notes"]);
+    scrub::keep_scrubbed(&database, &Lifecycle::default(), vec!["notes"]);
     until("the scrub", async || folder.ids().is_disjoint(&gone)).await;
     assert_eq!(notes(&database).await, kept);
 }
@@ -62,11 +62,11 @@ async fn rows_that_sqlite_has_moved_between_pages_leave_no_copy() {
 async fn a_deletion_soon_after_a_large_rewrite_empties_the_log_and_rewrites_nothing() {
     const FIRST: &str = "SELECT rowid FROM notes ORDER BY rowid LIMIT 1";
     let (folder, database) = Folder::with_database().await;
-    database.migrate(&[&SCHEMA]).await.unwrap();
+    migrate(&database, &[&SCHEMA]).await.unwrap();
     let many = "WITH RECURSIVE up(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM up WHERE n < 20000) \
                 INSERT INTO notes (rowid, id, age) SELECT n, n, 0 FROM up";
     database.execute(sql!(many)).await.unwrap();
-    database.keep_scrubbed(&Lifecycle::default(), vec!["notes"]);
+    scrub::keep_scrubbed(&database, &Lifecycle::default(), vec!["notes"]);
     let log = folder.0.path().join("test.db-wal");
     let log_is_empty = || std::fs::metadata(&log).unwrap().len() == 0;
     until("the rewrite", async || number(&database, FIRST).await == 1 && log_is_empty()).await;
@@ -80,7 +80,7 @@ async fn a_deletion_soon_after_a_large_rewrite_empties_the_log_and_rewrites_noth
 #[tokio::test]
 async fn a_scrub_outwaits_a_long_reader_and_lets_writes_go_on() {
     let (folder, database) = Folder::with_database().await;
-    database.migrate(&[&SCHEMA]).await.unwrap();
+    migrate(&database, &[&SCHEMA]).await.unwrap();
     database.execute(insert_note("<private>")).await.unwrap();
     let mut reader = folder.connect().await;
     reader.execute("BEGIN; SELECT * FROM notes").await.unwrap();
@@ -88,7 +88,7 @@ async fn a_scrub_outwaits_a_long_reader_and_lets_writes_go_on() {
     database.execute(insert_note("a")).await.unwrap();
     database.execute(sql!("UPDATE notes SET rowid = 100")).await.unwrap();
 
-    database.keep_scrubbed(&Lifecycle::default(), vec!["notes"]);
+    scrub::keep_scrubbed(&database, &Lifecycle::default(), vec!["notes"]);
     until("the rewrite", async || number(&database, "SELECT rowid FROM notes").await == 1).await;
     for id in ["b", "c"] {
         database.execute(insert_note(id)).await.unwrap();
@@ -109,11 +109,11 @@ async fn what_was_deleted_without_secure_delete_goes_with_the_first_migration_al
         assert!(folder.ids().contains("<private>"));
     };
     // No step is left to reuse the page.
-    database.migrate(&[]).await.unwrap();
+    migrate(&database, &[]).await.unwrap();
     folder.connect().await.execute("PRAGMA user_version = 0").await.unwrap();
     for is_first in [true, false] {
         leave_a_trace().await;
-        database.migrate(&[]).await.unwrap();
+        migrate(&database, &[]).await.unwrap();
         folder.connect().await.execute("PRAGMA wal_checkpoint(TRUNCATE)").await.unwrap();
         assert_eq!(folder.ids().contains("<private>"), !is_first);
     }

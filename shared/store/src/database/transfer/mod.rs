@@ -24,25 +24,23 @@ pub struct Transferred {
     pub verified: u64,
 }
 
-impl Database {
-    /// Takes in all of `file`, which nothing else may be using, under a new epoch. `file` is migrated first.
-    pub async fn transfer_from(
-        &self,
-        file: &Path,
-        schemas: &[&Migrations],
-        report: impl Fn(Transferred),
-    ) -> Result<Transferred, StoreError> {
-        let mut source = sqlite_file::open(file, "rw").await?;
-        let mut target = self.writers.connect().await?;
-        migrations::begin(&mut target).await?;
-        target.script(sql!(NO_TIME_LIMIT)).await?;
-        let transferred = transfer(&mut source, &mut target, schemas, report).await;
-        source.close().await?;
-        let transferred = transferred?;
-        target.script(sql!("COMMIT")).await?;
-        let _ = target.close().await;
-        Ok(transferred)
-    }
+/// Takes in all of `file`, which nothing else may be using, under a new epoch. `file` is migrated first.
+pub async fn from_sqlite(
+    database: &Database,
+    file: &Path,
+    schemas: &[&Migrations],
+    report: impl Fn(Transferred),
+) -> Result<Transferred, StoreError> {
+    let mut source = sqlite_file::open(file, "rw").await?;
+    let mut target = database.writers.connect().await?;
+    migrations::begin(&mut target).await?;
+    target.script(sql!(NO_TIME_LIMIT)).await?;
+    let transferred = transfer(&mut source, &mut target, schemas, report).await;
+    source.close().await?;
+    let transferred = transferred?;
+    target.script(sql!("COMMIT")).await?;
+    let _ = target.close().await;
+    Ok(transferred)
 }
 
 async fn transfer(
