@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use turnhall_domain::game::{Game, Occupant, Phase, Refusal};
+use turnhall_domain::game::{Game, Occupant, Phase, Refusal, access};
 use turnhall_runtime::rpc::Peers;
 use turnhall_runtime::{Clock, Restricted, Restrictions, ids};
 use turnhall_store::live::{Bus, RESTRICTED_PLAYERS, Subscription};
@@ -49,14 +49,15 @@ impl Blocks {
         let cached = self.log.cached(game_id).await?;
         // The cached game may lack a player whom another replica has just seated.
         let game = if cached.game().seats().len() > 2 { self.log.current(game_id).await? } else { cached.game() };
-        let is_asking =
-            game.phase() == Phase::Waiting && !game.has_player(joiner) && game.admit(Some(joiner), invite_code).is_ok();
+        let is_asking = game.phase() == Phase::Waiting
+            && !game.seats().has_player(joiner)
+            && access::admit(&game, Some(joiner), invite_code).is_ok();
         if is_asking && self.is_blocked_in(&game, joiner).await { Err(Refusal::Full.into()) } else { Ok(()) }
     }
 
     pub async fn check_rematch(&self, game_id: &str, player_id: &str) -> Result<(), Error> {
         let game = self.log.current(game_id).await?;
-        let is_asking = game.has_player(player_id) && game.ending().is_some() && game.rematch_id().is_none();
+        let is_asking = game.seats().has_player(player_id) && game.ending().is_some() && game.rematch_id().is_none();
         match is_asking && self.is_blocked_in(&game, player_id).await {
             true => Err(Refusal::CannotOffer("not everyone is available for a rematch").into()),
             false => Ok(()),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use turnhall_domain::game::{Game, Viewer};
+use turnhall_domain::game::{Game, Viewer, saved};
 use turnhall_domain::game_type::GameType;
 use turnhall_domain::record;
 use turnhall_proto::internal::v1::ExportedGame;
@@ -52,12 +52,13 @@ impl Exports {
             return self.of_game(id, &game, Viewer::SPECTATOR).await;
         }
         let name_of = self.names_in(&game).await?;
-        let write = |id: String| move || File::new(&id, game.game_type(), game.whole_transcript(name_of) + "\n");
+        let write =
+            |id: String| move || File::new(&id, game.game_type(), saved::whole_transcript(&game, name_of) + "\n");
         Ok(off_thread(true, write(id.to_owned())).await)
     }
 
     async fn names_in(&self, game: &Game) -> Result<impl Fn(&str) -> String + use<>, Error> {
-        let names = self.names.of(game.members()).await?;
+        let names = self.names.of(game.seats().members()).await?;
         Ok(move |id: &str| names.get(id).cloned().unwrap_or_default())
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use turnhall_domain::decide;
 use turnhall_domain::game::Game;
 use turnhall_domain::time::Moment;
 use turnhall_runtime::ids;
@@ -67,7 +68,7 @@ impl Removals {
 
     async fn remove_from(&self, id: &str, player_id: &str) -> Result<(), Error> {
         let player_id = player_id.to_owned();
-        let remove = move |game: &Game, now| game.remove_player(&player_id, now);
+        let remove = move |game: &Game, now| decide::remove_player(game, &player_id, now);
         while self.referee.rule(id, remove.clone()).await?.event.is_some() {}
         Ok(())
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use turnhall_domain::game::Game;
+use turnhall_domain::decide;
+
 use turnhall_runtime::ids;
 use turnhall_store::outbox::{Message, Outbox};
 use turnhall_store::{Database, StoreError, sql};
@@ -46,7 +47,7 @@ impl Voids {
         let mut done = Vec::new();
         for Message { id, payload } in jobs {
             let game_id = String::from_utf8_lossy(&payload);
-            match contained(self.referee.rule(&game_id, |game: &Game, now| game.void_or_abort(now))).await {
+            match contained(self.referee.rule(&game_id, decide::void_or_abort)).await {
                 Ok(_) | Err(Error::GameNotFound(_)) => done.push(id),
                 Err(error) => tracing::warn!("game {game_id} cannot be voided yet: {error}"),
             }

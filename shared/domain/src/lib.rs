@@ -4,6 +4,8 @@
 
 pub mod bot_level;
 pub mod chess;
+pub mod clocks;
+pub mod decide;
 pub mod elo;
 pub mod game;
 pub mod game_type;

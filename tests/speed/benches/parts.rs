@@ -5,7 +5,9 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use turnhall_domain::game::{Action, Command, Event, Game, Occupant, Setup};
+use turnhall_domain::decide;
+use turnhall_domain::decide::{Action, Command};
+use turnhall_domain::game::{Event, Game, Occupant, Setup};
 use turnhall_domain::registry::Registry;
 use turnhall_domain::time::Moment;
 use turnhall_gateway::Echo;
@@ -24,7 +26,7 @@ const GAMES: [(&str, &str); 3] = [
 fn play(game_type: &str, moves: &str) -> (Vec<Event>, Game, Command) {
     let game_type = Registry::standard().resolve(game_type).unwrap();
     let seats = PLAYERS.map(|player| Occupant::Player(player.into())).into();
-    let mut steps = vec![Setup::new(&game_type.start(), seats).create(&game_type, Moment(0)).unwrap()];
+    let mut steps = vec![decide::creation(Setup::new(&game_type.start(), seats), &game_type, Moment(0)).unwrap()];
     let mut commands = (0..).zip(moves.split(' ')).map(|(index, text)| Command {
         player: PLAYERS[index % 2].into(),
         request_id: None,
@@ -35,7 +37,7 @@ fn play(game_type: &str, moves: &str) -> (Vec<Event>, Game, Command) {
         if commands.clone().next().is_none() {
             return (steps.iter().map(|step| step.event.clone()).collect(), game.clone(), command);
         }
-        steps.push(game.decide(&command, Moment(0)).unwrap().unwrap());
+        steps.push(decide::command(game, &command, Moment(0)).unwrap().unwrap());
     }
 }
 
@@ -44,7 +46,7 @@ fn referee_and_fold(criterion: &mut Criterion) {
     for (name, moves) in GAMES {
         let (log, game, command) = play(name, moves);
         criterion.bench_function(&format!("referee/{name}"), |timer| {
-            timer.iter(|| game.decide(black_box(&command), Moment(0)).unwrap());
+            timer.iter(|| decide::command(&game, black_box(&command), Moment(0)).unwrap());
         });
         criterion.bench_function(&format!("fold/{name}, {} events", log.len()), |timer| {
             let start = || Game::from_first(&log[0], &registry).unwrap();
@@ -60,7 +62,7 @@ fn early_and_late(criterion: &mut Criterion) {
         let moves = cells.take(count).collect::<Vec<_>>().join(" ");
         let (_, game, command) = play("mnk-25x25-25", &moves);
         criterion.bench_function(&format!("referee/move {count} of a long game"), |timer| {
-            timer.iter(|| game.decide(black_box(&command), Moment(0)).unwrap());
+            timer.iter(|| decide::command(&game, black_box(&command), Moment(0)).unwrap());
         });
         time_reply(criterion, &format!("codec/the reply to move {count}"), "mnk-25x25-25", &moves);
     }

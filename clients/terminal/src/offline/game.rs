@@ -1,6 +1,6 @@
 //! A game in memory, with the steps that can be undone and redone.
 
-use turnhall_domain::game::score_forfeit;
+use turnhall_domain::decide::score_forfeit;
 use turnhall_domain::game_type::Position;
 use turnhall_domain::record::{Entry, MOST_MOVES, Record};
 use turnhall_domain::rules::{Outcome, PlayedMove};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use tonic::{Request, Response, Status};
-use turnhall_domain::game::{self as domain, Action, Command, Viewer};
+use turnhall_domain::decide::{Action, Command};
+use turnhall_domain::game::{self as domain, Viewer};
 use turnhall_domain::metadata::Edit;
 use turnhall_proto::v1::game_admin_service_server::GameAdminService;
 use turnhall_proto::v1::*;
@@ -36,7 +37,9 @@ impl AdminApi {
 
     async fn check_not_own(&self, actor: &Actor, game_id: &str) -> Result<(), Error> {
         match actor.moderator() {
-            Some(moderator) if self.0.log.current(game_id).await?.has_player(moderator) => Err(Error::StaffProtected),
+            Some(moderator) if self.0.log.current(game_id).await?.seats().has_player(moderator) => {
+                Err(Error::StaffProtected)
+            }
             _ => Ok(()),
         }
     }

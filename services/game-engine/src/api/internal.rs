@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use tonic::{Code, Request, Response, Status};
+use turnhall_domain::decide;
 use turnhall_proto::internal::v1::internal_game_service_server::InternalGameService;
 use turnhall_proto::internal::v1::*;
 use turnhall_runtime::rpc::Reply;
@@ -28,7 +29,7 @@ impl InternalApi {
     async fn call_off(&self, CallOff { game, forfeiting_seat }: CallOff) -> Result<(), Status> {
         let id = self.start_game(game.unwrap_or_default()).await?;
         let seat = forfeiting_seat.map(|seat| read_number("forfeitingSeat", seat)).transpose()?;
-        self.0.referee.rule(&id, move |game, now| game.call_off(seat, now)).await?;
+        self.0.referee.rule(&id, move |game, now| decide::call_off(game, seat, now)).await?;
         Ok(())
     }
 }

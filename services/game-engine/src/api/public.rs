@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use futures_util::{Stream, TryStreamExt};
 use tonic::{Request, Response, Status};
-use turnhall_domain::game::{self as domain, Action, Command, OfferKind, Viewer};
+use turnhall_domain::decide::{Action, Command};
+use turnhall_domain::game::{self as domain, OfferKind, Viewer, access};
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1::game_service_server::GameService;
 use turnhall_proto::v1::*;
@@ -35,7 +36,7 @@ impl PublicApi {
         legal_moves: bool,
     ) -> Result<Game, Status> {
         let game = self.0.referee.command(game_id, read_command(caller, request_id, action)?, None).await?.game;
-        Ok(self.shown(game_id, &game, game.viewer(caller.player_id(), None), Detail::write(legal_moves)).await)
+        Ok(self.shown(game_id, &game, Viewer::of(&game, caller.player_id(), None), Detail::write(legal_moves)).await)
     }
 
     async fn shown(&self, id: &str, game: &domain::Game, viewer: Viewer, detail: Detail) -> Game {
@@ -45,8 +46,8 @@ impl PublicApi {
     /// The caller as a viewer of the game. Refuses a `seat` that is not theirs.
     fn viewer(game: &domain::Game, caller: &Caller, seat: Option<i32>) -> Result<Viewer, Status> {
         let seat = read_seat(seat)?;
-        game.admit_to_seat(caller.player_id(), seat).map_err(Error::from)?;
-        Ok(game.viewer(caller.player_id(), seat))
+        access::admit_to_seat(game, caller.player_id(), seat).map_err(Error::from)?;
+        Ok(Viewer::of(game, caller.player_id(), seat))
     }
 
     /// Sends `heartbeat` whenever the stream is idle, and ends the stream at shutdown.
@@ -88,7 +89,7 @@ impl GameService for PublicApi {
         let step = setup::read_requested(&self.0, creator, &request).await;
         let (id, game) = self.0.creation.create_requested(creator, request_id, step).await?;
         let game = self
-            .shown(&id, &game, game.viewer(caller.player_id(), None), Detail::write(request.include_legal_moves))
+            .shown(&id, &game, Viewer::of(&game, caller.player_id(), None), Detail::write(request.include_legal_moves))
             .await;
         Ok(Response::new(CreateGameResponse { game: Some(game) }))
     }
@@ -138,7 +139,7 @@ impl GameService for PublicApi {
             true => None,
             false => {
                 let (viewer, detail) =
-                    (after.game.viewer(caller.player_id(), seat), Detail::write(request.include_legal_moves));
+                    (Viewer::of(&after.game, caller.player_id(), seat), Detail::write(request.include_legal_moves));
                 Some(Box::pin(self.shown(&request.game_id, &after.game, viewer, detail)).await)
             }
         };
@@ -238,7 +239,7 @@ impl GameService for PublicApi {
         let action = Action::ClaimDraw { with_move: (!request.r#move.is_empty()).then_some((number, request.r#move)) };
         let command = read_command(&caller, request.request_id, action)?;
         let after = self.0.referee.command(&request.game_id, command, stamp).await?;
-        let viewer = after.game.viewer(caller.player_id(), None);
+        let viewer = Viewer::of(&after.game, caller.player_id(), None);
         let game = self.shown(&request.game_id, &after.game, viewer, Detail::write(request.include_legal_moves)).await;
         Ok(Response::new(ClaimDrawResponse { game: Some(game) }))
     }

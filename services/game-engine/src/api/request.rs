@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use tonic::Status;
-use turnhall_domain::game::{BotAction, Occupant, OfferKind, Phase};
+use turnhall_domain::decide::BotAction;
+use turnhall_domain::game::{Occupant, OfferKind, Phase};
 use turnhall_domain::registry::Registry;
 use turnhall_proto::internal::v1::make_bot_move_request;
 use turnhall_proto::v1;

@@ -1,6 +1,7 @@
 //! Reading a request for a new game as that game's first step.
 
 use tonic::Status;
+use turnhall_domain::decide;
 use turnhall_domain::game::{Occupant, Setup, Step, Timing};
 use turnhall_domain::game_type::GameType;
 use turnhall_domain::metadata::{Entries, Metadata};
@@ -134,7 +135,7 @@ pub async fn read_arranged(engine: &Engine, arranged: &ArrangedGame) -> Result<S
 
 async fn first_step(engine: &Engine, setup: Setup, game_type: GameType, subject: &str) -> Result<Step, Error> {
     let (rules, now) = (game_type.clone(), engine.context.clock.now());
-    Ok(engine.log.runner.run(&game_type, || subject.to_owned(), move || setup.create(&rules, now)).await??)
+    Ok(engine.log.runner.run(&game_type, || subject.to_owned(), move || decide::creation(setup, &rules, now)).await??)
 }
 
 /// Others are waiting for a tournament's game, so it has the usual time limits even if a bot plays in it.

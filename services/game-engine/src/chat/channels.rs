@@ -27,6 +27,6 @@ pub fn read_by(game: &Game, player_id: Option<&str>) -> &'static [&'static str] 
 
 /// Until a private room starts, anyone with its invite code counts as a player.
 fn is_among_players(game: &Game, player_id: &str) -> bool {
-    game.members().any(|member| member == player_id)
+    game.seats().members().any(|member| member == player_id)
         || (game.phase() == Phase::Waiting && game.setup().invite_code.is_some())
 }

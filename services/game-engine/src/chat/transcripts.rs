@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use turnhall_domain::game::access;
 use turnhall_proto::v1::{ChatMessage, SentMessage};
 use turnhall_store::{Database, StoreError, sql};
 
@@ -28,8 +29,11 @@ impl Transcripts {
         limit: usize,
     ) -> Result<Vec<ChatMessage>, Error> {
         let game = self.log.current(game_id).await?;
-        let channels =
-            if game.has_player(reader) { channels::read_by(&game, Some(reader)) } else { &[PLAYERS, SPECTATORS] };
+        let channels = if game.seats().has_player(reader) {
+            channels::read_by(&game, Some(reader))
+        } else {
+            &[PLAYERS, SPECTATORS]
+        };
         Ok(table::messages_after(&self.database, game_id, after, channels, limit).await?)
     }
 
@@ -41,10 +45,10 @@ impl Transcripts {
         player_id: &str,
     ) -> Result<Vec<ChatMessage>, Error> {
         let game = self.log.current(access.game_id).await?;
-        game.admit(Some(reporter), access.invite_code)?;
+        access::admit(&game, Some(reporter), access.invite_code)?;
         let mut sent =
             table::select(&self.database, sql!("game_id = $1 AND player_id = $2", access.game_id, player_id)).await?;
-        let took_part = game.members().chain(game.setup().creator.as_deref()).any(|member| member == player_id);
+        let took_part = game.seats().members().chain(game.setup().creator.as_deref()).any(|member| member == player_id);
         if sent.is_empty() && !took_part {
             return Err(Error::NotInGame);
         }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use turnhall_domain::decide;
 use turnhall_domain::game::Refusal;
 use turnhall_runtime::{Clock, ids};
 use turnhall_store::{Database, Sql, StoreError, Transaction, sql};
@@ -69,7 +70,7 @@ impl Deletion {
 
     async fn end_for_deletion(&self, id: &str, player_id: &str) -> Result<(), Error> {
         let player_id = player_id.to_owned();
-        self.referee.rule(id, move |game, now| game.end_for_deletion(&player_id, now)).await.map(drop)
+        self.referee.rule(id, move |game, now| decide::end_for_deletion(game, &player_id, now)).await.map(drop)
     }
 
     /// Returns how many it deleted.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 use prost::Message;
+use turnhall_domain::game::Viewer;
 use turnhall_proto::v1;
 use turnhall_runtime::paging::Page;
 use turnhall_store::{Database, StoreError, sql};
@@ -104,6 +105,6 @@ impl Listing {
             self.previews.put(&id, game.clone());
         }
         let detail = if summary { Detail::default() } else { Detail::read(false) };
-        Ok(self.log.show(&id, &game, game.viewer(caller, None), move |view| view.game(detail)).await)
+        Ok(self.log.show(&id, &game, Viewer::of(&game, caller, None), move |view| view.game(detail)).await)
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::Stream;
 use tokio::sync::{Mutex, Notify, watch};
-use turnhall_domain::game::Viewer;
+use turnhall_domain::game::{Viewer, access};
 use turnhall_proto::v1;
 use turnhall_proto::v1::watch_lobby_response::Update;
 use turnhall_runtime::telemetry::FailureLog;
@@ -155,6 +155,6 @@ impl Lobby {
     /// The game at `sequence` or later, if it is still in the lobby.
     async fn read_room(&self, id: &str, sequence: i64) -> Result<Option<v1::Game>, Error> {
         let game = self.log.at_least(id, sequence).await?;
-        Ok(game.is_in_lobby().then(|| self.log.view(id, &game, Viewer::SPECTATOR).game(Detail::default())))
+        Ok(access::is_in_lobby(&game).then(|| self.log.view(id, &game, Viewer::SPECTATOR).game(Detail::default())))
     }
 }

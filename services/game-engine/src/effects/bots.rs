@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use turnhall_domain::game::{Game, Viewer};
+use turnhall_domain::clocks;
+use turnhall_domain::game::{Game, Viewer, access};
 use turnhall_domain::time::Moment;
 use turnhall_proto::internal::v1::{BotJob, BotObservation};
 use turnhall_runtime::wire;
@@ -36,8 +37,8 @@ impl BotTerms {
             Some(_) => Default::default(),
             None => View::new(id, &self.epoch, game, Viewer::SPECTATOR).line_of_play(),
         };
-        let time = game.bot_time(duty, self.think_time, asked);
-        let (time, bot_only) = (time - COMMIT_TIME.min(time / 4), game.is_bot_only());
+        let time = clocks::bot_time(game, duty, self.think_time, asked);
+        let (time, bot_only) = (time - COMMIT_TIME.min(time / 4), game.seats().is_bot_only());
         Some(BotJob {
             game_id: id.to_owned(),
             sequence: wire::count(duty.sequence),
@@ -53,7 +54,7 @@ impl BotTerms {
             epoch: self.epoch.to_string(),
             rules_version: game.game_type().rules_version(),
             // A tournament's game from an older release names no organiser.
-            owner: game.bot_owner().or(game.setup().tournament_id.as_deref()).unwrap_or_default().to_owned(),
+            owner: access::bot_owner(game).or(game.setup().tournament_id.as_deref()).unwrap_or_default().to_owned(),
             bot_only,
             is_script: game.game_type().manifest().is_some(),
             least_time: bot_only.then(|| wire::duration(time.min(LEAST_BOT_ONLY_TIME))),
@@ -63,7 +64,7 @@ impl BotTerms {
     /// When the bot that the game is waiting for is overdue, if its job was queued at `asked`.
     pub fn overdue_at(&self, game: &Game, asked: Moment) -> Option<Moment> {
         let [shortest, longest] = BOT_ONLY_PATIENCE;
-        game.bot_duty().map(|_| match game.is_bot_only() {
+        game.bot_duty().map(|_| match game.seats().is_bot_only() {
             true => asked + asked.since(game.last_event_time()).saturating_mul(2).clamp(shortest, longest),
             false => asked + self.think_time + PATIENCE,
         })

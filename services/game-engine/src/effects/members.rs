@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use turnhall_domain::game::{EventKind, Game, Step};
+use turnhall_domain::game::{EventKind, Game, Step, access};
 
 /// Stands for an opponent who is not known, or for several.
 pub const ANY_OPPONENT: &str = "*";
@@ -74,6 +74,8 @@ pub(super) fn changes(before: Option<&Game>, Step { event, game }: &Step) -> (Ve
 
 /// The seated players and, until the game ends, the invited ones.
 fn listed_players(game: &Game) -> BTreeSet<&str> {
-    let is_listed = |member: &&str| game.has_player(member) || game.ending().is_none() && !game.is_hidden_from(member);
-    game.members().filter(is_listed).collect()
+    let is_listed = |member: &&str| {
+        game.seats().has_player(member) || game.ending().is_none() && !access::is_hidden_from(game, member)
+    };
+    game.seats().members().filter(is_listed).collect()
 }

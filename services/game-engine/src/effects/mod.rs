@@ -11,7 +11,7 @@ mod row;
 pub use bots::BotTerms;
 pub use members::{ANY_OPPONENT, Category, Member};
 pub use row::{GameRow, earliest, latest_check, state_name};
-use turnhall_domain::game::{BotDuty, EventKind, Game, Step};
+use turnhall_domain::game::{BotDuty, EventKind, Game, Step, access};
 use turnhall_proto::internal::v1::BotJob;
 use turnhall_store::outbox::Message;
 
@@ -59,6 +59,6 @@ pub fn effects(id: &str, before: Option<&Game>, step: &Step, bots: &BotTerms, ha
         dodge: before.and_then(|before| results::dodge(id, before, step)),
         bot_job: (duty != earlier_duty).then(|| bots.job(id, game, event.time)).flatten().map(Box::new),
         outdated_job: earlier_duty.filter(is_dropped).map(|earlier| earlier.sequence),
-        changes_lobby: game.is_in_lobby() || before.is_some_and(Game::is_in_lobby),
+        changes_lobby: access::is_in_lobby(game) || before.is_some_and(access::is_in_lobby),
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use prost::Message as _;
-use turnhall_domain::game::{DELETED, EXPIRED, Effect, EventKind, Game, Occupant, OfferKind, Origin, Phase, Step};
+use turnhall_domain::decide::{DELETED, EXPIRED};
+use turnhall_domain::game::{Effect, EventKind, Game, Occupant, OfferKind, Origin, Phase, Step, access};
 use turnhall_proto::internal::v1::{GameMoment, Notice};
 use turnhall_proto::v1::Notification;
 use turnhall_runtime::wire;
@@ -56,7 +57,7 @@ pub(super) fn of_step(id: &str, before: Option<&Game>, step: &Step) -> Vec<Messa
         Message { payload: notice.encode_to_vec(), id: notice.id }
     };
     let mut drafts = drafts(before, step);
-    drafts.iter_mut().for_each(|draft| draft.to.retain(|player| !game.is_hidden_from(player)));
+    drafts.iter_mut().for_each(|draft| draft.to.retain(|player| !access::is_hidden_from(game, player)));
     drafts.into_iter().filter(|draft| !draft.to.is_empty()).map(message).collect()
 }
 
@@ -68,19 +69,19 @@ fn drafts<'a>(before: Option<&'a Game>, step @ Step { event, game }: &'a Step) -
         (EventKind::Created(_), _) => {
             drafts.push(Draft::new("invitation", invited(game), setup.creator.as_deref()));
             match setup.origin() {
-                Origin::QuickMatch => drafts.push(Draft::new("match-found", game.members(), None)),
-                Origin::Admin => drafts.push(Draft::new("game-started", game.members(), None)),
+                Origin::QuickMatch => drafts.push(Draft::new("match-found", game.seats().members(), None)),
+                Origin::Admin => drafts.push(Draft::new("game-started", game.seats().members(), None)),
                 _ => {}
             }
         }
         (EventKind::Joined { player, .. }, _) => {
             let was_invited = before.into_iter().flat_map(invited).filter(|invited| invited == player);
             drafts.push(Draft::new(ANSWERED, was_invited, None));
-            let seated = game.members().filter(|_| game.phase() == Phase::Active);
+            let seated = game.seats().members().filter(|_| game.phase() == Phase::Active);
             drafts.push(Draft::new("game-started", seated, Some(player)));
         }
         (EventKind::Offered { seat, .. } | EventKind::Answered { seat, .. }, Some(Effect::Rematch { game_id })) => {
-            let started = Draft::new("game-started", game.members(), player_in(*seat));
+            let started = Draft::new("game-started", game.seats().members(), player_in(*seat));
             drafts.push(Draft { rematch_id: Some(game_id), ..started });
         }
         (EventKind::Offered { kind, seat, .. }, None) if setup.timing.is_slow() => {
@@ -93,7 +94,7 @@ fn drafts<'a>(before: Option<&'a Game>, step @ Step { event, game }: &'a Step) -
     if let Some(result) = event.result.as_ref().filter(|_| before.is_some()) {
         drafts.extend(of_unanswered_invitations(step, &result.reason));
         let is_news = !setup.is_practice() && result.reason != DELETED;
-        drafts.push(Draft::new("game-over", game.members().filter(|_| is_news), None));
+        drafts.push(Draft::new("game-over", game.seats().members().filter(|_| is_news), None));
     } else if setup.timing.is_slow() && !setup.is_solo() {
         let waits_for = |game: &'a Game| game.moving_players().filter(|_| game.phase() == Phase::Active).collect();
         let (earlier, now): (BTreeSet<_>, _) = (before.map(waits_for).unwrap_or_default(), waits_for(game));
@@ -116,7 +117,7 @@ fn drafts<'a>(before: Option<&'a Game>, step @ Step { event, game }: &'a Step) -
 /// What became of the invitations to a room that has closed.
 fn of_unanswered_invitations<'a>(Step { event, game }: &'a Step, reason: &str) -> Vec<Draft<'a>> {
     let creator = game.setup().creator.as_deref();
-    let everyone = game.members().chain(creator).filter(|_| invited(game).next().is_some());
+    let everyone = game.seats().members().chain(creator).filter(|_| invited(game).next().is_some());
     match event.declined_seat.and_then(|seat| game.seats().get(seat)?.occupant.member()) {
         Some(decliner) => vec![Draft::new("invitation-declined", everyone, Some(decliner))],
         None if reason == EXPIRED => vec![Draft::new("invitation-expired", everyone, None)],

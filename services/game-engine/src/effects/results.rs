@@ -1,6 +1,7 @@
 //! What other services are told when a game ends.
 
 use prost::Message as _;
+use turnhall_domain::decide;
 use turnhall_domain::game::{EventKind, Game, NO_SHOW, Seat, Step};
 use turnhall_proto::internal::v1::{Dodge, GameReport, RatedResult};
 use turnhall_runtime::wire;
@@ -26,7 +27,7 @@ pub(super) fn for_ratings(id: &str, Step { event, game }: &Step) -> Option<Messa
 }
 
 pub(super) fn dodge(id: &str, before: &Game, step: &Step) -> Option<Message> {
-    let (player_id, time) = (before.dodger(step)?.to_owned(), Some(wire::timestamp(step.event.time)));
+    let (player_id, time) = (decide::dodger(before, step)?.to_owned(), Some(wire::timestamp(step.event.time)));
     Some(Message { id: id.to_owned(), payload: Dodge { player_id, game_id: id.to_owned(), time }.encode_to_vec() })
 }
 

@@ -1,6 +1,7 @@
 //! A game's row in the directory, which lists and the sweep read.
 
-use turnhall_domain::game::{EventKind, Game, Phase, Step, Uptime};
+use turnhall_domain::clocks;
+use turnhall_domain::game::{EventKind, Game, Phase, Step, Uptime, access};
 use turnhall_domain::time::Moment;
 
 use super::BotTerms;
@@ -18,8 +19,8 @@ impl GameRow {
     pub fn after(Step { event, game }: &Step, bots: &BotTerms) -> Self {
         Self {
             state: state_name(game.phase()),
-            in_lobby: game.is_in_lobby(),
-            check_at: if game.has_idle_mover() { event.time } else { latest_check(game, event.time, bots) },
+            in_lobby: access::is_in_lobby(game),
+            check_at: if clocks::has_idle_mover(game) { event.time } else { latest_check(game, event.time, bots) },
             end_time: game.ending().map_or(Moment::NEVER, |ending| ending.time),
         }
     }
@@ -52,6 +53,6 @@ pub(super) fn changed(before: Option<&Game>, step: &Step, bots: &BotTerms) -> Op
 /// The latest time for which the sweep may plan its next visit, if it sees the game at `now`.
 pub fn latest_check(game: &Game, now: Moment, bots: &BotTerms) -> Moment {
     // Assume the worst: a mover disconnects right now.
-    let absence = game.next_absence(|_| now, &Uptime::default()).map(|(deadline, _)| deadline);
-    earliest([game.next_deadline(), bots.overdue_at(game, now), absence])
+    let absence = clocks::next_absence(game, |_| now, &Uptime::default()).map(|(deadline, _)| deadline);
+    earliest([clocks::next_deadline(game), bots.overdue_at(game, now), absence])
 }

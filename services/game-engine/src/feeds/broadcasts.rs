@@ -39,7 +39,7 @@ impl Broadcasts {
     ) -> (Arc<Game>, Feed<Arc<SharedEvent>>, Arc<Broadcast>) {
         let broadcast = self.of_game(&cached.id);
         let (game, feed) = cached.listen(Arc::<Broadcast>::downgrade(&broadcast), |game| {
-            (game.clone(), broadcast.audience.join(player_id.is_some_and(|player| game.has_player(player))))
+            (game.clone(), broadcast.audience.join(player_id.is_some_and(|player| game.seats().has_player(player))))
         });
         (game, feed, broadcast)
     }

@@ -18,7 +18,7 @@ pub use ratings::Ratings;
 pub use shared_event::Message;
 use shared_event::{Form, SharedEvent};
 use tokio::sync::Semaphore;
-use turnhall_domain::game::{EventKind, Game};
+use turnhall_domain::game::{EventKind, Game, access};
 use turnhall_proto::v1::watch_game_response::Update;
 use turnhall_proto::v1::{GameEvent, RatingChanges};
 use turnhall_runtime::Clock;
@@ -73,7 +73,8 @@ impl Feeds {
     ) -> Result<impl Stream<Item = Result<Message, Error>> + use<>, Error> {
         let following = self.followed.follow(game_id).await?;
         let (cached, player_id) = (&following.cached, reader.player_id.as_deref());
-        self.referee.admit(cached, player_id, invite_code).await?.admit_to_seat(player_id, reader.seat)?;
+        let admitted = self.referee.admit(cached, player_id, invite_code).await?;
+        access::admit_to_seat(&admitted, player_id, reader.seat)?;
         let mut visit = self.presence.open_stream(cached, player_id);
         let (game, mut feed, broadcast) = self.broadcasts.join(cached, player_id);
         if cached.is_deleted() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
+use turnhall_domain::decide;
 use turnhall_domain::game::{Occupant, Setup, Step};
 use turnhall_domain::record::{self, BadGame, Record};
 use turnhall_domain::registry::Registry;
@@ -113,6 +114,6 @@ impl Reader {
             invite_code: invite_code(*private).map_err(|status| Error::Internal(status.message().to_owned()))?,
             ..setup
         };
-        Ok((setup.create(&game_type, *now)?, warning))
+        Ok((decide::creation(setup, &game_type, *now)?, warning))
     }
 }

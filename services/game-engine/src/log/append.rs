@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::OwnedMutexGuard;
-use turnhall_domain::game::Step;
+use turnhall_domain::game::{Step, access};
 use turnhall_store::group_commit::BatchWriter;
 use turnhall_store::{BatchConnection, Database, Sql, StoreError, row, sql};
 
@@ -169,7 +169,7 @@ fn write_games(database: &Database, appends: &[&Append]) -> Option<Sql> {
             changed.check_at,
             changed.end_time,
             append.earlier_rooms,
-            append.step.game.bot_only_owner().unwrap_or_default()
+            access::bot_only_owner(&append.step.game).unwrap_or_default()
         ])
     }))?;
     let insert = "INSERT INTO games (id, game_type, creator, rated, private, tournament_id, imported, study, sequence, \

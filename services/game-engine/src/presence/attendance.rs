@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use turnhall_domain::clocks;
 use turnhall_domain::game::{Game, Occupant, Uptime};
 use turnhall_domain::time::Moment;
 use turnhall_proto::v1;
@@ -36,7 +37,7 @@ impl Attendance {
     pub fn shown(&self, game: &Game, uptime: &Uptime, now: Moment) -> v1::Presence {
         let seat = |(index, occupant): (usize, &Occupant)| match occupant.player() {
             Some(player) if !self.is_present(player, now) => {
-                let forfeit_time = game.absence_deadline(index, |_| self.held_from(player, now), uptime);
+                let forfeit_time = clocks::absence_deadline(game, index, |_| self.held_from(player, now), uptime);
                 v1::SeatPresence { present: false, forfeit_time: forfeit_time.map(wire::timestamp) }
             }
             _ => v1::SeatPresence {

@@ -94,7 +94,8 @@ impl Presence {
         let mut games = self.games.lock();
         let known = games.by_id.get(&cached.id);
         // A player with a stream on this replica needs no lease for a call, since the stream shows when they leave.
-        let polls = |player: &&str| game.has_player(player) && !known.is_some_and(|it| it.has_stream_of(player));
+        let polls =
+            |player: &&str| game.seats().has_player(player) && !known.is_some_and(|it| it.has_stream_of(player));
         if let Some(player) = caller.filter(polls) {
             let lease = game.setup().timing.away.map_or(CALL_LEASE, |hold| hold.min(CALL_LEASE));
             games.change(cached).calls.insert(player.to_owned(), self.clock.now() + lease);

@@ -115,7 +115,8 @@ impl Visitors {
             let until = if streams > 0 { now + STREAM_LEASE } else { now };
             Lease { player: player.to_owned(), holder: replica.to_owned(), until, streams }
         };
-        let (seated, others): (Vec<_>, Vec<_>) = self.streams.iter().partition(|(player, _)| game.has_player(player));
+        let (seated, others): (Vec<_>, Vec<_>) =
+            self.streams.iter().partition(|(player, _)| game.seats().has_player(player));
         let mut leases: Vec<_> = seated.into_iter().map(|(player, &streams)| held(player, streams)).collect();
         leases.push(held("", others.into_iter().map(|(_, streams)| streams).sum()));
         let call = |(player, &until): (&String, _)| Lease {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnhall_domain::game::CLOCK_SKEW;
+use turnhall_domain::clocks::CLOCK_SKEW;
 use turnhall_domain::time::Moment;
 use turnhall_store::{Database, StoreError, Transaction, sql};
 

@@ -1,6 +1,7 @@
 //! Limits how many bot-only games one player has under way. They run unattended, so nothing else would bound them.
 
-use turnhall_domain::game::{Game, Phase};
+use turnhall_domain::decide;
+use turnhall_domain::game::{Game, Phase, access};
 use turnhall_runtime::Lifecycle;
 use turnhall_store::Database;
 
@@ -36,7 +37,7 @@ impl BotGames {
 
     /// Whether an append adds a bot-only game: its own game loses its last person, or it creates such a rematch.
     pub fn is_one_more(before: &Game, append: &Append) -> bool {
-        limited_owner(game_under_way(append)).is_some() && (append.rematch.is_some() || !before.is_bot_only())
+        limited_owner(game_under_way(append)).is_some() && (append.rematch.is_some() || !before.seats().is_bot_only())
     }
 
     /// Applies the limit to such an append. A forfeit cannot be refused, so over the limit it ends the game instead.
@@ -52,7 +53,7 @@ impl BotGames {
                 Ok(append)
             }
             Err(refusal @ Error::TooManyBotGames(_)) => {
-                let last = before.ending_with_forfeit(&append.step.event)?.ok_or(refusal)?;
+                let last = decide::ending_with_forfeit(before, &append.step.event)?.ok_or(refusal)?;
                 Ok(Box::new(publisher.next(append.cached.clone(), before, last)))
             }
             Err(error) => Err(error),
@@ -75,5 +76,5 @@ fn game_under_way(append: &Append) -> &Game {
 
 /// A tournament must finish, so its games are never refused. They take turns within their organiser's share.
 fn limited_owner(game: &Game) -> Option<&str> {
-    game.bot_only_owner().filter(|_| game.phase() != Phase::Finished && game.setup().tournament_id.is_none())
+    access::bot_only_owner(game).filter(|_| game.phase() != Phase::Finished && game.setup().tournament_id.is_none())
 }

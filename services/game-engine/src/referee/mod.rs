@@ -14,8 +14,10 @@ pub use bots::Bots;
 pub use publisher::Publisher;
 pub use sweep::Sweep;
 use tokio::sync::OwnedMutexGuard;
-use turnhall_domain::game::{Action, BotAction, Command, Effect, Game, Phase, Refusal, Step};
+use turnhall_domain::decide::{Action, BotAction, Command};
+use turnhall_domain::game::{Effect, Game, Phase, Refusal, Step, access};
 use turnhall_domain::time::Moment;
+use turnhall_domain::{clocks, decide};
 use turnhall_runtime::Clock;
 
 use crate::error::Error;
@@ -75,7 +77,7 @@ impl Referee {
         let text = if let Action::Move { text, .. } = &command.action { text } else { "" };
         let rule = || {
             let command = command.clone();
-            self.rule_on(&cached, Some(time), text, move |game, now| game.decide(&command, now))
+            self.rule_on(&cached, Some(time), text, move |game, now| decide::command(game, &command, now))
         };
         let mut ruling = rule().await;
         // The command arrived after a deadline. The next pulse shows whether an outage excuses that.
@@ -101,10 +103,11 @@ impl Referee {
         let subject = action.clone();
         let decide = move |game: &Game, now| {
             // Nobody waits for a bot-only game, so its turns are never late.
-            if game.bot_duty().is_some_and(|duty| duty.sequence == sequence) && !game.is_bot_only() {
+            if game.bot_duty().is_some_and(|duty| duty.sequence == sequence) && !game.seats().is_bot_only() {
                 noted.get_or_init(|| game.last_event_time());
             }
-            game.as_of_search(search_time, now).as_ref().unwrap_or(game).decide_bot_action(sequence, &action, now)
+            let charged = clocks::as_of_search(game, search_time, now);
+            decide::bot_action(charged.as_ref().unwrap_or(game), sequence, &action, now)
         };
         let text = if let BotAction::Move(text) = &*subject { text } else { "" };
         let played = self.rule_on(&self.log.cached(game_id).await?, None, text, decide).await?.event.is_some();
@@ -127,7 +130,7 @@ impl Referee {
         invite_code: &str,
     ) -> Result<Arc<Game>, Error> {
         let game = self.current(cached).await?;
-        game.admit(player_id, invite_code)?;
+        access::admit(&game, player_id, invite_code)?;
         Ok(game)
     }
 
@@ -135,7 +138,7 @@ impl Referee {
     pub async fn current(&self, cached: &Arc<CachedGame>) -> Result<Arc<Game>, Error> {
         let mut game = self.settled(cached).await?;
         // The deadline has passed, so wait for the pulse that lets the referee apply it.
-        if let Some(deadline) = game.phase_deadline().filter(|&deadline| deadline <= self.clock.now()) {
+        if let Some(deadline) = clocks::phase_deadline(&game).filter(|&deadline| deadline <= self.clock.now()) {
             self.pulse.wait_until(|account| account.uptime.known_until >= deadline).await;
             game = self.settled(cached).await?;
         }
@@ -145,7 +148,7 @@ impl Referee {
     /// The players who are away from a room that `joiner` would join as a friend. If presence is unknown, all of them.
     pub async fn hosts_away(&self, game_id: &str, joiner: &str) -> Result<Vec<String>, Error> {
         let cached = self.log.cached(game_id).await?;
-        if !cached.game().awaits_as_friend(joiner) {
+        if !access::awaits_as_friend(&cached.game(), joiner) {
             return Ok(Vec::new());
         }
         self.log.refresh(&cached).await?;
@@ -179,7 +182,7 @@ impl Referee {
             let decided = self.log.runner.run(game.game_type(), subject, move || decide(&found, now)).await?;
             // Credit any outages before a pause, which would otherwise charge them to the mover's clock.
             if matches!(&decided, Ok(Some(step)) if step.game.phase() == Phase::Paused)
-                && let Some(credit) = game.credit(&self.pulse.uptime(), now)?
+                && let Some(credit) = decide::credit(&game, &self.pulse.uptime(), now)?
             {
                 self.append(cached, &lock, &game, credit).await?;
                 continue;
@@ -206,7 +209,7 @@ impl Referee {
         self.log.refresh(cached).await?;
         let (game, now) = (cached.game(), self.clock.now());
         // Readers are many, so they take the game's lock only when there is something to append.
-        let is_overdue = self.pulse.account(now).is_some_and(|account| game.is_overdue(&account.uptime, now));
+        let is_overdue = self.pulse.account(now).is_some_and(|account| clocks::is_overdue(&game, &account.uptime, now));
         if !is_overdue && self.due(cached, &game, None, now).await?.is_none() {
             return Ok(game);
         }
@@ -222,18 +225,19 @@ impl Referee {
     ) -> Result<Option<Step>, Error> {
         // If the pulse is in the future, it may be this replica's clock that is wrong.
         let Some(mut account) = self.pulse.account(now) else { return Ok(None) };
-        if let Some(rewind) = game.rewind(now)? {
+        if let Some(rewind) = decide::rewind(game, now)? {
             return Ok(Some(rewind));
         }
         if let Some(arrival) = arrival {
             account.uptime.known_until = account.uptime.known_until.min(arrival);
         }
-        if !game.is_overdue(&account.uptime, now) {
-            return Ok(game.due(&account.uptime, now)?);
+        if !clocks::is_overdue(game, &account.uptime, now) {
+            return Ok(decide::due(game, &account.uptime, now)?);
         }
         let (late, subject) = (game.clone(), || format!("{} late", cached.id));
-        match Box::pin(self.log.runner.run(game.game_type(), subject, move || late.due(&account.uptime, now))).await {
-            Err(Error::RulesAbandoned(_)) => Ok(game.forfeit_on_time(now)?),
+        let due = move || decide::due(&late, &account.uptime, now);
+        match Box::pin(self.log.runner.run(game.game_type(), subject, due)).await {
+            Err(Error::RulesAbandoned(_)) => Ok(decide::forfeit_on_time(game, now)?),
             due => Ok(due??),
         }
     }
@@ -242,17 +246,17 @@ impl Referee {
     fn as_of(&self, game: &Game, arrival: Option<Moment>, now: Moment) -> Option<Game> {
         let arrival = arrival?;
         let account = self.pulse.account(now).unwrap_or_default();
-        game.as_of_arrival(self.pulse.counts_from(arrival, &account), &account.uptime, now)
+        clocks::as_of_arrival(game, self.pulse.counts_from(arrival, &account), &account.uptime, now)
     }
 
     /// Turns a walkover into a double forfeit if its winner is known never to have connected either. Only in a game
     /// with an away timeout: in others, players need not be there before their turn.
     async fn heed_attendance(&self, cached: &Arc<CachedGame>, game: &Game, step: Step) -> Result<Step, Refusal> {
         let now = step.event.time;
-        if let Some(winner) = game.unproven_winner(&step).filter(|_| game.setup().timing.away.is_some())
+        if let Some(winner) = decide::unproven_winner(game, &step).filter(|_| game.setup().timing.away.is_some())
             && self.presence.attendance(cached).await.is_ok_and(|attendance| attendance.never_came(winner, now))
         {
-            return game.double_forfeit(now);
+            return decide::double_forfeit(game, now);
         }
         Ok(step)
     }

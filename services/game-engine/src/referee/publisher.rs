@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use turnhall_domain::decide;
 use turnhall_domain::game::{Game, Refusal, Step};
 use turnhall_domain::game_type::GameType;
 use turnhall_runtime::options;
@@ -60,8 +61,8 @@ impl Publisher {
         let newest = registry.resolve(played.game_type().name()).ok().filter(|newest| can_repeat(newest, &played));
         let game_type = newest.unwrap_or_else(|| played.game_type().clone());
         let (rules, played_id, now) = (game_type.clone(), agreed.cached.id.clone(), agreed.step.event.time);
-        let first =
-            runner.run(&game_type, || agreed.cached.id.clone(), move || played.rematch(&played_id, &rules, now));
+        let rematch = move || decide::rematch(&played, &played_id, &rules, now);
+        let first = runner.run(&game_type, || agreed.cached.id.clone(), rematch);
         Ok(Box::new(self.first(id, first.await??)))
     }
 

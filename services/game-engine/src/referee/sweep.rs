@@ -7,6 +7,7 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use turnhall_domain::game::Game;
 use turnhall_domain::time::Moment;
+use turnhall_domain::{clocks, decide};
 use turnhall_store::{Database, StoreError, row, sql};
 
 use super::{Bots, Referee};
@@ -89,7 +90,7 @@ impl Sweep {
     ) -> Result<(Arc<Game>, Option<Moment>), Error> {
         let referee = &self.referee;
         let (now, uptime) = (referee.clock.now(), referee.pulse.uptime());
-        if game.next_absence(|_| now, &uptime).is_none() {
+        if clocks::next_absence(&game, |_| now, &uptime).is_none() {
             return Ok((game, None));
         }
         // Nobody forfeits while presence cannot be read.
@@ -97,11 +98,12 @@ impl Sweep {
         // A present player counts as last seen now, and not at their lease's end, since they may leave at once.
         let attendance = Arc::new(attendance);
         let last_seen = move |player: &str| attendance.held_from(player, now);
-        if game.next_absence(&last_seen, &uptime).is_some_and(|(deadline, _)| deadline <= now) {
+        if clocks::next_absence(&game, &last_seen, &uptime).is_some_and(|(deadline, _)| deadline <= now) {
             let (last_seen, uptime) = (last_seen.clone(), uptime.clone());
-            game = referee.rule_on(cached, None, "", move |game, _| game.absence(&last_seen, &uptime, now)).await?.game;
+            let forfeit = move |game: &Game, _| decide::absence(game, &last_seen, &uptime, now);
+            game = referee.rule_on(cached, None, "", forfeit).await?.game;
         }
-        let next = game.next_absence(last_seen, &uptime).map(|(deadline, _)| deadline);
+        let next = clocks::next_absence(&game, last_seen, &uptime).map(|(deadline, _)| deadline);
         Ok((game, next))
     }
 

@@ -1,3 +1,4 @@
+use turnhall_domain::clocks;
 use turnhall_domain::game::{Effect, Event, EventKind, OfferKind};
 use turnhall_proto::v1;
 use turnhall_proto::v1::game_event::Kind;
@@ -19,7 +20,7 @@ pub(super) fn event(event: &Event, view: View, legal_moves: bool) -> v1::GameEve
         result: result(game),
         move_count: wire::count(game.plies().len()),
         clock: clock(game),
-        deadline: game.shown_deadline().map(wire::timestamp),
+        deadline: clocks::shown_deadline(game).map(wire::timestamp),
         offers: offers(game),
         claimable_draw: game.claimable_draw().unwrap_or_default(),
         redoable_moves: wire::count(game.redoable_plies()),

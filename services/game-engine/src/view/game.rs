@@ -1,4 +1,5 @@
 use turnhall_domain::bot_level::BotLevel;
+use turnhall_domain::clocks;
 use turnhall_domain::game::{Game, Occupant, Phase, Seat};
 use turnhall_domain::game_type::GameType;
 use turnhall_proto::v1;
@@ -68,7 +69,7 @@ pub(super) fn game(view: View, detail: Detail) -> v1::Game {
         create_time: Some(wire::timestamp(game.create_time())),
         end_time: game.ending().map(|ending| wire::timestamp(ending.time)),
         clock: clock(game),
-        deadline: game.shown_deadline().map(wire::timestamp),
+        deadline: clocks::shown_deadline(game).map(wire::timestamp),
         first_move_timeout: Some(wire::duration(setup.timing.first_move.unwrap_or_default())),
         away_timeout: Some(wire::duration(setup.timing.away.unwrap_or_default())),
         offers: offers(game),
@@ -127,7 +128,7 @@ pub fn result(game: &Game) -> Option<v1::GameResult> {
 }
 
 pub(super) fn clock(game: &Game) -> Option<v1::Clock> {
-    let face = game.clock_face()?;
+    let face = clocks::face(game)?;
     Some(v1::Clock {
         remaining: face.remaining.into_iter().map(wire::duration).collect(),
         running_since: face.running_since.map(wire::timestamp),

@@ -4,7 +4,7 @@ mod event;
 mod game;
 
 pub use game::{Detail, game_type, result, state};
-use turnhall_domain::game::{Event, Game, GameView, Viewer};
+use turnhall_domain::game::{Event, Game, GameView, Viewer, saved};
 use turnhall_domain::record::{self, Record};
 use turnhall_proto::v1;
 
@@ -18,7 +18,7 @@ pub struct Reader {
 
 impl Reader {
     pub fn viewer(&self, game: &Game) -> Viewer {
-        game.viewer(self.player_id.as_deref(), self.seat)
+        Viewer::of(game, self.player_id.as_deref(), self.seat)
     }
 }
 
@@ -52,7 +52,7 @@ impl<'a> View<'a> {
 
     /// The game as a file. Any `tags` take the place of a simple game's own.
     pub fn file(self, tags: Option<Vec<(String, String)>>, name_of: impl Fn(&str) -> String) -> String {
-        match self.game.record(&name_of) {
+        match saved::record(self.game, &name_of) {
             Some(record) => record::write(&if let Some(tags) = tags { Record { tags, ..record } } else { record }),
             None => self.seen.transcript(name_of) + "\n",
         }

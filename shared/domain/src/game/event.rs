@@ -26,7 +26,7 @@ const ARRANGED: u32 = 4;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     #[serde(rename = "v")]
-    pub(super) format: u32,
+    pub(crate) format: u32,
     #[serde(rename = "at")]
     pub time: Moment,
     #[serde(rename = "is")]
@@ -42,16 +42,16 @@ pub struct Event {
     pub declined_seat: Option<usize>,
     /// The seat that aborted a quick match, or let its first move lapse.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) dodging_seat: Option<usize>,
+    pub(crate) dodging_seat: Option<usize>,
     /// The chance that the rules drew, for a move or to set the game up.
     #[serde(default, skip_serializing_if = "Secret::is_empty")]
-    pub(super) draws: Secret<Vec<Draw>>,
+    pub(crate) draws: Secret<Vec<Draw>>,
     /// The state that a script's move or set-up led to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) state: Option<Secret<Arc<StoredState>>>,
+    pub(crate) state: Option<Secret<Arc<StoredState>>>,
     /// The same in full, only while the event is being decided. It saves running the script twice.
     #[serde(skip)]
-    pub(super) decided: Option<Box<Position>>,
+    pub(crate) decided: Option<Box<Position>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -166,7 +166,7 @@ pub enum LogError {
 }
 
 impl Event {
-    pub(super) fn new(time: Moment, kind: EventKind) -> Self {
+    pub(crate) fn new(time: Moment, kind: EventKind) -> Self {
         Self {
             format: FORMATS[0].0,
             time,
@@ -193,7 +193,7 @@ impl Event {
     }
 
     /// Adds the state that a script's event leads to. Other games' events have none.
-    pub(super) fn leading_to(self, position: &Position, stored: Option<StoredState>) -> Self {
+    pub(crate) fn leading_to(self, position: &Position, stored: Option<StoredState>) -> Self {
         let decided = stored.is_some().then(|| Box::new(position.clone()));
         Self { state: stored.map(|stored| Secret(Arc::new(stored))), decided, ..self }
     }
@@ -205,7 +205,7 @@ impl Event {
     }
 
     /// Ends a game with no scores.
-    pub(super) fn abort(time: Moment, reason: &str) -> Self {
+    pub(crate) fn abort(time: Moment, reason: &str) -> Self {
         Self { result: Some(Outcome::new(Vec::new(), reason)), ..Self::new(time, EventKind::Ended) }
     }
 

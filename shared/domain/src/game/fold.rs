@@ -8,7 +8,7 @@ use super::history::History;
 use super::imported::ImportedEntry;
 use super::list::List;
 use super::ply::Stamp;
-use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Seat, Step, turns};
+use super::{Effect, Ending, Event, EventKind, Game, LogError, Occupant, Phase, Refusal, Seat, Step, turns};
 use crate::game_type::{GameType, stored_state};
 use crate::registry::Registry;
 use crate::rules::{Random, RulesFailure};
@@ -25,7 +25,7 @@ impl Game {
         Self::begin(event, &game_type)
     }
 
-    pub(super) fn begin(event: &Event, game_type: &GameType) -> Result<Game, LogError> {
+    pub(crate) fn begin(event: &Event, game_type: &GameType) -> Result<Game, LogError> {
         let (EventKind::Created(setup), time) = (&event.kind, event.time) else { return Err(no_creation()) };
         let position = match &setup.start_position {
             Some(text) => game_type.position(text).map_err(|error| LogError::Misfit(1, error.to_string()))?,
@@ -40,7 +40,7 @@ impl Game {
             withdrawn_at_start: may_lack_a_seat && position.has_withdrawn(index),
         };
         let mut game = Game {
-            seats: Arc::new(setup.seats.iter().enumerate().map(seat).collect()),
+            seats: setup.seats.iter().enumerate().map(seat).collect(),
             setup: Arc::new((**setup).clone()),
             history: History::new(position.clone(), Vec::new()),
             position,
@@ -91,7 +91,9 @@ impl Game {
                 if phase == Phase::Active { turn.timer.settle(now) } else { turn.timer.skip_to(now) }
             }
         }
-        self.track_offers(event);
+        let mut offers = std::mem::take(&mut self.offers);
+        offers.track(event, &self);
+        self.offers = offers;
         let moved = self.plies().last().map(|ply| ply.seat);
         if !duty.is_some_and(|duty| Some(duty.seat) != moved && self.bot_duty() == Some(duty)) {
             self.duty_sequence = self.sequence;
@@ -121,8 +123,24 @@ impl Game {
         }
     }
 
+    /// Makes the game unrated, for a rematch after its rating pool has closed, so that the final leaderboard stands.
+    pub fn out_of_season(mut self) -> Self {
+        let setup = Arc::make_mut(&mut self.setup);
+        (setup.rated, setup.rating_pool) = (false, None);
+        self
+    }
+
+    /// Leaves `time` out of what a mover's turn has cost, until the next event.
+    pub(crate) fn waive(&mut self, seat: usize, time: Duration) {
+        self.turns.iter_mut().filter(|turn| turn.seat == seat).for_each(|turn| turn.timer.waived = time);
+    }
+
+    pub(crate) fn step(&self, event: Event) -> Result<Step, Refusal> {
+        Ok(self.clone().after(&event)?.into_step(event)?)
+    }
+
     /// Makes the step of an event that has just been decided, and has led to this game.
-    pub(super) fn into_step(mut self, mut event: Event) -> Result<Step, RulesFailure> {
+    pub(crate) fn into_step(mut self, mut event: Event) -> Result<Step, RulesFailure> {
         if let Some(position) = event.decided.take() {
             self.position = *position;
         }
@@ -134,20 +152,22 @@ impl Game {
         match &event.kind {
             EventKind::Created(_) => return Err("the game exists already".to_owned()),
             EventKind::Joined { seat, player, away } => {
-                self.seat_mut(*seat)?.occupant = Occupant::Player(player.clone());
+                self.seats.seat_mut(*seat)?.occupant = Occupant::Player(player.clone());
                 self.opening.awaited.clone_from(away);
                 self.start_if_full(event)?;
             }
-            EventKind::Left { seat } => self.seat_mut(*seat)?.occupant = Occupant::Open,
+            EventKind::Left { seat } => self.seats.seat_mut(*seat)?.occupant = Occupant::Open,
             EventKind::Moved { text, seat, timed_out, clock } => {
                 let seat = *moved.insert(seat.unwrap_or(self.turn()));
-                self.track_opening(seat, event.time);
+                let limit = self.setup.timing.first_move.zip(self.turn_of(seat));
+                let is_late = limit.is_some_and(|(timeout, turn)| turn.timer.spent_by(event.time) >= timeout);
+                self.opening.track(seat, is_late, moves);
                 let stamp = Stamp { seat, time: Some(event.time), clock: *clock, timed_out: *timed_out };
                 let state = event.state.as_ref().map(|state| &state.0);
                 self.history.play(&mut self.position, &text.0, &event.draws.0, state, stamp)?
             }
             EventKind::Forfeited { seat, substitute: substitute @ Some(_), .. } if event.result.is_none() => {
-                let seat = self.seat_mut(*seat)?;
+                let seat = self.seats.seat_mut(*seat)?;
                 (seat.out, seat.substitute) = (true, *substitute);
             }
             EventKind::Forfeited { seat, .. } if event.result.is_none() => self.withdraw(*seat)?,
@@ -188,8 +208,8 @@ impl Game {
 
     /// A general game is set up only now, so that nobody sees a hand and then leaves the room.
     fn start_if_full(&mut self, event: &Event) -> Result<(), String> {
-        self.start_time = self.is_full().then_some(event.time);
-        if let Some(options) = self.setup.options.as_ref().filter(|_| self.is_full()) {
+        self.start_time = self.seats.is_full().then_some(event.time);
+        if let Some(options) = self.setup.options.as_ref().filter(|_| self.seats.is_full()) {
             self.position = match &event.state {
                 Some(state) => stored_state::restore_set_up(self.game_type(), &state.0),
                 None => Random::replay(&event.draws.0, |random| self.game_type().set_up(options, random))
@@ -202,13 +222,9 @@ impl Game {
     }
 
     fn withdraw(&mut self, seat: usize) -> Result<(), String> {
-        self.seat_mut(seat)?.out = true;
+        self.seats.seat_mut(seat)?.out = true;
         self.history.withdraw(&mut self.position, seat);
         Ok(())
-    }
-
-    fn seat_mut(&mut self, seat: usize) -> Result<&mut Seat, &'static str> {
-        Arc::make_mut(&mut self.seats).get_mut(seat).ok_or("there is no such seat")
     }
 }
 

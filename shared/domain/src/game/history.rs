@@ -9,14 +9,14 @@ use crate::rules::{Draw, PlayedMove, Random};
 
 /// Every so many moves keep their position, so that going back costs the same however long the game is. A script's
 /// event has a snapshot at the same moves, which bounds the cost of loading its game too.
-pub(super) const CHECKPOINT_SPACING: usize = 32;
+pub(crate) const CHECKPOINT_SPACING: usize = 32;
 
 /// Consecutive moves of a game.
 pub type Plies<'a> = Slice<'a, Arc<Ply>>;
 
 /// The moves that stand, and those that can be redone.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct History {
+pub(crate) struct History {
     /// With the chance that was drawn to set it up.
     start: Arc<(Position, Secret<Vec<Draw>>)>,
     line: List<Arc<Ply>>,
@@ -66,7 +66,7 @@ impl History {
     }
 
     /// Plays a move on `position`, which must be the current one.
-    pub fn play(
+    pub(super) fn play(
         &mut self,
         position: &mut Position,
         text: &str,

@@ -1,64 +1,50 @@
 //! A game as a pure fold of its log.
 //!
-//! A [`Command`], or the passing of time, is *decided* against a [`Game`], which gives a [`Step`]: one [`Event`] and
-//! the game after it. The engine commits the event, and anyone who folds the log gets the same game.
+//! This module holds the state, and only `fold.rs` changes it. [`decide`](crate::decide) reads a [`Game`] and gives a
+//! [`Step`]: one [`Event`] and the game after it. The engine commits the event, and anyone who folds the log gets the
+//! same game.
 
-mod absence;
-mod bot_only;
-mod bots;
-mod clock;
-mod command;
-mod creation;
-mod deadlines;
-mod dodge;
+pub mod access;
 mod event;
 mod fold;
-mod forfeit;
 mod history;
 mod imported;
 mod list;
-mod moves;
 mod offer_kind;
 mod offers;
 mod opening;
-mod own_time;
 mod ply;
 mod refusal;
-mod room;
-mod saved;
+pub mod saved;
+mod seats;
 mod secret;
 mod setup;
 mod timing;
-mod tournament;
 mod turns;
-mod undo;
 mod uptime;
 mod view;
-mod void;
 
 use std::sync::Arc;
 
-pub use bots::{BotAction, BotDuty};
-pub use clock::ClockFace;
-pub use command::{Action, Command};
 pub use event::{Effect, Event, EventKind, LogError};
-pub use forfeit::score_forfeit;
+pub(crate) use history::CHECKPOINT_SPACING;
 pub use history::Plies;
 pub use imported::Imported;
 pub use offer_kind::OfferKind;
 pub use offers::Offer;
-pub use own_time::CLOCK_SKEW;
 pub use ply::{Ply, SeenMove};
 pub use refusal::Refusal;
-pub use room::{DELETED, EXPIRED};
+pub use seats::{Seat, Seats};
 pub use secret::Secret;
 pub use setup::{Occupant, Origin, Setup};
 pub use timing::Timing;
+pub(crate) use turns::Turn;
 pub use uptime::{Outage, Uptime};
+pub(crate) use uptime::{RECONNECT_TIME, excused};
 pub use view::{GameView, Viewer};
 
 use crate::bot_level::BotLevel;
-use crate::game_type::{GameType, Position};
+use crate::game_type::{GameType, Observation, Position};
 pub use crate::record::NO_SHOW;
 use crate::rules::Outcome;
 use crate::time::Moment;
@@ -68,7 +54,7 @@ use crate::time::Moment;
 pub struct Game {
     setup: Arc<Setup>,
     position: Position,
-    seats: Arc<Vec<Seat>>,
+    seats: Seats,
     history: history::History,
     turns: turns::Turns,
     offers: offers::Offers,
@@ -112,32 +98,15 @@ impl Phase {
     pub const ALL: [Self; 4] = [Self::Waiting, Self::Active, Self::Paused, Self::Finished];
 }
 
-/// One side of a game, and who plays it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Seat {
-    pub occupant: Occupant,
-    /// Whether it has dropped out of a game that the others went on with.
-    pub out: bool,
-    /// The bot that has played the seat since then, where the rules cannot do without it.
-    pub substitute: Option<BotLevel>,
-    /// Whether the start position has the game go on without it.
-    withdrawn_at_start: bool,
-}
-
-impl Seat {
-    /// The bot that makes the seat's moves, if one does.
-    pub fn bot(&self) -> Option<BotLevel> {
-        if let Occupant::Bot(level) = self.occupant { Some(level) } else { self.substitute }
-    }
-
-    /// The person who makes them, if one does.
-    pub fn person(&self) -> Option<&str> {
-        self.occupant.player().filter(|_| !self.out)
-    }
-
-    fn is_in_play(&self) -> bool {
-        !self.out && !self.withdrawn_at_start
-    }
+/// What a game is waiting for a bot to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BotDuty {
+    pub seat: usize,
+    pub level: BotLevel,
+    /// The offer of a draw that it is to answer. Without one, it is to move.
+    pub draw_offer: Option<u32>,
+    /// The sequence at which the bot was first asked, which its answer names. Other movers' moves do not change it.
+    pub sequence: u32,
 }
 
 /// How and when a game ended.
@@ -163,7 +132,7 @@ impl Game {
         self.position.game_type()
     }
 
-    pub fn seats(&self) -> &[Seat] {
+    pub fn seats(&self) -> &Seats {
         &self.seats
     }
 
@@ -196,7 +165,7 @@ impl Game {
     pub fn phase(&self) -> Phase {
         match self.ending {
             Some(_) => Phase::Finished,
-            None if !self.is_full() => Phase::Waiting,
+            None if !self.seats.is_full() => Phase::Waiting,
             None if self.paused => Phase::Paused,
             None => Phase::Active,
         }
@@ -210,7 +179,7 @@ impl Game {
 
     /// The people among them.
     pub fn moving_players(&self) -> impl Iterator<Item = &str> {
-        self.movers().filter_map(|seat| self.person_in(seat))
+        self.movers().filter_map(|seat| self.seats.person_in(seat))
     }
 
     /// The first seat that may move, or that could when play stopped.
@@ -218,34 +187,140 @@ impl Game {
         self.turns.first().map_or(0, |turn| turn.seat)
     }
 
-    /// Whether a player sits in any seat, even one that is out.
-    pub fn has_player(&self, player: &str) -> bool {
-        self.seats.iter().any(|seat| seat.occupant.player() == Some(player))
+    /// The offers that wait for an answer.
+    pub fn offers(&self) -> &[Offer] {
+        &self.offers.pending
+    }
+
+    pub fn rematch_id(&self) -> Option<&str> {
+        self.rematch_id.as_deref()
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.is_void
+    }
+
+    /// How many moves can be redone, counting every side's.
+    pub fn redoable_plies(&self) -> usize {
+        if self.ending.is_some() { 0 } else { self.history.redoable().len() }
+    }
+
+    /// The reason for which a player may claim a draw now.
+    pub fn claimable_draw(&self) -> Option<String> {
+        (self.phase() == Phase::Active).then(|| self.position.claimable_draw()).flatten()
+    }
+
+    /// Whether some seat has yet to make its first move.
+    pub fn is_opening(&self) -> bool {
+        self.seats.iter().enumerate().any(|(index, seat)| seat.is_in_play() && !self.has_moved(index))
+    }
+
+    /// Whether the game has ended with scores, by a move or too late for an abort. No other game changes a rating.
+    pub fn was_played(&self) -> bool {
+        self.ending.as_ref().is_some_and(|it| !it.outcome.scores.is_empty() && (it.by_move || !self.can_abort()))
+    }
+
+    /// Whether it has a result that goes to the ratings.
+    pub fn is_rateable(&self) -> bool {
+        self.setup.rated && self.was_played()
+    }
+
+    /// An offer is answered before a move is made, since the move would decline it. Bots move one at a time.
+    pub fn bot_duty(&self) -> Option<BotDuty> {
+        let sequence = self.duty_sequence;
+        let duty =
+            |seat: usize, draw_offer| Some(BotDuty { seat, level: self.seats.get(seat)?.bot()?, draw_offer, sequence });
+        let draw = self.offers().iter().find(|offer| offer.kind == OfferKind::Draw);
+        draw.and_then(|offer| offer.awaiting.iter().find_map(|&seat| duty(seat, Some(offer.id))))
+            .or_else(|| self.movers().find_map(|seat| duty(seat, None)).filter(|_| self.phase() == Phase::Active))
+    }
+
+    /// What the bot on duty knows.
+    pub fn bot_observation(&self) -> Option<Observation> {
+        self.bot_duty().map(|duty| self.position.observation(duty.seat))
+    }
+
+    /// Replicas' clocks differ a little, and a log's times must not run backwards.
+    pub fn not_before_last_event(&self, now: Moment) -> Moment {
+        now.max(self.last_event_time)
+    }
+
+    pub fn seen_by(&self, viewer: Viewer) -> GameView<'_> {
+        GameView { game: self, viewer }
+    }
+
+    /// With its secrets. Outside this crate a position is shown only by a [`GameView`].
+    pub(crate) fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub(crate) fn history(&self) -> &history::History {
+        &self.history
+    }
+
+    pub(crate) fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    pub(crate) fn phase_time(&self) -> Moment {
+        self.phase_time
+    }
+
+    pub(crate) fn non_move_events(&self) -> u32 {
+        self.non_move_events
+    }
+
+    /// Each offer that has not been agreed to, with the number of moves that stood when it was made.
+    pub(crate) fn fruitless_offers(&self) -> &[(Offer, usize)] {
+        &self.offers.fruitless
+    }
+
+    /// Whether a request has made an event already.
+    pub(crate) fn has_request(&self, key: &str) -> bool {
+        self.requests.contains(&fold::digest(key))
+    }
+
+    /// Whether the seat's player was away when a friend filled their room, and has not moved since.
+    pub(crate) fn awaits(&self, seat: usize) -> bool {
+        self.opening.awaited.contains(&seat)
+    }
+
+    pub(crate) fn has_moved(&self, seat: usize) -> bool {
+        self.opening.has_moved(seat, self.plies())
+    }
+
+    pub(crate) fn turn_of(&self, seat: usize) -> Option<&Turn> {
+        self.turns.iter().find(|turn| turn.seat == seat)
+    }
+
+    pub(crate) fn last_ply_of(&self, seat: usize) -> Option<&Ply> {
+        self.plies().iter().rfind(|ply| ply.seat == seat).map(|ply| &**ply)
+    }
+
+    /// No abort once chance has been drawn, or a player could throw a bad hand away.
+    pub(crate) fn can_abort(&self) -> bool {
+        self.is_opening() && !self.history.has_drawn_chance()
+    }
+
+    pub(crate) fn is_in_tournament(&self) -> bool {
+        self.setup.tournament_id.is_some()
+    }
+
+    pub(crate) fn is_empty_room(&self) -> bool {
+        self.phase() == Phase::Waiting && self.seats.iter().all(|seat| seat.occupant.player().is_none())
     }
 
     /// The seat that a player acts for: their first mover, or else their first that is still in play.
-    fn seat_of(&self, player: &str) -> Result<usize, Refusal> {
-        self.movers_first().find(|&seat| self.person_in(seat) == Some(player)).ok_or(Refusal::NotSeated)
+    pub(crate) fn seat_of(&self, player: &str) -> Result<usize, Refusal> {
+        self.movers_first().find(|&seat| self.seats.person_in(seat) == Some(player)).ok_or(Refusal::NotSeated)
     }
 
     fn movers_first(&self) -> impl Iterator<Item = usize> {
         self.turns.iter().map(|turn| turn.seat).chain(0..self.seats.len())
     }
 
-    fn person_in(&self, seat: usize) -> Option<&str> {
-        self.seats.get(seat)?.person()
-    }
-
-    fn is_seated(&self, player: &str, seat: usize) -> bool {
-        self.seats.get(seat).is_some_and(|seat| seat.occupant.player() == Some(player))
-    }
-
-    fn is_full(&self) -> bool {
-        self.seats.iter().all(|seat| seat.occupant.is_taken())
-    }
-
     /// Refuses a command that the game's phase does not allow, by naming the phase.
-    fn require(&self, allowed: &[Phase]) -> Result<(), Refusal> {
+    pub(crate) fn require(&self, allowed: &[Phase]) -> Result<(), Refusal> {
         match (self.phase(), &self.ending) {
             (phase, _) if allowed.contains(&phase) => Ok(()),
             (_, Some(ending)) => Err(Refusal::GameOver(ending.outcome.reason.clone())),

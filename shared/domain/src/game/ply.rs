@@ -17,7 +17,7 @@ pub struct Ply {
     pub time: Option<Moment>,
     /// The mover's time afterwards.
     pub clock: Option<Duration>,
-    pub(super) timed_out: bool,
+    pub(crate) timed_out: bool,
     text: Secret<Box<str>>,
     /// Absent if they say no more than the text.
     details: Secret<Option<Box<MoveDetails>>>,
@@ -67,7 +67,7 @@ impl Ply {
         Self { seat, time, clock, timed_out, text: Secret(text.into()), details, extras }
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text.0
     }
 

@@ -68,7 +68,7 @@ pub enum Refusal {
     #[error("this game has had too many events besides its moves; it can only be played out or resigned")]
     TooManyNonMoveEvents,
 
-    /// The caller should have applied what was [due](super::Game::due) first.
+    /// The caller should have applied what was [due](crate::decide::due) first.
     #[error("a deadline has passed and has yet to be judged; try again")]
     Overdue,
     /// The rules contradicted themselves.

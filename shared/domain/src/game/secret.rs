@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// A value that is stored, and that code outside the state machine can neither read nor print.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Secret<T>(pub(super) T);
+pub struct Secret<T>(pub(crate) T);
 
 impl<T> Secret<Vec<T>> {
     pub(super) fn is_empty(&self) -> bool {

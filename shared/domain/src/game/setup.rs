@@ -3,10 +3,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::imported::ImportedEntry;
 use super::{Imported, Timing};
 use crate::bot_level::BotLevel;
 use crate::game_type::{GameType, Position};
 use crate::metadata::Metadata;
+use crate::record::{Entry, Record};
 
 /// What a game is created with. Only its metadata can change. Part of the [stored format](super::Event).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,6 +143,18 @@ impl Setup {
         }
     }
 
+    /// A game that begins with everything that a record holds.
+    pub fn importing(record: Record, seats: Vec<Occupant>) -> Self {
+        let entry = |entry| match entry {
+            Entry::Move { text, clock } => ImportedEntry::Move(text, clock),
+            Entry::Withdrawal { seat } => ImportedEntry::Withdrawal(seat),
+        };
+        let Record { start, entries, names, result, time_control, tags, .. } = record;
+        let imported =
+            Imported { entries: entries.into_iter().map(entry).collect(), names, tags, time_control, result };
+        Self { imported: Some(imported), ..Self::new(&start, seats) }
+    }
+
     /// Whether at most one person will ever play: a practice board, or a game against bots.
     pub fn is_solo(&self) -> bool {
         let first = self.seats.iter().find(|seat| seat.player().is_some());
@@ -174,11 +188,11 @@ impl Setup {
     }
 
     /// A game with non-default options can be rated only in a named queue's pool.
-    pub(super) fn has_rateable_options(&self, game_type: &GameType) -> bool {
+    pub(crate) fn has_rateable_options(&self, game_type: &GameType) -> bool {
         self.rating_pool.is_some() || self.options.as_ref().is_none_or(|it| *it == game_type.default_options())
     }
 
-    pub(super) fn can_be_rated(&self, game_type: &GameType) -> bool {
+    pub(crate) fn can_be_rated(&self, game_type: &GameType) -> bool {
         let members: Vec<_> = self.seats.iter().filter_map(Occupant::member).collect();
         let all_differ = members.iter().enumerate().all(|(index, member)| !members[..index].contains(member));
         let has_a_bot = self.seats.iter().any(|seat| matches!(seat, Occupant::Bot(_)));

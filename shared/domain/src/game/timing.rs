@@ -60,7 +60,7 @@ impl Timing {
         self.is_slow().then(|| wait.clamp(DAY, 14 * DAY))
     }
 
-    pub(super) fn offer_lifetime(&self) -> Duration {
+    pub(crate) fn offer_lifetime(&self) -> Duration {
         pace(self.control).max(MINUTE)
     }
 }

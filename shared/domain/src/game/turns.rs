@@ -12,7 +12,7 @@ pub(super) type Turns = SmallVec<[Turn; 1]>;
 
 /// It lasts from when a seat becomes a mover until it moves, whatever other movers do meanwhile.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Turn {
+pub(crate) struct Turn {
     pub seat: usize,
     /// How many moves stood when it began.
     pub first_ply: usize,
@@ -37,7 +37,7 @@ pub(super) fn next(
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Timer {
+pub(crate) struct Timer {
     /// What the turn had cost by `since`.
     pub spent: Duration,
     /// From when the turn has run without a break. In the future while players are given time to reconnect.

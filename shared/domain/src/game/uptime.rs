@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::time::Moment;
 
 /// After an outage of over [`LONG`], players get this long to reconnect.
-pub(super) const RECONNECT_TIME: Duration = Duration::from_secs(10);
+pub(crate) const RECONNECT_TIME: Duration = Duration::from_secs(10);
 /// An outage is *long* past this, when clients begin to give up on their connections.
 const LONG: Duration = Duration::from_secs(2);
 
@@ -33,21 +33,21 @@ impl Outage {
         self.end + if self.is_long() { RECONNECT_TIME } else { self.end.since(self.start) }
     }
 
-    pub(super) fn is_long(self) -> bool {
+    pub(crate) fn is_long(self) -> bool {
         self.end.since(self.start) > LONG
     }
 }
 
 impl Uptime {
     /// The outages that excuse some time after `moment`.
-    pub(super) fn after(&self, moment: Moment) -> impl Iterator<Item = Outage> {
+    pub(crate) fn after(&self, moment: Moment) -> impl Iterator<Item = Outage> {
         let recent = self.outages.partition_point(|outage| outage.end + RECONNECT_TIME <= moment);
         self.outages[recent..].iter().copied().filter(move |outage| outage.excused_until() > moment)
     }
 }
 
 /// The time from `since` on that is excused by the `outages` that began before the (extended) `deadline`, and its end.
-pub(super) fn excused(outages: impl Iterator<Item = Outage>, since: Moment, deadline: Moment) -> (Duration, Moment) {
+pub(crate) fn excused(outages: impl Iterator<Item = Outage>, since: Moment, deadline: Moment) -> (Duration, Moment) {
     let (mut credit, mut until) = (Duration::ZERO, since);
     for outage in outages {
         // An outage does not undo a deadline that had passed before it began.

@@ -1,5 +1,7 @@
+use turnhall_domain::decide::BotAction;
 use turnhall_domain::game::*;
 use turnhall_domain::time_control::TimeControl;
+use turnhall_domain::{clocks, decide};
 
 use crate::table::{Table, fischer, ms, setup};
 
@@ -17,7 +19,7 @@ fn duty(table: &Table) -> Option<(usize, bool)> {
 
 /// Out of a second.
 fn time(table: &Table) -> u128 {
-    table.game.bot_time(table.game.bot_duty().unwrap(), ms(1000), table.now).as_millis()
+    clocks::bot_time(&table.game, table.game.bot_duty().unwrap(), ms(1000), table.now).as_millis()
 }
 
 #[test]
@@ -51,8 +53,8 @@ fn a_bot_is_charged_for_its_search_up_to_its_budget_and_not_for_its_wait() {
     for (search, left) in [(150, 4850), (60_000, 4800)] {
         let mut table = against_a_bot(fischer(5000, 0));
         assert_eq!(table.play("e4").wait(3_600_000).result(), "");
-        let game = table.game.as_of_search(ms(search), table.now).unwrap();
-        table.commit(game.decide_bot_action(2, &BotAction::Move("e5".into()), table.now).unwrap());
+        let game = clocks::as_of_search(&table.game, ms(search), table.now).unwrap();
+        table.commit(decide::bot_action(&game, 2, &BotAction::Move("e5".into()), table.now).unwrap());
         assert_eq!((table.clocks(), table.log.len()), (vec![5000, left], 3));
         assert_eq!(table.refolded(), table.game);
     }

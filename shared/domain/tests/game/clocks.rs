@@ -1,3 +1,5 @@
+use turnhall_domain::decide;
+use turnhall_domain::decide::{Action, Command};
 use turnhall_domain::game::*;
 use turnhall_domain::time_control::TimeControl;
 
@@ -22,10 +24,13 @@ fn a_move_is_in_time_until_the_deadline_and_no_increment_rescues_it() {
 fn a_late_move_is_never_played_even_before_its_flag_can_be_judged() {
     let table = Table::chess(fischer(1000, 0));
     let late = table.now + ms(1001);
-    assert!(table.game.due(&table.uptime(), late).unwrap().is_none(), "what follows the last pulse may be an outage");
+    assert!(
+        decide::due(&table.game, &table.uptime(), late).unwrap().is_none(),
+        "what follows the last pulse may be an outage"
+    );
     let action = Action::Move { seat: None, number: 1, text: "e4".into(), expected_sequence: None };
     let command = Command { player: "ada".into(), request_id: None, action };
-    assert_eq!(table.game.decide(&command, late).unwrap_err(), Refusal::Overdue);
+    assert_eq!(decide::command(&table.game, &command, late).unwrap_err(), Refusal::Overdue);
 }
 
 #[test]
@@ -129,8 +134,8 @@ fn a_game_that_was_dated_or_credited_into_the_future_is_rewound() {
         table.now = if is_dated { tomorrow } else { today };
         table.sweep();
         (table.now, table.outages) = (today, Vec::new());
-        table.commit(table.game.rewind(today).unwrap());
-        assert!(table.game.rewind(today).unwrap().is_none());
+        table.commit(decide::rewind(&table.game, today).unwrap());
+        assert!(decide::rewind(&table.game, today).unwrap().is_none());
         assert_eq!(table.wait(500).play("e4").clocks(), [3500, 5000]);
         assert_eq!(table.wait(5000).result(), "[1.0, 0.0] timeout");
         assert_eq!(table.refolded(), table.game);

@@ -1,6 +1,6 @@
 //! What an export says of a game that came from a file.
 
-use turnhall_domain::game::*;
+use turnhall_domain::game::{saved, *};
 use turnhall_domain::record;
 use turnhall_domain::registry::Registry;
 
@@ -13,7 +13,7 @@ fn an_export_drops_or_counts_again_the_tags_that_play_has_outdated() {
     let record = record::read(file.as_bytes(), &Registry::standard()).unwrap().remove(0).unwrap();
     let seats = ["ada", "bob"].map(|player| Occupant::Player(player.into())).into();
     let mut table = Table::of(&record.start.game_type().clone(), Setup::importing(record, seats));
-    let export = |table: &Table| record::write(&table.game.record(str::to_owned).unwrap());
+    let export = |table: &Table| record::write(&saved::record(&table.game, str::to_owned).unwrap());
     let kept = |table: &Table| tags.map(|tag| export(table).contains(tag));
     assert_eq!(kept(&table), [true; 4]);
     table.play("Nf3");

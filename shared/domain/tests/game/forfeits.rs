@@ -1,5 +1,7 @@
 //! Losing by something other than a move.
 
+use turnhall_domain::decide;
+use turnhall_domain::decide::Action;
 use turnhall_domain::game::*;
 
 use crate::table::{Table, fischer, ms, setup};
@@ -54,9 +56,9 @@ fn a_removed_player_takes_back_their_offer_of_a_rematch() {
     let mut table = Table::chess(Timing::default());
     table.play("e4 e5").act("ada", Action::Resign).unwrap();
     table.offer("ada", OfferKind::Rematch).unwrap();
-    table.commit(table.game.remove_player("ada", table.now).unwrap());
+    table.commit(decide::remove_player(&table.game, "ada", table.now).unwrap());
     assert_eq!(table.answer("bob", true), Err(Refusal::NoSuchOffer));
-    assert!(table.game.remove_player("ada", table.now).unwrap().is_none());
+    assert!(decide::remove_player(&table.game, "ada", table.now).unwrap().is_none());
 }
 
 #[test]

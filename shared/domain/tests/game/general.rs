@@ -1,10 +1,12 @@
 //! Games with chance, secrets and several movers.
 
-use turnhall_domain::game::*;
+use turnhall_domain::decide::{Action, BotAction};
+use turnhall_domain::game::{Viewer, access, saved, *};
 use turnhall_domain::hearts::Hearts;
 use turnhall_domain::registry::{Registry, check};
 use turnhall_domain::rules::{GeneralRules, replay};
 use turnhall_domain::time::Moment;
+use turnhall_domain::{clocks, decide};
 
 use crate::bids::Bids;
 use crate::table::{Table, fischer, ms, setup};
@@ -42,7 +44,7 @@ impl Table {
     }
 
     fn seen_by(&self, player: &str) -> GameView<'_> {
-        self.game.seen_by(self.game.viewer(Some(player), None))
+        self.game.seen_by(Viewer::of(&self.game, Some(player), None))
     }
 
     fn moves_seen_by(&self, player: &str) -> String {
@@ -60,7 +62,9 @@ impl Table {
             match (self.game.bot_duty(), self.game.bot_observation()) {
                 (Some(duty), Some(seen)) => {
                     let action = BotAction::Move(seen.legal_moves[0].clone());
-                    self.commit(Some(self.game.decide_bot_action(duty.sequence, &action, self.now).unwrap().unwrap()));
+                    self.commit(Some(
+                        decide::bot_action(&self.game, duty.sequence, &action, self.now).unwrap().unwrap(),
+                    ));
                 }
                 _ => {
                     let player = self.game.moving_players().next().unwrap().to_owned();
@@ -100,27 +104,27 @@ fn each_viewer_sees_what_the_rules_show_them_also_after_the_end() {
     table.bids("bob 2, ada 1");
     assert_eq!(["ada", "bob", "eve"].map(|it| table.moves_seen_by(it)), ["bid 1", "2 bid", "? ?"]);
     assert_eq!(["ada", "bob", "eve"].map(|it| table.seen_by(it).legal_moves().len()), [3, 0, 0]);
-    let bids_from = |seat| table.game.seen_by(table.game.viewer(Some("ada"), seat)).position();
+    let bids_from = |seat| table.game.seen_by(Viewer::of(&table.game, Some("ada"), seat)).position();
     for (seat, bids) in [(None, "[0,0,null]"), (Some(0), "[1,0,null]"), (Some(1), "[0,0,null]")] {
         assert!(bids_from(seat).contains(bids), "{seat:?}");
     }
-    assert_eq!(table.game.admit_to_seat(Some("ada"), Some(1)), Err(Refusal::NotSeated));
+    assert_eq!(access::admit_to_seat(&table.game, Some("ada"), Some(1)), Err(Refusal::NotSeated));
     table.play_out();
     assert_eq!(table.moves_seen_by("eve"), ["?"; 9].join(" "));
-    assert!(table.game.record(str::to_owned).is_none());
+    assert!(saved::record(&table.game, str::to_owned).is_none());
 }
 
 #[test]
 fn every_mover_has_a_clock_and_a_deadline_of_their_own() {
     let mut table = bids(DICE, "ada bob cy", fischer(10_000, 0));
     table.wait(1000).bids("bob 1").wait(2000).bids("ada 1");
-    let face = table.game.clock_face().unwrap();
+    let face = clocks::face(&table.game).unwrap();
     assert_eq!((table.clocks(), face.running), (vec![7000, 9000, 10_000], vec![2]));
     assert_eq!(face.deadlines, [None, None, Some(Moment(1_010_000))]);
     table.wait(1000).bids("cy 1");
     let deadlines = [11_000, 13_000, 10_000].map(|time| Some(Moment(1_000_000 + time)));
     assert_eq!(
-        (table.game.clock_face().unwrap().deadlines, table.game.shown_deadline()),
+        (clocks::face(&table.game).unwrap().deadlines, clocks::shown_deadline(&table.game)),
         (deadlines.into(), deadlines[2])
     );
     let out = |table: &mut Table| (table.result(), Vec::from_iter(table.game.seats().iter().map(|seat| seat.out)));
@@ -145,7 +149,7 @@ fn a_timeout_move_takes_the_place_of_a_forfeit_but_does_not_hold_an_absent_playe
     let left = table.now;
     table.bids("ada 3").wait(1000).sweep();
     assert_eq!(
-        (table.moves_seen_by("bob"), table.result(), table.game.has_idle_mover()),
+        (table.moves_seen_by("bob"), table.result(), clocks::has_idle_mover(&table.game)),
         ("bid 1".into(), "".into(), true)
     );
     assert_eq!(table.wait(499).without("bob", left).result(), "");
@@ -199,7 +203,8 @@ fn a_bots_answer_holds_while_other_movers_move() {
     let mut table = bids(DICE, "ada bot bot", Timing::default());
     let duty = table.game.bot_duty().unwrap();
     assert_eq!(table.bids("ada 1").game.bot_duty(), Some(duty));
-    let answer = |table: &Table| table.game.decide_bot_action(duty.sequence, &BotAction::Move("2".into()), table.now);
+    let answer =
+        |table: &Table| decide::bot_action(&table.game, duty.sequence, &BotAction::Move("2".into()), table.now);
     table.commit(answer(&table).unwrap());
     assert!(answer(&table).unwrap().is_none());
     assert_eq!(table.game.bot_duty().map(|duty| (duty.seat, duty.sequence)), Some((2, 3)));
@@ -232,13 +237,13 @@ fn rules_that_ask_for_other_chance_cannot_replay_a_game() {
 #[test]
 fn a_rematch_deals_afresh_and_only_the_whole_transcript_replays() {
     let mut table = hearts("ada bot bot bot", Timing::default());
-    let dealt = table.game.viewer(Some("ada"), None);
+    let dealt = Viewer::of(&table.game, Some("ada"), None);
     let hand = table.game.seen_by(dealt).legal_moves();
     table.play_out();
-    let rematch = table.game.rematch("first", table.game.game_type(), table.now).unwrap().game;
+    let rematch = decide::rematch(&table.game, "first", table.game.game_type(), table.now).unwrap().game;
     assert_ne!(rematch.seen_by(dealt).legal_moves(), hand);
 
-    let replayed = replay(&Hearts, &table.game.whole_transcript(str::to_owned)).unwrap();
+    let replayed = replay(&Hearts, &saved::whole_transcript(&table.game, str::to_owned)).unwrap();
     assert_eq!(Hearts.outcome(&replayed).as_ref(), table.game.ending().map(|ending| &ending.outcome));
     let own = table.seen_by("ada").transcript(str::to_owned);
     assert!(own.matches(r#""move":"?""#).count() == 9 && !own.contains("draws"), "{own}");

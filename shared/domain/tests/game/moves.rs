@@ -1,3 +1,4 @@
+use turnhall_domain::decide::{Action, Command};
 use turnhall_domain::game::*;
 
 use crate::table::{Table, setup};

@@ -1,3 +1,5 @@
+use turnhall_domain::decide;
+use turnhall_domain::decide::{Action, Command};
 use turnhall_domain::game::*;
 
 use crate::table::{Table, fischer, setup};
@@ -73,7 +75,7 @@ fn a_rematch_swaps_sides_and_is_made_once() {
     }
     assert_eq!((table.game.rematch_id(), table.log.len()), (Some("next"), 6));
     assert_eq!(
-        *table.game.rematch("first", table.game.game_type(), table.now).unwrap().game.setup(),
+        *decide::rematch(&table.game, "first", table.game.game_type(), table.now).unwrap().game.setup(),
         Setup { rematch_of: Some("first".into()), ..setup("chess", "", "bob ada", fischer(60_000, 0)) }
     );
 }

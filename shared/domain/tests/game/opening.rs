@@ -1,5 +1,7 @@
 //! Until every seat has moved.
 
+use turnhall_domain::decide;
+use turnhall_domain::decide::Action;
 use turnhall_domain::game::*;
 
 use crate::table::{Table, fischer, ms, setup};
@@ -42,7 +44,7 @@ fn a_game_counts_and_its_rematch_changes_seats_only_once_everyone_has_moved() {
     {
         let mut table = Table::chess(timing());
         table.play(moves).act("bob", action).unwrap();
-        let rematch = table.game.rematch("first", table.game.game_type(), table.now).unwrap().game;
+        let rematch = decide::rematch(&table.game, "first", table.game.game_type(), table.now).unwrap().game;
         assert_eq!(
             (table.game.was_played(), rematch.moving_players().next()),
             (played, Some(if played { "bob" } else { "ada" }))

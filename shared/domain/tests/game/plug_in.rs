@@ -1,4 +1,5 @@
-use turnhall_domain::game::*;
+use turnhall_domain::decide::Action;
+use turnhall_domain::game::{saved, *};
 use turnhall_domain::record::{self, MOST_MOVES};
 use turnhall_domain::registry::Registry;
 use turnhall_domain::rules::{MoveError, Outcome, PositionError, Rules};
@@ -107,7 +108,8 @@ fn a_game_with_no_end_of_its_own_is_drawn_at_the_move_limit() {
 
 #[test]
 fn a_saved_game_is_read_by_the_rules_that_it_names_or_else_by_the_first() {
-    let export = |versions| record::write(&table_on(versions).play("add add").game.record(str::to_owned).unwrap());
+    let export =
+        |versions| record::write(&saved::record(&table_on(versions).play("add add").game, str::to_owned).unwrap());
     let read = |file: &str, versions| record::read(file.as_bytes(), &registry_of(versions)).unwrap().remove(0);
     let (first, tenth) = (export(&[1]), export(&[1, 10]));
     assert!(!first.contains("RulesVersion") && tenth.contains("[RulesVersion \"10\"]"));

@@ -1,3 +1,4 @@
+use turnhall_domain::decide::Action;
 use turnhall_domain::game::*;
 
 use crate::table::{Table, position, setup};

@@ -1,6 +1,8 @@
 //! A script's game as a log: what is stored, and what it takes to read it back.
 
-use turnhall_domain::game::{Action, BotAction, Command, Event, Game, Occupant, Refusal, Setup, Step, Viewer};
+use turnhall_domain::decide;
+use turnhall_domain::decide::{Action, BotAction, Command};
+use turnhall_domain::game::{Event, Game, Occupant, Refusal, Setup, Step, Viewer};
 use turnhall_domain::registry::Registry;
 use turnhall_domain::rules::MoveError;
 use turnhall_domain::time::Moment;
@@ -20,12 +22,13 @@ impl Board {
     fn new(script: &Script, seats: usize) -> Self {
         let game_type = game_type(script).with_seats(seats).unwrap();
         let setup = Setup::new(&game_type.start(), vec![Occupant::Player("ann".into()); seats]);
-        let Step { event, game } = setup.create(&game_type, Moment(0)).unwrap();
+        let Step { event, game } = decide::creation(setup, &game_type, Moment(0)).unwrap();
         Self { game, log: vec![event.encode()] }
     }
 
     fn act(&mut self, action: Action) -> Result<(), Refusal> {
-        let step = self.game.decide(&Command { player: "ann".into(), request_id: None, action }, Moment(1))?.unwrap();
+        let step = decide::command(&self.game, &Command { player: "ann".into(), request_id: None, action }, Moment(1))?
+            .unwrap();
         self.game = step.game;
         self.log.push(step.event.encode());
         Ok(())
@@ -77,8 +80,8 @@ fn a_bot_plays_another_move_if_its_own_fails_and_the_game_is_aborted_if_all_do()
         let play = format!("play(s, {{ move }}) {{ if (move != '{sound_move}') throw 1; s.count++; }}");
         let game_type = game_type(&counting("", &format!("legalMoves: () => ['a', 'b', 'c'], {play}")));
         let setup = Setup::new(&game_type.start(), vec![Occupant::Bot("easy".parse().unwrap()); 2]);
-        let game = setup.create(&game_type, Moment(0)).unwrap().game;
-        let game = game.decide_bot_action(1, &BotAction::Move("b".into()), Moment(1)).unwrap().unwrap().game;
+        let game = decide::creation(setup, &game_type, Moment(0)).unwrap().game;
+        let game = decide::bot_action(&game, 1, &BotAction::Move("b".into()), Moment(1)).unwrap().unwrap().game;
         assert_eq!((game.plies().len() == 1, game.ending().map(|it| &*it.outcome.reason)), (reason.is_none(), reason));
     }
 }
@@ -120,7 +123,7 @@ fn each_viewer_is_shown_a_move_as_the_rules_say_after_a_restart_too() {
     board.log[0] = board.log[0].replacen(r#"{"player":"ann"}]"#, r#"{"player":"bob"}]"#, 1);
     board.play("up").unwrap();
     let game = fold(&script, &board.log);
-    let seen = |player| game.seen_by(game.viewer(player, None)).ply(game.plies().last().unwrap()).text;
+    let seen = |player| game.seen_by(Viewer::of(&game, player, None)).ply(game.plies().last().unwrap()).text;
     assert_eq!([Some("ann"), Some("bob"), None].map(seen), ["up", "u0", "?"]);
 }
 
@@ -131,7 +134,10 @@ fn without_legal_moves_there_are_no_bots_and_a_leaver_ends_the_game() {
     board.act(Action::Resign).unwrap();
     assert_eq!(board.game.ending().unwrap().outcome.scores, [0.0, 0.5, 0.5]);
     let seats = vec![Occupant::Player("ann".into()), Occupant::Bot("easy".parse().unwrap())];
-    assert_eq!(Setup::new(&game_type.start(), seats).create(&game_type, Moment(0)).err(), Some(Refusal::NoBots));
+    assert_eq!(
+        decide::creation(Setup::new(&game_type.start(), seats), &game_type, Moment(0)).err(),
+        Some(Refusal::NoBots)
+    );
 }
 
 /// Every later release must read these events.
