@@ -38,9 +38,12 @@ test("the workbench shows every view, steps, plays on and lets bots play", async
   }
   const spectator = ownBoard(region(page, "Spectator"));
   await expect(spectator.locator("#seat")).toHaveText("Watching, die null");
+  // A frame that is out of sight may get no animation frames, and a click waits for two.
+  await region(page, "Spectator").scrollIntoViewIfNeeded();
   await button(spectator, "Keep anyway").click();
   await expect(spectator.locator("#answer")).toHaveText("A spectator cannot move.");
 
+  await region(page, "Player 1").scrollIntoViewIfNeeded();
   await button(ownBoard(region(page, "Player 1")), "roll").click();
   await button(region(page, "Player 2"), "keep").click();
   await expect(moves(page)).toHaveText([
