@@ -1,7 +1,7 @@
 //! Runs work that may call a game's rules: on the scripts' threads for a script, and inline for any other game.
 
 use turnhall_domain::game_type::GameType;
-use turnhall_domain::rules::RulesFailure;
+use turnhall_domain::rules::{Overrun, RulesFailure};
 use turnhall_script::{Catalog, Pool, Unanswered};
 
 use crate::error::Error;
@@ -27,7 +27,7 @@ impl Runner {
             if unanswered == Unanswered::Busy {
                 return Error::RulesBusy;
             }
-            let failure = RulesFailure { cause: unanswered.to_string(), is_out_of_time: true };
+            let failure = RulesFailure { cause: unanswered.to_string(), overrun: Some(Overrun::RealTime) };
             turnhall_script::report(&manifest.name, game_type.rules_version(), &failure);
             Error::RulesAbandoned(failure)
         })

@@ -134,7 +134,7 @@ impl Version {
         // Only whether it fails is compared, since the two instances word a stack differently.
         let agrees = |other: Result<T, MoveError>| match (&other, &result) {
             (Err(MoveError::Failed(_)), Err(MoveError::Failed(_))) => true,
-            (Err(MoveError::Failed(failure)), _) => failure.is_out_of_time,
+            (Err(MoveError::Failed(failure)), _) => failure.overrun.is_some(),
             _ => other == result,
         };
         let is_sound = !instance.is_guard_broken() && (!is_audited || agrees(fresh(&mut again)));

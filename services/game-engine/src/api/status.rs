@@ -46,7 +46,7 @@ impl From<Error> for Status {
             Error::Unreadable { cause: cause @ (LogError::UnknownForm(_) | LogError::UnknownRules(..)), .. } => {
                 of_one_game(Reason::Unavailable, format!("This server cannot read the game, because {cause}."))
             }
-            Error::Unreadable { cause: LogError::Script(failure), .. } if failure.is_out_of_time => {
+            Error::Unreadable { cause: LogError::Script(failure), .. } if failure.overrun.is_some() => {
                 of_one_game(Reason::Unavailable, "The game's rules ran out of time while it was read. Try again.")
             }
             Error::Unreadable { .. } | Error::Panicked | Error::Internal(_) => internal(error),

@@ -1,13 +1,18 @@
 //! What a bot's answer does.
 
+use std::time::Duration;
+
 use super::moves::{claim_event, move_event};
 use super::offers::answer_event;
 use crate::clocks;
 use crate::game::{Event, Game, Refusal, Step};
-use crate::rules::MoveError;
+use crate::rules::{MoveError, Overrun};
 use crate::time::Moment;
 
 const MOST_OTHER_MOVES: usize = 8;
+/// How long a bot is asked again while its moves use up the script's CPU time. One slow call must not end a game.
+const PATIENCE: Duration = Duration::from_secs(60);
+const RULES_FAILED: &str = "rules-failed";
 
 /// A bot's answer to its [duty](Game::bot_duty).
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +44,7 @@ pub fn bot_action(game: &Game, sequence: u32, action: &BotAction, now: Moment) -
 /// go on.
 fn bots_move(game: &Game, seat: usize, text: &str, now: Moment) -> Result<Event, Refusal> {
     let is_broken = |refusal: &Refusal| match refusal {
-        Refusal::Move(MoveError::Failed(failure)) => !failure.is_out_of_time,
+        Refusal::Move(MoveError::Failed(failure)) => failure.overrun.is_none(),
         _ => game.game_type().manifest().is_some(),
     };
     let mut others = None;
@@ -48,8 +53,16 @@ fn bots_move(game: &Game, seat: usize, text: &str, now: Moment) -> Result<Event,
         let others = others.get_or_insert_with(|| {
             game.position().legal_moves_for(seat).into_iter().filter(|other| other != text).take(MOST_OTHER_MOVES)
         });
-        let Some(other) = others.next() else { return Ok(Event::abort(now, "rules-failed")) };
+        let Some(other) = others.next() else { return Ok(Event::abort(now, RULES_FAILED)) };
         played = move_event(game, seat, &other, now);
     }
-    Ok(played?.0)
+    match played {
+        // Or a script's endless loop would hold the game, and use up a core, for ever.
+        Err(Refusal::Move(MoveError::Failed(failure)))
+            if failure.overrun == Some(Overrun::CpuTime) && now.since(game.last_event_time()) >= PATIENCE =>
+        {
+            Ok(Event::abort(now, RULES_FAILED))
+        }
+        played => Ok(played?.0),
+    }
 }

@@ -33,13 +33,22 @@ impl MoveError {
 pub struct RulesFailure {
     /// For the script's author. It may hold a game's secrets.
     pub cause: String,
-    /// Whether another try may do better, on a machine that is less busy.
-    pub is_out_of_time: bool,
+    /// The limit on time that stopped the script, if one did. Another try may then do better.
+    pub overrun: Option<Overrun>,
+}
+
+/// A limit on the time of a script's call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overrun {
+    /// The script did too much work.
+    CpuTime,
+    /// The machine may just have been busy.
+    RealTime,
 }
 
 impl RulesFailure {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), is_out_of_time: false }
+        Self { cause: cause.into(), overrun: None }
     }
 }
 

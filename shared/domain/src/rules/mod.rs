@@ -11,7 +11,7 @@ mod random;
 mod transcript;
 
 pub use conformance::Nonconformance;
-pub use error::{MoveError, PositionError, RulesFailure, quote};
+pub use error::{MoveError, Overrun, PositionError, RulesFailure, quote};
 pub use general::{GeneralRules, MoveView};
 pub(crate) use general::{MOST_SEATS, numbered_sides};
 pub use movers::Movers;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use rquickjs::{Ctx, Exception, Function, Object};
-use turnhall_domain::rules::Random;
+use turnhall_domain::rules::{Overrun, Random};
 use turnhall_runtime::cpu;
 
 /// Of CPU time, so that a busy machine fails no script. `problems.js` names this limit.
@@ -26,7 +26,7 @@ pub struct Host {
     began: Cell<Instant>,
     /// Read only once a call has run for a while, since that takes a system call.
     cpu_time_at_start: Cell<Option<Duration>>,
-    is_out_of_time: Cell<bool>,
+    overrun: Cell<Option<Overrun>>,
 }
 
 impl Host {
@@ -37,7 +37,7 @@ impl Host {
             draws: Cell::new(0),
             began: Cell::new(Instant::now()),
             cpu_time_at_start: Cell::new(None),
-            is_out_of_time: Cell::new(false),
+            overrun: Cell::new(None),
         })
     }
 
@@ -46,7 +46,7 @@ impl Host {
         self.draws.set(0);
         self.began.set(Instant::now());
         self.cpu_time_at_start.set(None);
-        self.is_out_of_time.set(false);
+        self.overrun.set(None);
     }
 
     /// The interpreter asks every few thousand steps.
@@ -54,12 +54,13 @@ impl Host {
         let now = cpu::thread_time().unwrap_or_else(|| self.began.get().elapsed());
         let start = self.cpu_time_at_start.get().unwrap_or(now);
         self.cpu_time_at_start.set(Some(start));
-        self.is_out_of_time.set(now.saturating_sub(start) > LONGEST_CALL || crate::pool::must_stop());
-        self.is_out_of_time()
+        let of_cpu = (now.saturating_sub(start) > LONGEST_CALL).then_some(Overrun::CpuTime);
+        self.overrun.set(of_cpu.or(crate::pool::must_stop().then_some(Overrun::RealTime)));
+        self.overrun().is_some()
     }
 
-    pub fn is_out_of_time(&self) -> bool {
-        self.is_out_of_time.get()
+    pub fn overrun(&self) -> Option<Overrun> {
+        self.overrun.get()
     }
 
     /// As `types.ts` describes it.

@@ -123,11 +123,11 @@ impl Machine {
         work: impl for<'js> FnOnce(&Ctx<'js>, &Object<'js>) -> rquickjs::Result<T>,
     ) -> Result<T, RulesFailure> {
         self.host.begin_call();
-        let mut is_out_of_time = false;
+        let mut overrun = None;
         let result = self.context.with(|ctx| {
             let harness = self.harness.clone().restore(&ctx).map_err(|error| (None, error.to_string()))?;
             work(&ctx, &harness).map_err(|error| {
-                is_out_of_time = self.host.is_out_of_time();
+                overrun = self.host.overrun();
                 self.host.begin_call();
                 explain(&ctx, &harness, error)
             })
@@ -142,8 +142,8 @@ impl Machine {
         };
         let runtime = self.context.runtime();
         let is_bloated = runtime.memory_usage().malloc_size > MOST_MEMORY as i64 / 2;
-        self.is_spoiled.set(self.is_spoiled() || is_out_of_time || is_bloated || runtime.is_job_pending());
-        Err(RulesFailure { is_out_of_time, ..failure })
+        self.is_spoiled.set(self.is_spoiled() || overrun.is_some() || is_bloated || runtime.is_job_pending());
+        Err(RulesFailure { overrun, ..failure })
     }
 }
 

@@ -87,6 +87,17 @@ fn a_bot_plays_another_move_if_its_own_fails_and_the_game_is_aborted_if_all_do()
 }
 
 #[test]
+fn a_bot_whose_move_never_ends_is_asked_again_for_a_minute_and_then_the_game_is_aborted() {
+    let game_type = game_type(&counting("", "legalMoves: () => ['a'], play() { for (;;); }"));
+    let setup = Setup::new(&game_type.start(), vec![Occupant::Bot("easy".parse().unwrap()); 2]);
+    let game = decide::creation(setup, &game_type, Moment(0)).unwrap().game;
+    let answer_at = |time| decide::bot_action(&game, 1, &BotAction::Move("a".into()), Moment(time));
+    assert!(matches!(answer_at(59_999), Err(Refusal::Move(_))));
+    let outcome = answer_at(60_000).unwrap().unwrap().event.result.unwrap();
+    assert_eq!((&*outcome.reason, outcome.scores.len()), ("rules-failed", 0));
+}
+
+#[test]
 fn moves_are_undone_and_redone_across_a_snapshot() {
     let script = counting("", ENDLESS);
     let mut board = Board::new(&script, 2);
