@@ -40,7 +40,7 @@ pub async fn record(folder: &Path) {
     let world = World::make(four_guests().await).await;
     let (admin, customers) = (wire(&turnhall).with_token(ADMIN_KEY.to_owned()), four_guests().await);
     let wires = Vec::from_iter(customers.iter().map(|player| wire(&turnhall).with_token(player.token())));
-    let general_games = studio::make(&admin, &customers, &wires).await;
+    let general_games = studio::make(&home, &admin, &customers, &wires).await;
     home.await_deliveries().await;
 
     let mut players = Vec::new();

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Player, Wire, script, seat, until};
+use crate::data::Home;
+use crate::harness::{Player, Wire, script, seat};
 use crate::scripts::LIARS_DICE;
 
 /// What only the admin key can read.
@@ -14,7 +15,7 @@ pub fn admin_reads(players: &[Player]) -> Vec<(&'static str, Value)> {
 }
 
 /// `wires` are those of the four `players`. Returns the ids of the general games that it leaves running.
-pub async fn make(admin: &Wire, players: &[Player], wires: &[Wire]) -> Vec<String> {
+pub async fn make(home: &Home, admin: &Wire, players: &[Player], wires: &[Wire]) -> Vec<String> {
     let act = async |name: &str, request: Value| admin.call(name, request).await.expect(name);
     let [ann, bob, cat, dan] = [0, 1, 2, 3].map(|index| &players[index].id);
 
@@ -47,9 +48,9 @@ pub async fn make(admin: &Wire, players: &[Player], wires: &[Wire]) -> Vec<Strin
     assert_eq!(&registered.id, cat);
     act("SetRole", json!({"playerId": cat, "role": "moderator"})).await;
 
-    // The webhook is made after the only report, so a server that opens this data has nothing to deliver.
-    let reports = async || act("ListEvents", json!({"types": ["report.created"]})).await["events"].take();
-    until("the report's event", async || reports().await != json!([])).await;
+    // The webhook is made once the feed has every event. So it has no backlog, and a server that opens this data has
+    // nothing to deliver.
+    home.await_deliveries().await;
     act("CreateWebhook", json!({"url": "https://backend.invalid/events", "types": ["report.created"]})).await;
     vec![dice, hearts]
 }
