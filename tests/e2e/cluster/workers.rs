@@ -79,6 +79,8 @@ async fn a_worker_takes_more_jobs_than_it_has_threads_for_and_hands_them_back_at
     let pulled = |cluster: &Deployment| {
         cluster.redis().command(&["XPENDING", "bot-jobs", "workers"]).lines().next().unwrap().to_owned()
     };
+    // A job that Redis is still sending is not handed back. Another worker claims that one as abandoned.
+    until("the worker to begin every job", async || cluster.replica("ai-worker", 0).calls(JOB) >= games.len()).await;
     until("the worker to hold several jobs", async || pulled(&cluster).parse::<usize>().unwrap() > 1).await;
 
     cluster.replica("ai-worker", 0).terminate().await;

@@ -24,7 +24,6 @@ on_both_back_ends!(
     trouble_is_one_outage_however_often_it_is_reported_and_makes_no_event,
     a_pause_does_not_charge_the_short_outage_before_it,
     a_move_that_is_refused_after_waiting_is_excused_from_its_arrival,
-    a_cancelled_command_keeps_its_game_locked_until_its_append_is_settled,
     a_bot_that_waits_longer_than_its_clock_is_charged_its_search,
     a_bot_that_is_stopped_in_its_search_is_charged_only_its_thinking_time,
     a_pulse_an_outage_and_a_game_that_are_dated_tomorrow_heal,
@@ -89,14 +88,18 @@ async fn a_move_that_is_refused_after_waiting_is_excused_from_its_arrival(stores
     assert_eq!(millis_left(&one.make_move(&id, "ann", 1, "h8").await.unwrap()), [1000 + 5000, 10_000]);
 }
 
-async fn a_cancelled_command_keeps_its_game_locked_until_its_append_is_settled(stores: Stores) {
-    let [one] = Replica::unlinked(&stores).await;
-    let id = one.start_game("gomoku").await;
-    // The committer shares this thread, so it cannot run before the next `await`.
-    assert!(one.make_move(&id, "ann", 1, "h8").now_or_never().is_none());
-    assert!(one.is_locked(&id));
-    assert_eq!(one.make_move(&id, "bob", 2, "h9").await.unwrap().moves, ["h8", "h9"]);
-    assert!(!one.is_locked(&id));
+/// Not in `on_both_back_ends!`, whose tests have several threads.
+#[tokio::test(flavor = "current_thread")]
+async fn a_cancelled_command_keeps_its_game_locked_until_its_append_is_settled() {
+    for stores in [Stores::embedded(), Stores::cluster()] {
+        let [one] = Replica::unlinked(&stores).await;
+        let id = one.start_game("gomoku").await;
+        // The committer shares this thread, so it cannot run before the next `await`.
+        assert!(one.make_move(&id, "ann", 1, "h8").now_or_never().is_none());
+        assert!(one.is_locked(&id));
+        assert_eq!(one.make_move(&id, "bob", 2, "h9").await.unwrap().moves, ["h8", "h9"]);
+        assert!(!one.is_locked(&id));
+    }
 }
 
 async fn a_pause_does_not_charge_the_short_outage_before_it(stores: Stores) {
