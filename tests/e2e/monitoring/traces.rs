@@ -110,7 +110,7 @@ async fn a_dead_collector_is_logged_once_and_stops_nothing() {
         let mut server = server_with(&[(ENDPOINT, &url), (PROTOCOL, protocol), hasty[0], hasty[1]]).await;
         let player = guest_of(&server).await;
         server.await_log("exporting traces is failing").await;
-        play(&player, 1).await;
+        play([&player], 1).await;
         server.terminate().await;
         assert_eq!(server.log().matches("exporting traces").count(), 1, "{}", server.log());
     }
@@ -126,19 +126,17 @@ async fn neither_calls_nor_the_exit_wait_for_a_silent_collector() {
 #[tokio::test]
 #[ignore = "slow"]
 async fn a_silent_collector_leaves_moves_as_quick_and_holds_the_exit_for_under_a_second() {
-    let mut untraced = server_with(&[]).await;
-    let usual_move = play(&guest_of(&untraced).await, 10).await;
-    let usual_exit = exit(&mut untraced).await;
-    println!("no collector: a move takes {usual_move:.2?}, and the exit {usual_exit:.2?}");
     for (protocol, _) in PROTOCOLS {
-        let (a_move, the_exit) = beside_a_silent_collector(protocol, 10).await;
+        let [(usual_move, usual_exit), (a_move, the_exit)] = beside_a_silent_collector(protocol, 10).await;
+        println!("no collector: a move takes {usual_move:.2?}, and the exit {usual_exit:.2?}");
         println!("a silent one, by {protocol}: a move takes {a_move:.2?}, and the exit {the_exit:.2?}");
         assert!(a_move < usual_move * 3 / 2 && the_exit < usual_exit + Duration::from_secs(1));
     }
 }
 
-/// Plays and exits during an export that would wait for an hour, with a queue that soon overflows. Returns the times.
-async fn beside_a_silent_collector(protocol: &str, games: usize) -> (Duration, Duration) {
+/// Plays and exits during an export that would wait for an hour, with a queue that soon overflows. Returns the times
+/// of a move and of the exit, first for a server that has no collector.
+async fn beside_a_silent_collector(protocol: &str, games: usize) -> [(Duration, Duration); 2] {
     let collector = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let mut server = server_with(&[
         (ENDPOINT, &format!("http://{}", collector.local_addr().unwrap())),
@@ -148,9 +146,11 @@ async fn beside_a_silent_collector(protocol: &str, games: usize) -> (Duration, D
         ("OTEL_BSP_MAX_QUEUE_SIZE", "8"),
     ])
     .await;
-    let player = guest_of(&server).await;
+    let mut untraced = server_with(&[]).await;
+    let players = [guest_of(&untraced).await, guest_of(&server).await];
     let _unanswered = soon("an export", collector.accept()).await.unwrap();
-    let times = (play(&player, games).await, exit(&mut server).await);
+    let [usual_move, a_move] = play(players.each_ref(), games).await;
+    let times = [(usual_move, exit(&mut untraced).await), (a_move, exit(&mut server).await)];
     assert!(!server.log().contains("panicked"), "{}", server.log());
     times
 }
@@ -159,19 +159,23 @@ async fn guest_of(server: &Process) -> Player {
     Player::sign_in(Client::connect(server.address()).await.unwrap()).await
 }
 
-/// Returns the median time of a move.
-async fn play(player: &Player, games: usize) -> Duration {
-    let mut times = Vec::new();
+/// Returns the median time of each player's moves. They take turns, since the machine's speed changes.
+async fn play<const N: usize>(players: [&Player; N], games: usize) -> [Duration; N] {
+    let mut times = [(); N].map(|()| Vec::new());
     for _ in 0..games {
-        let id = player.practice(GAME_TYPE, "").await.id;
-        for number in 1..=LAST_MOVE {
-            let start = Instant::now();
-            player.make_move(&id, number, &move_text(number)).await.unwrap();
-            times.push(start.elapsed());
+        for (player, times) in players.iter().zip(&mut times) {
+            let id = player.practice(GAME_TYPE, "").await.id;
+            for number in 1..=LAST_MOVE {
+                let start = Instant::now();
+                player.make_move(&id, number, &move_text(number)).await.unwrap();
+                times.push(start.elapsed());
+            }
         }
     }
-    times.sort();
-    times[times.len() / 2]
+    times.map(|mut times| {
+        times.sort();
+        times[times.len() / 2]
+    })
 }
 
 async fn exit(server: &mut Process) -> Duration {
