@@ -38,7 +38,7 @@ test("the workbench shows every view, steps, plays on and lets bots play", async
   }
   const spectator = ownBoard(region(page, "Spectator"));
   await expect(spectator.locator("#seat")).toHaveText("Watching, die null");
-  // A frame that is out of sight may get no animation frames, and a click waits for two.
+  // Playwright clicks only what has been drawn, and the browser may not draw an iframe that is out of sight.
   await region(page, "Spectator").scrollIntoViewIfNeeded();
   await button(spectator, "Keep anyway").click();
   await expect(spectator.locator("#answer")).toHaveText("A spectator cannot move.");

@@ -90,8 +90,8 @@ impl Process {
     }
 }
 
-/// Two tickets in one pool that avoid each other. Their pool gets round after round, so they reach the index as soon as
-/// a matchmaker has found Redis. A lone ticket gets only one round, which may come before that.
+/// Two tickets in one pool whose players may not meet. Matchmakers keep trying to pair them, and index them each time.
+/// A lone ticket is indexed only once, and misses Redis if its matchmaker has not yet found the new master.
 struct UnmatchedPair([(Player, Ticket); 2]);
 
 impl UnmatchedPair {

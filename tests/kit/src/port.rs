@@ -14,7 +14,7 @@ impl Port {
         Self::hold(0).expect("a free port")
     }
 
-    /// Also holds the port that is this far above, for a server that derives a second port from its first.
+    /// A port, and the one that is `distance` above it. For a server that derives a second port from its first.
     pub(crate) fn reserve_two(distance: u16) -> (Self, Self) {
         let with_second = |first: Self| Self::hold(first.number().checked_add(distance)?).map(|second| (first, second));
         (0..1000).find_map(|_| with_second(Self::reserve())).expect("two free ports")

@@ -36,8 +36,8 @@ pub fn phase_deadline(game: &Game) -> Option<Moment> {
     }
 }
 
-/// Whether the phase's deadline has passed. Only then can [`due`](crate::decide::due) run the rules, for a late player's
-/// move.
+/// Whether the phase's deadline has passed. Only then may [`due`](crate::decide::due) run the rules, to make a move for
+/// a late player.
 pub fn is_overdue(game: &Game, uptime: &Uptime, now: Moment) -> bool {
     let now = game.not_before_last_event(now);
     let judged_until = if game.phase() == Phase::Active { now.min(uptime.known_until) } else { now };

@@ -10,7 +10,7 @@ use crate::rules::{MoveError, Overrun};
 use crate::time::Moment;
 
 const MOST_OTHER_MOVES: usize = 8;
-/// How long a bot is asked again while its moves use up the script's CPU time. One slow call must not end a game.
+/// A move that uses up the script's CPU time aborts the game only after this wait, since another try may succeed.
 const PATIENCE: Duration = Duration::from_secs(60);
 const RULES_FAILED: &str = "rules-failed";
 
@@ -57,7 +57,7 @@ fn bots_move(game: &Game, seat: usize, text: &str, now: Moment) -> Result<Event,
         played = move_event(game, seat, &other, now);
     }
     match played {
-        // Or a script's endless loop would hold the game, and use up a core, for ever.
+        // Without this, an endless loop in a script would hold the game and use up a core for ever.
         Err(Refusal::Move(MoveError::Failed(failure)))
             if failure.overrun == Some(Overrun::CpuTime) && now.since(game.last_event_time()) >= PATIENCE =>
         {

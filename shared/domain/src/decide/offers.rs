@@ -10,7 +10,7 @@ use crate::time::Moment;
 /// A seat cannot make another offer of a kind once this many were not accepted.
 const MOST_FRUITLESS: usize = 3;
 
-/// The first step of this game's rematch, by the rules of `game_type`, with everyone moved on by one seat.
+/// The first step of a game's rematch, by the rules of `game_type`, with everyone moved on by one seat.
 pub fn rematch(game: &Game, own_id: &str, game_type: &GameType, now: Moment) -> Result<Step, Refusal> {
     if game.setup().start_position.as_ref().is_some_and(|text| game_type.position(text).is_err()) {
         return Err(Refusal::CannotOffer("the rules have changed, and no longer allow this start position"));

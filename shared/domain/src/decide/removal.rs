@@ -1,4 +1,4 @@
-//! Taking a player out of a game, and a game out of the ratings or out of storage.
+//! Removing a banned or deleted player, voiding a game, and ending one before it is deleted.
 
 use super::command::{Action, Command, command};
 use crate::game::{Event, Game, Refusal, Step};

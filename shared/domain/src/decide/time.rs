@@ -34,8 +34,8 @@ pub fn due(game: &Game, uptime: &Uptime, now: Moment) -> Result<Option<Step>, Re
 
 /// A late player's forfeit, for when the rules hang while making their timeout move.
 pub fn forfeit_on_time(game: &Game, now: Moment) -> Result<Option<Step>, Refusal> {
-    let forfeit = |(_, seat)| game.step(forfeit(game, seat, "timeout", game.not_before_last_event(now)));
-    clocks::next_flag(game).map(forfeit).transpose()
+    let step_for = |(_, seat)| game.step(forfeit(game, seat, "timeout", game.not_before_last_event(now)));
+    clocks::next_flag(game).map(step_for).transpose()
 }
 
 /// The forfeit of a mover whose hold has ended.
